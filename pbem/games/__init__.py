@@ -1,0 +1,1 @@
+"""The rules of each game, pure: no I/O, clock, database, mail or wording."""

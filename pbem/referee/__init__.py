@@ -1,0 +1,1 @@
+"""A running match: seats, receipts, deadlines, stories, messages and the master."""

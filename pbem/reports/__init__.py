@@ -1,0 +1,1 @@
+"""From views and events to text, HTML and maps, through Jinja."""

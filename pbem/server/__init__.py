@@ -1,0 +1,1 @@
+"""The loop that joins mail, referee and store, and its configuration."""
