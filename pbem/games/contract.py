@@ -1,0 +1,209 @@
+"""What a game gives the referee: a state, typed orders, and pure functions between states."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, ClassVar, Final, Generic, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import JsonValue, SerializeAsAny
+
+from pbem.games.dice import Dice
+from pbem.games.values import Named, Value
+
+# A seat is known by the name that its player was invited under. It never changes.
+Seat = str
+MASTER: Final[Seat] = "master"
+
+Audience = tuple[Seat, ...] | None
+EVERYONE: Final = None
+
+
+class Command(Named):
+    """Anything that a line of a mail can mean."""
+
+
+class Query(Command):
+    """A command that only asks for information."""
+
+
+class Order(Command):
+    """What a player tells the game to do."""
+
+    # It belongs to the list that each mail replaces, unless the mail says to add.
+    listed: ClassVar[bool] = False
+    # The prose under it is passed on to the other players, like a story.
+    takes_prose: ClassVar[bool] = False
+    # Others would gain from reading it, so a mail that shows it to them earns a warning.
+    secret: ClassVar[bool] = True
+    # The prose that comes with it in the same mail also counts as its author's story.
+    claims_story: ClassVar[bool] = False
+
+
+class Override(Command):
+    """What the master tells the game to change."""
+
+
+class Refusal(Named):
+    """Why a command cannot be obeyed. It holds only facts that the writer may know."""
+
+    # Lines that would work.
+    instead: tuple[SerializeAsAny[Command], ...] = ()
+
+
+class Event(Named):
+    """Something that happened, and who may know.
+
+    A master who does not play may see every event. One who plays sees, as master, the public
+    ones and those that name `MASTER`, which therefore hold no secrets.
+    """
+
+    to: Audience
+
+    def seen_by(self, seat: Seat | None) -> bool:
+        return self.to is EVERYONE or seat in self.to
+
+
+class Settings(Value):
+    """The rules that can be set for one match."""
+
+    # Those that only matter when the match opens, and cannot change afterwards.
+    fixed: ClassVar[frozenset[str]] = frozenset()
+
+
+class Rules(Value):
+    """A game's numbers and tables: all the TOML files of its folder under `rules/`, merged."""
+
+    title: str
+    settings: Settings
+    # What the master calls each setting.
+    setting_names: dict[str, str]
+
+
+class Stage(Value):
+    """Where a match stands."""
+
+    turn: int
+    phase: str
+    # A finer division of the phase, for one with several things to wait for in a row.
+    step: str = ""
+    # None when only players or the master can move the match on.
+    deadline: datetime | None
+    # Who is still in the game.
+    playing: tuple[Seat, ...]
+    # From whom the game needs something and has nothing yet.
+    awaited: tuple[Seat, ...] = ()
+    # Orders stay secret and resolve together at the deadline. Any that come after it are late.
+    sealed: bool = False
+    # In a sealed stage, who must say that he is ready for it to close early.
+    quorum: tuple[Seat, ...] = ()
+    # Players are still signing up, and the master may start without the rest.
+    gathering: bool = False
+    over: bool = False
+
+    @property
+    def place(self) -> tuple[int, str, str]:
+        return self.turn, self.phase, self.step
+
+
+class Reminder(Value):
+    """An event to send at a given time, if the state still lists it by then."""
+
+    at: datetime
+    event: SerializeAsAny[Event]
+
+
+R = TypeVar("R", bound=Rules)
+S = TypeVar("S", bound=Value)
+V = TypeVar("V", bound=Value)
+
+
+@dataclass(frozen=True)
+class Context(Generic[R]):
+    """All that a rule may use besides the state."""
+
+    rules: R
+    dice: Dice
+    # For a player's order, when his mail arrived.
+    now: datetime
+    zone: ZoneInfo
+    # How often this stage's dice were seen. An order keeps it, for its rolls' labels.
+    revision: int = 0
+    # The master who is acting also plays, so a refusal must not depend on any secret.
+    blind: bool = False
+
+
+@dataclass(frozen=True)
+class Step(Generic[S]):
+    """A new state, and what happened on the way."""
+
+    state: S
+    events: Sequence[Event] = ()
+    # The turn whose report these events make up, if they do.
+    report: int | None = None
+
+
+def unchanged(state: S, *_: object) -> Step[S]:
+    return Step(state)
+
+
+def nothing(*_: object) -> None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[R, S, V]):
+    """A game. `pbem.games.NAME.GAME` is one of these; no function changes its arguments."""
+
+    rules: type[R]
+    state: type[S]
+    # Each family is a union or a base class.
+    orders: Any
+    overrides: Any
+    events: Any
+    # A game that lists "review" lets the master see a sealed stage's outcome before the players.
+    phases: tuple[str, ...]
+
+    start: Callable[[Sequence[Seat], Context[R]], Step[S] | Refusal]
+    stage: Callable[[S], Stage]
+    # What a seat knows, or with None what everybody does. It is built up, never cut down.
+    view: Callable[[S, Seat | None, R], V]
+    # The game's part of `pbem status --json`: "players", and any other key.
+    summary: Callable[[V], Mapping[str, JsonValue]]
+
+    # Check one order and take it. The same checks run again when a sealed stage closes.
+    give: Callable[[S, Seat, Any, Context[R]], Step[S] | Refusal]
+    # A seat's pending orders as its receipt numbers them, listed ones first.
+    plan: Callable[[S, Seat], Sequence[Order]]
+    # Take back the order at an index of the plan. Listed orders can always be taken back.
+    withdraw: Callable[[S, Seat, int, Context[R]], Step[S] | Refusal]
+    # End the current wait: at its deadline, or forced by the master or by players who are ready.
+    # It leaves a later deadline than `now`, or none. Only a forced close may be refused.
+    close: Callable[[S, bool, Context[R]], Step[S] | Refusal]
+    # Move the current deadline, and whatever must follow it.
+    reschedule: Callable[[S, datetime, Context[R]], Step[S] | Refusal]
+    # Let players order again, given a phase's first state and its last one.
+    reopen: Callable[[S, S, Context[R]], Step[S]]
+    join: Callable[[S, Seat, Context[R]], Step[S] | Refusal]
+    leave: Callable[[S, Seat, Context[R]], Step[S]]
+    # End the match as it stands.
+    finish: Callable[[S, Context[R]], Step[S]]
+    # Its events give before and after to those affected, and a version without secrets to all.
+    override: Callable[[S, Any, Context[R]], Step[S] | Refusal]
+
+    # Run whatever no longer waits for anybody. Called once after each mail and each close.
+    settle: Callable[[S, Context[R]], Step[S]] = unchanged
+    # A seat told a story, which arrived at `now`.
+    credit_story: Callable[[S, Seat, Context[R]], Step[S]] = unchanged
+    # The first invariant that a state breaks. Checked after every override and undo.
+    broken: Callable[[S, R], Refusal | None] = nothing
+    reminders: Callable[[S, Context[R]], Sequence[Reminder]] = lambda state, context: ()
+    # The order that this view's seat would give by confirming what the game last asked him.
+    question: Callable[[V], Order | None] = nothing
+    # Answer one of the game's own queries, with a fact for its templates.
+    answer: Callable[[V, Any, R], Named | None] = nothing
+    # Each player's public score, for the chart of the standings. Higher is better.
+    scores: Callable[[V], Mapping[Seat, int]] = lambda view: {}
+
+
+AnyGame = Game[Any, Any, Any]

@@ -1,0 +1,136 @@
+"""The moves that change a match's state: what the journal records and verification replays."""
+
+from datetime import datetime
+from typing import Annotated, Any, assert_never
+
+from pydantic import BeforeValidator, JsonValue, SerializeAsAny, TypeAdapter, ValidationInfo
+
+from pbem.games.contract import AnyGame, Context, Order, Override, Refusal, Seat, Step
+from pbem.games.values import BY_KIND, Named, revive
+
+
+def _of_the_game(data: object, info: ValidationInfo) -> object:
+    """A stored order names only its kind: the game being read says which class that is."""
+    game = info.context
+    if game is None:
+        return data
+    return revive(game.orders if info.field_name == "order" else game.overrides, data)
+
+
+class Start(Named):
+    seats: tuple[Seat, ...]
+
+
+class Give(Named):
+    seat: Seat
+    order: Annotated[SerializeAsAny[Order], BeforeValidator(_of_the_game)]
+
+
+class Withdraw(Named):
+    seat: Seat
+    index: int
+
+
+class CreditStory(Named):
+    seat: Seat
+
+
+class Settle(Named):
+    pass
+
+
+class Close(Named):
+    forced: bool
+
+
+class Reschedule(Named):
+    deadline: datetime
+
+
+class Join(Named):
+    seat: Seat
+
+
+class Leave(Named):
+    seat: Seat
+
+
+class Finish(Named):
+    pass
+
+
+class Overrule(Named):
+    override: Annotated[SerializeAsAny[Override], BeforeValidator(_of_the_game)]
+
+
+class Restore(Named):
+    """Put a snapshot in the state's place."""
+
+    state: JsonValue
+
+
+class Reopen(Named):
+    """Let players order again in the state's phase, which began as `opening`."""
+
+    opening: JsonValue
+
+
+Move = (
+    Start
+    | Give
+    | Withdraw
+    | CreditStory
+    | Settle
+    | Close
+    | Reschedule
+    | Join
+    | Leave
+    | Finish
+    | Overrule
+    | Restore
+    | Reopen
+)
+_MOVES: TypeAdapter[Move] = TypeAdapter(Annotated[Move, BY_KIND])
+
+
+def revive_move(game: AnyGame, data: object) -> Move:
+    return _MOVES.validate_python(data, context=game)
+
+
+def play(game: AnyGame, state: Any, move: Move, context: Context[Any]) -> Step[Any] | Refusal:
+    match move:
+        case Start(seats=seats):
+            return game.start(seats, context)
+        case Give(seat=seat, order=order):
+            return game.give(state, seat, order, context)
+        case Withdraw(seat=seat, index=index):
+            return game.withdraw(state, seat, index, context)
+        case CreditStory(seat=seat):
+            return game.credit_story(state, seat, context)
+        case Settle():
+            return game.settle(state, context)
+        case Close(forced=forced):
+            return game.close(state, forced, context)
+        case Reschedule(deadline=deadline):
+            return game.reschedule(state, deadline, context)
+        case Join(seat=seat):
+            return game.join(state, seat, context)
+        case Leave(seat=seat):
+            return game.leave(state, seat, context)
+        case Finish():
+            return game.finish(state, context)
+        case Overrule(override=override):
+            return _checked(game, game.override(state, override, context), context)
+        case Restore(state=snapshot):
+            return _checked(game, Step(game.state.model_validate(snapshot)), context)
+        case Reopen(opening=opening):
+            return game.reopen(game.state.model_validate(opening), state, context)
+    assert_never(move)
+
+
+def _checked(
+    game: AnyGame, outcome: Step[Any] | Refusal, context: Context[Any]
+) -> Step[Any] | Refusal:
+    if isinstance(outcome, Refusal):
+        return outcome
+    return game.broken(outcome.state, context.rules) or outcome
