@@ -1,0 +1,1 @@
+"""The Conquest of Thule: a monthly map campaign whose battles are fought on a real table."""

@@ -1,0 +1,254 @@
+"""What players and the master can tell Thule. Each docstring gives the canonical line."""
+
+from pbem.games.contract import Order, Override, Seat
+from pbem.games.thule.terms import Building, Card, Ending, Grade, Hex, Outcome, Resource, Terrain
+from pbem.games.values import Value
+
+
+class NameArmy(Order):
+    """`Ejército: Enanos`. Any name will do; one of `rules.armies` is spelt as it is there."""
+
+    secret = False
+
+    name: str
+
+
+class ChooseTerritory(Order):
+    """`Territorio B2, C2, C3`."""
+
+    hexes: tuple[Hex, ...]
+
+
+class Choice(Value):
+    """One entry of a ranked list of events.
+
+    `Desastre contra Caos`, `El oro de los tontos contra Caos`, `Diplomacia con Lagartos`,
+    `Prosperidad constructiva, Mina en C7`, `Exploradores`, or with no card `ninguno`.
+    """
+
+    card: Card | None
+    target: Seat | None = None
+    building: Building | None = None
+    hex: Hex | None = None
+
+
+class PickEvent(Order):
+    """`Evento: Desastre contra Caos, si no Exploradores`, `Evento: ninguno`."""
+
+    secret = False
+
+    choices: tuple[Choice, ...]
+
+
+class Challenge(Order):
+    """`Desafío a Caos, si no a Silvanos`."""
+
+    secret = False
+
+    rivals: tuple[Seat, ...]
+
+
+class SpendCrowns(Order):
+    """`Coronas 120`."""
+
+    amount: int
+
+
+class ReportResult(Order):
+    """`Resultado: victoria marginal, 1450 a 1020`, `… derrota por masacre`, `… empate`."""
+
+    secret = False
+    takes_prose = True
+
+    outcome: Outcome
+    # None for a draw.
+    grade: Grade | None = None
+    # Victory points, in the order typed.
+    score: tuple[int, int] | None = None
+    # A battle report, as prose or attachments, came with it. The line does not show this.
+    told: bool = False
+
+
+class CountAsStory(Order):
+    """`Vale como historia`."""
+
+    secret = False
+    claims_story = True
+
+
+class GiveEpithet(Order):
+    """`Sobrenombre: Thorgrim, el Vengador de Agravios, con hacha rúnica`.
+
+    With a place, `Sobrenombre: Krell, el Saqueador de Karak Azul`. The equipment is optional.
+    """
+
+    secret = False
+
+    character: str
+    # An `Epithet.name`, such as "el Saqueador", without its place.
+    epithet: str
+    place: str = ""
+    equipment: str = ""
+
+
+class Claim(Order):
+    """`Reclamar D7, si no E8`: one hex, the first of these that can be had."""
+
+    listed = True
+
+    hexes: tuple[Hex, ...]
+
+
+class Conquer(Order):
+    """`Conquistar F3, si no F4`: one hex, the first of these that can be had."""
+
+    listed = True
+
+    hexes: tuple[Hex, ...]
+
+
+class Build(Order):
+    """`Construir Mina en C7`."""
+
+    listed = True
+
+    building: Building
+    hex: Hex
+
+
+class Raid(Order):
+    """`Incursión`, `Incursión (3)`."""
+
+    listed = True
+
+    times: int = 1
+
+
+Purchase = Claim | Conquer | Build | Raid
+ThuleOrder = (
+    NameArmy
+    | ChooseTerritory
+    | PickEvent
+    | Challenge
+    | SpendCrowns
+    | ReportResult
+    | CountAsStory
+    | GiveEpithet
+    | Purchase
+)
+
+
+class AdmitStory(Override):
+    """`Admite historia de Caos`."""
+
+    seat: Seat
+
+
+class Skip(Override):
+    """`Salta a Caos`."""
+
+    seat: Seat
+
+
+class Pair(Override):
+    """`Empareja Caos con Enanos`."""
+
+    first: Seat
+    second: Seat
+
+
+class SetResult(Override):
+    """`Resultado Caos contra Enanos: victoria decisiva de Caos`, `…: empate`."""
+
+    first: Seat
+    second: Seat
+    # Both None for a draw.
+    winner: Seat | None = None
+    grade: Grade | None = None
+
+
+class Forfeit(Override):
+    """`Incomparecencia de Caos`."""
+
+    seat: Seat
+
+
+class Adjust(Override):
+    """`Suma 50 Coronas a Caos`, or with a negative amount `Resta 2 Puntos a Caos`."""
+
+    seat: Seat
+    resource: Resource
+    amount: int
+
+
+class SetOwner(Override):
+    """`D7 es de Caos`, `D7 es de nadie`."""
+
+    hex: Hex
+    owner: Seat | None
+
+
+class SetTerrain(Override):
+    """`D7 es colina`."""
+
+    hex: Hex
+    terrain: Terrain
+
+
+class PutBuilding(Override):
+    """`Pon Mina en D7`."""
+
+    building: Building
+    hex: Hex
+
+
+class RemoveBuilding(Override):
+    """`Quita construcción de D7`."""
+
+    hex: Hex
+
+
+class AddScenario(Override):
+    """`Añade escenario: texto`."""
+
+    text: str
+
+
+class NewEpithet(Value):
+    """`el Rompecráneos (repite las tiradas para herir)`. The effect is optional."""
+
+    name: str
+    effect: str = ""
+
+
+class SetEpithets(Override):
+    """`Sobrenombres de Orcos: el Grande (+1 F); el Astuto (+1 I); el Verde (causa miedo)`."""
+
+    # An army's name, or the seat of the player who leads it.
+    army: str
+    epithets: tuple[NewEpithet, ...]
+
+
+class EndFinale(Override):
+    """`Batalla final: gana Caos`, `…: ganan los aliados`, `…: sobrevive Enanos`."""
+
+    ending: Ending
+    # None when the allies win.
+    seat: Seat | None = None
+
+
+ThuleOverride = (
+    AdmitStory
+    | Skip
+    | Pair
+    | SetResult
+    | Forfeit
+    | Adjust
+    | SetOwner
+    | SetTerrain
+    | PutBuilding
+    | RemoveBuilding
+    | AddScenario
+    | SetEpithets
+    | EndFinale
+)
