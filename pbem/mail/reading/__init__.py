@@ -1,0 +1,15 @@
+"""Raw mail in, what its writer newly wrote out."""
+
+from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line, ReadLimits
+from pbem.mail.reading.reader import read_body, read_file, read_letter
+
+__all__ = [
+    "Attachment",
+    "Emphasis",
+    "Letter",
+    "Line",
+    "ReadLimits",
+    "read_body",
+    "read_file",
+    "read_letter",
+]

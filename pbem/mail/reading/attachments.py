@@ -1,0 +1,52 @@
+"""Choose the parts that the writer attached, and give them safe names."""
+
+import re
+from collections.abc import Iterable, Set
+
+from pbem.mail.reading.letter import Attachment
+from pbem.mail.reading.mime import Part
+from pbem.mail.reading.new_text import new_text
+from pbem.mail.reading.page import plain_page
+
+_MACHINERY = re.compile(
+    r"message/|multipart/|text/(?:rfc822-headers|x-amp-html|watch-html)"
+    r"|application/(?:x-)?(?:pkcs7-|pgp-|ms-tnef|vnd\.ms-tnef|vnd\.ms-outlook|applefile)"
+)
+_MACHINERY_NAMES = (".eml", ".msg", ".p7s", "signature.asc")
+_OUR_CALENDAR = re.compile(rb"^PRODID:.{0,80}\bpbem\b", re.MULTILINE | re.IGNORECASE)
+_UNSAFE = re.compile(r'[<>:"|?*]')
+_EXTENSIONS = {"image/jpeg": "jpg", "text/plain": "txt", "application/octet-stream": "bin"}
+_LONGEST_NAME = 100
+
+
+def attachments_of(leaves: Iterable[Part], quoted_images: Set[str]) -> tuple[Attachment, ...]:
+    # Clients repeat a file in each alternative of the body.
+    distinct = {part.data: part for part in leaves if _is_attachment(part, quoted_images)}
+    return tuple(
+        Attachment(
+            _safe_name(part),
+            part.content_type,
+            part.data,
+            new_text(plain_page(part.text())).lines if part.is_text_file else (),
+        )
+        for part in distinct.values()
+    )
+
+
+def _is_attachment(part: Part, quoted_images: Set[str]) -> bool:
+    return not (
+        part.is_body
+        or not part.data
+        or _MACHINERY.match(part.content_type)
+        or part.filename.lower().endswith(_MACHINERY_NAMES)
+        or part.headers.first("content-id").strip("<>") in quoted_images
+        or _OUR_CALENDAR.search(part.data, 0, 500)
+    )
+
+
+def _safe_name(part: Part) -> str:
+    name = _UNSAFE.sub("_", re.split(r"[/\\]", part.filename)[-1])
+    # The end is kept, for the extension.
+    name = name[-_LONGEST_NAME:].strip(". ")
+    kind, _, subtype = part.content_type.partition("/")
+    return name or f"{kind[:20]}.{_EXTENSIONS.get(part.content_type, subtype[:20])}"

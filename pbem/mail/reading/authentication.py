@@ -1,0 +1,137 @@
+"""What the operator's own mail host found out about a sender (RFC 8601)."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import authres
+
+from pbem.mail.reading.headers import Headers, unfold
+from pbem.mail.reading.letter import Verdict
+
+_RESULTS = "authentication-results"
+# Gmail alone writes its results under the line of the hop, after its Received-SPF.
+_WRITES_BELOW_HOP = "mx.google.com"
+_FROM = re.compile(r"from\s+([^\s()]+)")
+_BY = re.compile(r"(?:^|\s)by\s+([^\s();]+)")
+_PEER = re.compile(r"[\[(](?:ipv6:)?([0-9a-f]*[.:][0-9a-f.:]+)[\])]")
+_LOCAL = re.compile(r"127\.|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|::1$|f[cd]..:")
+_TOKEN = re.compile(r'\\.|[()";]|[^\\()";]+')
+_MOST_CLAUSES = 50
+_LONGEST_CLAUSE = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    method: str
+    outcome: str
+    domain: str
+
+
+def verdict_of(headers: Headers, sender: str, trusted_host: str) -> Verdict:
+    if not trusted_host or not sender:
+        return "none"
+    domain = sender.rpartition("@")[2]
+    clauses = list(_trusted_clauses(headers, trusted_host.lower()))[:_MOST_CLAUSES]
+    results = [result for clause in clauses for result in _parse(clause)]
+    if any(result.method == "dmarc" and result.outcome == "fail" for result in results):
+        return "fail"
+    return "pass" if any(_vouches(result, domain) for result in results) else "none"
+
+
+def _vouches(result: _Result, domain: str) -> bool:
+    if result.outcome != "pass":
+        return False
+    if result.method == "dmarc" and not result.domain:
+        return True
+    aligned = _within(domain, result.domain) or _within(result.domain, domain)
+    return aligned and "." in result.domain
+
+
+def _within(host: str, domain: str) -> bool:
+    return host == domain or host.endswith("." + domain)
+
+
+def _trusted_clauses(headers: Headers, host: str) -> Iterator[str]:
+    """The DKIM and DMARC clauses that the trusted host wrote."""
+    entry, receiver = _entry(headers, host)
+    fields = headers.fields[:entry]
+    below = [name for name, _ in headers.fields[entry + 1 : entry + 3]]
+    if host == receiver == _WRITES_BELOW_HOP and below == ["received-spf", _RESULTS]:
+        fields = headers.fields[: entry + 3]
+    for name, value in fields:
+        if name != _RESULTS:
+            continue
+        clauses = _clauses(unfold(value).lower())
+        unsigned = "=" in clauses[0]  # Outlook leaves its own name out.
+        author = receiver if unsigned else clauses[0].partition(" ")[0]
+        if not _within(author, host):
+            continue
+        yield from (clause for clause in clauses if clause.startswith(("dkim", "dmarc")))
+        # The host gives one DMARC result: any header under it came with the mail.
+        if any(clause.startswith("dmarc") for clause in clauses):
+            return
+
+
+def _entry(headers: Headers, host: str) -> tuple[int, str]:
+    """The position of the hop at which the mail entered, and the host that took it."""
+    names = [name for name, _ in headers.fields]
+    entry = names.index("from"), ""
+    for position, (name, value) in enumerate(headers.fields):
+        if name == "received":
+            hop = unfold(value).lower()
+            by = _BY.search(hop)
+            entry = position, by[1] if by else ""
+            if not _is_internal(hop[: by.start()] if by else hop, entry[1], host):
+                break
+    return entry
+
+
+def _is_internal(origin: str, receiver: str, host: str) -> bool:
+    peer = _FROM.match(origin)
+    if not peer:
+        return True
+    addresses = _PEER.findall(origin)
+    if addresses and all(_LOCAL.match(address) for address in addresses):
+        return True
+    # The peer chooses the name that it greets with, so this holds only between a provider's
+    # many machines, and never at the one named host.
+    return receiver != host and _within(receiver, host) and _within(peer[1], host)
+
+
+def _clauses(value: str) -> list[str]:
+    """Split at semicolons, without comments, so that one odd clause does not void the rest."""
+    clauses: list[list[str]] = [[]]
+    depth = 0
+    quoted = False
+    for token in _TOKEN.findall(value):
+        if token == "(" and not quoted:
+            depth += 1
+        elif depth:
+            depth -= token == ")"
+        elif token == ";" and not quoted:
+            clauses.append([])
+        else:
+            quoted ^= token == '"'
+            clauses[-1].append(token)
+    return [" ".join("".join(clause).split()) for clause in clauses]
+
+
+def _parse(clause: str) -> list[_Result]:
+    # authres refuses the properties that providers add, such as Outlook's `action=none`.
+    method, *properties = re.findall(r'(?:"[^"]*"|\S)+', clause[:_LONGEST_CLAUSE])
+    known = [p for p in properties if p.startswith(("header.d=", "header.i=", "header.from="))]
+    try:
+        header = authres.AuthenticationResultsHeader.parse_value(" ".join(["h;", method, *known]))
+    except authres.AuthResError:
+        return []
+    return [
+        _Result(result.method, result.result, _domain({p.name: p.value for p in result.properties}))
+        for result in header.results
+        if result.method in ("dkim", "dmarc")
+    ]
+
+
+def _domain(properties: dict[str, str | None]) -> str:
+    identity = properties.get("d") or properties.get("i") or properties.get("from") or ""
+    return identity.rpartition("@")[2]

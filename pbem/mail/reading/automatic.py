@@ -1,0 +1,61 @@
+"""Tell a person's letter from a bounce or an automatic reply."""
+
+import re
+
+from pbem.mail.reading.headers import Headers, message_ids
+from pbem.mail.reading.letter import Kind
+
+_DAEMON = re.compile(r"(?:^|[<\s\"])(?:mailer[-_]?daemon|post_?master)(?:@|>|$| \()", re.IGNORECASE)
+_AUTOREPLY_FIELDS = {"x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from"}
+_BULK = {"bulk", "junk", "auto_reply", "auto-reply"}
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_ACTION = re.compile(r"^Action: *+(failed|delayed|delivered|relayed|expanded|deliverable)", _FLAGS)
+_DELAY = re.compile(
+    r"\bdelay|\bwarning\b|will (?:be )?retr|not yet been delivered|still (?:being re)?tr[iy]",
+    _FLAGS,
+)
+_GAVE_UP = re.compile(r"permanent|giv(?:en|ing) up|\b5\.\d\.\d|\b55\d\b", _FLAGS)
+_RETURNED_ID = re.compile(r"^[> ]{0,8}Message-ID:\s{0,20}(<[^<>]{1,900}>)", _FLAGS)
+_NOTICE_LENGTH = 1500
+
+
+def kind_of(headers: Headers) -> Kind:
+    """Headers alone decide, so nothing that a person writes can silence his mail."""
+    if headers.token("content-type") == "multipart/report":
+        report = headers.parameter("content-type", "report-type").lower()
+        return "autoreply" if report == "disposition-notification" else "bounce"
+    if _DAEMON.search(headers.first("from")) or headers.first("x-failed-recipients"):
+        return "bounce"
+    if (
+        headers.token("auto-submitted") not in ("", "no")
+        or any(headers.token(name) not in ("", "no") for name in _AUTOREPLY_FIELDS)
+        or headers.token("precedence") in _BULK
+        or headers.token("x-precedence") in _BULK
+    ):
+        return "autoreply"
+    paths = headers.every("return-path")
+    if paths and paths[0].replace(" ", "") in ("", "<>"):
+        # Vacation programs use the empty path too, but they sign with their owner's address.
+        return "autoreply" if headers.addresses("from") and _is_reply(headers) else "bounce"
+    return "letter"
+
+
+def _is_reply(headers: Headers) -> bool:
+    subject = headers.first("subject").lower()
+    return not re.search(r"deliver|fail|return|error|entreg", subject)
+
+
+def is_permanent(headers: Headers, subject: str, report: str) -> bool:
+    """Whether a bounce says that the mail will never arrive."""
+    if headers.parameter("content-type", "report-type").lower() == "feedback-report":
+        return False
+    if actions := {action.lower() for action in _ACTION.findall(report)}:
+        return "failed" in actions
+    notice = report[:_NOTICE_LENGTH]
+    return not _DELAY.search(subject) and bool(_GAVE_UP.search(notice) or not _DELAY.search(notice))
+
+
+def returned_id(report: str) -> list[str]:
+    """The Message-ID of the mail that a bounce returns, if it shows one."""
+    found = _RETURNED_ID.search(report)
+    return message_ids(found[1]) if found else []

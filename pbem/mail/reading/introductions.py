@@ -1,0 +1,159 @@
+"""Recognise what clients put before a quote: attributions, banners and header blocks.
+
+Every repetition is bounded or possessive, so that time stays linear in the text.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from pbem.mail.reading.markers import CLOSING, OPENING
+from pbem.mail.reading.vocabulary import any_of
+
+_WORD = r"[^\W\d_]{2,12}+"
+_YEAR = r"(?:19|20)\d\d(?!\d)"
+_DATE = (
+    rf"(?:\d\d?[/.-]\d\d?[/.-]\d\d|{_YEAR} ?[/.年-] ?\d"
+    rf"|\d\d?\.? (?:de |d')?{_WORD}[.,]{{0,2}} (?:del? )?{_YEAR}|{_WORD}\.? \d\d?, )"
+)
+_OPENER = any_of("openers")
+_WROTE = any_of("wrote")
+_DATED = rf"[ *-]{{0,12}}+(?:{_OPENER} )?(?:{_WORD}[.,]{{0,2}} ){{0,2}}?{_DATE}"
+_ATTRIBUTION = re.compile(
+    rf"(?:[^\n]|\n(?!{_DATED}|\n[^<]| *>(?!\)? ?(?:{_WROTE}|:)))){{8,300}}?"
+    rf"(?:{_WROTE}\s?(?:[:：]|-{{2,}}+)|[:：] *+$|@[\w.-]++> *+$(?=\s*+[>|](?!\)? ?{_WROTE})))",
+    re.MULTILINE,
+)
+_OPENS = re.compile(rf"[ *-]*{_OPENER} ")
+_EVIDENTLY_WRAPPED = re.compile(r".{50}|.*(?:[<(] *\n|\n<)")
+_VERB = re.compile(_WROTE)
+_ADDRESS = re.compile(r"\w@[\w-]++\.\w")
+_NAME_ALONE = re.compile(r" *+(?:[^\s.,;:!?]++ ++){0,6}")
+_PREFIXED = re.compile(r"\s*+(?:\w{0,20}+>|\|)")
+_UP_TO_MARKER = re.compile(rf"[\W_]{{0,200}}?{OPENING.pattern}")
+
+_FROM = any_of("from")
+_LABEL = rf"\*?{any_of('from', 'sent', 'subject', 'other')} ?:"
+# A label, and more of them after it, with room for wrapped values and blank lines between.
+_BLOCK = re.compile(rf"(?:.*+\n(?:.++\n){{0,2}}?\s{{0,20}}+(?={_LABEL})){{0,9}}.*+")
+_LABELS = re.compile(_LABEL)
+_SUBJECT = re.compile(rf"{any_of('subject')} ?:")
+_AFTER_SUBJECT = re.compile(rf".*+(?:\n *+{_LABEL}.*+)*+")
+_SIGNS_OF_A_CLIENT = (
+    _ADDRESS,
+    re.compile(rf"(?<!\d){_YEAR}|\d/\d\d?/\d\d"),
+    re.compile(r"\d:\d\d"),
+    re.compile(rf"{any_of('sent')} ?:"),
+)
+_BLOCK_START = re.compile(rf"[\s*]{{0,20}}+{_LABEL}")
+_LATER_FROM = re.compile(rf"\n[ *]*+{_FROM} ?:")
+_LONGEST_BLOCK = 1500
+_FULL_LINE = 62
+
+_CANDIDATE = re.compile(
+    r"(?P<prefixed>(?:\n *+>.*+)++)"
+    rf"|\n(?:(?P<dated>(?={_DATED}))|(?P<forward> *+{any_of('forwards')}))"
+    rf"|(?P<banner>--(?<!---)-*+ ?(?i:{any_of('banners')}) ?-{{2,}}+\*?)"
+    rf"|(?P<block>{_FROM} ?:)"
+    rf"|(?P<verb> {_WROTE}(?: ?:| am .{{0,60}}+(?:\n.{{0,40}}+)??(?<=:)))"
+    rf"|(?P<opening>{OPENING.pattern})|(?P<closing>{CLOSING.pattern})"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Landmark:
+    kind: Literal["attribution", "headers", "banner", "opening", "closing"]
+    start: int
+    end: int
+
+
+def landmarks(text: str, position: int = 0) -> Iterator[Landmark]:
+    """Each introduction and marker outside `>` lines. The text starts with a line break."""
+    examined = 0  # Where the last header block that turned out to be prose ended.
+    while found := _CANDIDATE.search(text, position):
+        start, position = found.span()
+        landmark = None
+        match found.lastgroup:
+            case "dated":
+                landmark = _dated_attribution(text, position)
+            case "verb":
+                landmark = _undated_attribution(text, start, position)
+            case "banner" | "forward":
+                landmark = _banner(text, start, position)
+            case "block" if start >= examined:
+                landmark, examined = _header_block(text, start)
+            case "opening":
+                landmark = Landmark("opening", start, position)
+            case "closing":
+                landmark = Landmark("closing", start, position)
+        if landmark:
+            position = max(position, landmark.end)
+            yield landmark
+
+
+def _quote_follows(text: str, position: int) -> bool:
+    return bool(_PREFIXED.match(text, position) or _UP_TO_MARKER.match(text, position))
+
+
+def _dated_attribution(text: str, start: int) -> Landmark | None:
+    found = _ATTRIBUTION.match(text, start)
+    if not found:
+        return None
+    words = found[0]
+    if "\n" in words and not (_OPENS.match(words) or _EVIDENTLY_WRAPPED.match(words)):
+        return None
+    has_verb = _VERB.search(words)
+    if _ADDRESS.search(words):
+        # Without a verb it must end as clients end it, and not as "write to x@y about this:".
+        certain = has_verb or words.rstrip(" :").endswith((">", ")"))
+    else:
+        certain = has_verb and _quote_follows(text, found.end())
+    return Landmark("attribution", start, found.end()) if certain else None
+
+
+def _undated_attribution(text: str, verb: int, end: int) -> Landmark | None:
+    start = text.rfind("\n", max(verb - 200, 0), verb + 1) + 1
+    if not start:
+        return None
+    addressed = text[verb - 1] in ">)" and _ADDRESS.search(text, start, verb)
+    if addressed or (_quote_follows(text, end) and _NAME_ALONE.fullmatch(text, start, verb + 1)):
+        return Landmark("attribution", start, end)
+    return None
+
+
+def _banner(text: str, start: int, end: int) -> Landmark:
+    label = _BLOCK_START.match(text, end)
+    block = _block_end(text, label.end()) if label else end
+    complete = _SUBJECT.search(text, end, block)
+    return Landmark("headers" if complete else "banner", start, block)
+
+
+def _header_block(text: str, start: int) -> tuple[Landmark | None, int]:
+    """The block at a From label, unless it reads as a letter in a story, and where it ends."""
+    end = _block_end(text, start)
+    block = text[start:end]
+    if len(set(_LABELS.findall(block))) < 3:
+        return None, end
+    signs = sum(1 for sign in _SIGNS_OF_A_CLIENT if sign.search(block))
+    if signs < 2 and not (signs and _UP_TO_MARKER.match(text, end)):
+        # The real block may come right under the story's, so look again from the next From.
+        return None, end
+    again = _LATER_FROM.search(text, start, end)
+    if again and not any(sign.search(text, start, again.start()) for sign in _SIGNS_OF_A_CLIENT):
+        return None, again.start()
+    return Landmark("headers" if _SUBJECT.search(block) else "banner", start, end), end
+
+
+def _block_end(text: str, start: int) -> int:
+    limit = start + _LONGEST_BLOCK
+    block = _BLOCK.match(text, start, limit)
+    end = block.end() if block else start
+    if subject := _SUBJECT.search(text, start, end):
+        tail = _AFTER_SUBJECT.match(text, subject.end(), limit)
+        end = tail.end() if tail else end
+        last_line = end - text.rfind("\n", max(end - 200, 0), end) - 1
+        if _FULL_LINE <= last_line <= 80:  # The subject may go on in the next line.
+            end = max(end, text.find("\n", end + 1, limit))
+    marker = OPENING.search(text, start, end + 100)
+    return min(end, marker.start()) if marker else end

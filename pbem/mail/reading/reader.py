@@ -1,0 +1,109 @@
+"""Put a letter together from a raw mail, a file or typed text."""
+
+import codecs
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from pbem.mail.reading.authentication import verdict_of
+from pbem.mail.reading.automatic import is_permanent, kind_of, returned_id
+from pbem.mail.reading.body import read_parts
+from pbem.mail.reading.characters import decode
+from pbem.mail.reading.headers import Headers, message_ids, words
+from pbem.mail.reading.letter import Letter, Line, ReadLimits
+from pbem.mail.reading.markup import html_page
+from pbem.mail.reading.mime import LimitExceeded, Part, parse_tree, split_mail
+from pbem.mail.reading.new_text import new_text
+from pbem.mail.reading.page import plain_page
+from pbem.resources import UserError, decode_text
+
+_DEFAULT_LIMITS = ReadLimits()
+_LONGEST_SUBJECT = 900
+_MOST_PARENTS = 100
+_REPORT_BYTES = 20_000  # Of each part of a bounce: the facts come first.
+
+
+def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: str = "") -> Letter:
+    """Read a whole mail, or its headers alone. No bytes make it raise."""
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    headers, start = split_mail(raw)
+    letter = _from_headers(headers, trusted_host)
+    try:
+        root = parse_tree(raw, headers, start, limits)
+    except LimitExceeded as refusal:
+        letter = replace(letter, exceeded=refusal.limit)
+        contents = [raw[start : start + limits.text_bytes]]
+    else:
+        letter = _with_body(letter, root)
+        contents = [leaf.data for leaf in root.leaves()]
+    if letter.kind == "bounce":
+        letter = _with_report(letter, headers, contents)
+    return replace(letter, fingerprint=_fingerprint(letter, headers, contents))
+
+
+def read_file(path: Path) -> Letter:
+    """Read a saved mail, or a .txt or .html file as a body. Raises UserError if it cannot."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    suffix = path.suffix.lower()
+    if suffix in (".html", ".htm"):
+        new = new_text(html_page(decode_text(data)))
+    else:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = decode_text(data).encode()
+        if suffix == ".eml" or (suffix != ".txt" and split_mail(data)[0].first("from")):
+            return read_letter(data)
+        new = new_text(plain_page(decode_text(data)))
+    return Letter(fingerprint=hashlib.sha256(data).hexdigest(), lines=new.lines, quoted=new.quoted)
+
+
+def read_body(text: str) -> tuple[Line, ...]:
+    """The new text of a plain body."""
+    return new_text(plain_page(text)).lines
+
+
+def _from_headers(headers: Headers, trusted_host: str) -> Letter:
+    senders = headers.mailboxes("from")
+    alone = len({address for _, address in senders}) == 1 and len(headers.every("from")) == 1
+    name, sender = senders[-1] if alone else ("", "")
+    references = message_ids(headers.first("references"))[::-1]
+    parents = dict.fromkeys(message_ids(headers.first("in-reply-to")) + references)
+    return Letter(
+        kind=kind_of(headers),
+        sender=sender,
+        sender_name=words(name),
+        recipients=headers.addresses("to", "cc"),
+        delivered_to=headers.addresses("delivered-to", "x-original-to"),
+        subject=words(headers.first("subject"))[:_LONGEST_SUBJECT],
+        message_id=next(iter(message_ids(headers.first("message-id"))), ""),
+        parents=tuple(parents)[:_MOST_PARENTS],
+        verdict=verdict_of(headers, sender, trusted_host),
+    )
+
+
+def _with_body(letter: Letter, root: Part) -> Letter:
+    body = read_parts(root)
+    return replace(letter, lines=body.lines, attachments=body.attachments, quoted=body.quoted)
+
+
+def _with_report(letter: Letter, headers: Headers, contents: list[bytes]) -> Letter:
+    report = "\n".join(decode(content[:_REPORT_BYTES]) for content in contents[:10])
+    return replace(
+        letter,
+        parents=tuple(dict.fromkeys([*letter.parents, *returned_id(report)])),
+        permanent=is_permanent(headers, letter.subject, report),
+    )
+
+
+def _fingerprint(letter: Letter, headers: Headers, contents: Iterable[bytes]) -> str:
+    """A hash of what the writer's client wrote, and of nothing that a relay adds or recodes."""
+    facts = [letter.sender, letter.message_id, words(headers.first("date")), letter.subject]
+    facts += [" ".join(letter.recipients), " ".join(letter.parents)]
+    digest = hashlib.sha256("\n".join(facts).encode(errors="replace"))
+    for content in contents:
+        digest.update(hashlib.sha256(content.replace(b"\r\n", b"\n").rstrip()).digest())
+    return digest.hexdigest()

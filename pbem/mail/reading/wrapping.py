@@ -1,0 +1,59 @@
+"""Tell the line breaks that a client made from those that the writer typed."""
+
+import re
+from collections.abc import Sequence
+
+_NARROWEST, _USUAL, _WIDEST = 72, 75, 80
+_SHORTEST_FULL_LINE = 40
+_NEW_ITEM = re.compile(r"[-*•·] |[—–]|-[^\W\d]|\d{1,2}[.)] ")
+_SENTENCE_END = (".", "!", "?")
+
+
+def _longest(rows: Sequence[str]) -> int:
+    """The longest row that could have been broken: a long link cannot."""
+    return max((len(row) for row in rows if len(row) > 60 and " " in row[40:]), default=0)
+
+
+def _overflows(row: str, following: str, width: int) -> bool:
+    word = following.partition(" ")[0]
+    return bool(word) and len(row) <= _WIDEST and len(row) + 1 + len(word) > width
+
+
+def wrapped_rows(rows: Sequence[str]) -> set[int]:
+    """The rows of new text whose sentence goes on in the next one."""
+    longest = _longest(rows)
+    if longest > _WIDEST:
+        return set()
+    width = max(_NARROWEST, min(longest, _USUAL))
+    return {
+        index
+        for index, row in enumerate(rows[:-1])
+        if len(row) >= _SHORTEST_FULL_LINE
+        and _overflows(row, rows[index + 1], width)
+        and not _NEW_ITEM.match(rows[index + 1])
+    }
+
+
+def overflow_rows(rows: Sequence[str]) -> list[int]:
+    """The rows that are the tail of a quoted row, broken off without its `>`."""
+    full = [i for i, row in enumerate(rows) if len(row) >= _SHORTEST_FULL_LINE and row[0] == ">"]
+    longest = _longest([rows[index] for index in full])
+    tails: list[int] = []
+    for index in full:
+        end = index + 1
+        while end < len(rows) and rows[end][:1] != ">":
+            if not _overflows(rows[end - 1], rows[end], _NARROWEST - 2):
+                break
+            end += 1
+        if end > index + 1 and _is_tail(rows, index, end, longest):
+            tails += range(index + 1, end)
+    return tails
+
+
+def _is_tail(rows: Sequence[str], quoted: int, end: int, longest: int) -> bool:
+    row, following = rows[quoted], rows[quoted + 1]
+    if not row.endswith(_SENTENCE_END):
+        return longest <= _WIDEST or following[0].islower()
+    # After a full stop it may well be an answer, unless the quote goes straight on under it.
+    enclosed = end < len(rows) and rows[end][:1] == ">"
+    return enclosed and longest <= _WIDEST and _overflows(row, following, longest)
