@@ -1,0 +1,1 @@
+"""Astartes: secret, simultaneous orders in a galaxy that grows as it is explored."""

@@ -1,0 +1,172 @@
+"""A match of Astartes. A `Planet` or `Player` is wholly public; the rest belongs to one seat."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pbem.games.astartes.orders import (
+    AcceptReinforcement,
+    Action,
+    Goods,
+    Reinforce,
+    SetAttributes,
+    SetHomeworld,
+)
+from pbem.games.contract import Seat
+from pbem.games.values import BY_KIND, Value, replace
+
+Phase = Literal["setup", "orders", "over"]
+
+
+class Resources(Value):
+    chapters: int = 0
+    money: int = 0
+
+    def __add__(self, other: "Resources") -> "Resources":
+        return Resources(chapters=self.chapters + other.chapters, money=self.money + other.money)
+
+    def __sub__(self, other: "Resources") -> "Resources":
+        return Resources(chapters=self.chapters - other.chapters, money=self.money - other.money)
+
+    def __neg__(self) -> "Resources":
+        return Resources(chapters=-self.chapters, money=-self.money)
+
+    def __bool__(self) -> bool:
+        return bool(self.chapters or self.money)
+
+    def covers(self, cost: "Resources") -> bool:
+        return self.chapters >= cost.chapters and self.money >= cost.money
+
+
+class Planet(Value):
+    name: str
+    segmentum: str
+    terrain: str
+    # Its two bonuses.
+    chapters: int = 0
+    money: int = 0
+    owner: Seat | None = None
+    # The turn in which its owner gained it.
+    since: int = 0
+    home_of: Seat | None = None
+    built_defences: int = 0
+    # What its owner's skill adds, while it is up.
+    siege_defences: int = 0
+    natives: str | None = None
+    # Of hostile natives. A legion's garrison is its own secret.
+    troops: int = 0
+    ruins: bool = False
+    # Out of reach until the Heresy, and never destroyed.
+    sacred: bool = False
+    destroyed: bool = False
+
+    @property
+    def defences(self) -> int:
+        return self.built_defences + self.siege_defences
+
+    @property
+    def empty(self) -> bool:
+        return self.owner is None and not self.troops and not self.destroyed
+
+
+class Player(Value):
+    status: Literal["drafting", "playing", "exterminated", "left"] = "drafting"
+    # Both names are public as soon as they are chosen, since nobody else may take them.
+    legion: str | None = None
+    homeworld: str | None = None
+    # By Importancia when the last turn ended, from 1.
+    rank: int | None = None
+
+
+class Draft(Value):
+    """A legion that is still being created."""
+
+    attributes: SetAttributes = SetAttributes()
+    skills: tuple[str, ...] = ()
+    homeworld: SetHomeworld = SetHomeworld()
+
+
+class Attributes(Value):
+    exploration: int
+    expansion: int
+    extermination: int
+
+
+class Pending(Value):
+    """An action that waits for the turn, with what makes its dice its own."""
+
+    order: Annotated[Action, BY_KIND]
+    occurrence: int = 0
+    revision: int = 0
+
+
+class Orders(Value):
+    """What a legion has said this turn."""
+
+    given: bool = False
+    actions: tuple[Pending, ...] = ()
+    garrisons: dict[str, int] = {}
+    reinforcements: dict[str, Reinforce] = {}
+    welcomes: tuple[AcceptReinforcement, ...] = ()
+    abandons: tuple[str, ...] = ()
+
+
+class Legion(Value):
+    attributes: Attributes
+    skills: tuple[str, ...]
+    # Both as held before this turn's income.
+    chapters: int
+    money: int
+    # Each with the turn in which it was learnt.
+    explored: dict[str, int] = {}
+    artefacts: tuple[str, ...] = ()
+    # Those that stand from earlier turns.
+    garrisons: dict[str, int] = {}
+    no_diplomacy: tuple[str, ...] = ()
+    orders: Orders = Orders()
+
+
+class Deal(Value):
+    """An offer or gift of this turn, known to its two parties."""
+
+    sender: Seat
+    receiver: Seat
+    gives: Goods
+    asks: Goods = Goods()
+    status: Literal["open", "agreed", "rejected", "withdrawn"] = "open"
+
+    def owed_by(self, seat: Seat) -> Goods:
+        return self.gives if seat == self.sender else self.asks
+
+    def partner_of(self, seat: Seat) -> Seat:
+        return self.receiver if seat == self.sender else self.sender
+
+
+class State(Value):
+    turn: int = 0
+    phase: Phase = "setup"
+    deadline: datetime | None = None
+    # This turn has already waited once because nobody wrote.
+    waited: bool = False
+    heresy: bool = False
+    planets: dict[str, Planet] = {}
+    players: dict[Seat, Player] = {}
+    drafts: dict[Seat, Draft] = {}
+    legions: dict[Seat, Legion] = {}
+    # By receiver. He knows each by its place here, from 1; its sender is never told that number.
+    deals: dict[Seat, tuple[Deal, ...]] = {}
+    winners: tuple[Seat, ...] = ()
+
+    def with_legion(self, seat: Seat, **changes: object) -> "State":
+        return replace(self, legions=self.legions | {seat: replace(self.legions[seat], **changes)})
+
+    def with_orders(self, seat: Seat, **changes: object) -> "State":
+        return self.with_legion(seat, orders=replace(self.legions[seat].orders, **changes))
+
+    def with_player(self, seat: Seat, **changes: object) -> "State":
+        return replace(self, players=self.players | {seat: replace(self.players[seat], **changes)})
+
+    def with_planet(self, planet: Planet) -> "State":
+        return replace(self, planets=self.planets | {planet.name: planet})
+
+    def all_deals(self) -> list[Deal]:
+        return [deal for receiver in sorted(self.deals) for deal in self.deals[receiver]]

@@ -1,0 +1,117 @@
+"""What one seat knows: the public map and players, and his own legion."""
+
+from datetime import datetime
+
+from pydantic import SerializeAsAny
+
+from pbem.games.astartes.state import Deal, Draft, Legion, Phase, Planet, Player, Resources
+from pbem.games.contract import Command, Order, Refusal, Seat
+from pbem.games.values import Named, Value
+
+
+class Holding(Value):
+    """One of the reader's planets, with this turn's orders as they stand."""
+
+    planet: str
+    ordered: int
+    # Fewer than ordered, when the legion has too few chapters.
+    garrison: int
+    minimum: int
+    # What it gives when it has its minimum.
+    yields: Resources
+
+    @property
+    def pays(self) -> bool:
+        return self.garrison >= self.minimum
+
+
+class PlanLine(Value):
+    order: SerializeAsAny[Order]
+    cost: Resources = Resources()
+    # Why the turn would skip it.
+    skipped: SerializeAsAny[Refusal] | None = None
+
+
+class Budget(Value):
+    """A legion's turn in figures. The receipt shows it, and the turn obeys it."""
+
+    holdings: tuple[Holding, ...]
+    garrisoned: int
+    income: Resources
+    promised: Resources
+    # After promises, garrisons and income.
+    available: Resources
+    action_limit: int
+    # The actions, then the reinforcements.
+    lines: tuple[PlanLine, ...]
+    left: Resources
+
+
+class Caution(Named):
+    """A likely blunder, with the lines that would avoid it."""
+
+    instead: tuple[SerializeAsAny[Command], ...] = ()
+
+
+class Option(Value):
+    """A legal order, for a tap."""
+
+    order: SerializeAsAny[Order]
+    cost: Resources
+
+
+class OpenOffer(Value):
+    number: int
+    deal: Deal
+    accept: SerializeAsAny[Order]
+    reject: SerializeAsAny[Order]
+
+
+class Own(Value):
+    legion: Legion
+    importance: int
+    budget: Budget
+    # As `Game.plan` numbers it.
+    plan: tuple[PlanLine, ...]
+    cautions: tuple[SerializeAsAny[Caution], ...]
+    # Those made to him that he can still answer.
+    offers: tuple[OpenOffer, ...]
+    agreed: tuple[Deal, ...]
+    # A few of each kind.
+    options: tuple[Option, ...]
+
+
+class Unfinished(Value):
+    """The reader's legion while he creates it."""
+
+    draft: Draft
+    # Of "name", "attributes", "skills" and "homeworld".
+    missing: tuple[str, ...]
+
+
+class View(Value):
+    seat: Seat | None
+    turn: int
+    phase: Phase
+    deadline: datetime | None
+    heresy: bool
+    segmenta: tuple[str, ...]
+    planets: dict[str, Planet]
+    players: dict[Seat, Player]
+    # Whose legion is not complete yet.
+    unfinished: tuple[Seat, ...]
+    winners: tuple[Seat, ...]
+    creating: Unfinished | None = None
+    own: Own | None = None
+
+    @property
+    def homeworld(self) -> str | None:
+        return self.players[self.seat].homeworld if self.seat in self.players else None
+
+    def planets_in(self, segmentum: str) -> list[Planet]:
+        return [
+            planet for _, planet in sorted(self.planets.items()) if planet.segmentum == segmentum
+        ]
+
+    def planets_of(self, seat: Seat) -> list[Planet]:
+        return [planet for _, planet in sorted(self.planets.items()) if planet.owner == seat]
