@@ -1,0 +1,29 @@
+"""How moving mail can fail. Each message is one line for the operator, with no secret in it."""
+
+
+class MailError(Exception):
+    """Any failure to fetch or send."""
+
+
+class Rejected(MailError):
+    """This recipient or this mail was refused for good. Other mail can go on."""
+
+
+class Deferred(MailError):
+    """This mail should be tried again later. Other mail can go on."""
+
+
+class Unavailable(MailError):
+    """Nothing can be fetched or sent just now."""
+
+
+class Unreachable(Unavailable):
+    """The connection could not be made, or was lost."""
+
+
+class Insecure(Unavailable):
+    """The server offered no TLS that could be verified, so it was told nothing."""
+
+
+class LoginFailed(Unavailable):
+    """There was no password or token to give, or the server refused it."""

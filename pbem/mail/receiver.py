@@ -1,0 +1,146 @@
+"""Takes the server's own mail by SMTP or LMTP, and acknowledges it only once it is stored."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from aiosmtpd.lmtp import LMTP
+from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
+
+from pbem.mail.addresses import split_tag, valid_address
+from pbem.mail.headers import one_line
+from pbem.mail.listener import Listener
+
+log = logging.getLogger(__name__)
+
+Store = Callable[[bytes, str, tuple[str, ...]], object]
+
+_MOST_RECIPIENTS = 100
+_END_OF_DATA = b"\r\n.\r\n"
+_TRY_LATER = "451 4.3.0 The mail could not be stored; try again later"
+
+
+class Receiver:
+    """`store(raw, sender, recipients)` runs in the receiver's thread, one mail at a time.
+
+    `raw` opens with the envelope, as Return-Path and Delivered-To. A bounce's sender is empty.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        store: Store,
+        *,
+        host: str,
+        port: int,
+        max_bytes: int,
+        lmtp: bool = False,
+    ) -> None:
+        self.port = port
+        self._host = host
+        self._handler = _Handler(address, store)
+        self._domain = address.rpartition("@")[2]
+        self._max_bytes = max_bytes
+        self._protocol = _Lmtp if lmtp else _Smtp
+        self._listener: Listener | None = None
+
+    def start(self) -> None:
+        """Listen, or raise UserError. If `port` was 0 it is now the one taken."""
+        self._listener = Listener(self._session, self._host, self.port)
+        self.port = self._listener.port
+
+    def stop(self) -> None:
+        if self._listener:
+            self._listener.stop()
+
+    def _session(self, loop: asyncio.AbstractEventLoop) -> SMTP:
+        return self._protocol(
+            self._handler,
+            hostname=self._domain,
+            ident="pbem",
+            data_size_limit=self._max_bytes,
+            enable_SMTPUTF8=True,
+            loop=loop,
+        )
+
+
+class _Handler:
+    def __init__(self, address: str, store: Store) -> None:
+        self._address = address.lower()
+        self._store = store
+
+    async def handle_RCPT(
+        self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
+    ) -> str:
+        lowered = address.lower()
+        if not valid_address(address) or self._address not in (lowered, split_tag(lowered)[0]):
+            return "550 5.1.1 No such mailbox here, and nothing is relayed"
+        if len(envelope.rcpt_tos) >= _MOST_RECIPIENTS:
+            return "452 4.5.3 Too many recipients"
+        envelope.rcpt_tos.append(address)
+        return "250 2.1.5 OK"
+
+    async def handle_exception(self, error: Exception) -> str:
+        # The error's text is left out: a database's quotes the row, and so the mail.
+        log.error("a mail was not stored (%s); its sender will try again", type(error).__name__)
+        return _TRY_LATER
+
+    async def accept(self, envelope: Envelope, content: bytes) -> str:
+        sender = one_line(envelope.mail_from or "").strip("<>")
+        trace = [f"Return-Path: <{sender}>", *(f"Delivered-To: {to}" for to in envelope.rcpt_tos)]
+        raw = "".join(f"{line}\r\n" for line in trace).encode() + content
+        try:
+            self._store(raw, sender, tuple(envelope.rcpt_tos))
+        except Exception as error:
+            return await self.handle_exception(error)
+        return "250 2.0.0 Stored"
+
+
+class _Smtp(SMTP):
+    """Has its own DATA, as aiosmtpd's refuses long lines, keeps an object for each line (a
+    gigabyte for 25 MB of empty ones), and gives LMTP one reply however many recipients it has.
+    """
+
+    line_length_limit = 64 * 1024
+
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: Any) -> None:
+        envelope = self.envelope
+        if not envelope or not envelope.rcpt_tos:
+            await self.push("503 5.5.1 Name a recipient first")
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        content = await self._read_content()
+        if content is None:
+            reply = f"552 5.3.4 The mail is larger than {self.data_size_limit} bytes"
+        else:
+            reply = await self.event_handler.accept(envelope, content)
+        self._set_post_data_state()  # type: ignore[no-untyped-call]
+        await self.push("\r\n".join([reply] * self._replies(envelope)))
+
+    def _replies(self, envelope: Envelope) -> int:
+        return 1
+
+    async def _read_content(self) -> bytes | None:
+        """The mail, or None if it is too large, in which case it is read but not kept."""
+        data, fits = bytearray(b"\r\n"), True
+        while not data.endswith(_END_OF_DATA):
+            if not fits:
+                del data[: -len(_END_OF_DATA)]
+            try:
+                data += await self._reader.readuntil(b".\r\n")
+            except asyncio.LimitOverrunError as overrun:
+                data += await self._reader.read(overrun.consumed)
+            fits = fits and len(data) - len(_END_OF_DATA) <= (self.data_size_limit or 0)
+        if not fits:
+            return None
+        del data[-3:]
+        data = data.replace(b"\r\n.", b"\r\n")
+        del data[:2]
+        return bytes(data)
+
+
+class _Lmtp(_Smtp, LMTP):
+    def _replies(self, envelope: Envelope) -> int:
+        return len(envelope.rcpt_tos)

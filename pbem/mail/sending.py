@@ -1,0 +1,243 @@
+"""The two ways out for a composed mail: an SMTP server, or a Maildir."""
+
+import base64
+import hashlib
+import os
+import re
+import smtplib
+import socket
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from pbem.mail.addresses import valid_address
+from pbem.mail.endpoints import Endpoint, Login
+from pbem.mail.errors import Deferred, LoginFailed, MailError, Rejected, Unavailable
+from pbem.mail.headers import one_line
+
+_CLOSING = 421
+_TOO_LARGE = 552
+_LOGIN_CODES = (530, 534, 535, 538)
+# Servers often object to the account only at RCPT or DATA, where it looks like the mail's fault.
+_ACCOUNT_TROUBLE = re.compile(
+    r"\b[45]\.4\.5\b|(sending|submission|daily|hourly|relay) ?(quota|limit|rate)"
+    r"|too many (messages|e?mails)|relay(ing)? (access )?(denied|not (permitted|allowed))"
+    r"|sender (address )?(rejected|refused|denied)|client host rejected|SendAsDenied"
+    r"|OutboundSpam|authentication (is )?required",
+    re.IGNORECASE,
+)
+_MESSAGE_ID = re.compile(rb"^Message-ID:\s*(\S+)", re.IGNORECASE | re.MULTILINE)
+
+
+class Sender(Protocol):
+    def send(self, sender: str, recipient: str, raw: bytes) -> None:
+        """Hand over one mail, or raise `Rejected`, `Deferred` or `Unavailable`."""
+
+    def close(self) -> None:
+        """Let go of any connection. Sending again opens another."""
+
+
+class SmtpSender:
+    """Keeps its connection between mails. For one thread."""
+
+    def __init__(
+        self, endpoint: Endpoint, login: Login | None, *, local_hostname: str, timeout: float = 60
+    ) -> None:
+        self._endpoint = endpoint
+        self._login = login
+        self._local_hostname = local_hostname
+        self._timeout = timeout
+        self._smtp: smtplib.SMTP | None = None
+
+    def connect(self) -> smtplib.SMTP:
+        """Connect and log in afresh. `send` does so when it must; alone, it checks the settings."""
+        self._drop()
+        try:
+            self._smtp = smtp = self._dial()
+            self._greet(smtp)
+        except OSError as error:
+            self._drop()
+            raise self._endpoint.broken(error) from error
+        except Unavailable:
+            self._drop()
+            raise
+        return smtp
+
+    def send(self, sender: str, recipient: str, raw: bytes) -> None:
+        if not valid_address(recipient):
+            raise Rejected(f"{recipient!r} is not a mail address: correct it")
+        try:
+            smtp = self._begin(sender, len(raw))
+            self._check(*smtp.docmd("RCPT", f"TO:<{recipient}>"), recipient)
+            try:
+                self._check(*smtp.data(raw), recipient)
+            except smtplib.SMTPDataError as error:
+                raise self._refusal(error.smtp_code, error.smtp_error, recipient) from None
+        except OSError as error:
+            self._drop()
+            raise self._endpoint.broken(error) from error
+        except Unavailable:
+            self._drop()
+            raise
+        except MailError:
+            self._reset()
+            raise
+
+    def close(self) -> None:
+        if self._smtp:
+            # The answer is not awaited: on a dead connection that would take the whole timeout.
+            with suppress(OSError):
+                self._smtp.putcmd("QUIT")
+        self._drop()
+
+    def _begin(self, sender: str, size: int) -> smtplib.SMTP:
+        """A connection with a mail begun. Only here is a retry certain to send no second copy."""
+        if smtp := self._smtp:
+            with suppress(OSError):
+                if _mail_from(smtp, sender, size)[0] == 250:
+                    return smtp
+        smtp = self.connect()
+        code, words = _mail_from(smtp, sender, size)
+        if code == 250:
+            return smtp
+        said = _said(code, words)
+        if code == _TOO_LARGE and not _ACCOUNT_TROUBLE.search(said):
+            raise Rejected(f"{self._endpoint} takes no mail of {size} bytes ({said})")
+        raise self._stopped(said)
+
+    def _check(self, code: int, words: bytes, recipient: str) -> None:
+        if code // 100 != 2:
+            raise self._refusal(code, words, recipient)
+
+    def _refusal(self, code: int, words: bytes | str, recipient: str) -> MailError:
+        said = _said(code, words)
+        if code < 400 or code in (_CLOSING, *_LOGIN_CODES) or _ACCOUNT_TROUBLE.search(said):
+            return self._stopped(said)
+        if code < 500:
+            return Deferred(f"{self._endpoint} put off the mail to {recipient} ({said})")
+        return Rejected(f"{self._endpoint} refused the mail to {recipient} ({said})")
+
+    def _stopped(self, said: str) -> Unavailable:
+        return Unavailable(
+            f"{self._endpoint} takes no mail from this account now ({said}):"
+            " check the login, the sender's address and the provider's quota"
+        )
+
+    def _dial(self) -> smtplib.SMTP:
+        to, name = self._endpoint, self._local_hostname
+        if to.implicit_tls:
+            return smtplib.SMTP_SSL(
+                to.host, to.port, name, timeout=self._timeout, context=to.tls_context()
+            )
+        return smtplib.SMTP(to.host, to.port, name, timeout=self._timeout)
+
+    def _greet(self, smtp: smtplib.SMTP) -> None:
+        if smtp.sock:
+            smtp.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        smtp.ehlo_or_helo_if_needed()
+        if self._endpoint.starttls:
+            if not smtp.has_extn("starttls"):
+                raise self._endpoint.lacks_starttls()
+            smtp.starttls(context=self._endpoint.tls_context())
+            smtp.ehlo_or_helo_if_needed()
+        if self._login:
+            self._log_in(smtp, self._login)
+
+    def _log_in(self, smtp: smtplib.SMTP, login: Login) -> None:
+        """By hand, because smtplib has no XOAUTH2 and fails on a password that is not ASCII."""
+        user, secret = self._endpoint.user, login.reveal(self._endpoint)
+        offered = smtp.esmtp_features.get("auth", "").upper().split()
+        if login.oauth:
+            # A refused token is explained in a challenge, which wants an empty line back.
+            mechanism, answers = "XOAUTH2", [f"user={user}\1auth=Bearer {secret}\1\1", ""]
+        elif "LOGIN" in offered and "PLAIN" not in offered:
+            mechanism, answers = "LOGIN", [user, secret]
+        else:
+            mechanism, answers = "PLAIN", [f"\0{user}\0{secret}"]
+        if mechanism not in offered:
+            raise LoginFailed(
+                f"{self._endpoint} offers no {mechanism} login: check the URL's scheme and port,"
+                " or take the user out of it if the server needs none"
+            )
+        code, _ = smtp.docmd("AUTH", mechanism)
+        for answer in answers:
+            if code == 334:
+                code, _ = smtp.docmd(base64.b64encode(answer.encode()).decode())
+        if code // 100 == 4:
+            raise self._stopped(f"{code} at login")
+        if code != 235:
+            raise login.refused(self._endpoint)
+
+    def _reset(self) -> None:
+        if self._smtp:
+            try:
+                self._smtp.rset()
+            except OSError:
+                self._drop()
+
+    def _drop(self) -> None:
+        smtp, self._smtp = self._smtp, None
+        if smtp:
+            smtp.close()
+
+
+def _mail_from(smtp: smtplib.SMTP, sender: str, size: int) -> tuple[int, bytes]:
+    return smtp.docmd("MAIL", f"FROM:<{sender}>" + (f" SIZE={size}" * smtp.has_extn("size")))
+
+
+def _said(code: int, words: bytes | str) -> str:
+    text = words.decode("utf-8", "replace") if isinstance(words, bytes) else words
+    return one_line(f"{code} {text}")[:300]
+
+
+class MaildirSender:
+    """Writes each mail durably, for its owner's eyes only, in a file named after its Message-ID."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def send(self, sender: str, recipient: str, raw: bytes) -> None:
+        content = raw.replace(b"\r\n", b"\n")
+        found = _MESSAGE_ID.search(content.partition(b"\n\n")[0])
+        name = hashlib.sha256(found[1] if found else content).hexdigest()[:32] + ".pbem"
+        try:
+            self._create()
+            # A mail reader moves what it has shown to cur/, and adds flags to the name.
+            if not any((self._path / "cur").glob(f"{name}*")):
+                self._write(name, content)
+        except OSError as error:
+            raise Unavailable(
+                f"cannot write to the Maildir {self._path} ({error.strerror}):"
+                " check its permissions and the free space"
+            ) from error
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
+
+    def _create(self) -> None:
+        for folder in (self._path, self._path / "tmp", self._path / "cur", self._path / "new"):
+            if not folder.is_dir():
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                _sync(folder.parent)
+
+    def _write(self, name: str, content: bytes) -> None:
+        descriptor, draft = tempfile.mkstemp(dir=self._path / "tmp")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(descriptor)
+            Path(draft).replace(self._path / "new" / name)
+        except OSError:
+            Path(draft).unlink(missing_ok=True)
+            raise
+        _sync(self._path / "new")
+
+
+def _sync(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
