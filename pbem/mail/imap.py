@@ -160,7 +160,8 @@ class Mailbox:
                 woken = _watch(min(spell, glances), selector.select, stops)
                 _, notices = self._client.idle_done()
                 glances -= spell
-                if woken or notices or glances <= 0:
+                # Dovecot holds a notice back for half a second, and ending IDLE does not free it.
+                if woken or notices or glances <= 0 or self._client.noop()[1]:
                     return
 
     def _log_in(self, secret: str) -> None:
