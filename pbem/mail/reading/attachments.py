@@ -14,6 +14,7 @@ _MACHINERY = re.compile(
 )
 _MACHINERY_NAMES = (".eml", ".msg", ".p7s", "signature.asc")
 _OUR_CALENDAR = re.compile(rb"^PRODID:.{0,80}\bpbem\b", re.MULTILINE | re.IGNORECASE)
+_OUR_IMAGE = "@pbem"
 _UNSAFE = re.compile(r'[<>:"|?*]')
 _EXTENSIONS = {"image/jpeg": "jpg", "text/plain": "txt", "application/octet-stream": "bin"}
 _LONGEST_NAME = 100
@@ -34,12 +35,14 @@ def attachments_of(leaves: Iterable[Part], quoted_images: Set[str]) -> tuple[Att
 
 
 def _is_attachment(part: Part, quoted_images: Set[str]) -> bool:
+    content_id = part.headers.first("content-id").strip("<>")
     return not (
         part.is_body
         or not part.data
         or _MACHINERY.match(part.content_type)
         or part.filename.lower().endswith(_MACHINERY_NAMES)
-        or part.headers.first("content-id").strip("<>") in quoted_images
+        or content_id in quoted_images
+        or content_id.endswith(_OUR_IMAGE)
         or _OUR_CALENDAR.search(part.data, 0, 500)
     )
 

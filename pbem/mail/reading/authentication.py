@@ -12,9 +12,12 @@ from pbem.mail.reading.letter import Verdict
 _RESULTS = "authentication-results"
 # Gmail alone writes its results under the line of the hop, after its Received-SPF.
 _WRITES_BELOW_HOP = "mx.google.com"
-_FROM = re.compile(r"from\s+([^\s()]+)")
-_BY = re.compile(r"(?:^|\s)by\s+([^\s();]+)")
-_PEER = re.compile(r"[\[(](?:ipv6:)?([0-9a-f]*[.:][0-9a-f.:]+)[\])]")
+# Outlook passes mail between these on public addresses. It takes none from outside on them.
+_OUTLOOK = "outlook.com"
+_OUTLOOK_RELAYS = (".prod.outlook.com", ".outlook.office365.com")
+# The peer chooses the name after "from", so that word is skipped and never believed.
+_HOP = re.compile(r"(from\s++\S++.*?)?(?:^|\s)by\s++([^\s();]++)(.*)")
+_PEER = re.compile(r"[\[(](?:ipv6:)?([0-9a-f]*+[.:][0-9a-f.:]++)[\])]")
 _LOCAL = re.compile(r"127\.|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|::1$|f[cd]..:")
 _TOKEN = re.compile(r'\\.|[()";]|[^\\()";]+')
 _MOST_CLAUSES = 50
@@ -79,24 +82,22 @@ def _entry(headers: Headers, host: str) -> tuple[int, str]:
     entry = names.index("from"), ""
     for position, (name, value) in enumerate(headers.fields):
         if name == "received":
-            hop = unfold(value).lower()
-            by = _BY.search(hop)
-            entry = position, by[1] if by else ""
-            if not _is_internal(hop[: by.start()] if by else hop, entry[1], host):
+            text = " ".join(unfold(value).lower().split())
+            hop = _HOP.match(text)
+            entry = position, hop[2] if hop else ""
+            if text.startswith("from") and not (hop and _is_internal(hop, host)):
                 break
     return entry
 
 
-def _is_internal(origin: str, receiver: str, host: str) -> bool:
-    peer = _FROM.match(origin)
-    if not peer:
-        return True
+def _is_internal(hop: re.Match[str], host: str) -> bool:
+    origin, receiver, rest = hop.groups("")
     addresses = _PEER.findall(origin)
-    if addresses and all(_LOCAL.match(address) for address in addresses):
-        return True
-    # The peer chooses the name that it greets with, so this holds only between a provider's
-    # many machines, and never at the one named host.
-    return receiver != host and _within(receiver, host) and _within(peer[1], host)
+    return (
+        (bool(addresses) and all(_LOCAL.match(address) for address in addresses))
+        or rest.startswith(" with lmtp")
+        or (_within(host, _OUTLOOK) and receiver.endswith(_OUTLOOK_RELAYS))
+    )
 
 
 def _clauses(value: str) -> list[str]:

@@ -2,13 +2,16 @@
 
 import re
 
-from pbem.mail.reading.headers import Headers, message_ids
+from pbem.mail.reading.headers import Headers, message_ids, words
 from pbem.mail.reading.letter import Kind
+from pbem.mail.reading.vocabulary import any_of
 
 _DAEMON = re.compile(r"(?:^|[<\s\"])(?:mailer[-_]?daemon|post_?master)(?:@|>|$| \()", re.IGNORECASE)
 _AUTOREPLY_FIELDS = {"x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from"}
 _BULK = {"bulk", "junk", "auto_reply", "auto-reply"}
 _FLAGS = re.IGNORECASE | re.MULTILINE
+_AWAY = re.compile(rf"{any_of('away')} ?:", re.IGNORECASE)
+_UNDELIVERED = re.compile("deliver|fail|return|error|entreg", re.IGNORECASE)
 _ACTION = re.compile(r"^Action: *+(failed|delayed|delivered|relayed|expanded|deliverable)", _FLAGS)
 _DELAY = re.compile(
     r"\bdelay|\bwarning\b|will (?:be )?retr|not yet been delivered|still (?:being re)?tr[iy]",
@@ -20,29 +23,28 @@ _NOTICE_LENGTH = 1500
 
 
 def kind_of(headers: Headers) -> Kind:
-    """Headers alone decide, so nothing that a person writes can silence his mail."""
+    """Headers alone decide: a player may well write that he is away."""
     if headers.token("content-type") == "multipart/report":
         report = headers.parameter("content-type", "report-type").lower()
         return "autoreply" if report == "disposition-notification" else "bounce"
     if _DAEMON.search(headers.first("from")) or headers.first("x-failed-recipients"):
         return "bounce"
+    subject = words(headers.first("subject"))
     if (
         headers.token("auto-submitted") not in ("", "no")
         or any(headers.token(name) not in ("", "no") for name in _AUTOREPLY_FIELDS)
         or headers.token("precedence") in _BULK
         or headers.token("x-precedence") in _BULK
+        or headers.token("x-apple-action") == "vacation"
+        or _AWAY.match(subject)
     ):
         return "autoreply"
     paths = headers.every("return-path")
     if paths and paths[0].replace(" ", "") in ("", "<>"):
         # Vacation programs use the empty path too, but they sign with their owner's address.
-        return "autoreply" if headers.addresses("from") and _is_reply(headers) else "bounce"
+        owned = headers.addresses("from") and not _UNDELIVERED.search(subject)
+        return "autoreply" if owned else "bounce"
     return "letter"
-
-
-def _is_reply(headers: Headers) -> bool:
-    subject = headers.first("subject").lower()
-    return not re.search(r"deliver|fail|return|error|entreg", subject)
 
 
 def is_permanent(headers: Headers, subject: str, report: str) -> bool:

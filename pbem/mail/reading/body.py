@@ -1,13 +1,19 @@
 """Choose the parts that make up a mail's body, and read them as one."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from pbem.mail.reading.attachments import attachments_of
+from pbem.mail.reading.characters import clean
 from pbem.mail.reading.letter import Attachment, Line
 from pbem.mail.reading.markup import content_ids, html_page
 from pbem.mail.reading.mime import Part
 from pbem.mail.reading.new_text import NewText, new_text
 from pbem.mail.reading.page import Page, flowed_page, join_pages, plain_page
+
+
+_WORD = re.compile(r"\w{1,30}")
+_OPENING_LINES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +25,31 @@ class Body:
 
 def read_parts(root: Part) -> Body:
     """HTML is preferred: it has the emphasis, no wrapping, and quotes marked as such."""
-    rich = _shown(root, "text/html")
+    rich, plain = _shown(root, "text/html"), _shown(root, "text/plain")
     new = _read(rich)
-    shown = {name for p in rich if p.content_type == "text/html" for name in content_ids(p.text())}
-    attachments = attachments_of(root.leaves(), shown - new.images)
-    # HTML that holds only a quote is believed: its text twin may not mark that quote.
-    if not new.lines and not new.quoted and (plain := _shown(root, "text/plain")) != rich:
-        new = _read(plain)
-    return Body(new.lines, attachments, new.quoted)
+    if plain != rich:
+        new = _completed(new, plain)
+    mentioned = {name for part in rich for name in content_ids(part.text())}
+    own = new.images | content_ids(_text(new.lines))
+    return Body(new.lines, attachments_of(root.leaves(), mentioned - own), new.quoted)
+
+
+def _completed(new: NewText, plain: list[Part]) -> NewText:
+    """Add the plain alternative if the HTML is blank, or says something else altogether."""
+    if not new.lines:
+        # HTML that holds only a quote is believed: its plain twin may not mark that quote.
+        return new if new.quoted else replace(_read(plain), images=new.images)
+    words = _WORD.findall(_text(new.lines[:_OPENING_LINES]))
+    if not words or any(words[0] in clean(part.text()[:5000]) for part in plain):
+        return new
+    other = _read(plain).lines
+    if not other or set(words) & set(_WORD.findall(_text(other[:_OPENING_LINES]))):
+        return new
+    return replace(new, lines=(*other, Line(""), *new.lines))
+
+
+def _text(lines: tuple[Line, ...]) -> str:
+    return "\n".join([line.text for line in lines])
 
 
 def _shown(part: Part, preferred: str) -> list[Part]:

@@ -19,10 +19,12 @@ _DATE = (
 )
 _OPENER = any_of("openers")
 _WROTE = any_of("wrote")
-_DATED = rf"[ *-]{{0,12}}+(?:{_OPENER} )?(?:{_WORD}[.,]{{0,2}} ){{0,2}}?{_DATE}"
+_CLOCK = r"\d\d?:\d\d"
+_DATED = rf"[ *-]{{0,12}}+(?:{_OPENER} )?(?:(?:{_WORD}|{_CLOCK})[.,]{{0,2}} ){{0,2}}?{_DATE}"
 _ATTRIBUTION = re.compile(
     rf"(?:[^\n]|\n(?!{_DATED}|\n[^<]| *>(?!\)? ?(?:{_WROTE}|:)))){{8,300}}?"
-    rf"(?:{_WROTE}\s?(?:[:：]|-{{2,}}+)|[:：] *+$|@[\w.-]++> *+$(?=\s*+[>|](?!\)? ?{_WROTE})))",
+    rf"(?:{_WROTE}\s?(?:[:：]|-{{2,}}+)|(?:[:：]|> {_WROTE}(?! *+\n:)) *+$"
+    rf"|@[\w.-]{{1,255}}+> *+$(?=\s{{0,20}}+[>|](?!\)? ?{_WROTE})))",
     re.MULTILINE,
 )
 _OPENS = re.compile(rf"[ *-]*{_OPENER} ")
@@ -34,26 +36,24 @@ _PREFIXED = re.compile(r"\s*+(?:\w{0,20}+>|\|)")
 _UP_TO_MARKER = re.compile(rf"[\W_]{{0,200}}?{OPENING.pattern}")
 
 _FROM = any_of("from")
-_LABEL = rf"\*?{any_of('from', 'sent', 'subject', 'other')} ?:"
+_LABEL = rf"\*?{any_of('from', 'sent', 'date', 'to', 'subject', 'other')} ?:"
 # A label, and more of them after it, with room for wrapped values and blank lines between.
 _BLOCK = re.compile(rf"(?:.*+\n(?:.++\n){{0,2}}?\s{{0,20}}+(?={_LABEL})){{0,9}}.*+")
 _LABELS = re.compile(_LABEL)
 _SUBJECT = re.compile(rf"{any_of('subject')} ?:")
 _AFTER_SUBJECT = re.compile(rf".*+(?:\n *+{_LABEL}.*+)*+")
-_SIGNS_OF_A_CLIENT = (
-    _ADDRESS,
-    re.compile(rf"(?<!\d){_YEAR}|\d/\d\d?/\d\d"),
-    re.compile(r"\d:\d\d"),
-    re.compile(rf"{any_of('sent')} ?:"),
-)
-_BLOCK_START = re.compile(rf"[\s*]{{0,20}}+{_LABEL}")
+_SENT = re.compile(rf"{any_of('sent')} ?:")
+_TIMESTAMP = re.compile(rf"(?<!\d){_YEAR}|\d/\d\d?/\d\d|{_CLOCK}")
+_FROM_LABEL = re.compile(rf"{_FROM} ?:")
+_BLOCK_START = re.compile(rf"[\s*]{{0,20}}+({_LABEL})")
 _LATER_FROM = re.compile(rf"\n[ *]*+{_FROM} ?:")
 _LONGEST_BLOCK = 1500
 _FULL_LINE = 62
 
 _CANDIDATE = re.compile(
     r"(?P<prefixed>(?:\n *+>.*+)++)"
-    rf"|\n(?:(?P<dated>(?={_DATED}))|(?P<forward> *+{any_of('forwards')}))"
+    rf"|\n(?:(?P<dated>(?={_DATED}))|(?P<forward> *+{any_of('forwards')})"
+    rf"|(?P<late_from>{any_of('date', 'to', 'subject')} ?:))"
     rf"|(?P<banner>--(?<!---)-*+ ?(?i:{any_of('banners')}) ?-{{2,}}+\*?)"
     rf"|(?P<block>{_FROM} ?:)"
     rf"|(?P<verb> {_WROTE}(?: ?:| am .{{0,60}}+(?:\n.{{0,40}}+)??(?<=:)))"
@@ -81,7 +81,7 @@ def landmarks(text: str, position: int = 0) -> Iterator[Landmark]:
                 landmark = _undated_attribution(text, start, position)
             case "banner" | "forward":
                 landmark = _banner(text, start, position)
-            case "block" if start >= examined:
+            case "block" | "late_from" if start >= examined:
                 landmark, examined = _header_block(text, start)
             case "opening":
                 landmark = Landmark("opening", start, position)
@@ -103,7 +103,7 @@ def _dated_attribution(text: str, start: int) -> Landmark | None:
     words = found[0]
     if "\n" in words and not (_OPENS.match(words) or _EVIDENTLY_WRAPPED.match(words)):
         return None
-    has_verb = _VERB.search(words)
+    has_verb = bool(_VERB.search(words))
     if _ADDRESS.search(words):
         # Without a verb it must end as clients end it, and not as "write to x@y about this:".
         certain = has_verb or words.rstrip(" :").endswith((">", ")"))
@@ -124,29 +124,26 @@ def _undated_attribution(text: str, verb: int, end: int) -> Landmark | None:
 
 def _banner(text: str, start: int, end: int) -> Landmark:
     label = _BLOCK_START.match(text, end)
-    block = _block_end(text, label.end()) if label else end
+    block = _block_end(text, label.start(1)) if label else end
     complete = _SUBJECT.search(text, end, block)
     return Landmark("headers" if complete else "banner", start, block)
 
 
 def _header_block(text: str, start: int) -> tuple[Landmark | None, int]:
-    """The block at a From label, unless it reads as a letter in a story, and where it ends."""
+    """The block at a label, unless it reads as a letter in a story, and where it ends."""
     end = _block_end(text, start)
     block = text[start:end]
-    if len(set(_LABELS.findall(block))) < 3:
+    if len(set(_LABELS.findall(block))) < 3 or not _FROM_LABEL.search(block):
         return None, end
-    signs = sum(1 for sign in _SIGNS_OF_A_CLIENT if sign.search(block))
-    if signs < 2 and not (signs and _UP_TO_MARKER.match(text, end)):
-        # The real block may come right under the story's, so look again from the next From.
+    # A letter in a story may have any one of these. A client's has two, or our marker under it.
+    signs = [sign.search(block) for sign in (_ADDRESS, _TIMESTAMP, _SENT)]
+    if sum(map(bool, [*signs, _UP_TO_MARKER.match(text, end)])) < 2:
         return None, end
-    again = _LATER_FROM.search(text, start, end)
-    if again and not any(sign.search(text, start, again.start()) for sign in _SIGNS_OF_A_CLIENT):
-        return None, again.start()
     return Landmark("headers" if _SUBJECT.search(block) else "banner", start, end), end
 
 
 def _block_end(text: str, start: int) -> int:
-    limit = start + _LONGEST_BLOCK
+    limit = _block_limit(text, start)
     block = _BLOCK.match(text, start, limit)
     end = block.end() if block else start
     if subject := _SUBJECT.search(text, start, end):
@@ -157,3 +154,16 @@ def _block_end(text: str, start: int) -> int:
             end = max(end, text.find("\n", end + 1, limit))
     marker = OPENING.search(text, start, end + 100)
     return min(end, marker.start()) if marker else end
+
+
+def _block_limit(text: str, start: int) -> int:
+    """A block has one From: a client's block may come right under a story's."""
+    limit = start + _LONGEST_BLOCK
+    first = _FROM_LABEL.search(text, start, limit)
+    second = first and _LATER_FROM.search(text, first.end(), limit)
+    return max(start, second.start()) if second else limit
+
+
+def holds_attribution(text: str, start: int, end: int) -> bool:
+    """Whether a stretch, even of quoted lines or HTML, seems to introduce a mail."""
+    return bool(_VERB.search(text, start, end))

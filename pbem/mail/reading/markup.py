@@ -11,6 +11,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from pbem.mail.reading.characters import clean
+from pbem.mail.reading.introductions import holds_attribution
 from pbem.mail.reading.markers import OPENING, OPENING_LINE
 from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE, Page
 
@@ -29,7 +30,7 @@ _NAME = re.compile(r"/?([^\s/]*)")
 _ATTRIBUTE = re.compile(
     r"""\s(class|id|style|src|type)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+))""", re.IGNORECASE
 )
-_CONTENT_ID = re.compile(r"cid:([^\s\"'<>)]{1,900})", re.IGNORECASE)
+_CONTENT_ID = re.compile(r"cid:([^\s\"'<>)\]]{1,900})")
 _LONG_NUMBER = re.compile(r"&#\d{10,}")  # html.unescape raises on thousands of digits.
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 # The two usual containers of a quote have patterns of their own, for speed.
@@ -85,7 +86,7 @@ def html_page(source: str) -> Page:
 
 
 def content_ids(source: str) -> set[str]:
-    """Every image that the HTML shows, quoted or not."""
+    """Every image that HTML shows, quoted or not, or that Outlook names in plain text."""
     return {unquote(name) for name in _CONTENT_ID.findall(source)}
 
 
@@ -228,7 +229,8 @@ class _Scanner:
         end = _element_end(self.source, tag.name, start)
         if tag.role != "unseen":
             ours = OPENING.search(self.source, start, end)
-            self._line(f"> {OPENING_LINE}" if ours else ">")
+            direct = ours and not holds_attribution(self.source, start, ours.start())
+            self._line(f"> {OPENING_LINE}" if direct else ">")
         return end
 
 

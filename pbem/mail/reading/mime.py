@@ -107,7 +107,8 @@ class _Parser:
         if depth > self.limits.depth:
             raise LimitExceeded("depth")
         content_type = headers.token("content-type")
-        if content_type.startswith("multipart/"):
+        # A digest holds attached mails, which are never opened.
+        if content_type.startswith("multipart/") and content_type != "multipart/digest":
             boundary = headers.parameter("content-type", "boundary").encode(errors="replace")
             children = [self._child(*span, depth + 1) for span in self._spans(boundary, body, end)]
             if children:

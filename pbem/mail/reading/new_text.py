@@ -15,7 +15,7 @@ from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
 _SIGNATURE = re.compile(r"^-- $(?:\n(?! *+>).*+)*+", re.MULTILINE)
 _DEVICE = (
     rf"{any_of('sent_from')} (?:{any_of('fillers')} ){{0,3}}(?i:{any_of('devices')})\b"
-    r"(?: (?:para|for|de|en|on|[A-Z0-9i][\w+-]*+)){0,6}+\.?(?: ?<[^<>\s]{1,200}+>)?"
+    rf"(?: (?i:{any_of('devices', 'fillers', 'models')})\b){{0,6}}+\.?(?: ?<[^<>\s]{{1,200}}+>)?"
 )
 # Some phones glue it to the writer's last word.
 _PHONE_SIGNATURE = re.compile(rf"(?:{_DEVICE}|{any_of('slogans')}) *+$", re.MULTILINE)

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from pbem.mail.reading.introductions import Landmark, landmarks
+from pbem.mail.reading.introductions import Landmark, holds_attribution, landmarks
 from pbem.mail.reading.markers import CLOSING, OPENING
 
 Span = tuple[int, int]
@@ -52,7 +52,9 @@ def _end(text: str, mark: Landmark) -> int:
     if following and following.kind == "closing":
         return _end_of_our_mail(text, mark.end)
     reach = following.end if following else len(text)
-    if not OPENING.search(text, mark.end, reach):
+    ours = OPENING.search(text, mark.end, reach)
+    prefixed = text.find("\n>", mark.end, reach)
+    if not ours or (prefixed >= 0 and holds_attribution(text, prefixed, ours.start())):
         return len(text)
     # Our mail starts at its marker, so what lies between was typed "above this line". A bare
     # banner gives no such certainty: the rest of its header block may be in another language.

@@ -38,22 +38,30 @@ def overflow_rows(rows: Sequence[str]) -> list[int]:
     """The rows that are the tail of a quoted row, broken off without its `>`."""
     full = [i for i, row in enumerate(rows) if len(row) >= _SHORTEST_FULL_LINE and row[0] == ">"]
     longest = _longest([rows[index] for index in full])
-    tails: list[int] = []
-    for index in full:
-        end = index + 1
-        while end < len(rows) and rows[end][:1] != ">":
-            if not _overflows(rows[end - 1], rows[end], _NARROWEST - 2):
-                break
-            end += 1
-        if end > index + 1 and _is_tail(rows, index, end, longest):
-            tails += range(index + 1, end)
-    return tails
+    tails = {index: end for index in full if (end := _tail_end(rows, index)) > index + 1}
+    # One break in mid-sentence shows that this client re-wraps.
+    rewraps = any(not rows[i].endswith(_SENTENCE_END) and rows[i + 1][0].islower() for i in tails)
+    return [
+        row
+        for index, end in tails.items()
+        if _is_tail(rows, index, end, longest, rewraps)
+        for row in range(index + 1, end)
+    ]
 
 
-def _is_tail(rows: Sequence[str], quoted: int, end: int, longest: int) -> bool:
+def _tail_end(rows: Sequence[str], quoted: int) -> int:
+    end = quoted + 1
+    while end < len(rows) and rows[end][:1] != ">":
+        if not _overflows(rows[end - 1], rows[end], _NARROWEST - 2):
+            break
+        end += 1
+    return end
+
+
+def _is_tail(rows: Sequence[str], quoted: int, end: int, longest: int, rewraps: bool) -> bool:
     row, following = rows[quoted], rows[quoted + 1]
     if not row.endswith(_SENTENCE_END):
-        return longest <= _WIDEST or following[0].islower()
+        return longest <= _WIDEST or rewraps
     # After a full stop it may well be an answer, unless the quote goes straight on under it.
     enclosed = end < len(rows) and rows[end][:1] == ">"
-    return enclosed and longest <= _WIDEST and _overflows(row, following, longest)
+    return enclosed and (rewraps or (longest <= _WIDEST and _overflows(row, following, longest)))
