@@ -6,7 +6,9 @@ from pbem.mail.reading.headers import Headers, message_ids, words
 from pbem.mail.reading.letter import Kind
 from pbem.mail.reading.vocabulary import any_of
 
-_DAEMON = re.compile(r"(?:^|[<\s\"])(?:mailer[-_]?daemon|post_?master)(?:@|>|$| \()", re.IGNORECASE)
+_DAEMON = re.compile(
+    r"(?:^|<)\"?(?:mailer[-_]?daemon|post_?master)(?:[@>]|\"? ?(?:$|\(|<>))", re.IGNORECASE
+)
 _AUTOREPLY_FIELDS = {"x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from"}
 _BULK = {"bulk", "junk", "auto_reply", "auto-reply"}
 _FLAGS = re.IGNORECASE | re.MULTILINE

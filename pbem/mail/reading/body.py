@@ -11,7 +11,6 @@ from pbem.mail.reading.mime import Part
 from pbem.mail.reading.new_text import NewText, new_text
 from pbem.mail.reading.page import Page, flowed_page, join_pages, plain_page
 
-
 _WORD = re.compile(r"\w{1,30}")
 _OPENING_LINES = 20
 

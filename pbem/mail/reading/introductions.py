@@ -5,11 +5,10 @@ Every repetition is bounded or possessive, so that time stays linear in the text
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pbem.mail.reading.markers import CLOSING, OPENING
-from pbem.mail.reading.vocabulary import any_of
+from pbem.mail.reading.vocabulary import any_of, words_of
 
 _WORD = r"[^\W\d_]{2,12}+"
 _YEAR = r"(?:19|20)\d\d(?!\d)"
@@ -50,19 +49,27 @@ _LATER_FROM = re.compile(rf"\n[ *]*+{_FROM} ?:")
 _LONGEST_BLOCK = 1500
 _FULL_LINE = 62
 
+# A block is never so short that another From comes at once.
+_FROM_VALUE = rf" ?:(?=(?:(?!{_FROM} ?:)[\s\S]){{30}})"
+# Every branch starts with a literal, so that the search skips most characters unexamined. An
+# empty group at the end names the branch; those that begin a header block have none.
 _CANDIDATE = re.compile(
-    r"(?P<prefixed>(?:\n *+>.*+)++)"
-    rf"|\n(?:(?P<dated>(?={_DATED}))|(?P<forward> *+{any_of('forwards')})"
-    rf"|(?P<late_from>{any_of('date', 'to', 'subject')} ?:))"
-    rf"|(?P<banner>--(?<!---)-*+ ?(?i:{any_of('banners')}) ?-{{2,}}+\*?)"
-    rf"|(?P<block>{_FROM} ?:)"
-    rf"|(?P<verb> {_WROTE}(?: ?:| am .{{0,60}}+(?:\n.{{0,40}}+)??(?<=:)))"
-    rf"|(?P<opening>{OPENING.pattern})|(?P<closing>{CLOSING.pattern})"
+    "|".join(
+        [
+            r"\n *+>.*+(?:\n *+>.*+)*+(?P<prefixed>)",
+            rf"\n(?=...)(?:(?={_DATED})(?P<dated>)| *+{any_of('forwards')}(?P<forward>)"
+            rf"|(?={any_of('date', 'to', 'subject')} ?:(?:.*+\n){{1,3}}?{_FROM}{_FROM_VALUE}))",
+            *(label + _FROM_VALUE for label in words_of("from")),
+            rf"--(?<!---)-*+ ?(?i:{any_of('banners')}) ?-{{2,}}+\*?(?P<banner>)",
+            rf" {_WROTE}(?: ?:| am .{{0,60}}+(?:\n.{{0,40}}+)??(?<=:))(?P<verb>)",
+            rf"{OPENING.pattern}(?P<opening>)",
+            rf"{CLOSING.pattern}(?P<closing>)",
+        ]
+    )
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Landmark:
+class Landmark(NamedTuple):
     kind: Literal["attribution", "headers", "banner", "opening", "closing"]
     start: int
     end: int
@@ -81,8 +88,8 @@ def landmarks(text: str, position: int = 0) -> Iterator[Landmark]:
                 landmark = _undated_attribution(text, start, position)
             case "banner" | "forward":
                 landmark = _banner(text, start, position)
-            case "block" | "late_from" if start >= examined:
-                landmark, examined = _header_block(text, start)
+            case None if start >= examined:
+                landmark, examined = _header_block(text, start + (text[start] == "\n"))
             case "opening":
                 landmark = Landmark("opening", start, position)
             case "closing":
@@ -143,9 +150,13 @@ def _header_block(text: str, start: int) -> tuple[Landmark | None, int]:
 
 
 def _block_end(text: str, start: int) -> int:
-    limit = _block_limit(text, start)
-    block = _BLOCK.match(text, start, limit)
+    block = _BLOCK.match(text, start, start + _LONGEST_BLOCK)
     end = block.end() if block else start
+    # A block has one From: a client's block may come right under a story's.
+    first = _FROM_LABEL.search(text, start, end)
+    second = first and _LATER_FROM.search(text, first.end(), end)
+    limit = second.start() if second else start + _LONGEST_BLOCK
+    end = min(end, limit)
     if subject := _SUBJECT.search(text, start, end):
         tail = _AFTER_SUBJECT.match(text, subject.end(), limit)
         end = tail.end() if tail else end
@@ -156,14 +167,7 @@ def _block_end(text: str, start: int) -> int:
     return min(end, marker.start()) if marker else end
 
 
-def _block_limit(text: str, start: int) -> int:
-    """A block has one From: a client's block may come right under a story's."""
-    limit = start + _LONGEST_BLOCK
-    first = _FROM_LABEL.search(text, start, limit)
-    second = first and _LATER_FROM.search(text, first.end(), limit)
-    return max(start, second.start()) if second else limit
-
-
-def holds_attribution(text: str, start: int, end: int) -> bool:
-    """Whether a stretch, even of quoted lines or HTML, seems to introduce a mail."""
-    return bool(_VERB.search(text, start, end))
+def attribution_verb(text: str, start: int, end: int) -> str:
+    """The verb of an attribution, if this stretch of quoted lines or HTML seems to hold one."""
+    verb = _VERB.search(text, start, end)
+    return verb[0] if verb else ""

@@ -6,16 +6,17 @@ It scans tags and builds no tree. HTML5 tree builders take quadratic time on nes
 
 import html
 import re
-from dataclasses import dataclass
+from collections import defaultdict
 from functools import cache
+from itertools import accumulate, pairwise
 from urllib.parse import unquote
 
 from pbem.mail.reading.characters import clean
-from pbem.mail.reading.introductions import holds_attribution
-from pbem.mail.reading.markers import OPENING, OPENING_LINE
+from pbem.mail.reading.introductions import attribution_verb
+from pbem.mail.reading.markers import CLOSING, OPENING, OPENING_LINE
 from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE, Page
+from pbem.mail.reading.tags import PRE, RAW_TEXT, Tag, parse_tag
 
-_PRE = 8
 _EMPHASIS = BOLD | ITALIC | UNDERLINE
 _STYLE_BYTES = [bytes([bits]) for bits in range(_EMPHASIS + 1)]
 
@@ -26,10 +27,6 @@ _TOKEN = re.compile(
     r"""|<(/?[a-zA-Z][^\s/>]*+(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+)>?|<[^>]*+>?|\Z)""",
     re.DOTALL,
 )
-_NAME = re.compile(r"/?([^\s/]*)")
-_ATTRIBUTE = re.compile(
-    r"""\s(class|id|style|src|type)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+))""", re.IGNORECASE
-)
 _CONTENT_ID = re.compile(r"cid:([^\s\"'<>)\]]{1,900})")
 _LONG_NUMBER = re.compile(r"&#\d{10,}")  # html.unescape raises on thousands of digits.
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -39,46 +36,7 @@ _ANY_TAG = {
     for name in ("blockquote", "div", "")
 }
 _BLOCKQUOTE = re.compile("<blockquote", re.IGNORECASE)
-
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-_HEADINGS = _names("h1 h2 h3 h4 h5 h6")
-_BLOCKS = _HEADINGS | _names(
-    "address article aside blockquote body caption center dd details div dl dt fieldset "
-    "figcaption figure footer form header hr li main nav ol p pre section summary table tr ul"
-)
-_VOID = _names("area base br col embed hr img input link meta source track wbr")
-_RAW_TEXT = _names("script style title")
-_UNSEEN = _RAW_TEXT | _names("del s strike template xml")
-_TAG_STYLES = dict.fromkeys(_HEADINGS | {"b", "strong"}, BOLD)
-_TAG_STYLES |= {"i": ITALIC, "em": ITALIC, "u": UNDERLINE, "pre": _PRE}
-_CSS_STYLES = (
-    (BOLD, re.compile(r"font-weight:(?:(bold|[6-9]00)|\w)")),
-    (ITALIC, re.compile(r"font-style:(?:(italic|oblique)|\w)")),
-    (UNDERLINE, re.compile(r"text-decoration(?:-line)?:(underline)")),
-    (_PRE, re.compile(r"(?<!-)white-space:(?:(pre|break-spaces)|\w)")),
-)
-_HIDDEN = re.compile(r"display:none|line-through")
-_TIGHT = re.compile(r"margin(?:-bottom)?:0(?![.\d])")
-_QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)")
-_QUOTE_IDS = _names("olk_src_body_section")
 _OUTLOOK_BANNER = "-----Original Message-----"
-
-
-@dataclass(frozen=True, slots=True)
-class _Tag:
-    name: str
-    closes: bool
-    breaks: int
-    """The line breaks that it needs around it: 1 for a block, 2 for a paragraph."""
-    sets: int = 0
-    clears: int = 0
-    role: str = ""
-    """One of quote, gmail_quote, unseen, outlook_header and void, or empty for the rest."""
-    image: str = ""
 
 
 def html_page(source: str) -> Page:
@@ -90,71 +48,55 @@ def content_ids(source: str) -> set[str]:
     return {unquote(name) for name in _CONTENT_ID.findall(source)}
 
 
-def _parse_tag(source: str) -> _Tag:
-    name = _NAME.findall(source[:40])[0].lower()
-    breaks = 2 if name == "p" or name in _HEADINGS else int(name in _BLOCKS)
-    if source[0] == "/":
-        return _Tag(name, True, min(breaks, 1))
-    found = {key.lower(): "".join(value) for key, *value in _ATTRIBUTE.findall(source)}
-    css = found.get("style", "").lower().replace(" ", "")
-    classes = found.get("class", "").lower()
-    if breaks == 2 and ("mso" in classes or _TIGHT.search(css)):
-        breaks = 1  # Outlook makes a paragraph of every line.
-    sets, clears = _TAG_STYLES.get(name, 0), 0
-    for bit, pattern in _CSS_STYLES if css else ():
-        if declared := pattern.search(css):
-            sets, clears = (sets | bit, clears) if declared[1] else (sets & ~bit, clears | bit)
-    role = _role(name, classes, found.get("id", "").lower(), css, found.get("type", ""))
-    image = _CONTENT_ID.match(found.get("src", "")) if name == "img" else None
-    return _Tag(name, False, breaks, sets, clears, role, unquote(image[1]) if image else "")
-
-
-def _role(name: str, classes: str, identifier: str, css: str, kind: str) -> str:
-    if name in _VOID:
-        return "void"
-    if name == "blockquote":
-        # Gmail's indent button makes a blockquote with a margin and no border.
-        is_indent = "40px;border:none" in css and not classes and not kind
-        return "" if is_indent else "quote"
-    if _QUOTE_CLASS.search(classes) or identifier in _QUOTE_IDS:
-        return "quote"
-    if "gmail_quote" in classes:
-        return "gmail_quote"
-    if identifier.endswith("divrplyfwdmsg"):
-        return "outlook_header"
-    return "unseen" if name in _UNSEEN or _HIDDEN.search(css) else ""
-
-
 def _flowing_text(source: str) -> str:
     return clean(_WHITE_SPACE.sub(" ", html.unescape(source)))
+
+
+def _inside_of_our_mail(source: str) -> tuple[int, int]:
+    """What lies between our markers. It would all be cut, so it need not be read."""
+    opening = OPENING.search(source)
+    if opening and source.rfind("<", 0, opening.start()) < source.rfind(">", 0, opening.start()):
+        closing = CLOSING.search(source, opening.end())
+        if closing and not CLOSING.search(source, closing.end()):
+            return opening.end(), closing.start()
+    return len(source), len(source)
 
 
 class _Scanner:
     def __init__(self, source: str) -> None:
         self.source = source
         # Where Gmail has a blockquote, answers are typed around it inside its `gmail_quote`.
-        self.quote_roles = ("quote",) if _BLOCKQUOTE.search(source) else ("quote", "gmail_quote")
-        self.tag, self.flowing_text = cache(_parse_tag), cache(_flowing_text)
+        self.jumped = {"unseen", "quote"} | (
+            set() if _BLOCKQUOTE.search(source) else {"gmail_quote"}
+        )
+        self.tag, self.flowing_text = cache(parse_tag), cache(_flowing_text)
         self.pieces: list[str] = []
-        self.styles = bytearray()
+        # These two count in pieces, which become offsets at the end.
+        self.style_changes = [(0, 0)]
         self.images: list[tuple[int, str]] = []
-        self.style = 0
-        self.open: list[tuple[_Tag, int]] = []  # With the style to go back to.
-        self.open_counts: dict[str, int] = {}
+        self.style = self.written_style = 0
+        self.open: list[tuple[Tag, int]] = []  # With the style to go back to.
+        self.open_counts: defaultdict[str, int] = defaultdict(int)
         self.breaks = 2  # How many line breaks the text ends in.
         self.after_space = True
 
     def scan(self) -> Page:
-        position: int | None = 0
-        while position is not None:
-            position = self._scan_from(position)
-        self._write("\n")
-        styles = bytes(self.styles) if any(self.styles) else b""
-        return Page("".join(self.pieces), styles, tuple(self.images))
+        pause, resume = _inside_of_our_mail(self.source)
+        position = 0
+        while position < pause:
+            position = self._scan(position, pause)
+        if position == pause < resume:
+            self._line("...")
+            self.open, self.style, position = [], 0, resume
+            self.open_counts.clear()
+        while position < len(self.source):
+            position = self._scan(position, len(self.source))
+        self.pieces.append("\n")
+        return self._page()
 
-    def _scan_from(self, position: int) -> int | None:
-        """Read up to an element that is jumped over, and say where to go on."""
-        for token in _TOKEN.finditer(self.source, position):
+    def _scan(self, start: int, end: int) -> int:
+        """Read up to the end, or to an element that is jumped over, and say where to go on."""
+        for token in _TOKEN.finditer(self.source, start, end):
             text, source = token.groups()
             if text:
                 self._text(text)
@@ -167,53 +109,64 @@ class _Scanner:
                 self._close(tag.name)
             elif tag.role == "void":
                 self._void(tag)
-            elif tag.role == "unseen" or tag.role in self.quote_roles:
+            elif tag.role in self.jumped:
                 return self._jump(tag, token.end())
             else:
                 self._open(tag)
-        return None
+        return end
 
-    def _write(self, text: str, style: int = 0) -> None:
-        self.pieces.append(text)
-        self.styles += _STYLE_BYTES[style] * len(text)
+    def _page(self) -> Page:
+        text = "".join(self.pieces)
+        if len(self.style_changes) == 1 and not self.images:
+            return Page(text)
+        offsets = list(accumulate(map(len, self.pieces), initial=0))
+        styles = b"".join(
+            _STYLE_BYTES[style & _EMPHASIS] * (offsets[end] - offsets[start])
+            for (start, style), (end, _) in pairwise([*self.style_changes, (len(self.pieces), 0)])
+        )
+        return Page(text, styles, tuple((offsets[at], name) for at, name in self.images))
 
     def _text(self, source: str) -> None:
-        if self.style & _PRE:
+        if self.style & PRE:
             text = clean(html.unescape(source))
         else:
             text = self.flowing_text(source)
-            if self.after_space and source[0] != "&":
-                text = text.removeprefix(" ")
-        if text:
-            self._write(text, self.style & _EMPHASIS)
-            self.breaks = int(text[-1] == "\n")
-            self.after_space = text[-1] in " \n"
+            if self.after_space:
+                text = text.lstrip(" ")
+        if not text:
+            return
+        if self.style != self.written_style:
+            self.style_changes.append((len(self.pieces), self.style))
+            self.written_style = self.style
+        self.pieces.append(text)
+        self.breaks = text[-1] == "\n"
+        self.after_space = text[-1] in " \n"
 
     def _break(self, count: int) -> None:
         if count > self.breaks:
-            self._write("\n" * (count - self.breaks))
+            self.pieces.append("\n" * (count - self.breaks))
             self.breaks, self.after_space = count, True
 
     def _line(self, text: str) -> None:
         self._break(1)
-        self._write(text + "\n")
+        self.pieces.append(text + "\n")
         self.breaks = 1
 
-    def _void(self, tag: _Tag) -> None:
+    def _void(self, tag: Tag) -> None:
         if tag.name == "br":
-            self._break(min(self.breaks + 1, 2))
+            self._break(2 if self.breaks else 1)
         elif tag.name == "hr":
             self._line("---")
         elif tag.image:
-            self.images.append((len(self.styles), tag.image))
+            self.images.append((len(self.pieces), tag.image))
 
-    def _open(self, tag: _Tag) -> None:
+    def _open(self, tag: Tag) -> None:
         if tag.role == "outlook_header":
             self._line(_OUTLOOK_BANNER)
-        elif tag.name in ("td", "th"):
+        elif tag.role == "cell":
             self._text(" ")
         self.open.append((tag, self.style))
-        self.open_counts[tag.name] = self.open_counts.get(tag.name, 0) + 1
+        self.open_counts[tag.name] += 1
         self.style = self.style & ~tag.clears | tag.sets
 
     def _close(self, name: str) -> None:
@@ -225,12 +178,13 @@ class _Scanner:
                 self._break(tag.breaks)
                 return
 
-    def _jump(self, tag: _Tag, start: int) -> int:
+    def _jump(self, tag: Tag, start: int) -> int:
         end = _element_end(self.source, tag.name, start)
         if tag.role != "unseen":
+            # Of a quote, later steps ask only whether it begins with our mail or with another.
             ours = OPENING.search(self.source, start, end)
-            direct = ours and not holds_attribution(self.source, start, ours.start())
-            self._line(f"> {OPENING_LINE}" if direct else ">")
+            verb = attribution_verb(self.source, start, ours.start() if ours else end)
+            self._line(f"> {verb} {OPENING_LINE if ours else ''}")
         return end
 
 
@@ -239,7 +193,7 @@ def _element_end(source: str, name: str, start: int) -> int:
     depth = 1
     for tag in _ANY_TAG.get(name, _ANY_TAG[""]).finditer(source, start):
         if tag[2].lower() == name:
-            depth += -1 if tag[1] else name not in _RAW_TEXT
+            depth += -1 if tag[1] else name not in RAW_TEXT
             if not depth:
                 return tag.end()
     return len(source)

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain, compress, count
+from operator import or_
 
 from pbem.mail.reading.letter import Emphasis, Line, Style
 from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE, Page
@@ -12,13 +13,16 @@ from pbem.mail.reading.quotes import Span, unmarked_quotes
 from pbem.mail.reading.vocabulary import any_of
 from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
 
-_SIGNATURE = re.compile(r"^-- $(?:\n(?! *+>).*+)*+", re.MULTILINE)
+_SIGNATURE = re.compile(r"-- $(?<![^\n]-- )(?:\n(?! *+>).*+)*+", re.MULTILINE)
+_WORD = re.compile(r"[^\W_]")
+_QUOTED_ROW = re.compile(r"\n *+>")
 _DEVICE = (
-    rf"{any_of('sent_from')} (?:{any_of('fillers')} ){{0,3}}(?i:{any_of('devices')})\b"
+    rf" (?:{any_of('fillers')} ){{0,3}}(?i:{any_of('devices')})\b"
     rf"(?: (?i:{any_of('devices', 'fillers', 'models')})\b){{0,6}}+\.?(?: ?<[^<>\s]{{1,200}}+>)?"
 )
 # Some phones glue it to the writer's last word.
-_PHONE_SIGNATURE = re.compile(rf"(?:{_DEVICE}|{any_of('slogans')}) *+$", re.MULTILINE)
+_PHONE_SIGNATURE = re.compile(rf"{any_of('sent_from')}{_DEVICE} *+$", re.MULTILINE)
+_SLOGAN = re.compile(rf"{any_of('slogans')} *+$", re.MULTILINE)
 _STYLES: tuple[tuple[int, Style], ...] = (
     (BOLD, "bold"),
     (ITALIC, "italic"),
@@ -42,16 +46,16 @@ def new_text(page: Page) -> NewText:
     spans = unmarked_quotes(page.text)
     # Cuts are overwritten, never removed, so that offsets into the page's styles stay true.
     text = _SIGNATURE.sub(_blank, _overwrite(page.text, spans))
-    untrimmed = _PHONE_SIGNATURE.sub(_blank, text).split("\n")
-    rows = [row.strip() for row in untrimmed]
-    if page.may_be_wrapped:
-        for index in overflow_rows(rows):
-            rows[index] = ">"
-    quoted = bool(spans) or any(row[0] == ">" for row in rows if row)
-    rows = ["" if row[:1] == ">" else row for row in rows]
+    text = _SLOGAN.sub(_blank, _PHONE_SIGNATURE.sub(_blank, text))
+    untrimmed = text.split("\n")
+    rows = list(map(str.strip, untrimmed))
+    quoted = bool(_QUOTED_ROW.search("\n" + text))
+    if quoted:
+        for index in overflow_rows(rows) if page.may_be_wrapped else ():
+            rows[index] = ""
+        rows = [row if row and row[0] != ">" else "" for row in rows]
     lines = _lines(page, untrimmed, rows)
-    images = frozenset(name for offset, name in page.images if not _inside(spans, offset))
-    return NewText(lines, quoted, images)
+    return NewText(lines, quoted, _own_images(page, spans))
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -68,26 +72,37 @@ def _overwrite(text: str, spans: list[Span]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _inside(spans: list[Span], offset: int) -> bool:
-    index = bisect_left(spans, (offset, 0))
-    return index > 0 and offset < spans[index - 1][1]
+def _own_images(page: Page, spans: list[Span]) -> frozenset[str]:
+    if not page.images:
+        return frozenset()
+    # A span takes in the blank lines above its first word, and a photo there is the writer's.
+    quotes = [
+        (w.start(), end) for start, end in spans if (w := _WORD.search(page.text, start, end))
+    ]
+    return frozenset(
+        name
+        for offset, name in page.images
+        if not (above := bisect_left(quotes, (offset, 0))) or offset >= quotes[above - 1][1]
+    )
 
 
 def _lines(page: Page, untrimmed: list[str], rows: list[str]) -> tuple[Line, ...]:
     # Equal lines share one value: a megabyte of short lines is mostly repeats.
-    line, runs = cache(Line), cache(_emphasis)
+    line, emphasis = cache(Line), cache(_emphasis)
+    styled = cache(lambda text, styles: Line(text, emphasis(styles)))
     lines = list(map(line, rows))
     if page.may_be_wrapped:
         for index in wrapped_rows(rows):
             lines[index] = Line(rows[index], wrapped=True)
     if page.styles:
-        offsets = accumulate((len(row) + 1 for row in untrimmed), initial=0)
-        for index, (row, offset) in enumerate(zip(rows, offsets, strict=False)):
-            if row:
-                start = offset + untrimmed[index].index(row[0])
-                if emphasis := runs(page.styles[start : start + len(row)]):
-                    lines[index] = Line(row, emphasis)
-    kept = [new for new, above in zip(lines, ["", *rows], strict=False) if above or new.text]
+        lengths = list(accumulate(map(len, untrimmed), initial=0))
+        for index in compress(count(), rows):
+            row = rows[index]
+            start = lengths[index] + index + untrimmed[index].index(row[0])
+            lines[index] = styled(row, page.styles[start : start + len(row)])
+    # A blank line stays only under a written one.
+    written = list(map(bool, rows))
+    kept = list(compress(lines, map(or_, written, chain([False], written))))
     return tuple(kept[:-1] if kept and not kept[-1].text else kept)
 
 

@@ -4,12 +4,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from pbem.mail.reading.introductions import Landmark, holds_attribution, landmarks
+from pbem.mail.reading.introductions import Landmark, attribution_verb, landmarks
 from pbem.mail.reading.markers import CLOSING, OPENING
 
 Span = tuple[int, int]
 
-_PREFIX_FOLLOWS = re.compile(r"\s*+>")
+_PREFIX_FOLLOWS = re.compile(r"\s*+>.*+")
 _ORNAMENT = " \n*_-=—─"
 _CLOSING_ORNAMENT = re.compile(r"[*_ ]*+")
 
@@ -46,15 +46,17 @@ def _start(text: str, mark: Landmark, done: int) -> int:
 def _end(text: str, mark: Landmark) -> int:
     if mark.kind in ("opening", "closing"):
         return _end_of_our_mail(text, mark.start)
-    if _PREFIX_FOLLOWS.match(text, mark.end):
-        return mark.end
+    if quote := _PREFIX_FOLLOWS.match(text, mark.end):
+        # Under a header block, that may be the old mail's own quote, with its old answer below.
+        inherited = mark.kind != "attribution" and attribution_verb(text, *quote.span())
+        return len(text) if inherited else mark.end
     following = next(landmarks(text, mark.end), None)
     if following and following.kind == "closing":
         return _end_of_our_mail(text, mark.end)
     reach = following.end if following else len(text)
     ours = OPENING.search(text, mark.end, reach)
     prefixed = text.find("\n>", mark.end, reach)
-    if not ours or (prefixed >= 0 and holds_attribution(text, prefixed, ours.start())):
+    if not ours or (prefixed >= 0 and attribution_verb(text, prefixed, ours.start())):
         return len(text)
     # Our mail starts at its marker, so what lies between was typed "above this line". A bare
     # banner gives no such certainty: the rest of its header block may be in another language.

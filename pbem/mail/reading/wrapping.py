@@ -9,6 +9,11 @@ _NEW_ITEM = re.compile(r"[-*•·] |[—–]|-[^\W\d]|\d{1,2}[.)] ")
 _SENTENCE_END = (".", "!", "?")
 
 
+def _full_rows(rows: Sequence[str]) -> list[int]:
+    """Those long enough to have been broken, and not last."""
+    return [index for index, row in enumerate(rows[:-1]) if len(row) >= _SHORTEST_FULL_LINE]
+
+
 def _longest(rows: Sequence[str]) -> int:
     """The longest row that could have been broken: a long link cannot."""
     return max((len(row) for row in rows if len(row) > 60 and " " in row[40:]), default=0)
@@ -21,22 +26,21 @@ def _overflows(row: str, following: str, width: int) -> bool:
 
 def wrapped_rows(rows: Sequence[str]) -> set[int]:
     """The rows of new text whose sentence goes on in the next one."""
-    longest = _longest(rows)
+    full = _full_rows(rows)
+    longest = _longest([rows[index] for index in full])
     if longest > _WIDEST:
         return set()
     width = max(_NARROWEST, min(longest, _USUAL))
     return {
         index
-        for index, row in enumerate(rows[:-1])
-        if len(row) >= _SHORTEST_FULL_LINE
-        and _overflows(row, rows[index + 1], width)
-        and not _NEW_ITEM.match(rows[index + 1])
+        for index in full
+        if _overflows(rows[index], rows[index + 1], width) and not _NEW_ITEM.match(rows[index + 1])
     }
 
 
 def overflow_rows(rows: Sequence[str]) -> list[int]:
     """The rows that are the tail of a quoted row, broken off without its `>`."""
-    full = [i for i, row in enumerate(rows) if len(row) >= _SHORTEST_FULL_LINE and row[0] == ">"]
+    full = [index for index in _full_rows(rows) if rows[index][0] == ">"]
     longest = _longest([rows[index] for index in full])
     tails = {index: end for index in full if (end := _tail_end(rows, index)) > index + 1}
     # One break in mid-sentence shows that this client re-wraps.

@@ -1,0 +1,120 @@
+"""How long the mail reader takes on ordinary replies, and on hostile bodies at two sizes."""
+
+import time
+from email.message import EmailMessage
+
+from pbem.mail.reading import read_letter
+from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
+
+SIZES = (250_000, 1_000_000)
+ATTRIBUTION = "On Sun, Jan 3, 2027 at 10:00 Referee <referee@example.org> wrote:\n"
+HEADER_BLOCK = "From: referee@example.org\nSent: 3/1/2027 10:00\nTo: Wolves\nSubject: Turn 3\n"
+
+# Each shape is a unit that is repeated to fill the body. A # becomes a running number.
+PLAIN = {
+    "prose": "The fleet left at dawn and nobody on Fenrak has heard from it since then, or\n",
+    "one long line": "word ",
+    "one long word": "a",
+    "short lines": "a\n",
+    "distinct lines": "#\n",
+    "blank lines": "\n",
+    "spaces": " ",
+    "dashes": "-",
+    "many >": ">",
+    "quoted lines": ">\n",
+    "answers between quotes": ">\na\n",
+    "re-wrapped quotes": "> " + "word " * 14 + "\ntail\n",
+    "attributions": ATTRIBUTION + ">\n",
+    "bare verbs": "a wrote:\n>\n",
+    "dates": "1/1/27\n",
+    "dates and prose": "On 1/1/27 " + "a " * 150 + "\n",
+    "labels": "De:\n",
+    "labels with values": "De: 1/1/27 To: A: Sent from afar\n",
+    "labels on one line": "De: To: ",
+    "header blocks": HEADER_BLOCK + ">\n",
+    "banners": "--Original Message--\n>\n",
+    "markers": f"{OPENING_LINE}\n{CLOSING_LINE}\n",
+    "signatures": "-- \n>\n",
+    "combining marks": "\u0301\u0323",
+    "control characters": "\x01\r",
+}
+FLOWED = {"soft breaks": "a \n", "short lines": "a\n", "quoted lines": ">\n"}
+HTML = {
+    "nested div": "<div>",
+    "nested b": "<b>",
+    "nested lists": "<ul><li>",
+    "nested quotes": "<blockquote>",
+    "many quotes": "<blockquote></blockquote>a",
+    "unclosed <a": "<a ",
+    "many <": "<",
+    "unclosed attributes": '<a b=">',
+    "stray end tags": "<b>x</i>",
+    "short lines": "a<br>",
+    "paragraphs": "<p>a",
+    "bold lines": "<b>a<br>",
+    "bold letters": "<b>a</b>a",
+    "struck letters": "<s>a</s>a",
+    "distinct tags": "<a#>",
+    "distinct attributes": "<p id=#>",
+    "distinct bold lines": "<b>#<br>",
+    "entities": "&a",
+    "comments": "<!--",
+}
+
+
+def _seconds(raw: bytes, runs: int) -> float:
+    """The best processor time of some runs."""
+    times = []
+    for _ in range(runs):
+        start = time.process_time()
+        letter = read_letter(raw)
+        times.append(time.process_time() - start)
+        assert letter.exceeded is None
+    return min(times)
+
+
+def _filled(content_type: str, unit: str, size: int) -> bytes:
+    copies = size // len(unit.replace("#", "0000").encode())
+    body = "".join(unit.replace("#", f"{number % 65536:04x}") for number in range(copies))
+    return f"From: wolves@example.com\nContent-Type: {content_type}\n\n{body}".encode()
+
+
+def _ordinary_reply(prefixed: bool) -> bytes:
+    """Two orders over a quoted report of 30 kB, in text and HTML."""
+    rows = [f"Planet {number}: 3 chapters, 2 defences, 5$" for number in range(150)]
+    cell = '<td style="padding:4px 8px;border-bottom:1px solid #ddd;color:#222">'
+    table = "".join(f"<tr>{cell}{row.replace(':', '</td>' + cell)}</td></tr>" for row in rows)
+    page = f"<p>{OPENING_LINE}</p><table>{table}</table><p>{CLOSING_LINE}</p>"
+    rows = [OPENING_LINE, *rows, CLOSING_LINE]
+    intro = ATTRIBUTION if prefixed else HEADER_BLOCK
+    if prefixed:
+        rows, page = [f"> {row}" for row in rows], f"<blockquote>{page}</blockquote>"
+    top = "Invasión (4) Aurora\nDefensa Fenrak\n\n" + intro
+    mail = EmailMessage()
+    mail["From"], mail["To"], mail["Subject"] = "wolves@example.com", "referee@example.org", "Re: 3"
+    mail.set_content(top + "\n".join(rows), cte="quoted-printable")
+    mail.add_alternative(top.replace("\n", "<br>") + page, "html", cte="quoted-printable")
+    return mail.as_bytes()
+
+
+def measure() -> list[tuple[str, float]]:
+    results = [
+        ("reply with a marked quote, 30 kB", _seconds(_ordinary_reply(True), 50)),
+        ("reply with an unmarked quote, 30 kB", _seconds(_ordinary_reply(False), 50)),
+    ]
+    for kind, content_type, shapes in (
+        ("text", "text/plain", PLAIN),
+        ("flowed", "text/plain; format=flowed", FLOWED),
+        ("HTML", "text/html", HTML),
+    ):
+        results += [
+            (f"{kind}: {name}, {size // 1000} kB", _seconds(_filled(content_type, unit, size), 1))
+            for name, unit in shapes.items()
+            for size in SIZES
+        ]
+    return results
+
+
+if __name__ == "__main__":
+    for shape, seconds in measure():
+        print(f"{shape:48}{seconds * 1000:9.1f} ms")

@@ -1,0 +1,93 @@
+"""What an HTML tag means for the text: line breaks, emphasis, a quote or something unseen."""
+
+import re
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE
+
+PRE = 8
+Role = Literal["ordinary", "void", "cell", "quote", "gmail_quote", "outlook_header", "unseen"]
+
+_ATTRIBUTE = re.compile(
+    r"""\s(class|id|style|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+))""", re.IGNORECASE
+)
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_HEADINGS = _names("h1 h2 h3 h4 h5 h6")
+_BLOCKS = _HEADINGS | _names(
+    "address article aside blockquote body caption center dd details div dl dt fieldset "
+    "figcaption figure footer form header hr li main nav ol p pre section summary table tr ul"
+)
+RAW_TEXT = _names("script style title")
+_ROLES: dict[str, Role] = {"blockquote": "quote", "td": "cell", "th": "cell"}
+_ROLES |= dict.fromkeys(_names("area base br col embed hr img input link meta source wbr"), "void")
+# Struck text is seen, but an order that its writer crossed out is no order.
+_ROLES |= dict.fromkeys(RAW_TEXT | _names("del s strike template xml"), "unseen")
+_TAG_STYLES = dict.fromkeys(_HEADINGS | {"b", "strong"}, BOLD)
+_TAG_STYLES |= {"i": ITALIC, "em": ITALIC, "u": UNDERLINE, "pre": PRE}
+_CSS_STYLES = (
+    (BOLD, re.compile(r"font-weight:(?:(bold|[6-9]00)|\w)")),
+    (ITALIC, re.compile(r"font-style:(?:(italic|oblique)|\w)")),
+    (UNDERLINE, re.compile(r"text-decoration(?:-line)?:(underline)")),
+    (PRE, re.compile(r"(?<!-)white-space:(?:(pre|break-spaces)|\w)")),
+)
+_HIDDEN = re.compile(r"display:none|line-through")
+_TIGHT = re.compile(r"margin(?:-bottom)?:0(?![.\d])")
+_QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)")
+_QUOTE_IDS = _names("olk_src_body_section")
+
+
+class Tag(NamedTuple):
+    name: str
+    closes: bool
+    breaks: int
+    """The line breaks that it needs around it: 1 for a block, 2 for a paragraph."""
+    sets: int = 0
+    clears: int = 0
+    role: Role = "ordinary"
+    image: str = ""
+
+
+def parse_tag(source: str) -> Tag:
+    """The tag written as `source`, without its angle brackets."""
+    name = source[:40].replace("/", " ").split()[0].lower()
+    breaks = 2 if name == "p" or name in _HEADINGS else int(name in _BLOCKS)
+    if source[0] == "/":
+        return Tag(name, True, min(breaks, 1))
+    sets, clears = _TAG_STYLES.get(name, 0), 0
+    role = _ROLES.get(name, "ordinary")
+    attributes = _ATTRIBUTE.findall(source) if "=" in source else None
+    if not attributes:
+        return Tag(name, False, breaks, sets, clears, role)
+    found = {key.lower(): "".join(value) for key, *value in attributes}
+    css = found.get("style", "").lower().replace(" ", "")
+    classes = found.get("class", "").lower()
+    if breaks == 2 and ("mso" in classes or _TIGHT.search(css)):
+        breaks = 1  # Outlook makes a paragraph of every line.
+    for bit, pattern in _CSS_STYLES if css else ():
+        if declared := pattern.search(css):
+            sets, clears = (sets | bit, clears) if declared[1] else (sets & ~bit, clears | bit)
+    role = _refined(role, classes, found.get("id", "").lower(), css)
+    address = found.get("src", "")
+    image = unquote(address[4:]) if address.startswith("cid:") else ""
+    return Tag(name, False, breaks, sets, clears, role, image)
+
+
+def _refined(role: Role, classes: str, identifier: str, css: str) -> Role:
+    if role == "quote":
+        # Gmail's indent button makes a blockquote with a margin and no border.
+        return "ordinary" if "40px;border:none" in css and not classes else role
+    if role == "void":
+        return role
+    if _QUOTE_CLASS.search(classes) or identifier in _QUOTE_IDS:
+        return "quote"
+    if "gmail_quote" in classes:
+        return "gmail_quote"
+    if identifier.endswith("divrplyfwdmsg"):
+        return "outlook_header"
+    return "unseen" if _HIDDEN.search(css) else role
