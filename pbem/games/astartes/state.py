@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from pbem.games.astartes.orders import (
     AcceptReinforcement,
     Action,
@@ -83,6 +85,7 @@ class Draft(Value):
     attributes: SetAttributes = SetAttributes()
     skills: tuple[str, ...] = ()
     homeworld: SetHomeworld = SetHomeworld()
+    complete: bool = False
 
 
 class Attributes(Value):
@@ -104,8 +107,8 @@ class Orders(Value):
 
     given: bool = False
     actions: tuple[Pending, ...] = ()
-    garrisons: dict[str, int] = {}
-    reinforcements: dict[str, Reinforce] = {}
+    garrisons: dict[str, int] = Field(default_factory=dict)
+    reinforcements: dict[str, Reinforce] = Field(default_factory=dict)
     welcomes: tuple[AcceptReinforcement, ...] = ()
     abandons: tuple[str, ...] = ()
 
@@ -117,10 +120,10 @@ class Legion(Value):
     chapters: int
     money: int
     # Each with the turn in which it was learnt.
-    explored: dict[str, int] = {}
+    explored: dict[str, int] = Field(default_factory=dict)
     artefacts: tuple[str, ...] = ()
     # Those that stand from earlier turns.
-    garrisons: dict[str, int] = {}
+    garrisons: dict[str, int] = Field(default_factory=dict)
     no_diplomacy: tuple[str, ...] = ()
     orders: Orders = Orders()
 
@@ -132,7 +135,7 @@ class Deal(Value):
     receiver: Seat
     gives: Goods
     asks: Goods = Goods()
-    status: Literal["open", "agreed", "rejected", "withdrawn"] = "open"
+    status: Literal["open", "agreed", "rejected", "withdrawn", "void"] = "open"
 
     def owed_by(self, seat: Seat) -> Goods:
         return self.gives if seat == self.sender else self.asks
@@ -148,12 +151,12 @@ class State(Value):
     # This turn has already waited once because nobody wrote.
     waited: bool = False
     heresy: bool = False
-    planets: dict[str, Planet] = {}
-    players: dict[Seat, Player] = {}
-    drafts: dict[Seat, Draft] = {}
-    legions: dict[Seat, Legion] = {}
+    planets: dict[str, Planet] = Field(default_factory=dict)
+    players: dict[Seat, Player] = Field(default_factory=dict)
+    drafts: dict[Seat, Draft] = Field(default_factory=dict)
+    legions: dict[Seat, Legion] = Field(default_factory=dict)
     # By receiver. He knows each by its place here, from 1; its sender is never told that number.
-    deals: dict[Seat, tuple[Deal, ...]] = {}
+    deals: dict[Seat, tuple[Deal, ...]] = Field(default_factory=dict)
     winners: tuple[Seat, ...] = ()
 
     def with_legion(self, seat: Seat, **changes: object) -> "State":

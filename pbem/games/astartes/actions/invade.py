@@ -1,0 +1,90 @@
+"""Invasión: who attacks together, and in which order they reach the planet."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.games.astartes import refusals
+from pbem.games.astartes.actions.rule import (
+    MOST_CHAPTERS,
+    ActionRule,
+    among,
+    enemy,
+    in_range,
+    playing,
+)
+from pbem.games.astartes.front import Front, Wave
+from pbem.games.astartes.orders import Invade
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.state import Resources
+from pbem.games.astartes.turn import Act, Turn, by_target
+from pbem.games.contract import Refusal
+from pbem.games.dice import by_lot
+from pbem.games.values import replace
+
+
+def check(order: Invade, position: Position) -> Refusal | None:
+    return (
+        enemy(order.planet, position)
+        or in_range("chapters", order.chapters, 1, MOST_CHAPTERS)
+        or _check_allies(order, position)
+        or among((position.seat, *order.allies), order.keeper, order.losses_first)
+    )
+
+
+def _check_allies(order: Invade, position: Position) -> Refusal | None:
+    owner = position.galaxy.planets[order.planet].owner
+    if {owner, position.seat} & {*order.allies} or (order.only_together and not order.allies):
+        return refusals.BadAlly(instead=(Invade(planet=order.planet, chapters=order.chapters),))
+    return next(filter(None, (playing(ally, position) for ally in order.allies)), None)
+
+
+def cost(order: Invade, position: Position) -> Resources:
+    coins = -(-order.chapters // position.rules.costs.invaders_per_coin)
+    return Resources(chapters=order.chapters, money=coins)
+
+
+def lesser(order: Invade) -> Iterator[Invade]:
+    return (replace(order, chapters=chapters) for chapters in range(order.chapters - 1, 0, -1))
+
+
+def resolve(turn: Turn, acts: Sequence[Act[Invade]]) -> None:
+    for invasions in by_target(acts):
+        waves = _waves(turn, invasions)
+        front = Front(turn, invasions[0].order.planet)
+        lots = [(turn.label(wave[0], "lot", wave[0].order.kind), wave) for wave in waves]
+        for wave in by_lot(turn.dice, lots):
+            front.receive(wave)
+        front.stand_down()
+
+
+def _waves(turn: Turn, invasions: Sequence[Act[Invade]]) -> list[Wave]:
+    """Those who would only go together stay home, which may leave others alone in turn."""
+    waves = _grouped(invasions)
+    alone = [act for wave in waves for act in wave if _let_down(act, wave)]
+    if not alone:
+        return waves
+    for act in alone:
+        turn.cancel(act, "alone")
+    return _waves(turn, [act for act in invasions if not any(act is each for each in alone)])
+
+
+def _grouped(invasions: Sequence[Act[Invade]]) -> list[Wave]:
+    """In a joint attack, each names all the others."""
+    waves: list[Wave] = []
+    for act in invasions:
+        partners = (wave for wave in waves if all(_agree(act, other) for other in wave))
+        if joined := next(partners, None):
+            joined.append(act)
+        else:
+            waves.append([act])
+    return waves
+
+
+def _agree(one: Act[Invade], other: Act[Invade]) -> bool:
+    return one.seat in other.order.allies and other.seat in one.order.allies
+
+
+def _let_down(act: Act[Invade], wave: Wave) -> bool:
+    return act.order.only_together and not {*act.order.allies} <= {each.seat for each in wave}
+
+
+RULE = ActionRule(check=check, cost=cost, lesser=lesser, resolve=resolve)

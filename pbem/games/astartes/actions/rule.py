@@ -1,0 +1,81 @@
+"""The steps that every action has, and the checks that several share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+from pbem.games.astartes import refusals
+from pbem.games.astartes.orders import Colonise, Scout
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.state import Resources
+from pbem.games.astartes.throws import Throw
+from pbem.games.astartes.turn import A, Act, Turn
+from pbem.games.contract import Refusal, Seat
+
+# Past this, only a natural 1 fails.
+MOST_BOOST = 5
+MOST_CHAPTERS = 999
+
+
+@dataclass(frozen=True, kw_only=True)
+class ActionRule(Generic[A]):
+    check: Callable[[A, Position], Refusal | None]
+    # The other steps take an order that passed the check.
+    cost: Callable[[A, Position], Resources]
+    # Every legion's actions of this kind.
+    resolve: Callable[[Turn, Sequence[Act[A]]], None]
+    throw: Callable[[A, Position], Throw] | None = None
+    # Smaller versions, the largest first, for a player who cannot pay.
+    lesser: Callable[[A], Iterable[A]] = lambda order: ()
+
+
+def in_range(what: refusals.Quantity, amount: int, least: int, most: int) -> Refusal | None:
+    if least <= amount <= most:
+        return None
+    return refusals.OutOfRange(what=what, least=least, most=most)
+
+
+def on_the_map(name: str, position: Position) -> Refusal | None:
+    planet = position.galaxy.planets.get(name)
+    if planet is None:
+        return refusals.UnknownName(what="planet", name=name)
+    return refusals.PlanetGone(planet=name) if planet.destroyed else None
+
+
+def explored(name: str, position: Position) -> Refusal | None:
+    if refusal := on_the_map(name, position):
+        return refusal
+    if name not in position.legion.explored:
+        return refusals.NotExplored(planet=name, instead=(Scout(planet=name),))
+    return None
+
+
+def own(name: str, position: Position) -> Refusal | None:
+    if refusal := on_the_map(name, position):
+        return refusal
+    mine = position.galaxy.planets[name].owner == position.seat
+    return None if mine else refusals.NotYours(planet=name)
+
+
+def enemy(name: str, position: Position) -> Refusal | None:
+    """A planet that a hostile action may target."""
+    if refusal := explored(name, position):
+        return refusal
+    planet = position.galaxy.planets[name]
+    if planet.owner == position.seat:
+        return refusals.OwnPlanet(planet=name)
+    if planet.sacred and not position.galaxy.heresy:
+        return refusals.BeforeHeresy(planet=name)
+    if planet.empty:
+        return refusals.Unoccupied(planet=name, instead=(Colonise(planet=name),))
+    return None
+
+
+def playing(seat: Seat, position: Position) -> Refusal | None:
+    return None if position.galaxy.playing(seat) else refusals.NoLegion(seat=seat)
+
+
+def among(side: Sequence[Seat | None], *named: Seat | None) -> Refusal | None:
+    """Only those who fight can be given the planet or the losses."""
+    outsiders = [seat for seat in named if seat is not None and seat not in side]
+    return refusals.NotInTheBattle(seat=outsiders[0]) if outsiders else None

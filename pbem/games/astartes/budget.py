@@ -1,0 +1,71 @@
+"""The one validator: which of a legion's orders are legal and paid, for receipt and turn alike."""
+
+from pbem.games.astartes import refusals
+from pbem.games.astartes.actions import RULES
+from pbem.games.astartes.economy import most_available, muster
+from pbem.games.astartes.orders import Action, Reinforce
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.state import Resources
+from pbem.games.astartes.view import Budget, PlanLine
+from pbem.games.contract import Refusal
+
+
+def budget_of(position: Position) -> Budget:
+    """Costs are set aside in written order, and what cannot be paid is skipped."""
+    mustered, orders = muster(position), position.legion.orders
+    left, limit, used = mustered.available, position.action_limit, 0
+    lines = []
+    written: list[Action | Reinforce] = [pending.order for pending in orders.actions]
+    for order in written + [order for _, order in sorted(orders.reinforcements.items())]:
+        line = _line(order, position, left, limit - used)
+        lines.append(line)
+        if line.skipped is None:
+            left -= line.cost
+            used += order.listed
+    return Budget(
+        holdings=mustered.holdings,
+        garrisoned=mustered.garrisoned,
+        income=mustered.income,
+        promised=mustered.promised,
+        available=mustered.available,
+        action_limit=limit,
+        lines=tuple(lines),
+        left=left,
+    )
+
+
+def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
+    """Why an order cannot join the plan.
+
+    One that other garrisons could pay for is taken, since their line may come later in the same
+    mail. If it never comes, the receipt warns that the order will be skipped.
+    """
+    budget = budget_of(position)
+    free_actions = budget.action_limit - len(position.legion.orders.actions)
+    line = _line(order, position, budget.left, free_actions)
+    if not isinstance(line.skipped, refusals.CannotPay):
+        return line.skipped
+    everything = sum((each.cost for each in budget.lines), line.cost)
+    if most_available(position, muster(position)).covers(everything):
+        return None
+    rule = RULES[type(order)]
+    affordable = (
+        each for each in rule.lesser(order) if budget.left.covers(rule.cost(each, position))
+    )
+    largest = next(affordable, None)
+    instead = (largest,) if largest else ()
+    return refusals.CannotPay(cost=line.cost, left=budget.left, instead=instead)
+
+
+def _line(
+    order: Action | Reinforce, position: Position, left: Resources, free_actions: int
+) -> PlanLine:
+    rule = RULES[type(order)]
+    if refusal := rule.check(order, position):
+        return PlanLine(order=order, skipped=refusal)
+    cost = rule.cost(order, position)
+    if order.listed and free_actions <= 0:
+        refusal = refusals.TooManyActions(limit=position.action_limit)
+    elif not left.covers(cost):
+        refusal = refusals.CannotPay(cost=cost, left=left)
+    return PlanLine(order=order, cost=cost, skipped=refusal)

@@ -1,0 +1,193 @@
+"""Creating a legion, a field at a time, and founding it on the map."""
+
+from collections import Counter
+from typing import TypeVar, assert_never
+
+from pbem.games.astartes import events, refusals
+from pbem.games.astartes.galaxy import Galaxy, fresh_name, held_by
+from pbem.games.astartes.names import check_name, check_planet_name, check_word
+from pbem.games.astartes.orders import (
+    ChooseSkills,
+    Creation,
+    NameLegion,
+    SetAttributes,
+    SetHomeworld,
+)
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.spelling import fold
+from pbem.games.astartes.state import Attributes, Legion, Planet, State
+from pbem.games.contract import Refusal, Seat, Step
+from pbem.games.values import replace
+
+Partial = TypeVar("Partial", SetAttributes, SetHomeworld)
+
+
+def give(state: State, seat: Seat, order: Creation, rules: AstartesRules) -> Step[State] | Refusal:
+    match order:
+        case NameLegion():
+            outcome = _name(state, seat, order, rules)
+        case SetAttributes():
+            outcome = _attributes(state, seat, order, rules)
+        case ChooseSkills():
+            outcome = _skills(state, seat, order, rules)
+        case SetHomeworld():
+            outcome = _homeworld(state, seat, order, rules)
+        case _:
+            assert_never(order)
+    if isinstance(outcome, Refusal):
+        return outcome
+    return Step(_redraft(outcome, seat, complete=not missing(outcome, seat, rules)))
+
+
+def missing(state: State, seat: Seat, rules: AstartesRules) -> tuple[str, ...]:
+    draft = state.drafts[seat]
+    lacks = {
+        "name": state.players[seat].legion is None,
+        "attributes": bool(_blanks(draft.attributes)),
+        "skills": len(draft.skills) < rules.legion.skills,
+        "homeworld": bool(_blanks(draft.homeworld)),
+    }
+    return tuple(part for part, lacking in lacks.items() if lacking)
+
+
+def _name(state: State, seat: Seat, order: NameLegion, rules: AstartesRules) -> State | Refusal:
+    taken = {
+        fold(name)
+        for other, player in state.players.items()
+        for name in (other, player.legion)
+        if name and other != seat
+    }
+    return check_name(order.name, taken, rules) or state.with_player(seat, legion=order.name)
+
+
+def _attributes(
+    state: State, seat: Seat, order: SetAttributes, rules: AstartesRules
+) -> State | Refusal:
+    limits, earlier = rules.legion, state.drafts[seat].attributes
+    total = 3 * limits.attribute
+    given = _given(order)
+    if len(given) == 2:
+        order = replace(order, **{_blanks(order)[0]: total - sum(given.values())})
+    merged = _over(earlier, order)
+    # Changing one of three that added up starts afresh, since the others may follow.
+    if not _blanks(earlier) and sum(_given(merged).values()) != total:
+        merged = order
+    values = _given(merged).values()
+    in_range = all(limits.best_attribute <= value <= limits.worst_attribute for value in values)
+    if not in_range or (not _blanks(merged) and sum(values) != total):
+        return refusals.BadAttributes(instead=(_plain_attributes(rules),))
+    return _redraft(state, seat, attributes=merged)
+
+
+def _skills(state: State, seat: Seat, order: ChooseSkills, rules: AstartesRules) -> State | Refusal:
+    for name in order.skills:
+        if name not in rules.skills.names:
+            return refusals.UnknownName(what="skill", name=name)
+    wanted, chosen = rules.legion.skills, tuple(dict.fromkeys(order.skills))
+    if len(chosen) > wanted:
+        return refusals.BadSkills(instead=(ChooseSkills(skills=chosen[:wanted]),))
+    if not chosen or len(chosen) < len(order.skills):
+        return refusals.BadSkills()
+    together = tuple(dict.fromkeys(state.drafts[seat].skills + chosen))
+    return _redraft(state, seat, skills=together if len(together) <= wanted else chosen)
+
+
+def _homeworld(
+    state: State, seat: Seat, order: SetHomeworld, rules: AstartesRules
+) -> State | Refusal:
+    points, earlier = rules.legion.homeworld_points, state.drafts[seat].homeworld
+    if order.name is not None:
+        taken = Galaxy(state.with_player(seat, homeworld=None)).names
+        if refusal := check_planet_name(order.name, taken, rules):
+            return refusal
+    if order.terrain is not None and (refusal := check_word(order.terrain, rules)):
+        return refusal
+    if order.segmentum is not None and order.segmentum not in rules.segmenta:
+        return refusals.UnknownName(what="segmentum", name=order.segmentum)
+    if order.chapters is not None or order.money is not None:
+        chapters = points - (order.money or 0) if order.chapters is None else order.chapters
+        money = points - chapters if order.money is None else order.money
+        if min(chapters, money) < 0 or chapters + money != points:
+            splits = (replace(order, chapters=n, money=points - n) for n in range(points, -1, -1))
+            return refusals.BadHomeworldBonus(instead=tuple(splits))
+        order = replace(order, chapters=chapters, money=money)
+    merged = _over(earlier, order)
+    return _redraft(state, seat, homeworld=merged).with_player(seat, homeworld=merged.name)
+
+
+def complete(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:
+    """Fill in whatever a legion lacks with plain defaults, and tell its player."""
+    lacking, draft = missing(state, seat, rules), state.drafts[seat]
+    skills = tuple(dict.fromkeys(draft.skills + rules.legion.default_skills))
+    name = NameLegion(name=state.players[seat].legion or seat)
+    attributes = _plain_attributes(rules) if "attributes" in lacking else draft.attributes
+    chosen = ChooseSkills(skills=skills[: rules.legion.skills])
+    homeworld = _plain_homeworld(state, draft.homeworld, rules)
+    state = _redraft(state, seat, attributes=attributes, skills=chosen.skills, homeworld=homeworld)
+    state = state.with_player(seat, legion=name.name, homeworld=homeworld.name)
+    lines: dict[str, Creation] = {
+        "name": name,
+        "attributes": attributes,
+        "skills": chosen,
+        "homeworld": homeworld,
+    }
+    told = events.DefaultsGiven(
+        to=(seat,), seat=seat, orders=tuple(lines[each] for each in lacking)
+    )
+    return Step(state, [told] if lacking else [])
+
+
+def _plain_attributes(rules: AstartesRules) -> SetAttributes:
+    plain = rules.legion.attribute
+    return SetAttributes(exploration=plain, expansion=plain, extermination=plain)
+
+
+def _plain_homeworld(state: State, chosen: SetHomeworld, rules: AstartesRules) -> SetHomeworld:
+    crowd = Counter(draft.homeworld.segmentum for draft in state.drafts.values())
+    segmentum = chosen.segmentum or min(sorted(rules.segmenta), key=crowd.__getitem__)
+    points = rules.legion.homeworld_points
+    plain = SetHomeworld(
+        name=fresh_name(segmentum, Galaxy(state).names, rules),
+        terrain=rules.legion.default_terrain,
+        segmentum=segmentum,
+        chapters=points // 2,
+        money=points - points // 2,
+    )
+    return _over(plain, chosen)
+
+
+def found(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:
+    """Put a complete legion on the map."""
+    draft = state.drafts[seat]
+    world = Planet.model_validate(dict(draft.homeworld) | {"home_of": seat})
+    legion = Legion(
+        attributes=Attributes.model_validate(dict(draft.attributes)),
+        skills=draft.skills,
+        chapters=rules.legion.chapters,
+        money=rules.legion.money,
+        explored={world.name: state.turn},
+    )
+    world = held_by(world, seat, legion, state.turn, rules)
+    state = replace(
+        state.with_planet(world).with_player(seat, status="playing"),
+        drafts={other: each for other, each in state.drafts.items() if other != seat},
+        legions=state.legions | {seat: legion},
+    )
+    name = state.players[seat].legion or seat
+    return Step(state, [events.LegionFounded(seat=seat, legion=name, homeworld=world)])
+
+
+def _redraft(state: State, seat: Seat, **changes: object) -> State:
+    return replace(state, drafts=state.drafts | {seat: replace(state.drafts[seat], **changes)})
+
+
+def _given(order: SetAttributes) -> dict[str, int]:
+    return {field: value for field, value in order if value is not None}
+
+
+def _blanks(order: SetAttributes | SetHomeworld) -> list[str]:
+    return [field for field, value in order if value is None]
+
+
+def _over(earlier: Partial, later: Partial) -> Partial:
+    return replace(earlier, **{field: value for field, value in later if value is not None})

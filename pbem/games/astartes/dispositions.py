@@ -1,0 +1,82 @@
+"""The orders that use no action: garrisons, joint defences, abandoning, and diplomacy."""
+
+from pbem.games.astartes import events, refusals
+from pbem.games.astartes.actions.rule import MOST_CHAPTERS, among, in_range, own, playing
+from pbem.games.astartes.budget import check_next
+from pbem.games.astartes.orders import Abandon, AcceptReinforcement, Diplomacy, Garrison, Reinforce
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.state import State
+from pbem.games.astartes.trade import shortfall
+from pbem.games.contract import Refusal, Step
+from pbem.games.values import replace
+
+
+def garrison(state: State, position: Position, order: Garrison) -> Step[State] | Refusal:
+    """Garrisons that together ask too much are taken, since the next line may lower another."""
+    if refusal := own(order.planet, position):
+        return refusal
+    held = position.legion.chapters
+    if order.chapters > held:
+        return refusals.TooFewToGarrison(held=held, instead=(replace(order, chapters=held),))
+    garrisons = position.legion.orders.garrisons | {order.planet: order.chapters}
+    return in_range("chapters", order.chapters, 0, held) or regarrison(state, position, garrisons)
+
+
+def regarrison(
+    state: State, position: Position, garrisons: dict[str, int]
+) -> Step[State] | Refusal:
+    after = state.with_orders(position.seat, garrisons=garrisons)
+    return shortfall(Position.of(after, position.seat, position.rules)) or Step(after)
+
+
+def reinforce(state: State, position: Position, order: Reinforce) -> Step[State] | Refusal:
+    seat, sent = position.seat, position.legion.orders.reinforcements
+    others = {name: each for name, each in sent.items() if name != order.planet}
+    without = state.with_orders(seat, reinforcements=others)
+    if refusal := check_next(order, Position.of(without, seat, position.rules)):
+        return refusal
+    after = state.with_orders(seat, reinforcements=others | {order.planet: order})
+    owner = state.planets[order.planet].owner
+    if owner is None or sent.get(order.planet) == order:
+        return Step(after)
+    accept = AcceptReinforcement(planet=order.planet, chapters=order.chapters, ally=seat)
+    return Step(after, [events.ReinforcementOffered(to=(owner,), order=order, accept=accept)])
+
+
+def welcome(state: State, position: Position, order: AcceptReinforcement) -> Step[State] | Refusal:
+    seat, welcomes = position.seat, position.legion.orders.welcomes
+    if order.ally == seat:
+        return refusals.BadAlly()
+    if refusal := (
+        own(order.planet, position)
+        or playing(order.ally, position)
+        or in_range("chapters", order.chapters, 1, MOST_CHAPTERS)
+        or among((seat, order.ally), order.keeper, order.losses_first)
+    ):
+        return refusal
+    if order in welcomes:
+        return Step(state)
+    others = [each for each in welcomes if (each.planet, each.ally) != (order.planet, order.ally)]
+    send = Reinforce(planet=order.planet, chapters=order.chapters)
+    invited = events.ReinforcementInvited(to=(order.ally,), owner=seat, order=order, send=send)
+    return Step(state.with_orders(seat, welcomes=(*others, order)), [invited])
+
+
+def abandon(state: State, position: Position, order: Abandon) -> Step[State] | Refusal:
+    if refusal := own(order.planet, position):
+        return refusal
+    if any(order.planet in goods.planets for goods in position.owed):
+        return refusals.Promised(name=order.planet)
+    abandons = tuple(sorted({*position.legion.orders.abandons, order.planet}))
+    return Step(state.with_orders(position.seat, abandons=abandons))
+
+
+def diplomacy(state: State, position: Position, order: Diplomacy) -> Step[State] | Refusal:
+    diplomats = position.rules.skills.diplomats
+    if not position.talents.negotiates:
+        return refusals.SkillNeeded(skill=diplomats.name)
+    if order.natives not in diplomats.natives:
+        return refusals.NoDiplomacyWith(natives=order.natives)
+    refused = {*position.legion.no_diplomacy}
+    refused = refused - {order.natives} if order.on else refused | {order.natives}
+    return Step(state.with_legion(position.seat, no_diplomacy=tuple(sorted(refused))))

@@ -1,0 +1,106 @@
+"""How legions fall, how they rank, and how the game ends."""
+
+from collections.abc import Collection, Sequence
+
+from pbem.games.astartes import events
+from pbem.games.astartes.economy import importance
+from pbem.games.astartes.galaxy import Galaxy, vacated
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.state import Orders, Resources, State
+from pbem.games.contract import Seat, Step
+from pbem.games.values import replace
+
+
+def remove(state: State, seat: Seat, *, left: bool) -> Step[State]:
+    """A legion leaves the game, and its planets are emptied."""
+    lost = {each.name: vacated(each) for each in state.planets.values() if each.owner == seat}
+    name, founded = state.players[seat].legion or seat, seat in state.legions
+    status = "left" if left else "exterminated"
+    state = replace(
+        state.with_player(seat, status=status, rank=None, homeworld=None),
+        planets=state.planets | lost,
+        legions={other: each for other, each in state.legions.items() if other != seat},
+        drafts={other: each for other, each in state.drafts.items() if other != seat},
+    )
+    fell = events.LegionFell(seat=seat, legion=name, left=left, planets=tuple(sorted(lost)))
+    return Step(state, [fell] if founded else [])
+
+
+def rank(state: State, rules: AstartesRules) -> Step[State]:
+    """Only the order is public, since Importancia would give away a legion's chapters."""
+    scores = _scores(state, rules, break_ties=False)
+    standings = tuple(
+        events.Standing(seat=each.seat, legion=each.legion, rank=each.rank, planets=each.planets)
+        for each in scores
+    )
+    return Step(_ranked(state, scores), [events.TurnEnded(turn=state.turn, standings=standings)])
+
+
+def thrones(state: State, rules: AstartesRules) -> dict[str, Seat]:
+    """The worlds whose holder wins by keeping them, with that holder."""
+    worlds = (state.planets[name] for name, each in rules.sacred_worlds.items() if each.throne)
+    return {world.name: world.owner for world in worlds if world.owner is not None}
+
+
+def verdict(
+    state: State, changed_hands: Collection[str], rules: AstartesRules
+) -> Step[State] | None:
+    """The end of the game, if the turn just resolved has brought it."""
+    emperors = [seat for name, seat in thrones(state, rules).items() if name not in changed_hands]
+    had_rivals = len(state.players) > 1 or not state.legions
+    if emperors:
+        return end(state, "throne", rules, emperors)
+    if had_rivals and len(state.legions) + len(state.drafts) <= 1:
+        return end(state, "survivor", rules)
+    if state.turn >= rules.settings.last_turn:
+        return end(state, "last_turn", rules)
+    return None
+
+
+def end(
+    state: State, why: events.Ending, rules: AstartesRules, victors: Sequence[Seat] = ()
+) -> Step[State]:
+    scores = _scores(state, rules, break_ties=True, victors=victors)
+    winners = tuple(score.seat for score in scores if score.rank == 1)
+    legions = {seat: replace(legion, orders=Orders()) for seat, legion in state.legions.items()}
+    state = replace(
+        _ranked(state, scores),
+        phase="over",
+        deadline=None,
+        winners=winners,
+        legions=legions,
+        deals={},
+    )
+    return Step(state, [events.GameEnded(why=why, winners=winners, scores=scores)])
+
+
+def _scores(
+    state: State, rules: AstartesRules, *, break_ties: bool, victors: Sequence[Seat] = ()
+) -> tuple[events.Score, ...]:
+    galaxy = Galaxy(state)
+    planets = {seat: len(galaxy.owned_by(seat)) for seat in state.legions}
+    points = {
+        seat: importance(planets[seat], legion.chapters, rules)
+        for seat, legion in state.legions.items()
+    }
+    merit = {
+        seat: (seat in victors, points[seat], *((planets[seat], legion.money) * break_ties))
+        for seat, legion in state.legions.items()
+    }
+    scores = (
+        events.Score(
+            seat=seat,
+            legion=state.players[seat].legion or seat,
+            rank=1 + sum(other > merit[seat] for other in merit.values()),
+            planets=planets[seat],
+            importance=points[seat],
+            held=Resources(chapters=legion.chapters, money=legion.money),
+        )
+        for seat, legion in state.legions.items()
+    )
+    return tuple(sorted(scores, key=lambda score: (score.rank, score.seat)))
+
+
+def _ranked(state: State, scores: Sequence[events.Score]) -> State:
+    ranked = {each.seat: replace(state.players[each.seat], rank=each.rank) for each in scores}
+    return replace(state, players=state.players | ranked)

@@ -1,0 +1,181 @@
+"""A match from its opening to its end: phases, deadlines, and who is in it."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, time, timedelta
+
+from pbem.games.astartes import creation, ending, events, refusals, sequence, trade
+from pbem.games.astartes.galaxy import COLUMNS, fresh_name, sacred_worlds, survey
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.spelling import fold
+from pbem.games.astartes.state import Draft, Player, State
+from pbem.games.contract import MASTER, Context, Event, Refusal, Seat, Stage, Step
+from pbem.games.dice import Label
+from pbem.games.values import replace
+
+Moment = Context[AstartesRules]
+
+
+class _Story:
+    """A state that moves on step by step, and all that happened on the way."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.events: list[Event] = []
+
+    def then(self, step: Step[State]) -> None:
+        self.state = step.state
+        self.events += step.events
+
+    def step(self, report: int | None = None) -> Step[State]:
+        return Step(self.state, self.events, report)
+
+
+def start(seats: Sequence[Seat], context: Moment) -> Step[State]:
+    rules = context.rules
+    planets = sacred_worlds(rules)
+    for segmentum in sorted(rules.segmenta):
+        for number in range(rules.galaxy.starting_worlds):
+            labels = (Label(0, MASTER, "world", segmentum, number, column) for column in COLUMNS)
+            name = fresh_name(segmentum, set(map(fold, planets)), rules)
+            dice = tuple(map(context.dice.roll, labels))
+            planets[name] = survey(name, segmentum, dice, rules).planet
+    players = {seat: Player() for seat in seats}
+    return Step(State(planets=planets, players=players, drafts={seat: Draft() for seat in seats}))
+
+
+def stage(state: State) -> Stage:
+    silent = [seat for seat, legion in state.legions.items() if not legion.orders.given]
+    unfinished = [seat for seat, draft in state.drafts.items() if not draft.complete]
+    sealed = state.phase == "orders"
+    return Stage(
+        turn=state.turn,
+        phase=state.phase,
+        deadline=state.deadline,
+        playing=tuple(sorted([*state.legions, *state.drafts])),
+        awaited=() if state.phase == "over" else tuple(sorted(silent + unfinished)),
+        sealed=sealed,
+        quorum=tuple(sorted(state.legions)) if sealed else (),
+        gathering=state.phase == "setup",
+        over=state.phase == "over",
+    )
+
+
+def settle(state: State, context: Moment) -> Step[State]:
+    complete = sorted(seat for seat, draft in state.drafts.items() if draft.complete)
+    if state.phase == "setup" and complete and len(complete) == len(state.drafts):
+        return _begin(state, context)
+    story = _Story(state)
+    if state.phase == "orders":
+        for seat in complete:
+            story.then(creation.found(story.state, seat, context.rules))
+        story.then(trade.void_broken(story.state, context.rules))
+    return story.step()
+
+
+def close(state: State, forced: bool, context: Moment) -> Step[State] | Refusal:
+    match state.phase:
+        case "over":
+            return refusals.MatchOver()
+        case "setup" if not state.drafts:
+            return refusals.NobodyToStart() if forced else Step(replace(state, deadline=None))
+        case "setup":
+            return _begin(state, context)
+        case "orders":
+            somebody_wrote = any(legion.orders.given for legion in state.legions.values())
+            if forced or somebody_wrote or state.waited:
+                return _resolve(state, context)
+            return _wait(state, context)
+
+
+def _begin(state: State, context: Moment) -> Step[State]:
+    story = _Story(state)
+    story.events.append(events.CrusadeBegun())
+    for seat in sorted(state.drafts):
+        story.then(creation.complete(story.state, seat, context.rules))
+    for seat in sorted(state.drafts):
+        story.then(creation.found(story.state, seat, context.rules))
+    story.then(_next_turn(story.state, context))
+    return story.step()
+
+
+def _wait(state: State, context: Moment) -> Step[State]:
+    wait, now = context.rules.settings.silence_wait, context.now.astimezone(UTC)
+    # It counts from the deadline, unless an outage has eaten much of it.
+    on_time = state.deadline is not None and now - state.deadline < wait / 12
+    deadline = (state.deadline if state.deadline and on_time else now) + wait
+    audience = (*sorted(state.legions), MASTER)
+    waiting = replace(state, deadline=deadline, waited=True)
+    return Step(waiting, [events.NobodyWrote(to=audience, deadline=deadline)])
+
+
+def _resolve(state: State, context: Moment) -> Step[State]:
+    rules, story = context.rules, _Story(state)
+    story.then(trade.void_broken(state, rules))
+    resolved, turn = sequence.resolve(story.state, context)
+    story.then(Step(resolved, turn.events))
+    for seat, legion in resolved.legions.items():
+        if not legion.chapters:
+            story.then(ending.remove(story.state, seat, left=False))
+    story.then(ending.rank(story.state, rules))
+    if verdict := ending.verdict(story.state, turn.changed_hands, rules):
+        story.then(verdict)
+    else:
+        thrones = sorted(ending.thrones(story.state, rules).items())
+        story.events += [events.ThroneTaken(seat=seat, planet=name) for name, seat in thrones]
+        story.then(_next_turn(story.state, context))
+    return story.step(report=state.turn)
+
+
+def _next_turn(state: State, context: Moment) -> Step[State]:
+    number = state.turn + 1
+    heresy_begins = not state.heresy and number >= context.rules.settings.heresy_turn
+    state = replace(
+        state,
+        turn=number,
+        phase="orders",
+        deadline=_deadline(context),
+        waited=False,
+        heresy=state.heresy or heresy_begins,
+    )
+    return Step(state, [events.HeresyBegun()] if heresy_begins else [])
+
+
+def _deadline(context: Moment) -> datetime:
+    settings = context.rules.settings
+    if settings.turn_length < timedelta(days=1):
+        return context.now.astimezone(UTC) + settings.turn_length
+    day = (context.now.astimezone(context.zone) + settings.turn_length).date()
+    return datetime.combine(day, time(settings.closing_hour), context.zone).astimezone(UTC)
+
+
+def reschedule(state: State, deadline: datetime, context: Moment) -> Step[State] | Refusal:
+    if state.phase == "over":
+        return refusals.MatchOver()
+    return Step(replace(state, deadline=deadline.astimezone(UTC)))
+
+
+def reopen(opening: State, last: State, context: Moment) -> Step[State]:
+    """Orders and deals stand, for their authors to change."""
+    deadline = _deadline(context) if last.phase == "orders" else None
+    return Step(replace(last, deadline=deadline, waited=False))
+
+
+def join(state: State, seat: Seat, context: Moment) -> Step[State] | Refusal:
+    if state.phase == "over":
+        return refusals.MatchOver()
+    if seat in state.legions or seat in state.drafts:
+        return refusals.AlreadyPlaying(seat=seat)
+    players, drafts = state.players | {seat: Player()}, state.drafts | {seat: Draft()}
+    return Step(replace(state, players=players, drafts=drafts))
+
+
+def leave(state: State, seat: Seat, context: Moment) -> Step[State]:
+    story = _Story(state)
+    if state.phase != "over" and (seat in state.legions or seat in state.drafts):
+        story.then(ending.remove(state, seat, left=True))
+        story.then(trade.void_broken(story.state, context.rules))
+    return story.step()
+
+
+def finish(state: State, context: Moment) -> Step[State]:
+    return Step(state) if state.phase == "over" else ending.end(state, "master", context.rules)

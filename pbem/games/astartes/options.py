@@ -1,0 +1,69 @@
+"""A few legal next actions of each kind, with their prices."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from pbem.games.astartes import orders
+from pbem.games.astartes.actions import RULES
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.state import Planet
+from pbem.games.astartes.view import Budget, Option
+
+MOST_OF_A_KIND = 5
+MOST_HOSTILE = 3
+
+
+def options(position: Position, budget: Budget) -> Iterator[Option]:
+    if len(position.legion.orders.actions) >= budget.action_limit:
+        return
+
+    def best(candidates: Iterable[orders.Action], most: int = MOST_OF_A_KIND) -> Iterator[Option]:
+        return islice(_legal(candidates, position, budget), most)
+
+    explored = position.legion.explored
+    worlds = sorted(
+        (each for each in position.galaxy.planets.values() if not each.destroyed),
+        key=lambda planet: (planet.sacred, -planet.chapters - planet.money, planet.name),
+    )
+    known = [each for each in worlds if each.name in explored and each.owner != position.seat]
+    enemies = [each for each in known if not each.empty]
+    rivals = [each.name for each in enemies if each.owner is not None]
+    unknown = sorted(
+        (each for each in worlds if each.name not in explored), key=lambda p: not p.empty
+    )
+
+    yield from best(orders.Colonise(planet=each.name) for each in known if each.empty)
+    yield from best(orders.Explore(segmentum=name) for name in position.rules.segmenta)
+    if budget.left.money >= position.rules.costs.known_planet:
+        yield from best(orders.Scout(planet=each.name) for each in unknown)
+    if troops := _most_invaders(position, budget):
+        yield from best(_invasion(each, troops) for each in enemies)
+    yield from best((orders.Bombard(planet=each.name) for each in enemies), MOST_HOSTILE)
+    yield from best((orders.Sabotage(planet=name) for name in rivals), MOST_HOSTILE)
+    yield from best((orders.Spy(planet=name) for name in rivals), MOST_HOSTILE)
+    yield from best((orders.Fortify(planet=each.name) for each in position.planets), MOST_HOSTILE)
+    yield from best([orders.Produce(only="money"), orders.Produce(only="chapters")])
+
+
+def _legal(
+    candidates: Iterable[orders.Action], position: Position, budget: Budget
+) -> Iterator[Option]:
+    for order in candidates:
+        rule = RULES[type(order)]
+        if not rule.check(order, position) and budget.left.covers(
+            cost := rule.cost(order, position)
+        ):
+            yield Option(order=order, cost=cost)
+
+
+def _most_invaders(position: Position, budget: Budget) -> int:
+    """One chapter stays in reserve, as the rules advise, and a lone invader conquers nothing."""
+    paid_for = budget.left.money * position.rules.costs.invaders_per_coin
+    troops = min(budget.left.chapters - 1, paid_for)
+    return troops if troops > 1 else 0
+
+
+def _invasion(planet: Planet, troops: int) -> orders.Invade:
+    """Twice the natives, or twice what a legion would need there to be paid."""
+    expected = planet.troops or max(2, planet.chapters + planet.money)
+    return orders.Invade(planet=planet.name, chapters=min(troops, 2 * expected))

@@ -1,0 +1,111 @@
+"""A legion's plan for the turn: taking an order, listing them, and taking one back."""
+
+from itertools import count
+from typing import assert_never
+
+from pbem.games.astartes import creation, dispositions, orders, refusals, trade
+from pbem.games.astartes.budget import check_next
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.state import Pending, State
+from pbem.games.astartes.turn import target_of
+from pbem.games.contract import Context, Order, Refusal, Seat, Step
+
+
+def give(
+    state: State, seat: Seat, order: orders.AnyOrder, context: Context[AstartesRules]
+) -> Step[State] | Refusal:
+    if state.phase == "over":
+        return refusals.MatchOver()
+    if seat in state.drafts:
+        if isinstance(order, orders.Creation):
+            return creation.give(state, seat, order, context.rules)
+        return refusals.NotStarted() if state.phase == "setup" else refusals.LegionUnfinished()
+    if seat not in state.legions:
+        return refusals.NoLegion(seat=seat)
+    if isinstance(order, orders.Creation):
+        return refusals.AlreadyFounded()
+    state = state.with_orders(seat, given=True)
+    return _take(state, Position.of(state, seat, context.rules), order, context.revision)
+
+
+def _take(
+    state: State,
+    position: Position,
+    order: orders.Action | orders.Disposition | orders.Trade,
+    revision: int,
+) -> Step[State] | Refusal:
+    if isinstance(order, orders.Action):
+        return check_next(order, position) or _queue(state, position, order, revision)
+    match order:
+        case orders.Garrison():
+            return dispositions.garrison(state, position, order)
+        case orders.Reinforce():
+            return dispositions.reinforce(state, position, order)
+        case orders.AcceptReinforcement():
+            return dispositions.welcome(state, position, order)
+        case orders.Abandon():
+            return dispositions.abandon(state, position, order)
+        case orders.Diplomacy():
+            return dispositions.diplomacy(state, position, order)
+        case orders.Offer() | orders.Gift():
+            return trade.offer(state, position, order)
+        case orders.AcceptOffer() | orders.RejectOffer():
+            return trade.answer(state, position, order)
+    assert_never(order)
+
+
+def _queue(state: State, position: Position, order: orders.Action, revision: int) -> Step[State]:
+    actions = position.legion.orders.actions
+    used = {
+        pending.occurrence
+        for pending in actions
+        if type(pending.order) is type(order) and target_of(pending.order) == target_of(order)
+    }
+    occurrence = next(number for number in count() if number not in used)
+    pending = Pending(order=order, occurrence=occurrence, revision=revision)
+    return Step(state.with_orders(position.seat, actions=(*actions, pending)))
+
+
+def plan(state: State, seat: Seat) -> list[Order]:
+    if seat not in state.legions:
+        return []
+    given = state.legions[seat].orders
+    return [
+        *(pending.order for pending in given.actions),
+        *(order for _, order in sorted(given.reinforcements.items())),
+        *(orders.Garrison(planet=name, chapters=n) for name, n in sorted(given.garrisons.items())),
+        *given.welcomes,
+        *(orders.Abandon(planet=name) for name in given.abandons),
+        *(
+            orders.Offer(to=deal.receiver, gives=deal.gives, asks=deal.asks)
+            for _, deal in trade.open_offers(state, seat)
+        ),
+    ]
+
+
+def withdraw(
+    state: State, seat: Seat, index: int, context: Context[AstartesRules]
+) -> Step[State] | Refusal:
+    planned, given = plan(state, seat), state.legions[seat].orders
+    match order := planned[index]:
+        case orders.Reinforce():
+            sent = {name: each for name, each in given.reinforcements.items() if each != order}
+            return Step(state.with_orders(seat, reinforcements=sent))
+        case orders.Garrison():
+            garrisons = {name: n for name, n in given.garrisons.items() if name != order.planet}
+            position = Position.of(state, seat, context.rules)
+            return dispositions.regarrison(state, position, garrisons)
+        case orders.AcceptReinforcement():
+            welcomes = tuple(each for each in given.welcomes if each != order)
+            return Step(state.with_orders(seat, welcomes=welcomes))
+        case orders.Abandon():
+            abandons = tuple(name for name in given.abandons if name != order.planet)
+            return Step(state.with_orders(seat, abandons=abandons))
+        case orders.Offer():
+            # Offers close the plan, so they are counted from its end.
+            place, deal = trade.open_offers(state, seat)[index - len(planned)]
+            return trade.restate(state, deal.receiver, place, "withdrawn")
+        case _:
+            actions = given.actions[:index] + given.actions[index + 1 :]
+            return Step(state.with_orders(seat, actions=actions))

@@ -1,0 +1,111 @@
+"""A turn from its garrisons to its ledgers, in the order in which things happen."""
+
+from collections import defaultdict
+from typing import Any
+
+from pbem.games.astartes import events, trade
+from pbem.games.astartes.actions import RULES, spy
+from pbem.games.astartes.budget import budget_of
+from pbem.games.astartes.economy import extra_income, importance
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.state import Legion, Orders, State
+from pbem.games.astartes.turn import Act, Force, Turn
+from pbem.games.astartes.view import Budget
+from pbem.games.contract import Context, Seat
+from pbem.games.values import replace
+
+
+def resolve(state: State, context: Context[AstartesRules]) -> tuple[State, Turn]:
+    """The state after every order, before anybody is exterminated or wins."""
+    turn = Turn(state, context)
+    acts: dict[type, list[Act[Any]]] = defaultdict(list)
+    for position in turn.positions.values():
+        budget = budget_of(position)
+        turn.forces[position.seat] = _mobilise(position, budget)
+        for act in _set_aside(turn, position, budget):
+            acts[type(act.order)].append(act)
+    for kind, rule in RULES.items():
+        rule.resolve(turn, acts[kind])
+    trade.deliver(turn, state.all_deals())
+    _abandon(turn)
+    spy.debrief(turn)
+    _raise_siege_defences(turn)
+
+    owned = defaultdict(list)
+    for planet in turn.planets.values():
+        owned[planet.owner].append(planet.name)
+    legions = {seat: _close_books(turn, seat, owned[seat]) for seat in turn.positions}
+    return replace(state, planets=turn.planets, legions=legions, deals={}), turn
+
+
+def _mobilise(position: Position, budget: Budget) -> Force:
+    """Promised goods, garrisons, income and costs, all as the receipt showed them."""
+    force = Force(
+        money=budget.left.money,
+        reserve=budget.left.chapters,
+        garrisons={holding.planet: holding.garrison for holding in budget.holdings},
+        explored=dict(position.legion.explored),
+        artefacts=set(position.legion.artefacts),
+    )
+    for holding in budget.holdings:
+        if holding.pays:
+            force.note("planet", holding.planet, holding.yields)
+        else:
+            force.entries.append(events.Entry(reason="unguarded", about=holding.planet))
+    for source, gain in extra_income(position):
+        force.note("talent", source, gain)
+    return force
+
+
+def _set_aside(turn: Turn, position: Position, budget: Budget) -> list[Act[Any]]:
+    stamps = [(each.occurrence, each.revision) for each in position.legion.orders.actions]
+    acts: list[Act[Any]] = []
+    for index, line in enumerate(budget.lines):
+        order: Any = line.order
+        if line.skipped:
+            turn.tell(events.Skipped, position.seat, order=order, why=line.skipped)
+        else:
+            acts.append(Act(position, order, line.cost, *(stamps[index] if order.listed else ())))
+    return acts
+
+
+def _abandon(turn: Turn) -> None:
+    for seat, position in turn.positions.items():
+        for name in position.legion.orders.abandons:
+            if turn.start.planets[name].owner == seat and name not in turn.changed_hands:
+                turn.hand_over(name, None, "abandoned")
+
+
+def _raise_siege_defences(turn: Turn) -> None:
+    """Those that come from a skill are down only for the turn after a sabotage."""
+    for planet in list(turn.planets.values()):
+        if planet.owner is not None and planet.name not in turn.sabotaged:
+            walls = turn.positions[planet.owner].talents.own_defences
+            if walls != planet.siege_defences:
+                turn.update(planet.name, siege_defences=walls)
+
+
+def _close_books(turn: Turn, seat: Seat, planets: list[str]) -> Legion:
+    position, force = turn.positions[seat], turn.forces[seat]
+    legion, held = position.legion, force.held
+    turn.tell(
+        events.Ledger,
+        seat,
+        opening=position.held,
+        entries=tuple(force.entries),
+        closing=held,
+        importance=importance(len(planets), held.chapters, turn.rules),
+    )
+    ordered = legion.garrisons | legion.orders.garrisons
+    stands = turn.rules.settings.standing_garrisons
+    kept = sorted((ordered.keys() & planets) - turn.changed_hands) if stands else []
+    return replace(
+        legion,
+        chapters=held.chapters,
+        money=held.money,
+        explored=force.explored,
+        artefacts=tuple(sorted(force.artefacts)),
+        garrisons={name: ordered[name] for name in kept},
+        orders=Orders(),
+    )

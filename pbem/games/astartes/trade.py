@@ -1,0 +1,213 @@
+"""Offers and gifts: agreeing on them, which locks the goods, and delivering them."""
+
+from collections import Counter
+from typing import Literal
+
+from pbem.games.astartes import events, refusals
+from pbem.games.astartes.actions.rule import explored, in_range, on_the_map, own, playing
+from pbem.games.astartes.economy import muster
+from pbem.games.astartes.orders import AcceptOffer, Gift, Goods, Offer, RejectOffer
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.state import Deal, Resources, State
+from pbem.games.astartes.turn import Turn
+from pbem.games.contract import Event, Refusal, Seat, Step
+from pbem.games.values import replace
+
+MOST_GOODS = 999
+NOTHING = Goods()
+
+
+def offer(state: State, position: Position, order: Offer | Gift) -> Step[State] | Refusal:
+    asks = order.asks if isinstance(order, Offer) else NOTHING
+    deal = Deal(sender=position.seat, receiver=order.to, gives=order.gives, asks=asks)
+    agreed = replace(deal, status="agreed")
+    received = state.deals.get(order.to, ())
+    # Players send a whole mail again to correct one line, and must not pay twice for it.
+    if deal in received:
+        return Step(state)
+    if agreed in received:
+        return refusals.AlreadyGiven(seat=order.to)
+    if refusal := _check_terms(deal, position):
+        return refusal
+    needs_no_answer = isinstance(order, Gift) and not order.gives.planets
+    bound = replace(state, deals=state.deals | {order.to: (*received, agreed)})
+    if refusal := shortfall(Position.of(bound, position.seat, position.rules, position.galaxy)):
+        return refusal
+    if needs_no_answer:
+        return Step(bound, [_news(agreed, "given")])
+    accept, reject = answers_to(len(received) + 1)
+    made = events.OfferMade(to=(order.to,), deal=deal, accept=accept, reject=reject)
+    return Step(replace(state, deals=state.deals | {order.to: (*received, deal)}), [made])
+
+
+def answers_to(number: int) -> tuple[AcceptOffer, RejectOffer]:
+    return AcceptOffer(number=number), RejectOffer(number=number)
+
+
+def answer(
+    state: State, position: Position, order: AcceptOffer | RejectOffer
+) -> Step[State] | Refusal:
+    received = state.deals.get(position.seat, ())
+    index = _meant(received, order)
+    if isinstance(index, Refusal):
+        return index
+    if isinstance(order, RejectOffer):
+        return restate(state, position.seat, index, "rejected")
+    step = restate(state, position.seat, index, "agreed")
+    sender = received[index].sender
+    if refusal := shortfall(Position.of(step.state, position.seat, position.rules)):
+        return refusal
+    if shortfall(Position.of(step.state, sender, position.rules)):
+        return refusals.PartnerCannotDeliver(seat=sender)
+    return step
+
+
+def _meant(received: tuple[Deal, ...], order: AcceptOffer | RejectOffer) -> int | Refusal:
+    fitting = [
+        index
+        for index, deal in enumerate(received)
+        if order.sender in (None, deal.sender) and order.number in (None, index + 1)
+    ]
+    still_open = [index for index in fitting if received[index].status == "open"]
+    # A withdrawn offer counts, so that its sender cannot swap it under a player's "yes".
+    candidates = [index for index in fitting if received[index].status in ("open", "withdrawn")]
+    if not still_open:
+        return refusals.NoSuchOffer()
+    if len(candidates) > 1:
+        return refusals.WhichOffer(instead=tuple(type(order)(number=i + 1) for i in still_open))
+    return still_open[0]
+
+
+def open_offers(state: State, sender: Seat) -> list[tuple[int, Deal]]:
+    """Each with its index among its receiver's."""
+    return [
+        (index, deal)
+        for _, received in sorted(state.deals.items())
+        for index, deal in enumerate(received)
+        if deal.sender == sender and deal.status == "open"
+    ]
+
+
+def restate(
+    state: State,
+    receiver: Seat,
+    index: int,
+    status: Literal["agreed", "rejected", "withdrawn", "void"],
+) -> Step[State]:
+    received = list(state.deals[receiver])
+    received[index] = replace(received[index], status=status)
+    after = replace(state, deals=state.deals | {receiver: tuple(received)})
+    return Step(after, [_news(received[index], status)])
+
+
+def _news(deal: Deal, how: events.DealNews) -> Event:
+    return events.DealChanged(to=(deal.sender, deal.receiver), deal=deal, how=how)
+
+
+def _check_terms(deal: Deal, position: Position) -> Refusal | None:
+    """What anybody could check. Whether the receiver can pay is his secret."""
+    if deal.receiver == deal.sender:
+        return refusals.TradeWithSelf()
+    if deal.gives == NOTHING:
+        return refusals.NothingOffered()
+    problems = [playing(deal.receiver, position)]
+    for goods in deal.gives, deal.asks:
+        problems += [in_range("amount", n, 0, MOST_GOODS) for n in (goods.money, goods.chapters)]
+        problems += [on_the_map(name, position) for name in goods.planets + goods.locations]
+        problems += [
+            refusals.UnknownName(what="artefact", name=name)
+            for name in goods.artefacts
+            if name not in position.rules.artefacts
+        ]
+    if problem := next(filter(None, problems), None):
+        return problem
+    for name in deal.asks.planets:
+        if position.galaxy.planets[name].owner != deal.receiver:
+            return refusals.NotTheirs(planet=name, seat=deal.receiver)
+    return None
+
+
+def shortfall(position: Position) -> Refusal | None:
+    """Why a legion could not hand over all that it has agreed to."""
+    if not position.agreed:
+        return None
+    planets = Counter(name for goods in position.owed for name in goods.planets)
+    artefacts = Counter(name for goods in position.owed for name in goods.artefacts)
+    problems = [own(name, position) for name in planets]
+    problems += [explored(name, position) for goods in position.owed for name in goods.locations]
+    problems += [
+        refusals.ArtefactNotHeld(seat=position.seat, artefact=name)
+        for name in artefacts
+        if name not in position.legion.artefacts
+    ]
+    problems += [
+        refusals.Promised(name=name)
+        for name, times in (*planets.items(), *artefacts.items())
+        if times > 1
+    ]
+    problems += [
+        refusals.BeingAbandoned(planet=name)
+        for name in planets
+        if name in position.legion.orders.abandons
+    ]
+    if not (mustered := muster(position)).solvent:
+        problems.append(refusals.CannotDeliver(owed=mustered.promised))
+    return next(filter(None, problems), None)
+
+
+def void_broken(state: State, rules: AstartesRules) -> Step[State]:
+    """Call off the deals that an override or a departure has made impossible."""
+    news: list[Event] = []
+    for receiver, received in sorted(state.deals.items()):
+        for index, deal in reversed(list(enumerate(received))):
+            if _broken(state, deal, rules):
+                step = restate(state, receiver, index, "void")
+                state = step.state
+                news += step.events
+    return Step(state, news)
+
+
+def _broken(state: State, deal: Deal, rules: AstartesRules) -> bool:
+    parties = (deal.sender, deal.receiver)
+    if deal.status in ("open", "agreed") and not all(seat in state.legions for seat in parties):
+        return True
+    debtors = (seat for seat in parties if deal.owed_by(seat) != NOTHING)
+    return deal.status == "agreed" and any(
+        shortfall(Position.of(state, seat, rules)) for seat in debtors
+    )
+
+
+def deliver(turn: Turn, deals: list[Deal]) -> None:
+    """The money and chapters were set aside when the turn began."""
+    lost = frozenset(turn.changed_hands)
+    delivered = []
+    for deal in deals:
+        if deal.status == "open":
+            turn.events.append(_news(deal, "lapsed"))
+        elif deal.status == "agreed" and lost & {*deal.gives.planets, *deal.asks.planets}:
+            turn.events.append(_news(deal, "void"))
+            for seat in deal.sender, deal.receiver:
+                turn.forces[seat].add(_amount(deal.owed_by(seat)))
+        elif deal.status == "agreed":
+            turn.events.append(_news(deal, "delivered"))
+            delivered += [(deal, deal.sender), (deal, deal.receiver)]
+    # Everything leaves before anything arrives, or an artefact that passes through would vanish.
+    for deal, giver in delivered:
+        turn.forces[giver].artefacts -= {*deal.owed_by(giver).artefacts}
+    for deal, giver in delivered:
+        _hand(turn, giver, deal.partner_of(giver), deal.owed_by(giver))
+
+
+def _hand(turn: Turn, giver: Seat, taker: Seat, goods: Goods) -> None:
+    turn.forces[giver].note("trade", taker, -_amount(goods))
+    turn.forces[taker].gain("trade", giver, _amount(goods))
+    turn.forces[taker].artefacts |= {*goods.artefacts}
+    for name in goods.locations:
+        turn.learn(taker, name)
+    for name in goods.planets:
+        turn.hand_over(name, taker, "traded")
+
+
+def _amount(goods: Goods) -> Resources:
+    return Resources(chapters=goods.chapters, money=goods.money)

@@ -1,0 +1,80 @@
+"""Builds what a seat knows, from the public part of the state and his own."""
+
+from collections import Counter
+
+from pydantic import JsonValue
+
+from pbem.games.astartes import creation, planning, trade
+from pbem.games.astartes.budget import budget_of
+from pbem.games.astartes.cautions import cautions
+from pbem.games.astartes.economy import importance
+from pbem.games.astartes.options import options
+from pbem.games.astartes.position import Position
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.state import State
+from pbem.games.astartes.view import OpenOffer, Own, PlanLine, Unfinished, View
+from pbem.games.contract import Seat
+
+
+def view(state: State, seat: Seat | None, rules: AstartesRules) -> View:
+    creating = None
+    if seat in state.drafts:
+        creating = Unfinished(
+            draft=state.drafts[seat], missing=creation.missing(state, seat, rules)
+        )
+    return View(
+        seat=seat,
+        turn=state.turn,
+        phase=state.phase,
+        deadline=state.deadline,
+        heresy=state.heresy,
+        segmenta=tuple(rules.segmenta),
+        planets=state.planets,
+        players=state.players,
+        unfinished=tuple(
+            sorted(each for each, draft in state.drafts.items() if not draft.complete)
+        ),
+        winners=state.winners,
+        creating=creating,
+        own=_own(state, Position.of(state, seat, rules)) if seat in state.legions else None,
+    )
+
+
+def _own(state: State, position: Position) -> Own:
+    budget, playing = budget_of(position), state.phase == "orders"
+    free = planning.plan(state, position.seat)[len(budget.lines) :]
+    offers = []
+    for number, deal in enumerate(state.deals.get(position.seat, ()), 1):
+        if deal.status == "open":
+            accept, reject = trade.answers_to(number)
+            offers.append(OpenOffer(number=number, deal=deal, accept=accept, reject=reject))
+    return Own(
+        legion=position.legion,
+        importance=importance(len(position.planets), position.legion.chapters, position.rules),
+        budget=budget,
+        plan=(*budget.lines, *(PlanLine(order=order) for order in free)),
+        cautions=tuple(cautions(position, budget)) if playing else (),
+        offers=tuple(offers),
+        agreed=tuple(position.agreed),
+        options=tuple(options(position, budget)) if playing else (),
+    )
+
+
+def summary(view: View) -> dict[str, JsonValue]:
+    players: dict[str, JsonValue] = {}
+    for seat, player in sorted(view.players.items()):
+        facts: dict[str, JsonValue] = {
+            "legion": player.legion,
+            "status": player.status,
+            "rank": player.rank,
+            "planets": [planet.name for planet in view.planets_of(seat)],
+        }
+        if view.own and seat == view.seat:
+            facts |= {"chapters": view.own.legion.chapters, "money": view.own.legion.money}
+        players[seat] = facts
+    return {"players": players, "heresy": view.heresy, "winners": list(view.winners)}
+
+
+def scores(view: View) -> dict[Seat, int]:
+    planets = Counter(planet.owner for planet in view.planets.values())
+    return {seat: planets[seat] for seat in sorted(view.players)}
