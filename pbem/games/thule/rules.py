@@ -1,38 +1,270 @@
-"""The shape of `rules/thule/*.toml`."""
+"""The shape of `rules/thule/*.toml`, with its ranges and cross-checks."""
 
-from pbem.games.contract import Rules
-from pbem.games.thule.terms import Building, Card, Terrain
+import re
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from itertools import pairwise
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+
+from pbem.games.contract import Rules, Settings
+from pbem.games.durations import Duration
+from pbem.games.thule.chart import Chart
+from pbem.games.thule.terms import Building, Card, Grade, Outcome, Terrain, folded
 from pbem.games.values import Value
+
+Text = Annotated[str, Field(min_length=1)]
+Amount = Annotated[int, Field(ge=0, le=100)]
+Count = Annotated[int, Field(ge=1, le=100)]
+ArmyPoints = Annotated[int, Field(ge=0, le=100_000)]
+# February's purchases close on the 28th.
+Day = Annotated[int, Field(ge=1, le=27)]
+Faces = Annotated[tuple[Terrain, ...], Field(min_length=1)]
+
+
+def _has_every(keys: Iterable[StrEnum]) -> AfterValidator:
+    def check(table: Mapping[str, Any]) -> Mapping[str, Any]:
+        if missing := [key for key in keys if key not in table]:
+            raise ValueError(f"lacks {', '.join(missing)}")
+        return table
+
+    return AfterValidator(check)
+
+
+class ThuleSettings(Settings):
+    fixed = frozenset({"first_month"})
+
+    first_month: str
+    events_day: Day
+    challenges_day: Day
+    crowns_day: Day
+    results_day: Day
+    disputes_day: Day
+    purchases_hour: Annotated[int, Field(ge=1, le=23)]
+    capitals_can_fall: bool
+    events_once_per_player: bool
+    save_empire_points: bool
+
+    @field_validator("first_month")
+    @classmethod
+    def _is_a_month(cls, month: str) -> str:
+        if month and not re.fullmatch(r"2[0-9]{3}-(0[1-9]|1[0-2])", month):
+            raise ValueError("must be a year and a month, such as 2027-01")
+        return month
+
+    @model_validator(mode="after")
+    def _days_are_in_order(self) -> Self:
+        keys = ("events_day", "challenges_day", "crowns_day", "results_day", "disputes_day")
+        for earlier, later in pairwise(keys):
+            if getattr(self, earlier) >= getattr(self, later):
+                raise ValueError(f"{later} must come after {earlier}")
+        return self
+
+
+class CampaignRules(Value):
+    turns: Annotated[int, Field(ge=1, le=24)]
+    fewest_players: Annotated[int, Field(ge=2)]
+    epithets_per_army: Count
+
+
+class CalendarRules(Value):
+    notice: Duration
+    army_share: Annotated[int, Field(ge=2, le=10)]
+    army_grace: Duration
+    army_retry: Duration
+    opening_battle_ends: Duration
+    territory_ends: Duration
+    lone_report: Duration
+    shortest_pick: Duration
+    fair_time: Duration
+    story_reminders: tuple[Duration, ...]
+    reminder: Duration
+
+    @model_validator(mode="after")
+    def _territory_follows_the_battle(self) -> Self:
+        if self.opening_battle_ends <= self.territory_ends:
+            raise ValueError("opening_battle_ends must be longer than territory_ends")
+        return self
+
+
+class OpeningRules(Value):
+    army_points: ArmyPoints
+    hexes: Annotated[dict[Outcome, Amount], _has_every(Outcome)]
+
+
+class BattleRules(Value):
+    army_points: ArmyPoints
+    largest_bonus: ArmyPoints
+    points_per_crown: Count
+
+
+class EmpirePoints(Value):
+    loss: Amount
+    draw: Amount
+    win: Annotated[dict[Grade, Amount], _has_every(Grade)]
+    rest: Amount
+    unplayed: Amount
+    absent: Amount
+
+
+class Prices(Value):
+    claim: Count
+    conquer: Count
+    build: Count
+    raid: Count
+
+
+class IncomeRules(Value):
+    crowns_per_pip: Count
+    # One die would always match itself, and exhaust the mine.
+    mine_dice: dict[Terrain, Annotated[int, Field(ge=2, le=10)]]
+    city_dice: Count
+    raid_dice: Count
+
+
+class FinaleRules(Value):
+    largest_points: ArmyPoints
+    ally_points: ArmyPoints
+    special_characters: Amount
+    infantry_strength: Count
+
+
+class CardRules(Value):
+    name: Text
+    effect: Text
+    amount: Amount = 0
+
+    @property
+    def text(self) -> str:
+        return self.effect.replace("{amount}", str(self.amount))
+
+
+class TerrainRules(Value):
+    name: Text
+    letter: Annotated[str, Field(pattern=r"^[A-Z]$")]
+    surcharge: Amount = 0
+
+
+class BuildingRules(Value):
+    name: Text
+    terrains: Faces
+    surcharge: Amount = 0
+    replaces: Building | None = None
+
+
+class Size(Value):
+    players: Annotated[int, Field(ge=2)]
+    radius: Annotated[int, Field(ge=2, le=12)]
+    landings: Count
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if not self.players <= self.landings <= 3 * self.radius:
+            raise ValueError("landings must be from players to three times the radius")
+        return self
+
+
+class Generator(Value):
+    sizes: Annotated[tuple[Size, ...], Field(min_length=1)]
+    landing: Terrain
+    homeland: tuple[tuple[Terrain, ...], ...]
+    lowland: Faces
+    inland: Faces
+
+    def size_for(self, players: int) -> Size:
+        fitting = (size for size in self.sizes if size.players >= players)
+        return min(fitting, key=lambda size: size.players)
 
 
 class Epithet(Value):
     # With its article: "el Matador".
-    name: str
+    name: Text
     effect: str
     needs_place: bool = False
+    # It is earned only in a defeat at least this heavy.
+    needs_loss: Grade | None = None
 
 
 class Army(Value):
-    name: str
-    aliases: tuple[str, ...] = ()
+    name: Text
+    aliases: tuple[Text, ...] = ()
     epithets: tuple[Epithet, ...]
 
-
-class CardRules(Value):
-    name: str
-    effect: str
-
-
-class TerrainRules(Value):
-    name: str
-
-
-class BuildingRules(Value):
-    name: str
+    @property
+    def spellings(self) -> set[str]:
+        return {folded(name) for name in (self.name, *self.aliases)}
 
 
 class ThuleRules(Rules):
-    events: dict[Card, CardRules]
-    terrains: dict[Terrain, TerrainRules]
-    buildings: dict[Building, BuildingRules]
+    settings: ThuleSettings
+    campaign: CampaignRules
+    calendar: CalendarRules
+    opening: OpeningRules
+    battle: BattleRules
+    empire_points: EmpirePoints
+    prices: Prices
+    finale: FinaleRules
+    events: Annotated[dict[Card, CardRules], _has_every(Card)]
+    terrains: Annotated[dict[Terrain, TerrainRules], _has_every(Terrain)]
+    buildings: Annotated[dict[Building, BuildingRules], _has_every(Building)]
+    income: IncomeRules
+    generator: Generator
+    # The master's own island, instead of a generated one.
+    island: Chart | None = None
+    scenarios: Annotated[tuple[Text, ...], Field(min_length=1)]
     armies: dict[str, Army]
+
+    @property
+    def most_players(self) -> int:
+        if self.island:
+            return len(self.island.landings)
+        return max(size.players for size in self.generator.sizes)
+
+    def army_called(self, name: str) -> Army | None:
+        return next((army for army in self.armies.values() if folded(name) in army.spellings), None)
+
+    @field_validator("terrains")
+    @classmethod
+    def _letters_differ(cls, terrains: dict[Terrain, TerrainRules]) -> dict[Terrain, TerrainRules]:
+        if len({terrain.letter for terrain in terrains.values()}) < len(terrains):
+            raise ValueError("two terrains share a letter")
+        return terrains
+
+    @field_validator("income")
+    @classmethod
+    def _every_mine_pays(cls, income: IncomeRules, info: ValidationInfo) -> IncomeRules:
+        mine = info.data.get("buildings", {}).get(Building.MINE)
+        if mine and (missing := [each for each in mine.terrains if each not in income.mine_dice]):
+            raise ValueError(f"mine_dice lacks {', '.join(missing)}, where mines can be built")
+        return income
+
+    @field_validator("island")
+    @classmethod
+    def _island_can_be_read(cls, chart: Chart | None, info: ValidationInfo) -> Chart | None:
+        if chart and "terrains" in info.data:
+            chart.read(legend(info.data["terrains"]))
+        return chart
+
+    @field_validator("armies")
+    @classmethod
+    def _armies_are_whole(cls, armies: dict[str, Army], info: ValidationInfo) -> dict[str, Army]:
+        campaign = info.data.get("campaign")
+        seen: set[str] = set()
+        for key, army in armies.items():
+            names = {folded(epithet.name) for epithet in army.epithets}
+            if campaign and not len(names) == len(army.epithets) == campaign.epithets_per_army:
+                raise ValueError(f"{key} needs {campaign.epithets_per_army} different epithets")
+            if seen & army.spellings:
+                raise ValueError(f"{key} shares a name with another army")
+            seen |= army.spellings
+        return armies
+
+
+def legend(terrains: Mapping[Terrain, TerrainRules]) -> dict[str, Terrain]:
+    """Each way to write a terrain in a chart."""
+    return {
+        folded(word): terrain
+        for terrain, rules in terrains.items()
+        for word in (rules.letter, rules.name, terrain)
+    }

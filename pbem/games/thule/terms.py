@@ -1,5 +1,6 @@
 """The closed sets of things that the rulebook names."""
 
+import unicodedata
 from enum import StrEnum
 
 # A hex is known by its column's letter and its number from the top: "D7".
@@ -73,3 +74,32 @@ class Ending(StrEnum):
     LARGEST = "largest"
     ALLIES = "allies"
     SURVIVOR = "survivor"
+
+
+class Wait(StrEnum):
+    """What a campaign can be waiting for, in order."""
+
+    ARMIES = "stories"
+    OPENING_BATTLE = "battles"
+    TERRITORY = "territory"
+    EVENTS = "events"
+    CHALLENGES = "challenges"
+    CROWNS = "crowns"
+    RESULTS = "results"
+    DISPUTES = "disputes"
+    PURCHASES = "purchases"
+    # For the next turn's month, whose start is also when its stories are due.
+    MONTH = "month"
+    SUMMARIES = "summaries"
+    FINAL_BATTLE = "final_battle"
+    OVER = "over"
+
+
+FIGHTING = (Wait.OPENING_BATTLE, Wait.CROWNS, Wait.RESULTS, Wait.DISPUTES)
+FINALE = (Wait.SUMMARIES, Wait.FINAL_BATTLE)
+
+
+def folded(name: str) -> str:
+    """A name without its case, accents or extra spaces, for comparing."""
+    letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

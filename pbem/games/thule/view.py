@@ -1,9 +1,16 @@
 """What a seat may know of a campaign."""
 
+from datetime import date, datetime
+from typing import Annotated
+
 from pbem.games.contract import Seat
+from pbem.games.thule.news import Bought, Standing
+from pbem.games.thule.orders import Choice, ChooseTerritory, ReportResult, ThuleOrder
+from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
-from pbem.games.thule.terms import Building, Hex, Terrain
-from pbem.games.values import Value
+from pbem.games.thule.state import Battle, Entry, Honour
+from pbem.games.thule.terms import Building, Ending, Hex, Terrain, Wait
+from pbem.games.values import BY_KIND, Value
 
 
 class HexView(Value):
@@ -26,6 +33,8 @@ class HexView(Value):
 
 class PlayerView(Value):
     seat: Seat
+    # From 0, in the order of joining. It never changes, whoever leaves.
+    number: int
     # Empty until he names it.
     army: str
     hexes: tuple[Hex, ...]
@@ -34,12 +43,69 @@ class PlayerView(Value):
     points: int
     # All three of his army's, given or not.
     epithets: tuple[Epithet, ...]
+    honours: tuple[Honour, ...]
+    told_army: bool
+    # He has sent the next turn's story, or the closing summary.
+    told_next: bool
+    has_turn: bool
+    # The master has yet to answer about his late story.
+    late: bool
+    pick: Choice | None
+
+
+class PlanLine(Value):
+    order: Annotated[ThuleOrder, BY_KIND]
+    # For a purchase, what he gets if nobody is there first.
+    bought: Bought | None = None
+    # Why it would do nothing as things stand.
+    problem: Annotated[ThuleRefusal, BY_KIND] | None = None
+    # For a ranked list, the turn in which it will run.
+    turn: int | None = None
+
+
+class Own(Value):
+    """What only this seat knows, and the choices that are open to it."""
+
+    plan: tuple[PlanLine, ...]
+    ledger: tuple[Entry, ...]
+    battle: Battle | None
+    # The report that agrees with his rival's.
+    agreement: ReportResult | None
+    # While territory is being chosen: a list that would do, and how many hexes he is due.
+    territory: ChooseTerritory | None
+    entitlement: int
+    choices: tuple[Choice, ...]
+    rivals: tuple[Seat, ...]
+    may_spend_crowns: bool
+    # What he could add to his purchases, with the points that they leave.
+    offers: tuple[Bought, ...]
+    points_left: int
+    fooled: bool
+    epithets: tuple[Epithet, ...]
 
 
 class View(Value):
     seat: Seat | None
     turn: int
     phase: str
+    wait: Wait
+    awaited: tuple[Seat, ...]
+    deadline: datetime | None
+    limits: dict[Wait, datetime]
+    # The next turn's month, and when its story is due. None from the last turn on.
+    next_month: date | None
+    story_due: datetime | None
     hexes: dict[Hex, HexView]
-    # In the order in which they joined, which never changes.
+    # Those still playing, in the order in which they joined.
     players: dict[Seat, PlayerView]
+    standings: tuple[Standing, ...]
+    # Who has yet to pick an event, or to be paired.
+    queue: tuple[Seat, ...]
+    battles: tuple[Battle, ...]
+    # From earlier turns, waiting for the master.
+    adjourned: tuple[Battle, ...]
+    champion: Seat | None
+    ending: Ending | None
+    winner: Seat | None
+    # None in the public view, and for a seat that is not playing.
+    own: Own | None

@@ -1,0 +1,137 @@
+"""When each wait ends: by the calendar, unless that would leave too little time."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from pbem.games.contract import Context
+from pbem.games.thule.rules import ThuleRules
+from pbem.games.thule.state import Picker, State
+from pbem.games.thule.table import Table
+from pbem.games.thule.terms import Wait
+from pbem.games.values import replace
+
+_DAY = timedelta(days=1)
+
+
+def month_of(first_month: date, turn: int) -> date:
+    year, month = divmod(first_month.year * 12 + first_month.month - 1 + turn - 1, 12)
+    return date(year, month + 1, 1)
+
+
+def moment(day: date, zone: ZoneInfo, hour: int = 0) -> datetime:
+    return datetime.combine(day, time(hour), zone).astimezone(UTC)
+
+
+def after(start: datetime, span: timedelta) -> datetime:
+    """Rounded up to the minute, which is how mails print it."""
+    end = start.astimezone(UTC) + span
+    return end + -timedelta(seconds=end.second, microseconds=end.microsecond) % timedelta(minutes=1)
+
+
+def first_month(context: Context[ThuleRules]) -> date:
+    if chosen := context.rules.settings.first_month:
+        return date.fromisoformat(f"{chosen}-01")
+    month = month_of(context.now.astimezone(context.zone).date(), 2)
+    while moment(month, context.zone) - context.now < context.rules.calendar.notice:
+        month = month_of(month, 2)
+    return month
+
+
+def setup_limits(month: date, context: Context[ThuleRules]) -> dict[Wait, datetime]:
+    calendar, start = context.rules.calendar, moment(month, context.zone)
+    share = (start - context.now) / calendar.army_share
+    return {
+        Wait.ARMIES: after(context.now, share),
+        Wait.OPENING_BATTLE: start - calendar.opening_battle_ends,
+        Wait.TERRITORY: start - calendar.territory_ends,
+        Wait.MONTH: start,
+    }
+
+
+def turn_limits(state: State, context: Context[ThuleRules]) -> dict[Wait, datetime]:
+    settings, zone = context.rules.settings, context.zone
+    month, following = (month_of(state.first_month, state.turn + ahead) for ahead in (0, 1))
+    days = {
+        Wait.EVENTS: settings.events_day,
+        Wait.CHALLENGES: settings.challenges_day,
+        Wait.CROWNS: settings.crowns_day,
+        Wait.RESULTS: settings.results_day,
+        Wait.DISPUTES: settings.disputes_day,
+    }
+    return {wait: moment(month + day * _DAY, zone) for wait, day in days.items()} | {
+        Wait.PURCHASES: moment(following - _DAY, zone, settings.purchases_hour),
+        Wait.MONTH: moment(following, zone),
+    }
+
+
+def begin(table: Table, wait: Wait) -> None:
+    """Start a wait now."""
+    table.change(wait=wait, picker=None, queue=())
+    if wait in table.state.limits and wait is not Wait.MONTH:
+        _leave_time(table, wait, table.now)
+
+
+def move_limit(table: Table, limit: datetime) -> None:
+    """Change when the current wait ends, and push the later ones as far as they need."""
+    wait = table.state.wait
+    table.change(limits=table.state.limits | {wait: limit})
+    if wait is not Wait.MONTH:
+        _leave_time(table, list(Wait)[list(Wait).index(wait) + 1], limit)
+
+
+def _leave_time(table: Table, first: Wait, start: datetime) -> None:
+    limits, usual = dict(table.state.limits), _usual_times(table)
+    for wait in list(Wait)[list(Wait).index(first) :]:
+        if wait in usual:
+            if limits[wait] - start < min(usual[wait] / 2, table.rules.calendar.fair_time):
+                limits[wait] = after(start, usual[wait])
+            start = limits[wait]
+    table.change(limits=limits | {Wait.MONTH: max(limits[Wait.MONTH], start)})
+
+
+def _usual_times(table: Table) -> dict[Wait, timedelta]:
+    state, calendar = table.state, table.rules.calendar
+    if state.turn == 0:
+        return {
+            Wait.ARMIES: calendar.army_grace,
+            Wait.OPENING_BATTLE: calendar.opening_battle_ends,
+            Wait.TERRITORY: calendar.opening_battle_ends - calendar.territory_ends,
+        }
+    limits = turn_limits(state, table.context)
+    starts = [moment(month_of(state.first_month, state.turn), table.context.zone), *limits.values()]
+    spans = zip(limits.items(), starts, strict=False)
+    return {wait: end - start for (wait, end), start in spans if wait is not Wait.MONTH}
+
+
+def share_time(table: Table, pickers: int) -> Picker:
+    """Give the head of the queue his share of what is left of the phase."""
+    least = after(table.now, table.rules.calendar.shortest_pick * pickers)
+    if table.state.limits[table.state.wait] < least:
+        move_limit(table, least)
+    left = table.state.limits[table.state.wait] - table.now
+    picker = Picker(seat=table.state.queue[0], until=after(table.now, left / pickers))
+    table.change(picker=picker)
+    return picker
+
+
+def deadline(state: State) -> datetime | None:
+    """The next moment at which something happens by itself."""
+    if state.wait not in state.limits:
+        return None
+    timers = [battle.stands_at for battle in state.open_battles if battle.stands_at]
+    if state.picker:
+        timers.append(state.picker.until)
+    return min([state.limits[state.wait], *timers])
+
+
+def postpone(table: Table, old: datetime, new: datetime) -> None:
+    """Move the next deadline. Whatever was due after it keeps some of its distance."""
+    state = table.state
+    limit = state.limits[state.wait]
+    rest = limit - old if state.picker else min(limit - old, table.rules.calendar.fair_time)
+    move_limit(table, max(limit, new + rest) if rest else new)
+    if state.picker:
+        table.change(picker=replace(state.picker, until=new))
+    for battle in state.open_battles:
+        if battle.stands_at and (battle.stands_at == old or battle.stands_at < new):
+            table.change_battle(battle, stands_at=new)

@@ -1,0 +1,175 @@
+"""The conquest phase: the monthly report, sealed lists of purchases, and their resolution."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from pbem.games.contract import Refusal, Seat
+from pbem.games.thule import battles, calendar, income, news, refusals, results
+from pbem.games.thule.news import Bought
+from pbem.games.thule.orders import Build, Claim, Conquer, Purchase, Raid
+from pbem.games.thule.purchases import Market, alternatives, forecast
+from pbem.games.thule.standings import standings
+from pbem.games.thule.state import Pending, State
+from pbem.games.thule.table import Table
+from pbem.games.thule.terms import Wait
+from pbem.games.values import replace
+
+_SUGGESTIONS = 3
+
+
+def begin(table: Table) -> None:
+    calendar.begin(table, Wait.PURCHASES)
+    state = table.state
+    rested = {s: results.earned_resting(state, s, table.rules) for s in battles.resting(state)}
+    for seat, points in rested.items():
+        table.add_points(seat, points)
+        table.change_player(seat, rested=state.turn)
+    for seat in state.seats:
+        _render_accounts(table, seat)
+    table.tell(
+        news.MonthClosed(
+            turn=state.turn,
+            month=calendar.month_of(state.first_month, state.turn),
+            picks=tuple((seat, pick) for seat in state.order if (pick := state.players[seat].pick)),
+            battles=tuple(state.current_battles),
+            rested=tuple(rested.items()),
+            without_story=tuple(seat for seat in state.seats if seat not in state.active),
+            standings=standings(table.state),
+        )
+    )
+    table.report = state.turn
+
+
+def _render_accounts(table: Table, seat: Seat) -> None:
+    player = table.player(seat)
+    table.tell(
+        news.Accounts(
+            to=(seat,),
+            seat=seat,
+            had_turn=player.has_turn,
+            battle=table.state.battle_of(seat),
+            strikes=player.strikes,
+            brought_forward=player.brought_forward,
+            entries=player.entries,
+            crowns=player.crowns,
+            points=player.points,
+        )
+    )
+    table.change_player(seat, brought_forward=player.crowns, ledger={})
+
+
+def undecided(state: State) -> tuple[Seat, ...]:
+    players = {seat: state.players[seat] for seat in state.active}
+    return tuple(
+        seat for seat, each in players.items() if each.points and not each.orders.purchases
+    )
+
+
+def order(table: Table, seat: Seat, purchase: Purchase) -> Refusal | None:
+    state, player = table.state, table.player(seat)
+    if state.wait is not Wait.PURCHASES:
+        return refusals.WrongMoment(needs=Wait.PURCHASES, now=state.wait)
+    if not player.has_turn:
+        return refusals.NoStoryNoTurn(seat=seat)
+    if not alternatives(purchase) or (isinstance(purchase, Raid) and purchase.times < 1):
+        return refusals.NothingOrdered()
+    market, _ = forecast(state, seat, table.rules)
+    first, *others = alternatives(purchase)
+    quote = market.quote(seat, first)
+    if isinstance(quote, Refusal):
+        return replace(quote, instead=_instead(market, seat, first))
+    for other in others:
+        if refusal := _hopeless(table, seat, other):
+            return replace(refusal, instead=(first,))
+    pending = Pending(purchase=purchase, revision=table.context.revision)
+    table.change_orders(seat, purchases=(*player.orders.purchases, pending))
+    return None
+
+
+def _hopeless(table: Table, seat: Seat, fallback: Purchase) -> Refusal | None:
+    """Why an alternative could not work, whichever hexes of his earlier lines he gets."""
+    market = Market(table.state, table.rules)
+    for pending in table.player(seat).orders.purchases:
+        if isinstance(pending.purchase, Claim | Conquer):
+            for name in pending.purchase.hexes:
+                if name not in getattr(fallback, "hexes", ()):
+                    market.island = market.island.with_tile(name, owner=seat)
+    price = market.price(seat, fallback)
+    # Taking every alternative at once may leave the rival a last hex that he would not have.
+    return None if isinstance(price, int | refusals.LastHex) else price
+
+
+def _instead(market: Market, seat: Seat, refused: Purchase) -> tuple[Purchase, ...]:
+    """The purchases most like a refused one that would work."""
+    offers = [offer.purchase for offer in market.offers(seat)]
+    if isinstance(refused, Raid):
+        times = market.points[seat] // market.rules.prices.raid
+        return (Raid(times=times),) if Raid() in offers else ()
+    if isinstance(refused, Build):
+        builds = [each for each in offers if isinstance(each, Build)]
+        here = [each for each in builds if each.hex == refused.hex]
+        elsewhere = [each for each in builds if each.building is refused.building]
+        return tuple((here + elsewhere)[:_SUGGESTIONS])
+    name = refused.hexes[0]
+    takings = [each for each in offers if isinstance(each, Claim | Conquer)]
+    if other_verb := [each for each in takings if each.hexes == refused.hexes]:
+        return tuple(other_verb)
+    alike = [each for each in takings if type(each) is type(refused)]
+    if name in market.island.tiles:
+        alike.sort(key=lambda each: market.island.distance(name, each.hexes[0]))
+    return tuple(alike[:_SUGGESTIONS])
+
+
+def resolve(table: Table) -> None:
+    """One purchase per player per round, from the smallest empire."""
+    state = table.state
+    market = Market(state, table.rules)
+    lists = {seat: deque(_singly(state, seat)) for seat in state.active}
+    bought: list[Bought] = []
+    while any(lists.values()):
+        for seat, pending in lists.items():
+            bought += _buy_next(table, market, seat, pending)
+    if not table.rules.settings.save_empire_points or state.turn == table.rules.campaign.turns:
+        for seat in state.active:
+            bought += _raid_with_leftovers(table, market, seat)
+    table.change(island=market.island)
+    for seat in state.seats:
+        table.change_player(seat, points=market.points[seat])
+        table.change_orders(seat, purchases=())
+    final = standings(table.state)
+    table.tell(news.PurchasesMade(turn=state.turn, bought=tuple(bought), standings=final))
+
+
+def _singly(state: State, seat: Seat) -> Iterator[Pending]:
+    for pending in state.players[seat].orders.purchases:
+        if isinstance(pending.purchase, Raid):
+            yield from [replace(pending, purchase=Raid())] * pending.purchase.times
+        else:
+            yield pending
+
+
+def _buy_next(table: Table, market: Market, seat: Seat, queue: deque[Pending]) -> list[Bought]:
+    """A purchase that fails costs nothing, not even his place in the round."""
+    while queue:
+        pending = queue.popleft()
+        outcome = market.buy(seat, pending.purchase)
+        if not isinstance(outcome, Bought):
+            table.tell(news.PurchaseFailed(to=(seat,), purchase=pending.purchase, why=outcome))
+        elif isinstance(pending.purchase, Raid):
+            return [replace(outcome, loot=(income.raid(table, seat, pending.revision),))]
+        else:
+            return [outcome]
+    return []
+
+
+def _raid_with_leftovers(table: Table, market: Market, seat: Seat) -> list[Bought]:
+    times = market.points[seat] // table.rules.prices.raid
+    raids = market.buy(seat, Raid(times=times))
+    if lost := market.points[seat]:
+        table.tell(news.PointsLost(to=(seat,), points=lost))
+        market.points[seat] = 0
+    if not (times and isinstance(raids, Bought)):
+        return []
+    revision = max((each.revision for each in table.player(seat).orders.purchases), default=0)
+    loot = tuple(income.raid(table, seat, revision) for _ in range(times))
+    return [replace(raids, loot=loot, leftover=True)]

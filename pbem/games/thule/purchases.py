@@ -1,0 +1,144 @@
+"""The four purchases and their prices. Receipts and the phase's end both go through `Market`."""
+
+from typing import assert_never
+
+from pbem.games.contract import Seat
+from pbem.games.thule import refusals, sites
+from pbem.games.thule.income import fooled
+from pbem.games.thule.island import in_map_order
+from pbem.games.thule.news import Bought
+from pbem.games.thule.orders import Build, Claim, Conquer, Purchase, Raid
+from pbem.games.thule.refusals import ThuleRefusal
+from pbem.games.thule.rules import ThuleRules
+from pbem.games.thule.state import State
+from pbem.games.thule.terms import Card, Hex
+from pbem.games.values import replace
+
+
+class Market:
+    """The island as purchases change it. Prices and borders are those of the phase's start."""
+
+    def __init__(self, state: State, rules: ThuleRules) -> None:
+        self.start = state
+        self.rules = rules
+        self.island = state.island
+        self.points = {seat: player.points for seat, player in state.players.items()}
+        self._claimed: set[Seat] = set()
+        self._landed: set[Seat] = set()
+
+    def quote(self, seat: Seat, purchase: Purchase) -> Bought | ThuleRefusal:
+        """The first alternative that he can have, else why he cannot have the first."""
+        quotes = [self._quote(seat, each) for each in alternatives(purchase)]
+        return next((each for each in quotes if isinstance(each, Bought)), quotes[0])
+
+    def buy(self, seat: Seat, purchase: Purchase) -> Bought | ThuleRefusal:
+        bought = self.quote(seat, purchase)
+        if isinstance(bought, Bought):
+            self.points[seat] -= bought.price
+            match bought.purchase:
+                case Claim(hexes=(name,)):
+                    self._claimed.add(seat)
+                    self._change(name, owner=seat)
+                case Conquer(hexes=(name,)):
+                    if not self.island.touches(name, seat):
+                        self._landed.add(seat)
+                    self._change(name, owner=seat)
+                case Build(hex=name, building=building):
+                    self._change(name, building=building)
+        return bought
+
+    def offers(self, seat: Seat) -> tuple[Bought, ...]:
+        """All that he could buy next."""
+        hexes = in_map_order(self.island.tiles)
+        candidates: list[Purchase] = [
+            *(Claim(hexes=(name,)) for name in hexes if self.island.touches(name, seat)),
+            *(Conquer(hexes=(name,)) for name in hexes if self.island.tiles[name].owner),
+            *sites.possible_buildings(self.island, seat, self.rules),
+            Raid(),
+        ]
+        quotes = (self._quote(seat, purchase) for purchase in candidates)
+        return tuple(quote for quote in quotes if isinstance(quote, Bought))
+
+    def price(self, seat: Seat, purchase: Purchase) -> int | ThuleRefusal:
+        """Of a purchase with no alternatives, whether or not he can afford it."""
+        match purchase:
+            case Claim():
+                return self._claim(seat, purchase.hexes[0])
+            case Conquer():
+                return self._conquer(seat, purchase.hexes[0])
+            case Build():
+                refusal = sites.unbuildable(self.island, seat, purchase, self.rules)
+                return refusal or self.rules.prices.build
+            case Raid():
+                if fooled(self.start, seat):
+                    return refusals.NoGoldThisTurn()
+                return purchase.times * self.rules.prices.raid
+        assert_never(purchase)
+
+    def _quote(self, seat: Seat, purchase: Purchase) -> Bought | ThuleRefusal:
+        price = self.price(seat, purchase)
+        if isinstance(price, ThuleRefusal):
+            return price
+        if price > self.points[seat]:
+            return refusals.NotEnoughPoints(price=price, left=self.points[seat])
+        loser = (
+            self.island.tiles[purchase.hexes[0]].owner if isinstance(purchase, Conquer) else None
+        )
+        return Bought(seat=seat, purchase=purchase, price=price, taken_from=loser)
+
+    def _claim(self, seat: Seat, name: Hex) -> int | ThuleRefusal:
+        if refusal := sites.unclaimable(self.island, name):
+            return refusal
+        if not self.island.touches(name, seat):
+            return refusals.OutOfReach(hex=name)
+        if self.start.players[seat].holds(Card.LAND_GRAB) and seat not in self._claimed:
+            return self.rules.events[Card.LAND_GRAB].amount
+        terrain = self.rules.terrains[self.island.tiles[name].terrain]
+        return self.rules.prices.claim + terrain.surcharge
+
+    def _conquer(self, seat: Seat, name: Hex) -> int | ThuleRefusal:
+        if refusal := sites.off_limits(self.island, name):
+            return refusal
+        owner = self.island.tiles[name].owner
+        if owner is None:
+            return refusals.HexIsIndependent(hex=name)
+        if owner == seat:
+            return refusals.HexIsOwned(hex=name, owner=owner)
+        if owner != beaten_by(self.start, seat):
+            return refusals.RivalNotBeaten(hex=name, owner=owner)
+        if len(self.island.empire(owner)) == 1:
+            return refusals.LastHex(hex=name, owner=owner)
+        if name == self.start.players[owner].capital and not self.rules.settings.capitals_can_fall:
+            return refusals.CapitalStands(hex=name, owner=owner)
+        if not self.island.touches(name, seat):
+            by_sea = seat not in self._landed and not self.start.island.share_border(seat, owner)
+            if not (by_sea and self.island.is_coast(name)):
+                return refusals.NoWayIn(hex=name, owner=owner, by_sea=by_sea)
+        tile = self.start.island.tiles[name]
+        walls = self.rules.buildings[tile.building].surcharge if tile.building else 0
+        return self.rules.prices.conquer + self.rules.terrains[tile.terrain].surcharge + walls
+
+    def _change(self, name: Hex, **changes: object) -> None:
+        self.island = self.island.with_tile(name, changed=self.start.turn, **changes)
+
+
+def alternatives(purchase: Purchase) -> list[Purchase]:
+    if isinstance(purchase, Claim | Conquer):
+        return [replace(purchase, hexes=(name,)) for name in purchase.hexes]
+    return [purchase]
+
+
+def beaten_by(state: State, seat: Seat) -> Seat | None:
+    battle = state.battle_of(seat)
+    won = battle and battle.verdict and battle.verdict.winner == seat
+    return battle.rival(seat) if battle and won else None
+
+
+def forecast(
+    state: State, seat: Seat, rules: ThuleRules
+) -> tuple[Market, list[Bought | ThuleRefusal]]:
+    """How his list would go if nobody else bought anything, which tells him no secret."""
+    market = Market(state, rules)
+    return market, [
+        market.buy(seat, each.purchase) for each in state.players[seat].orders.purchases
+    ]

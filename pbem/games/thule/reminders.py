@@ -1,0 +1,46 @@
+"""The nudges that go to those who still owe something."""
+
+from collections.abc import Iterator
+
+from pbem.games.contract import Context, Reminder
+from pbem.games.thule import news, results, setup, stories
+from pbem.games.thule.rules import ThuleRules
+from pbem.games.thule.state import State
+from pbem.games.thule.terms import FIGHTING, Wait
+
+
+def reminders(state: State, context: Context[ThuleRules]) -> list[Reminder]:
+    return [*_stories(state, context.rules), *_battles(state, context.rules)]
+
+
+def _stories(state: State, rules: ThuleRules) -> Iterator[Reminder]:
+    if state.wait is Wait.ARMIES:
+        # An extension comes with its own notice.
+        owing = setup.untold(state) if state.graces == 0 else ()
+        due, turn = state.limits.get(Wait.ARMIES), 0
+    else:
+        owing = tuple(seat for seat in state.seats if not stories.has_told(state, seat))
+        due, turn = stories.next_due(state, rules), state.turn + 1
+    if due is None:
+        return
+    for seat in owing:
+        for ahead in rules.calendar.story_reminders:
+            yield Reminder(at=due - ahead, event=news.StoryOwed(to=(seat,), turn=turn, due=due))
+
+
+def _battles(state: State, rules: ThuleRules) -> Iterator[Reminder]:
+    ahead = rules.calendar.reminder
+    if state.wait is Wait.TERRITORY:
+        until = state.limits[Wait.TERRITORY]
+        for seat in state.queue:
+            yield Reminder(at=until - ahead, event=news.TerritoryOwed(to=(seat,), until=until))
+    for battle in state.open_battles if state.wait in FIGHTING else ():
+        for seat in (seat for seat in battle.pair if seat not in battle.reports):
+            event: news.News
+            if battle.stands_at:
+                until = min(battle.stands_at, results.last_word(state))
+                event = news.LoneReport(to=(seat,), battle=battle, until=until, reminder=True)
+            else:
+                until = state.limits[Wait.RESULTS if state.turn else Wait.OPENING_BATTLE]
+                event = news.ResultOwed(to=(seat,), rival=battle.rival(seat), until=until)
+            yield Reminder(at=until - ahead, event=event)

@@ -1,0 +1,276 @@
+"""All that a campaign remembers."""
+
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from pbem.games.contract import Seat
+from pbem.games.thule.island import Island
+from pbem.games.thule.orders import Choice, PickEvent, Purchase
+from pbem.games.thule.rules import Epithet
+from pbem.games.thule.terms import Building, Card, Ending, Grade, Hex, Outcome, Wait
+from pbem.games.values import BY_KIND, Value
+
+
+class Source(StrEnum):
+    """Why crowns came or went, in the order of a turn."""
+
+    MINE = "mine"
+    CITY = "city"
+    TROOPS = "troops"
+    RAID = "raid"
+    MASTER = "master"
+
+
+class Entry(Value):
+    """A line of a treasury's ledger."""
+
+    turn: int
+    source: Source
+    amount: int
+    hex: Hex | None = None
+    dice: tuple[int, ...] = ()
+    exhausted: bool = False
+
+
+class Strike(Value):
+    """One building's roll against a Desastre."""
+
+    hex: Hex
+    building: Building
+    die: int
+    destroyed: bool
+
+
+class Verdict(Value):
+    """Who won a battle, and by how much. A draw has neither."""
+
+    winner: Seat | None = None
+    grade: Grade | None = None
+
+    def outcome(self, seat: Seat) -> Outcome:
+        if self.winner is None:
+            return Outcome.DRAW
+        return Outcome.WIN if self.winner == seat else Outcome.LOSS
+
+
+class Basis(StrEnum):
+    """How a battle came by its result."""
+
+    AGREED = "agreed"
+    LONE = "lone"
+    # The reports differed and the master was silent.
+    DEFAULT = "default"
+    RULED = "ruled"
+    UNPLAYED = "unplayed"
+    FORFEIT = "forfeit"
+
+    @property
+    def played(self) -> bool:
+        return self not in (Basis.UNPLAYED, Basis.FORFEIT)
+
+
+class Side(Value):
+    # Army points for being the largest empire.
+    bonus: int = 0
+    # None while they are sealed.
+    crowns: int | None = None
+    # His events that bear on this battle.
+    cards: tuple[Card, ...] = ()
+    report: Verdict | None = None
+    score: tuple[int, int] | None = None
+    # The Puntos de Imperio that the result gave him.
+    earned: int = 0
+
+
+class Battle(Value):
+    """It holds no secrets."""
+
+    turn: int
+    # The challenger first.
+    pair: tuple[Seat, Seat]
+    sides: dict[Seat, Side]
+    scenario: str
+    # When a lone report becomes the result.
+    stands_at: datetime | None = None
+    verdict: Verdict | None = None
+    basis: Basis | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.turn} {self.pair[0]}"
+
+    @property
+    def reports(self) -> dict[Seat, Verdict]:
+        return {seat: report for seat in self.pair if (report := self.sides[seat].report)}
+
+    @property
+    def disputed(self) -> bool:
+        return self.verdict is None and len(self.reports) == len(self.pair)
+
+    @property
+    def mustered(self) -> bool:
+        return all(side.crowns is not None for side in self.sides.values())
+
+    def rival(self, seat: Seat) -> Seat:
+        return self.pair[1] if seat == self.pair[0] else self.pair[0]
+
+
+class Fought(Value):
+    """A battle that a player really played."""
+
+    turn: int
+    verdict: Verdict
+
+
+class Honour(Value):
+    """A sobrenombre that a character holds."""
+
+    character: str
+    epithet: Epithet
+    place: str
+    equipment: str
+    # The turn of the battle that earned it.
+    turn: int
+
+
+class Pending(Value):
+    purchase: Annotated[Purchase, BY_KIND]
+    revision: int
+
+
+class Orders(Value):
+    """What a player has sent and only he may know."""
+
+    territory: tuple[Hex, ...] = ()
+    events: PickEvent | None = None
+    events_revision: int = 0
+    rivals: tuple[Seat, ...] = ()
+    crowns: int | None = None
+    purchases: tuple[Pending, ...] = ()
+
+
+class Stories(Value):
+    army: bool = False
+    # When those that no turn has used yet arrived.
+    unspent: tuple[datetime, ...] = ()
+    # He has sent a battle report that could still count as one.
+    report: bool = False
+
+
+class Player(Value):
+    # From 0, in the order of joining.
+    number: int
+    army: str = ""
+    capital: Hex | None = None
+    stories: Stories = Stories()
+    orders: Orders = Orders()
+    # The treasury at his last monthly report, and what has happened to it since.
+    brought_forward: int = 0
+    ledger: dict[str, Entry] = Field(default_factory=dict)
+    points: int = 0
+    honours: dict[str, Honour] = Field(default_factory=dict)
+
+    has_turn: bool = False
+    # His story came late, and the master has yet to answer.
+    late: bool = False
+    pick: Choice | None = None
+    strikes: tuple[Strike, ...] = ()
+
+    cards_used: tuple[Card, ...] = ()
+    # He holds Exploradores for his next battle.
+    scouting: bool = False
+    last_battle: Fought | None = None
+    # The last turn in which he met each rival, and in which he was the odd player out.
+    met: dict[Seat, int] = Field(default_factory=dict)
+    rested: int | None = None
+
+    @property
+    def crowns(self) -> int:
+        return self.brought_forward + sum(entry.amount for entry in self.ledger.values())
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        def when(key: str) -> tuple[int, int, int, str]:
+            entry = self.ledger[key]
+            return entry.turn, list(Source).index(entry.source), len(key), key
+
+        return tuple(self.ledger[key] for key in sorted(self.ledger, key=when))
+
+    def holds(self, card: Card) -> bool:
+        return self.pick is not None and self.pick.card is card
+
+
+class Picker(Value):
+    """The one player whose event or challenge is awaited."""
+
+    seat: Seat
+    until: datetime
+
+
+class State(Value):
+    first_month: date
+    turn: int = 0
+    wait: Wait = Wait.ARMIES
+    # When each wait of this turn ends.
+    limits: dict[Wait, datetime]
+    # When this turn's stories were due.
+    began: datetime | None = None
+    # How often the wait for army stories has been extended.
+    graces: int = 0
+
+    island: Island
+    players: dict[Seat, Player] = Field(default_factory=dict)
+    # Those whom the campaign started without.
+    left_out: tuple[Seat, ...] = ()
+    # These two only count up, so that no dice label is used twice.
+    joined: int = 0
+    pairings: int = 0
+
+    # Every empire from the smallest, as the turn began.
+    order: tuple[Seat, ...] = ()
+    # Who has yet to pick an event, or to be paired.
+    queue: tuple[Seat, ...] = ()
+    picker: Picker | None = None
+    # This turn's, and older ones that the master has yet to rule on.
+    battles: dict[str, Battle] = Field(default_factory=dict)
+
+    # What the master has added by mail. Epithets go by the army's folded name.
+    scenarios: tuple[str, ...] = ()
+    epithets: dict[str, tuple[Epithet, ...]] = Field(default_factory=dict)
+
+    # The largest empire in the finale, how that ended, and who found the treasure.
+    champion: Seat | None = None
+    ending: Ending | None = None
+    winner: Seat | None = None
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(sorted(self.players, key=lambda seat: self.players[seat].number))
+
+    @property
+    def active(self) -> tuple[Seat, ...]:
+        """Those who have a turn, from the smallest empire."""
+        return tuple(seat for seat in self.order if self.players[seat].has_turn)
+
+    @property
+    def all_battles(self) -> list[Battle]:
+        return sorted(self.battles.values(), key=lambda battle: (battle.turn, battle.pair))
+
+    @property
+    def current_battles(self) -> list[Battle]:
+        return [battle for battle in self.all_battles if battle.turn == self.turn]
+
+    @property
+    def open_battles(self) -> list[Battle]:
+        return [battle for battle in self.current_battles if battle.verdict is None]
+
+    def battle_of(self, seat: Seat) -> Battle | None:
+        return next((battle for battle in self.current_battles if seat in battle.pair), None)
+
+    def aimed_at(self, seat: Seat, card: Card) -> Seat | None:
+        """Who has played this event on a seat this turn, if anybody."""
+        pick = Choice(card=card, target=seat)
+        return next((other for other in self.seats if self.players[other].pick == pick), None)

@@ -1,0 +1,120 @@
+"""The starting empires: the capital and two, three or four hexes, by the opening battle."""
+
+from collections.abc import Mapping, Sequence
+
+from pbem.games.contract import Refusal, Seat
+from pbem.games.dice import Label, by_lot
+from pbem.games.thule import calendar, news, refusals
+from pbem.games.thule.island import Island, in_map_order
+from pbem.games.thule.orders import ChooseTerritory
+from pbem.games.thule.rules import ThuleRules
+from pbem.games.thule.sites import unclaimable
+from pbem.games.thule.state import State
+from pbem.games.thule.table import Table
+from pbem.games.thule.terms import Hex, Outcome, Wait
+
+CHOOSING = (Wait.OPENING_BATTLE, Wait.TERRITORY)
+
+
+def entitlement(state: State, seat: Seat, rules: ThuleRules) -> int:
+    """Hexes besides the capital. Whoever had no opening battle counts as having drawn it."""
+    battle = state.battle_of(seat)
+    outcome = battle.verdict.outcome(seat) if battle and battle.verdict else Outcome.DRAW
+    return rules.opening.hexes[outcome]
+
+
+def choose(table: Table, seat: Seat, order: ChooseTerritory) -> Refusal | None:
+    state, capital = table.state, table.player(seat).capital
+    if state.wait not in CHOOSING or capital is None:
+        return refusals.WrongMoment(needs=Wait.TERRITORY, now=state.wait)
+    held = state.island.empire(seat)
+    wanted = tuple(name for name in dict.fromkeys(order.hexes) if name not in held)
+    if not wanted:
+        return refusals.OnlyTheCapital(capital=capital, instead=_suggested(table, seat))
+    for name in wanted:
+        if refusal := unclaimable(state.island, name):
+            return refusal
+    reached = grow(state.island, seat, wanted, len(wanted))
+    if stray := [name for name in wanted if name not in reached]:
+        instead = _suggested(table, seat)
+        return refusals.CutOffFromCapital(hex=stray[0], capital=capital, instead=instead)
+    table.change_orders(seat, territory=wanted)
+    return None
+
+
+def grow(island: Island, seat: Seat, wanted: Sequence[Hex], count: int) -> list[Hex]:
+    """The hexes of a list that he would get, in order, if nobody else wanted them."""
+    taken: list[Hex] = []
+    while len(taken) < count and (name := _first_listed(island, seat, wanted)):
+        island = island.with_tile(name, owner=seat)
+        taken.append(name)
+    return taken
+
+
+def suggestion(state: State, seat: Seat, rules: ThuleRules) -> ChooseTerritory:
+    """A list that would do, long enough for any result."""
+    wanted = _by_merit(state, seat, rules)
+    hexes = grow(state.island, seat, wanted, max(rules.opening.hexes.values()))
+    return ChooseTerritory(hexes=tuple(hexes))
+
+
+def _suggested(table: Table, seat: Seat) -> tuple[ChooseTerritory, ...]:
+    order = suggestion(table.state, seat, table.rules)
+    return (order,) if order.hexes else ()
+
+
+def begin(table: Table) -> None:
+    calendar.begin(table, Wait.TERRITORY)
+    hexes = tuple((seat, entitlement(table.state, seat, table.rules)) for seat in table.state.seats)
+    table.tell(news.TerritoryOpened(hexes=hexes))
+    take_stock(table)
+
+
+def take_stock(table: Table) -> None:
+    """Await those whose list is shorter than their due."""
+    state = table.state
+    short = tuple(
+        seat
+        for seat in state.seats
+        if len(state.players[seat].orders.territory) < entitlement(state, seat, table.rules)
+    )
+    if short != state.queue:
+        table.change(queue=short)
+
+
+def found_empires(table: Table) -> None:
+    seats = table.state.seats
+    drawn = by_lot(table.context.dice, [(Label(0, seat, "territory"), seat) for seat in seats])
+    due = {seat: entitlement(table.state, seat, table.rules) for seat in drawn}
+    deal(table, dict(sorted(due.items(), key=lambda each: -each[1])))
+    for seat in seats:
+        table.change_orders(seat, territory=())
+    empires = tuple((seat, table.state.island.empire(seat)) for seat in seats)
+    table.tell(news.EmpiresFounded(empires=empires))
+
+
+def deal(table: Table, due: Mapping[Seat, int]) -> None:
+    """One hex each per round, from his list, else the best one that nobody has asked for."""
+    asked = {name for seat in due for name in table.player(seat).orders.territory}
+    for dealt in range(max(due.values())):
+        for seat in (seat for seat, count in due.items() if count > dealt):
+            spare = sorted(_by_merit(table.state, seat, table.rules), key=asked.__contains__)
+            wanted = [*table.player(seat).orders.territory, *spare]
+            # An empire that is walled in still gets its due, from the nearest free land.
+            if name := _first_listed(table.state.island, seat, wanted) or next(iter(spare), None):
+                table.change_hex(name, owner=seat)
+
+
+def _first_listed(island: Island, seat: Seat, wanted: Sequence[Hex]) -> Hex | None:
+    return next((n for n in wanted if island.is_free(n) and island.touches(n, seat)), None)
+
+
+def _by_merit(state: State, seat: Seat, rules: ThuleRules) -> list[Hex]:
+    """The free hexes, nearest to his capital first, and among those the best for a mine."""
+    island, capital = state.island, state.players[seat].capital or state.island.ruins
+
+    def merit(name: Hex) -> tuple[int, int]:
+        dice = rules.income.mine_dice.get(island.tiles[name].terrain, 0)
+        return island.distance(name, capital), -dice
+
+    return sorted(filter(island.is_free, in_map_order(island.tiles)), key=merit)
