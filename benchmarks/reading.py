@@ -33,6 +33,7 @@ PLAIN = {
     "labels on one line": "De: To: ",
     "header blocks": HEADER_BLOCK + ">\n",
     "banners": "--Original Message--\n>\n",
+    "banners on one line": "--Original Message-->",
     "markers": f"{OPENING_LINE}\n{CLOSING_LINE}\n",
     "signatures": "-- \n>\n",
     "combining marks": "\u0301\u0323",

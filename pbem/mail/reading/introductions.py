@@ -167,6 +167,13 @@ def _block_end(text: str, start: int) -> int:
     return min(end, marker.start()) if marker else end
 
 
+def holds_another(text: str, mark: Landmark) -> bool:
+    """Whether a header block written on one line runs on into an older introduction."""
+    words = text[mark.start : mark.end]
+    nested = len(_FROM_LABEL.findall(words)) > 1 or _VERB.search(words)
+    return mark.kind != "attribution" and bool(nested)
+
+
 def attribution_verb(text: str, start: int, end: int) -> str:
     """The verb of an attribution, if this stretch of quoted lines or HTML seems to hold one."""
     verb = _VERB.search(text, start, end)

@@ -4,12 +4,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from pbem.mail.reading.introductions import Landmark, attribution_verb, landmarks
+from pbem.mail.reading.introductions import Landmark, attribution_verb, holds_another, landmarks
 from pbem.mail.reading.markers import CLOSING, OPENING
 
 Span = tuple[int, int]
 
-_PREFIX_FOLLOWS = re.compile(r"\s*+>.*+")
+_PREFIX_FOLLOWS = re.compile(r" *+\n\s*+>.*+")
 _ORNAMENT = " \n*_-=—─"
 _CLOSING_ORNAMENT = re.compile(r"[*_ ]*+")
 
@@ -46,6 +46,8 @@ def _start(text: str, mark: Landmark, done: int) -> int:
 def _end(text: str, mark: Landmark) -> int:
     if mark.kind in ("opening", "closing"):
         return _end_of_our_mail(text, mark.start)
+    if holds_another(text, mark):
+        return len(text)
     if quote := _PREFIX_FOLLOWS.match(text, mark.end):
         # Under a header block, that may be the old mail's own quote, with its old answer below.
         inherited = mark.kind != "attribution" and attribution_verb(text, *quote.span())
