@@ -1,0 +1,39 @@
+"""Queries on the mail that came in."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, or_, select
+
+from pbem.store.tables import Fate, InboxRow
+
+_NEXT = (
+    select(InboxRow)
+    .where(InboxRow.fate == Fate.QUEUED)
+    .order_by(col(InboxRow.arrived), col(InboxRow.id))
+    .limit(1)
+)
+_COPY = select(InboxRow.id).where(
+    InboxRow.fingerprint == bindparam("fingerprint"), InboxRow.id != bindparam("id")
+)
+
+
+def next_queued(session: Session) -> InboxRow | None:
+    return session.exec(_NEXT).first()
+
+
+def has_copy(session: Session, mail: InboxRow, fingerprint: str) -> bool:
+    found = session.exec(_COPY, params={"fingerprint": fingerprint, "id": mail.id})
+    return found.first() is not None
+
+
+def senders(session: Session, fate: Fate, match: str, since: datetime) -> Sequence[str]:
+    """Who wrote the mail that met a fate, for this match or for none in particular."""
+    query = select(InboxRow.sender).where(
+        InboxRow.fate == fate,
+        InboxRow.arrived >= since,
+        InboxRow.sender != "",
+        or_(InboxRow.match == match, col(InboxRow.match).is_(None)),
+    )
+    return session.exec(query.distinct().order_by(InboxRow.sender)).all()

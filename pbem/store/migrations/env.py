@@ -1,0 +1,6 @@
+"""Runs Alembic on the connection that `pbem.store.schema` hands it."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()

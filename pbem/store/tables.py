@@ -1,0 +1,190 @@
+"""The tables. Whatever belongs to a game or to the referee is a JSON document in a text column."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import BigInteger, DateTime, Dialect, Index, String, TypeDecorator
+from sqlmodel import Field, SQLModel
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """SQLite keeps no time zone, so every time is stored as naive UTC and read back aware."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def _time(**options: Any) -> Any:
+    return Field(sa_type=UtcTime, **options)
+
+
+def _of_match(**options: Any) -> Any:
+    return Field(foreign_key="matches.name", **options)
+
+
+class MatchRow(SQLModel, table=True):
+    __tablename__ = "matches"
+
+    name: str = Field(primary_key=True)
+    game: str
+    # The version of the three documents below.
+    format: int
+    secret: str
+    rules: str
+    state: str
+    table: str
+    # When something next happens by itself.
+    wake_at: datetime | None = _time(default=None, index=True)
+    over: bool = False
+
+
+class AddressRow(SQLModel, table=True):
+    """Finds a sender's seats without opening every match."""
+
+    __tablename__ = "addresses"
+
+    address: str = Field(primary_key=True)
+    match: str = _of_match(primary_key=True, index=True)
+    seat: str = Field(primary_key=True)
+
+
+class KeyRow(SQLModel, table=True):
+    """The key of one outgoing mail."""
+
+    __tablename__ = "keys"
+
+    key: str = Field(primary_key=True)
+    match: str = _of_match(index=True)
+    seat: str
+    # What a reply to that mail is an answer to.
+    ticket: str
+
+
+class JournalRow(SQLModel, table=True):
+    __tablename__ = "journal"
+
+    match: str = _of_match(primary_key=True)
+    number: int = Field(primary_key=True)
+    entry: str
+
+
+class SnapshotRow(SQLModel, table=True):
+    """The state on each side of a change of phase."""
+
+    __tablename__ = "snapshots"
+
+    match: str = _of_match(primary_key=True)
+    # The last journal entry that it includes.
+    number: int = Field(primary_key=True)
+    report: int | None = None
+    undone: bool = False
+    snapshot: str
+
+
+class TaleRow(SQLModel, table=True):
+    """A story, battle report or message."""
+
+    __tablename__ = "tales"
+
+    id: int | None = Field(default=None, primary_key=True)
+    match: str = _of_match(index=True)
+    relayed: bool = False
+    tale: str
+
+
+class FileRow(SQLModel, table=True):
+    """An attachment of a tale."""
+
+    __tablename__ = "files"
+
+    id: int | None = Field(default=None, primary_key=True)
+    tale: int = Field(foreign_key="tales.id", index=True)
+    filename: str
+    content_type: str
+    data: bytes
+
+
+class Fate(StrEnum):
+    QUEUED = "queued"
+    HANDLED = "handled"
+    # It claims a seat, and waits for that seat to confirm it.
+    HELD = "held"
+    # It raised, or went over a limit. The operator can queue it again.
+    ASIDE = "aside"
+    STRANGER = "stranger"
+    # A second copy, an automatic mail, or one that its seat disowned.
+    IGNORED = "ignored"
+
+
+class InboxRow(SQLModel, table=True):
+    __tablename__ = "inbox"
+    __table_args__ = (Index("ix_inbox_fate_arrived", "fate", "arrived"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    arrived: datetime = _time()
+    fate: Fate = Field(default=Fate.QUEUED, sa_type=String)
+    # Only its headers were fetched.
+    oversize: bool = False
+    # It came straight to the built-in receiver, so no host has vouched for its headers.
+    direct: bool = False
+    fingerprint: str | None = Field(default=None, index=True)
+    sender: str = ""
+    match: str | None = None
+    seat: str | None = None
+    # Why it met its fate, for the operator.
+    note: str = ""
+    raw: bytes
+
+
+class Delivery(StrEnum):
+    PENDING = "pending"
+    SENT = "sent"
+    FAILED = "failed"
+
+
+class OutboxRow(SQLModel, table=True):
+    __tablename__ = "outbox"
+    __table_args__ = (Index("ix_outbox_delivery_due", "delivery", "due"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    queued: datetime = _time()
+    delivery: Delivery = Field(default=Delivery.PENDING, sa_type=String)
+    # When to try a pending mail, or when the last try was.
+    due: datetime = _time()
+    attempts: int = 0
+    # The game cannot go on without it, so it may use the part of the quota that is kept back.
+    essential: bool = False
+    recipient: str
+    match: str | None = None
+    seat: str | None = None
+    note: str = ""
+    raw: bytes
+
+
+class CursorRow(SQLModel, table=True):
+    """How far a folder of an IMAP account has been read."""
+
+    __tablename__ = "cursors"
+
+    account: str = Field(primary_key=True)
+    folder: str = Field(primary_key=True)
+    uidvalidity: int = Field(sa_type=BigInteger)
+    last_uid: int = Field(sa_type=BigInteger)
+    since: datetime = _time()
+
+
+class MarkRow(SQLModel, table=True):
+    """When something last happened to the server itself, such as a good poll."""
+
+    __tablename__ = "marks"
+
+    name: str = Field(primary_key=True)
+    at: datetime = _time()
+    note: str = ""
