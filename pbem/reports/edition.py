@@ -1,0 +1,49 @@
+"""A game with all that goes with it: its language, its wording, its rule files and its map."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import pbem.games
+from pbem.games.contract import AnyGame
+from pbem.orders.language import Language, language_of
+from pbem.reports.wording import Wording
+from pbem.resources import RULES, TEMPLATES, UserError
+
+# From the public view and the rules to the `map` that the game's `map.svg.j2` draws.
+Artist = Callable[[Any, Any], object]
+
+
+@dataclass(frozen=True)
+class Edition:
+    name: str
+    game: AnyGame
+    language: Language
+    wording: Wording
+    rules: Path
+    artist: Artist | None = None
+
+
+def shipped_games() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(pbem.games.__path__) if module.ispkg]
+
+
+@cache
+def shipped_edition(name: str) -> Edition:
+    """A game's parts are found by its name, so adding one changes no other file."""
+    if name not in shipped_games():
+        raise UserError(f"there is no game {name!r}: choose {' or '.join(shipped_games())}")
+    drawing = f"pbem.reports.{name}"
+    return Edition(
+        name=name,
+        game=import_module(f"pbem.games.{name}").GAME,
+        language=language_of(name),
+        wording=Wording(name, TEMPLATES / name, RULES / name),
+        rules=RULES / name,
+        artist=import_module(drawing).lay_out if find_spec(drawing) else None,
+    )

@@ -1,0 +1,133 @@
+"""The `p` that every macro gets: one reader's view of a match, and the means to word it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
+from typing import Any
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date
+from markupsafe import Markup
+
+from pbem.games.contract import Command, Order, Seat
+from pbem.reports.edition import Edition
+
+MAP_ID = "map@pbem"
+
+
+@dataclass(frozen=True)
+class Mailto:
+    """Where a one-tap link sends its line, so that it is authenticated like a reply."""
+
+    address: str
+    subject: str
+
+    def link(self, body: str) -> str:
+        query = f"subject={quote(self.subject, safe='')}&body={quote(body, safe='')}"
+        return f"mailto:{quote(self.address, safe='@+')}?{query}"
+
+
+@lru_cache(maxsize=256)
+def _spelt(day: date, pattern: str) -> str:
+    return format_date(day, pattern, locale="es")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    edition: Edition
+    match: str
+    rules: Any
+    zone: ZoneInfo
+    view: Any
+    # None for the master and for the public.
+    reader: Seat | None
+    turn: int
+    phase: str
+    deadline: datetime | None
+    sealed: bool = False
+    paused: bool = False
+    reviewing: bool = False
+    over: bool = False
+    # The turn whose report this is, if it is one.
+    report: int | None = None
+    # Without it, lines are shown but not linked.
+    mailto: Mailto | None = None
+    contacts: Mapping[Seat, str] = field(default_factory=dict)
+    # Where the map is: in a mail, its inline part.
+    map_source: str = f"cid:{MAP_ID}"
+
+    def say(self, fact: object) -> Markup:
+        return _stripped(self.edition.wording.of(fact)(fact, self))
+
+    def subject(self, mail: object) -> Markup:
+        return self.edition.wording.of(mail, "_subject")(mail, self)
+
+    def game(self, section: str, *arguments: object) -> Markup:
+        """One of the sections that every game's templates provide."""
+        return _stripped(self.edition.wording.own(section)(*arguments, self))
+
+    def through(self, seat: Seat | None, view: object) -> "Page":
+        """Another seat's page, for a reader who was handed that seat's view. It has no links."""
+        return replace(self, reader=seat, view=view, mailto=None)
+
+    def contact(self, seat: Seat) -> str:
+        return self.contacts.get(seat, "")
+
+    def line(self, command: Command) -> str:
+        return self.edition.language.line(command, self.zone)
+
+    def offer(self, command: Command | str) -> str:
+        """A line that is safe to send by itself: it never wipes the reader's other orders."""
+        if isinstance(command, str):
+            return command
+        line = self.line(command)
+        adds = isinstance(command, Order) and (command.listed or self.sealed)
+        return self.edition.language.adding(line) if adds else line
+
+    def tap(self, command: Command | str) -> Markup:
+        line = self.offer(command)
+        if self.mailto is None:
+            return Markup("<code>{}</code>").format(line)
+        return Markup('<a class="tap" href="{}">{}</a>').format(self.mailto.link(line), line)
+
+    def taps(self, commands: Iterable[Command | str]) -> Markup:
+        links = Markup(" ").join(self.tap(command) for command in commands)
+        return Markup('<div class="taps">{}</div>').format(links) if links else links
+
+    def example(self, text: str) -> Markup:
+        lines = (line.strip() for line in text.strip().splitlines())
+        return Markup('<div class="example">{}</div>').format(Markup("<br>").join(lines))
+
+    def picture(self, alt: str) -> Markup:
+        if self.edition.artist is None:
+            return Markup()
+        return Markup('<img class="map" src="{}" alt="{}">').format(self.map_source, alt)
+
+    def when(self, moment: datetime) -> Markup:
+        local = moment.astimezone(self.zone)
+        # "At 00:00 on the 1st" reads as a day later than it is.
+        if local.time() == time(0):
+            return self._format("when")(self.day(local.date() - timedelta(days=1)), "24:00")
+        return self._format("when")(self.day(local.date()), f"{local:%H:%M}")
+
+    def day(self, day: date) -> str:
+        return _spelt(self._local(day), str(self._format("day_pattern")()))
+
+    def month(self, day: date) -> str:
+        return _spelt(self._local(day), str(self._format("month_pattern")()))
+
+    def span(self, length: timedelta) -> Markup:
+        minutes, seconds = divmod(length.seconds, 60)
+        return _stripped(self._format("span")(length.days, *divmod(minutes, 60), seconds))
+
+    def _local(self, day: date) -> date:
+        return day.astimezone(self.zone).date() if isinstance(day, datetime) else day
+
+    def _format(self, name: str) -> Callable[..., Markup]:
+        return self.edition.wording.shared(name)
+
+
+def _stripped(html: str) -> Markup:
+    return Markup(str.strip(html))

@@ -1,0 +1,105 @@
+"""Finds the Jinja macro that words each fact and each part of a mail."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemBytecodeCache,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
+from markupsafe import Markup
+
+from pbem.resources import TEMPLATES
+
+Macro = Callable[..., Markup]
+
+_MACRO = re.compile(r"{%-? *macro +([A-Za-z]\w*)")
+_SHARED_FILES = ("*.html.j2", "mails/*.html.j2", "remarks/*.html.j2")
+# Their facts are the same in every game, so the shared templates word them.
+_SHARED_PACKAGES = ("pbem.referee", "pbem.orders")
+
+
+def _index(root: Path, patterns: Iterable[str], prefix: str = "") -> dict[str, str]:
+    """Which file holds each macro, so that a mail compiles only the files that it needs."""
+    return {
+        name: prefix + path.relative_to(root).as_posix()
+        for pattern in patterns
+        for path in sorted(root.glob(pattern))
+        for name in _MACRO.findall(path.read_text(encoding="utf-8"))
+    }
+
+
+def _bytecode_cache() -> FileSystemBytecodeCache | None:
+    try:
+        return FileSystemBytecodeCache(pattern="pbem-%s.cache")
+    except (OSError, RuntimeError):
+        return None  # With no private temporary folder, commands just start more slowly.
+
+
+class Wording:
+    """The shared templates, and those of one game."""
+
+    def __init__(self, game: str, templates: Path, rules: Path) -> None:
+        self.game = game
+        self.folder = templates
+        self._macros: dict[tuple[bool, str], Macro] = {}
+        self.environment = Environment(
+            loader=ChoiceLoader(
+                [
+                    PrefixLoader(
+                        {game: FileSystemLoader(templates), "rules": FileSystemLoader(rules)}
+                    ),
+                    FileSystemLoader(TEMPLATES),
+                ]
+            ),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            bytecode_cache=_bytecode_cache(),
+        )
+        self.environment.filters |= {
+            "plural": lambda count, one, many: f"{count} {one if count == 1 else many}",
+            "signed": lambda number: f"{number:+d}",
+            "listing": lambda items, *word: self.shared("listing")(list(items), *word),
+        }
+
+    @cached_property
+    def shared_files(self) -> dict[str, str]:
+        return _index(TEMPLATES, _SHARED_FILES)
+
+    @cached_property
+    def own_files(self) -> dict[str, str]:
+        return _index(self.folder, ["*.html.j2"], f"{self.game}/")
+
+    def shared(self, name: str) -> Macro:
+        return self._macro(True, name)
+
+    def own(self, name: str) -> Macro:
+        return self._macro(False, name)
+
+    def of(self, fact: object, suffix: str = "") -> Macro:
+        """The macro named after a fact's class."""
+        kind = type(fact)
+        package = kind.__module__
+        shared = package.startswith(_SHARED_PACKAGES) and self.game not in package.split(".")
+        return self._macro(shared, kind.__name__ + suffix)
+
+    def render(self, template: str, **variables: object) -> Markup:
+        return Markup(self.environment.get_template(template).render(variables))
+
+    def _macro(self, shared: bool, name: str) -> Macro:
+        if (shared, name) not in self._macros:
+            files = self.shared_files if shared else self.own_files
+            if name not in files:
+                raise LookupError(f"no template of {self.game} has a macro named {name}")
+            module = self.environment.get_template(files[name]).module
+            self._macros[shared, name] = getattr(module, name)
+        return self._macros[shared, name]
