@@ -1,0 +1,70 @@
+"""All that happens to a match by itself, and when."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+
+from pbem.games.contract import MASTER, Reminder
+from pbem.referee import closing, pausing, relays
+from pbem.referee.match import Match
+from pbem.referee.notices import DeadlineNear, StillPaused, StillWaiting
+
+_DAY = timedelta(days=1)
+_WEEK = timedelta(days=7)
+
+Alarm = tuple[datetime, Callable[[], object]]
+
+
+def next_alarm(match: Match) -> Alarm | None:
+    return min(_alarms(match), key=lambda alarm: alarm[0], default=None)
+
+
+def _alarms(match: Match) -> Iterator[Alarm]:
+    table = match.table
+    for tale, until in table.held_tales.items():
+        yield until, partial(relays.release, match, tale, keep_suspects=False)
+    if match.stage.over:
+        return
+    if table.pause and table.pause.until:
+        yield table.pause.until, partial(pausing.resume, match)
+    elif table.review and not table.pause:
+        yield table.review.until, partial(closing.publish, match)
+    else:
+        deadline = match.deadline
+        if deadline:
+            yield deadline, partial(_expire, match)
+        # After an outage, a reminder of a deadline that is already past would only confuse.
+        if (deadline is None or deadline > match.now) and (pending := _reminders(match)):
+            yield min(each.at for each in pending), partial(_remind, match, pending)
+
+
+def _expire(match: Match) -> None:
+    table = match.table
+    willing = table.closing_at or any(chair.ready for chair in table.chairs.values())
+    closing.close(match, forced=match.stage.sealed and bool(willing))
+    if match.deadline and match.deadline <= match.now:
+        raise RuntimeError(f"{match.name} is still due after its deadline was resolved")
+
+
+def _reminders(match: Match) -> list[Reminder]:
+    table, stage, deadline = match.table, match.stage, match.deadline
+    present = tuple(seat for seat in match.silent if not match.is_absent(seat))
+    next_week = max(table.stage_since, table.reminded_at) + _WEEK
+    if table.pause:
+        next_week = max(next_week, table.pause.since + _WEEK)
+        return [Reminder(at=next_week, event=StillPaused(to=(MASTER,)))]
+    reminders = list(match.game.reminders(match.state, match.context(match.dice())))
+    if deadline is None:
+        waiting = StillWaiting(to=(MASTER, *present), on=stage.awaited)
+        reminders.append(Reminder(at=next_week, event=waiting))
+    elif stage.sealed and present and deadline - _DAY > table.stage_since and not table.closing_at:
+        reminders.append(Reminder(at=deadline - _DAY, event=DeadlineNear(to=present)))
+    return [each for each in reminders if each.at > table.reminded_at]
+
+
+def _remind(match: Match, pending: list[Reminder]) -> None:
+    """Of several reminders of one thing that fell due together, only the last is sent."""
+    due = sorted((each for each in pending if each.at <= match.now), key=lambda each: each.at)
+    for event in {(each.event.kind, each.event.to): each.event for each in due}.values():
+        match.tell(event)
+    match.table.reminded_at = match.now

@@ -1,0 +1,106 @@
+"""How a stage closes: early when all are ready, and by way of the master if he reviews it."""
+
+from datetime import timedelta
+
+from pbem.games.contract import EVERYONE, MASTER, Refusal, Seat, Step
+from pbem.games.dice import LOT_SIDES, derive
+from pbem.games.moves import Close
+from pbem.referee.mails import Preview
+from pbem.referee.match import Match
+from pbem.referee.news import dossiers
+from pbem.referee.notices import ClosingEarly, DiceWereChanged, DieChanged, NotClosingEarly
+from pbem.referee.outgoing import Outgoing
+from pbem.referee.table import Review
+
+NOTICE = timedelta(minutes=30)
+REVIEW = timedelta(hours=24)
+
+
+def weigh_readiness(match: Match) -> None:
+    """Bring the close forward if everybody is ready, and put it back if not any more."""
+    table, stage = match.table, match.stage
+    if not stage.sealed or not stage.deadline or table.pause or table.review:
+        return
+    if table.closing_at and table.closing_at <= match.now:
+        return
+    answers = [table.chairs[seat].ready for seat in (MASTER, *stage.playing)]
+    ready = (
+        False not in answers
+        and (True in answers or not stage.quorum)
+        and all(match.chair(seat).ready or match.is_absent(seat) for seat in stage.quorum)
+    )
+    if ready and not table.closing_at and match.now + NOTICE < stage.deadline:
+        table.closing_at = match.now + NOTICE
+        match.tell(ClosingEarly(to=EVERYONE, at=table.closing_at))
+    elif table.closing_at and not ready:
+        table.closing_at = None
+        match.tell(NotClosingEarly(to=EVERYONE))
+
+
+def close(match: Match, *, forced: bool) -> Refusal | None:
+    table = match.table
+    if table.review_on and match.stage.sealed and not table.master_plays:
+        trial = match.game.close(match.state, forced, match.context(match.dice()))
+        if isinstance(trial, Step) and match.game.stage(trial.state).place != match.stage.place:
+            open_review(match)
+            return None
+    outcome = match.play(Close(forced=forced))
+    return outcome if isinstance(outcome, Refusal) else None
+
+
+def open_review(match: Match) -> None:
+    match.table.epoch += 1
+    match.table.closing_at = None
+    match.table.review = Review(until=match.now + REVIEW)
+    match.unsaved.preview = True
+
+
+def publish(match: Match) -> Refusal | None:
+    review = match.table.review
+    assert review
+    if review.fixed:
+        match.tell(DiceWereChanged(to=EVERYONE, count=len(review.fixed)))
+    for number, value in review.fixed.items():
+        label, sides = review.dice[number - 1]
+        rolled = derive(match.row.secret, match.table.reopened, label, sides)
+        match.tell(DieChanged(to=(label.seat,), label=label, before=rolled, after=value))
+    outcome = match.play(Close(forced=True))
+    match.table.review = None
+    return outcome if isinstance(outcome, Refusal) else None
+
+
+def show_preview(match: Match) -> None:
+    """Send the master the outcome as it now stands."""
+    table = match.table
+    assert table.review
+    for seat in filter(None, (MASTER, table.deputy)):
+        preview = Preview(table.review.until, blind=True) if table.blind(seat) else _outcome(match)
+        match.send(Outgoing(seat, preview, as_master=True, essential=True))
+    # These dice have been seen, so any order given from now on gets others.
+    table.revision += 1
+
+
+def planned_lines(match: Match) -> list[tuple[Seat, list[str]]]:
+    return [(s, [match.line(order) for order in match.plan(s)]) for s in match.table.players]
+
+
+def _outcome(match: Match) -> Preview:
+    review, dice = match.table.review, match.dice()
+    assert review
+    step = match.game.close(match.state, True, match.context(dice))
+    step = step if isinstance(step, Step) else Step(match.state)
+    rolls = [roll for roll in dice.rolls if roll.sides < LOT_SIDES]
+    numbers = {die: number for number, die in enumerate(review.dice, 1)}
+    for roll in rolls:
+        numbers.setdefault((roll.label, roll.sides), len(numbers) + 1)
+    review.dice = list(numbers)
+    return Preview(
+        review.until,
+        blind=False,
+        dice=[(numbers[roll.label, roll.sides], roll) for roll in rolls],
+        orders=planned_lines(match),
+        view=match.game.view(step.state, None, match.rules),
+        events=[event for event in step.events if event.seen_by(MASTER)],
+        dossiers=dossiers(match, step.state, step.events),
+        late=[seat for seat in match.table.players if match.chair(seat).late],
+    )

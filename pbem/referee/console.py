@@ -1,0 +1,97 @@
+"""What the operator can do at the console: speak for a seat, try a text out, and look."""
+
+from datetime import UTC
+
+from pydantic import JsonValue
+
+from pbem.games.contract import MASTER, Query, Seat
+from pbem.mail.reading import Letter
+from pbem.orders.words import fold
+from pbem.referee import submissions
+from pbem.referee.answer import Outcome
+from pbem.referee.hearing import consider, hear
+from pbem.referee.match import Match
+from pbem.referee.post import page_for
+from pbem.reports.page import Page
+from pbem.reports.plain import to_line
+from pbem.resources import UserError
+
+
+def seat_named(match: Match, name: str) -> Seat:
+    seats = (*match.table.players, MASTER)
+    found = [seat for seat in seats if fold(seat) == fold(name)]
+    found = found or [seat for seat in seats if name and fold(name) in fold(seat)]
+    if len(found) != 1:
+        raise UserError(f"{name!r} is not a seat of {match.name}: choose from {', '.join(seats)}")
+    return found[0]
+
+
+def say(match: Match, seat: Seat, letter: Letter) -> str:
+    """Act as a seat, and return the answers that he is sent."""
+    posted = hear(match, submissions.from_console(match, seat, letter))
+    answers = (each for each in posted if each.outgoing.seat == seat)
+    return "\n\n".join(
+        f"{each.subject}\n\n{each.text}" for each in answers if each.outgoing.parents is not None
+    )
+
+
+def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
+    """How a mail would be understood. The caller rolls the transaction back."""
+    page = page_for(match, seat)
+    answer = consider(match, submissions.from_console(match, seat, letter))[-1][1]
+    outcomes = sorted(answer.outcomes, key=lambda each: each.understood.rows)
+    return {
+        "orders": [
+            {
+                "text": _as_sent(page, each),
+                "refused": to_line(page.say(each.refusal)) if each.refusal else None,
+            }
+            for each in outcomes
+            if not isinstance(each.command, Query)
+        ],
+        "queries": [
+            page.line(each.command) for each in outcomes if isinstance(each.command, Query)
+        ],
+        "unread": [
+            {
+                "line": line.typed,
+                "why": to_line(page.say(line.problem)),
+                "offered": [page.offer(each) for each in (*line.guesses, *line.examples)],
+            }
+            for line in answer.unread
+        ],
+        "chat": list(answer.chat),
+    }
+
+
+def _as_sent(page: Page, outcome: Outcome) -> str:
+    line = page.line(outcome.command)
+    return page.edition.language.adding(line) if outcome.understood.adds else line
+
+
+def status(match: Match, seat: Seat | None = None) -> dict[str, JsonValue]:
+    """The public state, or one seat's view of it."""
+    table, stage, deadline = match.table, match.stage, match.deadline
+    summary = dict(match.game.summary(match.view(seat)))
+    if seat == MASTER and not table.blind(MASTER):
+        summary["players"] = {player: _own_summary(match, player) for player in table.players}
+    waiting = match.silent
+    if stage.sealed and seat in table.players:
+        # Whether a rival has sent orders is his secret; that he is ready is not.
+        unready = (each for each in stage.playing if not match.chair(each).ready)
+        waiting = tuple(each for each in unready if each != seat or each in waiting)
+    return {
+        "match": match.name,
+        "game": match.edition.name,
+        "turn": stage.turn,
+        "phase": match.phase,
+        "deadline": f"{deadline.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if deadline else None,
+        "paused": table.pause is not None,
+        "waiting_on": [MASTER] if table.review else list(waiting),
+        **summary,
+    }
+
+
+def _own_summary(match: Match, seat: Seat) -> JsonValue:
+    players = match.game.summary(match.view(seat))["players"]
+    return players.get(seat) if isinstance(players, dict) else None

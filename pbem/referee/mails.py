@@ -1,0 +1,161 @@
+"""The kinds of mail that the referee writes. Each has its macro in `templates/es/mails/`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from markupsafe import Markup
+
+from pbem.games.contract import Event, Seat
+from pbem.games.dice import Roll
+from pbem.referee.house import Limits
+from pbem.referee.notices import Notice
+from pbem.referee.tales import Tale
+
+
+@dataclass(frozen=True)
+class Invitation:
+    commitment: str
+    players: Sequence[Seat]
+    # He takes over a seat that somebody else played.
+    substitute: bool = False
+
+
+@dataclass(frozen=True)
+class MasterWelcome:
+    commitment: str
+    players: Sequence[Seat]
+    plays: bool
+    deputy: bool = False
+
+
+@dataclass(frozen=True)
+class Update:
+    """A report, or any other news."""
+
+    events: Sequence[Event]
+    notices: Sequence[Notice] = ()
+    digest: str = ""
+    # The player asked for it again.
+    copy: bool = False
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """One player's secrets, for a master who may see them."""
+
+    seat: Seat
+    view: object
+    events: Sequence[Event] = ()
+
+
+@dataclass(frozen=True)
+class Oversight:
+    """What needs the master's eye."""
+
+    missing: Sequence[tuple[Seat, int]]
+    absent: Sequence[Seat]
+    held: Sequence[Seat]
+    late: Sequence[Seat]
+    bouncing: Sequence[Seat]
+    strangers: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Digest:
+    # Both empty unless the stage that closed took sealed orders.
+    wrote: Sequence[Seat]
+    silent: Sequence[Seat]
+    events: Sequence[Event]
+    notices: Sequence[Notice]
+    dossiers: Sequence[Dossier]
+    oversight: Oversight
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A stage under review. A master who plays gets neither dice nor dossiers."""
+
+    until: datetime
+    blind: bool
+    dice: Sequence[tuple[int, Roll]] = ()
+    orders: Sequence[tuple[Seat, Sequence[str]]] = ()
+    # The public side of the outcome.
+    view: object = None
+    events: Sequence[Event] = ()
+    dossiers: Sequence[Dossier] = ()
+    late: Sequence[Seat] = ()
+
+
+@dataclass(frozen=True)
+class Farewell:
+    secret: str
+    commitment: str
+    files: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Relay:
+    tale: Tale
+    body: Markup
+    # The Content-IDs of its pictures, and the names of its other files.
+    pictures: Sequence[str]
+    documents: Sequence[str]
+
+
+@dataclass(frozen=True)
+class ConfirmationRequest:
+    sender: str
+    subject: str
+    arrived: datetime
+    lines: Sequence[str]
+    files: Sequence[str]
+    cut_short: bool
+    commands: Sequence[str]
+    matches: Sequence[str]
+    # No more will be sent today.
+    last: bool
+
+
+@dataclass(frozen=True)
+class Asking:
+    """A question that did not fit in the receipt, since a mail asks only one."""
+
+    question: object
+
+
+@dataclass(frozen=True)
+class JoinRequest:
+    name: str
+    address: str
+    line: str
+
+
+@dataclass(frozen=True)
+class AddressAdded:
+    address: str
+
+
+@dataclass(frozen=True)
+class Goodbye:
+    expelled: bool
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class OverLimit:
+    which: Literal["size", "parts", "depth", "text", "rate"]
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class SetAside:
+    subject: str
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A fault of the server, for the masters of a home that names no operator."""
+
+    detail: str

@@ -1,0 +1,136 @@
+"""Correcting a whole stage: its dice under review, publishing it, and taking it back."""
+
+from pbem.games.contract import EVERYONE, Command, Order, Refusal
+from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, revive_move
+from pbem.orders import master as typed
+from pbem.referee import closing
+from pbem.referee.journal import Entry, Snapshot
+from pbem.referee.master.bench import Bench
+from pbem.referee.match import Match
+from pbem.referee.notices import OrdersSetAside, TurnTakenBack
+from pbem.referee.refusals import (
+    NoSuchDie,
+    NotForAMasterWhoPlays,
+    NothingUnderReview,
+    NotOnTheDie,
+    NoTurnToTakeBack,
+    NotWhileReviewing,
+)
+from pbem.referee.remarks import DieSet
+from pbem.referee.tickets import ReallyTakeBack
+from pbem.store import matches
+from pbem.store.tables import SnapshotRow
+
+
+class ConfirmedTakeBack(typed.MasterCommand):
+    """What the master's yes stands for. No line reads as this."""
+
+    reopen: bool
+
+
+def as_typed(command: Command) -> Command:
+    if isinstance(command, ConfirmedTakeBack):
+        return typed.ReopenTurn() if command.reopen else typed.UndoTurn()
+    return command
+
+
+def set_die(bench: Bench, command: typed.SetDie) -> Refusal | None:
+    review = bench.match.table.review
+    if bench.blind:
+        return NotForAMasterWhoPlays()
+    if review is None:
+        return NothingUnderReview()
+    if not 1 <= command.number <= len(review.dice):
+        return NoSuchDie(count=len(review.dice))
+    label, sides = review.dice[command.number - 1]
+    if not 1 <= command.value <= sides:
+        return NotOnTheDie(sides=sides)
+    bench.remarks.append(DieSet(label, bench.match.dice().roll(label, sides), command.value))
+    review.fixed[command.number] = command.value
+    return None
+
+
+def publish(bench: Bench, command: typed.Publish) -> Refusal | None:
+    if bench.match.table.review is None:
+        return NothingUnderReview()
+    return closing.publish(bench.match)
+
+
+def ask_to_take_back(bench: Bench, command: typed.UndoTurn | typed.ReopenTurn) -> Refusal | None:
+    match, reopen = bench.match, isinstance(command, typed.ReopenTurn)
+    if match.table.review and not reopen:
+        return NotWhileReviewing(instead=(typed.Publish(), typed.ReopenTurn()))
+    last = _last_snapshot(match)
+    if not match.table.review and last is None:
+        return NoTurnToTakeBack()
+    turn = match.stage.turn if match.table.review or last is None else last[1].turn
+    bench.answer.questions.insert(0, ReallyTakeBack(reopen=reopen, turn=turn, reason=bench.reason))
+    return None
+
+
+def take_back(bench: Bench, command: ConfirmedTakeBack) -> Refusal | None:
+    match = bench.match
+    if not match.table.review and (refusal := _restore_last(match)):
+        return refusal
+    match.table.pause = None
+    match.table.correcting = True
+    if command.reopen:
+        _reopen(match)
+    else:
+        closing.open_review(match)
+    match.tell(TurnTakenBack(to=EVERYONE, turn=match.stage.turn, reopened=command.reopen))
+    return None
+
+
+def _last_snapshot(match: Match) -> tuple[SnapshotRow, Snapshot] | None:
+    """The one change of stage that can be taken back: the last, unless it already was."""
+    row = matches.snapshots(match.session, match.name, undone_too=True, last=1)[-1]
+    snapshot = Snapshot.model_validate_json(row.snapshot)
+    untouched = not (row.undone or match.table.correcting or match.unsaved.turning)
+    return (row, snapshot) if untouched and snapshot.before is not None else None
+
+
+def _restore_last(match: Match) -> Refusal | None:
+    last = _last_snapshot(match)
+    if last is None:
+        return NoTurnToTakeBack()
+    row, snapshot = last
+    turn = match.stage.turn
+    plans = {seat: list(match.plan(seat)) for seat in match.table.players}
+    outcome = match.play(Restore(state=snapshot.before))
+    if isinstance(outcome, Refusal):
+        return outcome
+    match.unsaved.undone.append(row.number)
+    match.begin_wait()
+    match.table.revision = snapshot.revision + 1
+    if snapshot.turn != turn:
+        # The turn's close will count who missed it again.
+        for chair in match.table.chairs.values():
+            chair.active, chair.missed = chair.missed == 0, max(chair.missed - 1, 0)
+    _carry_over(match, row.number, plans)
+    return None
+
+
+def _carry_over(match: Match, since: int, plans: dict[str, list[Order]]) -> None:
+    """Stories and seats outlive the undone stage. Its orders go back to their writers."""
+    for stored in matches.journal(match.session, match.name, after=since):
+        entry = Entry.model_validate_json(stored.entry)
+        move = entry.move and revive_move(match.game, entry.move)
+        if isinstance(move, CreditStory | Join | Leave):
+            match.play(move, at=entry.at)
+        elif isinstance(move, Give) and not move.order.secret and move.seat in plans:
+            plans[move.seat].append(move.order)
+    for seat, orders in plans.items():
+        kept = match.plan(seat)
+        lines = tuple(match.line(order) for order in orders if order.listed or order not in kept)
+        if lines:
+            match.tell(OrdersSetAside(to=(seat,), lines=lines))
+
+
+def _reopen(match: Match) -> None:
+    rows = matches.snapshots(match.session, match.name, last=2)
+    opened = next(row for row in reversed(rows) if row.number not in match.unsaved.undone)
+    match.begin_wait()
+    match.table.reopened += 1
+    match.table.revision = 0
+    match.play(Reopen(opening=Snapshot.model_validate_json(opened.snapshot).after))

@@ -1,0 +1,62 @@
+"""The master's changes to a match's settings."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from pbem.games.contract import EVERYONE, Refusal, Rules
+from pbem.orders import master as typed
+from pbem.orders.words import fold
+from pbem.referee.master.bench import Bench
+from pbem.referee.notices import ReviewSwitched, SettingChanged
+from pbem.referee.refusals import (
+    BadSetting,
+    GameHasNoReview,
+    NoSuchSetting,
+    NotForAMasterWhoPlays,
+    SettingIsFixed,
+)
+
+
+def with_settings(rules: Rules, settings: Any) -> Rules:
+    return type(rules).model_validate(rules.model_dump(mode="json") | {"settings": settings})
+
+
+def set_rule(bench: Bench, command: typed.SetRule) -> Refusal | None:
+    match = bench.match
+    settings, names = match.rules.settings, match.rules.setting_names
+    wanted = _words(command.name)
+    keys = (key for key, _ in settings if wanted in (_words(key), _words(names.get(key, key))))
+    key = next(keys, None)
+    if key is None:
+        free = (names.get(key, key) for key, _ in settings if key not in settings.fixed)
+        return NoSuchSetting(names=tuple(free))
+    name, before = names.get(key, key), getattr(settings, key)
+    if key in settings.fixed:
+        return SettingIsFixed(name=name)
+    # pydantic would take a yes for the number 1.
+    if isinstance(command.value, bool) != isinstance(before, bool):
+        return BadSetting(name=name, current=before)
+    try:
+        rules = with_settings(match.rules, settings.model_dump(mode="json") | {key: command.value})
+    except ValidationError:
+        return BadSetting(name=name, current=before)
+    match.set_rules(rules)
+    after = getattr(rules.settings, key)
+    match.tell(SettingChanged(to=EVERYONE, name=name, before=before, after=after))
+    return match.game.broken(match.state, rules)
+
+
+def _words(name: str) -> list[str]:
+    return fold(name).replace("_", " ").split()
+
+
+def set_review(bench: Bench, command: typed.SetReview) -> Refusal | None:
+    match = bench.match
+    if "review" not in match.game.phases:
+        return GameHasNoReview()
+    if command.on and bench.blind:
+        return NotForAMasterWhoPlays()
+    match.table.review_on = command.on
+    match.tell(ReviewSwitched(to=EVERYONE, on=command.on))
+    return None

@@ -1,0 +1,139 @@
+"""Applies the master's commands in one mail: all of them, or none."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pbem.games.contract import EVERYONE, MASTER, Command, Override, Refusal
+from pbem.games.moves import Overrule
+from pbem.orders import master as typed
+from pbem.orders.reading import Understood
+from pbem.referee.answer import Answer, Outcome, Submission
+from pbem.referee.journal import Ruling
+from pbem.referee.master import corrections, orders, people, settings, timing, undoing
+from pbem.referee.master.bench import Bench
+from pbem.referee.match import Match
+from pbem.referee.notices import Because
+from pbem.referee.refusals import KeyNeeded, MatchIsOver, OnlyForTheMaster, StaleCommand
+from pbem.referee.relays import without_keys
+
+# These end a stage, so each needs the very stage that the master was looking at.
+_ENDINGS = (typed.Begin, typed.Resolve, typed.Publish, corrections.ConfirmedTakeBack)
+# These mean something else in another stage of the same turn.
+_OF_A_STAGE = (typed.Extend, typed.SetDeadline, typed.SetDie, typed.UndoTurn, typed.ReopenTurn)
+_TIMELESS = (typed.Announce, typed.Invite, typed.Substitute)
+_ADDRESS = re.compile(r"[^\s@]*@[^\s@]+")
+
+
+def is_for_master(item: Understood) -> bool:
+    return isinstance(item.command, typed.MasterCommand | Override)
+
+
+def sit(
+    match: Match, mail: Submission, items: Sequence[Understood], answer: Answer
+) -> list[Understood]:
+    """Returns what is left to do of the mail's items."""
+    commands = [item for item in items if is_for_master(item)]
+    rest = [item for item in items if not is_for_master(item)]
+    if barred := _barred(match, mail):
+        for item in commands:
+            answer.refuse(item, barred)
+        return rest
+    bookmark, epoch, asked = match.bookmark(), match.table.epoch, list(answer.questions)
+    outcomes = [_apply(Bench(match, mail.seat, answer, i.reason), mail, i, epoch) for i in commands]
+    slips = answer.unread or (mail.seat == MASTER and answer.refused)
+    if slips or any(outcome.refusal for outcome in outcomes):
+        match.rewind(bookmark)
+        answer.void, answer.questions = True, asked
+        answer.outcomes += [Outcome(each.understood, each.refusal) for each in outcomes]
+        return rest
+    announcements = [item for item in commands if isinstance(item.command, typed.Announce)]
+    answer.outcomes += [each for each in outcomes if each.understood not in announcements]
+    return [*rest, *announcements]
+
+
+def _barred(match: Match, mail: Submission) -> Refusal | None:
+    if not match.table.commands(mail.seat):
+        own = set(match.chair(mail.seat).addresses) & set(match.chair(MASTER).addresses)
+        return OnlyForTheMaster(wrong_seat=bool(own))
+    return None if mail.keyed else KeyNeeded()
+
+
+def _apply(bench: Bench, mail: Submission, item: Understood, epoch: int) -> Outcome:
+    match, command = bench.match, item.command
+    if isinstance(command, typed.Announce):
+        return Outcome(item)
+    if refusal := _out_of_time(match, mail, command, epoch):
+        return Outcome(item, refusal)
+    bookmark, before = match.bookmark(), undoing.overridable(match)
+    line = match.line(corrections.as_typed(command))
+    ruling = Ruling(by=bench.seat, line=_public(line), reason=_public(item.reason))
+    match.journal(ruling=ruling)
+    first = len(match.unsaved.news)
+    if refusal := _run(bench, command):
+        match.rewind(bookmark)
+        return Outcome(item, refusal)
+    caused = match.unsaved.news[first:]
+    if caused and item.reason:
+        match.tell(Because(to=EVERYONE, reason=without_keys(item.reason)))
+    match.unsaved.preview |= match.table.review is not None and bool(caused or bench.remarks)
+    if isinstance(command, (*_ENDINGS, typed.End)):
+        # What follows from it comes in the digest.
+        return Outcome(item)
+    if not isinstance(command, typed.Undo):
+        undoing.remember(match, line, before, caused)
+    seen = [e for e in match.unsaved.news[first:] if e.seen_by(MASTER) or not bench.blind]
+    return Outcome(item, effects=[*seen, *bench.remarks])
+
+
+def _public(text: str) -> str:
+    """The journal ends up in every player's hands."""
+    return _ADDRESS.sub("…", without_keys(text))
+
+
+def _out_of_time(match: Match, mail: Submission, command: Command, epoch: int) -> Refusal | None:
+    if match.stage.over:
+        return MatchIsOver()
+    if isinstance(command, _ENDINGS):
+        stale = mail.ticket.epoch != match.table.epoch
+    elif isinstance(command, _OF_A_STAGE):
+        stale = mail.ticket.epoch != epoch
+    else:
+        stale = mail.ticket.turn != match.stage.turn and epoch == match.table.epoch
+    if stale and not isinstance(command, _TIMELESS):
+        return StaleCommand(turn=mail.ticket.turn, instead=(corrections.as_typed(command),))
+    return None
+
+
+def _run(bench: Bench, command: Command) -> Refusal | None:
+    if isinstance(command, Override):
+        outcome = bench.match.play(Overrule(override=command), blind=bench.blind)
+        return outcome if isinstance(outcome, Refusal) else None
+    return _HANDLERS[type(command)](bench, command)
+
+
+_HANDLERS: dict[type[Command], Callable[[Bench, Any], Refusal | None]] = {
+    typed.Begin: timing.begin,
+    typed.Resolve: timing.resolve,
+    typed.Pause: timing.pause,
+    typed.Resume: timing.resume,
+    typed.Extend: timing.extend,
+    typed.SetDeadline: timing.set_deadline,
+    typed.End: timing.end,
+    typed.SetRule: settings.set_rule,
+    typed.SetReview: settings.set_review,
+    typed.OnBehalf: orders.on_behalf,
+    typed.CancelFor: orders.cancel_for,
+    typed.AdmitOrders: orders.admit,
+    typed.RevealOrders: orders.reveal,
+    typed.Invite: people.invite,
+    typed.Substitute: people.substitute,
+    typed.Expel: people.expel,
+    typed.Deputy: people.name_deputy,
+    typed.SetDie: corrections.set_die,
+    typed.Publish: corrections.publish,
+    typed.UndoTurn: corrections.ask_to_take_back,
+    typed.ReopenTurn: corrections.ask_to_take_back,
+    corrections.ConfirmedTakeBack: corrections.take_back,
+    typed.Undo: undoing.undo,
+}

@@ -1,0 +1,121 @@
+"""Takes back the master's last override, and nothing that players have done since.
+
+Restoring a whole snapshot would lose their orders, so only the places that the override changed
+are put back, and only while they still hold what it wrote.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pbem.games.contract import EVERYONE, MASTER, Event, Refusal
+from pbem.games.moves import Restore
+from pbem.orders import master as typed
+from pbem.referee.master.bench import Bench
+from pbem.referee.master.settings import with_settings
+from pbem.referee.match import Match
+from pbem.referee.notices import Undone
+from pbem.referee.refusals import NothingToUndo, TooLateToUndo
+from pbem.referee.table import Change, Table, Undoable
+
+Document = dict[str, Any]
+
+_REMEMBERED = 10
+_OF_THE_TABLE: Any = {
+    "deputy": True,
+    "review_on": True,
+    "pause": True,
+    "review": {"until", "fixed"},
+    "chairs": {"__all__": {"addresses", "gone"}},
+}
+
+
+def overridable(match: Match) -> Document:
+    """All that an override can change."""
+    return {
+        "state": match.state.model_dump(mode="json"),
+        "settings": match.rules.settings.model_dump(mode="json"),
+        "table": match.table.model_dump(mode="json", include=_OF_THE_TABLE),
+    }
+
+
+def remember(match: Match, line: str, before: Document, caused: Sequence[Event]) -> None:
+    changes = tuple(_differences(before, overridable(match), ()))
+    if not changes and not caused:
+        return
+    told = {seat for event in caused for seat in event.to or ()}
+    undoable = Undoable(
+        line=line,
+        place=match.stage.place,
+        affected=tuple(sorted(told - {MASTER})) if told or not caused else None,
+        changes=changes,
+    )
+    match.table.undoable = [*match.table.undoable, undoable][-_REMEMBERED:]
+
+
+def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
+    match = bench.match
+    if not match.table.undoable:
+        return NothingToUndo(instead=(typed.UndoTurn(),))
+    last, document = match.table.undoable.pop(), overridable(match)
+    if last.place != match.stage.place:
+        return TooLateToUndo(instead=(typed.UndoTurn(),))
+    if not all(_revert(document, change) for change in last.changes):
+        return TooLateToUndo()
+    if document["settings"] != match.rules.settings.model_dump(mode="json"):
+        match.set_rules(with_settings(match.rules, document["settings"]))
+    _restore_table(match, document["table"])
+    outcome = match.play(Restore(state=document["state"]))
+    if isinstance(outcome, Refusal) or (match.deadline and match.deadline <= match.now):
+        return TooLateToUndo()
+    _announce(match, last)
+    return None
+
+
+def _announce(match: Match, last: Undoable) -> None:
+    if last.affected is None:
+        match.tell(Undone(to=EVERYONE, line=last.line))
+        return
+    rest = tuple(seat for seat in match.table.players if seat not in last.affected)
+    match.tell(Undone(to=(MASTER, *last.affected), line=last.line))
+    match.tell(Undone(to=rest))
+
+
+def _restore_table(match: Match, restored: Document) -> None:
+    table = match.table.model_dump(mode="json")
+    for seat, chair in table["chairs"].items():
+        # A seat whose invitation is undone keeps its chair, since its keys point to it.
+        was = restored["chairs"].get(seat, {"gone": True})
+        chair["generation"] += was.get("addresses", chair["addresses"]) != chair["addresses"]
+        chair |= was
+    if table["review"] and restored["review"]:
+        table["review"] |= restored["review"]
+    table |= {key: restored[key] for key in ("deputy", "review_on", "pause")}
+    match.table = Table.model_validate(table)
+
+
+def _differences(before: Document, after: Document, path: tuple[str, ...]) -> Iterator[Change]:
+    for key in before | after:
+        old, new = _at(before, key), _at(after, key)
+        if old == new:
+            continue
+        if old and new and isinstance(old[0], dict) and isinstance(new[0], dict):
+            yield from _differences(old[0], new[0], (*path, key))
+        else:
+            yield Change(path=(*path, key), before=old, after=new)
+
+
+def _at(document: Document, key: str) -> tuple[Any, ...]:
+    return (document[key],) if key in document else ()
+
+
+def _revert(document: Document, change: Change) -> bool:
+    parent: Any = document
+    for key in change.path[:-1]:
+        parent = parent.get(key) if isinstance(parent, dict) else None
+    if not isinstance(parent, dict) or _at(parent, change.path[-1]) != change.after:
+        return False
+    if change.before:
+        parent[change.path[-1]] = change.before[0]
+    else:
+        del parent[change.path[-1]]
+    return True

@@ -1,0 +1,113 @@
+"""Turns a transaction's events into at most one mail for each seat."""
+
+from collections.abc import Sequence
+
+from pbem.games.contract import MASTER, Event, Seat
+from pbem.referee.mails import Digest, Dossier, Oversight, Update
+from pbem.referee.match import Match, Turning
+from pbem.referee.notices import Notice
+from pbem.referee.outgoing import Outgoing
+from pbem.referee.tickets import AddLines
+from pbem.store import inbox
+from pbem.store.tables import Fate
+
+MISSED_TURNS = 2
+BOUNCES = 2
+# With more players, their secrets would push the digest past the size at which mail is clipped.
+_MOST_DOSSIERS = 8
+_MOST_STRANGERS = 10
+
+
+def spread(match: Match, writer: Seat | None = None, shown: Sequence[object] = ()) -> None:
+    """Tell everybody what he may know. The writer's receipt already holds what is in `shown`."""
+    already = {id(event) for event in shown}
+    news = match.unsaved.news
+    for seat in match.table.players:
+        seen = [e for e in news if e.seen_by(seat) and (seat != writer or id(e) not in already)]
+        if seen:
+            _update_player(match, seat, seen)
+    for seat in filter(None, (MASTER, match.table.deputy)):
+        _update_master(match, seat, [e for e in news if seat != writer or id(e) not in already])
+
+
+def _split(events: Sequence[Event]) -> tuple[list[Event], list[Notice]]:
+    notices = [event for event in events if isinstance(event, Notice)]
+    return [event for event in events if not isinstance(event, Notice)], notices
+
+
+def _update_player(match: Match, seat: Seat, seen: Sequence[Event]) -> None:
+    events, notices = _split(seen)
+    asked = match.game.question(match.view(seat))
+    update = Outgoing(
+        seat,
+        Update(events, notices, match.unsaved.digest),
+        report=match.unsaved.report,
+        question=AddLines(lines=(match.line(asked),), why="asked") if asked else None,
+        with_calendar=True,
+        essential=True,
+    )
+    match.send(update)
+
+
+def _update_master(match: Match, seat: Seat, news: Sequence[Event]) -> None:
+    turning = match.unsaved.turning
+    mail: object
+    if turning and turning.stage:
+        mail = _digest(match, seat, turning, [event for event in news if event.seen_by(MASTER)])
+    elif events := [event for event in news if _concerns_master(match, seat, event)]:
+        mail = Update(*_split(events))
+    else:
+        return
+    match.send(Outgoing(seat, mail, as_master=True, with_calendar=True, essential=True))
+
+
+def _concerns_master(match: Match, seat: Seat, event: Event) -> bool:
+    if event.to is None:
+        # One who plays has it in his player's mail.
+        return isinstance(event, Notice) and not match.table.blind(seat)
+    return MASTER in event.to
+
+
+def _digest(match: Match, seat: Seat, turning: Turning, seen: Sequence[Event]) -> Digest:
+    assert turning.stage
+    asked = turning.stage.playing if turning.stage.sealed else ()
+    hidden = match.table.blind(seat) or len(match.table.players) > _MOST_DOSSIERS
+    events, notices = _split(seen)
+    secrets = [] if hidden else dossiers(match, match.state, match.unsaved.news[turning.news :])
+    return Digest(
+        wrote=[player for player in asked if player not in turning.silent],
+        silent=[player for player in asked if player in turning.silent],
+        events=events,
+        notices=notices,
+        dossiers=[dossier for dossier in secrets if dossier.events],
+        oversight=oversight(match),
+    )
+
+
+def dossiers(match: Match, state: object, events: Sequence[Event] = ()) -> list[Dossier]:
+    private = [event for event in _split(events)[0] if not event.seen_by(MASTER)]
+    return [
+        Dossier(
+            seat,
+            match.game.view(state, seat, match.rules),
+            [event for event in private if event.seen_by(seat)],
+        )
+        for seat in match.table.players
+    ]
+
+
+def oversight(match: Match) -> Oversight:
+    chairs = {seat: match.chair(seat) for seat in match.table.players}
+    strangers = inbox.senders(match.session, Fate.STRANGER, match.name, match.table.digested_at)
+    return Oversight(
+        missing=[
+            (seat, chair.missed)
+            for seat, chair in chairs.items()
+            if chair.missed >= MISSED_TURNS and not chair.active and seat in match.stage.playing
+        ],
+        absent=[seat for seat in chairs if match.is_absent(seat)],
+        held=[seat for seat, chair in chairs.items() if chair.held],
+        late=[seat for seat, chair in chairs.items() if chair.late],
+        bouncing=[seat for seat, chair in chairs.items() if chair.bounces >= BOUNCES],
+        strangers=strangers[:_MOST_STRANGERS],
+    )

@@ -1,0 +1,120 @@
+"""Opens a match and invites its players."""
+
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import TypeAdapter, ValidationError
+from sqlmodel import Session
+
+from pbem.games.contract import MASTER, Refusal
+from pbem.games.moves import Start
+from pbem.orders.rulefiles import load_rules
+from pbem.referee import roster
+from pbem.referee.conclusion import conclude
+from pbem.referee.house import House
+from pbem.referee.journal import FORMAT
+from pbem.referee.match import Match
+from pbem.referee.refusals import AddressInUse
+from pbem.referee.table import Chair, Table
+from pbem.reports.edition import Edition
+from pbem.resources import UserError
+from pbem.store.tables import MatchRow
+
+DEFAULT_ZONE = "Europe/Madrid"
+
+# It goes in subjects, Message-IDs and file names.
+_MATCH_NAME = re.compile(r"[^\W_][\w-]{0,39}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewMatch:
+    game: str
+    name: str
+    master: str
+    # Each player's name and address.
+    players: Sequence[tuple[str, str]] = ()
+    settings: Mapping[str, object] = field(default_factory=dict)
+    # Edited rule files, or folders of them, to lay over the game's own.
+    rules: Sequence[Path] = ()
+    seed: str | None = None
+
+
+def open_match(session: Session, house: House, new: NewMatch, now: datetime) -> None:
+    edition = house.edition(new.game)
+    check_match_name(session, new.name)
+    settings = dict(new.settings)
+    table = _lay_table(house, edition, new, now, _zone(settings.pop("timezone", DEFAULT_ZONE)))
+    table.review_on = _review(edition, table, settings.pop("review", False))
+    rules = load_rules(edition.game.rules, [edition.rules, *new.rules], settings)
+    row = MatchRow(
+        name=new.name,
+        game=new.game,
+        format=FORMAT,
+        secret=new.seed or secrets.token_hex(32),
+        rules=rules.model_dump_json(),
+        state="",
+        table=table.model_dump_json(),
+    )
+    session.add(row)
+    session.flush()
+    match = Match(session, house, row, now)
+    match.journal(settings=rules.settings.model_dump(mode="json"))
+    outcome = match.play(Start(seats=tuple(table.players)))
+    if isinstance(outcome, Refusal):
+        facts = outcome.model_dump(mode="json", exclude={"kind", "instead"})
+        raise UserError(f"{new.game} cannot start like this: {outcome.kind} {facts}")
+    for seat in table.players:
+        roster.invite(match, seat)
+    roster.welcome_master(match, MASTER)
+    conclude(match)
+
+
+def check_match_name(session: Session, name: str) -> None:
+    if not _MATCH_NAME.fullmatch(name):
+        raise UserError(f"{name!r} cannot name a match: use up to 40 letters, digits, - and _")
+    if session.get(MatchRow, name):
+        raise UserError(f"there is already a match named {name}")
+
+
+def _lay_table(house: House, edition: Edition, new: NewMatch, now: datetime, zone: str) -> Table:
+    times = dict.fromkeys(("stage_since", "turn_since", "reminded_at", "digested_at"), now)
+    table = Table.model_validate({"zone": zone, "chairs": {}, **times})
+    for name, typed in ((MASTER, new.master), *new.players):
+        address = typed.lower()
+        unfit = table.chairs and roster.check_name(edition, table, name)
+        if unfit and unfit.why == "taken":
+            raise UserError(f"the player's name {name!r} is reserved or given twice")
+        if unfit:
+            raise UserError(
+                f"{name!r} cannot name a player: use up to 40 characters, "
+                "with a letter and none of : , ; | / @"
+            )
+        if refusal := roster.check_address(house, table, name, address):
+            why = "another player's" if isinstance(refusal, AddressInUse) else "the server's own"
+            raise UserError(f"{address} cannot be {name}'s address: it is {why}")
+        table.chairs[name] = Chair(addresses=[address])
+    return table
+
+
+def _zone(name: object) -> str:
+    try:
+        return ZoneInfo(str(name)).key
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise UserError(f"timezone: {name!r} is not a zone such as {DEFAULT_ZONE}") from error
+
+
+def _review(edition: Edition, table: Table, value: object) -> bool:
+    try:
+        on = TypeAdapter(bool).validate_python(value)
+    except ValidationError as error:
+        raise UserError(f"review: {value!r} is neither true nor false") from error
+    if on and "review" not in edition.game.phases:
+        raise UserError(f"review: {edition.name} has no turns to review")
+    if on and table.master_plays:
+        raise UserError("review: a master who also plays cannot review turns")
+    return on

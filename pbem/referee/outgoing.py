@@ -1,0 +1,31 @@
+"""A mail that waits for the end of the transaction to be written."""
+
+from dataclasses import dataclass
+
+from pbem.games.contract import Seat
+from pbem.mail.compose import Part
+from pbem.referee.tickets import Question, Thread
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    seat: Seat
+    # Worded by the macro of its class's name, with its subject in `NAME_subject`.
+    mail: object
+    # One of the seat's addresses, when it is not the first.
+    address: str = ""
+    # The Message-IDs of the mail that it answers, and of those before; None if it answers none.
+    parents: tuple[str, ...] | None = None
+    question: Question | None = None
+    thread: Thread | None = None
+    listing: tuple[str, ...] = ()
+    parts: tuple[Part, ...] = ()
+    # Whose words these are: a seat, "" for an anonymous one, or None for the referee's own.
+    author: Seat | None = None
+    # A deputy reads it as the master, with the public view.
+    as_master: bool = False
+    # A past state to show in place of the current one.
+    state: object = None
+    report: int | None = None
+    with_calendar: bool = False
+    essential: bool = False

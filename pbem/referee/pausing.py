@@ -1,0 +1,52 @@
+"""Moving a match's deadline: on the master's word, after a pause and after an outage."""
+
+from datetime import UTC, datetime, timedelta
+from math import ceil
+
+from pbem.games.contract import EVERYONE, Refusal
+from pbem.games.moves import Reschedule
+from pbem.referee.match import Match
+from pbem.referee.notices import MatchResumed, OutageGrace
+
+# How long senders' servers get to retry what they could not deliver while we were down.
+GRACE = timedelta(hours=2)
+_DAY = timedelta(days=1)
+
+
+def later(match: Match, moment: datetime, by: timedelta) -> datetime:
+    """Whole days keep the hour on the clock, across a daylight-saving change too."""
+    shifted = moment.astimezone(match.zone) + timedelta(days=by.days)
+    return shifted.astimezone(UTC) + by % _DAY
+
+
+def move_deadline(match: Match, deadline: datetime) -> Refusal | None:
+    outcome = match.play(Reschedule(deadline=deadline.astimezone(UTC)))
+    if isinstance(outcome, Refusal):
+        return outcome
+    match.table.closing_at = None
+    return None
+
+
+def resume(match: Match) -> None:
+    """Give back the time that the pause took, in whole days so that the hour stays the same."""
+    pause, deadline = match.table.pause, match.stage.deadline
+    assert pause
+    match.table.pause = None
+    days = ceil((match.now - max(pause.since, match.table.stage_since)) / _DAY)
+    if match.table.review:
+        match.table.review.until = later(match, match.table.review.until, days * _DAY)
+    elif deadline and days > 0:
+        move_deadline(match, max(later(match, deadline, days * _DAY), match.now + GRACE))
+    match.tell(MatchResumed(to=EVERYONE))
+
+
+def allow_for_retries(match: Match) -> None:
+    """The built-in receiver was down when the deadline fell, so mail may still be on its way."""
+    if match.deadline is None or match.deadline > match.now or match.table.review:
+        return
+    until = match.now + GRACE
+    if match.stage.deadline and match.stage.deadline < until:
+        move_deadline(match, until)
+    else:
+        match.table.closing_at = until
+    match.tell(OutageGrace(to=EVERYONE, until=until))

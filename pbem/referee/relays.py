@@ -1,0 +1,111 @@
+"""Passes stories, battle reports and messages on, written anew."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import PurePosixPath
+
+from pbem.games.contract import MASTER, Seat
+from pbem.games.values import replace
+from pbem.mail.compose import Part
+from pbem.mail.reading import Attachment, Line
+from pbem.orders.commands import Prose
+from pbem.referee.mails import Relay
+from pbem.referee.match import Match
+from pbem.referee.outgoing import Outgoing
+from pbem.referee.tales import Tale
+from pbem.referee.tickets import KEY, Thread
+from pbem.reports.prose import RichLine, prose_html
+from pbem.store import matches
+from pbem.store.tables import FileRow, TaleRow
+
+HOLD = timedelta(days=1)
+# What every mail program and browser shows in place, and none runs scripts from.
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+_KEY_BYTES = re.compile(KEY.pattern.encode(), re.IGNORECASE)
+
+
+def without_keys(text: str) -> str:
+    """The same length, so that emphasis stays in place."""
+    return KEY.sub(lambda key: "·" * len(key[0]), text)
+
+
+def rich_lines(prose: Prose, lines: Sequence[Line]) -> tuple[RichLine, ...]:
+    rich = []
+    for piece in prose:
+        line, text = lines[piece.row], piece.text
+        shift = max(line.text.rfind(text), 0)
+        spans = ((e.start - shift, e.end - shift, e.style) for e in line.emphasis)
+        emphasis = tuple((max(start, 0), end, style) for start, end, style in spans if end > 0)
+        rich.append(RichLine(text=without_keys(text), emphasis=emphasis, wrapped=line.wrapped))
+    return tuple(rich)
+
+
+def keep(match: Match, tale: Tale, attachments: Sequence[Attachment]) -> int:
+    """Store a tale and its files, and return its number."""
+    if sum(len(each.data) for each in attachments) > match.house.limits.relayed_attachment_bytes:
+        tale, attachments = replace(tale, stripped=True), ()
+    row = TaleRow(match=match.name, tale=tale.model_dump_json())
+    match.session.add(row)
+    match.session.flush()
+    assert row.id is not None
+    for number, each in enumerate(attachments, 1):
+        # A file's name can give its author away.
+        unsigned = f"{number}{PurePosixPath(each.filename).suffix}"
+        is_text = each.content_type.startswith("text/")
+        file = FileRow(
+            tale=row.id,
+            filename=unsigned if tale.anonymous else without_keys(each.filename),
+            content_type=each.content_type,
+            data=_KEY_BYTES.sub(b"", each.data) if is_text else each.data,
+        )
+        match.session.add(file)
+    return row.id
+
+
+def stored(match: Match, number: int) -> tuple[TaleRow, Tale]:
+    row = match.session.get_one(TaleRow, number)
+    return row, Tale.model_validate_json(row.tale)
+
+
+def release(match: Match, number: int, *, keep_suspects: bool) -> Tale:
+    row, tale = stored(match, number)
+    cut = set() if keep_suspects else set(tale.suspects)
+    lines = tuple(line for index, line in enumerate(tale.lines) if index not in cut)
+    tale = replace(tale, lines=lines, suspects=())
+    row.tale, row.relayed = tale.model_dump_json(), True
+    match.table.held_tales.pop(number, None)
+    parts = tuple(
+        Part(
+            file.filename,
+            file.content_type,
+            file.data,
+            cid=f"picture{index}@pbem" if file.content_type in PICTURES else "",
+        )
+        for index, file in enumerate(matches.files_of(match.session, row), 1)
+    )
+    relay = Relay(
+        tale,
+        prose_html(tale.lines),
+        pictures=[part.cid for part in parts if part.cid],
+        documents=[part.filename for part in parts if not part.cid],
+    )
+    for seat in _readers(match, tale):
+        outgoing = Outgoing(
+            seat,
+            relay,
+            parts=parts,
+            author="" if tale.anonymous else tale.author,
+            thread=Thread(seat=tale.author, hidden=tale.anonymous, masked=tale.to_hidden),
+        )
+        match.send(outgoing)
+    return tale
+
+
+def _readers(match: Match, tale: Tale) -> list[Seat]:
+    table = match.table
+    if tale.to is not None:
+        return [] if match.chair(tale.to).gone else [tale.to]
+    everybody = table.players if table.master_plays else [*table.players, MASTER]
+    return [seat for seat in everybody if seat != tale.author]

@@ -1,0 +1,117 @@
+"""What a receipt says under a command that was obeyed, or about the mail as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from pbem.games.contract import Seat
+from pbem.games.dice import Label
+from pbem.referee.mails import Dossier, Oversight
+from pbem.referee.tales import Tale
+from pbem.reports.rulebook import Topic
+
+
+@dataclass(frozen=True)
+class ReadyNoted:
+    ready: bool
+    # Saying so can bring the close forward.
+    matters: bool
+
+
+@dataclass(frozen=True)
+class OrdersCancelled:
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class TalePassedOn:
+    tale: Tale
+
+
+@dataclass(frozen=True)
+class TaleHeld:
+    until: datetime
+
+
+@dataclass(frozen=True)
+class LeftAsItWas:
+    pass
+
+
+@dataclass(frozen=True)
+class KeyChanged:
+    pass
+
+
+@dataclass(frozen=True)
+class AddressNoted:
+    address: str
+
+
+@dataclass(frozen=True)
+class InvitationSent:
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class SeenByOthers:
+    secret_orders: bool
+
+
+@dataclass(frozen=True)
+class FilesIgnored:
+    names: Sequence[str]
+
+
+@dataclass(frozen=True)
+class LastEmptyAnswer:
+    pass
+
+
+@dataclass(frozen=True)
+class Guide:
+    master: bool
+    player: bool
+
+
+@dataclass(frozen=True)
+class RuleTopics:
+    found: Sequence[Topic]
+    titles: Sequence[str]
+    asked: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    players: Sequence[Seat]
+    ready: Sequence[Seat]
+
+
+@dataclass(frozen=True)
+class MasterStanding:
+    players: Sequence[tuple[Seat, str]]
+    silent: Sequence[Seat]
+    ready: Sequence[Seat]
+    deputy: Seat | None
+    review_on: bool
+    settings: Sequence[tuple[str, object]]
+    oversight: Oversight
+    dossiers: Sequence[Dossier]
+
+
+@dataclass(frozen=True)
+class TheMap:
+    pass
+
+
+@dataclass(frozen=True)
+class AllOrders:
+    # None for a master who plays, and has not asked for them in the open.
+    orders: Sequence[tuple[Seat, Sequence[str]]] | None
+
+
+@dataclass(frozen=True)
+class DieSet:
+    label: Label
+    before: int
+    after: int

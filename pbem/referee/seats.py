@@ -1,0 +1,95 @@
+"""What a person can do about his own seat."""
+
+from datetime import datetime, time
+
+from pbem.games.contract import MASTER, Order, Refusal
+from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign
+from pbem.orders.reading import Understood
+from pbem.referee import roster
+from pbem.referee.answer import Answer, Submission
+from pbem.referee.mails import AddressAdded
+from pbem.referee.match import Match
+from pbem.referee.notices import PlayerAbsent
+from pbem.referee.outgoing import Outgoing
+from pbem.referee.refusals import (
+    AddressInUse,
+    AlreadySeated,
+    DateIsPast,
+    MatchIsOver,
+    OnlyForPlayers,
+)
+from pbem.referee.remarks import AddressNoted, KeyChanged, SeenByOthers
+from pbem.referee.tickets import ReallyResign
+
+SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign
+
+_MOST_ADDRESSES = 5
+
+
+def manage_seat(match: Match, mail: Submission, item: Understood, answer: Answer) -> None:
+    match item.command:
+        case NewKey():
+            match.chair(mail.seat).generation += 1
+            answer.accept(item, KeyChanged())
+        case NewAddress(address=address):
+            _add_address(match, mail, address.lower(), item, answer)
+        case _ if mail.seat == MASTER:
+            answer.refuse(item, OnlyForPlayers())
+        case _ if match.stage.over:
+            answer.refuse(item, MatchIsOver())
+        case AskToJoin():
+            answer.refuse(item, AlreadySeated())
+        case Resign():
+            answer.accept(item)
+            answer.questions.insert(0, ReallyResign())
+        case Absent(until=until) if until and until < match.now.astimezone(match.zone).date():
+            answer.refuse(item, DateIsPast(when=datetime.combine(until, time.max, match.zone)))
+        case Absent(until=until):
+            match.chair(mail.seat).absent_until = until
+            notice = PlayerAbsent(
+                to=(MASTER, mail.seat), seat=mail.seat, until=until, deadline=match.deadline
+            )
+            match.tell(notice)
+            answer.accept(item, notice)
+
+
+def _add_address(
+    match: Match, mail: Submission, address: str, item: Understood, answer: Answer
+) -> None:
+    chair = match.chair(mail.seat)
+    refusal: Refusal | None = roster.check_address(match.house, match.table, mail.seat, address)
+    owners = {seat for known, seat in match.table.addresses() if known == address}
+    same_person = {seat for known, seat in match.table.addresses() if known in chair.addresses}
+    if owners - same_person:
+        refusal = AddressInUse(address=address)
+    if refusal:
+        answer.refuse(item, refusal)
+        return
+    if address not in chair.addresses:
+        chair.addresses = [*chair.addresses[: _MOST_ADDRESSES - 1], address]
+    chair.moving_to = address
+    match.send(Outgoing(mail.seat, AddressAdded(address), address=address))
+    answer.accept(item, AddressNoted(address))
+
+
+def note_contact(match: Match, mail: Submission) -> None:
+    """A mail from an address shows that it works."""
+    chair = match.chair(mail.seat)
+    chair.bounces = 0
+    if mail.sender and mail.sender == chair.moving_to:
+        chair.addresses.sort(key=lambda address: address != mail.sender)
+        chair.moving_to = None
+
+
+def guard_key(match: Match, mail: Submission, answer: Answer) -> None:
+    """Whoever got a copy of the mail has its key, and has read its orders."""
+    chair = match.chair(mail.seat)
+    others = set(mail.copied_to).difference(chair.addresses, match.chair(MASTER).addresses)
+    if match.table.master_plays:
+        others = set(mail.copied_to).difference(chair.addresses)
+    rivals = others.intersection(address for address, _ in match.table.addresses())
+    commands = (outcome.command for outcome in answer.outcomes)
+    secret = any(isinstance(command, Order) and command.secret for command in commands)
+    if (others and secret) or (rivals and mail.key):
+        chair.generation += 1
+        answer.warnings.append(SeenByOthers(secret_orders=secret))

@@ -1,0 +1,89 @@
+"""Reads a seat's mail in its setting: its attachments, what it replies to, its long prose."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.games.contract import Command, Query, Seat
+from pbem.mail.reading import Line
+from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
+from pbem.orders.master import Announce
+from pbem.orders.reading import Reading, Situation, Understood
+from pbem.referee.answer import Submission
+from pbem.referee.match import Match
+from pbem.referee.telling import tells
+from pbem.referee.tickets import Thread
+
+# From this many characters of chat on, a mail may be a story that its author forgot to mark.
+_LONG_PROSE = 400
+# A line of chat this long is narrative, not a remark between two orders.
+_NARRATIVE_LINE = 60
+
+
+def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> Reading:
+    situation = Situation(
+        writer=seat,
+        players=match.table.players,
+        view=match.view(seat),
+        rules=match.rules,
+        now=match.now,
+        zone=match.zone,
+        plan=match.plan(seat),
+        subject=subject,
+    )
+    return match.edition.language.read(lines, situation, limit=match.house.limits.order_lines)
+
+
+def read_stored(match: Match, seat: Seat, lines: Sequence[str]) -> Reading:
+    return read(match, seat, [Line(line) for line in lines])
+
+
+def understand(match: Match, mail: Submission) -> tuple[Submission, Reading]:
+    """The mail, with any attached orders moved into its text, and what it means."""
+    reading = read(match, mail.seat, mail.lines, mail.subject)
+    if mail.ticket.thread:
+        return mail, _as_reply(mail, mail.ticket.thread, reading)
+    texts = [each for each in mail.attachments if each.lines]
+    if texts and not any(map(tells, reading.understood)):
+        lines = [*mail.lines, *(line for each in texts for line in (Line(""), *each.lines))]
+        files = [each for each in mail.attachments if not each.lines]
+        mail = replace(mail, lines=lines, attachments=files)
+        reading = read(match, mail.seat, lines)
+    return mail, reading
+
+
+def _changes_something(command: Command) -> bool:
+    return not isinstance(command, Query | Yes | No | Confirm)
+
+
+def whole_text(mail: Submission, reading: Reading) -> Prose:
+    """Every line as prose, with those that read as commands marked."""
+    rows = {r for i in reading.understood if _changes_something(i.command) for r in i.rows}
+    return tuple(
+        ProseLine(row=row, text=line.text, suspect=row in rows)
+        for row, line in enumerate(mail.lines)
+    )
+
+
+def _as_reply(mail: Submission, thread: Thread, reading: Reading) -> Reading:
+    """A reply to a relayed mail is for its author, unless it plainly is something else."""
+    commands = [item.command for item in reading.understood]
+    harmless = Query | Confirm | Story | Message | Announce
+    marked = any(isinstance(command, Story | Message | Announce) for command in commands)
+    if marked or (
+        commands
+        and all(isinstance(command, harmless) for command in commands)
+        and not (reading.chat or reading.unread)
+    ):
+        return reading
+    message = Message(to=thread.seat, anonymous=thread.masked)
+    reply = Understood(command=message, rows=(), typed="", prose=whole_text(mail, reading))
+    return Reading(understood=(reply,))
+
+
+def narrative_rows(mail: Submission, reading: Reading) -> range:
+    """The rows of unmarked long prose, if there is any. No line among them is obeyed."""
+    loose = sorted((*reading.chat, *(row for line in reading.unread for row in line.rows)))
+    if sum(len(mail.lines[row].text) for row in loose) < _LONG_PROSE or not reading.chat:
+        return range(0)
+    long = [row for row in loose if len(mail.lines[row].text) >= _NARRATIVE_LINE] or loose
+    return range(long[0], long[-1] + 1)
