@@ -1,0 +1,5 @@
+"""Runs the command line, as `python -m pbem`."""
+
+from pbem.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""The commands that make a home and open a match."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbem.cli.options import MatchName, Now, clock_of, home_of, send_queued
+from pbem.resources import UserError
+
+
+def init(
+    context: typer.Context,
+    address: Annotated[str, typer.Option(help="The address that players write to.")],
+    imap: Annotated[str | None, typer.Option(metavar="URL", help="imaps://user@host")] = None,
+    smtp: Annotated[str | None, typer.Option(metavar="URL", help="smtps://user@host")] = None,
+    listen: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Run the built-in receiver.")
+    ] = None,
+    operator: Annotated[str, typer.Option(metavar="ADDR", help="Who gets alerts.")] = "",
+    rehearsal: Annotated[bool, typer.Option("--rehearsal", help="Allow --now.")] = False,
+) -> None:
+    """Write a commented pbem.toml and the database."""
+    from pbem.server.config import parse_config
+    from pbem.server.home import SETTINGS, create_home
+
+    settings = {
+        "address": address,
+        "operator": operator,
+        "rehearsal": rehearsal,
+        "imap": imap and {"url": imap},
+        "smtp": smtp and {"url": smtp},
+        "listen": listen and {"address": listen},
+    }
+    home = create_home(context.obj, parse_config(settings))
+    home.database.close()
+    print(f"Wrote {home.path / SETTINGS}. Next: `pbem new` opens a match, `pbem serve` runs it.")
+
+
+def new(
+    context: typer.Context,
+    game: Annotated[str, typer.Argument(metavar="GAME")],
+    name: MatchName,
+    master: Annotated[str, typer.Option(metavar="ADDR", help="The master's address.")],
+    player: Annotated[
+        list[str] | None, typer.Option(metavar='"NAME <ADDR>"', help="Once for each player.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting.")
+    ] = None,
+    rules: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="An edited rule file, or a folder of them."),
+    ] = None,
+    seed: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Fix the dice secret, for rehearsals.")
+    ] = None,
+    now: Now = None,
+) -> None:
+    """Open a match and send the invitations."""
+    from pbem.mail.addresses import parse_mailbox
+    from pbem.referee.opening import NewMatch, open_match
+    from pbem.server.home import BEGAN
+    from pbem.store import marks
+
+    home = home_of(context)
+    moment = clock_of(home, now)()
+    mailboxes = [parse_mailbox(each) for each in player or ()]
+    wanted = NewMatch(
+        game=game.lower(),
+        name=name,
+        master=parse_mailbox(master)[1],
+        players=[(who or address.partition("@")[0], address) for who, address in mailboxes],
+        settings=dict(map(_setting, settings or ())),
+        rules=rules or (),
+        seed=seed,
+    )
+    with home.database.transaction() as session:
+        open_match(session, home.house, wanted, moment)
+        # A rehearsal may be set in the past, and its mail dated accordingly.
+        if (began := marks.get(session, BEGAN)) and moment < began.at:
+            began.at = moment
+    send_queued(home, moment)
+    print(f"Opened {name}, and invited {', '.join(who for who, _ in wanted.players) or 'nobody'}.")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise UserError(f"--set: {text!r} is not KEY=VALUE")
+    return key.strip(), value.strip()
+
+
+COMMANDS = (init, new)

@@ -1,0 +1,96 @@
+"""The three ways in. Each commits a mail's bytes before anything else is done with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import select
+
+from pbem.mail.cursors import Cursor
+from pbem.mail.imap import Arrival, Mailbox
+from pbem.mail.poller import Poller
+from pbem.mail.receiver import Receiver
+from pbem.server.config import Imap, Listen
+from pbem.server.home import BEGAN, Home
+from pbem.store import marks
+from pbem.store.tables import CursorRow, InboxRow
+
+Clock = Callable[[], datetime]
+
+
+def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -> None:
+    """Of an oversize mail only the headers are kept, which is enough to refuse it."""
+    oversize = len(raw) > home.config.limits.mail_bytes
+    if oversize:
+        raw = raw[: 64 * 1024].replace(b"\r\n", b"\n").partition(b"\n\n")[0] + b"\n\n"
+    with home.database.transaction() as session:
+        session.add(InboxRow(raw=raw, arrived=now, oversize=oversize, direct=direct))
+
+
+def receiver_for(home: Home, listen: Listen, clock: Clock, stored: Callable[[], None]) -> Receiver:
+    def store(raw: bytes, _sender: str, _recipients: tuple[str, ...]) -> None:
+        # Only under LMTP is there a mail server in front, to have checked the sender.
+        store_mail(home, raw, clock(), direct=not listen.lmtp)
+        stored()
+
+    host, port = listen.host_and_port
+    limit = home.config.limits.mail_bytes
+    return Receiver(
+        home.config.address, store, host=host, port=port, max_bytes=limit, lmtp=listen.lmtp
+    )
+
+
+@dataclass(frozen=True)
+class Account:
+    """The stored side of the IMAP account."""
+
+    home: Home
+    imap: Imap
+    clock: Clock
+
+    @property
+    def name(self) -> str:
+        return f"{self.imap.endpoint.user} at {self.imap.endpoint.host}"
+
+    def poller(
+        self, synced: Callable[[datetime], object], failed: Callable[[Exception], object]
+    ) -> Poller:
+        with self.home.database.reading() as session:
+            began = marks.get(session, BEGAN)
+        assert began
+        mailbox = Mailbox(
+            self.imap.endpoint,
+            self.imap.login,
+            not_before=began.at,
+            max_bytes=self.home.config.limits.mail_bytes,
+            move_to=self.imap.move_to,
+        )
+        return Poller(
+            mailbox=mailbox,
+            cursors=self._cursors,
+            store=self._store,
+            synced=synced,
+            failed=failed,
+            clock=self.clock,
+            interval=self.imap.poll_seconds,
+        )
+
+    def _cursors(self) -> list[Cursor]:
+        with self.home.database.reading() as session:
+            rows = session.exec(select(CursorRow).where(CursorRow.account == self.name))
+            return [Cursor(row.folder, row.uidvalidity, row.last_uid, row.since) for row in rows]
+
+    def _store(self, arrival: Arrival, cursor: Cursor) -> None:
+        # A mailbox whose clock runs ahead of ours must not make an order late.
+        arrived = min(arrival.arrived, self.clock())
+        with self.home.database.transaction() as session:
+            session.add(InboxRow(raw=arrival.raw, arrived=arrived, oversize=arrival.oversize))
+            session.merge(
+                CursorRow(
+                    account=self.name,
+                    folder=cursor.folder,
+                    uidvalidity=cursor.uidvalidity,
+                    last_uid=cursor.last_uid,
+                    since=cursor.since,
+                )
+            )
