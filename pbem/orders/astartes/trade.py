@@ -1,0 +1,64 @@
+"""Builds offers, gifts and the answers to offers."""
+
+from pbem.games.astartes import orders
+from pbem.games.contract import Command
+from pbem.orders import problems
+from pbem.orders.astartes.roles import one_of
+from pbem.orders.common_forms import another_player
+from pbem.orders.forms import Builder, Doubt, Form, Misfit
+from pbem.orders.reading import Situation
+
+_NOTHING = orders.Goods()
+
+
+def _goods(side: Form, bare: str) -> orders.Goods:
+    """One side of a deal, with any number that has no unit taken as `bare`."""
+    money, chapters = (
+        one_of(side, role, *(["number"] if role == bare else [])) or 0
+        for role in ("money", "chapters")
+    )
+    return orders.Goods(
+        money=money,
+        chapters=chapters,
+        planets=tuple(side.all("planet")),
+        locations=tuple(side.all("location")),
+        artefacts=tuple(side.all("artefact")),
+    )
+
+
+def _deal(form: Form, situation: Situation, bare: str) -> Command:
+    sides = [_goods(side, bare) for side in form.split("EXCHANGE")]
+    if len(sides) > 2 or _NOTHING in sides or (form.has("BUY") and len(sides) < 2):
+        raise Misfit
+    to = form.get("party") or another_player(situation)
+    if len(sides) == 2:
+        gives, asks = reversed(sides) if form.has("BUY") else sides
+        return orders.Offer(to=to, gives=gives, asks=asks)
+    kind = orders.Offer if form.rule == "offer" else orders.Gift
+    return kind(to=to, gives=sides[0])
+
+
+def _trade(form: Form, situation: Situation) -> Command:
+    deal = _deal(form, situation, "money")
+    if not form.has("party"):
+        if form.has("SEND_GOODS"):
+            raise Misfit
+        raise Doubt(problems.MissingTarget(), examples=[deal])
+    if form.has("number"):
+        raise Doubt(problems.UnclearAmount(), guesses=[deal, _deal(form, situation, "chapters")])
+    # Chapters that are sent to a player may be meant to fight for him, or against him.
+    if form.has("SEND_GOODS") and (form.has("chapters") or form.has("planet")):
+        raise Doubt(problems.Ambiguous(), guesses=[deal])
+    return deal
+
+
+def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
+    return lambda form, _: kind(sender=form.get("PLAYER"), number=form.get("NUMBER"))
+
+
+BUILDERS: dict[str, Builder] = {
+    "gift": _trade,
+    "offer": _trade,
+    "accept_offer": _answer(orders.AcceptOffer),
+    "reject_offer": _answer(orders.RejectOffer),
+}

@@ -1,0 +1,192 @@
+"""Finds the cheapest ways to account for every word of a line.
+
+A cover is a row of steps: pieces, asides (punctuation, greetings, a reason, a price), and gaps.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from pbem.games.contract import MASTER
+from pbem.orders import pieces
+from pbem.orders.commands import No, Yes
+from pbem.orders.forms import Builder
+from pbem.orders.grammar import Budget, Grammar
+from pbem.orders.lattice import HEDGES, SEPARATORS, Edge, Lattice
+from pbem.orders.pieces import Piece
+from pbem.orders.reading import Situation
+from pbem.orders.vocabulary import Fit
+
+Step = Piece | Edge
+Cover = tuple[Step, ...]
+
+GAPS = HEDGES | {"GAP"}
+_BREAKS = SEPARATORS | {"COURTESY", "GREETING", "REASON", "NOTE", "ADD"}
+_ASIDES = _BREAKS | {"FILLER", "OPEN", "CLOSE"}
+_MOST_READINGS = 4
+
+
+class _Context(NamedTuple):
+    """All that the next step may depend on."""
+
+    # The rule of the last piece.
+    last: str = ""
+    # Nothing has come between that piece and here.
+    touching: bool = False
+    # This sentence already has a gap.
+    gapped: bool = False
+
+
+class Coverer:
+    def __init__(
+        self,
+        line: Lattice,
+        grammar: Grammar,
+        builders: Mapping[str, Builder],
+        situation: Situation,
+        budget: Budget,
+    ) -> None:
+        self._line, self._grammar, self._builders = line, grammar, builders
+        self._situation, self._budget = situation, budget
+        self._terminals = line.terminals()
+        self._rules = grammar.possible(builders, self._terminals)
+        self._found: dict[tuple[str, int], list[Piece]] = {}
+        self._best: list[dict[_Context, tuple[int, list[Cover]]]] = [{} for _ in line.edges]
+
+    def covers(self) -> list[Cover]:
+        """The cheapest covers, one for each different meaning."""
+        self._best[0][_Context()] = (0, [()])
+        for at in range(self._line.size):
+            asides = list(self._asides(at)) if self._best[at] else []
+            for context, (cost, covers) in self._best[at].items():
+                self._budget.spend(1)
+                for step, price, following in self._steps(at, context, asides):
+                    self._offer(step.end, following, cost + price, covers, step)
+        ends = self._best[-1].values()
+        least = min(cost for cost, _ in ends)
+        cheapest: list[Cover] = []
+        for cost, covers in ends:
+            if cost == least:
+                _merge(cheapest, covers)
+        return cheapest
+
+    def _offer(
+        self, at: int, context: _Context, cost: int, covers: list[Cover], step: Step
+    ) -> None:
+        known = self._best[at].get(context)
+        if known is None or cost < known[0]:
+            self._best[at][context] = (cost, [(*cover, step) for cover in covers])
+        elif cost == known[0]:
+            _merge(known[1], [(*cover, step) for cover in covers])
+
+    def _steps(
+        self, at: int, context: _Context, asides: list[Edge]
+    ) -> Iterator[tuple[Step, int, _Context]]:
+        for edge in asides:
+            if edge.type in GAPS:
+                yield edge, pieces.GAP, _Context(gapped=True)
+            elif edge.type in ("REASON", "NOTE"):
+                if context.last:
+                    yield edge, pieces.COMMAND, _Context(context.last, False, context.gapped)
+            else:
+                touching = context.touching and edge.type not in _BREAKS
+                gapped = context.gapped and edge.type not in ("STOP", "QUERY")
+                # A set phrase that holds a question mark is better than the mark by itself.
+                yield edge, int(edge.type == "QUERY"), _Context(context.last, touching, gapped)
+        for piece in self._pieces(at, context):
+            price = piece.cost + pieces.NO_SEPARATOR * context.touching
+            yield piece, price, _Context(piece.rule.removesuffix("_more"), True, context.gapped)
+
+    def _pieces(self, at: int, context: _Context) -> list[Piece]:
+        found = [piece for rule in self._rules for piece in self._of_rule(rule, rule, at)]
+        more = f"{context.last}_more"
+        if more in self._grammar and not context.touching:
+            found += self._of_rule(more, context.last, at)
+        found = [piece for piece in found if self._belongs(piece, context)]
+        complete = {(p.end, p.cost // pieces.NO_SEPARATOR) for p in found if not p.doubt}
+        return [
+            piece
+            for piece in found
+            if not piece.doubt or (piece.end, piece.cost // pieces.NO_SEPARATOR) not in complete
+        ]
+
+    def _of_rule(self, rule: str, built_as: str, at: int) -> list[Piece]:
+        if self._grammar.firsts(rule).isdisjoint(self._line.types[at]):
+            return []
+        if (rule, at) not in self._found:
+            built = (
+                pieces.build(form, self._builders[built_as], self._line, self._situation)
+                for form in self._grammar.parses(rule, self._line, at, self._budget)
+            )
+            self._found[rule, at] = [piece for piece in built if piece]
+        return self._found[rule, at]
+
+    def _belongs(self, piece: Piece, context: _Context) -> bool:
+        line, last = self._line, piece.edges[-1].type
+        if piece.is_a(Yes, No):
+            # Anywhere else, the same words are an "if" or a denial.
+            alone = line.is_mark(piece.end) or self._has(piece.end, "COURTESY", "GREETING")
+            return alone and context == _Context()
+        if last == "NAME":
+            return line.is_mark(piece.end) or self._has(piece.end, "BECAUSE", *_BREAKS)
+        # Free text would swallow the rest of any sentence that mentions a keyword.
+        return not (context.gapped and last in ("TEXT", "CLAUSE", "PHRASE"))
+
+    def _has(self, at: int, *terminals: str) -> bool:
+        return not self._line.types[at].isdisjoint(terminals)
+
+    def _asides(self, at: int) -> Iterator[Edge]:
+        line = self._line
+        # A typo is never taken for a word that can be ignored: it might be what matters.
+        edges = [edge for edge in line.edges[at] if edge.fit < Fit.TYPO]
+        hedges = [edge for edge in edges if edge.type in HEDGES]
+        yield from hedges or [Edge("GAP", at, at + 1)]
+        for edge in edges:
+            if edge.type in _ASIDES:
+                yield edge
+            if edge.type == "GREETING":
+                yield from self._greeted(edge)
+            elif edge.type == "BECAUSE":
+                # A player's reason ends with its clause, since more orders may follow it.
+                wanted = ("TEXT",) if self._situation.writer == MASTER else ("PHRASE",)
+                for text in line.free_text(edge.end, wanted):
+                    yield Edge("REASON", at, text.end, text.value)
+            elif edge.type == "PLAYER" and edge.value == self._situation.writer:
+                if self._signs(edge):
+                    yield edge._replace(type="COURTESY")
+        for rule in ("note", "label"):
+            if rule in self._grammar and not self._grammar.firsts(rule).isdisjoint(line.types[at]):
+                for form in self._grammar.parses(rule, line, at, self._budget):
+                    end = list(form.edges())[-1].end
+                    yield Edge("NOTE" if rule == "note" else "COURTESY", at, end)
+
+    def _greeted(self, greeting: Edge) -> Iterator[Edge]:
+        """A greeting with the name that follows it."""
+        line, at = self._line, greeting.end
+        while at < line.size and self._has(at, "COMMA", "DASH", "TO", "FILLER"):
+            at += 1
+        ends = [edge.end for edge in line.edges[at] if edge.type in ("PLAYER", "MASTER", "ALL")]
+        for end in range(at + 1, min(at + 2, line.size) + 1):
+            if not line.strange[end - 1]:
+                break
+            if line.is_mark(end) and (at == greeting.end or line.words[at].text.istitle()):
+                ends.append(end)
+        return (Edge("COURTESY", greeting.start, end) for end in ends)
+
+    def _signs(self, name: Edge) -> bool:
+        at = name.start - 1
+        while at >= 0 and self._has(at, "FILLER"):
+            at -= 1
+        return self._line.is_mark(at) and self._line.is_mark(name.end)
+
+
+def pieces_of(cover: Cover) -> list[Piece]:
+    return [step for step in cover if isinstance(step, Piece)]
+
+
+def _merge(known: list[Cover], covers: list[Cover]) -> None:
+    for cover in covers:
+        meaning = [piece.meaning for piece in pieces_of(cover)]
+        if len(known) < _MOST_READINGS and all(
+            meaning != [piece.meaning for piece in pieces_of(other)] for other in known
+        ):
+            known.append(cover)

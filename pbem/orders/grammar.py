@@ -1,0 +1,177 @@
+"""Loads the grammar files, and finds every way in which a rule fits the words at a position.
+
+Words are ambiguous, so there is no single stream of tokens. Each command has its own LALR parser,
+built when a line first holds its keywords, and that parser is forked for each terminal on offer.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.grammar import NonTerminal, Symbol
+from lark.lexer import Lexer
+from lark.load_grammar import Grammar as Definitions
+from lark.load_grammar import load_grammar
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+from pbem.orders.forms import Form
+from pbem.orders.lattice import FREE, Edge, Lattice
+from pbem.orders.vocabulary import Fit, Vocabulary
+from pbem.resources import read_text
+
+# What a command may hold between any two of its terminals.
+_SKIPPED_WORDS = frozenset({"FILLER", "ADD"})
+_SKIPPED = _SKIPPED_WORDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE"}
+_END = cast(Token, Edge("$END", 0, 0))
+
+# Sets of terminals, of which a line must hold one whole to fit a rule.
+Needs = frozenset[frozenset[str]]
+_NOTHING: Needs = frozenset({frozenset()})
+
+
+class Exhausted(Exception):
+    """A mail has taken more work than any real one does."""
+
+
+@dataclass
+class Budget:
+    left: int
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise Exhausted
+
+
+class _NoLexer(Lexer):
+    def __init__(self, _: object) -> None:
+        pass
+
+    def lex(self, *_: object) -> Iterator[Token]:
+        return iter(())
+
+
+class Grammar:
+    def __init__(self, paths: Sequence[Path]) -> None:
+        text = "\n".join(read_text(path) for path in paths)
+        loaded, _ = load_grammar(text, str(paths[-1]), [], False)
+        self._rules = {str(rule[0]): rule for rule in loaded.rule_defs}
+        self.vocabulary = Vocabulary(
+            {name: _strings(tree) for name, (tree, _) in loaded.term_defs if tree is not None}
+        )
+        self.parser = cache(self._parser)
+        self._needs_of = cache(lambda rule: self._needs(self._rules[rule][2]))
+        # The terminals that a rule may start with.
+        self.firsts = cache(lambda rule: self._starts(self._rules[rule][2])[0])
+
+    def __contains__(self, rule: str) -> bool:
+        return rule in self._rules
+
+    def possible(self, rules: Iterable[str], terminals: set[str]) -> list[str]:
+        """The rules whose keywords are all among some terminals."""
+        return [rule for rule in rules if any(map(terminals.issuperset, self._needs_of(rule)))]
+
+    def parses(self, rule: str, line: Lattice, start: int, budget: Budget) -> Iterator[Form]:
+        fresh = self.parser(rule)
+        forks = [(fresh, edge) for edge in _offers(line, start, fresh.choices(), skip=False)]
+        while forks:
+            budget.spend(1)
+            parser, edge = forks.pop()
+            if (fork := _fed(parser, edge)) is None:
+                continue
+            wanted = fork.choices()
+            forks += [(fork, offer) for offer in _offers(line, edge.end, wanted, skip=True)]
+            if "$END" in wanted:
+                try:
+                    form = fork.copy(deepcopy_values=False).feed_token(_END)
+                except UnexpectedToken:
+                    continue
+                yield form
+
+    def _parser(self, rule: str) -> InteractiveParser:
+        used, pending = {}, [rule]
+        while pending:
+            if (name := pending.pop()) not in used:
+                used[name] = self._rules[name]
+                values = (node.children[0] for node in used[name][2].find_data("value"))
+                pending += [each.name for each in values if isinstance(each, NonTerminal)]
+        # Strict, since a conflict that Lark settled by itself would silently lose a reading.
+        lark = Lark(
+            Definitions(list(used.values()), [], []),
+            start=rule,
+            parser="lalr",
+            lexer=_NoLexer,
+            tree_class=Form,
+            strict=True,
+        )
+        return lark.parse_interactive("")
+
+    def _starts(self, node: Any) -> tuple[frozenset[str], bool]:
+        """A node's first terminals, and whether it may be left out."""
+        if isinstance(node, Symbol):
+            return frozenset({node.name}) if node.is_term else self.firsts(node.name), False
+        if node.data == "expr":
+            return self._starts(node.children[0])[0], node.children[1] != "+"
+        firsts: frozenset[str] = frozenset()
+        for child in node.children[: 1 if node.data == "alias" else None]:
+            more, optional = self._starts(child)
+            firsts |= more
+            if not optional and node.data == "expansion":
+                break
+        return firsts, False
+
+    def _needs(self, node: Any) -> Needs:
+        if isinstance(node, Symbol):
+            return (
+                frozenset({frozenset({node.name})}) if node.is_term else self._needs_of(node.name)
+            )
+        if node.data == "expr":
+            return self._needs(node.children[0]) if node.children[1] == "+" else _NOTHING
+        if node.data == "alias":
+            return self._needs(node.children[0])
+        branches = [self._needs(child) for child in node.children]
+        if node.data == "expansions":
+            return frozenset().union(*branches)
+        needs = _NOTHING
+        for branch in branches:
+            needs = frozenset(these | those for these in needs for those in branch)
+        return needs
+
+
+def _strings(tree: Tree[Any]) -> list[str]:
+    return [token[1:-1] for token in tree.scan_values(lambda each: isinstance(each, Token))]
+
+
+def _fed(parser: InteractiveParser, edge: Edge) -> InteractiveParser | None:
+    fork: InteractiveParser = parser.copy(deepcopy_values=False)
+    try:
+        fork.feed_token(cast(Token, edge))
+    except UnexpectedToken:
+        return None
+    return fork
+
+
+def _offers(line: Lattice, start: int, wanted: dict[str, Any], *, skip: bool) -> Iterator[Edge]:
+    """The wanted terminals at a position, or after it with only skipped things between."""
+    # Free text starts with its first word, even if that is an article.
+    reached = {start: not FREE.isdisjoint(wanted)}
+    for at in range(start, line.size + 1):
+        if at not in reached:
+            continue
+        free = reached.pop(at)
+        if free:
+            yield from line.free_text(at, wanted)
+        if any(line.strange[at : at + 2]):
+            yield from line.unknown_names(at, wanted)
+        for edge in line.edges[at]:
+            if edge.type in wanted:
+                yield edge
+            # A colon that the rule has a place for is never passed over.
+            passed = edge.type in _SKIPPED and not (edge.type == "COLON" and "COLON" in wanted)
+            if skip and passed and edge.fit <= Fit.TYPO:
+                reached[edge.end] = free and edge.type in ("COLON", "DASH")
+        if not reached:
+            return

@@ -1,0 +1,72 @@
+"""A game's order language: text to commands, and commands to canonical lines."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from importlib import import_module
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from pbem.games.contract import Command, Order
+from pbem.orders import common_forms, master_forms
+from pbem.orders.canonical import Wording
+from pbem.orders.forms import Builder
+from pbem.orders.grammar import Budget, Grammar
+from pbem.orders.letter import Letter
+from pbem.orders.lines import Dialect, LineReader
+from pbem.orders.names import Name, Names
+from pbem.orders.reading import Reading, Situation, TypedLine
+from pbem.orders.vocabulary import Fit
+from pbem.resources import GRAMMAR
+
+# The steps of parsing that a mail may take for each line of its limit.
+_STEPS_PER_LINE = 60
+
+
+class Language:
+    """The commands of every game and of the master, and those of one game.
+
+    `builders` has a function for each rule of `grammar` that is a command, `lines` a macro for each
+    class of command, and `names` gives the game's proper names. `told` marks an order that came
+    with prose. Files are loaded when first needed.
+    """
+
+    def __init__(
+        self,
+        grammar: Path,
+        builders: Mapping[str, Builder],
+        lines: Path,
+        names: Callable[[Situation], Iterable[Name]] = lambda situation: (),
+        told: Callable[[Order], Order] = lambda order: order,
+    ) -> None:
+        self._path, self._game_names, self._told = grammar, names, told
+        self.builders = {**common_forms.BUILDERS, **master_forms.BUILDERS, **builders}
+        self._wording = Wording(lines, lambda: self.grammar.vocabulary)
+        self._indexed = lru_cache(maxsize=32)(lambda known: Names(known, self.grammar.vocabulary))
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return Grammar([GRAMMAR / "common.lark", GRAMMAR / "master.lark", self._path])
+
+    def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
+        """What a mail says. One with more than `limit` lines outside its prose says nothing."""
+        dialect = Dialect(self.grammar, self.builders, self._names, self._told)
+        reader = LineReader(dialect, situation, Budget(_STEPS_PER_LINE * max(limit, 100)))
+        return Letter(lines, reader, limit).read(situation.subject)
+
+    def line(self, command: Command, zone: ZoneInfo | None = None) -> str:
+        """The canonical line, which reads back as the same command."""
+        return self._wording.line(command, zone)
+
+    def adding(self, line: str) -> str:
+        """A line that adds to the writer's list instead of replacing it."""
+        return self._wording.adding(line)
+
+    def _names(self, situation: Situation) -> Names:
+        seats = (Name("PLAYER", seat, seat, Fit.PART) for seat in situation.players)
+        return self._indexed((*seats, *self._game_names(situation)))
+
+
+@cache
+def language_of(game: str) -> Language:
+    language: Language = import_module(f"pbem.orders.{game}").LANGUAGE
+    return language

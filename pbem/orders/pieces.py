@@ -1,0 +1,156 @@
+"""A run of words read as one command, or as an attempt at one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pbem.games.contract import Command
+from pbem.orders import problems
+from pbem.orders.forms import Builder, Doubt, Form, Misfit
+from pbem.orders.lattice import FREE, Edge, Lattice
+from pbem.orders.reading import Correction, Situation
+from pbem.orders.vocabulary import Fit
+
+# What a reading of a line pays for each thing that it assumes. The cheapest reading wins.
+GAP = 10**13
+UNKNOWN_NAME = 10**11
+OTHER_MOOD = 10**10
+NAME_WORD = 2 * 10**7
+TYPO = 3 * 10**7
+NO_SEPARATOR = 10**6
+COMMAND = 10**4
+INNER_COMMA = 200
+FREE_WORD = 1
+
+_MOST_TIMES = 10
+# How like a known name an unknown one must be, out of 100, for that name to be offered.
+_LIKELY = 70
+
+
+@dataclass(frozen=True)
+class Piece:
+    rule: str
+    start: int
+    end: int
+    edges: tuple[Edge, ...]
+    cost: int
+    # It has either commands or a doubt.
+    commands: tuple[Command, ...] = ()
+    doubt: Doubt | None = None
+
+    @property
+    def fit(self) -> Fit:
+        return max(edge.fit for edge in self.edges)
+
+    @property
+    def guesses(self) -> tuple[Command, ...]:
+        return self.doubt.guesses if self.doubt else self.commands
+
+    @property
+    def examples(self) -> tuple[Command, ...]:
+        return self.doubt.examples if self.doubt else ()
+
+    @property
+    def meaning(self) -> object:
+        return self.doubt and self.doubt.problem, self.guesses, self.examples
+
+    @property
+    def arguments(self) -> list[Edge]:
+        """Its numbers and known names."""
+        return [
+            edge
+            for edge in self.edges
+            if edge.value is not None and edge.type not in FREE and edge.fit is not Fit.UNKNOWN
+        ]
+
+    def is_a(self, *kinds: type[Command]) -> bool:
+        return any(isinstance(command, kinds) for command in self.guesses + self.examples)
+
+    def corrections(self, line: Lattice) -> tuple[Correction, ...]:
+        return tuple(
+            Correction(line.typed(edge.start, edge.end), edge.meant)
+            for edge in self.edges
+            if edge.fit is Fit.TYPO
+        )
+
+
+def build(form: Form, builder: Builder, line: Lattice, situation: Situation) -> Piece | None:
+    """What a parse means, if anything."""
+    edges = tuple(form.edges())
+    unknown = [edge for edge in edges if edge.fit is Fit.UNKNOWN]
+    # Any chat would fit a rule if it could be made of unknown names.
+    if len(unknown) > 1 or edges[0] in unknown:
+        return None
+    commands: tuple[Command, ...] = ()
+    doubt = None
+    try:
+        built = builder(form, situation)
+        commands = _repeated((built,) if isinstance(built, Command) else tuple(built), form)
+    except Misfit:
+        return None
+    except Doubt as raised:
+        doubt = raised.with_traceback(None)
+    doubt = next(_doubts(form, edges, line, commands, doubt), doubt)
+    cost = COMMAND + sum(_cost(edge, line) for edge in edges) + INNER_COMMA * _commas(edges, line)
+    start, end = edges[0].start, edges[-1].end
+    return Piece(form.rule, start, end, edges, cost, () if doubt else commands, doubt)
+
+
+def _repeated(commands: tuple[Command, ...], form: Form) -> tuple[Command, ...]:
+    times: int = form.get("times", 1)
+    if not 1 <= times <= _MOST_TIMES:
+        raise Doubt(problems.BadAmount(least=1, most=_MOST_TIMES), examples=commands)
+    return commands * times
+
+
+def _doubts(
+    form: Form,
+    edges: tuple[Edge, ...],
+    line: Lattice,
+    commands: tuple[Command, ...],
+    doubt: Doubt | None,
+) -> Iterator[Doubt]:
+    """What is wrong with how the words were written, whatever the rule."""
+    guesses, examples = (doubt.guesses, doubt.examples) if doubt else (commands, ())
+    for edge in sorted(edges, key=lambda each: -each.fit):
+        if edge.fit < Fit.TYPO:
+            return
+        typed = line.typed(edge.start, edge.end)
+        if edge.fit is Fit.UNKNOWN:
+            nearest = line.names.nearest(edge.type, typed)
+            unknown = problems.UnknownName(typed=typed, nearest=tuple(n.text for n, _ in nearest))
+            if [likeness >= _LIKELY for _, likeness in nearest].count(True) == 1:
+                yield Doubt(unknown, guesses=guesses, examples=examples)
+            yield Doubt(unknown, examples=guesses + examples)
+        elif doubt:
+            return
+        elif edge.fit >= Fit.DOUBTFUL:
+            yield Doubt(problems.OtherTense(verb=typed), guesses=guesses)
+        elif edge in form.within("victim"):
+            yield Doubt(problems.UnsureTarget(typed=typed, meant=edge.meant), guesses=guesses)
+        elif len(edges) == 1:
+            yield Doubt(problems.UnsureWord(typed=typed, meant=edge.meant), guesses=guesses)
+
+
+def _cost(edge: Edge, line: Lattice) -> int:
+    size = edge.end - edge.start
+    if edge.type == "NAME":
+        # A capitalised word just before it is more likely its first word than a keyword.
+        cut = edge.start > 1 and line.words[edge.start - 1].text.istitle()
+        return 0 if edge.meant else NAME_WORD * (size + 3 * cut)
+    if edge.type in FREE:
+        return FREE_WORD * size
+    match edge.fit:
+        case Fit.UNKNOWN:
+            return UNKNOWN_NAME
+        case Fit.DOUBTFUL | Fit.TALK:
+            return OTHER_MOOD * edge.fit
+        case Fit.TYPO:
+            return TYPO
+        case _:
+            return 0
+
+
+def _commas(edges: tuple[Edge, ...], line: Lattice) -> int:
+    between = (at for this, following in pairwise(edges) for at in range(this.end, following.start))
+    return sum("COMMA" in line.types[at] for at in between)

@@ -1,0 +1,97 @@
+"""The reasons, common to every game, why a line needs a question back."""
+
+from pbem.orders.reading import Problem
+
+
+class NotUnderstood(Problem):
+    pass
+
+
+class Leftover(Problem):
+    """Some of its words belong to no command."""
+
+    words: str
+
+
+class Ambiguous(Problem):
+    pass
+
+
+class Incomplete(Problem):
+    pass
+
+
+class MissingAmount(Problem):
+    pass
+
+
+class MissingTarget(Problem):
+    pass
+
+
+class UnclearAmount(Problem):
+    """It has a number that may count one thing or another."""
+
+
+class BadAmount(Problem):
+    least: int
+    most: int | None = None
+
+
+class UnknownName(Problem):
+    typed: str
+    nearest: tuple[str, ...]
+
+
+class UnsureTarget(Problem):
+    """The target of a hostile order is misspelt or cut short."""
+
+    typed: str
+    meant: str
+
+
+class UnsureWord(Problem):
+    """A command of one word is misspelt, so it may be some other word."""
+
+    typed: str
+    meant: str
+
+
+class OtherTense(Problem):
+    verb: str
+
+
+class Conditional(Problem):
+    pass
+
+
+class Questioning(Problem):
+    pass
+
+
+class Retracted(Problem):
+    """Something near it denies it, takes it back or puts it off."""
+
+
+class UnderHeading(Problem):
+    heading: str
+
+
+class MaybeCancel(Problem):
+    """It denies or cancels a pending order without giving its number."""
+
+
+class WhichOrder(Problem):
+    """It cancels something, and no single pending order fits."""
+
+
+class BadDate(Problem):
+    pass
+
+
+class UnclearMessage(Problem):
+    pass
+
+
+class TooLong(Problem):
+    limit: int

@@ -1,0 +1,147 @@
+"""Builds the orders that lead up to a battle and report it."""
+
+from pbem.games.contract import Command
+from pbem.games.thule import orders
+from pbem.games.thule.terms import Building, Card, Grade, Outcome
+from pbem.orders import problems
+from pbem.orders.common_forms import another_player, proper_name
+from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
+from pbem.orders.reading import Problem, Situation
+from pbem.orders.words import fold
+
+_OUTCOMES = {
+    "WON": Outcome.WIN,
+    "CRUSHED": Outcome.WIN,
+    "DRAWN": Outcome.DRAW,
+    "LOST": Outcome.LOSS,
+    "WAS_CRUSHED": Outcome.LOSS,
+}
+
+
+class UnclearResult(Problem):
+    """It does not say both how the battle went for the writer and by what grade."""
+
+
+def _army(form: Form, situation: Situation) -> Command:
+    typed: str = form.get("NAME") or form.get("KNOWN_ARMY")
+    for army in situation.rules.armies.values():
+        if fold(typed) in map(fold, (army.name, *army.aliases)):
+            return orders.NameArmy(name=army.name)
+    return proper_name(form, orders.NameArmy(name=typed))
+
+
+def _card(choice: Form) -> Card | None:
+    cards = {Card(card) for card in choice.all("CARD")}
+    if (number := choice.get("NUMBER")) is not None:
+        if not 1 <= number <= len(Card):
+            raise Doubt(problems.BadAmount(least=1, most=len(Card)))
+        cards.add(list(Card)[number - 1])
+    if len(cards) > 1:
+        raise Misfit
+    return cards.pop() if cards else None
+
+
+def _choice(choice: Form) -> orders.Choice:
+    card, site = _card(choice), choice.part("site")
+    targets = choice.all("victim") + choice.all("ally")
+    if len(targets) > (card is not None and card.targets) or (site and card != Card.PROSPERITY):
+        raise Misfit
+    return orders.Choice(
+        card=card,
+        target=targets[0] if targets else None,
+        building=Building(site.get("BUILDING")) if site else None,
+        hex=site.get("HEX") if site else None,
+    )
+
+
+def _completed(choice: orders.Choice, situation: Situation) -> orders.Choice:
+    """A choice with an example of whatever it lacks."""
+    if choice.card and choice.card.targets and not choice.target:
+        return orders.Choice(card=choice.card, target=another_player(situation))
+    if choice.card == Card.PROSPERITY and not choice.hex:
+        hexes = situation.view.hexes.values()
+        place = min(hexes, key=lambda each: each.owner != situation.writer, default=None)
+        return orders.Choice(card=choice.card, building=Building.CASTLE, hex=place and place.name)
+    return choice
+
+
+def _event(form: Form, situation: Situation) -> Command:
+    parts = form.parts("choice") + form.parts("unranked")
+    choices = tuple(map(_choice, parts)) or (orders.Choice(card=None),)
+    completed = tuple(_completed(choice, situation) for choice in choices)
+    if completed != choices:
+        raise Doubt(problems.MissingTarget(), examples=[orders.PickEvent(choices=completed)])
+    order = orders.PickEvent(choices=choices)
+    # A number or a "nothing" is an event only after words that are used for choosing one.
+    unnamed = parts and not parts[0].has("CARD") and form.has("PLAY") and not form.has("EVENT")
+    if unnamed:
+        raise Misfit
+    if form.has("unranked"):
+        raise Doubt(problems.Ambiguous(), guesses=[order])
+    return order
+
+
+def _challenge(form: Form, situation: Situation) -> Command:
+    if rivals := form.all("victim"):
+        return orders.Challenge(rivals=tuple(rivals))
+    example = orders.Challenge(rivals=(another_player(situation),))
+    raise Doubt(problems.MissingTarget(), examples=[example])
+
+
+def _crowns(form: Form, _: Situation) -> Command:
+    order = orders.SpendCrowns(amount=form.get("NUMBER", 0))
+    if form.has("CROWNS") or form.has("NO_CROWNS"):
+        return order
+    raise Doubt(problems.UnclearAmount(), guesses=[order])
+
+
+def _result(form: Form, situation: Situation) -> Command:
+    outcomes = {outcome for word, outcome in _OUTCOMES.items() if form.has(word)}
+    grades = {Grade(grade) for grade in form.all("GRADE")}
+    if form.has("CRUSHED") or form.has("WAS_CRUSHED"):
+        grades.add(Grade.MASSACRE)
+    points = form.part("score")
+    if len(outcomes) > 1 or len(grades) > 1 or form.get("rival") == situation.writer:
+        raise Misfit
+    if not (outcomes or grades or (points and form.has("RESULT"))):
+        raise Misfit
+    if Outcome.DRAW in outcomes and (grades or form.has("winner")):
+        raise Misfit
+    if winner := form.get("winner"):
+        if Outcome.LOSS in outcomes:
+            raise Misfit
+        outcomes = {Outcome.WIN if winner == situation.writer else Outcome.LOSS}
+    score = (points.all("NUMBER")[0], points.all("NUMBER")[1]) if points else None
+    if outcomes == {Outcome.DRAW}:
+        return orders.ReportResult(outcome=Outcome.DRAW, score=score)
+    results = [
+        orders.ReportResult(outcome=outcome, grade=grade, score=score)
+        for outcome in outcomes or (Outcome.WIN, Outcome.LOSS)
+        for grade in grades or Grade
+    ]
+    if len(results) > 1:
+        raise Doubt(UnclearResult(), guesses=results)
+    # He may be telling of a battle that was not his.
+    if winner and winner != situation.writer:
+        raise Doubt(UnclearResult(), guesses=results)
+    return results[0]
+
+
+def _epithet(form: Form, _: Situation) -> Command:
+    return orders.GiveEpithet(
+        character=form.get("NAME"),
+        epithet=form.get("EPITHET"),
+        place=form.get("place", ""),
+        equipment=form.get("TEXT", form.get("PHRASE", "")).rstrip("."),
+    )
+
+
+BUILDERS: dict[str, Builder] = {
+    "army": _army,
+    "event": _event,
+    "challenge": _challenge,
+    "crowns": _crowns,
+    "result": _result,
+    "as_story": always(orders.CountAsStory),
+    "epithet": _epithet,
+}
