@@ -58,12 +58,14 @@ def _awaited(
     if view.wait is Wait.TERRITORY and own.territory and own.territory.hexes:
         yield own.territory
     elif view.wait is Wait.EVENTS:
-        cards = [card for card in Card if any(each.card is card for each in own.choices)]
+        choices = [pick.choices[0] for pick in own.picks]
+        cards = [card for card in Card if any(each.card is card for each in choices)]
         ranked = rng.sample(cards, min(2, len(cards)))
-        picks = (rng.choice([each for each in own.choices if each.card is c]) for c in ranked)
+        picks = (rng.choice([each for each in choices if each.card is c]) for c in ranked)
         yield PickEvent(choices=tuple(picks) or (NO_EVENT,))
     elif view.wait is Wait.CHALLENGES:
-        yield Challenge(rivals=tuple(rng.sample(own.rivals, min(2, len(own.rivals)))))
+        rivals = [challenge.rivals[0] for challenge in own.challenges]
+        yield Challenge(rivals=tuple(rng.sample(rivals, min(2, len(rivals)))))
     elif view.wait is Wait.CROWNS:
         yield SpendCrowns(amount=rng.choice((0, me.crowns // 20 * 10, me.crowns)))
     elif view.wait in FIGHTING and own.battle:

@@ -80,10 +80,11 @@ def move_limit(table: Table, limit: datetime) -> None:
 
 
 def _leave_time(table: Table, first: Wait, start: datetime) -> None:
+    """A wait keeps its date if that leaves half its usual time. Otherwise it gets all of it."""
     limits, usual = dict(table.state.limits), _usual_times(table)
     for wait in list(Wait)[list(Wait).index(first) :]:
         if wait in usual:
-            if limits[wait] - start < min(usual[wait] / 2, table.rules.calendar.fair_time):
+            if limits[wait] - start < usual[wait] / 2:
                 limits[wait] = after(start, usual[wait])
             start = limits[wait]
     table.change(limits=limits | {Wait.MONTH: max(limits[Wait.MONTH], start)})
@@ -128,7 +129,7 @@ def postpone(table: Table, old: datetime, new: datetime) -> None:
     """Move the next deadline. Whatever was due after it keeps some of its distance."""
     state = table.state
     limit = state.limits[state.wait]
-    rest = limit - old if state.picker else min(limit - old, table.rules.calendar.fair_time)
+    rest = limit - old if state.picker else min(limit - old, table.rules.calendar.margin)
     move_limit(table, max(limit, new + rest) if rest else new)
     if state.picker:
         table.change(picker=replace(state.picker, until=new))

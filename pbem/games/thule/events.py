@@ -15,10 +15,10 @@ NO_EVENT = Choice(card=None)
 
 
 def begin_turn(table: Table) -> None:
-    # The master can start a month early, and its stories are due there and then.
-    due = min(table.state.limits[Wait.MONTH], table.now)
+    due = table.state.limits[Wait.MONTH]
     adjourned = {key: each for key, each in table.state.battles.items() if not each.verdict}
-    table.change(turn=table.state.turn + 1, began=due, battles=adjourned)
+    # If the master starts the month early, any story from now on is for the next.
+    table.change(turn=table.state.turn + 1, began=min(due, table.now), battles=adjourned)
     table.change(limits=calendar.turn_limits(table.state, table.context))
     calendar.begin(table, Wait.EVENTS)
     for seat in table.state.seats:

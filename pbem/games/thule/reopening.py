@@ -1,6 +1,6 @@
 """Takes a phase back to its start, so that players can order again."""
 
-from pbem.games.thule import calendar, roster
+from pbem.games.thule import calendar, flow, roster
 from pbem.games.thule.state import State
 from pbem.games.thule.table import Table
 from pbem.games.thule.terms import Wait
@@ -17,13 +17,13 @@ def reopen(table: Table, last: State) -> None:
     calendar.begin(table, state.wait)
     table.change(queue=state.queue)
     if state.wait is Wait.MONTH and state.limits[Wait.MONTH] <= table.now:
-        calendar.move_limit(table, calendar.after(table.now, table.rules.calendar.fair_time))
-    if state.picker:
-        calendar.share_time(table, len(state.queue))
+        calendar.move_limit(table, calendar.after(table.now, table.rules.calendar.margin))
     for battle in state.open_battles:
         if battle.stands_at:
             stands_at = calendar.after(table.now, table.rules.calendar.lone_report)
             table.change_battle(battle, stands_at=stands_at)
+    if state.picker:
+        flow.settle(table)
 
 
 def _carry_over(table: Table, last: State) -> None:

@@ -77,7 +77,7 @@ class CalendarRules(Value):
     territory_ends: Duration
     lone_report: Duration
     shortest_pick: Duration
-    fair_time: Duration
+    margin: Duration
     story_reminders: tuple[Duration, ...]
     reminder: Duration
 

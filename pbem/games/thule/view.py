@@ -5,7 +5,14 @@ from typing import Annotated
 
 from pbem.games.contract import Seat
 from pbem.games.thule.news import Bought, Standing
-from pbem.games.thule.orders import Choice, ChooseTerritory, ReportResult, ThuleOrder
+from pbem.games.thule.orders import (
+    Challenge,
+    Choice,
+    ChooseTerritory,
+    PickEvent,
+    ReportResult,
+    ThuleOrder,
+)
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
 from pbem.games.thule.state import Battle, Entry, Honour
@@ -74,8 +81,9 @@ class Own(Value):
     # While territory is being chosen: a list that would do, and how many hexes he is due.
     territory: ChooseTerritory | None
     entitlement: int
-    choices: tuple[Choice, ...]
-    rivals: tuple[Seat, ...]
+    # While he has yet to pick: each event that he could have, and each rival.
+    picks: tuple[PickEvent, ...]
+    challenges: tuple[Challenge, ...]
     may_spend_crowns: bool
     # What he could add to his purchases, with the points that they leave.
     offers: tuple[Bought, ...]

@@ -101,6 +101,8 @@ def _own(state: State, seat: Seat, rules: ThuleRules) -> Own:
     rival_report = battle and not battle.verdict and battle.reports.get(battle.rival(seat))
     queued, choosing = seat in state.queue, wait in territory.CHOOSING
     sealed = battle is not None and not battle.mustered and wait in battles.DECLARING
+    choices = events.legal_choices(state, seat, rules) if queued and wait is Wait.EVENTS else ()
+    rivals = challenges.legal_rivals(state, seat) if queued and wait is Wait.CHALLENGES else ()
     return Own(
         plan=tuple(_plan(state, seat, outcomes, rules)),
         ledger=player.entries,
@@ -108,8 +110,8 @@ def _own(state: State, seat: Seat, rules: ThuleRules) -> Own:
         agreement=results.as_order(rival_report, seat) if rival_report else None,
         territory=territory.suggestion(state, seat, rules) if choosing else None,
         entitlement=territory.entitlement(state, seat, rules) if choosing else 0,
-        choices=events.legal_choices(state, seat, rules) if queued and wait is Wait.EVENTS else (),
-        rivals=challenges.legal_rivals(state, seat) if queued and wait is Wait.CHALLENGES else (),
+        picks=tuple(PickEvent(choices=(choice,)) for choice in choices),
+        challenges=tuple(Challenge(rivals=(rival,)) for rival in rivals),
         may_spend_crowns=sealed and player.crowns > 0,
         offers=market.offers(seat) if wait is Wait.PURCHASES and player.has_turn else (),
         points_left=market.points[seat],
