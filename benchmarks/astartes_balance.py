@@ -92,13 +92,13 @@ def figures(turns: Sequence[Played]) -> Counter[str]:
     return counts
 
 
-def crowded(rules: AstartesRules, legions: int, planets_each: int) -> Played:
-    """A mid-game turn in which everybody owns as many planets and knows his neighbour's."""
+def crowded(rules: AstartesRules, legions: int, planets_each: int, neighbours: int) -> Played:
+    """A mid-game turn in which everybody owns as many planets, and knows some of a rival's."""
     seats = [f"L{number}" for number in range(legions)]
     state, rng = next(play(rules, 0, seats)).closed.state, random.Random(0)
     for index, seat in enumerate(seats):
         names = [f"{seat}-{number}" for number in range(planets_each - 1)]
-        known = names + [name.replace(seat, seats[index - 2]) for name in names]
+        known = names + [name.replace(seat, seats[index - 2]) for name in names[:neighbours]]
         explored = state.legions[seat].explored | dict.fromkeys(known, 0)
         state = state.with_legion(seat, chapters=30, money=20, explored=explored)
         for name in names:
@@ -116,6 +116,14 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
     return statistics.median(once() for _ in range(times))
 
 
+def time_turn(turn: Played) -> None:
+    state, rules = turn.ordered, turn.context.rules
+    battles = sum(isinstance(event, events.BattleFought) for event in turn.closed.events)
+    took = milliseconds(lambda: GAME.close(state, True, context_of(rules, 0)), 21)
+    size = f"{len(state.legions)} legions, {len(state.planets)} planets and {battles} battles"
+    print(f"{took:8.2f}  ms for a turn of {size}")
+
+
 def main(games: int) -> None:
     rules = load_rules(AstartesRules, [RULES / "astartes"])
     totals = sum((figures(list(play(rules, seed))) for seed in range(games)), Counter[str]())
@@ -123,14 +131,14 @@ def main(games: int) -> None:
     for name, total in sorted(totals.items()):
         print(f"{total / games:8.2f}  {name}")
 
-    large, small = crowded(rules, 60, 10), crowded(rules, 6, 6)
+    for neighbours in 2, 9:
+        time_turn(crowded(rules, 60, 10, neighbours))
+    small = crowded(rules, 6, 6, 2)
 
     def receipt() -> None:
         state = taken(GAME.give(small.opening, "L0", Produce(), small.context)).state
         GAME.view(state, "L0", rules)
 
-    turn = milliseconds(lambda: GAME.close(large.ordered, True, context_of(rules, 0)), 21)
-    print(f"{turn:8.2f}  ms for a turn of 60 legions, {len(large.ordered.planets)} planets")
     print(f"{milliseconds(receipt, 501):8.2f}  ms for an order and a view, with 6 legions")
 
 

@@ -1,6 +1,7 @@
 """The first two phases of a turn: garrisons, then income."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
@@ -79,10 +80,13 @@ def _holding(planet: Planet, troops: int, position: Position) -> Holding:
         ordered=ordered,
         garrison=min(ordered, troops),
         minimum=max(1, chapters + money),
-        yields=Resources(
-            chapters=max(0, rules.planet_yield + chapters), money=max(0, rules.planet_yield + money)
-        ),
+        yields=_yields(rules.planet_yield + chapters, rules.planet_yield + money),
     )
+
+
+@cache
+def _yields(chapters: int, money: int) -> Resources:
+    return Resources(chapters=max(0, chapters), money=max(0, money))
 
 
 def _from_talents(position: Position) -> Resources:

@@ -6,6 +6,7 @@ from typing import Literal
 from pbem.games.astartes import events, refusals
 from pbem.games.astartes.actions.rule import explored, in_range, on_the_map, own, playing
 from pbem.games.astartes.economy import muster
+from pbem.games.astartes.galaxy import Galaxy
 from pbem.games.astartes.orders import AcceptOffer, Gift, Goods, Offer, RejectOffer
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
@@ -159,22 +160,23 @@ def shortfall(position: Position) -> Refusal | None:
 def void_broken(state: State, rules: AstartesRules) -> Step[State]:
     """Call off the deals that an override or a departure has made impossible."""
     news: list[Event] = []
+    galaxy = Galaxy(state)
     for receiver, received in sorted(state.deals.items()):
         for index, deal in reversed(list(enumerate(received))):
-            if _broken(state, deal, rules):
+            if _broken(state, deal, rules, galaxy):
                 step = restate(state, receiver, index, "void")
                 state = step.state
                 news += step.events
     return Step(state, news)
 
 
-def _broken(state: State, deal: Deal, rules: AstartesRules) -> bool:
+def _broken(state: State, deal: Deal, rules: AstartesRules, galaxy: Galaxy) -> bool:
     parties = (deal.sender, deal.receiver)
     if deal.status in ("open", "agreed") and not all(seat in state.legions for seat in parties):
         return True
     debtors = (seat for seat in parties if deal.owed_by(seat) != NOTHING)
     return deal.status == "agreed" and any(
-        shortfall(Position.of(state, seat, rules)) for seat in debtors
+        shortfall(Position.of(state, seat, rules, galaxy)) for seat in debtors
     )
 
 

@@ -1,0 +1,138 @@
+import html
+import re
+from typing import Literal, get_args, get_origin
+
+import pytest
+
+from benchmarks.astartes_balance import crowded, play
+from pbem.games.astartes.events import AstartesEvent
+from pbem.games.astartes.orders import NameLegion, SetHomeworld
+from pbem.games.astartes.refusals import AstartesRefusal
+from pbem.games.astartes.state import Planet, Resources
+from pbem.games.astartes.view import Caution
+from pbem.games.contract import MASTER, Refusal
+from pbem.games.values import members
+from pbem.reports.edition import shipped_edition
+from pbem.reports.plain import to_line
+from pbem.reports.rulebook import look_up, topics_of
+from tests.games.astartes.table import Table, page, read, rules_with
+from tests.games.astartes.wild import wild_turns
+
+
+def assert_clean(markup):
+    text = to_line(markup)
+    assert not re.search(r"None|True|False|Undefined|&\w+;|[{}_]| [.,;]|\b1 Capítulos", text), text
+    assert not re.search(r"[a-z][.,][A-ZÁÉ]", text), text
+
+
+def test_every_refusal_event_and_caution_has_a_macro():
+    kinds = {
+        each.__name__
+        for base in (AstartesRefusal, AstartesEvent, Caution)
+        for each in members(base)
+    }
+    assert kinds <= shipped_edition("astartes").wording.own_files.keys()
+
+
+@pytest.mark.parametrize("kind", list(members(AstartesRefusal)))
+def test_every_refusal_is_a_sentence(kind):
+    samples = {int: [1, 2], str: ["Aurora"], Resources: [Resources(chapters=1, money=2)]}
+    choices = {
+        name: get_args(hint) if get_origin(hint) is Literal else samples[hint]
+        for name, field in kind.model_fields.items()
+        if field.is_required() and (hint := field.annotation)
+    }
+    reader = page(Table().state, "Lobos", rules_with())
+    for index in range(max(map(len, choices.values()), default=1)):
+        said = reader.say(kind(**{name: each[index % len(each)] for name, each in choices.items()}))
+        assert said.endswith(".")
+        assert_clean(said)
+
+
+@pytest.mark.parametrize("game", [play, wild_turns])
+def test_all_that_happens_in_a_game_reads_cleanly_for_a_player_and_the_master(game):
+    rules = rules_with(last_turn=8, heresy_turn=4)
+    for turn in game(rules, 3):
+        steps = [outcome for *_, outcome in turn.said if not isinstance(outcome, Refusal)]
+        news = [event for step in steps for event in step.events]
+        for seat in "Lobos", None:
+            before = page(turn.ordered, seat, rules)
+            after = page(turn.closed.state, seat, rules, report=turn.closed.report)
+            for reader, events in (before, news), (after, turn.closed.events):
+                seen = [each for each in events if seat is None or each.seen_by(seat)]
+                for macro in "subject", "update":
+                    assert_clean(reader.game(macro, seen))
+            for macro in "plan", "status", "todo", "phase_name":
+                assert_clean(before.game(macro))
+        for roll in turn.context.dice.rolls:
+            assert roll.label.target in after.game("roll_name", roll.label)
+
+
+def test_a_report_with_a_hundred_planets_is_small():
+    turn = crowded(rules_with(), 10, 10, neighbours=9)
+    seen = [each for each in turn.closed.events if each.seen_by("L0")]
+    report = page(turn.closed.state, "L0", rules_with(), report=1).game("update", seen)
+    assert len(turn.closed.state.planets) > 100
+    assert len(report.encode()) < 40_000
+
+
+def test_a_huge_map_still_names_every_planet():
+    table = Table()
+    names = [f"Roca {number}" for number in range(600)]
+    for name in names:
+        table.state = table.state.with_planet(Planet(name=name, segmentum="Solar", terrain="Roca"))
+    text = table.text("Lobos", "map")
+    assert all(name in text for name in names) and len(text) < 10_000
+
+
+def test_what_a_player_typed_stays_text():
+    table = Table.opened("Lobos", "Cuervos")
+    table.give("Lobos", NameLegion(name="<b>Lobos</b> & co"), SetHomeworld(terrain="<i>frío"))
+    receipt = page(table.state, "Lobos", table.rules).game("plan")
+    table.close()
+    reader = page(table.state, "Cuervos", table.rules)
+    for markup in (
+        receipt,
+        reader.game("update", table.events),
+        reader.game("status") + reader.game("map"),
+    ):
+        assert "<b>" not in markup and "<i>" not in markup
+        assert "<b>Lobos</b> & co" in to_line(markup) and "<i>frío" in to_line(markup)
+
+
+def examples(markup):
+    blocks = re.findall(r'<div class="example">(.*?)</div>', markup)
+    return [html.unescape(line) for block in blocks for line in block.split("<br>")]
+
+
+def test_the_invitation_can_be_answered_as_it_is():
+    table = Table.opened("Lobos")
+    for line in examples(page(table.state, "Lobos", table.rules).game("invitation")):
+        table.give("Lobos", read(line, table.state, "Lobos", table.rules))
+    assert table.state.turn == 1
+
+
+@pytest.mark.parametrize(("macro", "writer"), [("guide", "Lobos"), ("master_guide", MASTER)])
+def test_every_example_of_a_guide_is_understood(macro, writer):
+    table = Table()
+    lines = examples(page(table.state, None, table.rules).game(macro))
+    assert len(lines) > 5
+    assert all(read(line, table.state, writer, table.rules) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("question", "title"),
+    [
+        ("invasión", "Invasión"),
+        ("apoyo pesado", "Habilidades"),
+        ("guarniciones", "Guarniciones e ingresos"),
+        ("terra", "La Herejía"),
+        ("orkos", "Nativos"),
+        ("cómo se gana", "El final de la partida"),
+    ],
+)
+def test_the_rulebook_answers_by_topic(question, title):
+    topics = topics_of(shipped_edition("astartes"), rules_with())
+    found = look_up(topics, question)
+    assert found[0].title == title
+    assert_clean(found[0].html)
