@@ -90,10 +90,9 @@ def _hopeless(table: Table, seat: Seat, fallback: Purchase) -> Refusal | None:
     """Why an alternative could not work, whichever hexes of his earlier lines he gets."""
     market = Market(table.state, table.rules)
     for pending in table.player(seat).orders.purchases:
-        if isinstance(pending.purchase, Claim | Conquer):
-            for name in pending.purchase.hexes:
-                if name not in getattr(fallback, "hexes", ()):
-                    market.island = market.island.with_tile(name, owner=seat)
+        for earlier in alternatives(pending.purchase):
+            if isinstance(earlier, Claim | Conquer) and earlier != fallback:
+                market.island = market.island.with_tile(earlier.hexes[0], owner=seat)
     price = market.price(seat, fallback)
     # Taking every alternative at once may leave the rival a last hex that he would not have.
     return None if isinstance(price, int | refusals.LastHex) else price

@@ -25,9 +25,17 @@ def unsummarised(state: State) -> tuple[Seat, ...]:
     return tuple(seat for seat in state.seats if not state.players[seat].stories.unspent)
 
 
+def crown_next(table: Table) -> None:
+    """The largest empire has left, and the next takes the ruins."""
+    champion = table.state.order[-1]
+    table.change(champion=champion)
+    table.tell(news.FinaleBegan(champion=champion, standings=standings(table.state)))
+    if table.state.wait is Wait.FINAL_BATTLE:
+        send_sheet(table)
+
+
 def send_sheet(table: Table) -> None:
     *allies, champion = table.state.order
-    table.change(champion=champion)
     calendar.begin(table, Wait.FINAL_BATTLE)
     table.tell(news.FinaleSheet(champion=champion, allies=tuple(allies[::-1])))
     table.tell(news.EndingWanted(champion=champion, collecting=False))

@@ -1,6 +1,7 @@
 """The island: its hexes, where they lie, and who holds them."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import atan2
 from string import ascii_uppercase
 from typing import Self
@@ -30,6 +31,21 @@ def centred(lengths: Sequence[int]) -> tuple[int, ...]:
     return tuple(tops)
 
 
+def _position(tops: tuple[int, ...], name: Hex) -> tuple[int, int]:
+    column = ascii_uppercase.index(name[0])
+    return column, tops[column] + 2 * (int(name[1:]) - 1)
+
+
+@lru_cache(maxsize=4096)
+def _around(tops: tuple[int, ...], name: Hex) -> tuple[Hex, ...]:
+    column, y = _position(tops, name)
+    return tuple(
+        hex_name(column + right, (y + down - tops[column + right]) // 2)
+        for right, down in _AROUND
+        if 0 <= column + right < len(tops)
+    )
+
+
 class Tile(Value):
     terrain: Terrain
     owner: Seat | None = None
@@ -46,17 +62,10 @@ class Island(Value):
     ruins: Hex
 
     def position(self, name: Hex) -> tuple[int, int]:
-        column = ascii_uppercase.index(name[0])
-        return column, self.tops[column] + 2 * (int(name[1:]) - 1)
+        return _position(self.tops, name)
 
     def neighbours(self, name: Hex) -> list[Hex]:
-        column, y = self.position(name)
-        around = (
-            hex_name(column + right, (y + down - self.tops[column + right]) // 2)
-            for right, down in _AROUND
-            if 0 <= column + right < len(self.tops)
-        )
-        return [other for other in around if other in self.tiles]
+        return [other for other in _around(self.tops, name) if other in self.tiles]
 
     def distance(self, one: Hex, other: Hex) -> int:
         (column, y), (other_column, other_y) = self.position(one), self.position(other)
@@ -87,8 +96,8 @@ class Island(Value):
 
     def size(self, seat: Seat) -> tuple[int, int, int]:
         """What empires are compared by: hexes, then cities, then castles."""
-        cities, castles = self.built(seat, Building.CITY), self.built(seat, Building.CASTLE)
-        return len(self.empire(seat)), len(cities), len(castles)
+        held = [tile.building for tile in self.tiles.values() if tile.owner == seat]
+        return len(held), held.count(Building.CITY), held.count(Building.CASTLE)
 
     def touches(self, name: Hex, seat: Seat) -> bool:
         return any(self.tiles[other].owner == seat for other in self.neighbours(name))

@@ -71,4 +71,4 @@ def leave(table: Table, seat: Seat) -> None:
     if state.wait is not Wait.ARMIES and len(state.players) <= table.rules.campaign.fewest_players:
         finale.end(table)
     elif seat == state.champion:
-        finale.send_sheet(table)
+        finale.crown_next(table)

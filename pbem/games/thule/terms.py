@@ -2,6 +2,7 @@
 
 import unicodedata
 from enum import StrEnum
+from functools import lru_cache
 
 # A hex is known by its column's letter and its number from the top: "D7".
 Hex = str
@@ -99,6 +100,7 @@ FIGHTING = (Wait.OPENING_BATTLE, Wait.CROWNS, Wait.RESULTS, Wait.DISPUTES)
 FINALE = (Wait.SUMMARIES, Wait.FINAL_BATTLE)
 
 
+@lru_cache(maxsize=1024)
 def folded(name: str) -> str:
     """A name without its case, accents or extra spaces, for comparing."""
     letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))

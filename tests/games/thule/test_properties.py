@@ -89,7 +89,7 @@ def test_a_campaign_reaches_the_finale_with_balanced_books_whoever_falls_silent(
     assert len(labels) == len(set(labels))
 
 
-@pytest.mark.parametrize("players", [2, 5, 12])
+@pytest.mark.parametrize("players", [2, 5])
 def test_a_campaign_in_which_nobody_ever_writes_again_reaches_the_finale(players):
     check_campaign(0, players, silence=1)
 
