@@ -39,6 +39,10 @@ class Order(Command):
     # The prose that comes with it in the same mail also counts as its author's story.
     claims_story: ClassVar[bool] = False
 
+    def with_prose(self) -> "Order":
+        """This order, knowing that prose or attachments came with it."""
+        return self
+
 
 class Override(Command):
     """What the master tells the game to change."""

@@ -40,6 +40,8 @@ class Outcome:
     refusal: Refusal | None = None
     # What to show under the line: events, or the referee's remarks.
     effects: Sequence[object] = ()
+    # It waits to be confirmed.
+    pending: bool = False
 
     @property
     def command(self) -> Command:
@@ -73,6 +75,8 @@ class Answer:
     warnings: list[object] = field(default_factory=list)
     # Most pressing first. The receipt asks the first.
     questions: list[Question] = field(default_factory=list)
+    # The command that this mail's yes confirmed.
+    confirmed: Command | None = None
     shows_plan: bool = False
     # One of the master's commands failed, so none was applied.
     void: bool = False

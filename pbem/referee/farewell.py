@@ -6,7 +6,7 @@ from pbem.mail.compose import Part
 from pbem.referee.mails import Farewell
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.record import record_of
+from pbem.referee.records.record import record_of
 
 
 def bid_farewell(match: Match) -> None:

@@ -9,6 +9,7 @@ from sqlmodel import Session
 
 from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Letter, read_letter
+from pbem.orders.commands import Confirm, Yes
 from pbem.orders.words import fold
 from pbem.referee import holding, identity, submissions, trouble
 from pbem.referee.conclusion import conclude
@@ -20,6 +21,7 @@ from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
 from pbem.referee.replies import use_up
 from pbem.referee.tickets import DidYouWrite
+from pbem.referee.understanding import read
 from pbem.store import inbox
 from pbem.store.tables import Fate, InboxRow
 
@@ -142,9 +144,18 @@ def names_a_match(case: Case) -> Fate | None:
     words = {word.strip(".,;:!¡[]«»\"'") for word in fold(case.letter.text).split()}
     named = [name for name in question.matches if fold(name) in words]
     held = case.session.get(InboxRow, question.mail)
-    seat = held and len(named) == 1 and identity.seat_in(case.session, held.sender, named[0])
-    if not seat:
+    if held is None or held.fate != Fate.HELD:
         return None
+    seat = identity.seat_in(case.session, held.sender, named[0]) if len(named) == 1 else None
+    if seat is None:
+        said = read(case.match, case.claim.seat, case.letter.lines).understood
+        if not any(isinstance(item.command, Yes | Confirm) for item in said):
+            return None
+        # A bare yes says that it is his, but not where it goes.
+        claim = replace(case.claim, key=None, choices=question.matches)
+        holding.hold(case.match, claim, held, read_letter(held.raw, case.house.limits.reading))
+        conclude(case.match)
+        return Fate.HANDLED
     use_up(case.match, case.claim.token, question=None, one_use=False)
     case.match.chair(case.claim.seat).held = None
     conclude(case.match)

@@ -1,6 +1,7 @@
 """Applies a player's orders: which are late, which replace his list and which add to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from pbem.games.contract import MASTER, Order, Refusal, Seat
@@ -27,7 +28,7 @@ TurnCommand = Order | Cancel | CancelAll | Ready | Wait
 def take_turn(match: Match, mail: Submission, items: Sequence[Understood], answer: Answer) -> None:
     if not items:
         return
-    orders = [item for item in items if isinstance(item.command, Order)]
+    orders = _orders_in(mail, items)
     if obstacle := _obstacle(match, mail):
         for item in items:
             answer.refuse(item, obstacle)
@@ -44,6 +45,20 @@ def take_turn(match: Match, mail: Submission, items: Sequence[Understood], answe
         if isinstance(item.command, Ready | Wait):
             _note_readiness(match, mail, item, answer)
     chair.active = answer.shows_plan = True
+
+
+def _orders_in(mail: Submission, items: Sequence[Understood]) -> list[Understood]:
+    """In written order, but a claim on the mail's prose follows the order that brings it."""
+    orders, claims = [], []
+    for item in items:
+        match item.command:
+            case Order(claims_story=True):
+                claims.append(item)
+            case Order(takes_prose=True) as order if mail.attachments:
+                orders.append(replace(item, command=order.with_prose()))
+            case Order():
+                orders.append(item)
+    return orders + claims
 
 
 def _obstacle(match: Match, mail: Submission) -> Refusal | None:
@@ -131,7 +146,7 @@ def _cancel(match: Match, mail: Submission, items: Sequence[Understood], answer:
     done: set[int] = set()
     for item in items:
         if not isinstance(item.command, Cancel):
-            lines = current[::-1]
+            lines, place = current[::-1], 0
         elif not 1 <= item.command.number <= len(numbered):
             answer.refuse(item, NoSuchNumber(number=item.command.number, count=len(current)))
             continue
@@ -139,8 +154,9 @@ def _cancel(match: Match, mail: Submission, items: Sequence[Understood], answer:
             continue
         else:
             done.add(item.command.number)
-            lines = [numbered[item.command.number - 1]]
-        refusals = [withdraw_line(match, mail.seat, line, mail.arrived) for line in lines]
+            place = item.command.number - 1
+            lines = [numbered[place]]
+        refusals = [withdraw_line(match, mail.seat, line, mail.arrived, place) for line in lines]
         cancelled = [line for line, refusal in zip(lines, refusals, strict=True) if not refusal]
         if cancelled:
             answer.accept(item, OrdersCancelled(cancelled[::-1]))
@@ -148,12 +164,15 @@ def _cancel(match: Match, mail: Submission, items: Sequence[Understood], answer:
             answer.refuse(item, next(filter(None, refusals), NothingToCancel()))
 
 
-def withdraw_line(match: Match, seat: Seat, line: str, at: datetime) -> Refusal | None:
+def withdraw_line(
+    match: Match, seat: Seat, line: str, at: datetime, place: int = 0
+) -> Refusal | None:
+    """Equal lines roll different dice, so `place` says which one is meant, if it is still there."""
     lines = [match.line(order) for order in match.plan(seat)]
     if line not in lines:
         return NoLongerPlanned(line=line)
-    last = len(lines) - 1 - lines[::-1].index(line)
-    result = match.play(Withdraw(seat=seat, index=last), at=at)
+    index = lines.index(line) if lines[place : place + 1] != [line] else place
+    result = match.play(Withdraw(seat=seat, index=index), at=at)
     return result if isinstance(result, Refusal) else None
 
 

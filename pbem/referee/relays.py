@@ -74,7 +74,7 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> Tale:
     cut = set() if keep_suspects else set(tale.suspects)
     lines = tuple(line for index, line in enumerate(tale.lines) if index not in cut)
     tale = replace(tale, lines=lines, suspects=())
-    row.tale, row.relayed = tale.model_dump_json(), True
+    row.tale = tale.model_dump_json()
     match.table.held_tales.pop(number, None)
     parts = tuple(
         Part(
@@ -91,7 +91,9 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> Tale:
         pictures=[part.cid for part in parts if part.cid],
         documents=[part.filename for part in parts if not part.cid],
     )
-    for seat in _readers(match, tale):
+    has_content = parts or tale.stripped or any(line.text.strip() for line in lines)
+    row.relayed = bool(has_content)
+    for seat in _readers(match, tale) if has_content else ():
         outgoing = Outgoing(
             seat,
             relay,

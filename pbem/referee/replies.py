@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from pbem.games.values import replace as changed
 from pbem.orders.commands import Confirm, No
+from pbem.orders.master import ReopenTurn, UndoTurn
 from pbem.orders.reading import Understood
 from pbem.referee import relays, roster, telling
 from pbem.referee.answer import Answer, Submission
-from pbem.referee.master.corrections import ConfirmedTakeBack
 from pbem.referee.match import Match
 from pbem.referee.refusals import NothingWasAsked, QuestionExpired
 from pbem.referee.remarks import LeftAsItWas, TalePassedOn
@@ -63,7 +63,8 @@ def _agree(
             answer.answered_apart = True
             roster.unseat(match, mail.seat, expelled=False)
         case ReallyTakeBack(reopen=reopen, reason=reason):
-            return [replace(item, command=ConfirmedTakeBack(reopen=reopen), reason=reason)]
+            answer.confirmed = ReopenTurn() if reopen else UndoTurn()
+            return [replace(item, command=answer.confirmed, reason=reason)]
         case _:
             answer.refuse(item, QuestionExpired())
     return []
@@ -76,7 +77,9 @@ def _settle_tale(
         answer.refuse(item, QuestionExpired())
         return []
     is_prose = isinstance(item.command, No)
-    answer.accept(item, TalePassedOn(relays.release(match, question.tale, keep_suspects=is_prose)))
+    tale = relays.release(match, question.tale, keep_suspects=is_prose)
+    went = relays.stored(match, question.tale)[0].relayed
+    answer.accept(item, *([TalePassedOn(tale)] if went else []))
     return [] if is_prose else _added(match, mail, question.lines, answer)
 
 

@@ -6,7 +6,7 @@ from pbem.games.contract import MASTER, Order, Refusal
 from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign
 from pbem.orders.reading import Understood
 from pbem.referee import roster
-from pbem.referee.answer import Answer, Submission
+from pbem.referee.answer import Answer, Outcome, Submission
 from pbem.referee.mails import AddressAdded
 from pbem.referee.match import Match
 from pbem.referee.notices import PlayerAbsent
@@ -40,7 +40,7 @@ def manage_seat(match: Match, mail: Submission, item: Understood, answer: Answer
         case AskToJoin():
             answer.refuse(item, AlreadySeated())
         case Resign():
-            answer.accept(item)
+            answer.outcomes.append(Outcome(item, pending=True))
             answer.questions.insert(0, ReallyResign())
         case Absent(until=until) if until and until < match.now.astimezone(match.zone).date():
             answer.refuse(item, DateIsPast(when=datetime.combine(until, time.max, match.zone)))

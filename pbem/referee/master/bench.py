@@ -1,5 +1,6 @@
 """What each of the master's commands works with."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pbem.games.contract import Refusal, Seat
@@ -14,6 +15,8 @@ class Bench:
     # The master, or his deputy.
     seat: Seat
     answer: Answer
+    # Each player's orders as they were numbered before this mail changed any.
+    numbered: Mapping[Seat, Sequence[str]]
     reason: str = ""
     # What to tell him besides the events that the command causes.
     remarks: list[object] = field(default_factory=list)

@@ -1,6 +1,6 @@
 """Correcting a whole stage: its dice under review, publishing it, and taking it back."""
 
-from pbem.games.contract import EVERYONE, Command, Order, Refusal
+from pbem.games.contract import EVERYONE, Order, Refusal
 from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, revive_move
 from pbem.orders import master as typed
 from pbem.referee import closing
@@ -20,18 +20,6 @@ from pbem.referee.remarks import DieSet
 from pbem.referee.tickets import ReallyTakeBack
 from pbem.store import matches
 from pbem.store.tables import SnapshotRow
-
-
-class ConfirmedTakeBack(typed.MasterCommand):
-    """What the master's yes stands for. No line reads as this."""
-
-    reopen: bool
-
-
-def as_typed(command: Command) -> Command:
-    if isinstance(command, ConfirmedTakeBack):
-        return typed.ReopenTurn() if command.reopen else typed.UndoTurn()
-    return command
 
 
 def set_die(bench: Bench, command: typed.SetDie) -> Refusal | None:
@@ -56,8 +44,17 @@ def publish(bench: Bench, command: typed.Publish) -> Refusal | None:
     return closing.publish(bench.match)
 
 
-def ask_to_take_back(bench: Bench, command: typed.UndoTurn | typed.ReopenTurn) -> Refusal | None:
-    match, reopen = bench.match, isinstance(command, typed.ReopenTurn)
+def take_back(bench: Bench, command: typed.UndoTurn | typed.ReopenTurn) -> Refusal | None:
+    reopen = isinstance(command, typed.ReopenTurn)
+    return (
+        _take_back(bench.match, reopen)
+        if command is bench.answer.confirmed
+        else _ask(bench, reopen)
+    )
+
+
+def _ask(bench: Bench, reopen: bool) -> Refusal | None:
+    match = bench.match
     if match.table.review and not reopen:
         return NotWhileReviewing(instead=(typed.Publish(), typed.ReopenTurn()))
     last = _last_snapshot(match)
@@ -68,17 +65,16 @@ def ask_to_take_back(bench: Bench, command: typed.UndoTurn | typed.ReopenTurn) -
     return None
 
 
-def take_back(bench: Bench, command: ConfirmedTakeBack) -> Refusal | None:
-    match = bench.match
+def _take_back(match: Match, reopen: bool) -> Refusal | None:
     if not match.table.review and (refusal := _restore_last(match)):
         return refusal
     match.table.pause = None
     match.table.correcting = True
-    if command.reopen:
+    if reopen:
         _reopen(match)
     else:
         closing.open_review(match)
-    match.tell(TurnTakenBack(to=EVERYONE, turn=match.stage.turn, reopened=command.reopen))
+    match.tell(TurnTakenBack(to=EVERYONE, turn=match.stage.turn, reopened=reopen))
     return None
 
 

@@ -7,7 +7,6 @@ is then told to that player alone.
 from collections.abc import Sequence
 
 from pbem.games.contract import EVERYONE, Order, Refusal, Seat
-from pbem.games.moves import Withdraw
 from pbem.orders import master as typed
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
@@ -15,7 +14,7 @@ from pbem.referee.answer import Answer
 from pbem.referee.closing import planned_lines
 from pbem.referee.master.bench import Bench
 from pbem.referee.notices import OrderedFor, OrdersRevealed, OrdersTouched
-from pbem.referee.ordering import give_orders
+from pbem.referee.ordering import give_orders, withdraw_line
 from pbem.referee.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
 from pbem.referee.remarks import AllOrders
 from pbem.referee.submissions import peek_held
@@ -34,7 +33,7 @@ def on_behalf(bench: Bench, command: typed.OnBehalf) -> Refusal | None:
         case Cancel(number=number):
             return _cancel(bench, seat, [number])
         case CancelAll():
-            return _cancel(bench, seat, range(len(match.plan(seat)), 0, -1))
+            return _cancel(bench, seat, range(len(bench.numbered.get(seat, ())), 0, -1))
         case Ready() | Wait():
             match.chair(seat).ready = isinstance(command.command, Ready)
             _announce(
@@ -92,15 +91,15 @@ def _give(bench: Bench, seat: Seat, items: Sequence[Understood]) -> Refusal | No
 
 def _cancel(bench: Bench, seat: Seat, numbers: Sequence[int]) -> Refusal | None:
     match, cancelled = bench.match, []
+    lines = bench.numbered.get(seat, ())
     for number in numbers:
-        plan = match.plan(seat)
-        outcome: object = NoSuchNumber(number=number, count=len(plan))
-        if 1 <= number <= len(plan):
-            outcome = match.play(Withdraw(seat=seat, index=number - 1))
-        if not isinstance(outcome, Refusal):
-            cancelled.append(match.line(plan[number - 1]))
+        refusal: Refusal | None = NoSuchNumber(number=number, count=len(lines))
+        if 1 <= number <= len(lines):
+            refusal = withdraw_line(match, seat, lines[number - 1], match.now, number - 1)
+        if refusal is None:
+            cancelled.append(lines[number - 1])
         elif not bench.blind:
-            return RefusedFor(seat=seat, view=match.view(seat), why=outcome)
+            return RefusedFor(seat=seat, view=match.view(seat), why=refusal)
     _announce(bench, OrderedFor(to=(seat,), seat=seat, cancelled=tuple(cancelled[::-1])))
     return None
 

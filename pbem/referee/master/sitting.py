@@ -9,18 +9,19 @@ from pbem.games.moves import Overrule
 from pbem.orders import master as typed
 from pbem.orders.reading import Understood
 from pbem.referee.answer import Answer, Outcome, Submission
+from pbem.referee.closing import planned_lines
 from pbem.referee.journal import Ruling
 from pbem.referee.master import corrections, orders, people, settings, timing, undoing
 from pbem.referee.master.bench import Bench
 from pbem.referee.match import Match
-from pbem.referee.notices import Because
+from pbem.referee.notices import Because, Notice
 from pbem.referee.refusals import KeyNeeded, MatchIsOver, OnlyForTheMaster, StaleCommand
 from pbem.referee.relays import without_keys
 
 # These end a stage, so each needs the very stage that the master was looking at.
-_ENDINGS = (typed.Begin, typed.Resolve, typed.Publish, corrections.ConfirmedTakeBack)
+_ENDINGS = (typed.Begin, typed.Resolve, typed.Publish, typed.UndoTurn, typed.ReopenTurn)
 # These mean something else in another stage of the same turn.
-_OF_A_STAGE = (typed.Extend, typed.SetDeadline, typed.SetDie, typed.UndoTurn, typed.ReopenTurn)
+_OF_A_STAGE = (typed.Extend, typed.SetDeadline, typed.SetDie)
 _TIMELESS = (typed.Announce, typed.Invite, typed.Substitute)
 _ADDRESS = re.compile(r"[^\s@]*@[^\s@]+")
 
@@ -40,7 +41,11 @@ def sit(
             answer.refuse(item, barred)
         return rest
     bookmark, epoch, asked = match.bookmark(), match.table.epoch, list(answer.questions)
-    outcomes = [_apply(Bench(match, mail.seat, answer, i.reason), mail, i, epoch) for i in commands]
+    numbered = dict(planned_lines(match))
+    outcomes = [
+        _apply(Bench(match, mail.seat, answer, numbered, item.reason), mail, item, epoch)
+        for item in commands
+    ]
     slips = answer.unread or (mail.seat == MASTER and answer.refused)
     if slips or any(outcome.refusal for outcome in outcomes):
         match.rewind(bookmark)
@@ -66,20 +71,25 @@ def _apply(bench: Bench, mail: Submission, item: Understood, epoch: int) -> Outc
     if refusal := _out_of_time(match, mail, command, epoch):
         return Outcome(item, refusal)
     bookmark, before = match.bookmark(), undoing.overridable(match)
-    line = match.line(corrections.as_typed(command))
+    line = match.line(command)
     ruling = Ruling(by=bench.seat, line=_public(line), reason=_public(item.reason))
     match.journal(ruling=ruling)
-    first = len(match.unsaved.news)
+    first, asked = len(match.unsaved.news), len(bench.answer.questions)
     if refusal := _run(bench, command):
         match.rewind(bookmark)
         return Outcome(item, refusal)
+    if len(bench.answer.questions) > asked:
+        # It only asked to be confirmed, so there is nothing to journal yet.
+        match.rewind(bookmark)
+        return Outcome(item, pending=True)
     caused = match.unsaved.news[first:]
     if caused and item.reason:
         match.tell(Because(to=EVERYONE, reason=without_keys(item.reason)))
     match.unsaved.preview |= match.table.review is not None and bool(caused or bench.remarks)
     if isinstance(command, (*_ENDINGS, typed.End)):
-        # What follows from it comes in the digest.
-        return Outcome(item)
+        # What follows from it in the game comes in the digest.
+        notices = (e for e in match.unsaved.news[first:] if isinstance(e, Notice))
+        return Outcome(item, effects=[notice for notice in notices if notice.seen_by(MASTER)])
     if not isinstance(command, typed.Undo):
         undoing.remember(match, line, before, caused)
     seen = [e for e in match.unsaved.news[first:] if e.seen_by(MASTER) or not bench.blind]
@@ -101,7 +111,7 @@ def _out_of_time(match: Match, mail: Submission, command: Command, epoch: int) -
     else:
         stale = mail.ticket.turn != match.stage.turn and epoch == match.table.epoch
     if stale and not isinstance(command, _TIMELESS):
-        return StaleCommand(turn=mail.ticket.turn, instead=(corrections.as_typed(command),))
+        return StaleCommand(turn=mail.ticket.turn, instead=(command,))
     return None
 
 
@@ -132,8 +142,7 @@ _HANDLERS: dict[type[Command], Callable[[Bench, Any], Refusal | None]] = {
     typed.Deputy: people.name_deputy,
     typed.SetDie: corrections.set_die,
     typed.Publish: corrections.publish,
-    typed.UndoTurn: corrections.ask_to_take_back,
-    typed.ReopenTurn: corrections.ask_to_take_back,
-    corrections.ConfirmedTakeBack: corrections.take_back,
+    typed.UndoTurn: corrections.take_back,
+    typed.ReopenTurn: corrections.take_back,
     typed.Undo: undoing.undo,
 }

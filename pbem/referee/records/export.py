@@ -1,0 +1,182 @@
+"""A whole match as one document, to move it to another home."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from json import loads
+from typing import Literal
+
+from pydantic import ConfigDict, JsonValue
+from sqlmodel import Session, select
+
+from pbem.games.contract import Seat
+from pbem.games.values import Value, replace
+from pbem.referee.alarms import next_alarm
+from pbem.referee.house import House
+from pbem.referee.journal import FORMAT, Entry, Snapshot
+from pbem.referee.match import Match
+from pbem.referee.opening import check_match_name
+from pbem.referee.records.record import Record, record_of
+from pbem.referee.table import Table
+from pbem.referee.tales import Tale
+from pbem.referee.tickets import DidYouWrite, Ticket, WasItAnOrder, WasItAStory
+from pbem.store import matches
+from pbem.store.tables import (
+    Fate,
+    FileRow,
+    InboxRow,
+    JournalRow,
+    KeyRow,
+    MatchRow,
+    SnapshotRow,
+    TaleRow,
+)
+
+_BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class File(Value):
+    model_config = _BASE64
+
+    filename: str
+    content_type: str
+    data: bytes
+
+
+class ExportedTale(Value):
+    relayed: bool
+    tale: Tale
+    files: tuple[File, ...]
+
+
+class ExportedSnapshot(Value):
+    number: int
+    report: int | None
+    undone: bool
+    snapshot: Snapshot
+
+
+class ExportedKey(Value):
+    key: str
+    seat: Seat
+    ticket: Ticket
+
+
+class HeldMail(Value):
+    model_config = _BASE64
+
+    arrived: datetime
+    sender: str
+    seat: Seat | None
+    raw: bytes
+
+
+class Export(Record):
+    """The record, and all that is private."""
+
+    pbem: Literal["export"] = "export"  # type: ignore[assignment]
+    state: JsonValue
+    table: Table
+    snapshots: tuple[ExportedSnapshot, ...]
+    keys: tuple[ExportedKey, ...]
+    tales: dict[int, ExportedTale]
+    held: dict[int, HeldMail]
+
+
+def export_match(match: Match) -> Export:
+    session, name = match.session, match.name
+    keys = session.exec(select(KeyRow).where(KeyRow.match == name).order_by(KeyRow.key))
+    tales = session.exec(select(TaleRow).where(TaleRow.match == name)).all()
+    held = session.exec(select(InboxRow).where(InboxRow.fate == Fate.HELD, InboxRow.match == name))
+    return Export.model_validate(
+        {
+            **dict(record_of(match)),
+            "pbem": "export",
+            "state": match.state.model_dump(mode="json"),
+            "table": match.table,
+            "snapshots": [
+                {**_columns(row, "number", "report", "undone"), "snapshot": loads(row.snapshot)}
+                for row in matches.snapshots(session, name, undone_too=True)
+            ],
+            "keys": [{**_columns(row, "key", "seat"), "ticket": loads(row.ticket)} for row in keys],
+            "tales": {row.id: _exported_tale(session, row) for row in tales},
+            "held": {row.id: _columns(row, *HeldMail.model_fields) for row in held},
+        }
+    )
+
+
+def _columns(row: object, *names: str) -> dict[str, object]:
+    return {name: getattr(row, name) for name in names}
+
+
+def _exported_tale(session: Session, row: TaleRow) -> dict[str, object]:
+    files = [_columns(file, *File.model_fields) for file in matches.files_of(session, row)]
+    return {"relayed": row.relayed, "tale": loads(row.tale), "files": files}
+
+
+def import_match(session: Session, house: House, export: Export, now: datetime) -> None:
+    """Sends nothing: the players' last mails, and their keys, go on working."""
+    name, game = export.match, house.edition(export.game).game
+    check_match_name(session, name)
+    row = MatchRow(
+        name=name,
+        game=export.game,
+        format=FORMAT,
+        secret=export.secret,
+        rules=game.rules.model_validate(export.rules).model_dump_json(),
+        state=game.state.model_validate(export.state).model_dump_json(),
+        table="",
+    )
+    session.add(row)
+    session.flush()
+    # Tales and mails are numbered across the whole home, so they get new numbers here.
+    tales = {old: _import_tale(session, name, tale) for old, tale in sorted(export.tales.items())}
+    mails = {
+        old: _numbered(session, InboxRow(match=name, fate=Fate.HELD, **dict(mail)))
+        for old, mail in export.held.items()
+    }
+    table = export.table.model_copy(deep=True)
+    table.held_tales = {tales[old]: until for old, until in table.held_tales.items()}
+    for chair in table.chairs.values():
+        chair.held = mails.get(chair.held or 0)
+    for key in export.keys:
+        ticket = _renumbered(key.ticket, tales, mails).model_dump_json()
+        session.add(KeyRow(key=key.key, match=name, seat=key.seat, ticket=ticket))
+    for entry in export.journal:
+        stored = entry.model_dump_json(include=set(Entry.model_fields))
+        session.add(JournalRow(match=name, number=entry.number, entry=stored))
+    for each in export.snapshots:
+        columns = {**dict(each), "snapshot": each.snapshot.model_dump_json()}
+        session.add(SnapshotRow(match=name, **columns))
+    row.table = table.model_dump_json()
+    match = Match(session, house, row, now)
+    alarm = next_alarm(match)
+    row.over, row.wake_at = match.stage.over, alarm[0] if alarm else None
+    matches.set_addresses(session, name, table.addresses())
+
+
+def _numbered(session: Session, row: TaleRow | InboxRow) -> int:
+    session.add(row)
+    session.flush()
+    assert row.id is not None
+    return row.id
+
+
+def _import_tale(session: Session, match: str, tale: ExportedTale) -> int:
+    row = TaleRow(match=match, relayed=tale.relayed, tale=tale.tale.model_dump_json())
+    number = _numbered(session, row)
+    session.add_all(FileRow(tale=number, **dict(file)) for file in tale.files)
+    return number
+
+
+def _renumbered(ticket: Ticket, tales: Mapping[int, int], mails: Mapping[int, int]) -> Ticket:
+    match ticket.question:
+        case WasItAnOrder(tale=old) | WasItAStory(tale=old):
+            return replace(ticket, question=replace(ticket.question, tale=tales[old]))
+        case DidYouWrite(mail=old, ticket=answered) if old in mails:
+            answered = answered and _renumbered(answered, tales, mails)
+            return replace(
+                ticket, question=replace(ticket.question, mail=mails[old], ticket=answered)
+            )
+        case DidYouWrite():
+            return replace(ticket, question=None)
+    return ticket
