@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from pbem.games import moves
-from pbem.games.contract import MASTER, Order, Override, Refusal
+from pbem.games.contract import MASTER, Order, Override
 from pbem.games.thule import GAME
 from pbem.games.thule.state import Player, Stories
 from pbem.games.thule.terms import Wait
@@ -119,7 +119,7 @@ class Play:
             outcome = self.game.play(self.move(seat, self.read(seat, text)))
             self.check(outcome, refusal, line)
             if outcome:
-                self.refusals.append((seat, outcome))
+                self.refusals.append((seat, self.explain(seat, outcome)))
         self.game.play(moves.Settle())
 
     def check(self, outcome, refusal, line):
@@ -172,24 +172,27 @@ class Play:
         self.game.events.clear()
         self.refusals.clear()
 
-    def told(self, seat):
+    def page(self, seat):
         game, reader = self.game, None if seat == MASTER else seat
-        page = {
+        return {
             "view": game.view(reader),
             "rules": game.rules,
             "reader": reader,
             "stage": game.stage,
             "contacts": {each: f"{each.lower()}@example.org" for each in game.state.seats},
         }
-        facts = [event for event in game.events if event.seen_by(seat)]
+
+    def told(self, seat):
+        page = self.page(seat)
+        facts = [event for event in self.game.events if event.seen_by(seat)]
         texts = [text_of("thule", "happened", facts, **page)]
         texts += (text_of("thule", part, **page) for part in ("todo", "plan", "options"))
-        for refusal in (each for writer, each in self.refusals if writer == seat):
-            texts += text_of("thule", refusal.kind, refusal, **page), *self.instead(refusal)
+        texts += (text for writer, text in self.refusals if writer == seat)
         return " ".join(" ".join(texts).split())
 
-    def instead(self, refusal: Refusal):
-        return (language_of("thule").line(command) for command in refusal.instead)
+    def explain(self, seat, refusal):
+        why = text_of("thule", refusal.kind, refusal, **self.page(seat))
+        return " ".join([why, *map(language_of("thule").line, refusal.instead)])
 
     def fact(self, key):
         stage, view = self.game.stage, self.game.view()

@@ -1,8 +1,10 @@
 """What players and the master can tell Thule. Each docstring gives the canonical line."""
 
+from typing import Self
+
 from pbem.games.contract import Order, Override, Seat
 from pbem.games.thule.terms import Building, Card, Ending, Grade, Hex, Outcome, Resource, Terrain
-from pbem.games.values import Value
+from pbem.games.values import Value, replace
 
 
 class NameArmy(Order):
@@ -67,6 +69,9 @@ class ReportResult(Order):
     score: tuple[int, int] | None = None
     # A battle report, as prose or attachments, came with it. The line does not show this.
     told: bool = False
+
+    def with_prose(self) -> Self:
+        return replace(self, told=True)
 
 
 class CountAsStory(Order):
