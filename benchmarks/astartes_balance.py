@@ -4,7 +4,6 @@ python -m benchmarks.astartes_balance [GAMES]
 """
 
 import random
-import statistics
 import sys
 import time
 from collections import Counter
@@ -113,7 +112,8 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
         work()
         return 1000 * (time.process_time() - start)
 
-    return statistics.median(once() for _ in range(times))
+    # The best run is the one that other programs disturbed least.
+    return min(once() for _ in range(times))
 
 
 def time_turn(turn: Played) -> None:

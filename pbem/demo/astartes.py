@@ -155,7 +155,9 @@ class _Commander:
         yield self._search()
         unknown = [world for world in self.worlds if world.name not in self.own.legion.explored]
         if unknown and self.rng.random() < 0.6:
-            world = max(unknown, key=lambda each: 2 * each.empty + 3 * self.rng.random())
+            wants_land = self.rng.random() < 0.6
+            fitting = [each for each in unknown if (each.empty if wants_land else each.owner)]
+            world = self.rng.choice(fitting or unknown)
             yield orders.Scout(planet=world.name), Resources(money=self.rules.costs.known_planet)
         mine = [holding.planet for holding in self.own.budget.holdings]
         if mine and self.rng.random() < 0.3:

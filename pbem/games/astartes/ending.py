@@ -1,6 +1,6 @@
 """How legions fall, how they rank, and how the game ends."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from pbem.games.astartes import events
 from pbem.games.astartes.economy import importance
@@ -42,11 +42,13 @@ def thrones(state: State, rules: AstartesRules) -> dict[str, Seat]:
     return {world.name: world.owner for world in worlds if world.owner is not None}
 
 
-def verdict(
-    state: State, changed_hands: Collection[str], rules: AstartesRules
-) -> Step[State] | None:
+def verdict(state: State, rules: AstartesRules) -> Step[State] | None:
     """The end of the game, if the turn just resolved has brought it."""
-    emperors = [seat for name, seat in thrones(state, rules).items() if name not in changed_hands]
+    emperors = [
+        seat
+        for name, seat in thrones(state, rules).items()
+        if state.planets[name].since < state.turn
+    ]
     had_rivals = len(state.players) > 1 or not state.legions
     if emperors:
         return end(state, "throne", rules, emperors)

@@ -15,7 +15,7 @@ from pbem.games.values import replace
 Moment = Context[AstartesRules]
 
 
-class _Story:
+class _Progress:
     """A state that moves on step by step, and all that happened on the way."""
 
     def __init__(self, state: State) -> None:
@@ -64,12 +64,12 @@ def settle(state: State, context: Moment) -> Step[State]:
     complete = sorted(seat for seat, draft in state.drafts.items() if draft.complete)
     if state.phase == "setup" and complete and len(complete) == len(state.drafts):
         return _begin(state, context)
-    story = _Story(state)
+    progress = _Progress(state)
     if state.phase == "orders":
         for seat in complete:
-            story.then(creation.found(story.state, seat, context.rules))
-        story.then(trade.void_broken(story.state, context.rules))
-    return story.step()
+            progress.then(creation.found(progress.state, seat, context.rules))
+        progress.then(trade.void_broken(progress.state, context.rules))
+    return progress.step()
 
 
 def close(state: State, forced: bool, context: Moment) -> Step[State] | Refusal:
@@ -88,14 +88,14 @@ def close(state: State, forced: bool, context: Moment) -> Step[State] | Refusal:
 
 
 def _begin(state: State, context: Moment) -> Step[State]:
-    story = _Story(state)
-    story.events.append(events.CrusadeBegun())
+    progress = _Progress(state)
+    progress.events.append(events.CrusadeBegun())
     for seat in sorted(state.drafts):
-        story.then(creation.complete(story.state, seat, context.rules))
+        progress.then(creation.complete(progress.state, seat, context.rules))
     for seat in sorted(state.drafts):
-        story.then(creation.found(story.state, seat, context.rules))
-    story.then(_next_turn(story.state, context))
-    return story.step()
+        progress.then(creation.found(progress.state, seat, context.rules))
+    progress.then(_next_turn(progress.state, context))
+    return progress.step()
 
 
 def _wait(state: State, context: Moment) -> Step[State]:
@@ -109,21 +109,20 @@ def _wait(state: State, context: Moment) -> Step[State]:
 
 
 def _resolve(state: State, context: Moment) -> Step[State]:
-    rules, story = context.rules, _Story(state)
-    story.then(trade.void_broken(state, rules))
-    resolved, turn = sequence.resolve(story.state, context)
-    story.then(Step(resolved, turn.events))
-    for seat, legion in resolved.legions.items():
+    rules, progress = context.rules, _Progress(state)
+    progress.then(trade.void_broken(state, rules))
+    progress.then(sequence.resolve(progress.state, context))
+    for seat, legion in progress.state.legions.items():
         if not legion.chapters:
-            story.then(ending.remove(story.state, seat, left=False))
-    story.then(ending.rank(story.state, rules))
-    if verdict := ending.verdict(story.state, turn.changed_hands, rules):
-        story.then(verdict)
+            progress.then(ending.remove(progress.state, seat, left=False))
+    progress.then(ending.rank(progress.state, rules))
+    if verdict := ending.verdict(progress.state, rules):
+        progress.then(verdict)
     else:
-        thrones = sorted(ending.thrones(story.state, rules).items())
-        story.events += [events.ThroneTaken(seat=seat, planet=name) for name, seat in thrones]
-        story.then(_next_turn(story.state, context))
-    return story.step(report=state.turn)
+        thrones = sorted(ending.thrones(progress.state, rules).items())
+        progress.events += [events.ThroneTaken(seat=seat, planet=name) for name, seat in thrones]
+        progress.then(_next_turn(progress.state, context))
+    return progress.step(report=state.turn)
 
 
 def _next_turn(state: State, context: Moment) -> Step[State]:
@@ -170,11 +169,11 @@ def join(state: State, seat: Seat, context: Moment) -> Step[State] | Refusal:
 
 
 def leave(state: State, seat: Seat, context: Moment) -> Step[State]:
-    story = _Story(state)
+    progress = _Progress(state)
     if state.phase != "over" and (seat in state.legions or seat in state.drafts):
-        story.then(ending.remove(state, seat, left=True))
-        story.then(trade.void_broken(story.state, context.rules))
-    return story.step()
+        progress.then(ending.remove(state, seat, left=True))
+        progress.then(trade.void_broken(progress.state, context.rules))
+    return progress.step()
 
 
 def finish(state: State, context: Moment) -> Step[State]:

@@ -12,11 +12,11 @@ from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Legion, Orders, State
 from pbem.games.astartes.turn import Act, Force, Turn
 from pbem.games.astartes.view import Budget
-from pbem.games.contract import Context, Seat
+from pbem.games.contract import Context, Seat, Step
 from pbem.games.values import replace
 
 
-def resolve(state: State, context: Context[AstartesRules]) -> tuple[State, Turn]:
+def resolve(state: State, context: Context[AstartesRules]) -> Step[State]:
     """The state after every order, before anybody is exterminated or wins."""
     turn = Turn(state, context)
     acts: dict[type, list[Act[Any]]] = defaultdict(list)
@@ -36,7 +36,7 @@ def resolve(state: State, context: Context[AstartesRules]) -> tuple[State, Turn]
     for planet in turn.planets.values():
         owned[planet.owner].append(planet.name)
     legions = {seat: _close_books(turn, seat, owned[seat]) for seat in turn.positions}
-    return replace(state, planets=turn.planets, legions=legions, deals={}), turn
+    return Step(replace(state, planets=turn.planets, legions=legions, deals={}), turn.events)
 
 
 def _mobilise(position: Position, budget: Budget) -> Force:

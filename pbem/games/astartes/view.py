@@ -1,9 +1,11 @@
 """What one seat knows: the public map and players, and his own legion."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from pydantic import SerializeAsAny
 
+from pbem.games.astartes.spelling import fold
 from pbem.games.astartes.state import Deal, Draft, Legion, Phase, Planet, Player, Resources
 from pbem.games.contract import Command, Order, Refusal, Seat
 from pbem.games.values import Named, Value
@@ -109,9 +111,11 @@ class View(Value):
         return self.players[self.seat].homeworld if self.seat in self.players else None
 
     def planets_in(self, segmentum: str) -> list[Planet]:
-        return [
-            planet for _, planet in sorted(self.planets.items()) if planet.segmentum == segmentum
-        ]
+        return _by_name(each for each in self.planets.values() if each.segmentum == segmentum)
 
     def planets_of(self, seat: Seat) -> list[Planet]:
-        return [planet for _, planet in sorted(self.planets.items()) if planet.owner == seat]
+        return _by_name(each for each in self.planets.values() if each.owner == seat)
+
+
+def _by_name(planets: Iterable[Planet]) -> list[Planet]:
+    return sorted(planets, key=lambda planet: fold(planet.name))

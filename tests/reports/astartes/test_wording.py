@@ -1,27 +1,41 @@
 import html
 import re
+from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import pytest
 
 from benchmarks.astartes_balance import crowded, play
+from pbem.demo.astartes import PLAYERS
+from pbem.games.astartes import GAME
 from pbem.games.astartes.events import AstartesEvent
-from pbem.games.astartes.orders import NameLegion, SetHomeworld
+from pbem.games.astartes.orders import (
+    AddResources,
+    Explore,
+    Garrison,
+    GrantArtefact,
+    Invade,
+    NameLegion,
+    Sabotage,
+    SetHomeworld,
+    SetOwner,
+)
 from pbem.games.astartes.refusals import AstartesRefusal
 from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.view import Caution
 from pbem.games.contract import MASTER, Refusal
 from pbem.games.values import members
 from pbem.reports.edition import shipped_edition
-from pbem.reports.plain import to_line
+from pbem.reports.plain import to_line, to_text
 from pbem.reports.rulebook import look_up, topics_of
 from tests.games.astartes.table import Table, page, read, rules_with
 from tests.games.astartes.wild import wild_turns
+from tests.support.scenarios import ScriptedDice
 
 
 def assert_clean(markup):
     text = to_line(markup)
-    assert not re.search(r"None|True|False|Undefined|&\w+;|[{}_]| [.,;]|\b1 Capítulos", text), text
+    assert not re.search(r"None|True|False|Undefined|&\w+;|[{}_]| [.,;]|\s1 Capítulos", text), text
     assert not re.search(r"[a-z][.,][A-ZÁÉ]", text), text
 
 
@@ -66,6 +80,48 @@ def test_all_that_happens_in_a_game_reads_cleanly_for_a_player_and_the_master(ga
                 assert_clean(before.game(macro))
         for roll in turn.context.dice.rolls:
             assert roll.label.target in after.game("roll_name", roll.label)
+
+
+def test_every_kind_of_event_reads_cleanly_for_each_of_its_readers():
+    rules, table, silent = rules_with(heresy_turn=2), Table.opened("Lobos", "Cuervos"), Table()
+    table.close()
+    for override in (
+        AddResources(seat="Lobos", money=1),
+        GrantArtefact(seat="Lobos", artefact="Forja Eterna"),
+        SetOwner(planet="Terra", seat="Lobos"),
+    ):
+        table.do(GAME.override, override)
+    table.do(GAME.close, True)
+    table.do(GAME.leave, "Cuervos")
+    silent.close(forced=False)
+    events = table.events + silent.events
+    for turn in (*play(rules, 5), *play(rules, 6), *wild_turns(rules, 4), *wild_turns(rules, 5)):
+        steps = [outcome for *_, outcome in turn.said if not isinstance(outcome, Refusal)]
+        events += [event for step in (*steps, turn.closed) for event in step.events]
+    assert {type(event) for event in events} == set(members(AstartesEvent))
+    pages = {seat: page(turn.closed.state, seat, rules) for seat in (None, *PLAYERS)}
+    for event in events:
+        for seat in None, *(event.to or ["Lobos"])[:2]:
+            assert_clean(pages[seat].say(event))
+
+
+def test_a_turns_report_reads_as_it_did():
+    dice = ScriptedDice()
+    table = Table(dice=dice)
+    table.give("Lobos", Garrison(planet="Fenrak", chapters=2), Invade(planet="Aurora", chapters=4))
+    table.give("Lobos", Explore(segmentum="Obscurus", name="Albor"))
+    table.give(
+        "Cuervos", Garrison(planet="Aurora", chapters=2), Sabotage(planet="Fenrak", blame="Toros")
+    )
+    dice.load("Lobos", "explore", [4])
+    dice.load("Lobos", "world", [4, 5, 2, 4, 4])
+    dice.load("Lobos", "attack", [3])
+    dice.load("Cuervos", "defence", [5])
+    dice.load("Cuervos", "sabotage", [6])
+    table.close()
+    seen = [event for event in table.events if event.seen_by("Lobos")]
+    report = to_text(page(table.state, "Lobos", table.rules, report=1).game("update", seen))
+    assert report + "\n" == Path(__file__).with_name("report.txt").read_text(encoding="utf-8")
 
 
 def test_a_report_with_a_hundred_planets_is_small():
