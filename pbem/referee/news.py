@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from pbem.games.contract import MASTER, Event, Seat
+from pbem.games.contract import EVERYONE, MASTER, Event, Seat
+from pbem.games.values import revive
+from pbem.referee.journal import Entry
 from pbem.referee.mails import Digest, Dossier, Oversight, Update
 from pbem.referee.match import Match, Turning
 from pbem.referee.notices import Notice
 from pbem.referee.outgoing import Outgoing
 from pbem.referee.tickets import AddLines
-from pbem.store import inbox
+from pbem.store import inbox, matches
 from pbem.store.tables import Fate
 
 MISSED_TURNS = 2
@@ -62,7 +64,7 @@ def _update_master(match: Match, seat: Seat, news: Sequence[Event]) -> None:
 
 
 def _concerns_master(match: Match, seat: Seat, event: Event) -> bool:
-    if event.to is None:
+    if event.to is EVERYONE:
         # One who plays has it in his player's mail.
         return isinstance(event, Notice) and not match.table.blind(seat)
     return MASTER in event.to
@@ -71,8 +73,11 @@ def _concerns_master(match: Match, seat: Seat, event: Event) -> bool:
 def _digest(match: Match, seat: Seat, turning: Turning, seen: Sequence[Event]) -> Digest:
     assert turning.stage
     asked = turning.stage.playing if turning.stage.sealed else ()
-    hidden = match.table.blind(seat) or len(match.table.players) > _MOST_DOSSIERS
+    reported = turning.stage.sealed or match.unsaved.report is not None
+    hidden = not reported or match.table.blind(seat) or len(match.table.players) > _MOST_DOSSIERS
     events, notices = _split(seen)
+    if not match.table.blind(seat):
+        events = [*_public_events_of_the_stage(match), *events]
     secrets = [] if hidden else dossiers(match, match.state, match.unsaved.news[turning.news :])
     return Digest(
         wrote=[player for player in asked if player not in turning.silent],
@@ -82,6 +87,15 @@ def _digest(match: Match, seat: Seat, turning: Turning, seen: Sequence[Event]) -
         dossiers=[dossier for dossier in secrets if dossier.events],
         oversight=oversight(match),
     )
+
+
+def _public_events_of_the_stage(match: Match) -> list[Event]:
+    """Players heard of these as they happened. The master was left in peace."""
+    since = matches.last_snapshot_number(match.session, match.name)
+    rows = matches.journal(match.session, match.name, after=since)
+    stored = (event for row in rows for event in Entry.model_validate_json(row.entry).events)
+    events = (revive(match.game.events, event) for event in stored)
+    return [event for event in events if event.to is EVERYONE]
 
 
 def dossiers(match: Match, state: object, events: Sequence[Event] = ()) -> list[Dossier]:

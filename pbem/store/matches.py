@@ -51,6 +51,11 @@ def snapshots(
     return list(session.exec(query.order_by(col(SnapshotRow.number).desc()).limit(last)))[::-1]
 
 
+def last_snapshot_number(session: Session, match: str) -> int:
+    query = select(SnapshotRow.number).where(SnapshotRow.match == match)
+    return session.exec(query.order_by(col(SnapshotRow.number).desc()).limit(1)).first() or 0
+
+
 def reported_turns(session: Session, match: str) -> dict[int, int]:
     """The snapshot that holds each turn's report."""
     query = select(SnapshotRow.report, SnapshotRow.number).where(

@@ -1,0 +1,175 @@
+"""The referee with a game of public picks, owed stories and several deadlines a turn."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.table import Club, only, to
+
+PLAYERS = ("Enanos", "Caos", "Silvanos", "Lagartos")
+# 24:00 on New Year's Eve, in Madrid.
+CHIMES = datetime(2026, 12, 31, 23, tzinfo=UTC)
+STORY = "Historia\nLos exploradores volvieron al alba."
+
+
+def run_until(club, phase, turn=1):
+    while (club.status()["turn"], club.status()["phase"]) != (turn, phase):
+        club.pass_deadline()
+    return club
+
+
+def confirmed(club, text):
+    return club.reply(club.write("master", text), "Confirmo")
+
+
+def player(club, seat):
+    return club.status()["players"][seat]
+
+
+@pytest.fixture(scope="module")
+def stages(tmp_path_factory):
+    club = Club(tmp_path_factory.mktemp("thule"), now=datetime(2026, 12, 1, 10, tzinfo=UTC))
+    club.open("thule", PLAYERS)
+    for seat in PLAYERS:
+        club.write(seat, f"Ejército: {seat}\n{STORY}")
+    found = {"landed": club.copy(tmp_path_factory.mktemp("landed") / "home")}
+    for seat in PLAYERS:
+        club.write(seat, STORY)
+    for phase in ("events", "battles", "conquest"):
+        found[phase] = run_until(club, phase).copy(tmp_path_factory.mktemp(phase) / "home")
+    return found
+
+
+@pytest.fixture
+def at(stages, tmp_path):
+    return lambda stage: stages[stage].copy(tmp_path / stage)
+
+
+def test_a_story_counts_to_the_second_and_a_late_one_is_the_masters_call(at):
+    club = at("landed")
+    club.write("Silvanos", STORY)
+    club.tick(CHIMES - timedelta(days=3))
+    club.tick(CHIMES - timedelta(days=1))
+    club.now = CHIMES - timedelta(seconds=2)
+    assert "cuenta para el turno 1" in club.write("Enanos", STORY).text
+    club.tick(CHIMES)
+    mails = club.reply(club.last("Caos"), STORY)
+    assert "al alba" in only(mails, "Enanos").text
+    assert "Admite historia de Caos" in to(mails, "master")[-1].text
+    assert "Atención" not in club.write("master", "Admite historia de Caos").subject
+
+
+def test_only_those_who_owe_a_story_are_reminded_a_week_and_a_day_before(at):
+    club = at("landed")
+    for seat in PLAYERS[1:]:
+        club.write(seat, STORY)
+    for before in (timedelta(days=7), timedelta(days=1)):
+        club.tick(CHIMES - before - timedelta(days=1))
+        club.tick(CHIMES - before - timedelta(seconds=1))
+        reminders = [mail for mail in club.tick(seconds=1) if "historia" in mail.subject]
+        assert [mail.seat for mail in reminders] == ["Enanos"]
+
+
+def test_unmarked_prose_counts_from_its_arrival(at):
+    club = at("landed")
+    club.now = CHIMES - timedelta(minutes=1)
+    question = club.write("Caos", "La horda desembarcó entre la bruma, y nadie la vio llegar. " * 9)
+    club.now = CHIMES + timedelta(hours=1)
+    assert "cuenta para el turno 1" in only(club.reply(question, "sí"), "Caos").text
+
+
+def test_a_battle_report_is_relayed_and_confirming_it_settles_the_result(at):
+    club = at("landed")
+    winner, loser = club.status()["battles"][0]
+    text = "Vale como historia\nResultado: victoria decisiva\nCayó su estandarte."
+    mails = club.reply(club.last(winner), text)
+    assert "cuenta para el turno 1" in only(mails, winner).text
+    relay = to(mails, loser)[0]
+    assert "Cayó su estandarte." in relay.text
+    assert f"victoria decisiva de {winner}" in only(club.reply(relay, "Confirmo"), loser).text
+
+
+def test_a_yes_confirms_a_result_only_in_reply_to_the_question(at):
+    club = at("landed")
+    winner, loser = club.status()["battles"][0]
+    sheet = club.last(loser)
+    question = only(club.reply(club.last(winner), "Resultado: empate"), loser)
+    assert "ninguna pregunta" in only(club.reply(sheet, "sí"), loser).text
+    assert "Resultado: empate" in only(club.reply(question, "sí"), loser).text
+
+
+def test_a_pick_is_announced_at_once_and_the_master_hears_of_it_in_his_digest(at):
+    club = at("events")
+    (first,) = club.status()["waiting_on"]
+    mails = club.reply(club.last(first), "Evento: Exploradores")
+    assert all("Exploradores" in to(mails, seat)[-1].text for seat in PLAYERS)
+    assert not to(mails, "master")
+    assert "Exploradores" in to(club.say("master", "Resuelve"), "master")[-1].text
+
+
+def test_a_repeated_resolve_does_not_run_the_next_phase(at):
+    club = at("events")
+    digest = club.last("master")
+    club.reply(digest, "Resuelve")
+    club.reply(digest, "Resuelve")
+    assert club.status()["phase"] == "challenges"
+
+
+def test_reopening_a_phase_of_picks_lets_players_pick_again(at):
+    club = at("events")
+    (first,) = club.status()["waiting_on"]
+    club.write(first, "Evento: Exploradores")
+    club.say("master", "Resuelve")
+    assert "CORRECCIÓN" in only(confirmed(club, "Reabre turno"), first).subject
+    assert (club.status()["phase"], club.status()["waiting_on"]) == ("events", [first])
+
+
+def test_a_phase_taken_back_gives_the_same_dice_and_keeps_later_stories(at):
+    club = at("conquest")
+    club.write("Caos", "Incursión (2)")
+    club.say("master", "Resuelve")
+    crowns = player(club, "Caos")["crowns"]
+    assert crowns >= 40
+    club.write("Caos", STORY)
+    confirmed(club, "Deshaz turno")
+    assert (club.status()["phase"], player(club, "Caos")["crowns"]) == ("conquest", 0)
+    club.write("master", "Publica")
+    assert player(club, "Caos")["crowns"] == crowns
+    assert run_until(club, "events", turn=2).status()["waiting_on"] == ["Caos"]
+
+
+def test_purchases_close_half_an_hour_after_the_last_list(at):
+    club = at("conquest")
+    for seat in PLAYERS:
+        club.write(seat, "Incursión (2)")
+    assert club.deadline == club.now + timedelta(minutes=30)
+
+
+@pytest.mark.parametrize("line", ["Suma 50 Coronas a Caos", "D5 es de Caos", "D5 es pantano"])
+def test_the_games_own_overrides_can_be_undone(at, line):
+    club = at("battles")
+    before = club.status()
+    club.write("master", line)
+    assert club.status() != before
+    club.write("master", "Deshaz")
+    assert club.status() == before
+
+
+def test_the_game_has_no_review(at):
+    assert "no tiene revisión" in at("events").write("master", "Revisión: sí").text
+
+
+def test_after_a_long_outage_one_wait_ends_and_the_next_has_time(at):
+    club = at("events")
+    club.tick(days=45)
+    assert club.status()["turn"] == 1
+    assert club.deadline > club.now + timedelta(hours=6)
+
+
+def test_a_pause_moves_the_wait(at):
+    club = at("battles")
+    before = club.deadline
+    club.write("master", "Pausa")
+    club.tick(days=9, hours=23)
+    club.write("master", "Reanuda")
+    assert club.deadline == before + timedelta(days=10)
