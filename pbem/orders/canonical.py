@@ -63,9 +63,8 @@ class Wording:
             inner = 0 < index < len(words) - 1 and "AND" not in starts
             if "AND" in starts:
                 plain &= 0 < index < len(words) - 1 and not vocabulary.knows(keys[index + 1])
-            elif not starts.isdisjoint(ENDS_NAME) or (not inner and self._is_keyword(word.key)):
+            elif not starts.isdisjoint(ENDS_NAME) or vocabulary.is_command_verb(word.key):
                 plain = False
+            elif not inner and len(word.key) > 3:
+                plain &= not vocabulary.is_keyword(word.key)
         return text if plain else f"«{text}»"
-
-    def _is_keyword(self, key: str) -> bool:
-        return len(key) > 3 and self._vocabulary().is_keyword(key)

@@ -9,7 +9,8 @@ from pbem.orders.reading import Situation
 
 def proper_name(form: Form, command: Command) -> Command:
     """A command that names something, if the name was marked as one and is not just more talk."""
-    if form.has("COLON") or form.has("CALLED") or not form.get("NAME", "").islower():
+    heads = next(form.edges()).start == 0 and len(form.children) == 2
+    if heads or form.has("COLON") or form.has("CALLED") or not form.get("NAME", "").islower():
         return command
     raise Doubt(problems.NotUnderstood(), guesses=[command])
 
@@ -56,6 +57,10 @@ def _unclear_message(form: Form, situation: Situation) -> Command:
     raise Doubt(problems.UnclearMessage(), examples=[example])
 
 
+def _addressed(form: Form, situation: Situation) -> Command:
+    raise Doubt(problems.UnclearMessage(), guesses=_message(form, situation))
+
+
 def _absent(form: Form, situation: Situation) -> Command:
     today = situation.now.astimezone(situation.zone).date()
     if when := form.part("when"):
@@ -82,6 +87,7 @@ BUILDERS: dict[str, Builder] = {
     "story": _story,
     "message": _message,
     "unclear_message": _unclear_message,
+    "addressed": _addressed,
     "join": lambda form, _: proper_name(form, commands.AskToJoin(name=form.get("NAME", ""))),
     "resign": always(commands.Resign),
     "absent": _absent,

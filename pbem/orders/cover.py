@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from pbem.games.contract import MASTER
 from pbem.orders import pieces
-from pbem.orders.commands import No, Yes
+from pbem.orders.commands import Message, No, Story, Yes
 from pbem.orders.forms import Builder
 from pbem.orders.grammar import Budget, Grammar
 from pbem.orders.lattice import HEDGES, SEPARATORS, Edge, Lattice
+from pbem.orders.master import Announce
 from pbem.orders.pieces import Piece
 from pbem.orders.reading import Situation
 from pbem.orders.vocabulary import Fit
@@ -50,19 +51,25 @@ class Coverer:
         self._terminals = line.terminals()
         self._rules = grammar.possible(builders, self._terminals)
         self._found: dict[tuple[str, int], list[Piece]] = {}
-        self._best: list[dict[_Context, tuple[int, list[Cover]]]] = [{} for _ in line.edges]
+        self._best: list[dict[_Context, tuple[int, list[Cover]]]] = []
 
     def covers(self) -> list[Cover]:
         """The cheapest covers, one for each different meaning."""
-        self._best[0][_Context()] = (0, [()])
+        # One with no gaps is cheaper than any other, and much quicker to find.
+        return self._search(gaps=False) or self._search(gaps=True)
+
+    def _search(self, *, gaps: bool) -> list[Cover]:
+        self._best = [{_Context(): (0, [()])}, *({} for _ in range(self._line.size))]
         for at in range(self._line.size):
-            asides = list(self._asides(at)) if self._best[at] else []
+            if not self._best[at]:
+                continue
+            asides = [edge for edge in self._asides(at) if gaps or edge.type not in GAPS]
             for context, (cost, covers) in self._best[at].items():
                 self._budget.spend(1)
                 for step, price, following in self._steps(at, context, asides):
                     self._offer(step.end, following, cost + price, covers, step)
         ends = self._best[-1].values()
-        least = min(cost for cost, _ in ends)
+        least = min((cost for cost, _ in ends), default=0)
         cheapest: list[Cover] = []
         for cost, covers in ends:
             if cost == least:
@@ -90,8 +97,9 @@ class Coverer:
             else:
                 touching = context.touching and edge.type not in _BREAKS
                 gapped = context.gapped and edge.type not in ("STOP", "QUERY")
-                # A set phrase that holds a question mark is better than the mark by itself.
-                yield edge, int(edge.type == "QUERY"), _Context(context.last, touching, gapped)
+                # A phrase that holds an article or a question mark beats passing over it.
+                price = pieces.SKIPPED_WORD * (edge.type in ("QUERY", "FILLER"))
+                yield edge, price, _Context(context.last, touching, gapped)
         for piece in self._pieces(at, context):
             price = piece.cost + pieces.NO_SEPARATOR * context.touching
             yield piece, price, _Context(piece.rule.removesuffix("_more"), True, context.gapped)
@@ -124,12 +132,22 @@ class Coverer:
         line, last = self._line, piece.edges[-1].type
         if piece.is_a(Yes, No):
             # Anywhere else, the same words are an "if" or a denial.
-            alone = line.is_mark(piece.end) or self._has(piece.end, "COURTESY", "GREETING")
-            return alone and context == _Context()
+            return context == _Context() and self._stands_alone(piece)
+        if last != "TEXT" and piece.is_a(Story, Message, Announce):
+            # Whatever follows its heading is its text, even a greeting or an order.
+            ended = all(self._has(at, "STOP") for at in range(piece.end, line.size))
+            return not line.after(piece.end) if last == "COLON" else ended
         if last == "NAME":
             return line.is_mark(piece.end) or self._has(piece.end, "BECAUSE", *_BREAKS)
         # Free text would swallow the rest of any sentence that mentions a keyword.
         return not (context.gapped and last in ("TEXT", "CLAUSE", "PHRASE"))
+
+    def _stands_alone(self, piece: Piece) -> bool:
+        line, polite = self._line, ("COURTESY", "GREETING")
+        before = (edge for edges in line.edges[: piece.start] for edge in edges)
+        opens = any(edge.end == piece.start and edge.type in polite for edge in before)
+        closes = self._has(piece.end, *polite)
+        return (opens or line.is_mark(piece.start - 1)) and (closes or line.is_mark(piece.end))
 
     def _has(self, at: int, *terminals: str) -> bool:
         return not self._line.types[at].isdisjoint(terminals)
@@ -150,9 +168,15 @@ class Coverer:
                 wanted = ("TEXT",) if self._situation.writer == MASTER else ("PHRASE",)
                 for text in line.free_text(edge.end, wanted):
                     yield Edge("REASON", at, text.end, text.value)
-            elif edge.type == "PLAYER" and edge.value == self._situation.writer:
-                if self._signs(edge):
-                    yield edge._replace(type="COURTESY")
+            elif edge.type == "I_AM":
+                own = (e for e in line.edges[edge.end] if e.type == "PLAYER" and self._is_own(e))
+                yield from (
+                    Edge("COURTESY", at, name.end)
+                    for name in own
+                    if self._has(name.end, "COMMA", "COLON")
+                )
+            elif edge.type == "PLAYER" and self._is_own(edge) and self._signs(edge):
+                yield edge._replace(type="COURTESY")
         for rule in ("note", "label"):
             if rule in self._grammar and not self._grammar.firsts(rule).isdisjoint(line.types[at]):
                 for form in self._grammar.parses(rule, line, at, self._budget):
@@ -168,9 +192,13 @@ class Coverer:
         for end in range(at + 1, min(at + 2, line.size) + 1):
             if not line.strange[end - 1]:
                 break
-            if line.is_mark(end) and (at == greeting.end or line.words[at].text.istitle()):
+            # Of a capital, a mark after it and a greeting right before it, a name has two.
+            if line.is_mark(end) + (at == greeting.end) + line.words[end - 1].text.istitle() > 1:
                 ends.append(end)
         return (Edge("COURTESY", greeting.start, end) for end in ends)
+
+    def _is_own(self, name: Edge) -> bool:
+        return bool(name.value == self._situation.writer)
 
     def _signs(self, name: Edge) -> bool:
         at = name.start - 1

@@ -4,7 +4,8 @@ Words are ambiguous, so there is no single stream of tokens. Each command has it
 built when a line first holds its keywords, and that parser is forked for each terminal on offer.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from lark.grammar import NonTerminal, Symbol
 from lark.lexer import Lexer
 from lark.load_grammar import Grammar as Definitions
 from lark.load_grammar import load_grammar
-from lark.parsers.lalr_interactive_parser import InteractiveParser
+from lark.parsers.lalr_parser_state import ParserState
 
 from pbem.orders.forms import Form
 from pbem.orders.lattice import FREE, Edge, Lattice
@@ -26,6 +27,8 @@ from pbem.resources import read_text
 _SKIPPED_WORDS = frozenset({"FILLER", "ADD"})
 _SKIPPED = _SKIPPED_WORDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE"}
 _END = cast(Token, Edge("$END", 0, 0))
+
+Parser = ParserState[Any]
 
 # Sets of terminals, of which a line must hold one whole to fit a rule.
 Needs = frozenset[frozenset[str]]
@@ -57,7 +60,7 @@ class _NoLexer(Lexer):
 class Grammar:
     def __init__(self, paths: Sequence[Path]) -> None:
         text = "\n".join(read_text(path) for path in paths)
-        loaded, _ = load_grammar(text, str(paths[-1]), [], False)
+        loaded, _ = load_grammar(text, str(paths[-1]), [], False)  # type: ignore[no-untyped-call]
         self._rules = {str(rule[0]): rule for rule in loaded.rule_defs}
         self.vocabulary = Vocabulary(
             {name: _strings(tree) for name, (tree, _) in loaded.term_defs if tree is not None}
@@ -76,22 +79,21 @@ class Grammar:
 
     def parses(self, rule: str, line: Lattice, start: int, budget: Budget) -> Iterator[Form]:
         fresh = self.parser(rule)
-        forks = [(fresh, edge) for edge in _offers(line, start, fresh.choices(), skip=False)]
+        forks = [(fresh, edge) for edge in _offers(line, start, _wanted(fresh), skip=False)]
         while forks:
             budget.spend(1)
             parser, edge = forks.pop()
             if (fork := _fed(parser, edge)) is None:
                 continue
-            wanted = fork.choices()
+            wanted = _wanted(fork)
             forks += [(fork, offer) for offer in _offers(line, edge.end, wanted, skip=True)]
-            if "$END" in wanted:
-                try:
-                    form = fork.copy(deepcopy_values=False).feed_token(_END)
-                except UnexpectedToken:
-                    continue
-                yield form
+            # What follows a colon that the rule has a place for belongs to the rule.
+            cut_short = "COLON" in wanted and "COLON" in line.types[edge.end]
+            if "$END" in wanted and not (cut_short and edge.end + 1 < line.size):
+                with suppress(UnexpectedToken):
+                    yield fork.copy(deepcopy_values=False).feed_token(_END, is_end=True)
 
-    def _parser(self, rule: str) -> InteractiveParser:
+    def _parser(self, rule: str) -> Parser:
         used, pending = {}, [rule]
         while pending:
             if (name := pending.pop()) not in used:
@@ -107,7 +109,7 @@ class Grammar:
             tree_class=Form,
             strict=True,
         )
-        return lark.parse_interactive("")
+        return lark.parse_interactive("").parser_state
 
     def _starts(self, node: Any) -> tuple[frozenset[str], bool]:
         """A node's first terminals, and whether it may be left out."""
@@ -115,13 +117,15 @@ class Grammar:
             return frozenset({node.name}) if node.is_term else self.firsts(node.name), False
         if node.data == "expr":
             return self._starts(node.children[0])[0], node.children[1] != "+"
+        branches = [self._starts(child) for child in _operands(node)]
+        if node.data == "expansions":
+            return frozenset().union(*(each for each, _ in branches)), any(o for _, o in branches)
         firsts: frozenset[str] = frozenset()
-        for child in node.children[: 1 if node.data == "alias" else None]:
-            more, optional = self._starts(child)
+        for more, optional in branches:
             firsts |= more
-            if not optional and node.data == "expansion":
-                break
-        return firsts, False
+            if not optional:
+                return firsts, False
+        return firsts, True
 
     def _needs(self, node: Any) -> Needs:
         if isinstance(node, Symbol):
@@ -130,9 +134,7 @@ class Grammar:
             )
         if node.data == "expr":
             return self._needs(node.children[0]) if node.children[1] == "+" else _NOTHING
-        if node.data == "alias":
-            return self._needs(node.children[0])
-        branches = [self._needs(child) for child in node.children]
+        branches = [self._needs(child) for child in _operands(node)]
         if node.data == "expansions":
             return frozenset().union(*branches)
         needs = _NOTHING
@@ -141,12 +143,20 @@ class Grammar:
         return needs
 
 
+def _operands(node: Tree[Any]) -> list[Any]:
+    return node.children[:1] if node.data == "alias" else node.children
+
+
 def _strings(tree: Tree[Any]) -> list[str]:
     return [token[1:-1] for token in tree.scan_values(lambda each: isinstance(each, Token))]
 
 
-def _fed(parser: InteractiveParser, edge: Edge) -> InteractiveParser | None:
-    fork: InteractiveParser = parser.copy(deepcopy_values=False)
+def _wanted(parser: Parser) -> Container[str]:
+    return parser.parse_conf.states[parser.position]
+
+
+def _fed(parser: Parser, edge: Edge) -> Parser | None:
+    fork = parser.copy(deepcopy_values=False)
     try:
         fork.feed_token(cast(Token, edge))
     except UnexpectedToken:
@@ -154,10 +164,10 @@ def _fed(parser: InteractiveParser, edge: Edge) -> InteractiveParser | None:
     return fork
 
 
-def _offers(line: Lattice, start: int, wanted: dict[str, Any], *, skip: bool) -> Iterator[Edge]:
+def _offers(line: Lattice, start: int, wanted: Container[str], *, skip: bool) -> Iterator[Edge]:
     """The wanted terminals at a position, or after it with only skipped things between."""
     # Free text starts with its first word, even if that is an article.
-    reached = {start: not FREE.isdisjoint(wanted)}
+    reached = {start: any(kind in wanted for kind in FREE)}
     for at in range(start, line.size + 1):
         if at not in reached:
             continue

@@ -19,7 +19,7 @@ from pbem.orders.vocabulary import Fit
 from pbem.resources import GRAMMAR
 
 # The steps of parsing that a mail may take for each line of its limit.
-_STEPS_PER_LINE = 60
+_STEPS_PER_LINE = 40
 
 
 class Language:

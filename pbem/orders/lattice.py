@@ -41,7 +41,7 @@ class Edge(NamedTuple):
 
 class Lattice:
     def __init__(self, text: str, vocabulary: Vocabulary, names: Names) -> None:
-        self.text, self.names = text, names
+        self.text, self.names, self._vocabulary = text, names, vocabulary
         self.words = split(text[:_MOST_CHARACTERS], MOST_WORDS)
         self.size = len(self.words)
         self.truncated = self.size == MOST_WORDS or len(text) > _MOST_CHARACTERS
@@ -192,15 +192,18 @@ class Lattice:
     def _bare_names(self, at: int) -> Iterator[Edge]:
         for end in range(at + 1, min(at + NAME_WORDS, self.size) + 1):
             last = self.words[end - 1].text
-            if self.is_mark(end - 1) or (last.islower() and self._ends_name(end - 1)):
+            # In a line that is all capitals, a capital says nothing.
+            plain = last.islower() or self.text.isupper()
+            if self.is_mark(end - 1) or (plain and self._ends_name(end - 1)):
                 return
-            if "AND" in self.types[end - 1] and last.islower():
+            if "AND" in self.types[end - 1] and plain:
                 continue
             if self.is_mark(end) or not _continues_name(self.words[end].text):
                 yield Edge("NAME", at, end, self.typed(at, end))
 
     def _ends_name(self, at: int) -> bool:
-        return any(edge.type in ENDS_NAME and not edge.fit for edge in self.edges[at])
+        hedge = any(edge.type in ENDS_NAME and not edge.fit for edge in self.edges[at])
+        return hedge or self._vocabulary.is_command_verb(self.words[at].key)
 
 
 def _hides(name: Edge, other: Edge) -> bool:

@@ -1,17 +1,17 @@
 """Reads a whole mail: joins broken lines, follows headings, and sets prose apart."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from pbem.games import values
 from pbem.games.contract import Command, Order, Query
 from pbem.orders import problems
-from pbem.orders.commands import Message, No, Prose, ProseLine, Story, Wait, Yes
+from pbem.orders.commands import Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.grammar import Exhausted
-from pbem.orders.lines import LineReader
+from pbem.orders.lines import LineReader, Role
 from pbem.orders.master import Announce, OnBehalf
 from pbem.orders.reading import Problem, Reading, TypedLine, Understood, Unread
-from pbem.orders.sentences import Verdict
+from pbem.orders.verdicts import Verdict
 from pbem.orders.words import is_bulleted, tidy, undecorated
 
 # More than this after "Historia:" is the story itself.
@@ -19,6 +19,11 @@ _LONGEST_TITLE = 80
 # After so many lines of chat, a yes or no is someone's dialogue and no answer.
 _CHAT_BEFORE_ANSWER = 3
 _MOST_JOINED = 8
+_MOST_BLANKS = 3
+_ENDS_MESSAGE = frozenset({Role.POSTSCRIPT, Role.STORY, Role.MESSAGE})
+_ENDS_REPORT = _ENDS_MESSAGE | {Role.CHANGE, Role.QUERY}
+# A message inside a story would go to more people than it was written for.
+_SUSPECT = frozenset({Role.CHANGE, Role.MESSAGE})
 
 
 class Letter:
@@ -29,6 +34,7 @@ class Letter:
         self._chat: list[int] = []
         self._row = 0
         self._heading = ""
+        self._heading_governs = False
         # The heading has had a line right under it, so a blank one ends it.
         self._heading_is_tight = False
         # How many commands the line before gave.
@@ -56,7 +62,7 @@ class Letter:
 
     def _whole_body_is(self, story: Understood) -> None:
         first = next((row for row, line in enumerate(self._lines) if line.text.strip()), 0)
-        if self._reader.opens_prose(self._text(first), (Story,)):
+        if self._reader.role(self._text(first)) is Role.STORY:
             # The body has its own heading, which is read as usual.
             return
         self._understood.append(self._with_prose(story, self._prose(story.command)))
@@ -96,13 +102,16 @@ class Letter:
         second = self._reader.verdict(undecorated(following))
         silent = second.clean and not second.understood
         both_stand = first.clean and second.clean
-        if _opener(second) or (not wrapped and (silent or both_stand) and not first.dangles):
+        if (_opener(second) and first.clean) or (not wrapped and (silent or both_stand)):
             return None
         joined = undecorated(f"{text} {following}")
         verdict = self._reader.verdict(joined)
+        if _opener(second) and not verdict.clean:
+            return None
         if wrapped:
-            return None if both_stand and not verdict.clean else (joined, verdict)
-        if first.dangles or (first.understood and self._reader.continues(following, second)):
+            apart = both_stand and not verdict.clean and not _is_answer(first)
+            return None if apart else (joined, verdict)
+        if first.understood and self._reader.continues(following, second):
             return joined, verdict
         # Free text would take any line for its continuation.
         greedy = verdict.ends_in_free_text and (first.clean or bool(second.understood))
@@ -113,12 +122,17 @@ class Letter:
         answers = [each.command for each in verdict.understood]
         if self._latest and (verdict.retracts or answers == [No()]):
             self._retract(rows, text)
-            verdict = replace(verdict, understood=[], chat=False)
-        elif answers in ([Yes()], [No()]) and len(self._chat) >= _CHAT_BEFORE_ANSWER:
+            verdict = replace(verdict, understood=[], chat=False, governs=False)
+        elif answers == [No()] and text.isalpha() and self._text(self._row)[:1].islower():
+            # A bare "no" that runs on in lower case may deny what follows.
+            verdict = Verdict(chat=True, governs=True)
+        elif _is_answer(verdict) and len(self._chat) >= _CHAT_BEFORE_ANSWER:
             verdict = Verdict(chat=True)
         if verdict.governs or (text.endswith(":") and not verdict.understood):
             self._heading, self._heading_is_tight = text, False
-            verdict = Verdict(chat=verdict.chat) if not _opener(verdict) else verdict
+            self._heading_governs = verdict.governs
+            if not (verdict.pointed or _opener(verdict)):
+                verdict = Verdict(chat=verdict.chat)
         elif self._heading:
             self._heading_is_tight |= bool(self._text(rows[0] - 1)) and (
                 undecorated(self._text(rows[0] - 1)) == self._heading
@@ -138,14 +152,15 @@ class Letter:
 
     def _under_heading(self, text: str, verdict: Verdict) -> Verdict:
         """A heading may be the start of each line under it, or put them all in doubt."""
-        heading = self._reader.verdict(self._heading)
         together = self._reader.verdict(f"{self._heading} {text}")
         spoken = verdict.understood or verdict.unread or verdict.chat
-        if spoken and together.clean and together.understood:
-            delegated = isinstance(together.understood[0].command, OnBehalf)
-            if delegated or not verdict.understood:
+        # Free text after the heading would take the whole block for names.
+        greedy = together.ends_in_free_text and self._text(self._row - 2) != self._heading
+        if spoken and together.clean and together.understood and not greedy:
+            first = together.understood[0]
+            if first.adds or isinstance(first.command, OnBehalf) or not verdict.understood:
                 return together
-        if not heading.governs or _opener(verdict):
+        if not self._heading_governs or _opener(verdict):
             return verdict
         problem = problems.UnderHeading(heading=self._heading)
         kept = [each for each in verdict.understood if isinstance(each.command, Query)]
@@ -184,38 +199,33 @@ class Letter:
         return understood, unread
 
     def _prose(self, opener: Command) -> Prose:
-        reader, found = self._reader, []
-        enders = () if isinstance(_inner(opener), Story) else (Story, Message, Announce)
-        while self._row < len(self._lines):
-            text = self._lines[self._row].text.rstrip()
-            verdict = reader.glance(text)
-            if self._closed_by(text) or (enders and reader.opens_prose(text, enders)):
-                break
-            suspect = verdict is not None and _changes_something(verdict)
-            found.append(ProseLine(row=self._row, text=text, suspect=suspect))
-            self._row += 1
-        return _trimmed(found)
+        """The lines under a story or message."""
+        ends = {Role.POSTSCRIPT} if isinstance(_inner(opener), Story) else _ENDS_MESSAGE
+        return self._lines_until(ends)
 
     def _report(self) -> Prose:
-        """The prose under an order, up to the next line that is wholly a command."""
-        reader, found = self._reader, []
-        while self._row < len(self._lines):
-            text = self._lines[self._row].text.rstrip()
-            verdict = reader.glance(text)
-            if self._closed_by(text) or reader.opens_prose(text, (Story, Message, Announce)):
-                break
-            if verdict and (_changes_something(verdict) or _is_query(verdict)):
-                break
-            found.append(ProseLine(row=self._row, text=text))
-            self._row += 1
-        return () if all(reader.is_courtesy(line.text) for line in found) else _trimmed(found)
+        """The prose under an order, unless it is only a farewell."""
+        prose = self._lines_until(_ENDS_REPORT)
+        return () if all(self._reader.is_courtesy(line.text) for line in prose) else prose
 
-    def _closed_by(self, text: str) -> bool:
-        """Whether a line ends the prose. The word for "the end" is used up in doing so."""
-        if self._reader.is_the_end(text):
-            self._row += 1
-            return True
-        return self._reader.is_postscript(text)
+    def _lines_until(self, ends: Container[Role]) -> Prose:
+        found: list[ProseLine] = []
+        blanks = 0
+        for row in range(self._row, len(self._lines)):
+            self._row = row
+            if not (text := self._lines[row].text.rstrip()):
+                blanks += 1
+                continue
+            if (role := self._reader.role(text)) in ends or role is Role.END:
+                self._row += role is Role.END
+                return tuple(found)
+            if found and blanks:
+                kept = min(blanks, _MOST_BLANKS)
+                found += [ProseLine(row=each, text="") for each in range(row - kept, row)]
+            found.append(ProseLine(row=row, text=text, suspect=role in _SUSPECT))
+            blanks = 0
+        self._row = len(self._lines)
+        return tuple(found)
 
     def _with_prose(self, understood: Understood, prose: Prose) -> Understood:
         return replace(understood, command=self._filled(understood.command, prose), prose=prose)
@@ -264,23 +274,11 @@ def _text_of(opener: Command) -> str:
     return ""
 
 
-def _changes_something(verdict: Verdict) -> bool:
-    harmless = (Query, Yes, No, Wait, Story)
-    changes = any(not isinstance(each.command, harmless) for each in verdict.understood)
-    return verdict.whole and (changes or (verdict.pointed and bool(verdict.unread)))
-
-
-def _is_query(verdict: Verdict) -> bool:
-    asks = any(isinstance(each.command, Query) for each in verdict.understood)
-    return asks and verdict.clean and not verdict.ends_in_free_text
+def _is_answer(verdict: Verdict) -> bool:
+    return [each.command for each in verdict.understood] in ([Yes()], [No()])
 
 
 def _asked(understood: Understood, problem: Problem) -> Unread:
     return Unread(
         rows=understood.rows, typed=understood.typed, problem=problem, guesses=(understood.command,)
     )
-
-
-def _trimmed(prose: list[ProseLine]) -> Prose:
-    filled = [index for index, line in enumerate(prose) if line.text]
-    return tuple(prose[filled[0] : filled[-1] + 1]) if filled else ()

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 
-from pbem.games.contract import Command, Order, Seat
+from pbem.games.contract import Command, Order, Query, Seat
 from pbem.orders import problems
-from pbem.orders.commands import Story
+from pbem.orders.commands import Message, No, Story, Wait, Yes
 from pbem.orders.cover import Coverer
 from pbem.orders.forms import Builder
 from pbem.orders.grammar import Budget, Grammar
 from pbem.orders.lattice import Lattice
-from pbem.orders.master import OnBehalf
+from pbem.orders.master import Announce, OnBehalf
 from pbem.orders.master_forms import Delegated
 from pbem.orders.names import Names
 from pbem.orders.reading import Situation, Unread
-from pbem.orders.sentences import Judge, Verdict
+from pbem.orders.verdicts import Judge, Verdict
 from pbem.orders.words import fold, letters, tidy, undecorated
 
 # No command is longer than this, its free text aside.
@@ -23,6 +24,20 @@ _LONGEST_COMMAND = 200
 _MANY_UNKNOWN = 6
 # What starts a line can be told from so many of its characters.
 _OPENING = 40
+
+
+class Role(IntEnum):
+    """What a line is to the prose around it."""
+
+    PROSE = auto()
+    END = auto()
+    POSTSCRIPT = auto()
+    # The heading of other prose.
+    STORY = auto()
+    MESSAGE = auto()
+    # Wholly a command.
+    QUERY = auto()
+    CHANGE = auto()
 
 
 @dataclass(frozen=True)
@@ -40,8 +55,9 @@ class LineReader:
         self._dialect, self._situation, self._budget = dialect, situation, budget
         self._vocabulary = dialect.grammar.vocabulary
         self._names = dialect.names(situation)
-        self._spare = budget.left // 2
+        self._spare = budget.left * 3 // 4
         self._verdicts: dict[str, Verdict] = {}
+        self._roles: dict[str, Role] = {}
         self.told = dialect.told
 
     def verdict(self, text: str) -> Verdict:
@@ -50,29 +66,30 @@ class LineReader:
             self._verdicts[text] = self._read(text)
         return self._verdicts[text]
 
-    def glance(self, text: str) -> Verdict | None:
-        """The verdict on a line of prose, unless it is plainly no command."""
-        if len(text) > _LONGEST_COMMAND or not (words := letters(text)):
-            return None
-        # A command's free names are capitalised or follow a colon, and it may have one typo.
-        strange = 0
-        for word in letters(text.partition(":")[0]) if ":" in text else words:
-            strange += word.islower() and not self._knows(word)
-            if strange > 1:
-                return None
-        if self._budget.left < self._spare and (strange or not self._knows(words[0])):
-            return None
-        return self.verdict(undecorated(tidy(text)))
+    def role(self, text: str) -> Role:
+        """What a line inside prose is. Most are told apart without being parsed."""
+        if (role := self._roles.get(text)) is None:
+            role = self._roles[text] = self._role(text)
+        return role
 
-    def opens_prose(self, text: str, kinds: tuple[type[Command], ...]) -> bool:
-        """Whether a line inside prose starts another story or message."""
-        if self._starts(text).isdisjoint(("STORY", "MESSAGE", "ANNOUNCE", "TELL")):
-            return False
-        verdict = self.verdict(undecorated(tidy(text)))
-        commands = [each.command for each in verdict.understood]
-        commands += [command for each in verdict.unread for command in each.examples]
-        marked = ":" in text or not verdict.ends_in_free_text
-        return verdict.whole and marked and any(isinstance(each, kinds) for each in commands)
+    def _role(self, text: str) -> Role:
+        words = letters(text[:_LONGEST_COMMAND].partition(":")[0])
+        starts = self._vocabulary.starting(map(fold, words))
+        if "POSTSCRIPT" in starts:
+            return Role.POSTSCRIPT
+        if "THE_END" in starts and self._vocabulary.is_phrase("THE_END", map(fold, letters(text))):
+            return Role.END
+        opens = not starts.isdisjoint(("STORY", "MESSAGE", "ANNOUNCE", "TELL"))
+        if not words or (len(text) > _LONGEST_COMMAND and not opens):
+            return Role.PROSE
+        # A command's free names are capitalised or follow a colon, and it may have one typo.
+        strange = [word for word in words if not self._knows(word)]
+        if sum(map(str.islower, strange)) > 1:
+            return Role.PROSE
+        if self._budget.left < self._spare and not (opens and ":" in text):
+            # With no work left to tell, it is safer to suspect a line than to pass it on.
+            return Role.PROSE if strange or len(words) < 2 else Role.CHANGE
+        return _role_of(self.verdict(undecorated(tidy(text))), text)
 
     def story_title(self, subject: str) -> str | None:
         """The title, maybe empty, if a subject says that its mail is a story."""
@@ -84,20 +101,12 @@ class LineReader:
                 return each.command.title
         return subject.partition(" ")[2].strip(" :-–—")
 
-    def is_the_end(self, text: str) -> bool:
-        if len(text) > _OPENING:
-            return False
-        return self._vocabulary.is_phrase("THE_END", [fold(word) for word in letters(text)])
-
-    def is_postscript(self, text: str) -> bool:
-        return "POSTSCRIPT" in self._starts(text)
-
     def is_courtesy(self, text: str) -> bool:
         """Whether a line is blank, a greeting or a signature."""
         if len(words := letters(text[:_LONGEST_COMMAND])) <= 2 and all(map(str.istitle, words)):
             return True
-        verdict = self.glance(text)
-        return verdict is not None and verdict.clean and not verdict.understood
+        verdict = self.verdict(undecorated(tidy(text)))
+        return verdict.clean and not verdict.understood
 
     def continues(self, text: str, verdict: Verdict) -> bool:
         """Whether a line that is no command by itself starts like the rest of one."""
@@ -174,6 +183,23 @@ class LineReader:
         if not understood and not unread_lines:
             unread_lines = [Unread(rows=(), typed=whole.typed, problem=problems.NotUnderstood())]
         return replace(inner, understood=before + understood, unread=outer.unread + unread_lines)
+
+
+def _role_of(verdict: Verdict, text: str) -> Role:
+    if not verdict.whole:
+        return Role.PROSE
+    commands = [each.command for each in verdict.understood]
+    offered = [command for each in verdict.unread for command in each.guesses + each.examples]
+    for command in commands + offered:
+        if isinstance(command, Story | Message | Announce):
+            if verdict.ends_in_free_text and ":" not in text:
+                return Role.PROSE
+            return Role.STORY if isinstance(command, Story) else Role.MESSAGE
+    changes = any(not isinstance(each, Query | Yes | No | Wait) for each in commands)
+    if changes or (verdict.pointed and verdict.unread):
+        return Role.CHANGE
+    asks = any(isinstance(each, Query) for each in commands) and not verdict.ends_in_free_text
+    return Role.QUERY if asks and "?" not in text else Role.PROSE
 
 
 def _without_delegated(unread: Unread) -> Unread:

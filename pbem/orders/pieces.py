@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pbem.games.contract import Command
+from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
 from pbem.orders.lattice import FREE, Edge, Lattice
 from pbem.orders.reading import Correction, Situation
-from pbem.orders.vocabulary import Fit
+from pbem.orders.vocabulary import Fit, homophones
 
 # What a reading of a line pays for each thing that it assumes. The cheapest reading wins.
 GAP = 10**13
@@ -20,6 +20,7 @@ TYPO = 3 * 10**7
 NO_SEPARATOR = 10**6
 COMMAND = 10**4
 INNER_COMMA = 200
+SKIPPED_WORD = 2
 FREE_WORD = 1
 
 _MOST_TIMES = 10
@@ -91,7 +92,7 @@ def build(form: Form, builder: Builder, line: Lattice, situation: Situation) -> 
     except Doubt as raised:
         doubt = raised.with_traceback(None)
     doubt = next(_doubts(form, edges, line, commands, doubt), doubt)
-    cost = COMMAND + sum(_cost(edge, line) for edge in edges) + INNER_COMMA * _commas(edges, line)
+    cost = COMMAND + sum(_cost(edge, line) for edge in edges) + _skipping(edges, line)
     start, end = edges[0].start, edges[-1].end
     return Piece(form.rule, start, end, edges, cost, () if doubt else commands, doubt)
 
@@ -128,7 +129,9 @@ def _doubts(
             yield Doubt(problems.OtherTense(verb=typed), guesses=guesses)
         elif edge in form.within("victim"):
             yield Doubt(problems.UnsureTarget(typed=typed, meant=edge.meant), guesses=guesses)
-        elif len(edges) == 1:
+        elif len(edges) == 1 and not (
+            isinstance(guesses[0], Query) or homophones(typed, edge.meant)
+        ):
             yield Doubt(problems.UnsureWord(typed=typed, meant=edge.meant), guesses=guesses)
 
 
@@ -151,6 +154,9 @@ def _cost(edge: Edge, line: Lattice) -> int:
             return 0
 
 
-def _commas(edges: tuple[Edge, ...], line: Lattice) -> int:
+def _skipping(edges: tuple[Edge, ...], line: Lattice) -> int:
     between = (at for this, following in pairwise(edges) for at in range(this.end, following.start))
-    return sum("COMMA" in line.types[at] for at in between)
+    return sum(
+        INNER_COMMA if "COMMA" in line.types[at] else SKIPPED_WORD * (not line.is_mark(at))
+        for at in between
+    )

@@ -1,50 +1,21 @@
-"""Decides, sentence by sentence, whether a line's pieces are orders, attempts or chat."""
+"""A sentence of a covered line: its pieces, its gaps, and the hedges among them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
-from pbem.games.contract import Command, Order, Query
-from pbem.orders import problems
-from pbem.orders.commands import Cancel, No, Yes
-from pbem.orders.cover import GAPS, Cover, Step, pieces_of
-from pbem.orders.lattice import FREE, HEDGES, Edge, Lattice
+from pbem.games.contract import Order, Query
+from pbem.orders.commands import No, Yes
+from pbem.orders.cover import GAPS, Cover, Step
+from pbem.orders.lattice import HEDGES, Edge, Lattice
 from pbem.orders.pieces import Piece
-from pbem.orders.reading import Problem, Situation, Understood, Unread
 from pbem.orders.vocabulary import Fit
 
-_DENIALS = ("NEGATION", "CANCEL")
+DENIALS = ("NEGATION", "CANCEL")
 # A sentence with more gaps than this is prose, whatever verb it starts with.
-_SHORT = 8
-# And a line with more than this is, whatever one of its sentences says.
-_LONG = 25
+SHORT = 8
 
 
-@dataclass
-class Verdict:
-    """What one line says. The rows of its results are not filled in."""
-
-    understood: list[Understood] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
-    chat: bool = False
-    # Every word is accounted for.
-    whole: bool = True
-    # It has an attempt at a command with a name or number in it.
-    pointed: bool = False
-    # It takes back, or sets a condition on, the line before it.
-    retracts: bool = False
-    # It puts the lines under it in doubt.
-    governs: bool = False
-    # It breaks off at a word that denies or qualifies whatever comes next.
-    dangles: bool = False
-    ends_in_free_text: bool = False
-
-    @property
-    def clean(self) -> bool:
-        return self.whole and not self.unread
-
-
-class _Sentence:
+class Sentence:
     def __init__(self, steps: Sequence[Step], line: Lattice) -> None:
         self.steps, self.line = steps, line
         self.pieces = [step for step in steps if isinstance(step, Piece)]
@@ -65,13 +36,22 @@ class _Sentence:
     def _is_attempt(self, piece: Piece) -> bool:
         first = not any(gap.start < piece.start for gap in self.gaps)
         moods = {edge.fit for edge in piece.edges}
-        if Fit.TALK in moods or (Fit.DOUBTFUL in moods and not first) or piece.is_a(Yes, No):
+        reported = Fit.TALK in moods or (Fit.DOUBTFUL in moods and not first)
+        if piece.is_a(Yes, No) or (reported and not self._is_his_wish):
             return False
-        if piece.arguments and len(piece.edges) > 1:
+        known = len(piece.edges) > 1 and (piece.is_a(Order) and piece.fit < Fit.TYPO)
+        if known or (piece.arguments and len(piece.edges) > 1):
             return True
-        denied = any(hedge.type in _DENIALS for hedge in self.hedges_over(piece))
-        opens = first and len(self.gaps) <= _SHORT and piece.fit not in (Fit.TYPO, Fit.DOUBTFUL)
+        denied = any(hedge.type in DENIALS for hedge in self.hedges_over(piece))
+        opens = first and len(self.gaps) <= SHORT and piece.fit not in (Fit.TYPO, Fit.DOUBTFUL)
         return (opens and not piece.is_a(Query)) or (denied and piece.is_a(Order))
+
+    @property
+    def _is_his_wish(self) -> bool:
+        """Whether it has the writer's own troops for its subject: "que mis capítulos invadan"."""
+        return (
+            bool(self.gaps) and not self.hedges and "WISH" in self.line.types[self.steps[0].start]
+        )
 
     def hedges_over(self, piece: Piece) -> list[Edge]:
         """The hedges between a piece and the comma or piece before it."""
@@ -99,248 +79,16 @@ class _Sentence:
         return bool(self.pieces) or self.mentions(("NUMBER", *self.line.names.terminals))
 
 
-class Judge:
-    def __init__(self, line: Lattice, covers: Sequence[Cover], situation: Situation) -> None:
-        self._line, self._situation = line, situation
-        self._cover, self._rivals = covers[0], covers[1:]
-        self._sentences = [_Sentence(steps, line) for steps in _split(self._cover, line)]
-        self._verdict = Verdict()
-
-    def verdict(self) -> Verdict:
-        verdict, line, found = self._verdict, self._line, pieces_of(self._cover)
-        gaps = [gap for sentence in self._sentences for gap in sentence.gaps]
-        last = self._cover[-1] if self._cover else None
-        verdict.ends_in_free_text = isinstance(last, Piece) and last.edges[-1].type in FREE
-        verdict.whole = not gaps and (verdict.ends_in_free_text or not line.truncated)
-        verdict.pointed = any(
-            piece.arguments and piece in sentence.attempts
-            for sentence in self._sentences
-            for piece in sentence.pieces
-        )
-        if self._rivals and verdict.whole and all(p.fit is not Fit.TALK for p in found):
-            self._choose_between([self._cover, *self._rivals])
-        else:
-            prose = len(gaps) > _LONG or (line.truncated and not verdict.whole)
-            for index, sentence in enumerate(self._sentences):
-                doubt = problems.Ambiguous() if self._rivals else self._neighbours(index)
-                self._judge(sentence, doubt or (self._leftover(gaps) if prose else None))
-        if gaps and not verdict.understood:
-            self._reach(gaps)
-        return verdict
-
-    def _reach(self, gaps: list[Edge]) -> None:
-        """How a line bears on those before and after it."""
-        verdict, line, first = self._verdict, self._line, self._sentences[0]
-        hedges = {gap.type for gap in gaps} & HEDGES
-        opening, colon = gaps[0].type, line.text.endswith(":")
-        lone = not verdict.pointed and len(gaps) <= _SHORT
-        verdict.governs = (colon and (bool(hedges) or self._names_another(gaps))) or (
-            lone and opening == "CONDITION" and not line.text.endswith((".", "!", "?"))
-        )
-        qualifies = opening in ("CONDITION", *_DENIALS) and (first.topical or len(gaps) < 3)
-        verdict.retracts = not colon and (
-            (opening == "RETRACTION" and not first.question)
-            or (lone and ("RETRACTION" in hedges or qualifies))
-        )
-        verdict.dangles = gaps[-1].type in HEDGES and all(
-            isinstance(step, Edge) and step.type in ("FILLER", "COMMA", "GAP")
-            for step in self._cover
-            if step.start >= gaps[-1].end
-        )
-
-    def _names_another(self, gaps: list[Edge]) -> bool:
-        return any(
-            edge.type == "PLAYER" and edge.value != self._situation.writer
-            for gap in gaps
-            for edge in self._line.edges[gap.start]
-        )
-
-    def _neighbours(self, index: int) -> Problem | None:
-        """Why the other sentences of the line put one in doubt."""
-        for other in self._sentences[:index]:
-            if "CONDITION" in other.hedges and not other.attempts:
-                return problems.Conditional()
-        for other in self._sentences[index + 1 :]:
-            if "RETRACTION" in other.hedges:
-                return problems.Retracted()
-            if other.gaps and not other.attempts:
-                if "CONDITION" in other.hedges:
-                    return problems.Conditional()
-                if other.hedges - {"ASKING"} and (other.topical or len(other.gaps) < 4):
-                    return problems.Retracted()
-                if other.topical and not other.question:
-                    return self._leftover(other.gaps)
-        return None
-
-    def _judge(self, sentence: _Sentence, doubt: Problem | None) -> None:
-        if sentence.gaps or any(piece.fit is Fit.TALK for piece in sentence.pieces):
-            self._partly_read(sentence)
-        elif sentence.question and not all(piece.is_a(Query) for piece in sentence.pieces):
-            self._ask(sentence, problems.Questioning(), sentence.attempts)
-        elif doubt and not all(piece.is_a(Query) for piece in sentence.pieces):
-            self._ask(sentence, doubt, sentence.attempts)
-        elif self._run_together(sentence):
-            self._ask(sentence, problems.Ambiguous(), sentence.pieces, sure=False)
-        else:
-            for piece in sentence.pieces:
-                self._accept(piece, sentence)
-
-    def _run_together(self, sentence: _Sentence) -> bool:
-        """Whether one piece may be a part of another, or what another is about."""
-        for before, after in zip(sentence.pieces, sentence.pieces[1:], strict=False):
-            between = [e for e in sentence.asides if before.end <= e.start < after.start]
-            touching = all(edge.type in ("FILLER", "OPEN", "CLOSE") for edge in between)
-            if touching and (before.doubt or after.doubt or not before.is_a(Order)):
-                return True
-            if after.rule.endswith("_more") and (before.doubt or after.doubt):
-                return True
-            if before.is_a(Cancel) and any(each in self._situation.plan for each in after.guesses):
-                return True
-        return False
-
-    def _accept(self, piece: Piece, sentence: _Sentence) -> None:
-        line, alone = self._line, len(pieces_of(self._cover)) == 1
-        typed = line.text if alone else line.typed(piece.start, piece.end)
-        if doubt := piece.doubt:
-            self._unread(typed, doubt.problem, doubt.guesses, doubt.examples)
-            return
-        reasons = [e.value for e in sentence.asides if e.type == "REASON" and e.start >= piece.end]
-        adds = self._adds(piece, last=piece is sentence.pieces[-1])
-        self._verdict.understood += [
-            Understood(
-                command=command,
-                rows=(),
-                typed=typed,
-                adds=adds,
-                corrections=piece.corrections(line),
-                reason=reasons[0].rstrip(".") if reasons else "",
-            )
-            for command in piece.commands
-        ]
-
-    def _adds(self, piece: Piece, *, last: bool) -> bool:
-        """Whether a word for "also" comes before a piece, inside it, or closes its line."""
-        line = self._line
-        used = {
-            at
-            for each in pieces_of(self._cover)
-            for edge in each.edges
-            for at in range(edge.start, edge.end)
-        }
-        reach = line.size if last and piece is pieces_of(self._cover)[-1] else piece.end
-        return any("ADD" in line.types[at] and at not in used for at in range(reach))
-
-    def _partly_read(self, sentence: _Sentence) -> None:
-        told = len(self._verdict.unread)
-        hedges, rest = sentence.hedges, []
-        for piece in sentence.attempts:
-            over = {hedge.type for hedge in sentence.hedges_over(piece)}
-            if "CONDITION" in hedges or not over:
-                rest.append(piece)
-            elif over <= set(_DENIALS) and not sentence.question:
-                self._cancel(sentence, piece, insist="CANCEL" in over)
-        if rest and not (sentence.question and "ASKING" in hedges):
-            self._ask(sentence, self._problem(sentence), rest)
-        elif not sentence.attempts and self._looks_like_an_order(sentence):
-            problem = problems.WhichOrder() if "CANCEL" in hedges else problems.NotUnderstood()
-            self._unread(sentence.typed, problem, (), self._cancellations("CANCEL" in hedges))
-        self._verdict.chat |= told == len(self._verdict.unread)
-
-    def _problem(self, sentence: _Sentence) -> Problem:
-        if "CONDITION" in sentence.hedges:
-            return problems.Conditional()
-        if sentence.question:
-            return problems.Questioning()
-        return problems.Retracted() if sentence.hedges else self._leftover(sentence.gaps)
-
-    def _leftover(self, gaps: list[Edge]) -> Problem:
-        if not gaps:
-            return problems.NotUnderstood()
-        end = gaps[0].end
-        for gap in gaps[1:_SHORT]:
-            end = gap.end if gap.start <= end + 1 else end
-        return problems.Leftover(words=self._line.typed(gaps[0].start, end))
-
-    def _looks_like_an_order(self, sentence: _Sentence) -> bool:
-        """A short sentence about a place or an amount, with no verb that the grammar knows."""
-        if not sentence.gaps or len(sentence.gaps) > _SHORT or sentence.question:
-            return False
-        if sentence.gaps[0].type == "CANCEL":
-            return True
-        edges = [edge for step in sentence.steps for edge in self._line.edges[step.start]]
-        if sentence.hedges or any(edge.fit >= Fit.DOUBTFUL for edge in edges):
-            return False
-        kinds = {edge.type for edge in edges if edge.fit is Fit.EXACT}
-        places = kinds.intersection(self._line.names.terminals) - {"PLAYER"}
-        return bool(places and not sentence.pieces) or {"PLAYER", "NUMBER"} <= kinds
-
-    def _cancel(self, sentence: _Sentence, piece: Piece, *, insist: bool) -> None:
-        kinds = {type(command) for command in piece.guesses + piece.examples}
-        names = {edge.value for edge in piece.arguments if isinstance(edge.value, str)}
-        numbers = [
-            Cancel(number=number)
-            for number, order in enumerate(self._situation.plan, 1)
-            if type(order) in kinds and names <= set(_leaves(order.model_dump()))
-        ]
-        if len(numbers) == 1 and piece.fit is not Fit.UNKNOWN:
-            self._unread(sentence.typed, problems.MaybeCancel(), numbers, ())
-        elif numbers or insist:
-            self._unread(sentence.typed, problems.WhichOrder(), (), numbers)
-
-    def _cancellations(self, wanted: bool) -> list[Command]:
-        return [Cancel(number=1)] if wanted and self._situation.plan else []
-
-    def _ask(
-        self, sentence: _Sentence, problem: Problem, found: list[Piece], *, sure: bool = True
-    ) -> None:
-        if not found:
-            self._verdict.chat |= bool(sentence.pieces)
-            return
-        guesses = [command for piece in found for command in piece.guesses]
-        examples = [command for piece in found for command in piece.examples]
-        if not sure or len(found) > 1:
-            guesses, examples = [], guesses + examples
-        doubt = found[0].doubt
-        if doubt and isinstance(doubt.problem, problems.UnknownName) and not sentence.hedges:
-            problem = doubt.problem
-        self._unread(sentence.typed, problem, guesses, examples)
-
-    def _choose_between(self, covers: list[Cover]) -> None:
-        found = [piece for cover in covers for piece in pieces_of(cover)]
-        guesses = [command for piece in found for command in piece.guesses]
-        examples = [command for piece in found for command in piece.examples]
-        if len(found) > len(covers) or len(set(map(repr, guesses))) == 1:
-            guesses, examples = [], guesses + examples
-        self._unread(self._line.text, problems.Ambiguous(), guesses, examples)
-
-    def _unread(
-        self, typed: str, problem: Problem, guesses: Sequence[Command], examples: Sequence[Command]
-    ) -> None:
-        # A repeated order is one guess too many for a yes, so only examples lose their repeats.
-        distinct = tuple({repr(example): example for example in examples}.values())
-        self._verdict.unread.append(
-            Unread(rows=(), typed=typed, problem=problem, guesses=tuple(guesses), examples=distinct)
-        )
-
-
-def _split(cover: Cover, line: Lattice) -> Iterator[Sequence[Step]]:
+def sentences_of(cover: Cover, line: Lattice) -> Iterator[Sentence]:
     """The sentences of a line. Their closing marks go with them, and an opening one starts none."""
     start = 0
     for index, step in enumerate(cover):
         if isinstance(step, Edge) and _closes(step.start, line) and not _closes(step.end, line):
-            yield cover[start : index + 1]
+            yield Sentence(cover[start : index + 1], line)
             start = index + 1
     if start < len(cover):
-        yield cover[start:]
+        yield Sentence(cover[start:], line)
 
 
 def _closes(at: int, line: Lattice) -> bool:
     return at < line.size and line.words[at].key in (".", "!", "?")
-
-
-def _leaves(value: object) -> Iterator[object]:
-    if isinstance(value, dict | list | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(each)
-    else:
-        yield value

@@ -81,6 +81,10 @@ def _sound(key: str) -> str:
     return _DOUBLED.sub(r"\1", key)
 
 
+def homophones(one: str, other: str) -> bool:
+    return _sound(fold(one)) == _sound(fold(other))
+
+
 def alike(key: str, known: Collection[str]) -> list[str]:
     """The known words that a misspelt one may stand for."""
     if len(key) < 3 or not key.isalpha():
@@ -123,6 +127,9 @@ class Vocabulary:
 
     def is_keyword(self, key: str) -> bool:
         return key in self._written
+
+    def is_command_verb(self, key: str) -> bool:
+        return any(not form.fit for form in self._verb_forms.get(key, ()))
 
     def senses(self, phrase: Iterable[str]) -> list[Sense]:
         """What exactly these words are."""

@@ -39,9 +39,10 @@ _WORD = re.compile(
 _KEYS = {"minus": "−", "point": "․", "dots": "..."}
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe0e\ufe0f]")
 _BULLET = re.compile(
-    r"[-–—•·◦▪▫●○■□‣⁃>+→➡✓✔✅☑\s]+|\*\s+|\d\u20e3|[①-⑳]"
-    r"|[*_]*(?:\d{1,2}\s?(?:[.ºª°)]+-?(?!\d)|[-–:](?!\d))|[a-hA-H]\)|#\d{1,2}\b)"
+    r"[-–—•·◦▪▫●○■□‣⁃>→➡✓✔✅☑\s]+|\+(?!\d)|\*\s+|\d\u20e3|[①-⑳]"
+    r"|[*_]*(?:\d{1,2}\s?(?:[.ºª°)]+-?(?!\d)|[-–:](?!\d))|[a-hA-H]\)|#\d{1,2}\b)(?=.*\w)"
 )
+_FIRST_ITEM = re.compile(r"1(\.-|[.)-]) ")
 _ENCLOSED = re.compile(r"""[*_`"“«'‘]+([^*_`"“”«»]+)[*_`"”»'’]+\.?""")
 _QUOTED = re.compile(r"«([^«»]+)»|[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -80,11 +81,20 @@ def is_bulleted(line: str) -> bool:
 
 def undecorated(line: str) -> str:
     """A tidy line without its bullet or number, or the quotes or stars around all of it."""
+    line = _unnumbered(line)
     for _ in range(2):
         if bullet := _BULLET.match(line):
             line = line[bullet.end() :].lstrip()
         if enclosed := _ENCLOSED.fullmatch(line):
             line = enclosed[1].strip()
+    return line
+
+
+def _unnumbered(line: str) -> str:
+    """A list run together on one line, with semicolons for numbers that could pass for amounts."""
+    if first := _FIRST_ITEM.match(line):
+        for number in range(2, 10):
+            line = line.replace(f" {number}{first[1]} ", "; ", 1)
     return line
 
 

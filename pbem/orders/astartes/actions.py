@@ -107,6 +107,11 @@ def _invade(form: Form, situation: Situation) -> Command:
     return aimed(form, situation, "victim", lambda at: counted(chapters, lambda n: order(at, n)))
 
 
+def _assault(form: Form, _: Situation) -> Command:
+    planet = form.get("victim")
+    return counted(form.get("NUMBER"), lambda count: orders.Invade(planet=planet, chapters=count))
+
+
 def _odds(form: Form, _: Situation) -> Command:
     attackers, defenders = form.all("NUMBER")
     defences = one_of(form, "fortified") or 0
@@ -122,5 +127,6 @@ BUILDERS: dict[str, Builder] = {
     "bombard": _bombard,
     "colonise": _colonise,
     "invade": _invade,
+    "assault": _assault,
     "odds": _odds,
 }

@@ -28,7 +28,10 @@ def terrain(form: Form) -> str | None:
 
 
 def _legion(form: Form, _: Situation) -> Command:
-    return proper_name(form, orders.NameLegion(name=form.get("NAME")))
+    order = orders.NameLegion(name=form.get("NAME"))
+    if form.has("WE_ARE") and order.name.islower():
+        raise Misfit
+    return proper_name(form, order)
 
 
 def _attributes(form: Form, _: Situation) -> Command:
@@ -65,6 +68,9 @@ def _homeworld(form: Form, _: Situation) -> Command:
         money=bonus(form, "money_bonus"),
     )
     if order == orders.SetHomeworld():
+        raise Misfit
+    # With no commas, the whole description would pass for the name.
+    if order.name and order.name.islower() and len(order.name.split()) > 3:
         raise Misfit
     described = order.segmentum or order.terrain
     return order if described else proper_name(form, order)

@@ -14,6 +14,8 @@ def _produce(form: Form, _: Situation) -> Command:
     money, chapters = one_of(form, "money"), one_of(form, "chapters")
     all_money = form.has("MONEY_ITSELF") or form.has("COLLECT")
     all_chapters = form.has("CHAPTERS_THEMSELVES") or form.has("RECRUIT")
+    if form.has("THE_REST") and money is None and chapters is None:
+        raise Misfit
     if (number := one_of(form, "number")) is not None:
         if money is not None or chapters is not None:
             raise Misfit
@@ -61,10 +63,21 @@ def _garrison(form: Form, situation: Situation) -> Command:
     return aimed(form, situation, "post", order, own=True)
 
 
+def _terse_garrison(form: Form, situation: Situation) -> Command:
+    if (planet := form.get("PLANET")) not in planets_of(situation.writer, situation):
+        raise Misfit
+    garrison = orders.Garrison(planet=planet, chapters=one_of(form, "number", "chapters") or 0)
+    raise Doubt(problems.NotUnderstood(), guesses=[garrison])
+
+
 def _reinforce(form: Form, situation: Situation) -> Command:
     chapters = one_of(form, "troops", "number")
     if chapters is None and not form.has("place"):
         raise Misfit
+    # Said of one's own planet, it may be the garrison's new size or what to add to it.
+    if form.has("troops") and form.get("place") in planets_of(situation.writer, situation):
+        garrison = orders.Garrison(planet=form.get("place"), chapters=chapters or 0)
+        raise Doubt(problems.UnclearAmount(), guesses=[garrison])
 
     def order(planet: str, count: int) -> Command:
         return orders.Reinforce(
@@ -85,6 +98,8 @@ def _move(form: Form, situation: Situation) -> Command:
     ]
     if planet in planets_of(situation.writer, situation):
         guesses = [orders.Garrison(planet=planet, chapters=chapters)]
+    if form.has("DEFEND"):
+        return guesses[-1]
     raise Doubt(problems.Ambiguous(), guesses=guesses)
 
 
@@ -116,6 +131,7 @@ BUILDERS: dict[str, Builder] = {
     "produce": _produce,
     "fortify": _fortify,
     "garrison": _garrison,
+    "terse_garrison": _terse_garrison,
     "defend": _garrison,
     "reinforce": _reinforce,
     "move": _move,

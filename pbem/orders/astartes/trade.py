@@ -13,6 +13,10 @@ _NOTHING = orders.Goods()
 
 def _goods(side: Form, bare: str) -> orders.Goods:
     """One side of a deal, with any number that has no unit taken as `bare`."""
+    goods = [child for child in side.children if isinstance(child, Form) and child.rule != "party"]
+    # Goods are joined by "y" or a comma. What follows a dash or a bracket is a receipt's price.
+    if len(goods) > 1 + sum(len(side.all(joint)) for joint in ("AND", "COMMA", "PLUS")):
+        raise Misfit
     money, chapters = (
         one_of(side, role, *(["number"] if role == bare else [])) or 0
         for role in ("money", "chapters")
@@ -52,13 +56,25 @@ def _trade(form: Form, situation: Situation) -> Command:
     return deal
 
 
-def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
-    return lambda form, _: kind(sender=form.get("PLAYER"), number=form.get("NUMBER"))
+def _tip_off(form: Form, _: Situation) -> Command:
+    return orders.Gift(to=form.get("party"), gives=orders.Goods(locations=(form.get("PLANET"),)))
+
+
+def _accept(form: Form, _: Situation) -> Command:
+    order = orders.AcceptOffer(sender=form.get("PLAYER"), number=form.get("NUMBER"))
+    if not form.has("DEAL") and not order.sender:
+        raise Doubt(problems.Incomplete(), guesses=[order])
+    return order
+
+
+def _reject(form: Form, _: Situation) -> Command:
+    return orders.RejectOffer(sender=form.get("PLAYER"), number=form.get("NUMBER"))
 
 
 BUILDERS: dict[str, Builder] = {
     "gift": _trade,
     "offer": _trade,
-    "accept_offer": _answer(orders.AcceptOffer),
-    "reject_offer": _answer(orders.RejectOffer),
+    "accept_offer": _accept,
+    "reject_offer": _reject,
+    "tip_off": _tip_off,
 }

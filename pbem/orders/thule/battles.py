@@ -90,27 +90,35 @@ def _challenge(form: Form, situation: Situation) -> Command:
 
 def _crowns(form: Form, _: Situation) -> Command:
     order = orders.SpendCrowns(amount=form.get("NUMBER", 0))
+    if form.has("CROWNS") and not form.has("NUMBER"):
+        raise Doubt(problems.MissingAmount(), examples=[order])
     if form.has("CROWNS") or form.has("NO_CROWNS"):
         return order
     raise Doubt(problems.UnclearAmount(), guesses=[order])
 
 
+def _outcomes(form: Form, situation: Situation) -> set[Outcome]:
+    """How a result says that the battle went for its writer."""
+    said = {outcome for word, outcome in _OUTCOMES.items() if form.has(word)}
+    if winner := form.get("winner", form.get("champion")):
+        # Before a name, "victoria" is that player's.
+        won = Outcome.WIN if winner == situation.writer else Outcome.LOSS
+        if Outcome.LOSS in said and not form.has("WON") and not form.has("champion"):
+            raise Misfit
+        said = (said - {Outcome.WIN}) | {won}
+    if len(said) > 1 or form.get("rival") == situation.writer:
+        raise Misfit
+    return said
+
+
 def _result(form: Form, situation: Situation) -> Command:
-    outcomes = {outcome for word, outcome in _OUTCOMES.items() if form.has(word)}
+    outcomes, points = _outcomes(form, situation), form.part("score")
     grades = {Grade(grade) for grade in form.all("GRADE")}
     if form.has("CRUSHED") or form.has("WAS_CRUSHED"):
         grades.add(Grade.MASSACRE)
-    points = form.part("score")
-    if len(outcomes) > 1 or len(grades) > 1 or form.get("rival") == situation.writer:
+    told = any(map(form.has, _OUTCOMES)) or form.has("champion") or grades
+    if len(grades) > (Outcome.DRAW not in outcomes) or not (told or form.has("RESULT")):
         raise Misfit
-    if not (outcomes or grades or (points and form.has("RESULT"))):
-        raise Misfit
-    if Outcome.DRAW in outcomes and (grades or form.has("winner")):
-        raise Misfit
-    if winner := form.get("winner"):
-        if Outcome.LOSS in outcomes:
-            raise Misfit
-        outcomes = {Outcome.WIN if winner == situation.writer else Outcome.LOSS}
     score = (points.all("NUMBER")[0], points.all("NUMBER")[1]) if points else None
     if outcomes == {Outcome.DRAW}:
         return orders.ReportResult(outcome=Outcome.DRAW, score=score)
@@ -119,10 +127,9 @@ def _result(form: Form, situation: Situation) -> Command:
         for outcome in outcomes or (Outcome.WIN, Outcome.LOSS)
         for grade in grades or Grade
     ]
-    if len(results) > 1:
-        raise Doubt(UnclearResult(), guesses=results)
-    # He may be telling of a battle that was not his.
-    if winner and winner != situation.writer:
+    # Another player's victory may be in a battle that was not the writer's.
+    hearsay = outcomes == {Outcome.LOSS} and not (form.has("LOST") or form.has("WAS_CRUSHED"))
+    if len(results) > 1 or hearsay:
         raise Doubt(UnclearResult(), guesses=results)
     return results[0]
 

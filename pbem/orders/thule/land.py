@@ -28,7 +28,7 @@ def _some_hex(situation: Situation) -> list[Hex]:
 def _claim(form: Form, situation: Situation) -> list[Command]:
     if form.has("TAKE") and not form.has("lot"):
         raise Misfit
-    if form.has("TAKE") and situation.view.phase == "setup":
+    if not form.has("CLAIM") and situation.view.phase == "setup":
         hexes = tuple(name for lot in form.parts("lot") for name in lot.all("HEX"))
         return [orders.ChooseTerritory(hexes=hexes)]
     return _lots(form, situation, orders.Claim)

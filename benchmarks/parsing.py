@@ -1,0 +1,106 @@
+"""How long the order language takes to load, to read a line, and to read a megabyte."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from itertools import count
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from pbem.games.astartes import GAME
+from pbem.games.contract import Context, Step
+from pbem.games.dice import CommittedDice
+from pbem.orders.language import language_of
+from pbem.orders.reading import Situation
+from pbem.orders.rulefiles import load_rules
+from pbem.resources import RULES
+
+MEGABYTE = 1_000_000
+ORDERS = (
+    "Invasión (4) Terra",
+    "ataco marte con cinco caps",
+    "esploro el segmento pacifico",
+    "le doy 3$ a los cuervos a cambio de 2 capitulos",
+    "vale exploro solar y produzco pasta",
+    "este turno no ataco terra",
+    "listo",
+)
+PROSE = "El viento barría la llanura y los {} hermanos del capitán esperaban la señal. "
+# Each is a first line, and a text to repeat with a different number each time.
+SHAPES = {
+    "story": ("Historia\n", PROSE + "\n"),
+    "story of short lines": ("Historia\n", "—Sí {}.\n"),
+    "story of orders": ("Historia\n", "invado terra con {}\n"),
+    "chat in paragraphs": ("", PROSE * 40 + "\n"),
+    "chat in lines": ("", PROSE + "\n"),
+    "one line": ("", PROSE),
+    "one line of orders": ("", "invado terra con {}, "),
+    "orders": ("", "anula {}\n"),
+    "blank lines": ("", "\n"),
+}
+_LOAD = """
+import time
+from pbem.orders.astartes import LANGUAGE
+start = time.process_time()
+LANGUAGE.grammar
+print(time.process_time() - start)
+"""
+
+
+class Line(NamedTuple):
+    text: str
+    wrapped: bool = False
+
+
+def _situation() -> Situation:
+    rules, seats = load_rules(GAME.rules, [RULES / "astartes"]), ("Lobos", "Cuervos")
+    now, zone = datetime(2027, 1, 6, tzinfo=UTC), ZoneInfo("Europe/Madrid")
+    step = GAME.start(seats, Context(rules, CommittedDice("benchmark"), now, zone))
+    assert isinstance(step, Step)
+    view = GAME.view(step.state, seats[0], rules)
+    return Situation(writer=seats[0], players=seats, view=view, rules=rules, now=now, zone=zone)
+
+
+def _body(opening: str, repeated: str, size: int) -> list[Line]:
+    parts, numbers = [opening], count()
+    while size > 0:
+        parts.append(repeated.replace("{}", str(next(numbers))))
+        size -= len(parts[-1])
+    return [Line(text) for text in "".join(parts).split("\n")]
+
+
+def _milliseconds(work: Callable[[], object], repeats: int = 3) -> float:
+    def timings() -> Iterator[float]:
+        for _ in range(repeats):
+            start = time.process_time()
+            work()
+            yield time.process_time() - start
+
+    return 1000 * min(timings())
+
+
+def measure() -> list[tuple[str, float]]:
+    """Each figure's name, and its best of a few runs in milliseconds of CPU time."""
+    language, situation = language_of("astartes"), _situation()
+
+    def reading(mails: list[list[Line]]) -> Callable[[], object]:
+        return lambda: [language.read(mail, situation) for mail in mails]
+
+    loads = [subprocess.check_output([sys.executable, "-c", _LOAD]) for _ in range(3)]
+    mails = [[Line(text)] for text in ORDERS]
+    figures = [
+        ("load the grammar, ms", 1000 * min(map(float, loads))),
+        ("read a typical line, ms", _milliseconds(reading(mails), 50) / len(mails)),
+    ]
+    for shape, (opening, repeated) in SHAPES.items():
+        for label, size in (("0.5", MEGABYTE // 2), ("1", MEGABYTE)):
+            taken = _milliseconds(reading([_body(opening, repeated, size)]), 2)
+            figures.append((f"read {label} MB, {shape}, ms", taken))
+    return figures
+
+
+if __name__ == "__main__":
+    for name, figure in measure():
+        print(f"{name:45} {figure:8.2f}")

@@ -1,0 +1,232 @@
+"""What only shows in a whole mail: prose, broken lines, headings, and what a question offers."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from pbem.games.astartes.orders import Explore, Invade
+from pbem.games.contract import MASTER
+from pbem.orders import problems
+from pbem.orders.commands import Cancel, Message, Story
+from pbem.orders.master import SetDeadline, SetRule
+from pbem.orders.reading import Correction
+from tests.orders.tables import lines_of, meaning, read, said
+
+PLAN = (Explore(segmentum="Solar"), Invade(planet="Aurora", chapters=4))
+
+
+def prose_of(understood):
+    return [line.text for line in understood.prose]
+
+
+def suspects(understood):
+    return [line.text for line in understood.prose if line.suspect]
+
+
+def test_a_story_runs_to_its_end_and_orders_follow():
+    reading = read("Historia: La caída\n\nLlovía.\n\n—No.\n\nFIN\nexploro solar")
+    assert said(reading) == ["Historia: La caída", "Explorar Solar"]
+    assert prose_of(reading.understood[0]) == ["Llovía.", "", "—No."]
+    assert [line.row for line in reading.understood[0].prose] == [2, 3, 4]
+    assert reading.chat == ()
+
+
+@pytest.mark.parametrize("mark", ["PD:", "P.D.", "pd", "PS.", "Posdata:", "P. D.:"])
+def test_a_postscript_ends_a_story_and_is_read_as_orders(mark):
+    reading = read(f"Historia\nLlovía.\n{mark} exploro solar")
+    assert said(reading) == ["Historia", "Explorar Solar"]
+    assert prose_of(reading.understood[0]) == ["Llovía."]
+
+
+def test_orders_inside_a_story_are_flagged_and_never_obeyed():
+    lines = ["—Sí.", "Mapa", "Invasión (4) Aurora", "Invadimos Aurora con 4 naves viejas.", "Listo"]
+    reading = read("\n".join(["Historia", *lines]))
+    assert said(reading) == ["Historia"]
+    assert suspects(reading.understood[0]) == ["Invasión (4) Aurora", "Listo"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "title"),
+    [("Historia", ""), ("Historia: El asedio", "El asedio"), ("historia turno 2", "")],
+)
+def test_a_subject_makes_the_whole_body_a_story(subject, title):
+    (story,) = read("Llovía.\nexploro solar", subject=subject).understood
+    assert story.command == Story(title=title)
+    assert prose_of(story) == ["Llovía.", "exploro solar"]
+
+
+def test_a_story_may_have_no_body():
+    assert meaning("", subject="Historia") == ["Historia"]
+
+
+def test_a_story_marked_in_both_subject_and_body_is_one():
+    assert meaning("Historia: Uno\nLlovía.", subject="Historia") == ["Historia: Uno"]
+
+
+def test_a_long_text_after_the_colon_is_the_story_and_not_its_title():
+    text = "Llovía sobre la colmena y nadie recordaba ya el color del cielo. " * 40
+    (story,) = read(f"Historia: {text}").understood
+    assert (story.command, prose_of(story)) == (Story(), [text.strip()])
+
+
+@pytest.mark.parametrize("text", ["buena suerte", "👍", "anónimo", "y Toros", "que sí", "Listo"])
+def test_all_that_follows_the_colon_is_the_message(text):
+    (message,) = read(f"Mensaje a Cuervos: {text}").understood
+    assert message.command == Message(to="Cuervos", text=text)
+
+
+def test_a_message_ends_where_another_starts():
+    reading = read("Mensaje a Cuervos: hola\nexploro solar\nMensaje a Toros:\nadiós\nFin\nlisto")
+    assert said(reading) == [
+        "Mensaje a Cuervos: hola\nexploro solar",
+        "Mensaje a Toros: adiós",
+        "Listo",
+    ]
+    assert suspects(reading.understood[0]) == ["exploro solar"]
+
+
+@pytest.mark.parametrize("heading", ["Mensaje a Pepe: hola", "mensaje a cuervos en clave: hola"])
+def test_the_text_of_a_message_that_cannot_be_sent_is_not_obeyed(heading):
+    reading = read(f"{heading}\ninvado aurora con 3")
+    assert reading.understood == ()
+    assert [each.rows for each in reading.unread] == [(0, 1)]
+
+
+def test_a_battle_report_runs_to_the_next_order():
+    reading = read("victoria marginal\nLos cañones no fallaron.\nreclamo d7", "thule")
+    result, claim = reading.understood
+    assert result.command.told
+    assert prose_of(result) == ["Los cañones no fallaron."]
+    assert lines_of([claim.command], "thule") == ["Reclamar D7"]
+
+
+def test_a_signature_is_no_battle_report():
+    (result,) = read("victoria marginal\n\nUn saludo,\nPedro", "thule").understood
+    assert (result.command.told, result.prose) == (False, ())
+
+
+@pytest.mark.parametrize("end", ["", "\\"])
+@pytest.mark.parametrize(
+    ("first", "second", "whole"),
+    [
+        ("Invasión (4) Nueva", "Cádiz", "Invasión (4) Nueva Cádiz"),
+        ("Bombardeo (3) Aurora", "y destruir", "Bombardeo (3) Aurora y destruir"),
+        ("invado aurora con", "4", "Invasión (4) Aurora"),
+        ("colonizo cadia", "4", "Colonización Cadia 4"),
+        ("doy a toros 2$", "por 1 capítulo", "Ofrezco a Toros 2$ por 1 Capítulo"),
+    ],
+)
+def test_a_broken_order_is_joined(first, second, whole, end):
+    reading = read(f"{first}{end}\n{second}")
+    assert (said(reading), reading.understood[0].rows) == ([whole], (0, 1))
+
+
+@pytest.mark.parametrize("end", ["", "\\"])
+@pytest.mark.parametrize(
+    "rest", ["si los toros no vienen", "pero solo si llueve", "con los 3 de reserva", "es broma"]
+)
+def test_a_complete_first_half_is_not_obeyed_without_the_second(rest, end):
+    reading = read(f"invado aurora con 4{end}\n{rest}")
+    assert (reading.understood, len(reading.unread)) == ((), 1)
+
+
+def test_a_signature_does_not_continue_a_name():
+    assert meaning("Legión: Lobos Grises\nPedro") == ["Legión: Lobos Grises"]
+
+
+def test_a_heading_governs_its_block_only():
+    reading = read("Si me atacan:\n- invado aurora con 4\n\nexploro solar")
+    assert said(reading) == ["Explorar Solar"]
+    assert reading.unread[0].problem == problems.UnderHeading(heading="Si me atacan:")
+
+
+def test_a_plain_heading_governs_nothing():
+    assert meaning("Lo que hago este turno:\nexploro solar") == ["Explorar Solar"]
+
+
+@pytest.mark.parametrize(
+    "text", ["no ataco aurora", "al final no invado", "cancela el ataque a aurora"]
+)
+def test_denying_a_pending_order_offers_to_cancel_it(text):
+    reading = read(text, plan=PLAN)
+    assert (reading.understood, reading.unread[0].guesses) == ((), (Cancel(number=2),))
+
+
+def test_denying_an_order_that_is_not_pending_is_chat():
+    assert read("no ataco planeta x", plan=PLAN).chat == (0,)
+
+
+def test_an_order_quoted_beside_its_cancellation_is_not_given_again():
+    assert meaning("Anula la 2: Invasión (4) Aurora", plan=PLAN) == []
+
+
+def test_a_yes_never_picks_an_amount():
+    (unread,) = read("invado aurora").unread
+    assert (unread.problem, unread.guesses) == (problems.MissingAmount(), ())
+    assert [example.planet for example in unread.examples] == ["Aurora"]
+
+
+def test_a_typo_in_a_hostile_target_is_offered_back():
+    (unread,) = read("invado auroa con 3").unread
+    assert unread.problem == problems.UnsureTarget(typed="auroa", meant="Aurora")
+    assert lines_of(unread.guesses) == ["Invasión (3) Aurora"]
+
+
+def test_other_typos_are_corrected_and_reported():
+    (understood,) = read("colonisar remaso").understood
+    assert understood.corrections == (
+        Correction("colonisar", "colonizar"),
+        Correction("remaso", "Remanso"),
+    )
+
+
+def test_an_unknown_name_gets_the_nearest_ones():
+    (unread,) = read("colonizo remolino").unread
+    assert (unread.problem.typed, unread.problem.nearest[0]) == ("remolino", "Remanso")
+
+
+def test_a_part_of_two_names_offers_both():
+    (unread,) = read("regalo 2$ a los de acero").unread
+    assert sorted(lines_of(unread.guesses)) == ["Doy a Halcones 2$", "Doy a Toros 2$"]
+
+
+def test_greetings_are_not_listed_as_chat():
+    assert read("Hola a todos\n\nqué frío hace\nexploro solar\nGracias,\nLobos").chat == (2,)
+
+
+def test_the_masters_reason_is_kept_as_typed():
+    (pause,) = read("Pausa porque Ana está de viaje y no llega.", writer=MASTER).understood
+    assert pause.reason == "Ana está de viaje y no llega"
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("sí", True),
+        ("no", False),
+        ("8", 8),
+        ("36 horas", timedelta(hours=36)),
+        ("2027-03", "2027-03"),
+    ],
+)
+def test_a_rule_takes_the_type_of_its_value(typed, value):
+    (rule,) = read(f"Regla last_turn: {typed} porque toca", writer=MASTER).understood
+    assert (rule.command, rule.reason) == (SetRule(name="last_turn", value=value), "toca")
+    assert type(rule.command.value) is type(value)
+
+
+def test_a_weekday_whose_hour_has_passed_is_next_weeks():
+    (deadline,) = read("plazo el miércoles a las 10", writer=MASTER).understood
+    assert deadline.command == SetDeadline(when=datetime(2027, 1, 13, 9, tzinfo=UTC))
+
+
+def test_a_mail_past_the_limit_says_nothing_else():
+    reading = read("exploro solar\n" * 501)
+    assert reading.understood == ()
+    assert [each.problem for each in reading.unread] == [problems.TooLong(limit=500)]
+    assert len(read("exploro solar\n" * 500).understood) == 500
+
+
+def test_prose_does_not_count_towards_the_limit():
+    (story,) = read("Historia\n" + "El viento barría la llanura helada.\n" * 2000).understood
+    assert len(story.prose) == 2000

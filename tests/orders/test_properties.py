@@ -1,0 +1,132 @@
+"""Canonical lines read back, decoration changes nothing, and no text raises."""
+
+from importlib import import_module
+
+import pytest
+from hypothesis import HealthCheck, Phase, example, given, settings
+from hypothesis import strategies as st
+
+from pbem.games.contract import MASTER, Command, Query
+from pbem.games.values import members
+from pbem.orders.language import language_of
+from tests.orders import samples
+from tests.orders.tables import MADRID, lines_of, read
+
+GAMES = ["astartes", "thule"]
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        phases=[Phase.explicit, Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def commands_in(text, game, **changes):
+    reading = read(text, game, **changes)
+    return [each.command for each in reading.understood] + list(reading.unread)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_rule_has_a_parser_without_conflicts(game):
+    language = language_of(game)
+    rules = [*language.builders, *(f"{rule}_more" for rule in language.builders), "note", "label"]
+    assert all(language.grammar.parser(rule) for rule in rules if rule in language.grammar)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_samples_cover_every_command(game):
+    import_module(f"pbem.games.{game}.orders")
+    homes = (f"pbem.games.{game}.orders", "pbem.orders.commands", "pbem.orders.master")
+    kinds = {kind for kind in members(Command) if kind.__module__ in homes}
+    assert kinds == set(samples.commands(game))
+
+
+def check_round_trip(game, examples):
+    @seeded(examples)
+    @given(st.tuples(*samples.commands(game).values()))
+    def check(commands):
+        for command, line in zip(commands, lines_of(commands, game), strict=True):
+            assert commands_in(line, game) == [command], line
+
+    check()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_canonical_line_reads_back(game):
+    check_round_trip(game, 20)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_many_more_canonical_lines_read_back(game):
+    check_round_trip(game, 300)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@seeded(40)
+@given(data=st.data())
+def test_an_added_line_reads_back_as_added(game, data):
+    order, language = data.draw(st.one_of(*samples.orders(game).values())), language_of(game)
+    (understood,) = read(language.adding(language.line(order, MADRID)), game).understood
+    assert (understood.command, understood.adds) == (order, True)
+
+
+@st.composite
+def decorated(draw, line):
+    words = draw(st.sampled_from([str, str.lower, str.upper, str.title]))(line).split()
+    cut = draw(st.integers(1, len(words)))
+    space = draw(st.sampled_from([" ", "  ", "\u00a0", "\t", " \u200b"]))
+    text = "\\\n".join(space.join(half) for half in (words[:cut], words[cut:]) if half)
+    bullet = draw(st.sampled_from(["", "- ", "• ", "* ", "1. ", "2) ", "  ", "a) ", "👉 "]))
+    around = draw(st.sampled_from(["{}", "“{}”", '"{}"', "*{}*", "«{}».", "{}.", "{} 💪", "_{}_"]))
+    return bullet + around.format(text)
+
+
+def has_free_text(order):
+    return any(getattr(order, field, None) for field in ("name", "terrain", "character"))
+
+
+@pytest.mark.parametrize("game", GAMES)
+@seeded(100)
+@given(data=st.data())
+def test_bullets_quotes_case_spaces_and_wrapping_change_nothing(game, data):
+    order = st.one_of(*samples.orders(game).values()).filter(lambda each: not has_free_text(each))
+    orders = data.draw(st.lists(order.filter(lambda o: not o.takes_prose), min_size=1, max_size=3))
+    text = "\n".join(data.draw(decorated(line)) for line in lines_of(orders, game))
+    assert commands_in(f"Hola:\n{text}\n\nUn saludo", game) == orders, repr(text)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@seeded(60)
+@given(data=st.data())
+def test_no_order_survives_a_denial_or_a_condition(game, data):
+    order = data.draw(
+        st.one_of(*samples.orders(game).values()).filter(lambda o: not has_free_text(o))
+    )
+    frames = ["nunca {}", "si me atacan, {}", "{} si llueve", "¿{}?", "ayer {}", "{}, bueno no"]
+    text = data.draw(st.sampled_from(frames)).format(*lines_of([order], game))
+    assert all(isinstance(each.command, Query) for each in read(text, game).understood), text
+
+
+_WORDS = """
+invado aurora con 3 0 ٣ ² 99999999999999999999 y no si , . : ? ( ) « » " $ - + x2 plazo 31 de
+febrero 30/2 24:61 0/0 99:99 9999999 semanas prórroga pausa hasta por Lobos Caos mensaje a historia
+fin pd reclamo d7 z99 evento victoria porque regla ausente como legión sobrenombres
+"""
+WORDS = [*_WORDS.split(), "\n", "\\\n"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@seeded(150)
+@given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join), st.booleans())
+@example("plazo 1/1/9999 24:00\nprórroga 9999999 semanas\nplazo 0001-01-01\n" + "9" * 5000, True)
+@example("\u0301 ﷽ \ud800 ͺ ゛", False)
+def test_no_text_raises(game, text, as_master):
+    reading = read(text, game, **({"writer": MASTER} if as_master else {}))
+    offered = [command for each in reading.unread for command in each.guesses + each.examples]
+    assert all(lines_of([each.command for each in reading.understood] + offered, game))
