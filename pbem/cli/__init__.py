@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from pbem.cli import matches, running, setting_up
+from pbem.cli import chronicle, matches, records, running, setting_up
 from pbem.cli.options import choose_home
 from pbem.resources import UserError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (setting_up, running, matches):
+for module in (setting_up, running, matches, records, chronicle):
     for command in module.COMMANDS:
         app.command()(command)
 

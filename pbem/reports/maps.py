@@ -25,5 +25,7 @@ def to_png(svg: str) -> bytes:
             skip_system_fonts=True,
             font_files=[str(fonts / "Roboto-Regular.ttf"), str(fonts / "Roboto-Bold.ttf")],
             font_family="Roboto",
+            # Half the bytes in two thirds of the time. A map is shown reduced, which smooths it.
+            shape_rendering="crisp_edges",
         )
     )

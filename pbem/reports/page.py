@@ -103,7 +103,10 @@ class Page:
     def picture(self, alt: str) -> Markup:
         if self.edition.artist is None:
             return Markup()
-        return Markup('<img class="map" src="{}" alt="{}">').format(self.map_source, alt)
+        # Outlook heeds only the attribute; everywhere else the style overrides it.
+        return Markup('<img class="map" src="{}" alt="{}" width="560">').format(
+            self.map_source, alt
+        )
 
     def when(self, moment: datetime) -> Markup:
         local = moment.astimezone(self.zone)

@@ -1,28 +1,51 @@
 """Makes a mail's HTML part: the game's look, inlined, since mail programs drop style sheets."""
 
+import re
+from binascii import b2a_qp
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from css_inline import CSSInliner
 from markupsafe import Markup
+from selectolax.lexbor import LexborHTMLParser
 
 from pbem.reports.page import Page
 from pbem.resources import TEMPLATES
 
-# Gmail clips a mail at 102 kB.
+# Gmail clips a mail at 102 kB, as sent.
 CLIPPING_BYTES = 98_000
+
+_COMMENTS = re.compile(r"/\*.*?\*/", re.DOTALL)
+_SLACK = re.compile(r"\s*([{};,])\s*|(:)\s+")
+_CUT = 'id="cut"'
+
+
+@dataclass(frozen=True)
+class Look:
+    """The shared style sheet and then a game's theme, each split at its first `@media`."""
+
+    inlinable: Markup
+    conditional: Markup
 
 
 @cache
-def style_sheet(game_templates: Path) -> str:
-    sheets = (TEMPLATES / "mail.css", game_templates / "theme.css")
-    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets if sheet.exists())
+def look_of(game_templates: Path) -> Look:
+    paths = (TEMPLATES / "mail.css", game_templates / "theme.css")
+    sheets = (
+        _COMMENTS.sub("", each.read_text(encoding="utf-8")) for each in paths if each.exists()
+    )
+    parts = [_SLACK.sub(r"\1\2", sheet.strip()).partition("@media") for sheet in sheets]
+    return Look(
+        inlinable=Markup("".join(plain for plain, _, _ in parts)),
+        conditional=Markup("".join(media + rest for _, media, rest in parts)),
+    )
 
 
 @cache
 def _inliner(game_templates: Path) -> CSSInliner:
     return CSSInliner(
-        extra_css=style_sheet(game_templates),
+        extra_css=str(look_of(game_templates).inlinable),
         inline_style_tags=False,
         keep_style_tags=True,
         load_remote_stylesheets=False,
@@ -31,12 +54,38 @@ def _inliner(game_templates: Path) -> CSSInliner:
 
 def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) -> str:
     wording = page.edition.wording
+    look = look_of(wording.folder)
 
-    def framed(sheet: str) -> str:
-        return str(wording.shared("frame")(subject, body, markers, Markup(sheet), page))
+    def framed(content: Markup, sheet: Markup, cut: bool = False) -> str:
+        return str(wording.shared("frame")(subject, content, markers, sheet, cut, page))
 
-    inlined = _inliner(wording.folder).inline(framed(""))
-    if len(inlined.encode()) <= CLIPPING_BYTES:
-        return inlined
+    if len(body) < CLIPPING_BYTES:
+        inlined = _inliner(wording.folder).inline(framed(body, look.conditional))
+        if _fits(inlined):
+            return inlined
     # One sheet is far smaller than a style on every cell, and most programs do honour it.
-    return framed(style_sheet(wording.folder))
+    sheet = look.inlinable + look.conditional
+    html, length = framed(body, sheet), min(len(body), CLIPPING_BYTES)
+    while not _fits(html) and length:
+        length = length * 9 // 10
+        html = framed(_beginning(body, length), sheet, cut=True)
+    return html
+
+
+def is_cut(html: str) -> bool:
+    """The HTML holds only the mail's beginning, and says that the whole text is attached."""
+    return _CUT in html
+
+
+def _fits(html: str) -> bool:
+    if len(html) < CLIPPING_BYTES // 13:  # Not even if every character is an emoji.
+        return True
+    sent = b2a_qp(html.encode("utf-8", "replace"))
+    return len(sent) + sent.count(b"\n") <= CLIPPING_BYTES
+
+
+def _beginning(body: Markup, length: int) -> Markup:
+    """Up to a space, with every open element closed. The parser drops half a tag."""
+    text = str(body)[:length]
+    parsed = LexborHTMLParser(text.rpartition(" ")[0] or text).body
+    return Markup(parsed.inner_html if parsed else "")

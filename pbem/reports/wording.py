@@ -15,6 +15,7 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
+from pbem.reports.lettering import fit
 from pbem.resources import TEMPLATES
 
 Macro = Callable[..., Markup]
@@ -68,6 +69,7 @@ class Wording:
         self.environment.filters |= {
             "plural": lambda count, one, many: f"{count} {one if count == 1 else many}",
             "signed": lambda number: f"{number:+d}",
+            "fit": fit,
             "listing": lambda items, *word: self.shared("listing")(list(items), *word),
         }
 

@@ -1,0 +1,34 @@
+"""The command that writes a match's chronicle."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pbem.cli.options import MatchName, clock_of, home_of
+from pbem.resources import UserError
+
+
+def chronicle(
+    context: typer.Context,
+    name: MatchName,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it in.")],
+) -> None:
+    """Write a match's stories, maps and standings as a static site."""
+    from pbem.referee.chronicle import chronicle_of
+    from pbem.referee.match import Match
+    from pbem.reports.chronicle import INDEX, is_chronicle, site_of
+
+    index = out / INDEX
+    if index.exists() and not is_chronicle(index.read_bytes()):
+        raise UserError(f"{index} is not a chronicle, and would be overwritten: choose another DIR")
+    home = home_of(context)
+    with home.database.reading() as session:
+        site = site_of(chronicle_of(Match.load(session, home.house, name, clock_of(home, None)())))
+    out.mkdir(parents=True, exist_ok=True)
+    for file, data in site.items():
+        (out / file).write_bytes(data)
+    print(index)
+
+
+COMMANDS = (chronicle,)

@@ -1,0 +1,76 @@
+"""Gathers a match's chronicle from what everybody saw: public views, events and stories."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from pbem.games.contract import MASTER, Seat
+from pbem.games.values import revive
+from pbem.referee.journal import Snapshot
+from pbem.referee.match import Match
+from pbem.referee.post import page_for
+from pbem.referee.tales import Tale
+from pbem.reports.chart import chart_of
+from pbem.reports.chronicle import Chapter, Chronicle, Story
+from pbem.reports.enclosures import enclose
+from pbem.reports.heraldry import arms_of
+from pbem.reports.maps import draw_svg
+from pbem.reports.page import Page
+from pbem.reports.prose import prose_html
+from pbem.store import matches
+
+
+def chronicle_of(match: Match) -> Chronicle:
+    chapters: dict[int, Chapter] = {}
+    scores: dict[int, Mapping[Seat, int]] = {}
+    for turn, snapshot in _endings(match):
+        chapter = chapters.setdefault(turn, Chapter(turn))
+        page = _public_page(match, match.game.state.model_validate(snapshot.after))
+        events = (revive(match.game.events, event) for event in snapshot.events)
+        if public := [event for event in events if event.seen_by(None)]:
+            chapter.gazettes.append(page.game("gazette", public))
+        if match.edition.artist:
+            chapter.map = draw_svg(match.edition, page.view, match.rules)
+        scores[turn] = match.game.scores(page.view)
+    for turn, story in _stories(match):
+        chapters.setdefault(turn, Chapter(turn)).stories.append(story)
+    seats = (seat for seat in match.table.chairs if seat != MASTER)
+    arms = arms_of({seat: number for number, seat in enumerate(seats)})
+    return Chronicle(
+        page=_public_page(match, match.state),
+        at=match.now.astimezone(match.zone),
+        arms=arms,
+        chapters=[chapters[turn] for turn in sorted(chapters)],
+        chart=chart_of(scores, arms),
+        secret=match.row.secret if match.stage.over else "",
+    )
+
+
+def _public_page(match: Match, state: object) -> Page:
+    return replace(page_for(match, None, state=state), contacts={})
+
+
+def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
+    """The snapshots that closed a turn, the set-up or the match, each with its turn."""
+    rows = matches.snapshots(match.session, match.name)
+    snapshots = [Snapshot.model_validate_json(row.snapshot) for row in rows]
+    next_turns = [*(each.turn for each in snapshots[1:]), match.stage.turn]
+    for row, snapshot, next_turn in zip(rows, snapshots, next_turns, strict=False):
+        if row.report is not None:
+            yield row.report, snapshot
+        elif snapshot.turn == 0 < next_turn or (row is rows[-1] and match.stage.over):
+            yield snapshot.turn, snapshot
+
+
+def _stories(match: Match) -> Iterator[tuple[int, Story]]:
+    enclosed = 0
+    for row in matches.relayed_tales(match.session, match.name):
+        tale = Tale.model_validate_json(row.tale)
+        if tale.public and tale.kind != "message":
+            files = [
+                enclose(number, file.filename, file.content_type, file.data)
+                for number, file in enumerate(matches.files_of(match.session, row), enclosed + 1)
+            ]
+            enclosed += len(files)
+            author = None if tale.anonymous else tale.author
+            body = prose_html(tale.lines)
+            yield tale.turn, Story(tale.kind == "report", author, tale.title, tale.at, body, files)

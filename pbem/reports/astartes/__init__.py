@@ -1,0 +1,66 @@
+"""Lays the galaxy out for `map.svg.j2`: the disc, and under it each Segmentum's worlds."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.state import Planet
+from pbem.games.astartes.view import View
+from pbem.reports.astartes.disc import CORE, Disc, Point
+from pbem.reports.heraldry import Arms, arms_of
+
+WIDTH = 720
+# With more, only the disc is drawn, and larger: the mail's list has the names.
+MOST_NAMED = 130
+
+
+@dataclass(frozen=True)
+class World:
+    planet: Planet
+    arms: Arms | None
+    place: Point
+
+
+@dataclass(frozen=True)
+class Segmentum:
+    name: str
+    worlds: list[World]
+
+
+@dataclass(frozen=True)
+class GalaxyMap:
+    view: View
+    width: int
+    disc: Disc
+    core: float
+    pitch: int
+    named: bool
+    segmenta: list[Segmentum]
+    # Each with how many worlds it holds.
+    legions: list[tuple[Arms, int]]
+
+
+def lay_out(view: View, rules: AstartesRules) -> GalaxyMap:
+    arms = arms_of({seat: number for number, seat in enumerate(view.players)})
+    named = len(view.planets) <= MOST_NAMED
+    disc = Disc(across=316, down=140 if named else 380, sectors=len(view.segmenta) - 1)
+    groups = [view.planets_in(name) for name in view.segmenta]
+    pitch, places = disc.scatter([[planet.name for planet in group] for group in groups])
+    held = Counter(planet.owner for planet in view.planets.values())
+
+    def world(planet: Planet) -> World:
+        return World(planet, arms.get(planet.owner or ""), places.get(planet.name, (0, 0)))
+
+    return GalaxyMap(
+        view=view,
+        width=WIDTH,
+        disc=disc,
+        core=CORE,
+        pitch=pitch,
+        named=named,
+        segmenta=[
+            Segmentum(name, [world(planet) for planet in group])
+            for name, group in zip(view.segmenta, groups, strict=True)
+        ],
+        legions=[(bearer, held[seat]) for seat, bearer in arms.items() if held[seat]],
+    )

@@ -1,0 +1,105 @@
+"""Makes a campaign's chronicle into a static site, and that into a zip."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from markupsafe import Markup
+
+from pbem.games.contract import Seat
+from pbem.reports.chart import Chart
+from pbem.reports.enclosures import Enclosure
+from pbem.reports.heraldry import Arms
+from pbem.reports.page import Page
+from pbem.reports.styled import look_of
+
+INDEX = "index.html"
+
+_GENERATOR = b'<meta name="generator" content="pbem">'
+# What a file adds to a zip besides its data: two headers, and its place in the index.
+_OVERHEAD = 500
+
+
+@dataclass(frozen=True)
+class Story:
+    battle: bool
+    # None if he hid his name.
+    author: Seat | None
+    title: str
+    at: datetime
+    body: Markup
+    files: Sequence[Enclosure]
+
+
+@dataclass
+class Chapter:
+    turn: int
+    stories: list[Story] = field(default_factory=list)
+    gazettes: list[Markup] = field(default_factory=list)
+    # As SVG, when the turn ended.
+    map: str = ""
+
+    @property
+    def map_path(self) -> str:
+        return f"map-{self.turn}.svg"
+
+
+@dataclass(frozen=True)
+class Chronicle:
+    # The public page of the match as it stands.
+    page: Page
+    at: datetime
+    arms: Mapping[Seat, Arms]
+    chapters: Sequence[Chapter]
+    chart: Chart | None
+    # Empty until the match is over.
+    secret: str
+
+    @property
+    def files(self) -> list[Enclosure]:
+        return [file for each in self.chapters for story in each.stories for file in story.files]
+
+
+def is_chronicle(index: bytes) -> bool:
+    return _GENERATOR in index
+
+
+def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> dict[str, bytes]:
+    """Every file of the site by its name. They all go in one folder."""
+    wording = chronicle.page.edition.wording
+    index = wording.render(
+        "chronicle/index.html.j2",
+        chronicle=chronicle,
+        p=chronicle.page,
+        look=look_of(wording.folder),
+        left_out=left_out,
+    )
+    maps = {each.map_path: each.map.encode() for each in chronicle.chapters if each.map}
+    files = {file.path: file.data for file in chronicle.files if file.path not in left_out}
+    return {INDEX: index.encode("utf-8", "replace"), **maps, **files}
+
+
+def zip_of(chronicle: Chronicle, most_bytes: int) -> bytes | None:
+    """The site without its biggest attachments if need be, or None if even that is too big."""
+    left_out = {file.path for file in chronicle.files}
+    room = most_bytes - len(_zipped(chronicle, left_out))
+    if room < 0:
+        return None
+    for file in sorted(chronicle.files, key=lambda file: len(file.data)):
+        # Deflating what is already compressed adds a little.
+        room -= len(file.data) * 1001 // 1000 + _OVERHEAD
+        if room >= 0:
+            left_out.remove(file.path)
+    return _zipped(chronicle, left_out)
+
+
+def _zipped(chronicle: Chronicle, left_out: Collection[str]) -> bytes:
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, data in site_of(chronicle, left_out).items():
+            entry = ZipInfo(name, chronicle.at.timetuple()[:6])
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, ZIP_DEFLATED)
+    return buffer.getvalue()

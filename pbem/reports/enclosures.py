@@ -1,0 +1,39 @@
+"""Gives a player's attachment a name that is safe as a path, and that no browser runs."""
+
+import re
+from dataclasses import dataclass
+
+from pbem.orders.words import fold
+
+# A file is a picture by its first bytes, whatever it claims to be.
+_PICTURES = {
+    "png": re.compile(rb"\x89PNG\r\n"),
+    "jpg": re.compile(rb"\xff\xd8\xff"),
+    "gif": re.compile(rb"GIF8[79]a"),
+    "webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
+}
+_INERT = re.compile(
+    r"pdf|txt|csv|rtf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|hei[cf]|mp[34]|m4a|mov|ogg"
+)
+_LONGEST_STEM = 40
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    # As its author named it.
+    name: str
+    path: str
+    picture: bool
+    data: bytes
+
+
+def enclose(number: int, name: str, content_type: str, data: bytes) -> Enclosure:
+    """The number keeps paths apart, and away from the names that Windows reserves."""
+    stem, dot, suffix = fold(name).lower().rpartition(".")
+    picture = next((kind for kind, start in _PICTURES.items() if start.match(data)), None)
+    if not dot or not (picture or _INERT.fullmatch(suffix)):
+        textual = content_type.startswith(("text/", "image/svg"))
+        stem, suffix = f"{stem}-{suffix}", "txt" if textual else "bin"
+    # With one dot only, since a web server may act on any of a file's extensions.
+    words = re.findall("[a-z0-9]+", f"{number:03} {stem[:_LONGEST_STEM]}")
+    return Enclosure(name, f"{'-'.join(words)}.{picture or suffix}", bool(picture), data)

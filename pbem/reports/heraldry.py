@@ -1,0 +1,49 @@
+"""Tells players apart in a picture: by colour and, for the colour-blind, by initial."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain, count
+
+from pbem.games.contract import Seat
+from pbem.reports.lettering import drawable
+
+_WHITE, _BLACK = "#fff", "#14161c"
+# Each with the ink that reads on it. They all stand out from parchment and from night sky.
+_COLOURS = (
+    ("#d7352b", _WHITE),
+    ("#2a6fdb", _WHITE),
+    ("#f4c20d", _BLACK),
+    ("#9446c9", _WHITE),
+    ("#f5821f", _BLACK),
+    ("#19c2c9", _BLACK),
+    ("#f078b8", _BLACK),
+    ("#148a45", _WHITE),
+    ("#8d5a2b", _WHITE),
+    ("#a9d62e", _BLACK),
+    ("#667085", _WHITE),
+    ("#a8175c", _WHITE),
+)
+
+
+@dataclass(frozen=True)
+class Arms:
+    seat: Seat
+    initial: str
+    colour: str
+    ink: str
+
+
+def arms_of(numbers: Mapping[Seat, int]) -> dict[Seat, Arms]:
+    """From each seat's place in the order of joining, so that a newcomer changes nobody's."""
+    arms: dict[Seat, Arms] = {}
+    taken: set[str] = set()
+    for seat in sorted(numbers, key=numbers.__getitem__):
+        initial = next(each for each in _initials(seat) if each not in taken)
+        taken.add(initial)
+        arms[seat] = Arms(seat, initial, *_COLOURS[numbers[seat] % len(_COLOURS)])
+    return arms
+
+
+def _initials(seat: Seat) -> Iterable[str]:
+    first, *rest = [each for each in drawable(seat.upper()) if each.isalnum()] or ["?"]
+    return chain([first], (first + each for each in rest), (f"{first}{n}" for n in count(2)))

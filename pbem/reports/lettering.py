@@ -1,0 +1,34 @@
+"""Makes a name fit on a map, in the one font that maps are drawn with."""
+
+import re
+import unicodedata
+
+# Roboto has Latin, Greek and Cyrillic. XML forbids control characters, even escaped.
+_UNDRAWABLE = re.compile("[^ -~¡-¬®-ſΆ-ΊΌΎ-ΡΣ-ώЀ-ӿẠ-ỹ–—‘’“”…]+")
+# In ems, for bold Roboto, and a little generous.
+_WIDTHS = dict.fromkeys(" .,:;'’!|iíìïjlIÍ", 0.28) | dict.fromkeys("ftr()-", 0.37)
+_WIDTHS |= dict.fromkeys("mwMW@%—…", 0.88)
+_SMALLEST = 0.75
+
+
+def drawable(name: str) -> str:
+    """The name without what the font lacks. The mail's list has it whole."""
+    spaced = " ".join(unicodedata.normalize("NFKC", name).split())
+    return " ".join(_UNDRAWABLE.sub("", spaced).split()) or "?"
+
+
+def ems(text: str) -> float:
+    return sum(
+        _WIDTHS.get(each, 0.57 if each <= "ÿ" and not each.isupper() else 0.7) for each in text
+    )
+
+
+def fit(name: str, room: float, size: int) -> tuple[str, int]:
+    """The text and size of a label: it shrinks a little, and then it is cut short."""
+    text = drawable(name)
+    size = max(min(size, int(room / ems(text))), round(size * _SMALLEST))
+    if ems(text) * size <= room:
+        return text, size
+    while len(text) > 1 and ems(text + "…") * size > room:
+        text = text[:-1]
+    return text.rstrip() + "…", size

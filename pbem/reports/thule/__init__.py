@@ -1,0 +1,89 @@
+"""Lays the island out for `map.svg.j2`: where each hex, frontier and shore goes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pbem.games.thule.rules import ThuleRules
+from pbem.games.thule.view import HexView, View
+from pbem.reports.heraldry import Arms, arms_of
+from pbem.reports.thule.outlines import Cell, Point, inset, loops, straight, weathered
+
+WIDTH = 800
+_SEA = 42
+_LARGEST_RADIUS = 70
+
+
+@dataclass(frozen=True)
+class Spot:
+    hex: HexView
+    x: int
+    y: int
+    arms: Arms | None
+
+
+@dataclass(frozen=True)
+class Empire:
+    arms: Arms
+    hexes: int
+    frontier: str
+
+
+@dataclass(frozen=True)
+class IslandMap:
+    view: View
+    rules: ThuleRules
+    width: int
+    # Of the sea. The legend goes below.
+    height: int
+    radius: int
+    half_height: int
+    shore: str
+    spots: list[Spot]
+    empires: list[Empire]
+
+
+class _Grid:
+    """Puts every centre on a whole pixel, so that equal hexes compress to almost nothing."""
+
+    def __init__(self, hexes: Iterable[HexView]) -> None:
+        across, down = zip(*map(_cell, hexes), strict=True)
+        self.left, self.top = min(across) - 2, min(down) - 1
+        columns, rows = max(across) + 2 - self.left, max(down) + 1 - self.top
+        self.step = min((WIDTH - 2 * _SEA) // columns, _LARGEST_RADIUS // 2)
+        self.half_height = round(self.step * 3**0.5)
+        self.margin = (WIDTH - columns * self.step) // 2
+        self.height = rows * self.half_height + 2 * _SEA + 16
+
+    def at(self, cell: Cell) -> tuple[int, int]:
+        x, y = cell[0] - self.left, cell[1] - self.top
+        return self.margin + x * self.step, _SEA + 8 + y * self.half_height
+
+    def around(self, hexes: Iterable[HexView]) -> list[list[Point]]:
+        return [list(map(self.at, loop)) for loop in loops([_cell(each) for each in hexes])]
+
+
+def lay_out(view: View, rules: ThuleRules) -> IslandMap:
+    hexes = view.hexes.values()
+    grid = _Grid(hexes)
+    arms = arms_of({seat: player.number for seat, player in view.players.items()})
+
+    def empire(bearer: Arms) -> Empire:
+        own = [each for each in hexes if each.owner == bearer.seat]
+        frontier = (straight(inset(loop, grid.step * 0.17)) for loop in grid.around(own))
+        return Empire(bearer, len(own), "".join(frontier))
+
+    return IslandMap(
+        view=view,
+        rules=rules,
+        width=WIDTH,
+        height=grid.height,
+        radius=2 * grid.step,
+        half_height=grid.half_height,
+        shore="".join(weathered(loop, grid.step * 0.36) for loop in grid.around(hexes)),
+        spots=[Spot(each, *grid.at(_cell(each)), arms.get(each.owner or "")) for each in hexes],
+        empires=[empire(bearer) for bearer in arms.values()],
+    )
+
+
+def _cell(tile: HexView) -> Cell:
+    return 3 * tile.column, tile.y
