@@ -79,11 +79,11 @@ def _set_prose_apart(
 ) -> list[Understood]:
     """Note what is no command, and ask whether long prose or a lone file is a story."""
     items, has_tale = list(reading.understood), any(map(telling.tells, reading.understood))
-    narrative = narrative_rows(mail, reading)
+    narrative = narrative_rows(mail, reading) if mail.seat != MASTER else range(0)
     answer.unread = [
         line for line in reading.unread if not line.rows or line.rows[0] not in narrative
     ]
-    answer.chat = [] if narrative else [mail.lines[row].text for row in reading.chat]
+    answer.chat = [mail.lines[row].text for row in reading.chat]
     lone_files = mail.attachments and not items and not reading.unread
     if (narrative or lone_files) and not has_tale and mail.seat != MASTER:
         # Commands before and after the prose are obeyed, and stay out of the story.

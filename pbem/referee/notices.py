@@ -95,8 +95,19 @@ class OrderedFor(Notice):
 
 
 class Undone(Notice):
-    # Empty for those who were not told it in full.
-    line: str = ""
+    pass
+
+
+class UndoneLine(Notice):
+    """Which override it was, for those who were told it in full."""
+
+    line: str
+
+
+class DeputyRuled(Notice):
+    seat: Seat
+    # Empty for an order given in a player's name, which is that player's secret.
+    line: str
 
 
 class TurnTakenBack(Notice):

@@ -27,17 +27,22 @@ def move_deadline(match: Match, deadline: datetime) -> Refusal | None:
     return None
 
 
+def lift(match: Match) -> None:
+    if match.table.pause:
+        match.table.pause = None
+        match.tell(MatchResumed(to=EVERYONE))
+
+
 def resume(match: Match) -> None:
     """Give back the time that the pause took, in whole days so that the hour stays the same."""
     pause, deadline = match.table.pause, match.stage.deadline
     assert pause
-    match.table.pause = None
+    lift(match)
     days = ceil((match.now - max(pause.since, match.table.stage_since)) / _DAY)
     if match.table.review:
         match.table.review.until = later(match, match.table.review.until, days * _DAY)
     elif deadline and days > 0:
         move_deadline(match, max(later(match, deadline, days * _DAY), match.now + GRACE))
-    match.tell(MatchResumed(to=EVERYONE))
 
 
 def allow_for_retries(match: Match) -> None:

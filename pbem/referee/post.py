@@ -17,7 +17,7 @@ from pbem.reports.calendar import deadline_event
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.plain import to_line, to_text
-from pbem.reports.styled import to_html
+from pbem.reports.styled import is_cut, to_html
 from pbem.store.tables import KeyRow, OutboxRow
 
 
@@ -115,6 +115,9 @@ def _queue(
     correction = correcting and outgoing.essential and outgoing.author is None
     subject = to_line(wording.shared("subject_line")(page.subject(outgoing.mail), correction, page))
     text = to_text(body)
+    html = to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE))
+    if is_cut(html):
+        parts.append(Part(_file_name(page, "whole"), "text/plain; charset=utf-8", text.encode()))
     recipient = outgoing.address or match.chair(outgoing.seat).addresses[0]
     parents = outgoing.parents or ()
     # Mails that answer nothing share a root, which threads them in most programs.
@@ -131,7 +134,7 @@ def _queue(
         in_reply_to=parents[0] if parents else "",
         references=parents[::-1] or (root,),
         text=f"{OPENING_LINE}\n\n{text}\n\n{CLOSING_LINE}",
-        html=to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE)),
+        html=html,
         parts=tuple(parts),
         auto="auto-generated" if outgoing.parents is None else "auto-replied",
     )

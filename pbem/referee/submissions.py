@@ -1,5 +1,6 @@
 """Makes a seat's submission out of a mail, a held mail or a line typed at the console."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -25,8 +26,9 @@ def from_letter(
     match: Match, seat: Seat, letter: Letter, arrived: datetime, ticket: Ticket
 ) -> Submission:
     own = match.house.address
-    # What follows the match's tag was typed by the writer, or is one of our own subjects.
-    subject = letter.subject.rpartition(f"[{match.name}]")[2]
+    # None of our own subjects marks a story, so what is left of one can be read like any other.
+    tag = rf"(?:^(?:\w{{1,4}} ?: *)+)?\[{re.escape(match.name)}\]"
+    subject = re.sub(tag, "", letter.subject, flags=re.IGNORECASE)
     known = letter.sender in match.chair(seat).addresses
     return Submission(
         seat=seat,

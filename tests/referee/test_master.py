@@ -248,6 +248,9 @@ def test_a_deputy_commands_but_sees_no_secrets(astartes):
     assert (astartes.deadline, money(astartes)) == (SUNDAY + timedelta(days=1), 37)
     assert astartes.plan("Toros") == [MONEY]
     assert not any("37" in mail.text or "Escondite" in mail.text for mail in to(mails, "Toros"))
+    assert "Suma 32$ a Lobos" in only(mails, "master").text
+    rule(astartes, "Por Lobos: Explorar Pacificus")
+    assert "Pacificus" not in only(rule(astartes, "Deshaz"), "Toros").text
     rule(astartes, "Suplente nadie")
     assert "Solo puede" in astartes.write("Toros", "Pausa").text
 

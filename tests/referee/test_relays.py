@@ -40,8 +40,12 @@ def test_emphasis_survives_and_markup_stays_text(astartes):
     assert "<script" not in relay.html
 
 
-def test_a_subject_marks_a_story_and_an_attachment_can_be_all_of_it(astartes):
-    mails = send(astartes, "Lobos", "", subject="Historia: La saga", files=[PHOTO])
+@pytest.mark.parametrize(
+    "subject",
+    ["Historia: La saga", "Historia: La saga [cruzada]", "RE: [cruzada] Historia: La saga"],
+)
+def test_a_subject_marks_a_story_and_an_attachment_can_be_all_of_it(astartes, subject):
+    mails = send(astartes, "Lobos", "", subject=subject, files=[PHOTO])
     assert "La saga" in only(mails, "Toros").subject
 
 

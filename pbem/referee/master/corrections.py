@@ -3,7 +3,7 @@
 from pbem.games.contract import EVERYONE, Order, Refusal
 from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, revive_move
 from pbem.orders import master as typed
-from pbem.referee import closing
+from pbem.referee import closing, pausing
 from pbem.referee.journal import Entry, Snapshot
 from pbem.referee.master.bench import Bench
 from pbem.referee.match import Match
@@ -68,7 +68,7 @@ def _ask(bench: Bench, reopen: bool) -> Refusal | None:
 def _take_back(match: Match, reopen: bool) -> Refusal | None:
     if not match.table.review and (refusal := _restore_last(match)):
         return refusal
-    match.table.pause = None
+    pausing.lift(match)
     match.table.correcting = True
     if reopen:
         _reopen(match)

@@ -14,7 +14,7 @@ from pbem.referee.journal import Ruling
 from pbem.referee.master import corrections, orders, people, settings, timing, undoing
 from pbem.referee.master.bench import Bench
 from pbem.referee.match import Match
-from pbem.referee.notices import Because, Notice
+from pbem.referee.notices import Because, DeputyRuled, Notice
 from pbem.referee.refusals import KeyNeeded, MatchIsOver, OnlyForTheMaster, StaleCommand
 from pbem.referee.relays import without_keys
 
@@ -85,6 +85,9 @@ def _apply(bench: Bench, mail: Submission, item: Understood, epoch: int) -> Outc
     caused = match.unsaved.news[first:]
     if caused and item.reason:
         match.tell(Because(to=EVERYONE, reason=without_keys(item.reason)))
+    if bench.seat != MASTER:
+        shown = "" if isinstance(command, typed.OnBehalf) else ruling.line
+        match.tell(DeputyRuled(to=(MASTER,), seat=bench.seat, line=shown))
     match.unsaved.preview |= match.table.review is not None and bool(caused or bench.remarks)
     if isinstance(command, (*_ENDINGS, typed.End)):
         # What follows from it in the game comes in the digest.

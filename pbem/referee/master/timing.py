@@ -30,7 +30,7 @@ def resolve(bench: Bench, command: typed.Resolve) -> Refusal | None:
     match = bench.match
     if match.table.review:
         return NotWhileReviewing(instead=(typed.Publish(),))
-    match.table.pause = None
+    pausing.lift(match)
     if refusal := closing.close(match, forced=True):
         return refusal
     if not match.table.review:

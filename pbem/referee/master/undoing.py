@@ -13,7 +13,7 @@ from pbem.orders import master as typed
 from pbem.referee.master.bench import Bench
 from pbem.referee.master.settings import with_settings
 from pbem.referee.match import Match
-from pbem.referee.notices import Undone
+from pbem.referee.notices import Undone, UndoneLine
 from pbem.referee.refusals import NothingToUndo, TooLateToUndo
 from pbem.referee.table import Change, Table, Undoable
 
@@ -67,17 +67,9 @@ def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
     outcome = match.play(Restore(state=document["state"]))
     if isinstance(outcome, Refusal) or (match.deadline and match.deadline <= match.now):
         return TooLateToUndo()
-    _announce(match, last)
+    match.tell(Undone(to=EVERYONE))
+    match.tell(UndoneLine(to=last.affected, line=last.line))
     return None
-
-
-def _announce(match: Match, last: Undoable) -> None:
-    if last.affected is None:
-        match.tell(Undone(to=EVERYONE, line=last.line))
-        return
-    rest = tuple(seat for seat in match.table.players if seat not in last.affected)
-    match.tell(Undone(to=(MASTER, *last.affected), line=last.line))
-    match.tell(Undone(to=rest))
 
 
 def _restore_table(match: Match, restored: Document) -> None:

@@ -1,0 +1,34 @@
+"""Every fact that the referee can state has its words."""
+
+import inspect
+
+import pytest
+
+from pbem.games.values import members
+from pbem.referee import mails, notices, refusals, remarks
+from pbem.referee.tickets import DidYouWrite, Question
+from pbem.reports.edition import shipped_edition, shipped_games
+
+MACROS = shipped_edition(shipped_games()[0]).wording.shared_files
+
+
+def defined_in(module, *but):
+    classes = inspect.getmembers(module, inspect.isclass)
+    return {name for name, found in classes if found.__module__ == module.__name__} - set(but)
+
+
+MAILS = defined_in(mails, "Dossier", "Oversight")
+NOTICES = defined_in(notices, "Notice")
+QUESTIONS = {kind.__name__ for kind in members(Question) if kind is not DidYouWrite}
+
+
+@pytest.mark.parametrize(
+    "names", [MAILS, NOTICES, QUESTIONS, defined_in(refusals), defined_in(remarks)]
+)
+def test_each_class_has_a_macro(names):
+    assert names
+    assert names - MACROS.keys() == set()
+
+
+def test_whatever_can_lead_a_mail_has_a_subject():
+    assert {f"{name}_subject" for name in MAILS | NOTICES} - MACROS.keys() == set()
