@@ -38,6 +38,8 @@ SHAPES = {
     "one line": ("", PROSE),
     "one line of orders": ("", "invado terra con {}, "),
     "orders": ("", "anula {}\n"),
+    "one line of quotes": ("", "'"),
+    "one line of numbers": ("", "{} "),
     "blank lines": ("", "\n"),
 }
 _LOAD = """

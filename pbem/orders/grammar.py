@@ -90,6 +90,8 @@ class Grammar:
             # What follows a colon that the rule has a place for belongs to the rule.
             cut_short = "COLON" in wanted and "COLON" in line.types[edge.end]
             if "$END" in wanted and not (cut_short and edge.end + 1 < line.size):
+                # Building a command takes time in line with its length.
+                budget.spend((edge.end - start) // 4)
                 with suppress(UnexpectedToken):
                     yield fork.copy(deepcopy_values=False).feed_token(_END, is_end=True)
 

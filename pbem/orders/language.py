@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from pbem.games.contract import Command, Order
+from pbem.games.contract import Command
 from pbem.orders import common_forms, master_forms
 from pbem.orders.canonical import Wording
 from pbem.orders.forms import Builder
@@ -26,8 +26,8 @@ class Language:
     """The commands of every game and of the master, and those of one game.
 
     `builders` has a function for each rule of `grammar` that is a command, `lines` a macro for each
-    class of command, and `names` gives the game's proper names. `told` marks an order that came
-    with prose. Files are loaded when first needed.
+    class of command, and `names` gives the game's proper names. Files are
+    loaded when first needed.
     """
 
     def __init__(
@@ -36,9 +36,8 @@ class Language:
         builders: Mapping[str, Builder],
         lines: Path,
         names: Callable[[Situation], Iterable[Name]] = lambda situation: (),
-        told: Callable[[Order], Order] = lambda order: order,
     ) -> None:
-        self._path, self._game_names, self._told = grammar, names, told
+        self._path, self._game_names = grammar, names
         self.builders = {**common_forms.BUILDERS, **master_forms.BUILDERS, **builders}
         self._wording = Wording(lines, lambda: self.grammar.vocabulary)
         self._indexed = lru_cache(maxsize=32)(lambda known: Names(known, self.grammar.vocabulary))
@@ -49,7 +48,7 @@ class Language:
 
     def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""
-        dialect = Dialect(self.grammar, self.builders, self._names, self._told)
+        dialect = Dialect(self.grammar, self.builders, self._names)
         reader = LineReader(dialect, situation, Budget(_STEPS_PER_LINE * max(limit, 100)))
         return Letter(lines, reader, limit).read(situation.subject)
 

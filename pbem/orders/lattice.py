@@ -79,6 +79,12 @@ class Lattice:
         """Whether there is punctuation at a position, or it is outside the line."""
         return not 0 <= at < self.size or self.words[at].key in MARKS
 
+    def is_proper_name(self, edge: Edge) -> bool:
+        """Whether it is one of the writer's names, in words that mean nothing else."""
+        words = self.words[edge.start : edge.end]
+        own = any(not self._vocabulary.is_keyword(word.key) for word in words)
+        return own and edge.type in self.names.terminals and edge.fit <= Fit.PART
+
     def free_text(self, at: int, wanted: Container[str]) -> Iterator[Edge]:
         """The kinds of free text that may start at a position."""
         if "NAME" in wanted and at < self.size:

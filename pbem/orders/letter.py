@@ -65,7 +65,7 @@ class Letter:
         if self._reader.role(self._text(first)) is Role.STORY:
             # The body has its own heading, which is read as usual.
             return
-        self._understood.append(self._with_prose(story, self._prose(story.command)))
+        self._understood.append(_with_prose(story, self._prose(story.command)))
 
     def _read_lines(self) -> None:
         count = 0
@@ -144,7 +144,7 @@ class Letter:
             self._heading = ""
             understood, unread = self._give_prose(opener, understood, unread)
         elif report := next((each for each in understood if _takes_prose(each.command)), None):
-            understood[understood.index(report)] = self._with_prose(report, self._report())
+            understood[understood.index(report)] = _with_prose(report, self._report())
         self._understood += understood
         self._unread += unread
         self._chat += rows if verdict.chat and not unread else ()
@@ -162,7 +162,7 @@ class Letter:
                 return together
         if not self._heading_governs or _opener(verdict):
             return verdict
-        problem = problems.UnderHeading(heading=self._heading)
+        problem = problems.UnderHeading(heading=self._heading[:_LONGEST_TITLE])
         kept = [each for each in verdict.understood if isinstance(each.command, Query)]
         asked = [_asked(each, problem) for each in verdict.understood if each not in kept]
         return replace(verdict, understood=kept, unread=asked + verdict.unread)
@@ -182,15 +182,14 @@ class Letter:
         inline = (ProseLine(row=self._row - 1, text=start),) if start else ()
         prose = inline + self._prose(opener)
         understood = [
-            self._with_prose(each, prose) if _is_opener(each.command) else each
-            for each in understood
+            _with_prose(each, prose) if _is_opener(each.command) else each for each in understood
         ]
         rows = tuple(line.row for line in prose[len(inline) :])
         unread = [
             replace(
                 each,
                 rows=each.rows + rows,
-                guesses=tuple(self._filled(guess, prose) for guess in each.guesses),
+                guesses=tuple(_filled(guess, prose) for guess in each.guesses),
             )
             if any(map(_is_opener, each.guesses + each.examples))
             else each
@@ -227,20 +226,22 @@ class Letter:
         self._row = len(self._lines)
         return tuple(found)
 
-    def _with_prose(self, understood: Understood, prose: Prose) -> Understood:
-        return replace(understood, command=self._filled(understood.command, prose), prose=prose)
 
-    def _filled(self, command: Command, prose: Prose) -> Command:
-        match command:
-            case OnBehalf():
-                return values.replace(command, command=self._filled(command.command, prose))
-            case Message() | Announce():
-                return values.replace(command, text="\n".join(line.text for line in prose))
-            case Story():
-                return Story() if _text_of(command) else command
-            case Order() if prose:
-                return self._reader.told(command)
-        return command
+def _with_prose(understood: Understood, prose: Prose) -> Understood:
+    return replace(understood, command=_filled(understood.command, prose), prose=prose)
+
+
+def _filled(command: Command, prose: Prose) -> Command:
+    match command:
+        case OnBehalf():
+            return values.replace(command, command=_filled(command.command, prose))
+        case Message() | Announce():
+            return values.replace(command, text="\n".join(line.text for line in prose))
+        case Story():
+            return Story() if _text_of(command) else command
+        case Order() if prose:
+            return command.with_prose()
+    return command
 
 
 def _inner(command: Command) -> Command:

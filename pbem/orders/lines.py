@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from functools import cache
 
-from pbem.games.contract import Command, Order, Query, Seat
+from pbem.games.contract import Command, Query, Seat
 from pbem.orders import problems
 from pbem.orders.commands import Message, No, Story, Wait, Yes
 from pbem.orders.cover import Coverer
@@ -47,7 +48,6 @@ class Dialect:
     grammar: Grammar
     builders: Mapping[str, Builder]
     names: Callable[[Situation], Names]
-    told: Callable[[Order], Order]
 
 
 class LineReader:
@@ -57,8 +57,8 @@ class LineReader:
         self._names = dialect.names(situation)
         self._spare = budget.left * 3 // 4
         self._verdicts: dict[str, Verdict] = {}
+        self._knows = cache(self._is_known)
         self._roles: dict[str, Role] = {}
-        self.told = dialect.told
 
     def verdict(self, text: str) -> Verdict:
         """What a line says, once it is tidy and without its bullet."""
@@ -124,7 +124,7 @@ class LineReader:
         """The terminals that a line's first words may be."""
         return self._vocabulary.starting(fold(word) for word in letters(text[:_OPENING]))
 
-    def _knows(self, word: str) -> bool:
+    def _is_known(self, word: str) -> bool:
         key = fold(word)
         return self._vocabulary.knows(key) or self._names.knows(key)
 

@@ -23,6 +23,7 @@ INNER_COMMA = 200
 SKIPPED_WORD = 2
 FREE_WORD = 1
 
+_LINKS = ("TO", "IN", "OF", "WITH", "FOR", "MEANT_FOR")
 _MOST_TIMES = 10
 # How like a known name an unknown one must be, out of 100, for that name to be offered.
 _LIKELY = 70
@@ -92,9 +93,21 @@ def build(form: Form, builder: Builder, line: Lattice, situation: Situation) -> 
     except Doubt as raised:
         doubt = raised.with_traceback(None)
     doubt = next(_doubts(form, edges, line, commands, doubt), doubt)
+    if doubt and not doubt.guesses and _is_small_talk(edges, line):
+        return None
     cost = COMMAND + sum(_cost(edge, line) for edge in edges) + _skipping(edges, line)
     start, end = edges[0].start, edges[-1].end
     return Piece(form.rule, start, end, edges, cost, () if doubt else commands, doubt)
+
+
+def _is_small_talk(edges: tuple[Edge, ...], line: Lattice) -> bool:
+    """An everyday verb with nothing of the game after it: "llevo el postre"."""
+    verb, *rest = edges
+    everyday = any(e.type == "EVERYDAY" and e.end == verb.end for e in line.edges[verb.start])
+    return everyday and all(
+        line.words[edge.start].text.isalpha() and (edge.fit is Fit.UNKNOWN or edge.type in _LINKS)
+        for edge in rest
+    )
 
 
 def _repeated(commands: tuple[Command, ...], form: Form) -> tuple[Command, ...]:

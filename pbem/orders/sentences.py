@@ -43,7 +43,12 @@ class Sentence:
         if known or (piece.arguments and len(piece.edges) > 1):
             return True
         denied = any(hedge.type in DENIALS for hedge in self.hedges_over(piece))
-        opens = first and len(self.gaps) <= SHORT and piece.fit not in (Fit.TYPO, Fit.DOUBTFUL)
+        clause = self.line.is_mark(piece.start - 1) and self.line.is_mark(piece.end)
+        opens = (
+            (first or (clause and not piece.doubt))
+            and len(self.gaps) <= SHORT
+            and piece.fit not in (Fit.TYPO, Fit.DOUBTFUL)
+        )
         return (opens and not piece.is_a(Query)) or (denied and piece.is_a(Order))
 
     @property

@@ -219,8 +219,8 @@ class Judge:
         if sentence.hedges or any(edge.fit >= Fit.DOUBTFUL for edge in edges):
             return False
         kinds = {edge.type for edge in edges if edge.fit is Fit.EXACT}
-        places = kinds.intersection(self._line.names.terminals) - {"PLAYER"}
-        return bool(places and not sentence.pieces) or {"PLAYER", "NUMBER"} <= kinds
+        named = {edge.type for edge in edges if self._line.is_proper_name(edge)}
+        return bool(named - {"PLAYER"}) or ("NUMBER" in kinds and bool(named))
 
     def _cancel(self, sentence: Sentence, piece: Piece, *, insist: bool) -> None:
         kinds = {type(command) for command in piece.guesses + piece.examples}

@@ -43,7 +43,7 @@ _BULLET = re.compile(
     r"|[*_]*(?:\d{1,2}\s?(?:[.ºª°)]+-?(?!\d)|[-–:](?!\d))|[a-hA-H]\)|#\d{1,2}\b)(?=.*\w)"
 )
 _FIRST_ITEM = re.compile(r"1(\.-|[.)-]) ")
-_ENCLOSED = re.compile(r"""[*_`"“«'‘]+([^*_`"“”«»]+)[*_`"”»'’]+\.?""")
+_ENCLOSED = re.compile(r"""[*_`"“«'‘]{1,3}([^*_`"“”«»]{1,2000})[*_`"”»'’]{1,3}\.?""")
 _QUOTED = re.compile(r"«([^«»]+)»|[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -107,7 +107,8 @@ def split(text: str, most: int | None = None) -> list[Word]:
 def _key(match: re.Match[str]) -> str:
     if match.lastgroup == "cell":
         return match[0].lower().replace("-", "")
-    return _KEYS.get(match.lastgroup or "") or fold(match[0])
+    # A few letters are nothing but an accent.
+    return _KEYS.get(match.lastgroup or "") or fold(match[0]) or match[0]
 
 
 @lru_cache(maxsize=4096)

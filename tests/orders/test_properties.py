@@ -125,6 +125,7 @@ WORDS = [*_WORDS.split(), "\n", "\\\n"]
 @seeded(150)
 @given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join), st.booleans())
 @example("plazo 1/1/9999 24:00\nprórroga 9999999 semanas\nplazo 0001-01-01\n" + "9" * 5000, True)
+@example("\uff9e", False)
 @example("\u0301 ﷽ \ud800 ͺ ゛", False)
 def test_no_text_raises(game, text, as_master):
     reading = read(text, game, **({"writer": MASTER} if as_master else {}))

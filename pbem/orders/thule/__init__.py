@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from pbem.games.contract import Order
-from pbem.games.thule.orders import ReportResult
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.view import View
-from pbem.games.values import replace
 from pbem.orders.language import Language
 from pbem.orders.names import Name
 from pbem.orders.reading import Situation
@@ -38,14 +35,9 @@ def _names(situation: Situation) -> Iterator[Name]:
         yield Name("EPITHET", name, name, Fit.PART)
 
 
-def _told(order: Order) -> Order:
-    return replace(order, told=True) if isinstance(order, ReportResult) else order
-
-
 LANGUAGE = Language(
     GRAMMAR / "thule.lark",
     battles.BUILDERS | land.BUILDERS | overrides.BUILDERS,
     TEMPLATES / "thule" / "lines.j2",
     _names,
-    _told,
 )

@@ -1,0 +1,40 @@
+"""A new game needs only its own rules, builders and lines."""
+
+from dataclasses import replace
+
+import pytest
+
+from pbem.games.contract import Order
+from pbem.orders.language import Language
+from tests.orders.tables import Line, situation_in
+
+
+class Push(Order):
+    steps: int
+    rival: str
+
+
+@pytest.fixture(scope="module")
+def language(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("game")
+    (folder / "game.lark").write_text('push: PUSH TO PLAYER NUMBER\nPUSH: "empujar*"\n')
+    (folder / "lines.j2").write_text(
+        "{% macro Push(c) %}Empujo a {{ c.rival }} {{ c.steps }}{% endmacro %}"
+    )
+    builders = {"push": lambda form, _: Push(steps=form.get("NUMBER"), rival=form.get("PLAYER"))}
+    return Language(folder / "game.lark", builders, folder / "lines.j2")
+
+
+@pytest.mark.parametrize(
+    ("typed", "lines"),
+    [
+        ("hola, empujamos a los toros tres", ["Empujo a Toros 3"]),
+        ("ayer empujé a Toros 3", []),
+        ("listo", ["Listo"]),
+        ("por cuervos: empujo a lobos 2", ["Por Cuervos: Empujo a Lobos 2"]),
+    ],
+)
+def test_a_new_game_gets_loose_reading_and_the_shared_commands(language, typed, lines):
+    situation = replace(situation_in("astartes"), view=None, rules=None)
+    reading = language.read([Line(typed)], situation)
+    assert [language.line(each.command) for each in reading.understood] == lines

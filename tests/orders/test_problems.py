@@ -1,0 +1,30 @@
+"""Every problem is put into words."""
+
+from importlib import import_module
+
+from pbem.games.values import members
+from pbem.orders import problems
+from pbem.orders.reading import Problem
+from tests.orders.tables import situation_in
+from tests.support.pages import page_of, to_text
+
+FACTS = {"typed": "auroa", "meant": "Aurora", "nearest": ("Aurora", "Marte"), "words": "a lo bruto"}
+FACTS |= {"least": 1, "most": 8, "verb": "atacó", "heading": "Si me atacan:", "limit": 500}
+
+
+def worded(problem):
+    situation = situation_in("thule")
+    return to_text(page_of("thule", view=situation.view, rules=situation.rules).say(problem))
+
+
+def test_every_problem_shows_its_facts():
+    import_module("pbem.orders.thule")
+    for kind in members(Problem):
+        facts = {field: FACTS[field] for field in kind.model_fields}
+        text = " ".join(worded(kind(**facts)).split())
+        assert text.endswith(".")
+        assert all(str(fact) in text for fact in facts.values() if not isinstance(fact, tuple))
+
+
+def test_an_unknown_name_lists_the_nearest():
+    assert "Aurora o Marte" in worded(problems.UnknownName(typed="x", nearest=("Aurora", "Marte")))
