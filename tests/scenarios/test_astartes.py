@@ -10,6 +10,7 @@ from pbem.games.astartes.galaxy import held_by
 from pbem.games.astartes.state import Planet
 from pbem.games.contract import MASTER
 from pbem.games.values import replace
+from pbem.orders.language import language_of
 from tests.games.astartes.table import HOMES, Table, read, rules_with
 from tests.support.scenarios import ScriptedDice, read_scenarios
 
@@ -143,11 +144,17 @@ def write(table, seat, lines):
         command = read(text, table.state, seat, table.rules)
         if seat == MASTER:
             refusal = table.do(GAME.override, command)
+        elif command.kind == "Resign":
+            refusal = table.do(GAME.leave, seat)
         elif command.kind == "Cancel":
             refusal = table.do(GAME.withdraw, seat, command.number - 1)
         else:
             refusal = table.do(GAME.give, seat, command)
-        assert (refusal.kind if refusal else "") == refused, text
+        kind, colon, offered = refused.partition(":")
+        assert (refusal.kind if refusal else "") == kind, text
+        if colon:
+            lines = map(language_of("astartes").line, refusal.instead)
+            assert ("; ".join(lines) or "nothing") == offered.strip(), text
 
 
 def close(table, dice):

@@ -8,6 +8,7 @@ from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.view import Budget, PlanLine
 from pbem.games.contract import Refusal
+from pbem.games.values import replace
 
 
 def budget_of(position: Position) -> Budget:
@@ -40,6 +41,9 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     One that other garrisons could pay for is taken, since their line may come later in the same
     mail. If it never comes, the receipt warns that the order will be skipped.
     """
+    rule = RULES[type(order)]
+    if refusal := rule.check(order, position) or rule.admit(order, position):
+        return _with_nearest(refusal, order)
     budget = budget_of(position)
     free_actions = budget.action_limit - len(position.legion.orders.actions)
     line = _line(order, position, budget.left, free_actions)
@@ -48,7 +52,6 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     everything = sum((each.cost for each in budget.lines), line.cost)
     if most_available(position, muster(position)).covers(everything):
         return None
-    rule = RULES[type(order)]
     affordable = (
         each for each in rule.lesser(order) if budget.left.covers(rule.cost(each, position))
     )
@@ -57,12 +60,20 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     return refusals.CannotPay(cost=line.cost, left=budget.left, instead=instead)
 
 
+def _with_nearest(refusal: Refusal, order: Action | Reinforce) -> Refusal:
+    """For a number out of its range, offer the same order with the nearest one within it."""
+    if not isinstance(refusal, refusals.OutOfRange):
+        return refusal
+    nearest = max(refusal.least, min(refusal.most, getattr(order, refusal.what)))
+    return replace(refusal, instead=(replace(order, **{refusal.what: nearest}),))
+
+
 def _line(
     order: Action | Reinforce, position: Position, left: Resources, free_actions: int
 ) -> PlanLine:
     rule = RULES[type(order)]
     if refusal := rule.check(order, position):
-        return PlanLine(order=order, skipped=refusal)
+        return PlanLine(order=order, skipped=replace(refusal, instead=()))
     cost = rule.cost(order, position)
     if order.listed and free_actions <= 0:
         refusal = refusals.TooManyActions(limit=position.action_limit)

@@ -1,18 +1,17 @@
 """The blunders that a receipt warns of."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from pydantic import SerializeAsAny
 
-from pbem.games.astartes import refusals
+from pbem.games.astartes import refusals, remedies
 from pbem.games.astartes.actions import RULES, produce
-from pbem.games.astartes.orders import Garrison, Invade, Produce
+from pbem.games.astartes.orders import Invade, Offer, Produce, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.throws import D6
 from pbem.games.astartes.view import Budget, Caution, Holding, PlanLine
-from pbem.games.contract import Order, Refusal
-
-MOST_FIXES = 6
+from pbem.games.contract import Order, Refusal, Seat
 
 
 class WillBeSkipped(Caution):
@@ -45,7 +44,27 @@ class ThinGarrisons(Caution):
     planets: tuple[str, ...]
 
 
+class NamesTheAbsent(Caution):
+    """Its ally or scapegoat has left since it was given."""
+
+    number: int
+    order: SerializeAsAny[Order]
+    seat: Seat
+
+
+class SeveralOffers(Caution):
+    """A corrected offer does not withdraw the earlier one."""
+
+    seat: Seat
+    numbers: tuple[int, ...]
+
+
 class LastChapter(Caution):
+    # None can come back, whatever the dice say.
+    certain: bool
+
+
+class LastPlanet(Caution):
     pass
 
 
@@ -53,65 +72,73 @@ class UnusedActions(Caution):
     count: int
 
 
-def cautions(position: Position, budget: Budget) -> Iterator[Caution]:
-    for number, line in enumerate(budget.lines, 1):
-        yield from _about_order(number, line, position, budget)
+def cautions(position: Position, budget: Budget, plan: Sequence[PlanLine]) -> Iterator[Caution]:
+    """The gravest first."""
+    yield from _about_survival(position, budget)
+    for index in range(len(budget.lines)):
+        yield from _about_order(index, position, budget)
+    yield from _about_offers(plan)
     yield from _about_garrisons(position, budget)
-    if _risks_everything(position, budget):
-        yield LastChapter()
     if (unused := budget.action_limit - len(position.legion.orders.actions)) > 0:
         yield UnusedActions(count=unused, instead=(Produce(),) if position.planets else ())
 
 
-def _about_order(
-    number: int, line: PlanLine, position: Position, budget: Budget
-) -> Iterator[Caution]:
-    order, throw = line.order, RULES[type(line.order)].throw
-    if isinstance(line.skipped, refusals.CannotPay):
-        spare = [each for each in budget.holdings if each.garrison != each.minimum]
-        fixes = _garrisons([(each.planet, each.minimum) for each in spare], position)
-        yield WillBeSkipped(number=number, order=order, why=line.skipped, instead=fixes)
-    elif line.skipped:
-        yield WillBeSkipped(number=number, order=order, why=line.skipped)
-    elif isinstance(order, Invade) and not order.allies:
-        yield from _about_invasion(number, order, position)
-    elif throw and not throw(order, position).showing(D6).success:
-        yield Hopeless(number=number, order=order)
-
-
-def _about_invasion(number: int, order: Invade, position: Position) -> Iterator[Caution]:
+def hopeless(order: Order, position: Position) -> bool:
+    """Not even its best die would succeed."""
+    if not isinstance(order, Invade):
+        throw = RULES[type(order)].throw
+        return throw is not None and not throw(order, position).showing(D6).success
     planet, rules = position.galaxy.planets[order.planet], position.rules
     fighter = position.talents.attacking(planet)
     defenders = planet.troops or rules.legion.default_garrison
-    if not fighter.throw(order.chapters, defenders, [max(fighter.dice)], rules).success:
+    best = fighter.throw(order.chapters, defenders, [max(fighter.dice)], rules)
+    # Allies, whose numbers and commander are their secret, may make up for anything.
+    return not order.allies and not best.success
+
+
+def _about_survival(position: Position, budget: Budget) -> Iterator[Caution]:
+    orders = [line.order for line in budget.lines if not line.skipped]
+    made = [produce.output(each, position) for each in orders if isinstance(each, Produce)]
+    coming = any(each.chapters for each in made) or any(g.chapters for g in position.expected)
+    if not budget.left.chapters and not coming:
+        fighting = any(isinstance(each, Invade | Reinforce) for each in orders)
+        yield LastChapter(certain=not budget.garrisoned and not fighting)
+    leaving = {*position.legion.orders.abandons}.union(*(g.planets for g in position.owed))
+    keeps_one = any(planet.name not in leaving for planet in position.planets)
+    if position.planets and not keeps_one and not any(g.planets for g in position.expected):
+        yield LastPlanet()
+
+
+def _about_order(index: int, position: Position, budget: Budget) -> Iterator[Caution]:
+    number, order, why = index + 1, budget.lines[index].order, budget.lines[index].skipped
+    if why:
+        unpaid = isinstance(why, refusals.CannotPay)
+        fixes = remedies.to_afford(index, position, budget) if unpaid else ()
+        yield WillBeSkipped(number=number, order=order, why=why, instead=fixes)
+    elif hopeless(order, position):
         yield Hopeless(number=number, order=order)
-    elif order.chapters <= rules.battle.winner_losses - fighter.saved:
-        yield LoneInvader(number=number, order=order)
+    elif isinstance(gone := RULES[type(order)].admit(order, position), refusals.NoLegion):
+        yield NamesTheAbsent(number=number, order=order, seat=gone.seat)
+    elif isinstance(order, Invade) and not order.allies:
+        saved = position.talents.attacking(position.galaxy.planets[order.planet]).saved
+        if order.chapters <= position.rules.battle.winner_losses - saved:
+            yield LoneInvader(number=number, order=order)
+
+
+def _about_offers(plan: Sequence[PlanLine]) -> Iterator[Caution]:
+    numbers = defaultdict(list)
+    for number, line in enumerate(plan, 1):
+        if isinstance(line.order, Offer):
+            numbers[line.order.to].append(number)
+    for seat, offers in numbers.items():
+        if len(offers) > 1:
+            yield SeveralOffers(seat=seat, numbers=tuple(offers))
 
 
 def _about_garrisons(position: Position, budget: Budget) -> Iterator[Caution]:
     if short := tuple(each for each in budget.holdings if each.garrison < each.ordered):
         yield ShortOfTroops(holdings=short)
     if idle := tuple(each for each in budget.holdings if not each.pays):
-        fixes = [(each.planet, each.minimum) for each in idle if each.ordered < each.minimum]
-        yield WillNotPay(holdings=idle, instead=_garrisons(fixes, position))
+        yield WillNotPay(holdings=idle, instead=remedies.to_collect(position, budget))
     if thin := tuple(each.planet for each in budget.holdings if each.pays and each.garrison == 1):
-        spare = max(0, position.legion.chapters - budget.garrisoned)
-        fixes = [(name, 2) for name in thin[:spare]]
-        yield ThinGarrisons(planets=thin, instead=_garrisons(fixes, position))
-
-
-def _garrisons(wanted: list[tuple[str, int]], position: Position) -> tuple[Garrison, ...]:
-    possible = [(name, n) for name, n in wanted if n <= position.legion.chapters]
-    return tuple(Garrison(planet=name, chapters=n) for name, n in possible[:MOST_FIXES])
-
-
-def _risks_everything(position: Position, budget: Budget) -> bool:
-    """Nothing in reserve or on its way, and one lost garrison at most from extermination."""
-    orders = (line.order for line in budget.lines if not line.skipped)
-    coming = sum(
-        produce.output(each, position).chapters for each in orders if isinstance(each, Produce)
-    )
-    coming += sum(deal.owed_by(deal.partner_of(position.seat)).chapters for deal in position.agreed)
-    manned = sum(holding.garrison > 0 for holding in budget.holdings)
-    return not budget.left.chapters and not coming and manned <= 1
+        yield ThinGarrisons(planets=thin, instead=remedies.to_strengthen(thin, position, budget))

@@ -233,6 +233,12 @@ class BattleFought(AstartesEvent):
     defenders: Party
     battle: Battle
     holder: Seat | None
+
+
+class TookPrisoners(Personal):
+    """Told apart from the battle, or the others in it would learn of the skill."""
+
+    planet: str
     spoils: Resources
 
 

@@ -80,8 +80,6 @@ class Front:
 
         self._battles += 1
         holder = self._holder_after(battle, invaders.keeper(attacker) or attacker, defender)
-        spoils = talents.spoils if battle.fate == "taken" else Resources()
-        turn.forces[attacker].gain("spoils", self._name, spoils)
         fighters = {*invaders.troops, *(() if holders.natives else holders.troops)}
         turn.events.append(
             events.BattleFought(
@@ -92,10 +90,10 @@ class Front:
                 defenders=defenders,
                 battle=battle,
                 holder=holder,
-                spoils=spoils,
             )
         )
         if battle.fate == "taken" and holder is not None:
+            self._take_prisoners(attacker)
             self._conquer(holder, label)
             self._holders = invaders
         elif battle.fate == "emptied" or (holders.natives and not holders.bet):
@@ -134,6 +132,11 @@ class Front:
             return conqueror if battle.fate == "taken" else None
         named = self._holders.keeper(defender) if battle.winner == "defender" else None
         return named or self._turn.planets[self._name].owner
+
+    def _take_prisoners(self, commander: Seat) -> None:
+        if spoils := self._turn.positions[commander].talents.spoils:
+            self._turn.forces[commander].gain("spoils", self._name, spoils)
+            self._turn.tell(events.TookPrisoners, commander, planet=self._name, spoils=spoils)
 
     def _conquer(self, seat: Seat, label: Label) -> None:
         turn, planet = self._turn, self._turn.planets[self._name]

@@ -143,8 +143,12 @@ def _deadline(context: Moment) -> datetime:
     settings = context.rules.settings
     if settings.turn_length < timedelta(days=1):
         return context.now.astimezone(UTC) + settings.turn_length
-    day = (context.now.astimezone(context.zone) + settings.turn_length).date()
-    return datetime.combine(day, time(settings.closing_hour), context.zone).astimezone(UTC)
+    due = context.now.astimezone(context.zone) + settings.turn_length
+    closing = datetime.combine(due.date(), time(settings.closing_hour), context.zone)
+    # An early closing hour must not take most of a day from a turn that opens at night.
+    if due - closing > timedelta(hours=12):
+        closing += timedelta(days=1)
+    return closing.astimezone(UTC)
 
 
 def reschedule(state: State, deadline: datetime, context: Moment) -> Step[State] | Refusal:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pbem.games.astartes import orders
-from pbem.games.astartes.actions import RULES
+from pbem.games.astartes.actions import RULES, invade
+from pbem.games.astartes.cautions import hopeless
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import Budget, Option
@@ -35,9 +36,11 @@ def options(position: Position, budget: Budget) -> Iterator[Option]:
     yield from best(orders.Colonise(planet=each.name) for each in known if each.empty)
     yield from best(orders.Explore(segmentum=name) for name in position.rules.segmenta)
     if budget.left.money >= position.rules.costs.known_planet:
-        yield from best(orders.Scout(planet=each.name) for each in unknown)
+        yield from best(
+            orders.Scout(planet=p.name) for p in unknown if not position.will_learn(p.name)
+        )
     if troops := _most_invaders(position, budget):
-        yield from best(_invasion(each, troops) for each in enemies)
+        yield from best(_invasion(each, troops) for each in enemies if each.troops < troops)
     yield from best((orders.Bombard(planet=each.name) for each in enemies), MOST_HOSTILE)
     yield from best((orders.Sabotage(planet=name) for name in rivals), MOST_HOSTILE)
     yield from best((orders.Spy(planet=name) for name in rivals), MOST_HOSTILE)
@@ -50,9 +53,9 @@ def _legal(
 ) -> Iterator[Option]:
     for order in candidates:
         rule = RULES[type(order)]
-        if not rule.check(order, position) and budget.left.covers(
-            cost := rule.cost(order, position)
-        ):
+        if rule.check(order, position) or hopeless(order, position):
+            continue
+        if budget.left.covers(cost := rule.cost(order, position)):
             yield Option(order=order, cost=cost)
 
 
@@ -64,6 +67,4 @@ def _most_invaders(position: Position, budget: Budget) -> int:
 
 
 def _invasion(planet: Planet, troops: int) -> orders.Invade:
-    """Twice the natives, or twice what a legion would need there to be paid."""
-    expected = planet.troops or max(2, planet.chapters + planet.money)
-    return orders.Invade(planet=planet.name, chapters=min(troops, 2 * expected))
+    return orders.Invade(planet=planet.name, chapters=min(troops, invade.fit_for(planet).chapters))

@@ -1,5 +1,6 @@
 """A legion's plan for the turn: taking an order, listing them, and taking one back."""
 
+from collections.abc import Iterator
 from itertools import count
 from typing import assert_never
 
@@ -9,7 +10,8 @@ from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Pending, State
 from pbem.games.astartes.turn import target_of
-from pbem.games.contract import Context, Order, Refusal, Seat, Step
+from pbem.games.contract import Command, Context, Order, Refusal, Seat, Step
+from pbem.games.values import replace
 
 
 def give(
@@ -26,7 +28,19 @@ def give(
     if isinstance(order, orders.Creation):
         return refusals.AlreadyFounded()
     state = state.with_orders(seat, given=True)
-    return _take(state, Position.of(state, seat, context.rules), order, context.revision)
+    position = Position.of(state, seat, context.rules)
+    outcome = _take(state, position, order, context.revision)
+    if isinstance(outcome, Refusal):
+        return replace(outcome, instead=tuple(_that_work(outcome, state, position)))
+    return outcome
+
+
+def _that_work(refusal: Refusal, state: State, position: Position) -> Iterator[Command]:
+    """A line that would itself be refused gives way to those that its own refusal offers."""
+    for line in refusal.instead:
+        assert isinstance(line, orders.Action | orders.Disposition | orders.Trade)
+        outcome = _take(state, position, line, 0)
+        yield from _that_work(outcome, state, position) if isinstance(outcome, Refusal) else [line]
 
 
 def _take(

@@ -49,5 +49,12 @@ class Position:
         return [deal.owed_by(self.seat) for deal in self.agreed]
 
     @property
+    def expected(self) -> list[Goods]:
+        return [deal.owed_by(deal.partner_of(self.seat)) for deal in self.agreed]
+
+    def will_learn(self, planet: str) -> bool:
+        return any(planet in goods.locations + goods.planets for goods in self.expected)
+
+    @property
     def action_limit(self) -> int:
         return sum(len(self.planets) >= step for step in self.rules.legion.action_steps)

@@ -75,6 +75,10 @@ class NotExplored(AstartesRefusal):
     planet: str
 
 
+class LocationOnItsWay(AstartesRefusal):
+    planet: str
+
+
 class AlreadyExplored(AstartesRefusal):
     planet: str
 

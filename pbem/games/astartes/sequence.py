@@ -46,7 +46,7 @@ def _mobilise(position: Position, budget: Budget) -> Force:
         reserve=budget.left.chapters,
         garrisons={holding.planet: holding.garrison for holding in budget.holdings},
         explored=dict(position.legion.explored),
-        artefacts=set(position.legion.artefacts),
+        artefacts={*position.legion.artefacts}.difference(*(g.artefacts for g in position.owed)),
     )
     for holding in budget.holdings:
         if holding.pays:

@@ -135,6 +135,8 @@ class Deal(Value):
     receiver: Seat
     gives: Goods
     asks: Goods = Goods()
+    # It bound its sender at once, with no answer.
+    gift: bool = False
     status: Literal["open", "agreed", "rejected", "withdrawn", "void"] = "open"
 
     def owed_by(self, seat: Seat) -> Goods:

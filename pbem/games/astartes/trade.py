@@ -21,21 +21,23 @@ NOTHING = Goods()
 
 def offer(state: State, position: Position, order: Offer | Gift) -> Step[State] | Refusal:
     asks = order.asks if isinstance(order, Offer) else NOTHING
-    deal = Deal(sender=position.seat, receiver=order.to, gives=order.gives, asks=asks)
+    gift = isinstance(order, Gift) and not order.gives.planets
+    deal = Deal(sender=position.seat, receiver=order.to, gives=order.gives, asks=asks, gift=gift)
     agreed = replace(deal, status="agreed")
     received = state.deals.get(order.to, ())
     # Players send a whole mail again to correct one line, and must not pay twice for it.
     if deal in received:
         return Step(state)
     if agreed in received:
-        return refusals.AlreadyGiven(seat=order.to)
+        countable = replace(NOTHING, money=deal.gives.money, chapters=deal.gives.chapters)
+        again = (Offer(to=order.to, gives=countable),) if gift else ()
+        return refusals.AlreadyGiven(seat=order.to, instead=again)
     if refusal := _check_terms(deal, position):
         return refusal
-    needs_no_answer = isinstance(order, Gift) and not order.gives.planets
     bound = replace(state, deals=state.deals | {order.to: (*received, agreed)})
     if refusal := shortfall(Position.of(bound, position.seat, position.rules, position.galaxy)):
         return refusal
-    if needs_no_answer:
+    if gift:
         return Step(bound, [_news(agreed, "given")])
     accept, reject = answers_to(len(received) + 1)
     made = events.OfferMade(to=(order.to,), deal=deal, accept=accept, reject=reject)
@@ -181,9 +183,8 @@ def _broken(state: State, deal: Deal, rules: AstartesRules, galaxy: Galaxy) -> b
 
 
 def deliver(turn: Turn, deals: list[Deal]) -> None:
-    """The money and chapters were set aside when the turn began."""
+    """The money, chapters and artefacts were set aside when the turn began."""
     lost = frozenset(turn.changed_hands)
-    delivered = []
     for deal in deals:
         if deal.status == "open":
             turn.events.append(_news(deal, "lapsed"))
@@ -191,14 +192,11 @@ def deliver(turn: Turn, deals: list[Deal]) -> None:
             turn.events.append(_news(deal, "void"))
             for seat in deal.sender, deal.receiver:
                 turn.forces[seat].add(_amount(deal.owed_by(seat)))
+                turn.forces[seat].artefacts |= {*deal.owed_by(seat).artefacts}
         elif deal.status == "agreed":
             turn.events.append(_news(deal, "delivered"))
-            delivered += [(deal, deal.sender), (deal, deal.receiver)]
-    # Everything leaves before anything arrives, or an artefact that passes through would vanish.
-    for deal, giver in delivered:
-        turn.forces[giver].artefacts -= {*deal.owed_by(giver).artefacts}
-    for deal, giver in delivered:
-        _hand(turn, giver, deal.partner_of(giver), deal.owed_by(giver))
+            _hand(turn, deal.sender, deal.receiver, deal.gives)
+            _hand(turn, deal.receiver, deal.sender, deal.asks)
 
 
 def _hand(turn: Turn, giver: Seat, taker: Seat, goods: Goods) -> None:

@@ -43,6 +43,7 @@ def view(state: State, seat: Seat | None, rules: AstartesRules) -> View:
 def _own(state: State, position: Position) -> Own:
     budget, playing = budget_of(position), state.phase == "orders"
     free = planning.plan(state, position.seat)[len(budget.lines) :]
+    plan = (*budget.lines, *(PlanLine(order=order) for order in free))
     offers = []
     for number, deal in enumerate(state.deals.get(position.seat, ()), 1):
         if deal.status == "open":
@@ -52,8 +53,8 @@ def _own(state: State, position: Position) -> Own:
         legion=position.legion,
         importance=importance(len(position.planets), position.legion.chapters, position.rules),
         budget=budget,
-        plan=(*budget.lines, *(PlanLine(order=order) for order in free)),
-        cautions=tuple(cautions(position, budget)) if playing else (),
+        plan=plan,
+        cautions=tuple(cautions(position, budget, plan)) if playing else (),
         offers=tuple(offers),
         agreed=tuple(position.agreed),
         options=tuple(options(position, budget)) if playing else (),

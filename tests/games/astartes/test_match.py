@@ -49,6 +49,12 @@ def test_the_hour_is_a_setting_and_a_turn_under_a_day_is_exact():
     assert quick.state.deadline == NOW + timedelta(seconds=20)
 
 
+def test_a_days_turn_that_opens_at_night_does_not_close_at_midnight():
+    table = Table(turn_length="1d", closing_hour=0).at(now=datetime(2027, 1, 3, 23, tzinfo=MADRID))
+    table.close()
+    assert table.state.deadline == datetime(2027, 1, 5, 0, tzinfo=MADRID)
+
+
 def test_a_turn_in_which_nobody_wrote_waits_two_days_once():
     table = Table()
     first = table.state.deadline

@@ -10,11 +10,12 @@ import pytest
 
 from benchmarks.astartes_balance import figures, play
 from pbem.games.astartes import GAME, orders
+from pbem.games.astartes.cautions import WillNotPay
 from pbem.games.astartes.events import Ledger, Skipped
 from pbem.games.astartes.state import Attributes, Orders
 from pbem.games.contract import Refusal
 from pbem.games.dice import CommittedDice
-from pbem.games.values import members, revive
+from pbem.games.values import members, replace, revive
 from pbem.orders.language import language_of
 from tests.games.astartes.table import Table, page, read, rules_with
 from tests.games.astartes.wild import wild_turns
@@ -99,6 +100,47 @@ def test_every_option_is_accepted_at_its_price():
                 after = GAME.give(turn.opening, seat, option.order, turn.context).state
                 line = GAME.view(after, seat, turn.context.rules).own.plan[0]
                 assert (line.cost, line.skipped) == (option.cost, None)
+
+
+def test_no_option_is_hopeless():
+    table = Table()
+    fortress = replace(table.state.planets["Aurora"], built_defences=3)
+    table.state = replace(table.state.with_planet(fortress), heresy=True)
+    offered = [option.order for option in table.view("Lobos").own.options]
+    assert orders.Sabotage(planet="Cadia") in offered
+    assert orders.Sabotage(planet="Aurora") not in offered
+    assert not any(isinstance(o, orders.Invade) and o.planet == "Terra" for o in offered)
+
+
+def test_every_line_that_a_refusal_offers_is_accepted():
+    offered = 0
+    for turn in turns():
+        state = turn.opening
+        for seat, _, outcome in turn.said:
+            if not isinstance(outcome, Refusal):
+                state = outcome.state
+                continue
+            for line in outcome.instead:
+                assert not isinstance(GAME.give(state, seat, line, turn.context), Refusal), line
+                offered += 1
+    assert offered
+
+
+def test_the_garrisons_that_a_warning_offers_make_more_planets_pay():
+    mended = 0
+    for turn in turns():
+        for seat in turn.ordered.legions:
+            table = Table(turn.ordered).at(rules=turn.context.rules)
+            before = table.view(seat).own
+            for caution in before.cautions:
+                if isinstance(caution, WillNotPay) and caution.instead:
+                    table.give(seat, *caution.instead)
+                    after = table.view(seat).own.budget.holdings
+                    assert sum(each.pays for each in after) > sum(
+                        each.pays for each in before.budget.holdings
+                    )
+                    mended += 1
+    assert mended
 
 
 def test_every_accepted_orders_canonical_line_parses_back_to_it():

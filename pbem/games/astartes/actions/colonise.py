@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
+from pbem.games.astartes.actions import invade
 from pbem.games.astartes.actions.rule import MOST_BOOST, ActionRule, explored, in_range
 from pbem.games.astartes.orders import Colonise
 from pbem.games.astartes.position import Position
@@ -20,7 +21,7 @@ def check(order: Colonise, position: Position) -> Refusal | None:
     if planet.owner == position.seat:
         return refusals.OwnPlanet(planet=planet.name)
     if not planet.empty:
-        return refusals.Occupied(planet=planet.name)
+        return refusals.Occupied(planet=planet.name, instead=(invade.fit_for(planet),))
     return in_range("boost", order.boost, 0, MOST_BOOST)
 
 

@@ -15,7 +15,12 @@ def check_blame(order: Spy | Sabotage, position: Position) -> Refusal | None:
     victim = position.galaxy.planets[order.planet].owner
     if victim is None or order.blame in (victim, position.seat):
         return refusals.BadScapegoat(instead=(replace(order, blame=None),))
-    return playing(order.blame, position)
+    return None
+
+
+def admit(order: Spy | Sabotage, position: Position) -> Refusal | None:
+    """A scapegoat who leaves afterwards is still blamed, so that the author stays hidden."""
+    return playing(order.blame, position) if order.blame else None
 
 
 def blame_cost(order: Spy | Sabotage, position: Position) -> int:

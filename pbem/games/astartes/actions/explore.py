@@ -21,11 +21,16 @@ from pbem.games.values import replace
 def check(order: Explore, position: Position) -> Refusal | None:
     if order.segmentum not in position.rules.segmenta:
         return refusals.UnknownName(what="segmentum", name=order.segmentum)
+    return in_range("boost", order.boost, 0, MOST_BOOST)
+
+
+def admit(order: Explore, position: Position) -> Refusal | None:
+    """If its name is taken afterwards, the world gets another."""
     if order.name is not None and (
         refusal := check_planet_name(order.name, position.galaxy.names, position.rules)
     ):
         return replace(refusal, instead=(replace(order, name=None),))
-    return in_range("boost", order.boost, 0, MOST_BOOST)
+    return None
 
 
 def cost(order: Explore, position: Position) -> Resources:
@@ -79,7 +84,7 @@ def _names(turn: Turn, finders: dict[int, Act[Explore]]) -> dict[int, str]:
     """A name that several chose goes to one by lot. The others get a generated one."""
     claims = defaultdict(list)
     for index, act in finders.items():
-        if act.order.name is not None:
+        if act.order.name is not None and fold(act.order.name) not in turn.start.names:
             lot = turn.label(act, "lot", act.order.kind)
             claims[fold(act.order.name)].append((lot, (index, act.order.name)))
     names = dict(by_lot(turn.dice, rivals)[0] for rivals in claims.values())
@@ -91,4 +96,4 @@ def _names(turn: Turn, finders: dict[int, Act[Explore]]) -> dict[int, str]:
     return names
 
 
-RULE = ActionRule(check=check, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(check=check, admit=admit, cost=cost, throw=throw, lesser=lesser, resolve=resolve)

@@ -14,7 +14,7 @@ from pbem.games.astartes.actions.rule import (
 from pbem.games.astartes.front import Front, Wave
 from pbem.games.astartes.orders import Invade
 from pbem.games.astartes.position import Position
-from pbem.games.astartes.state import Resources
+from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.turn import Act, Turn, by_target
 from pbem.games.contract import Refusal
 from pbem.games.dice import by_lot
@@ -34,12 +34,23 @@ def _check_allies(order: Invade, position: Position) -> Refusal | None:
     owner = position.galaxy.planets[order.planet].owner
     if {owner, position.seat} & {*order.allies} or (order.only_together and not order.allies):
         return refusals.BadAlly(instead=(Invade(planet=order.planet, chapters=order.chapters),))
+    return None
+
+
+def admit(order: Invade, position: Position) -> Refusal | None:
+    """An ally who leaves afterwards is one who does not come."""
     return next(filter(None, (playing(ally, position) for ally in order.allies)), None)
 
 
 def cost(order: Invade, position: Position) -> Resources:
     coins = -(-order.chapters // position.rules.costs.invaders_per_coin)
     return Resources(chapters=order.chapters, money=coins)
+
+
+def fit_for(planet: Planet) -> Invade:
+    """Twice the natives, or twice what a legion would need there to be paid."""
+    expected = planet.troops or max(2, planet.chapters + planet.money)
+    return Invade(planet=planet.name, chapters=2 * expected)
 
 
 def lesser(order: Invade) -> Iterator[Invade]:
@@ -87,4 +98,4 @@ def _let_down(act: Act[Invade], wave: Wave) -> bool:
     return act.order.only_together and not {*act.order.allies} <= {each.seat for each in wave}
 
 
-RULE = ActionRule(check=check, cost=cost, lesser=lesser, resolve=resolve)
+RULE = ActionRule(check=check, admit=admit, cost=cost, lesser=lesser, resolve=resolve)

@@ -1,6 +1,6 @@
 """Refuerzo: chapters lent to another legion's defence. It is paid like an action, but is none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
 from pbem.games.astartes.actions.rule import MOST_CHAPTERS, ActionRule, among, explored, in_range
@@ -9,6 +9,7 @@ from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.turn import Act, Turn
 from pbem.games.contract import Refusal, Seat
+from pbem.games.values import replace
 
 
 def check(order: Reinforce, position: Position) -> Refusal | None:
@@ -32,6 +33,10 @@ def cost(order: Reinforce, position: Position) -> Resources:
     return Resources(chapters=order.chapters)
 
 
+def lesser(order: Reinforce) -> Iterator[Reinforce]:
+    return (replace(order, chapters=chapters) for chapters in range(order.chapters - 1, 0, -1))
+
+
 def accepts(welcome: AcceptReinforcement, ally: Seat, order: Reinforce) -> bool:
     return (welcome.ally, welcome.planet, welcome.chapters) == (ally, order.planet, order.chapters)
 
@@ -48,4 +53,4 @@ def resolve(turn: Turn, acts: Sequence[Act[Reinforce]]) -> None:
             turn.cancel(act, "not_agreed")
 
 
-RULE = ActionRule(check=check, cost=cost, resolve=resolve)
+RULE = ActionRule(check=check, cost=cost, lesser=lesser, resolve=resolve)

@@ -21,6 +21,8 @@ MOST_CHAPTERS = 999
 class ActionRule(Generic[A]):
     check: Callable[[A, Position], Refusal | None]
     # The other steps take an order that passed the check.
+    # Asked only when the order is given: if it stops being true, the action still goes ahead.
+    admit: Callable[[A, Position], Refusal | None] = lambda order, position: None
     cost: Callable[[A, Position], Resources]
     # Every legion's actions of this kind.
     resolve: Callable[[Turn, Sequence[Act[A]]], None]
@@ -45,9 +47,11 @@ def on_the_map(name: str, position: Position) -> Refusal | None:
 def explored(name: str, position: Position) -> Refusal | None:
     if refusal := on_the_map(name, position):
         return refusal
-    if name not in position.legion.explored:
-        return refusals.NotExplored(planet=name, instead=(Scout(planet=name),))
-    return None
+    if name in position.legion.explored:
+        return None
+    if position.will_learn(name):
+        return refusals.LocationOnItsWay(planet=name)
+    return refusals.NotExplored(planet=name, instead=(Scout(planet=name),))
 
 
 def own(name: str, position: Position) -> Refusal | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.covert import blame_cost, check_blame, throw
+from pbem.games.astartes.actions.covert import admit, blame_cost, check_blame, throw
 from pbem.games.astartes.actions.rule import ActionRule, enemy, in_range
 from pbem.games.astartes.orders import Sabotage
 from pbem.games.astartes.position import Position
@@ -80,4 +80,4 @@ def _strike(turn: Turn, act: Act[Sabotage], thrown: Throw) -> None:
         )
 
 
-RULE = ActionRule(check=check, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(check=check, admit=admit, cost=cost, throw=throw, lesser=lesser, resolve=resolve)

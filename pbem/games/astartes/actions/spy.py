@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.covert import blame_cost, check_blame, throw
+from pbem.games.astartes.actions.covert import admit, blame_cost, check_blame, throw
 from pbem.games.astartes.actions.rule import ActionRule, enemy
 from pbem.games.astartes.orders import Spy
 from pbem.games.astartes.position import Position
@@ -61,4 +61,4 @@ def debrief(turn: Turn) -> None:
         turn.tell(events.Intelligence, spy, victim=victim, held=held, attributes=attributes)
 
 
-RULE = ActionRule(check=check, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(check=check, admit=admit, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
