@@ -1,9 +1,13 @@
 """The referee with a game of public picks, owed stories and several deadlines a turn."""
 
+import random
+import re
 from datetime import UTC, datetime, timedelta
+from urllib.parse import unquote
 
 import pytest
 
+from tests.games.thule.campaign import MADRID, SEATS
 from tests.support.table import Club, only, to
 
 PLAYERS = ("Enanos", "Caos", "Silvanos", "Lagartos")
@@ -20,6 +24,11 @@ def run_until(club, phase, turn=1):
 
 def confirmed(club, text):
     return club.reply(club.write("master", text), "Confirmo")
+
+
+def offered(mail):
+    """The lines that a mail's links would send."""
+    return [unquote(body).strip() for body in re.findall(r'mailto:[^"]*body=([^"&]*)', mail.html)]
 
 
 def player(club, seat):
@@ -173,3 +182,86 @@ def test_a_pause_moves_the_wait(at):
     club.tick(days=9, hours=23)
     club.write("master", "Reanuda")
     assert club.deadline == before + timedelta(days=10)
+
+
+def left_out(tmp_path):
+    club = Club(tmp_path, now=datetime(2026, 12, 1, 10, tzinfo=UTC))
+    club.open("thule", PLAYERS)
+    for seat in PLAYERS[:3]:
+        club.write(seat, STORY)
+    while not club.status()["battles"]:
+        club.pass_deadline()
+    assert "Lagartos" not in club.status()["players"]
+    return club
+
+
+@pytest.mark.xfail(reason="the referee credits only the stories of those who are playing")
+def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(tmp_path):
+    club = left_out(tmp_path)
+    mails = club.reply(club.last("Lagartos"), STORY)
+    assert "no cuenta para ningún turno" in only(mails, "Lagartos").text
+    assert "Admite historia de Lagartos" in to(mails, "master")[-1].text
+
+
+def test_a_player_whom_the_draw_left_out_plays_once_his_story_is_admitted(tmp_path):
+    club = left_out(tmp_path)
+    club.write("master", "Admite historia de Lagartos")
+    assert "1500 puntos" in club.last("Lagartos").text
+    assert "cuenta para el turno 1" in club.write("Lagartos", STORY).text
+    assert run_until(club, "events").status()["waiting_on"] == ["Lagartos"]
+    assert len(player(club, "Lagartos")["hexes"]) == 4
+
+
+def test_reopening_a_phase_keeps_the_masters_other_changes(at):
+    club = at("events")
+    club.write("master", "Suma 50 Coronas a Caos\nD5 es de Caos")
+    club.say("master", "Resuelve")
+    confirmed(club, "Reabre turno")
+    assert (club.status()["phase"], player(club, "Caos")["crowns"]) == ("events", 50)
+    assert "D5" in player(club, "Caos")["hexes"]
+
+
+def test_purchases_sent_while_others_fight_are_in_the_report_and_are_made(at):
+    club = at("battles")
+    winner, loser = club.status()["battles"][0]
+    club.write(winner, "Resultado: victoria marginal")
+    club.write(loser, "Confirmo")
+    claim = next(line for line in offered(club.last(winner)) if "Reclamar" in line)
+    assert "Atención" not in club.write(winner, claim).subject
+    mails = to(run_until(club, "conquest").mails, winner)
+    report = next(mail for mail in mails if "Informe del turno 1" in mail.subject)
+    assert claim.removeprefix("Añade ") in report.text
+    club.pass_deadline()
+    assert claim.split()[-1] in player(club, winner)["hexes"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("players", "ending", "told"),
+    [(6, 0, "gana la batalla final"), (5, 1, "nadie lo encuentra"), (3, 2, "encuentra el tesoro")],
+)
+def test_a_campaign_played_by_tapping_and_ticked_daily_keeps_its_calendar(
+    tmp_path, players, ending, told
+):
+    seats, rng = SEATS[:players], random.Random(players)
+    club = Club(tmp_path, now=datetime(2026, 12, 1, 21, 1, tzinfo=UTC))
+    club.open("thule", seats)
+    for seat in seats:
+        club.write(seat, STORY)
+    while club.status()["phase"] != "finale":
+        today = club.now.astimezone(MADRID)
+        if today.day == 1 and today.year == 2027:
+            assert (club.status()["turn"], club.status()["phase"]) == (today.month, "events")
+        for seat in seats if today.day == 20 else ():
+            club.write(seat, STORY)
+        for seat in club.status()["waiting_on"]:
+            lines = offered(club.last(seat))
+            if lines and rng.random() < 0.5:
+                line = rng.choice(lines)
+                assert "Atención" not in club.write(seat, line).subject, line
+        club.tick(club.now.replace(minute=1, second=0) + timedelta(days=1))
+    assert club.now < datetime(2027, 7, 2, tzinfo=UTC)
+    endings = [line for line in offered(club.last("master")) if line.startswith("Batalla final")]
+    mails = club.reply(club.last("master"), endings[ending])
+    assert club.status()["phase"] == "over"
+    assert any(told in mail.text for mail in mails)

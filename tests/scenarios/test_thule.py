@@ -94,6 +94,7 @@ class Play:
     def until(self, lines):
         step, _, turn = lines[0].partition(" of turn ")
         self.game.until(step, int(turn) if turn else None)
+        self.opening = self.game.state.model_dump(mode="json")
 
     def at(self, lines):
         moment = madrid(lines[0])
@@ -104,6 +105,9 @@ class Play:
     def down_until(self, lines):
         self.game.now = madrid(lines[0])
         self.game.tick()
+
+    def unwatched_until(self, lines):
+        self.game.now = madrid(lines[0])
 
     def joins(self, lines):
         seat, _, refusal = lines[0].partition(" => ")
@@ -155,6 +159,8 @@ class Play:
                 return moves.Close(forced=True)
             case master.SetDeadline():
                 return moves.Reschedule(deadline=command.when)
+            case master.ReopenTurn():
+                return moves.Reopen(opening=self.opening)
             case master.End():
                 return moves.Finish()
         raise AssertionError(f"scenarios cannot play {command!r}")

@@ -6,7 +6,7 @@ from pbem.games.thule import news, refusals
 from pbem.games.thule.orders import SpendCrowns
 from pbem.games.thule.state import Battle, Entry, Side, Source, State
 from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Card, Wait
+from pbem.games.thule.terms import FIGHTING, Card, Wait
 
 DECLARING = (Wait.EVENTS, Wait.CHALLENGES, Wait.CROWNS)
 
@@ -52,6 +52,14 @@ def resting(state: State) -> tuple[Seat, ...]:
     return tuple(s for s in (state.active if state.turn else state.seats) if not state.battle_of(s))
 
 
+def pair_the_rest(table: Table) -> None:
+    """Pair whoever is without a rival after the sheets have gone out."""
+    while len(spare := resting(table.state)) > 1:
+        send_sheet(table, pair(table, spare[0], spare[1], news.Pairing.FORCED))
+    for seat in spare:
+        table.tell(news.Rests(seat=seat, turn=table.state.turn))
+
+
 def send_sheets(table: Table) -> None:
     for battle in table.state.current_battles:
         send_sheet(table, battle)
@@ -75,16 +83,14 @@ def send_sheet(table: Table, battle: Battle) -> None:
 def declare(table: Table, seat: Seat, order: SpendCrowns) -> Refusal | None:
     state, player = table.state, table.player(seat)
     battle = state.battle_of(seat)
+    if battle and battle.turn and battle.mustered and state.wait in FIGHTING:
+        return None if order.amount == battle.sides[seat].crowns else refusals.CrownsAreFinal()
     if state.wait not in DECLARING:
         return refusals.WrongMoment(needs=Wait.CROWNS, now=state.wait)
     if not player.has_turn:
         return refusals.NoStoryNoTurn(seat=seat)
     if state.wait is Wait.CROWNS and not battle:
         return refusals.NoBattle(seat=seat)
-    if battle and battle.mustered and order.amount != battle.sides[seat].crowns:
-        return refusals.CrownsAreFinal()
-    if battle and battle.mustered:
-        return None
     if not 0 <= order.amount <= player.crowns:
         instead = (SpendCrowns(amount=player.crowns),)
         return refusals.NotEnoughCrowns(held=player.crowns, instead=instead)

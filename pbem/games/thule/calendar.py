@@ -11,6 +11,10 @@ from pbem.games.thule.terms import Wait
 from pbem.games.values import replace
 
 _DAY = timedelta(days=1)
+_HOUR = timedelta(hours=1)
+# A wait keeps its date if it still has one part in this many of its usual time. That much is
+# left of February's purchases, the shortest wait, when deadlines are looked at once a day.
+_ENOUGH = 3
 
 
 def month_of(first_month: date, turn: int) -> date:
@@ -28,6 +32,12 @@ def after(start: datetime, span: timedelta) -> datetime:
     return end + -timedelta(seconds=end.second, microseconds=end.microsecond) % timedelta(minutes=1)
 
 
+def on_the_hour(start: datetime, span: timedelta, zone: ZoneInfo) -> datetime:
+    """About that much later, at a time that people can remember."""
+    end = (start.astimezone(UTC) + max(span, _HOUR) + _HOUR / 2).astimezone(zone)
+    return end.replace(minute=0, second=0, microsecond=0).astimezone(UTC)
+
+
 def first_month(context: Context[ThuleRules]) -> date:
     if chosen := context.rules.settings.first_month:
         return date.fromisoformat(f"{chosen}-01")
@@ -41,7 +51,7 @@ def setup_limits(month: date, context: Context[ThuleRules]) -> dict[Wait, dateti
     calendar, start = context.rules.calendar, moment(month, context.zone)
     share = (start - context.now) / calendar.army_share
     return {
-        Wait.ARMIES: after(context.now, share),
+        Wait.ARMIES: on_the_hour(context.now, share, context.zone),
         Wait.OPENING_BATTLE: start - calendar.opening_battle_ends,
         Wait.TERRITORY: start - calendar.territory_ends,
         Wait.MONTH: start,
@@ -80,12 +90,12 @@ def move_limit(table: Table, limit: datetime) -> None:
 
 
 def _leave_time(table: Table, first: Wait, start: datetime) -> None:
-    """A wait keeps its date if that leaves half its usual time. Otherwise it gets all of it."""
+    """A wait keeps its date if that leaves it enough time. Otherwise it gets its usual time."""
     limits, usual = dict(table.state.limits), _usual_times(table)
     for wait in list(Wait)[list(Wait).index(first) :]:
         if wait in usual:
-            if limits[wait] - start < usual[wait] / 2:
-                limits[wait] = after(start, usual[wait])
+            if limits[wait] - start < usual[wait] / _ENOUGH:
+                limits[wait] = on_the_hour(start, usual[wait], table.context.zone)
             start = limits[wait]
     table.change(limits=limits | {Wait.MONTH: max(limits[Wait.MONTH], start)})
 
@@ -106,11 +116,10 @@ def _usual_times(table: Table) -> dict[Wait, timedelta]:
 
 def share_time(table: Table, pickers: int) -> Picker:
     """Give the head of the queue his share of what is left of the phase."""
-    least = after(table.now, table.rules.calendar.shortest_pick * pickers)
-    if table.state.limits[table.state.wait] < least:
-        move_limit(table, least)
-    left = table.state.limits[table.state.wait] - table.now
-    picker = Picker(seat=table.state.queue[0], until=after(table.now, left / pickers))
+    limit = table.state.limits[table.state.wait]
+    share = max((limit - table.now) / pickers, table.rules.calendar.shortest_pick)
+    until = min(on_the_hour(table.now, share, table.context.zone), limit) if pickers > 1 else limit
+    picker = Picker(seat=table.state.queue[0], until=until)
     table.change(picker=picker)
     return picker
 

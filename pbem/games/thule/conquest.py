@@ -7,11 +7,11 @@ from pbem.games.contract import Refusal, Seat
 from pbem.games.thule import battles, calendar, income, news, refusals, results
 from pbem.games.thule.news import Bought
 from pbem.games.thule.orders import Build, Claim, Conquer, Purchase, Raid
-from pbem.games.thule.purchases import Market, alternatives, forecast
+from pbem.games.thule.purchases import Market, alternatives, forecast, may_buy
 from pbem.games.thule.standings import standings
 from pbem.games.thule.state import Pending, State
 from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Wait
+from pbem.games.thule.terms import FIGHTING, Wait
 from pbem.games.values import replace
 
 _SUGGESTIONS = 3
@@ -67,10 +67,10 @@ def undecided(state: State) -> tuple[Seat, ...]:
 
 def order(table: Table, seat: Seat, purchase: Purchase) -> Refusal | None:
     state, player = table.state, table.player(seat)
-    if state.wait is not Wait.PURCHASES:
-        return refusals.WrongMoment(needs=Wait.PURCHASES, now=state.wait)
-    if not player.has_turn:
+    if state.turn and not player.has_turn and state.wait in (*FIGHTING, Wait.PURCHASES):
         return refusals.NoStoryNoTurn(seat=seat)
+    if not may_buy(state, seat):
+        return refusals.WrongMoment(needs=Wait.PURCHASES, now=state.wait)
     if not alternatives(purchase) or (isinstance(purchase, Raid) and purchase.times < 1):
         return refusals.NothingOrdered()
     market, _ = forecast(state, seat, table.rules)

@@ -147,6 +147,25 @@ def take(table: Table, seat: Seat, choice: Choice, *, silent: bool) -> None:
             table.change_player(seat, scouting=True)
 
 
+def take_back(table: Table, seat: Seat) -> None:
+    """Undo `take`. A hex that the master has changed since keeps his change."""
+    player, island = table.player(seat), table.state.island
+    match player.pick:
+        case Choice(card=Card.PROSPERITY, hex=str(name), building=Building() as building):
+            if island.tiles[name].building is building:
+                table.change_hex(name, building=table.rules.buildings[building].replaces)
+        case Choice(card=Card.DISASTER, target=str(victim)) if victim in table.state.players:
+            for strike in table.player(victim).strikes:
+                unfit = sites.unsuitable(island, strike.hex, strike.building, table.rules)
+                if strike.destroyed and not (island.tiles[strike.hex].building or unfit):
+                    table.change_hex(strike.hex, building=strike.building)
+            table.change_player(victim, strikes=())
+        case Choice(card=Card.SCOUTS):
+            table.change_player(seat, scouting=False)
+    used = tuple(card for card in player.cards_used if not player.holds(card))
+    table.change_player(seat, pick=None, cards_used=used)
+
+
 def _disaster(table: Table, victim: Seat, revision: int) -> None:
     state, strikes = table.state, []
     for name in state.island.built(victim, *Building):

@@ -103,15 +103,8 @@ def _pair(table: Table, order: orders.Pair) -> Refusal | None:
         challenges.requeue(table)
     else:
         battles.send_sheet(table, paired)
-        _pair_the_rest(table)
+        battles.pair_the_rest(table)
     return None
-
-
-def _pair_the_rest(table: Table) -> None:
-    while len(spare := battles.resting(table.state)) > 1:
-        battles.send_sheet(table, battles.pair(table, spare[0], spare[1], news.Pairing.FORCED))
-    for seat in spare:
-        table.tell(news.Rests(seat=seat, turn=table.state.turn))
 
 
 def _set_result(table: Table, order: orders.SetResult) -> Refusal | None:

@@ -34,7 +34,7 @@ def note_if_early(table: Table, seat: Seat, wait: Wait) -> None:
 
 
 def ask(table: Table, pickers: int) -> None:
-    """Ask the head of the queue, unless he has been asked."""
-    if table.state.picker is None:
+    """Ask the head of the queue, unless he has been asked or the phase's time is up."""
+    if table.state.picker is None and table.now < table.state.limits[table.state.wait]:
         picker = calendar.share_time(table, pickers)
         table.tell(news.YourPick(to=(picker.seat,), wait=table.state.wait, until=picker.until))

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from pbem.games.contract import Seat
-from pbem.games.thule import refusals, sites
+from pbem.games.thule import refusals, results, sites
 from pbem.games.thule.income import fooled
 from pbem.games.thule.island import in_map_order
 from pbem.games.thule.news import Bought
@@ -11,7 +11,7 @@ from pbem.games.thule.orders import Build, Claim, Conquer, Purchase, Raid
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import State
-from pbem.games.thule.terms import Card, Hex
+from pbem.games.thule.terms import FIGHTING, Card, Hex, Wait
 from pbem.games.values import replace
 
 
@@ -22,7 +22,7 @@ class Market:
         self.start = state
         self.rules = rules
         self.island = state.island
-        self.points = {seat: player.points for seat, player in state.players.items()}
+        self.points = {seat: budget(state, seat, rules) for seat in state.players}
         self._claimed: set[Seat] = set()
         self._landed: set[Seat] = set()
 
@@ -120,6 +120,20 @@ class Market:
 
     def _change(self, name: Hex, **changes: object) -> None:
         self.island = self.island.with_tile(name, changed=self.start.turn, **changes)
+
+
+def may_buy(state: State, seat: Seat) -> bool:
+    """He can send his list as soon as his own battle is over, while others are still fighting."""
+    battle = state.battle_of(seat)
+    done = state.wait in FIGHTING and (battle is None or battle.verdict is not None)
+    return state.players[seat].has_turn and (done or state.wait is Wait.PURCHASES)
+
+
+def budget(state: State, seat: Seat, rules: ThuleRules) -> int:
+    """His points, with those that he will be paid for resting once the battles are over."""
+    resting = state.wait in FIGHTING and may_buy(state, seat) and not state.battle_of(seat)
+    due = results.earned_resting(state, seat, rules) if resting else 0
+    return state.players[seat].points + due
 
 
 def alternatives(purchase: Purchase) -> list[Purchase]:

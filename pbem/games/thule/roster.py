@@ -1,7 +1,7 @@
 """Players who join and leave."""
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule import finale, news, refusals, results, setup, territory
+from pbem.games.thule import battles, finale, news, refusals, results, setup, territory
 from pbem.games.thule.generator import island_for
 from pbem.games.thule.state import Player
 from pbem.games.thule.table import Table
@@ -33,6 +33,8 @@ def join(table: Table, seat: Seat) -> Refusal | None:
         _make_room(table)
         return None
     table.tell(news.Landed(seat=seat, capital=setup.land(table, seat)))
+    if state.wait is Wait.OPENING_BATTLE:
+        battles.pair_the_rest(table)
     if state.wait not in territory.CHOOSING:
         territory.deal(table, {seat: rules.opening.hexes[Outcome.DRAW]})
     if state.order:

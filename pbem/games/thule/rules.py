@@ -137,7 +137,8 @@ class CardRules(Value):
 
     @property
     def text(self) -> str:
-        return self.effect.replace("{amount}", str(self.amount))
+        faces = f"1-{self.amount}" if self.amount > 1 else str(self.amount)
+        return self.effect.replace("{amount}", str(self.amount)).replace("{faces}", faces)
 
 
 class TerrainRules(Value):

@@ -43,7 +43,8 @@ def expire(table: Table) -> None:
     if graces >= _GRACES and can_start(table):
         draw(table)
         return
-    until = calendar.after(table.now, times.army_grace if graces < _GRACES else times.army_retry)
+    extension = times.army_grace if graces < _GRACES else times.army_retry
+    until = calendar.on_the_hour(table.now, extension, table.context.zone)
     table.change(graces=graces + 1)
     calendar.move_limit(table, until)
     if missing:

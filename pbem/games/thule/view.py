@@ -87,6 +87,8 @@ class Own(Value):
     may_spend_crowns: bool
     # What he could add to his purchases, with the points that they leave.
     offers: tuple[Bought, ...]
+    # The points that his purchases can use, while he may send them.
+    budget: int | None
     points_left: int
     fooled: bool
     epithets: tuple[Epithet, ...]

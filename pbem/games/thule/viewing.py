@@ -22,7 +22,7 @@ from pbem.games.thule import (
 from pbem.games.thule.island import in_map_order
 from pbem.games.thule.news import Bought
 from pbem.games.thule.orders import Challenge, PickEvent
-from pbem.games.thule.purchases import forecast
+from pbem.games.thule.purchases import budget, forecast, may_buy
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.standings import standings
@@ -113,7 +113,8 @@ def _own(state: State, seat: Seat, rules: ThuleRules) -> Own:
         picks=tuple(PickEvent(choices=(choice,)) for choice in choices),
         challenges=tuple(Challenge(rivals=(rival,)) for rival in rivals),
         may_spend_crowns=sealed and player.crowns > 0,
-        offers=market.offers(seat) if wait is Wait.PURCHASES and player.has_turn else (),
+        offers=market.offers(seat) if may_buy(state, seat) else (),
+        budget=budget(state, seat, rules) if may_buy(state, seat) else None,
         points_left=market.points[seat],
         fooled=income.fooled(state, seat),
         epithets=epithets.available(state, seat, rules),

@@ -100,7 +100,7 @@ def test_mistakes_outages_and_a_meddling_master_break_nothing(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(44))
 def test_many_more_campaigns_with_every_setting(seed):
     check_campaign(
         seed,

@@ -5,7 +5,8 @@ import pytest
 from pbem.games import moves
 from pbem.games.thule import orders
 from pbem.games.thule.terms import Card, Outcome
-from tests.games.thule.campaign import SEATS, Campaign, madrid
+from pbem.games.values import replace
+from tests.games.thule.campaign import SEATS, Campaign, madrid, rules_with
 from tests.support.pages import text_of
 
 DRAW = orders.ReportResult(outcome=Outcome.DRAW)
@@ -71,3 +72,29 @@ def test_a_sobrenombre_needs_an_army_and_el_saqueador_a_place(seat, why):
     campaign = at("results", ("Caos", "Manu"))
     epithet = orders.GiveEpithet(character="Krell", epithet="el saqueador")
     assert why in said(campaign, campaign.give(seat, DRAW, epithet), seat)
+
+
+def test_a_month_that_has_begun_cannot_be_the_first():
+    refusal = Campaign(SEATS[:2], rules=rules_with(first_month="2026-12")).refusal
+    assert "diciembre de 2026, porque ese mes ya ha empezado" in said(at("battles"), refusal)
+
+
+def test_nobody_joins_once_all_six_landing_points_are_taken():
+    campaign = at("battles", SEATS[:6])
+    refusal = campaign.play(moves.Join(seat="Orcos"))
+    assert "No quedan puntos de desembarco" in said(campaign, refusal)
+
+
+def test_a_seventh_player_before_the_draw_is_announced_with_a_larger_island():
+    campaign = Campaign(SEATS[:6])
+    campaign.play(moves.Join(seat="Orcos"))
+    assert "isla nueva, de 91 casillas" in said(campaign, campaign.events[-1], "Enanos")
+
+
+def test_a_state_with_two_battles_for_one_player_is_refused():
+    campaign = at("results", SEATS[:4])
+    one, other = campaign.state.current_battles
+    twice = replace(other, pair=(other.pair[0], one.pair[0]))
+    state = replace(campaign.state, battles={one.key: one, twice.key: twice})
+    refusal = campaign.play(moves.Restore(state=state.model_dump(mode="json")))
+    assert said(campaign, refusal) == f"{one.pair[0]} tendría dos batallas en el mismo turno."

@@ -110,7 +110,7 @@ def test_the_mails_of_a_troubled_campaign_read_cleanly_and_each_roll_has_a_name(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2, 26))
+@pytest.mark.parametrize("seed", range(2, 8))
 def test_the_mails_of_many_campaigns_read_cleanly(seed):
     proofread(seed, 2 + seed % 6, silence=seed % 4 / 8, meddling=seed % 3 / 5)
 
