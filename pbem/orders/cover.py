@@ -159,15 +159,12 @@ class Coverer:
         hedges = [edge for edge in edges if edge.type in HEDGES]
         yield from hedges or [Edge("GAP", at, at + 1)]
         for edge in edges:
-            if edge.type in _ASIDES:
+            if edge.type in _ASIDES and not self._is_stray_article(edge):
                 yield edge
             if edge.type == "GREETING":
                 yield from self._greeted(edge)
             elif edge.type == "BECAUSE":
-                # A player's reason ends with its clause, since more orders may follow it.
-                wanted = ("TEXT",) if self._situation.writer == MASTER else ("PHRASE",)
-                for text in line.free_text(edge.end, wanted):
-                    yield Edge("REASON", at, text.end, text.value)
+                yield from self._reasons(edge)
             elif edge.type == "I_AM":
                 own = (e for e in line.edges[edge.end] if e.type == "PLAYER" and self._is_own(e))
                 yield from (
@@ -182,6 +179,18 @@ class Coverer:
                 for form in self._grammar.parses(rule, line, at, self._budget):
                     end = list(form.edges())[-1].end
                     yield Edge("NOTE" if rule == "note" else "COURTESY", at, end)
+
+    def _is_stray_article(self, edge: Edge) -> bool:
+        """An article before a word of courtesy makes a noun of it: "empieza lo bueno"."""
+        article = edge.type == "FILLER" and edge.end == edge.start + 1
+        return article and self._has(edge.start, "ARTICLE") and self._has(edge.end, "COURTESY")
+
+    def _reasons(self, because: Edge) -> Iterator[Edge]:
+        master = self._situation.writer == MASTER
+        # A player's reason ends with its clause, since more orders may follow it.
+        for text in self._line.free_text(because.end, ("TEXT",) if master else ("PHRASE",)):
+            if master or not any(self._has(at, "RETRACTION") for at in range(text.start, text.end)):
+                yield Edge("REASON", because.start, text.end, text.value)
 
     def _greeted(self, greeting: Edge) -> Iterator[Edge]:
         """A greeting with the name that follows it."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pbem.games import values
 from pbem.games.contract import Command, Order, Query
 from pbem.orders import problems
+from pbem.orders.bearing import Bearing
 from pbem.orders.commands import Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.grammar import Exhausted
 from pbem.orders.lines import LineReader, Role
@@ -119,25 +120,15 @@ class Letter:
         return (joined, verdict) if mended else None
 
     def _take(self, rows: tuple[int, ...], text: str, verdict: Verdict) -> None:
-        answers = [each.command for each in verdict.understood]
-        if self._latest and (verdict.retracts or answers == [No()]):
-            self._retract(rows, text)
-            verdict = replace(verdict, understood=[], chat=False, governs=False)
-        elif answers == [No()] and text.isalpha() and self._text(self._row)[:1].islower():
-            # A bare "no" that runs on in lower case may deny what follows.
-            verdict = Verdict(chat=True, governs=True)
+        bare_no = [each.command for each in verdict.understood] == [No()]
+        if bare_no and text.isalpha() and self._text(self._row)[:1].islower():
+            # One that runs on in lower case may deny what follows.
+            verdict = Verdict(chat=True, bearing=Bearing(governs=True))
         elif _is_answer(verdict) and len(self._chat) >= _CHAT_BEFORE_ANSWER:
             verdict = Verdict(chat=True)
-        if verdict.governs or (text.endswith(":") and not verdict.understood):
-            self._heading, self._heading_is_tight = text, False
-            self._heading_governs = verdict.governs
-            if not (verdict.pointed or _opener(verdict)):
-                verdict = Verdict(chat=verdict.chat)
-        elif self._heading:
-            self._heading_is_tight |= bool(self._text(rows[0] - 1)) and (
-                undecorated(self._text(rows[0] - 1)) == self._heading
-            )
-            verdict = self._under_heading(text, verdict)
+        verdict = self._headed(rows[0], text, verdict)
+        if self._retract(rows, text, verdict.bearing, bare_no=bare_no):
+            verdict = replace(verdict, understood=[], chat=False)
         understood = [replace(each, rows=rows) for each in verdict.understood]
         unread = [replace(each, rows=rows) for each in verdict.unread]
         if opener := _opener(verdict):
@@ -149,6 +140,17 @@ class Letter:
         self._unread += unread
         self._chat += rows if verdict.chat and not unread else ()
         self._latest = 0 if opener else len(understood)
+
+    def _headed(self, row: int, text: str, verdict: Verdict) -> Verdict:
+        """A line's verdict, given that it may be a heading or be under one."""
+        if verdict.bearing.governs or (text.endswith(":") and not verdict.understood):
+            self._heading, self._heading_is_tight = text, False
+            self._heading_governs = verdict.bearing.governs
+            return verdict if verdict.pointed or _opener(verdict) else replace(verdict, unread=[])
+        if not self._heading:
+            return verdict
+        self._heading_is_tight |= undecorated(self._text(row - 1)) == self._heading
+        return self._under_heading(text, verdict)
 
     def _under_heading(self, text: str, verdict: Verdict) -> Verdict:
         """A heading may be the start of each line under it, or put them all in doubt."""
@@ -167,12 +169,24 @@ class Letter:
         asked = [_asked(each, problem) for each in verdict.understood if each not in kept]
         return replace(verdict, understood=kept, unread=asked + verdict.unread)
 
-    def _retract(self, rows: tuple[int, ...], text: str) -> None:
-        for each in self._understood[-self._latest :]:
-            if not isinstance(each.command, Query) and not each.prose:
-                self._understood.remove(each)
-                both = replace(each, rows=each.rows + rows, typed=f"{each.typed} {text}")
+    def _retract(
+        self, rows: tuple[int, ...], text: str, bearing: Bearing, *, bare_no: bool
+    ) -> bool:
+        """Turn the commands that a line takes back into questions. Say if there were any."""
+        latest = self._latest if bearing.retracts or bare_no else 0
+        if not (latest or bearing.denies):
+            return False
+        kept, before = [], len(self._understood)
+        for index, each in enumerate(self._understood):
+            denied = any(subject.fits(_inner(each.command)) for subject in bearing.denies)
+            exempt = isinstance(each.command, Query) or bool(each.prose) or _is_opener(each.command)
+            if not exempt and (denied or index >= before - latest):
+                both = replace(each, rows=each.rows + rows, typed=f"{each.typed} … {text}")
                 self._unread.append(_asked(both, problems.Retracted()))
+            else:
+                kept.append(each)
+        self._understood = kept
+        return len(kept) < before
 
     def _give_prose(
         self, opener: Command, understood: list[Understood], unread: list[Unread]

@@ -111,7 +111,11 @@ class LineReader:
     def continues(self, text: str, verdict: Verdict) -> bool:
         """Whether a line that is no command by itself starts like the rest of one."""
         starts = self._starts(text)
-        return not verdict.whole and "LINK" in starts and self._is_topical(text)
+        return (
+            not (verdict.whole or verdict.bearing.denies)
+            and "LINK" in starts
+            and self._is_topical(text)
+        )
 
     def _is_topical(self, text: str) -> bool:
         words = text[:_LONGEST_COMMAND].split()

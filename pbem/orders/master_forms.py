@@ -5,7 +5,7 @@ from datetime import timedelta
 from pbem.games.contract import Command, Seat
 from pbem.orders import master, problems
 from pbem.orders.dates import day_of, moment_of, span_of
-from pbem.orders.forms import Builder, Doubt, Form, always
+from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
 from pbem.orders.reading import Situation
 from pbem.orders.words import fold
 
@@ -59,6 +59,8 @@ def _cancel_for(form: Form, _: Situation) -> Command:
 def _invite(form: Form, situation: Situation) -> Command:
     typed: str = form.get("NAME")
     name = next((seat for seat in situation.players if fold(seat) == fold(typed)), typed)
+    if name.islower() and name not in situation.players and not form.has("ADDRESS"):
+        raise Misfit
     return master.Invite(name=name, address=form.get("ADDRESS"))
 
 

@@ -22,6 +22,7 @@ COMMAND = 10**4
 INNER_COMMA = 200
 SKIPPED_WORD = 2
 FREE_WORD = 1
+QUOTED_NAME = -1
 
 _LINKS = ("TO", "IN", "OF", "WITH", "FOR", "MEANT_FOR")
 _MOST_TIMES = 10
@@ -153,7 +154,7 @@ def _cost(edge: Edge, line: Lattice) -> int:
     if edge.type == "NAME":
         # A capitalised word just before it is more likely its first word than a keyword.
         cut = edge.start > 1 and line.words[edge.start - 1].text.istitle()
-        return 0 if edge.meant else NAME_WORD * (size + 3 * cut)
+        return QUOTED_NAME if edge.meant else NAME_WORD * (size + 3 * cut)
     if edge.type in FREE:
         return FREE_WORD * size
     match edge.fit:

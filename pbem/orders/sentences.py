@@ -79,6 +79,11 @@ class Sentence:
         )
 
     @property
+    def pointed(self) -> bool:
+        """Whether it has an attempt at a command with a name or number in it."""
+        return any(piece.arguments for piece in self.attempts)
+
+    @property
     def topical(self) -> bool:
         """Whether it speaks of the game."""
         return bool(self.pieces) or self.mentions(("NUMBER", *self.line.names.terminals))

@@ -1,13 +1,14 @@
 """Decides, sentence by sentence, whether a line's pieces are orders, attempts or chat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pbem.games.contract import Command, Order, Override, Query
 from pbem.orders import problems
+from pbem.orders.bearing import Bearing, Subject, bearing_of
 from pbem.orders.commands import Cancel
 from pbem.orders.cover import Cover, pieces_of
-from pbem.orders.lattice import FREE, HEDGES, Edge, Lattice
+from pbem.orders.lattice import FREE, Edge, Lattice
 from pbem.orders.master import MasterCommand
 from pbem.orders.pieces import Piece
 from pbem.orders.reading import Problem, Situation, Understood, Unread
@@ -29,10 +30,7 @@ class Verdict:
     whole: bool = True
     # It has an attempt at a command with a name or number in it.
     pointed: bool = False
-    # It takes back, or sets a condition on, the line before it.
-    retracts: bool = False
-    # It puts the lines under it in doubt.
-    governs: bool = False
+    bearing: Bearing = field(default_factory=Bearing)
     ends_in_free_text: bool = False
 
     @property
@@ -53,11 +51,7 @@ class Judge:
         last = self._cover[-1] if self._cover else None
         verdict.ends_in_free_text = isinstance(last, Piece) and last.edges[-1].type in FREE
         verdict.whole = not gaps and (verdict.ends_in_free_text or not line.truncated)
-        verdict.pointed = any(
-            piece.arguments and piece in sentence.attempts
-            for sentence in self._sentences
-            for piece in sentence.pieces
-        )
+        verdict.pointed = any(sentence.pointed for sentence in self._sentences)
         if self._rivals and verdict.whole and all(p.fit is not Fit.TALK for p in found):
             self._choose_between([self._cover, *self._rivals])
         else:
@@ -66,42 +60,13 @@ class Judge:
                 doubt = problems.Ambiguous() if self._rivals else self._neighbours(index)
                 self._judge(sentence, doubt or (self._leftover(gaps) if prose else None))
         if gaps and not verdict.understood:
-            self._reach(gaps)
+            verdict.bearing = bearing_of(self._sentences, self._situation.writer)
         return verdict
-
-    def _reach(self, gaps: list[Edge]) -> None:
-        """How a line bears on those before and after it."""
-        verdict, line, first = self._verdict, self._line, self._sentences[0]
-        hedges = {gap.type for gap in gaps} & HEDGES
-        opening, colon = gaps[0].type, line.text.endswith(":")
-        lone = not verdict.pointed and len(gaps) <= SHORT
-        # "Si me atacan", "El turno pasado" and "Este turno no" lead on, even with no colon.
-        breaks_off = gaps[-1].type in ("NEGATION", "CONDITION", "HEARSAY") and all(
-            isinstance(step, Edge) for step in self._cover if step.start > gaps[-1].start
-        )
-        only_hedge = len(gaps) == 1 and bool(hedges) and not first.pieces
-        leads_on = breaks_off or only_hedge or (lone and opening == "CONDITION")
-        if colon:
-            verdict.governs = bool(hedges) or self._names_another(gaps)
-        else:
-            verdict.governs = leads_on and not line.text.endswith((".", "!", "?"))
-        qualifies = opening in ("CONDITION", *DENIALS) and (first.topical or len(gaps) < 3)
-        verdict.retracts = not colon and (
-            (opening == "RETRACTION" and not first.question)
-            or (lone and ("RETRACTION" in hedges or qualifies))
-        )
-
-    def _names_another(self, gaps: list[Edge]) -> bool:
-        return any(
-            edge.type == "PLAYER" and edge.value != self._situation.writer
-            for gap in gaps
-            for edge in self._line.edges[gap.start]
-        )
 
     def _neighbours(self, index: int) -> Problem | None:
         """Why the other sentences of the line put one in doubt."""
         for other in self._sentences[:index]:
-            if "CONDITION" in other.hedges and not other.attempts:
+            if "CONDITION" in other.hedges:
                 return problems.Conditional()
         orders = [c for piece in self._sentences[index].pieces for c in piece.commands]
         weighty = any(isinstance(each, Order | Override | MasterCommand) for each in orders)
@@ -223,12 +188,11 @@ class Judge:
         return bool(named - {"PLAYER"}) or ("NUMBER" in kinds and bool(named))
 
     def _cancel(self, sentence: Sentence, piece: Piece, *, insist: bool) -> None:
-        kinds = {type(command) for command in piece.guesses + piece.examples}
-        names = {edge.value for edge in piece.arguments if isinstance(edge.value, str)}
+        subject = Subject.of(piece)
         numbers = [
             Cancel(number=number)
             for number, order in enumerate(self._situation.plan, 1)
-            if type(order) in kinds and names <= set(_leaves(order.model_dump()))
+            if subject.fits(order)
         ]
         if len(numbers) == 1 and piece.fit is not Fit.UNKNOWN:
             self._unread(sentence.typed, problems.MaybeCancel(), numbers, ())
@@ -276,11 +240,3 @@ class Judge:
         self._verdict.unread.append(
             Unread(rows=(), typed=typed, problem=problem, guesses=tuple(guesses), examples=distinct)
         )
-
-
-def _leaves(value: object) -> Iterator[object]:
-    if isinstance(value, dict | list | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(each)
-    else:
-        yield value

@@ -66,7 +66,7 @@ def shared(game):
         m.OnBehalf: B(m.OnBehalf, seat=seat, command=st.one_of(*orders(game).values())),
         m.CancelFor: B(m.CancelFor, seat=seat, number=small),
         m.AdmitOrders: B(m.AdmitOrders, seat=seat),
-        m.Invite: B(m.Invite, name=names | seat, address=maybe(addresses)),
+        m.Invite: B(m.Invite, name=names | seat, address=addresses) | B(m.Invite, name=seat),
         m.Substitute: B(m.Substitute, seat=seat, address=addresses),
         m.Expel: B(m.Expel, seat=seat),
         m.Deputy: B(m.Deputy, seat=maybe(seat)),
