@@ -1,6 +1,7 @@
 """Where the project's data files are, and how to read a file that a person typed."""
 
 import codecs
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,13 @@ DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 GRAMMAR = DATA / "grammar"
 RULES = DATA / "rules"
 TEMPLATES = DATA / "templates" / "es"
+
+_LOOKALIKES = (
+    ("[“”„‘’«»]", 'curly quotes: type straight ones (")'),
+    ("[\u00a0\u2007\u202f\u200b\u2060\ufeff]", "a no-break or invisible space: type it again"),
+    ("[−–—]\\d", "a dash for a minus sign: type a hyphen (-)"),
+    (r"=\s*-?\d+,\d+\s*$", "a comma in a number: write 1500 or 1.5"),
+)
 
 
 class UserError(Exception):
@@ -41,7 +49,19 @@ def decode_text(data: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path} is not valid TOML: {error}") from error
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not valid TOML: {_cause(text, str(error))}") from error
+
+
+def _cause(text: str, complaint: str) -> str:
+    """Names what word processors slip in. The line is not quoted: it may hold a password."""
+    place = re.search(r"at line (\d+)", complaint)
+    lines = text.rstrip().split("\n")
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    for pattern, cause in _LOOKALIKES:
+        if re.search(pattern, lines[number - 1].partition("#")[0]):
+            return f"line {number} has {cause}"
+    return complaint

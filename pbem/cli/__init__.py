@@ -1,13 +1,15 @@
 """The command line. Each command imports what it needs when it runs, so that help is instant."""
 
+import io
+import logging
 import os
 import sys
 
 import typer
 
-from pbem.cli import chronicle, matches, records, running, setting_up
-from pbem.cli.options import choose_home
-from pbem.resources import UserError
+from pbem.cli import chronicle, matches, operating, records, running, setting_up, status
+from pbem.cli.options import choose_home, warn
+from pbem.resources import UserError, decode_text
 
 app = typer.Typer(
     help="A server that referees games by email.",
@@ -16,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (setting_up, running, matches, records, chronicle):
+for module in (setting_up, running, matches, status, operating, records, chronicle):
     for command in module.COMMANDS:
         app.command()(command)
 
@@ -24,7 +26,11 @@ for module in (setting_up, running, matches, records, chronicle):
 def main() -> None:
     # The home holds every secret of every match.
     os.umask(0o077)
-    sys.exit(run(sys.argv[1:]))
+    # Only `serve` keeps a log. The others say what went wrong once, themselves.
+    logging.getLogger("pbem").addHandler(logging.NullHandler())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(run([_as_text(argument) for argument in sys.argv[1:]]))
 
 
 def run(arguments: list[str]) -> int:
@@ -39,19 +45,30 @@ def run(arguments: list[str]) -> int:
         line = _explain(error)
         if line is None:
             raise
-        print(f"pbem: {' '.join(line.split())}", file=sys.stderr)
+        warn(line)
+        # On any other code a mail server would bounce the order, over a slip in its own settings.
+        if _command_in(arguments) == "deliver":
+            return running.TEMPORARY_FAILURE
         return int(getattr(error, "exit_code", 1))
+
+
+def _as_text(argument: str) -> str:
+    """A terminal that is not set to UTF-8 gives bytes that cannot be stored as they are."""
+    if argument.isprintable() or os.path.lexists(argument):
+        return argument
+    return decode_text(os.fsencode(argument))
+
+
+def _command_in(arguments: list[str]) -> str | None:
+    names = {each.callback.__name__ for each in app.registered_commands if each.callback}
+    return next((argument for argument in arguments if argument in names), None)
 
 
 def _explain(error: Exception) -> str | None:
     if hasattr(error, "format_message"):
         return str(error.format_message())
-    if isinstance(error, UserError | OSError):
+    if isinstance(error, UserError):
         return str(error)
-    from sqlalchemy.exc import DBAPIError
+    from pbem.server.errors import foreseen
 
-    from pbem.mail.errors import MailError
-
-    if isinstance(error, DBAPIError):
-        return f"the database failed: {error.orig}"
-    return str(error) if isinstance(error, MailError) else None
+    return foreseen(error)

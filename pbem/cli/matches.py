@@ -1,6 +1,5 @@
-"""The commands that speak to a match, or look at it."""
+"""The commands that speak to a match, or try a text out."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -36,7 +35,7 @@ def say(
 
     home = home_of(context)
     moment = clock_of(home, now)()
-    typed = sys.stdin.buffer.read() if text is None else os.fsencode(text)
+    typed = sys.stdin.buffer.read() if text is None else text.encode()
     letter = Letter(lines=read_body(decode_text(typed)))
     with home.database.transaction() as session:
         match = Match.load(session, home.house, name, moment)
@@ -100,44 +99,4 @@ def read(files: Files, as_json: AsJson = False) -> None:
             print(f"== {file} ({letter.kind})\n{letter.text}" if heading else letter.text)
 
 
-def status(
-    context: typer.Context,
-    name: Annotated[str | None, typer.Argument(metavar="[MATCH]")] = None,
-    seat: Annotated[
-        str | None, typer.Option("--as", metavar="NAME", help="A player, or 'master'.")
-    ] = None,
-    as_json: AsJson = False,
-    now: Now = None,
-) -> None:
-    """Show the public state of each match, or a seat's view of one."""
-    from pbem.referee import console
-    from pbem.referee.match import Match
-    from pbem.store import matches
-
-    if seat and not name:
-        raise UserError("--as needs a MATCH")
-    home = home_of(context)
-    moment = clock_of(home, now)()
-    with home.database.reading() as session:
-        for each in [name] if name else matches.names(session):
-            match = Match.load(session, home.house, each, moment)
-            state = console.status(match, console.seat_named(match, seat) if seat else None)
-            (print_json if as_json else _print_state)(state)
-
-
-def _print_state(state: Any) -> None:
-    deadline = "paused" if state["paused"] else f"deadline {state['deadline'] or 'none'}"
-    print(f"{state['match']} ({state['game']}): turn {state['turn']}, {state['phase']}, {deadline}")
-    if state["waiting_on"]:
-        print(f"  waiting on {', '.join(state['waiting_on'])}")
-    for player, facts in state["players"].items():
-        print(f"  {player}: " + "; ".join(f"{k} {_plain(v)}" for k, v in facts.items() if v != []))
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key} {each}" for key, each in value.items())
-    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
-COMMANDS = (say, check, read, status)
+COMMANDS = (say, check, read)

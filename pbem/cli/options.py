@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +22,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a li
 Now = Annotated[
     str | None, typer.Option(metavar="ISO-TIME", help="The time to act at, in a rehearsal home.")
 ]
+
+_YEARS = range(1971, 3000)
 
 
 def _print_version(wanted: bool) -> None:
@@ -42,9 +45,16 @@ def choose_home(
 
 
 def home_of(context: typer.Context) -> "Home":
-    from pbem.server.home import open_home
+    from pbem.server.home import prepare
 
-    home = open_home(context.obj)
+    return prepare(loaded_home(context))
+
+
+def loaded_home(context: typer.Context) -> "Home":
+    """Its database is not opened yet."""
+    from pbem.server.home import load_home
+
+    home = load_home(context.obj)
     context.call_on_close(home.database.close)
     return home
 
@@ -61,18 +71,41 @@ def clock_of(home: "Home", now: str | None) -> Callable[[], datetime]:
         fixed = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone(UTC)
     except (ValueError, OverflowError) as error:
         raise UserError(f"--now: {now!r} is not a time such as 2027-01-10T21:00:00Z") from error
+    if fixed.year not in _YEARS:
+        raise UserError(f"--now: the year must be from {_YEARS[0]} to {_YEARS[-1]}")
     return lambda: fixed
 
 
 def send_queued(home: "Home", now: datetime) -> None:
-    """The command's own work is stored by now, so mail that cannot go is only a warning."""
-    from pbem.mail.errors import Unavailable
-    from pbem.server.courier import send_all
+    """The command's own work is stored by now, so mail that cannot go is only a warning.
 
-    try:
-        send_all(home, now)
-    except Unavailable as error:
-        print(f"pbem: the mail stays queued: {error}", file=sys.stderr)
+    It is sent by a thread that can be left behind, since no timeout stops a server that drips.
+    """
+    from pbem.server import courier
+    from pbem.server.errors import describe
+    from pbem.server.watch import Watch
+
+    enough = threading.Event()
+
+    def send() -> None:
+        try:
+            with Watch(home, lambda: now).over("sending"):
+                courier.send_all(home, now, courier.HURRIED_SECONDS, enough.is_set)
+        except Exception as error:
+            if not enough.is_set():
+                warn(f"the mail stays queued: {describe(error)}")
+
+    thread = threading.Thread(target=send, daemon=True)
+    thread.start()
+    thread.join(courier.HURRIED_SECONDS if home.config.smtp else None)
+    if thread.is_alive():
+        enough.set()
+        warn("the SMTP server is slow: what it has not taken stays queued for `serve` or `tick`")
+        thread.join(courier.HURRIED_SECONDS / 4)
+
+
+def warn(line: str) -> None:
+    print(f"pbem: {' '.join(line.split())}", file=sys.stderr)
 
 
 def print_json(document: object) -> None:

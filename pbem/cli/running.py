@@ -3,25 +3,30 @@
 import logging
 import signal
 import sys
+import threading
+from typing import TYPE_CHECKING
 
 import typer
 
-from pbem.cli.options import Now, clock_of, home_of, send_queued
+from pbem.cli.options import Now, clock_of, loaded_home, send_queued, warn
+
+if TYPE_CHECKING:
+    from pbem.server.home import Clock, Home
 
 # Tells a mail server to keep the mail and try again.
-_TEMPORARY_FAILURE = 75
+TEMPORARY_FAILURE = 75
 
 
 def serve(context: typer.Context) -> None:
     """Run until stopped: mail in, deadlines, mail out."""
-    from pbem.server.home import real_clock
     from pbem.server.service import Service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pbem").setLevel(logging.INFO)
-    service = Service(home_of(context), real_clock)
+    service = Service(*_unattended(context, None))
     for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, lambda *_: service.stop())
+        # The handler may interrupt the holder of a lock that `stop` needs.
+        signal.signal(stop, lambda *_: threading.Thread(target=service.stop).start())
     service.run()
 
 
@@ -29,29 +34,42 @@ def tick(context: typer.Context, now: Now = None) -> None:
     """Make one pass of what `serve` does, for cron."""
     from pbem.server import service
 
-    home = home_of(context)
-    service.tick(home, clock_of(home, now))
+    service.tick(*_unattended(context, now))
 
 
 def deliver(context: typer.Context, now: Now = None) -> None:
     """Take one raw mail on standard input. Exits 0 once it is stored, else 75."""
-    try:
-        from pbem.server import agenda, arrivals
+    from pbem.server import agenda, arrivals
+    from pbem.server.errors import describe
+    from pbem.server.watch import Watch
 
-        home = home_of(context)
-        clock = clock_of(home, now)
+    try:
+        home, clock = _unattended(context, now)
         raw = sys.stdin.buffer.read(home.config.limits.mail_bytes + 1)
         while sys.stdin.buffer.read(2**20):
             pass
-        arrivals.store_mail(home, raw, clock())
+        with Watch(home, clock).over("storing"):
+            arrivals.store_mail(home, raw, clock())
     except Exception as error:
-        print(f"pbem: the mail was not stored: {getattr(error, 'orig', error)}", file=sys.stderr)
-        raise typer.Exit(_TEMPORARY_FAILURE) from error
+        warn(f"the mail was not stored: {describe(error)}")
+        raise typer.Exit(TEMPORARY_FAILURE) from error
+    del raw
     try:
         agenda.do_all(home, clock())
-        send_queued(home, clock())
-    except agenda.PASSING_FAULTS as error:
-        print(f"pbem: the mail stays queued: {getattr(error, 'orig', error)}", file=sys.stderr)
+    except Exception as error:
+        warn(f"the mail is stored, and waits to be handled: {describe(error)}")
+    send_queued(home, clock())
+
+
+def _unattended(context: typer.Context, now: str | None) -> tuple["Home", "Clock"]:
+    """Nobody reads what these commands print, so a database that will not open is told too."""
+    from pbem.server.home import prepare
+    from pbem.server.watch import Watch
+
+    home = loaded_home(context)
+    clock = clock_of(home, now)
+    with Watch(home, clock).over("opening"):
+        return prepare(home), clock
 
 
 COMMANDS = (serve, tick, deliver)

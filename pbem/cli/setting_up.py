@@ -17,24 +17,39 @@ def init(
     listen: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Run the built-in receiver.")
     ] = None,
+    provider: Annotated[
+        str | None, typer.Option(metavar="NAME", help="gmail or fastmail: fills in the rest.")
+    ] = None,
+    database: Annotated[
+        str, typer.Option(metavar="URL", help="postgresql://user@host/name, in place of SQLite.")
+    ] = "",
     operator: Annotated[str, typer.Option(metavar="ADDR", help="Who gets alerts.")] = "",
     rehearsal: Annotated[bool, typer.Option("--rehearsal", help="Allow --now.")] = False,
 ) -> None:
     """Write a commented pbem.toml and the database."""
     from pbem.server.config import parse_config
-    from pbem.server.home import SETTINGS, create_home
+    from pbem.server.home import create_home
+    from pbem.server.layout import SETTINGS
+    from pbem.server.providers import preset
 
-    settings = {
-        "address": address,
-        "operator": operator,
-        "rehearsal": rehearsal,
-        "imap": imap and {"url": imap},
-        "smtp": smtp and {"url": smtp},
-        "listen": listen and {"address": listen},
-    }
+    settings = {} if provider is None else preset(provider, address)
+    settings.update(address=address, operator=operator, rehearsal=rehearsal, database=database)
+    for table, key, value in (
+        ("imap", "url", imap),
+        ("smtp", "url", smtp),
+        ("listen", "address", listen),
+    ):
+        if value is not None:
+            settings.setdefault(table, {})[key] = value
     home = create_home(context.obj, parse_config(settings))
     home.database.close()
-    print(f"Wrote {home.path / SETTINGS}. Next: `pbem new` opens a match, `pbem serve` runs it.")
+    print(f"Wrote {home.path / SETTINGS}.")
+    if home.path.stat().st_mode & 0o077:
+        print("The folder is open to others and stays so. Only you can read pbem's files in it.")
+    for account in (home.config.imap, home.config.smtp):
+        if account and account.endpoint.user:
+            print(f"Put the password in {account.variable}, or name a password_command.")
+    print("Next: `pbem doctor` checks it, `pbem new` opens a match, and `pbem serve` runs it.")
 
 
 def new(

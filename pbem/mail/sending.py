@@ -219,7 +219,7 @@ class MaildirSender:
         for folder in (self._path, self._path / "tmp", self._path / "cur", self._path / "new"):
             if not folder.is_dir():
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                _sync(folder.parent)
+                sync_to_disk(folder.parent)
 
     def _write(self, name: str, content: bytes) -> None:
         descriptor, draft = tempfile.mkstemp(dir=self._path / "tmp")
@@ -232,11 +232,11 @@ class MaildirSender:
         except OSError:
             Path(draft).unlink(missing_ok=True)
             raise
-        _sync(self._path / "new")
+        sync_to_disk(self._path / "new")
 
 
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def sync_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:

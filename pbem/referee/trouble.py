@@ -19,7 +19,7 @@ from pbem.referee.outgoing import Outgoing
 from pbem.referee.post import post_all
 from pbem.referee.relays import without_keys
 from pbem.store import matches
-from pbem.store.tables import InboxRow, OutboxRow
+from pbem.store.tables import Fate, InboxRow, OutboxRow
 
 _DAY = timedelta(days=1)
 
@@ -49,6 +49,16 @@ def apologise(session: Session, house: House, row: InboxRow, now: datetime) -> N
             )
             post_all(match)
         match.row.table = match.table.model_dump_json()
+
+
+def requeue(session: Session, house: House, row: InboxRow, now: datetime) -> None:
+    """Give a mail that was set aside another turn. It keeps its time of arrival."""
+    # Only a mail that did not raise has a fingerprint: it was over its seat's mails for an hour.
+    if row.fingerprint and row.match and row.seat:
+        match = Match.load(session, house, row.match, now)
+        match.chair(row.seat).windows.pop("mail", None)
+        match.row.table = match.table.model_dump_json()
+    row.fate, row.note = Fate.QUEUED, ""
 
 
 def alert(

@@ -1,55 +1,56 @@
 """Handles stored mail and due alarms, in the order in which they happened."""
 
 import logging
-import traceback
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
-from pathlib import Path
 
-from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlmodel import Session
 
-from pbem.referee import intake, trouble
+from pbem.referee import intake, pausing, trouble
 from pbem.referee.alarms import next_alarm
 from pbem.referee.conclusion import conclude
 from pbem.referee.match import Match
+from pbem.server.errors import describe
 from pbem.server.home import Home
-from pbem.store import inbox, matches
+from pbem.store import inbox, marks, matches, pruning
+from pbem.store.database import database_failed
 from pbem.store.tables import Fate, InboxRow, MatchRow
 
 log = logging.getLogger(__name__)
 
-# The database or the disk is at fault, not the work: it is tried again as it is.
-PASSING_FAULTS = (OperationalError, InterfaceError, OSError)
+# Begins the name of the mark of a match whose alarm raises.
+STUCK = "stuck "
 _RETRY_ALARM = timedelta(hours=1)
+_DAY = timedelta(days=1)
 
 
 def do_next(home: Home, now: datetime, read_until: datetime | None) -> bool:
     """Do one piece of work, in one transaction. False if there was none.
 
     An alarm rings only once all mail up to its time is stored, which is what `read_until` says.
+    If the database fails, the error is raised and the work stays as it was.
     """
-    recover: Callable[[Exception], None] | None = None
+    recover: Callable[[str], None] | None = None
     try:
         with home.database.transaction() as session:
             mail = inbox.next_queued(session)
             name, due = (read_until and matches.next_to_wake(session)) or ("", None)
             if due and read_until and due <= read_until and (not mail or due < mail.arrived):
                 recover = partial(_postpone, home, name, now)
-                _ring(Match.load(session, home.house, name, now), due)
+                done = _ring(Match.load(session, home.house, name, now), due)
             elif mail:
                 recover = partial(_set_aside, home, mail.id, now)
                 intake.handle(session, home.house, mail, now)
-                log.info("mail %s %s: %s", mail.id, mail.fate, mail.note)
+                done = f"mail {mail.id} {mail.fate}: {mail.note}"
             else:
                 return False
-    except PASSING_FAULTS:
-        raise
     except Exception as error:
-        if recover is None:
+        if recover is None or database_failed(error):
             raise
-        recover(error)
+        recover(describe(error))
+    else:
+        log.info("%s", done)
     return True
 
 
@@ -58,47 +59,67 @@ def do_all(home: Home, now: datetime, read_until: datetime | None = None) -> Non
         pass
 
 
-def _ring(match: Match, due: datetime) -> None:
+def allow_for_retries(home: Home, now: datetime) -> None:
+    """After the receiver could take no mail, put off the deadlines that fell meanwhile."""
+
+    def put_off(name: str) -> None:
+        match = Match.load(session, home.house, name, now)
+        pausing.allow_for_retries(match)
+        conclude(match)
+
+    with home.database.transaction() as session:
+        for name in matches.due(session, now):
+            _attempt(session, partial(put_off, name))
+
+
+def tidy(home: Home, now: datetime) -> None:
+    """Forget old mail, once a day."""
+    if days := home.config.keep_days:
+        with home.database.transaction() as session:
+            if marks.renew(session, "pruned", now, _DAY):
+                pruning.prune(session, now - days * _DAY)
+
+
+def _ring(match: Match, due: datetime) -> str:
     alarm = next_alarm(match)
     if alarm and alarm[0] <= due:
         alarm[1]()
     conclude(match)
-    log.info("%s: turn %s, %s", match.name, match.stage.turn, match.phase)
+    marks.clear(match.session, STUCK + match.name)
+    return f"{match.name}: turn {match.stage.turn}, {match.phase}"
 
 
-def _describe(error: Exception) -> str:
-    """Where it was raised, but not its message, which may quote orders, a key or the secret."""
-    frames = traceback.extract_tb(error.__traceback__)[-4:]
-    trail = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-    return f"{type(error).__name__} at {trail}"
-
-
-def _set_aside(home: Home, number: int | None, now: datetime, error: Exception) -> None:
-    note = _describe(error)
-    log.error("mail %s set aside: %s", number, note)
+def _set_aside(home: Home, number: int | None, now: datetime, why: str) -> None:
     with home.database.transaction() as session:
         row = session.get_one(InboxRow, number)
-        row.fate, row.note = Fate.ASIDE, note
+        if row.fate != Fate.QUEUED:  # Another process got to it in between.
+            return
+        log.error("mail %s set aside: %s", number, why)
+        row.fate, row.note = Fate.ASIDE, why
         _attempt(session, lambda: trouble.apologise(session, home.house, row, now))
-        detail = f"Mail {number} was set aside: {note}. `pbem retry {number}` queues it again."
-        _attempt(session, lambda: trouble.alert(session, home.house, detail, now, row.match))
+        # Anybody may send such mails, and alerts draw on the part of the quota kept for reports.
+        if marks.renew(session, f"aside {why}"[:200], now, _DAY):
+            detail = f"Mail {number} was set aside: {why}. `pbem retry {number}` queues it again."
+            _attempt(session, lambda: trouble.alert(session, home.house, detail, now, row.match))
 
 
-def _postpone(home: Home, name: str, now: datetime, error: Exception) -> None:
+def _postpone(home: Home, name: str, now: datetime, why: str) -> None:
     """One broken match must not hold up the others."""
-    detail = f"The match {name} could not move on: {_describe(error)}. It is retried every hour."
+    detail = f"The match {name} could not move on: {why}. It is retried every hour."
     log.error("%s", detail)
     with home.database.transaction() as session:
         session.get_one(MatchRow, name).wake_at = now + _RETRY_ALARM
-        _attempt(session, lambda: trouble.alert(session, home.house, detail, now, name))
+        if marks.get(session, STUCK + name) is None:
+            marks.put(session, STUCK + name, now, detail)
+            _attempt(session, lambda: trouble.alert(session, home.house, detail, now, name))
 
 
-def _attempt(session: Session, tell: Callable[[], None]) -> None:
-    """Telling people may run into the very fault that it reports."""
+def _attempt(session: Session, work: Callable[[], None]) -> None:
+    """Work that may run into a broken match, and can be done without."""
     try:
         with session.begin_nested():
-            tell()
-    except PASSING_FAULTS:
-        raise
+            work()
     except Exception as error:
-        log.error("could not report the fault: %s", _describe(error))
+        if database_failed(error):
+            raise
+        log.error("could not tell the match: %s", describe(error))

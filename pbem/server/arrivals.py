@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import select
 
@@ -11,11 +12,14 @@ from pbem.mail.imap import Arrival, Mailbox
 from pbem.mail.poller import Poller
 from pbem.mail.receiver import Receiver
 from pbem.server.config import Imap, Listen
-from pbem.server.home import BEGAN, Home
+from pbem.server.home import BEGAN, Clock, Home
+from pbem.server.watch import Watch
 from pbem.store import marks
 from pbem.store.tables import CursorRow, InboxRow
 
-Clock = Callable[[], datetime]
+# The mark of the last whole pass over the mailbox.
+POLLED = "polled"
+_MARK_EVERY = timedelta(minutes=1)
 
 
 def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -> None:
@@ -28,9 +32,12 @@ def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -
 
 
 def receiver_for(home: Home, listen: Listen, clock: Clock, stored: Callable[[], None]) -> Receiver:
+    watch = Watch(home, clock)
+
     def store(raw: bytes, _sender: str, _recipients: tuple[str, ...]) -> None:
         # Only under LMTP is there a mail server in front, to have checked the sender.
-        store_mail(home, raw, clock(), direct=not listen.lmtp)
+        with watch.over("storing"):
+            store_mail(home, raw, clock(), direct=not listen.lmtp)
         stored()
 
     host, port = listen.host_and_port
@@ -52,9 +59,15 @@ class Account:
     def name(self) -> str:
         return f"{self.imap.endpoint.user} at {self.imap.endpoint.host}"
 
-    def poller(
-        self, synced: Callable[[datetime], object], failed: Callable[[Exception], object]
-    ) -> Poller:
+    def poller(self, synced: Callable[[datetime], object]) -> Poller:
+        watch = Watch(self.home, self.clock)
+
+        def note(started_at: datetime) -> None:
+            synced(started_at)
+            with self.home.database.transaction() as session:
+                marks.renew(session, POLLED, started_at, _MARK_EVERY)
+            watch.passed("polling")
+
         with self.home.database.reading() as session:
             began = marks.get(session, BEGAN)
         assert began
@@ -69,8 +82,8 @@ class Account:
             mailbox=mailbox,
             cursors=self._cursors,
             store=self._store,
-            synced=synced,
-            failed=failed,
+            synced=note,
+            failed=partial(watch.failed, "polling"),
             clock=self.clock,
             interval=self.imap.poll_seconds,
         )

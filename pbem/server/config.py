@@ -1,20 +1,35 @@
 """The settings in `pbem.toml`."""
 
+import difflib
 import os
+import re
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, PositiveFloat, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
 
 from pbem.games.values import Value
 from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.referee.house import House, Limits
 from pbem.resources import UserError
+from pbem.store.database import postgresql_url
 
 DEFAULT_LISTEN = "127.0.0.1:8025"
-_COMMAND_SECONDS = 60
+COMMAND_SECONDS = 60
+_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f:.]+", re.ASCII)
 
 
 def _address(text: str) -> str:
@@ -23,15 +38,41 @@ def _address(text: str) -> str:
     return text.lower()
 
 
+def _host_and_port(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    host = host.strip("[]")
+    if not _HOST.fullmatch(host) or not re.fullmatch("[0-9]{1,5}", port) or int(port) >= 2**16:
+        raise UserError(f"{text!r} is not HOST:PORT, such as {DEFAULT_LISTEN}")
+    return host, int(port)
+
+
+def _read_by(parse: Callable[[str], object]) -> AfterValidator:
+    """Keeps the text, and has the setting's name put before whatever is wrong with it."""
+
+    def check(text: str) -> str:
+        try:
+            parse(text)
+        except UserError as error:
+            raise ValueError(str(error)) from None
+        return text
+
+    return AfterValidator(check)
+
+
 Address = Annotated[str, AfterValidator(_address)]
 
 
 class Account(Value):
-    url: str
+    url: Annotated[str, _read_by(Endpoint.parse)]
     # A shell command that prints the password, or the XOAUTH2 token.
     password_command: str = ""
     auth: Literal["password", "xoauth2"] = "password"
     ca_file: Path | None = None
+
+    @field_validator("ca_file")
+    @classmethod
+    def _in_the_home(cls, file: Path | None, info: ValidationInfo) -> Path | None:
+        return file and Path(info.context or ".", file)
 
     @property
     def endpoint(self) -> Endpoint:
@@ -41,19 +82,22 @@ class Account(Value):
     def login(self) -> Login:
         return Login(self._secret, oauth=self.auth == "xoauth2")
 
+    @property
+    def variable(self) -> str:
+        return f"PBEM_{self.endpoint.protocol.upper()}_PASSWORD"
+
     def _secret(self) -> str:
-        variable = f"PBEM_{self.endpoint.protocol.upper()}_PASSWORD"
-        if secret := os.environ.get(variable):
+        if secret := os.environ.get(self.variable):
             return secret
         if not self.password_command:
-            raise UserError(f"{variable} is not set")
+            raise UserError(f"{self.variable} is not set")
         done = subprocess.run(
             self.password_command,
             shell=True,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=_COMMAND_SECONDS,
+            timeout=COMMAND_SECONDS,
         )
         if done.returncode:
             raise UserError(f"the password command exited with {done.returncode}")
@@ -61,31 +105,53 @@ class Account(Value):
 
 
 class Imap(Account):
-    poll_seconds: PositiveFloat = 30
+    poll_seconds: Annotated[float, Field(gt=0, le=1800)] = 30
     move_to: str = ""
 
 
+class Smtp(Account):
+    # The most mails in any 24 hours.
+    daily_quota: PositiveInt | None = None
+    # How many of them only essential mail may use. A quarter, if it is not given.
+    reserve: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.reserve and self.reserve >= (self.daily_quota or 0):
+            raise ValueError("reserve is a part of daily_quota, which must be set and be larger")
+        return self
+
+    def allows(self, sent: int, *, essential: bool) -> bool:
+        """Whether one more mail may go, when so many went in the last 24 hours."""
+        if self.daily_quota is None:
+            return True
+        reserve = self.daily_quota // 4 if self.reserve is None else self.reserve
+        return sent < self.daily_quota - (0 if essential else reserve)
+
+
 class Listen(Value):
-    address: str = DEFAULT_LISTEN
+    address: Annotated[str, _read_by(_host_and_port)] = DEFAULT_LISTEN
     lmtp: bool = False
 
     @property
     def host_and_port(self) -> tuple[str, int]:
-        host, _, port = self.address.rpartition(":")
-        if not host or not port.isdecimal() or int(port) >= 2**16:
-            raise UserError(f"listen.address: {self.address!r} is not HOST:PORT")
-        return host.strip("[]"), int(port)
+        return _host_and_port(self.address)
 
 
 class Config(Value):
     address: Address
     operator: Address = ""
+    # A shell command that is given each lasting failure, for when mail cannot carry it.
+    alert_command: str = ""
+    alert_minutes: Annotated[float, Field(ge=0, le=10_000)] = 15
     rehearsal: bool = False
     plus_addressing: bool = True
     trusted_host: str = ""
-    database: str = ""
+    database: Annotated[str, _read_by(lambda url: url and postgresql_url(url))] = ""
+    # 0 keeps mail for ever.
+    keep_days: Annotated[int, Field(ge=0, le=36_500)] = 90
     imap: Imap | None = None
-    smtp: Account | None = None
+    smtp: Smtp | None = None
     listen: Listen | None = None
     limits: Limits = Limits()
 
@@ -96,8 +162,6 @@ class Config(Value):
         for protocol, account in (("imap", self.imap), ("smtp", self.smtp)):
             if account and account.endpoint.protocol != protocol:
                 raise ValueError(f"{protocol}.url must start with {protocol}:// or {protocol}s://")
-        if self.listen:
-            _ = self.listen.host_and_port
         return self
 
     @property
@@ -116,12 +180,39 @@ class Config(Value):
         )
 
 
-def parse_config(document: dict[str, Any], origin: str = "") -> Config:
+_TABLES: dict[str, type[Value]] = {
+    "": Config,
+    "imap": Imap,
+    "smtp": Smtp,
+    "listen": Listen,
+    "limits": Limits,
+}
+
+
+def parse_config(document: dict[str, Any], file: Path | None = None) -> Config:
     try:
-        return Config.model_validate(document)
+        return Config.model_validate(document, context=file and file.parent)
     except ValidationError as error:
+        # A misspelt key is both unknown and missing, and the unknown one shows the mistake.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        key = ".".join(map(str, first["loc"]))
-        why = "unknown setting" if first["type"] == "extra_forbidden" else first["msg"]
-        parts = (origin, key, why.removeprefix("Value error, "))
-        raise UserError(": ".join(filter(None, parts))) from error
+        parts = (str(file or ""), ".".join(map(str, first["loc"])), _what_is_wrong(first))
+        raise UserError(": ".join(filter(None, parts))) from None
+
+
+def _what_is_wrong(error: ErrorDetails) -> str:
+    match error["type"], error["loc"]:
+        case "extra_forbidden", (*table, key):
+            return f"unknown setting{_hint(''.join(map(str, table)), str(key))}"
+        case "missing", _:
+            return "this setting is needed"
+        case "model_type", (*_, key):
+            return f"it must be a table, that starts with the line [{key}]"
+    return error["msg"].removeprefix("Value error, ")
+
+
+def _hint(table: str, key: str) -> str:
+    if owners := [name for name, model in _TABLES.items() if key in model.model_fields]:
+        places = (f"under [{name}]" if name else "above the first [table]" for name in owners)
+        return f" here: it goes {' or '.join(places)}"
+    close = difflib.get_close_matches(key.lower(), _TABLES[table].model_fields, 1)
+    return f": did you mean {close[0]}?" if close else ""

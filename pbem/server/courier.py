@@ -1,63 +1,113 @@
 """Sends the outbox. A mail is marked only after it went, so a crash resends it and loses none."""
 
 import logging
+from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime, timedelta
 
-from pbem.mail.errors import Deferred, Rejected
+from sqlmodel import Session
+
+from pbem.mail.errors import Deferred, Rejected, Unavailable
 from pbem.mail.sending import MaildirSender, Sender, SmtpSender
 from pbem.referee import trouble
 from pbem.referee.match import Match
+from pbem.server.errors import describe
 from pbem.server.home import Home
+from pbem.server.layout import MAILDIR
 from pbem.store import outbox
 from pbem.store.tables import Delivery, OutboxRow
 
 log = logging.getLogger(__name__)
 
-MAILDIR = "outbox"
+# How long a silent SMTP server is waited for: as a rule, and when a person or an MTA waits too.
+PATIENT_SECONDS, HURRIED_SECONDS = 60.0, 10.0
+
 _FIRST_WAIT = timedelta(seconds=5)
-_GIVE_UP = timedelta(days=5)
+# Both must pass, or an outage would use up a mail's time before its first try.
+_GIVE_UP, _FEWEST_ATTEMPTS = timedelta(days=5), 24
 
 
-def sender_for(home: Home) -> Sender:
+def sender_for(home: Home, timeout: float = PATIENT_SECONDS) -> Sender:
     smtp = home.config.smtp
     if smtp is None:
         return MaildirSender(home.path / MAILDIR)
     login = smtp.login if smtp.endpoint.user else None
-    return SmtpSender(smtp.endpoint, login, local_hostname=home.house.domain)
+    return SmtpSender(smtp.endpoint, login, local_hostname=home.house.domain, timeout=timeout)
 
 
 def send_next(home: Home, sender: Sender, now: datetime) -> bool:
     """False if nothing is due. Raises `Unavailable` when nothing can be sent just now."""
     with home.database.sending():
         with home.database.reading() as session:
-            mail = outbox.next_due(session, now)
+            mail = next_allowed(session, home, now)
         if mail is None:
             return False
-        mail.attempts += 1
+        # A database that takes no writes must stop the mail here, or it would go out for ever.
+        mail.due = now
+        _save(home, mail)
         try:
             sender.send(home.config.address, mail.recipient, mail.raw)
         except (Rejected, Deferred) as error:
             _note_failure(mail, error, now)
         else:
-            mail.delivery, mail.due, mail.note = Delivery.SENT, now, ""
-        with home.database.transaction() as session:
-            session.add(mail)
-            if mail.delivery == Delivery.FAILED and mail.match and mail.seat:
-                trouble.note_bounce(Match.load(session, home.house, mail.match, now), mail.seat)
+            mail.delivery, mail.note = Delivery.SENT, ""
+        mail.attempts += 1
+        _save(home, mail)
+    level = logging.WARNING if mail.note else logging.INFO
+    log.log(level, "outgoing mail %s %s: %s", mail.id, mail.delivery, mail.note or mail.recipient)
+    if mail.delivery == Delivery.FAILED:
+        _note_bounce(home, mail, now)
     return True
 
 
-def send_all(home: Home, now: datetime) -> None:
-    with closing(sender_for(home)) as sender:
-        while send_next(home, sender, now):
+def send_all(
+    home: Home,
+    now: datetime,
+    timeout: float = PATIENT_SECONDS,
+    stopped: Callable[[], bool] = lambda: False,
+) -> None:
+    with closing(sender_for(home, timeout)) as sender:
+        while not stopped() and send_next(home, sender, now):
             pass
 
 
+def next_allowed(session: Session, home: Home, now: datetime) -> OutboxRow | None:
+    """The oldest mail that is due, and that the daily quota lets go."""
+    smtp, mail = home.config.smtp, outbox.next_due(session, now)
+    if mail is None or smtp is None or smtp.daily_quota is None:
+        return mail
+    sent = outbox.sent_today(session, now)
+    if smtp.allows(sent, essential=False):
+        return mail
+    mail = outbox.next_due(session, now, essential=True)
+    if mail and not smtp.allows(sent, essential=True):
+        raise Unavailable(
+            f"the daily quota of {smtp.daily_quota} mails is spent, and reports are waiting:"
+            " they go as it frees up, or raise smtp.daily_quota"
+        )
+    return mail
+
+
+def _save(home: Home, mail: OutboxRow) -> None:
+    with home.database.transaction() as session:
+        session.add(mail)
+
+
 def _note_failure(mail: OutboxRow, error: Exception, now: datetime) -> None:
-    mail.note = str(error)
-    if isinstance(error, Rejected) or now - mail.queued > _GIVE_UP:
-        mail.delivery, mail.due = Delivery.FAILED, now
+    mail.note = describe(error)
+    hopeless = now - mail.queued > _GIVE_UP and mail.attempts >= _FEWEST_ATTEMPTS
+    if isinstance(error, Rejected) or hopeless:
+        mail.delivery = Delivery.FAILED
     else:
-        mail.due = now + min(_FIRST_WAIT * 2 ** min(mail.attempts - 1, 12), outbox.LONGEST_WAIT)
-    log.warning("outgoing mail %s %s: %s", mail.id, mail.delivery, error)
+        mail.due = now + min(_FIRST_WAIT * 2 ** min(mail.attempts, 12), outbox.LONGEST_WAIT)
+
+
+def _note_bounce(home: Home, mail: OutboxRow, now: datetime) -> None:
+    """In a transaction of its own, so that a broken match cannot hold up the outbox."""
+    if not (mail.match and mail.seat):
+        return
+    try:
+        with home.database.transaction() as session:
+            trouble.note_bounce(Match.load(session, home.house, mail.match, now), mail.seat)
+    except Exception as error:
+        log.error("could not tell %s of a bounce: %s", mail.match, describe(error))

@@ -1,6 +1,7 @@
 """A home: the folder with the settings and the database."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,14 +10,16 @@ from jinja2 import Environment, StrictUndefined
 
 from pbem.referee.house import House
 from pbem.resources import UserError, read_toml
+from pbem.server import backups
 from pbem.server.config import Config, parse_config
+from pbem.server.layout import DATABASE, SETTINGS, make_folder, write_private
 from pbem.store import marks, schema
 from pbem.store.database import Database
 
-SETTINGS = "pbem.toml"
-DATABASE = "pbem.db"
 # Mail that reached the mailbox before this mark is not ours to answer.
 BEGAN = "began"
+
+Clock = Callable[[], datetime]
 
 
 def real_clock() -> datetime:
@@ -32,14 +35,28 @@ class Home:
 
 
 def open_home(path: Path) -> Home:
+    return prepare(load_home(path))
+
+
+def load_home(path: Path) -> Home:
+    """Reads the settings, and does not touch the database."""
     if not (path / SETTINGS).exists():
         raise UserError(f"{path} has no {SETTINGS}: run `pbem init` there, or give --home")
-    config = parse_config(read_toml(path / SETTINGS), str(path / SETTINGS))
-    if not config.database:
-        (path / DATABASE).touch(mode=0o600)
-    database = Database(config.database or path / DATABASE)
-    schema.upgrade(database)
-    home = Home(path, config, config.house, database)
+    return home_with(path, parse_config(read_toml(path / SETTINGS), path / SETTINGS))
+
+
+def home_with(path: Path, config: Config) -> Home:
+    return Home(path, config, config.house, Database(config.database or path / DATABASE))
+
+
+def prepare(home: Home) -> Home:
+    """Create the database, or bring it up to date."""
+    database = home.database
+    if database.file and not database.file.exists():
+        database.file.touch(mode=0o600)
+    schema.upgrade(
+        database, lambda: backups.keep_safe(home.path, database, "upgrade", real_clock())
+    )
     with database.reading() as session:
         began = marks.get(session, BEGAN)
     if began is None:
@@ -51,11 +68,12 @@ def open_home(path: Path) -> Home:
 def create_home(path: Path, config: Config) -> Home:
     if (path / SETTINGS).exists():
         raise UserError(f"{path / SETTINGS} already exists: edit it, or choose another --home")
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.chmod(0o700)
+    home = home_with(path, config)
+    make_folder(path)
+    # The settings come last, so that `init` can be run again if the database fails.
+    prepare(home)
     environment = Environment(undefined=StrictUndefined, trim_blocks=True)
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
     template = environment.from_string(Path(__file__).with_name("pbem.toml.j2").read_text("utf-8"))
-    (path / SETTINGS).touch(mode=0o600)
-    (path / SETTINGS).write_text(template.render(config=config), encoding="utf-8")
-    return open_home(path)
+    write_private(path / SETTINGS, template.render(config=config).encode())
+    return home

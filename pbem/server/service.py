@@ -3,38 +3,58 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, closing
-from datetime import datetime
-from functools import partial
+from contextlib import ExitStack, closing, suppress
+from datetime import datetime, timedelta
 
-from pbem.mail.errors import Unavailable
 from pbem.mail.poller import Poller
-from pbem.referee import pausing
-from pbem.referee.conclusion import conclude
-from pbem.referee.match import Match
-from pbem.server import agenda, courier
-from pbem.server.arrivals import Account, Clock, receiver_for
-from pbem.server.home import Home
+from pbem.resources import UserError
+from pbem.server import agenda, courier, layout
+from pbem.server.arrivals import Account, receiver_for
+from pbem.server.errors import describe
+from pbem.server.home import Clock, Home
+from pbem.server.watch import Step, Watch
 from pbem.store import matches
+from pbem.store.database import OutboxBusy
 
 log = logging.getLogger(__name__)
 
 # How often to look for work that another process stored, or that the clock made due.
 _GLANCE_SECONDS = 0.5
 _LONGEST_PAUSE = 60.0
+_STOP_SECONDS = 5.0
+# A longer gap between glances is an outage: the machine slept, or its clock jumped.
+_LONGEST_GAP = timedelta(minutes=10)
+_TIDY_EVERY = timedelta(hours=1)
 
 
 def tick(home: Home, clock: Clock) -> None:
-    """One pass. If the mailbox cannot be read, deadlines wait, and its error is raised last."""
-    read_until: list[datetime] = []
-    try:
+    """One pass. A step that fails does not stop the next, and the first error is raised last."""
+    watch, read_until = Watch(home, clock), list[datetime]()
+
+    def poll() -> None:
         if home.config.imap:
-            Account(home, home.config.imap, clock).poller(read_until.append, log.error).poll_once()
+            Account(home, home.config.imap, clock).poller(read_until.append).poll_once()
         else:
             read_until.append(clock())
-    finally:
+
+    def referee() -> None:
         agenda.do_all(home, clock(), max(read_until, default=None))
-        courier.send_all(home, clock())
+        agenda.tidy(home, clock())
+
+    steps: dict[Step, Callable[[], None]] = {
+        "polling": poll,
+        "refereeing": referee,
+        "sending": lambda: courier.send_all(home, clock()),
+    }
+    errors = []
+    for step, work in steps.items():
+        try:
+            with suppress(OutboxBusy), watch.over(step):
+                work()
+        except Exception as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
 
 
 class Service:
@@ -48,75 +68,103 @@ class Service:
         self._mail_out = threading.Event()
         self._poller: Poller | None = None
         self._synced_at: datetime | None = None
+        self._glanced_at: datetime | None = None
+        self._tidied_at: datetime | None = None
+        self._death = ""
 
     def stop(self) -> None:
+        """From any thread, but not from a signal handler, since it takes locks."""
         for event in (self._stop, self._work, self._mail_out):
             event.set()
 
     def run(self) -> None:
-        config = self.home.config
+        home, config = self.home, self.home.config
         with ExitStack() as running:
-            sender = running.enter_context(closing(courier.sender_for(self.home)))
+            running.enter_context(layout.serving(home.path))
             if config.receiver:
-                receiver = receiver_for(self.home, config.receiver, self.clock, self._work.set)
+                receiver = receiver_for(home, config.receiver, self.clock, self._work.set)
                 receiver.start()
                 running.callback(receiver.stop)
                 log.info("listening on %s:%s", config.receiver.host_and_port[0], receiver.port)
-                self._allow_for_retries()
             if config.imap:
-                account = Account(self.home, config.imap, self.clock)
-                poller = self._poller = account.poller(self._synced, self._poll_failed)
-                self._spawn(running, lambda: poller.run(self._stop))
-            send = partial(courier.send_next, self.home, sender)
-            self._spawn(running, lambda: self._repeat(lambda: send(self.clock()), self._mail_out))
+                poller = self._poller = Account(home, config.imap, self.clock).poller(self._synced)
+                self._spawn(running, "polling", lambda: poller.run(self._stop))
+            self._spawn(running, "sending", self._send)
             log.info("serving %s", config.address)
-            self._repeat(self._referee, self._work)
+            self._repeat("refereeing", self._referee, self._work)
+        if self._death:
+            raise UserError(self._death)
         log.info("stopped")
 
-    def _spawn(self, running: ExitStack, task: Callable[[], None]) -> None:
-        thread = threading.Thread(target=task, daemon=True)
+    def _spawn(self, running: ExitStack, step: Step, task: Callable[[], None]) -> None:
+        """If the thread dies the server stops, for its supervisor to start it again."""
+
+        def guarded() -> None:
+            try:
+                task()
+            except BaseException as error:
+                self._death = f"stopped, because {step} died: {describe(error)}"
+                self.stop()
+
+        thread = threading.Thread(target=guarded, name=step, daemon=True)
         thread.start()
-        running.callback(thread.join, 10)
+        running.callback(thread.join, _STOP_SECONDS)
         running.callback(self.stop)
 
-    def _repeat(self, step: Callable[[], bool], wanted: threading.Event) -> None:
+    def _repeat(self, step: Step, work: Callable[[], bool], wanted: threading.Event) -> None:
         """Run a step for as long as it finds work, and outlive whatever it raises."""
-        pause = _GLANCE_SECONDS
+        watch, pause = Watch(self.home, self.clock), _GLANCE_SECONDS
         while not self._stop.is_set():
             wanted.clear()
             try:
-                if not step():
-                    wanted.wait(_GLANCE_SECONDS)
-                pause = _GLANCE_SECONDS
-            except (Unavailable, *agenda.PASSING_FAULTS) as error:
-                log.warning("%s", getattr(error, "orig", error))
+                found = work()
+            except OutboxBusy:
+                continue
+            except Exception as error:
+                watch.failed(step, error)
                 self._stop.wait(pause)
                 pause = min(pause * 2, _LONGEST_PAUSE)
+            else:
+                watch.passed(step)
+                pause = _GLANCE_SECONDS
+                if not found:
+                    wanted.wait(_GLANCE_SECONDS)
+
+    def _send(self) -> None:
+        with closing(courier.sender_for(self.home)) as sender:
+            self._repeat(
+                "sending",
+                lambda: courier.send_next(self.home, sender, self.clock()),
+                self._mail_out,
+            )
 
     def _referee(self) -> bool:
-        now = self.clock()
-        read_until = self._synced_at if self._poller else now
-        if agenda.do_next(self.home, now, read_until and min(read_until, now)):
+        synced_at, now = self._synced_at, self.clock()
+        # It stays unset if this glance fails, as the receiver was then turning mail away too.
+        glanced_at, self._glanced_at = self._glanced_at, None
+        if self.home.config.receiver and (glanced_at is None or now - glanced_at > _LONGEST_GAP):
+            agenda.allow_for_retries(self.home, now)
+        if synced_at and synced_at > now:
+            # The clock went back, so that pass vouches for nothing.
+            synced_at = self._synced_at = None
+        found = agenda.do_next(self.home, now, synced_at if self._poller else now)
+        if found:
             self._mail_out.set()
-            return True
+        else:
+            self._rest(now)
+        self._glanced_at = now
+        return found
+
+    def _rest(self, now: datetime) -> None:
         if self._poller:
             with self.home.database.reading() as session:
                 waking = matches.next_to_wake(session)
             if waking and waking[1] <= now:
                 self._poller.nudge()
-        return False
+        if self._tidied_at is None or abs(now - self._tidied_at) > _TIDY_EVERY:
+            self._tidied_at = now
+            agenda.tidy(self.home, now)
 
     def _synced(self, started_at: datetime) -> None:
         self._synced_at = started_at
         self._work.set()
-
-    def _poll_failed(self, error: Exception) -> None:
-        log.warning("%s", getattr(error, "orig", error))
-
-    def _allow_for_retries(self) -> None:
-        now = self.clock()
-        with self.home.database.transaction() as session:
-            for name in matches.due(session, now):
-                match = Match.load(session, self.home.house, name, now)
-                pausing.allow_for_retries(match)
-                conclude(match)

@@ -3,16 +3,44 @@
 import fcntl
 import sqlite3
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, OperationalError
 from sqlmodel import Session
 
+from pbem.resources import UserError
+
+BUSY_SECONDS = 30
 _WRITER_LOCK = text("SELECT pg_advisory_xact_lock(7062101)")
-_SENDER_LOCK = text("SELECT pg_advisory_xact_lock(7062102)")
-_BUSY_SECONDS = 30
+_SENDER_LOCK = text("SELECT pg_try_advisory_xact_lock(7062102)")
+_CONNECT_SECONDS = 10
+_SENDER_TRIES, _SENDER_PAUSE = 500, 0.01
+
+
+class OutboxBusy(Exception):
+    """Another process is sending, and will send what this one would have."""
+
+
+def database_failed(error: BaseException) -> bool:
+    """Whether the database is full, locked, gone or damaged, and the work is not to blame."""
+    return isinstance(error, OperationalError | InterfaceError) or type(error) is DatabaseError
+
+
+def postgresql_url(place: str) -> URL:
+    """No error repeats the URL, which may hold a password."""
+    try:
+        url = make_url(place)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise UserError("it must look like postgresql://user@host/name; leave it out for SQLite")
+    return url.set(drivername="postgresql+psycopg")
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
@@ -28,31 +56,57 @@ def _begin_sqlite(connection: Connection) -> None:
 
 
 def _begin_postgresql(connection: Connection) -> None:
-    if not connection.get_execution_options().get("reading"):
+    if connection.get_execution_options().get("reading"):
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    else:
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
         connection.execute(_WRITER_LOCK)
 
 
-def _engine(parsed: URL) -> Engine:
-    # Parameters hold mail, keys and the dice secret, and errors end up in logs.
-    if parsed.get_backend_name() == "sqlite":
-        engine = create_engine(
-            parsed, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS}
-        )
-        event.listen(engine, "connect", _prepare_sqlite)
-        event.listen(engine, "begin", _begin_sqlite)
-    else:
-        driven = parsed.set(drivername="postgresql+psycopg")
-        engine = create_engine(driven, hide_parameters=True, pool_pre_ping=True)
-        event.listen(engine, "begin", _begin_postgresql)
+def _without_nul(value: Any) -> Any:
+    """PostgreSQL's text holds no NUL. Mail is bytes and JSON escapes it, so only labels lose it."""
+    match value:
+        case str() if "\0" in value:
+            return value.replace("\0", "\ufffd")
+        case dict():
+            return {name: _without_nul(each) for name, each in value.items()}
+        case list():
+            return [_without_nul(each) for each in value]
+    return value
+
+
+def _clean_parameters(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
+    return statement, _without_nul(parameters)
+
+
+# Parameters hold mail, keys and the dice secret, and errors end up in logs.
+_create_engine = partial(create_engine, hide_parameters=True)
+
+
+def _sqlite(file: Path) -> Engine:
+    url = URL.create("sqlite", database=str(file))
+    engine = _create_engine(url, connect_args={"timeout": BUSY_SECONDS})
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _postgresql(place: str) -> Engine:
+    options = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8"}
+    try:
+        engine = _create_engine(postgresql_url(place), pool_pre_ping=True, connect_args=options)
+    except ImportError as error:
+        raise UserError("PostgreSQL needs psycopg: install pbem as 'pbem[postgresql]'") from error
+    event.listen(engine, "begin", _begin_postgresql)
+    event.listen(engine, "before_cursor_execute", _clean_parameters, retval=True, named=True)
     return engine
 
 
 class Database:
     def __init__(self, place: str | Path) -> None:
-        """`place` is a SQLite file, or a PostgreSQL URL."""
+        """`place` is a SQLite file, or a PostgreSQL URL. Nothing is opened yet."""
         self.file = place if isinstance(place, Path) else None
-        url = URL.create("sqlite", database=str(place)) if self.file else make_url(str(place))
-        self.engine = _engine(url)
+        self.engine = _sqlite(self.file) if self.file else _postgresql(str(place))
         # SQLite waits for its lock by sleeping, which is slow between threads of one process.
         self._writing = threading.Lock()
         self._reader = self.engine.execution_options(reading=True)
@@ -75,20 +129,48 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
+        """Sees the database as it was at its first query, and keeps no writer waiting."""
         with Session(self._reader) as session:
             yield session
+
+    def peeking(self) -> Connection:
+        """A connection that changes no byte of a file that may not be ours."""
+        file = self.file
+        if file is None:
+            return self._reader.connect()
+        # A writer folds an old log into the file as it closes, and a reader leaves a new one.
+        mode = "ro" if file.with_name(f"{file.name}-wal").exists() else "rw"
+        uri = f"{file.absolute().as_uri()}?mode={mode}"
+        connect = partial(sqlite3.connect, uri, uri=True, timeout=BUSY_SECONDS)
+        return create_engine("sqlite://", creator=connect, poolclass=NullPool).connect()
 
     @contextmanager
     def sending(self) -> Iterator[None]:
         """Claims the outbox. The claim dies with its process, so a crash delays no mail."""
         if self.file is None:
             with self._reader.connect() as connection:
-                connection.execute(_SENDER_LOCK)
+                _claim(lambda: bool(connection.scalar(_SENDER_LOCK)))
                 yield
         else:
             with self.file.with_suffix(".sending").open("a") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+                _claim(partial(try_lock, lock))
                 yield
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def try_lock(file: IO[str]) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _claim(attempt: Callable[[], bool]) -> None:
+    for _ in range(_SENDER_TRIES):
+        if attempt():
+            return
+        time.sleep(_SENDER_PAUSE)
+    raise OutboxBusy("another pbem is sending the outbox")

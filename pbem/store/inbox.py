@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, func
+from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
 from pbem.store.tables import Fate, InboxRow
@@ -37,3 +38,17 @@ def senders(session: Session, fate: Fate, match: str, since: datetime) -> Sequen
         or_(InboxRow.match == match, col(InboxRow.match).is_(None)),
     )
     return session.exec(query.distinct().order_by(InboxRow.sender)).all()
+
+
+def listed(session: Session, fate: Fate) -> Sequence[InboxRow]:
+    """Oldest first, without their bytes."""
+    query = select(InboxRow).where(InboxRow.fate == fate).order_by(col(InboxRow.id))
+    return session.exec(query.options(defer(InboxRow.raw))).all()  # type: ignore[arg-type]
+
+
+def last_number(session: Session) -> int:
+    return session.exec(select(func.max(InboxRow.id))).one() or 0
+
+
+def after(session: Session, number: int) -> Sequence[InboxRow]:
+    return session.exec(select(InboxRow).where(col(InboxRow.id) > number)).all()

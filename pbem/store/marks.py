@@ -1,8 +1,9 @@
 """When things last happened to the server itself."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from pbem.store.tables import MarkRow
 
@@ -13,3 +14,21 @@ def get(session: Session, name: str) -> MarkRow | None:
 
 def put(session: Session, name: str, at: datetime, note: str = "") -> None:
     session.merge(MarkRow(name=name, at=at, note=note))
+
+
+def renew(session: Session, name: str, now: datetime, period: timedelta) -> bool:
+    """Set a mark unless it is fresh, for what is done once a period. True if it was set."""
+    mark = get(session, name)
+    if mark and abs(now - mark.at) < period:
+        return False
+    put(session, name, now)
+    return True
+
+
+def clear(session: Session, name: str) -> None:
+    if mark := get(session, name):
+        session.delete(mark)
+
+
+def starting(session: Session, prefix: str) -> Sequence[MarkRow]:
+    return session.exec(select(MarkRow).where(col(MarkRow.name).startswith(prefix))).all()

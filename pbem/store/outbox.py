@@ -1,13 +1,16 @@
 """Queries on the mail that goes out."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, func
+from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
 from pbem.store.tables import Delivery, OutboxRow
 
 LONGEST_WAIT = timedelta(hours=1)
+_DAY = timedelta(days=1)
 
 _NEXT = (
     select(OutboxRow)
@@ -23,7 +26,22 @@ _NEXT = (
     .order_by(col(OutboxRow.id))
     .limit(1)
 )
+_NEXT_ESSENTIAL = _NEXT.where(col(OutboxRow.essential))
 
 
-def next_due(session: Session, now: datetime) -> OutboxRow | None:
-    return session.exec(_NEXT, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
+def next_due(session: Session, now: datetime, *, essential: bool = False) -> OutboxRow | None:
+    query = _NEXT_ESSENTIAL if essential else _NEXT
+    return session.exec(query, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
+
+
+def sent_today(session: Session, now: datetime) -> int:
+    """In the last 24 hours, as providers count, or in the next 24 if the clock went back."""
+    recent = col(OutboxRow.due).between(now - _DAY, now + _DAY)
+    query = select(func.count()).where(OutboxRow.delivery == Delivery.SENT, recent)
+    return session.exec(query).one()
+
+
+def listed(session: Session, delivery: Delivery) -> Sequence[OutboxRow]:
+    """Oldest first, without their bytes."""
+    query = select(OutboxRow).where(OutboxRow.delivery == delivery).order_by(col(OutboxRow.id))
+    return session.exec(query.options(defer(OutboxRow.raw))).all()  # type: ignore[arg-type]

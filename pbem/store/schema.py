@@ -9,6 +9,7 @@ from pbem.resources import UserError
 from pbem.store.database import Database
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+VERSION_TABLE = "alembic_version"
 
 
 def revisions() -> list[str]:
@@ -17,36 +18,44 @@ def revisions() -> list[str]:
 
 
 def revision_of(database: Database) -> str | None:
-    with database.reading() as session:
-        connection = session.connection()
-        if not inspect(connection).has_table("alembic_version"):
+    """None for an empty database. One that this pbem cannot use is refused, and left as it is."""
+    with database.peeking() as connection:
+        tables = inspect(connection).get_table_names()
+        if not tables:
             return None
-        return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
+        query = text(f"SELECT version_num FROM {VERSION_TABLE}")
+        found = connection.scalar(query) if VERSION_TABLE in tables else None
+    if found is None:
+        raise UserError("the database holds another program's tables: give pbem an empty one")
+    if found not in revisions():
+        raise UserError(f"the database (schema {found}) is from a newer pbem: upgrade pbem")
+    return str(found)
 
 
 def upgrade(database: Database, back_up: Callable[[], object] = lambda: None) -> None:
     """Create or migrate the schema. `back_up` runs before an existing one is changed."""
-    current, known = revision_of(database), revisions()
-    if current == known[-1]:
+    current, latest = revision_of(database), revisions()[-1]
+    if current == latest:
         return
-    if current is not None and current not in known:
-        raise UserError(f"the database (schema {current}) is from a newer pbem: upgrade pbem")
     if current is not None:
         back_up()
-    _migrate(database)
+    migrate(database, latest)
 
 
-def _migrate(database: Database) -> None:
+def migrate(database: Database, revision: str) -> None:
+    """One transaction: a migration that fails changes nothing."""
     from alembic import command  # Slow to import, and needed once a release at most.
     from alembic.config import Config
 
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    with database.engine.connect() as connection:
-        if connection.dialect.name == "sqlite":
-            # A batch migration rebuilds a table, which would take its children with it.
-            connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
-        with connection.begin():
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
-    database.engine.dispose()
+    try:
+        with database.engine.connect() as connection:
+            if connection.dialect.name == "sqlite":
+                # A batch migration rebuilds a table, which would take its children with it.
+                connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
+            with connection.begin():
+                config.attributes["connection"] = connection
+                command.upgrade(config, revision)
+    finally:
+        database.close()

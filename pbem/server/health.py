@@ -1,0 +1,100 @@
+"""How the server is doing, and what of that needs the operator."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from sqlmodel import Session
+
+from pbem.games.values import Value
+from pbem.mail.errors import Unavailable
+from pbem.server import courier, layout
+from pbem.server.agenda import STUCK
+from pbem.server.arrivals import POLLED
+from pbem.server.faults import Faults
+from pbem.server.home import BEGAN, Home
+from pbem.store import inbox, marks, matches, outbox
+from pbem.store.tables import Delivery, Fate
+
+_OVERDUE = timedelta(hours=1)
+_NOT_RUNNING = "is `pbem serve`, or `pbem tick` by cron, running?"
+
+
+class Item(Value):
+    """A mail that came in, or one that could not go out."""
+
+    number: int
+    at: datetime
+    address: str
+    match: str | None
+    why: str
+
+
+class Health(Value):
+    # What needs the operator.
+    problems: tuple[str, ...]
+    # What is failing, and has not lasted long enough to need him.
+    warnings: tuple[str, ...]
+    serving: bool
+    last_poll: datetime | None
+    inbox: int
+    outbox: int
+    sent_today: int
+    daily_quota: int | None
+    held: tuple[Item, ...]
+    aside: tuple[Item, ...]
+    failed: tuple[Item, ...]
+
+
+def health_of(session: Session, home: Home, now: datetime) -> Health:
+    problems = [mark.note for mark in marks.starting(session, STUCK)]
+    warnings: list[str] = []
+    for fault in Faults(home.path).current():
+        lasting = now - fault.since >= timedelta(minutes=home.config.alert_minutes)
+        line = f"{fault.step} has failed since {fault.since:%Y-%m-%d %H:%M} UTC: {fault.detail}"
+        (problems if lasting else warnings).append(line)
+    # In a rehearsal the time is whatever the last command said, and a fault explains any delay.
+    if not (home.config.rehearsal or problems):
+        problems += (f"{what}: {_NOT_RUNNING}" for what in _overdue(session, home, now))
+    if aside := _came_in(session, Fate.ASIDE):
+        problems.append("mail was set aside: `pbem retry` queues it again, and --drop forgets it")
+    polled, smtp = marks.get(session, POLLED), home.config.smtp
+    return Health(
+        problems=tuple(problems),
+        warnings=tuple(warnings),
+        serving=layout.is_served(home.path),
+        last_poll=polled.at if polled else None,
+        inbox=len(inbox.listed(session, Fate.QUEUED)),
+        outbox=len(outbox.listed(session, Delivery.PENDING)),
+        sent_today=outbox.sent_today(session, now),
+        daily_quota=smtp.daily_quota if smtp else None,
+        held=_came_in(session, Fate.HELD),
+        aside=aside,
+        failed=tuple(
+            Item(
+                number=row.id or 0, at=row.due, address=row.recipient, match=row.match, why=row.note
+            )
+            for row in outbox.listed(session, Delivery.FAILED)
+        ),
+    )
+
+
+def _came_in(session: Session, fate: Fate) -> tuple[Item, ...]:
+    return tuple(
+        Item(number=row.id or 0, at=row.arrived, address=row.sender, match=row.match, why=row.note)
+        for row in inbox.listed(session, fate)
+    )
+
+
+def _overdue(session: Session, home: Home, now: datetime) -> Iterator[str]:
+    long_ago = now - _OVERDUE
+    polled = marks.get(session, POLLED) or marks.get(session, BEGAN)
+    if home.config.imap and polled and polled.at < long_ago:
+        yield "the mailbox has not been read for over an hour"
+    if any(row.arrived < long_ago for row in inbox.listed(session, Fate.QUEUED)):
+        yield "mail has waited over an hour to be handled"
+    if overdue := matches.due(session, long_ago):
+        yield f"{', '.join(overdue)} should have moved on over an hour ago"
+    with suppress(Unavailable):
+        if (mail := courier.next_allowed(session, home, now)) and mail.due < long_ago:
+            yield "mail has waited over an hour to be sent"

@@ -1,0 +1,52 @@
+"""The files of a home, and who may read them."""
+
+import fcntl
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pbem.store.database import try_lock
+
+SETTINGS = "pbem.toml"
+DATABASE = "pbem.db"
+MAILDIR = "outbox"
+BACKUPS = "backups"
+_SERVING = "pbem.serving"
+
+
+def make_folder(path: Path) -> None:
+    """A folder that holds other things keeps its mode, since others may use it too."""
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    facts = path.stat()
+    shared = facts.st_uid != os.geteuid() or facts.st_mode & stat.S_ISVTX
+    if not shared and not any(path.iterdir()):
+        path.chmod(0o700)
+
+
+def write_private(file: Path, data: bytes) -> None:
+    file.touch(mode=0o600, exist_ok=False)
+    file.write_bytes(data)
+
+
+def own_files(path: Path) -> list[Path]:
+    """All that pbem has put in a home."""
+    found = (*path.glob("pbem.*"), path / MAILDIR, path / BACKUPS)
+    return sorted(file for file in found if file.exists())
+
+
+@contextmanager
+def serving(path: Path) -> Iterator[None]:
+    """Shows that a server runs here, until it ends or dies. Several may."""
+    with (path / _SERVING).open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        yield
+
+
+def is_served(path: Path) -> bool:
+    try:
+        with (path / _SERVING).open() as lock:
+            return not try_lock(lock)
+    except FileNotFoundError:
+        return False

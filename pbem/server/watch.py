@@ -1,0 +1,102 @@
+"""Logs every failure of the server's steps, and tells the operator once of one that lasts."""
+
+import logging
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import timedelta
+from typing import Literal
+
+from pbem.mail.errors import MailError
+from pbem.referee import trouble
+from pbem.resources import UserError
+from pbem.server import courier
+from pbem.server.config import COMMAND_SECONDS
+from pbem.server.errors import describe
+from pbem.server.faults import Fault, Faults
+from pbem.server.home import Clock, Home
+from pbem.store.database import OutboxBusy, database_failed
+from pbem.store.tables import OutboxRow
+
+log = logging.getLogger(__name__)
+
+Step = Literal["opening", "polling", "storing", "refereeing", "sending"]
+
+_STORAGE = "storage"
+
+
+class Watch:
+    def __init__(self, home: Home, clock: Clock) -> None:
+        self._home = home
+        self._clock = clock
+        self._faults = Faults(home.path)
+
+    @contextmanager
+    def over(self, step: Step) -> Iterator[None]:
+        """Takes note of how a step ends, and lets its error through."""
+        try:
+            yield
+        except (OutboxBusy, UserError):
+            raise
+        except Exception as error:
+            self.failed(step, error)
+            raise
+        self.passed(step)
+
+    def passed(self, step: Step) -> None:
+        if self._faults.clear(step):
+            log.info("%s works again", step)
+
+    def failed(self, step: Step, error: Exception) -> None:
+        """It never raises."""
+        detail, now = describe(error), self._clock()
+        log.warning("%s failed: %s", step, detail)
+        fault = self._faults.note(step, _cause_of(step, error), detail, now)
+        lasting = now - fault.since >= timedelta(minutes=self._home.config.alert_minutes)
+        if lasting and self._faults.claim(fault.cause) and not self._tell(fault):
+            self._faults.release(fault.cause)
+
+    def _tell(self, fault: Fault) -> bool:
+        text = f"{fault.step.capitalize()} is failing: {fault.detail}."
+        text += f" It began on {fault.since:%Y-%m-%d at %H:%M} UTC."
+        log.error("%s", text)
+        by_command = bool(self._home.config.alert_command) and _done(self._run_command, text)
+        queued = fault.cause != _STORAGE and _done(self._queue, text)
+        return queued or _done(self._send_unstored, text) or by_command
+
+    def _run_command(self, text: str) -> None:
+        command = self._home.config.alert_command
+        given = f"{text}\n".encode()
+        if code := subprocess.run(
+            command, shell=True, input=given, capture_output=True, timeout=COMMAND_SECONDS
+        ).returncode:
+            raise UserError(f"alert_command exited with {code}")
+
+    def _queue(self, text: str) -> None:
+        with self._home.database.transaction() as session:
+            trouble.alert(session, self._home.house, text, self._clock())
+
+    def _send_unstored(self, text: str) -> None:
+        """Straight out, since the outbox is in the database that fails."""
+        home = self._home
+        with home.database.reading() as session, session.no_autoflush:
+            trouble.alert(session, home.house, text, self._clock())
+            mails = [row for row in session.new if isinstance(row, OutboxRow)]
+        with closing(courier.sender_for(home, courier.HURRIED_SECONDS)) as sender:
+            for mail in mails:
+                sender.send(home.config.address, mail.recipient, mail.raw)
+
+
+def _cause_of(step: Step, error: Exception) -> str:
+    if isinstance(error, MailError):
+        return "imap" if step == "polling" else "smtp"
+    return _STORAGE if database_failed(error) or isinstance(error, OSError) else "pbem"
+
+
+def _done(tell: Callable[[str], None], text: str) -> bool:
+    try:
+        tell(text)
+    except Exception as error:
+        log.error("could not report the failure: %s", describe(error))
+        return False
+    return True

@@ -1,0 +1,29 @@
+"""Forgets old mail. Whatever may still be handled, confirmed or sent is kept."""
+
+from datetime import datetime
+
+from sqlalchemy import delete, exists, func, update
+from sqlmodel import Session, col, select
+
+from pbem.store.tables import Delivery, Fate, InboxRow, KeyRow, MatchRow, OutboxRow
+
+_SETTLED = (Fate.HANDLED, Fate.STRANGER, Fate.IGNORED)
+
+
+def prune(session: Session, before: datetime) -> None:
+    # The row stays for its fingerprint, by which a replay is recognised.
+    old = update(InboxRow).where(
+        col(InboxRow.fate).in_(_SETTLED),
+        col(InboxRow.arrived) < before,
+        func.length(InboxRow.raw) > 0,
+    )
+    done = delete(OutboxRow).where(
+        col(OutboxRow.delivery) != Delivery.PENDING, col(OutboxRow.due) < before
+    )
+    # While a match runs, even an expired key says which turn a reply was meant for.
+    forgotten = select(MatchRow.name).where(
+        col(MatchRow.over), ~exists().where(col(OutboxRow.match) == MatchRow.name)
+    )
+    dead = delete(KeyRow).where(col(KeyRow.match).in_(forgotten))
+    for statement in (old.values(raw=b""), done, dead):
+        session.connection().execute(statement)
