@@ -50,15 +50,20 @@ def _public_page(match: Match, state: object) -> Page:
 
 
 def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
-    """The snapshots that closed a turn, the set-up or the match, each with its turn."""
+    """With its turn, each report, what the turn did after it, and the end of set-up and match."""
     rows = matches.snapshots(match.session, match.name)
     snapshots = [Snapshot.model_validate_json(row.snapshot) for row in rows]
     next_turns = [*(each.turn for each in snapshots[1:]), match.stage.turn]
+    reported, just_reported = None, False
     for row, snapshot, next_turn in zip(rows, snapshots, next_turns, strict=False):
+        turn = snapshot.turn
+        sequel = turn == reported and (just_reported or next_turn == turn)
+        just_reported = row.report is not None
         if row.report is not None:
-            yield row.report, snapshot
-        elif snapshot.turn == 0 < next_turn or (row is rows[-1] and match.stage.over):
-            yield snapshot.turn, snapshot
+            reported = row.report
+            yield reported, snapshot
+        elif sequel or turn == 0 < next_turn or (row is rows[-1] and match.stage.over):
+            yield turn, snapshot
 
 
 def _stories(match: Match) -> Iterator[tuple[int, Story]]:

@@ -96,6 +96,17 @@ class Page:
         links = Markup(" ").join(self.tap(command) for command in commands)
         return Markup('<div class="taps">{}</div>').format(links) if links else links
 
+    def variants(self, commands: Iterable[Command], labels: Iterable[str]) -> Markup:
+        """Taps for lines that hardly differ. Each shows only its label, bar in the text part."""
+        if self.mailto is None:
+            return self.taps(commands)
+        link = Markup('<a href="{}" title="{}" class="tap">{}</a>')
+        links = (
+            link.format(self.mailto.link(line), line, label)
+            for line, label in zip(map(self.offer, commands), labels, strict=True)
+        )
+        return Markup('<div class="taps">{}</div>').format(Markup(" ").join(links))
+
     def example(self, text: str) -> Markup:
         lines = (line.strip() for line in text.strip().splitlines())
         return Markup('<div class="example">{}</div>').format(Markup("<br>").join(lines))

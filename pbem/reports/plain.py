@@ -56,7 +56,8 @@ def _block(node: LexborNode, width: int) -> list[list[str]]:
         case "hr":
             return [["* * *"]]
         case _ if "taps" in classes:
-            return [_indented("\n".join(tap.text() for tap in node.iter()), width)]
+            offered = (tap.attributes.get("title") or tap.text() for tap in node.iter())
+            return [_indented("\n".join(offered), width)]
         case _ if "example" in classes:
             return [_indented(_content(node), width)]
         case "blockquote":

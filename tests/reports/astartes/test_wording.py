@@ -124,6 +124,15 @@ def test_a_turns_report_reads_as_it_did():
     assert report + "\n" == Path(__file__).with_name("report.txt").read_text(encoding="utf-8")
 
 
+def test_a_report_says_so_when_its_reader_took_no_action():
+    table = Table()
+    table.give("Lobos", Explore(segmentum="Obscurus"))
+    table.close()
+    for seat, idle in ("Lobos", False), ("Toros", True):
+        seen = [event for event in table.events if event.seen_by(seat)]
+        assert ("ninguna acción" in table.text(seat, "update", seen, report=1)) == idle
+
+
 def test_a_report_with_a_hundred_planets_is_small():
     turn = crowded(rules_with(), 10, 10, neighbours=9)
     seen = [each for each in turn.closed.events if each.seen_by("L0")]

@@ -21,7 +21,7 @@ def check(order: Sabotage, position: Position) -> Refusal | None:
     if planet.owner is None and (order.spare_defences or not planet.defences):
         return refusals.NothingToSabotage(planet=planet.name)
     most = len(position.rules.costs.sabotage)
-    return in_range("damage", order.damage, 1, most) or check_blame(order, position)
+    return check_blame(order, position) or in_range("damage", order.damage, 1, most)
 
 
 def cost(order: Sabotage, position: Position) -> Resources:
