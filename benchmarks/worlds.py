@@ -13,10 +13,10 @@ from sqlmodel import col, select
 from pbem.demo.astartes import choose
 from pbem.games.astartes.orders import Produce
 from pbem.games.moves import Close, Give, Restore
-from pbem.referee.conclusion import conclude
+from pbem.referee.dispatch.conclusion import conclude
+from pbem.referee.documents.tickets import new_key
 from pbem.referee.match import Match
 from pbem.referee.opening import NewMatch, open_match
-from pbem.referee.tickets import new_key
 from pbem.server.config import parse_config
 from pbem.server.home import Home, create_home, real_clock
 from pbem.server.layout import SETTINGS

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.referee.post import page_for
-from pbem.referee.remarks import Guide
+from pbem.referee.dispatch.post import page_for
+from pbem.referee.facts.remarks import Guide
 from pbem.reports.edition import shipped_games
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -15,7 +15,7 @@ def chronicle(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it in.")],
 ) -> None:
     """Write a match's stories, maps and standings as a static site."""
-    from pbem.referee.chronicle import chronicle_of
+    from pbem.referee.dispatch.chronicle import chronicle_of
     from pbem.referee.match import Match
     from pbem.reports.chronicle import INDEX, is_chronicle, site_of
 

@@ -75,7 +75,7 @@ def retry(
     now: Now = None,
 ) -> None:
     """Handle mail that was set aside once more. `pbem status` has its numbers."""
-    from pbem.referee import trouble
+    from pbem.referee.door import trouble
     from pbem.server import agenda
     from pbem.store import inbox
     from pbem.store.tables import Fate, InboxRow

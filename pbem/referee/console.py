@@ -7,11 +7,11 @@ from pydantic import JsonValue
 from pbem.games.contract import MASTER, Query, Seat
 from pbem.mail.reading import Letter
 from pbem.orders.words import fold
-from pbem.referee import submissions
-from pbem.referee.answer import Outcome
+from pbem.referee.commands import submissions
+from pbem.referee.commands.answer import Outcome
+from pbem.referee.dispatch.post import page_for
 from pbem.referee.hearing import consider, hear
 from pbem.referee.match import Match
-from pbem.referee.post import page_for
 from pbem.reports.page import Page
 from pbem.reports.plain import to_line
 from pbem.resources import UserError

@@ -7,20 +7,20 @@ from datetime import timedelta
 from pbem.games.contract import MASTER, Query
 from pbem.orders.commands import Confirm, No, Yes
 from pbem.orders.reading import Reading, Understood
-from pbem.referee import replies, seats, submissions, telling
-from pbem.referee.answer import Answer, Submission
-from pbem.referee.conclusion import conclude
-from pbem.referee.mails import Asking
+from pbem.referee.commands import replies, seats, submissions, telling
+from pbem.referee.commands.answer import Answer, Submission
+from pbem.referee.commands.ordering import TurnCommand, take_turn
+from pbem.referee.commands.queries import answer_query
+from pbem.referee.commands.understanding import narrative_rows, understand, whole_text
+from pbem.referee.dispatch.conclusion import conclude
+from pbem.referee.dispatch.post import Posted
+from pbem.referee.documents.tickets import AddLines, DidYouWrite
+from pbem.referee.facts.mails import Asking
+from pbem.referee.facts.refusals import InsideProse, QuestionExpired
+from pbem.referee.facts.remarks import FilesIgnored, LastEmptyAnswer, LeftAsItWas
 from pbem.referee.master.sitting import is_for_master, sit
 from pbem.referee.match import Match
-from pbem.referee.ordering import TurnCommand, take_turn
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.post import Posted
-from pbem.referee.queries import answer_query
-from pbem.referee.refusals import InsideProse, QuestionExpired
-from pbem.referee.remarks import FilesIgnored, LastEmptyAnswer, LeftAsItWas
-from pbem.referee.tickets import AddLines, DidYouWrite
-from pbem.referee.understanding import narrative_rows, understand, whole_text
 from pbem.store.tables import Fate
 
 

@@ -14,10 +14,10 @@ from pbem import __version__
 from pbem.games.contract import Context, Event, Order, Refusal, Rules, Seat, Stage, Step
 from pbem.games.dice import CommittedDice, Label
 from pbem.games.moves import Move, Reopen, Restore, play
+from pbem.referee.documents.journal import FORMAT, Entry, digest_of, extend_trails
+from pbem.referee.documents.table import Chair, Table
 from pbem.referee.house import House
-from pbem.referee.journal import FORMAT, Entry, digest_of, extend_trails
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.table import Chair, Table
 from pbem.resources import UserError
 from pbem.store import matches
 from pbem.store.tables import MatchRow

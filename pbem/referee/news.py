@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from pbem.games.contract import EVERYONE, MASTER, Event, Seat
 from pbem.games.values import revive
-from pbem.referee.journal import Entry
-from pbem.referee.mails import Digest, Dossier, Oversight, Update
+from pbem.referee.documents.journal import Entry
+from pbem.referee.documents.tickets import AddLines
+from pbem.referee.facts.mails import Digest, Dossier, Oversight, Update
+from pbem.referee.facts.notices import Notice
 from pbem.referee.match import Match, Turning
-from pbem.referee.notices import Notice
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.tickets import AddLines
 from pbem.store import inbox, matches
 from pbem.store.tables import Fate
 

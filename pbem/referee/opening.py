@@ -15,12 +15,12 @@ from pbem.games.contract import MASTER, Refusal
 from pbem.games.moves import Start
 from pbem.orders.rulefiles import load_rules
 from pbem.referee import roster
-from pbem.referee.conclusion import conclude
+from pbem.referee.dispatch.conclusion import conclude
+from pbem.referee.documents.journal import FORMAT
+from pbem.referee.documents.table import Chair, Table
+from pbem.referee.facts.refusals import AddressInUse
 from pbem.referee.house import House
-from pbem.referee.journal import FORMAT
 from pbem.referee.match import Match
-from pbem.referee.refusals import AddressInUse
-from pbem.referee.table import Chair, Table
 from pbem.reports.edition import Edition
 from pbem.resources import UserError
 from pbem.store.tables import MatchRow

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pbem.games.contract import Seat
 from pbem.mail.compose import Part
-from pbem.referee.tickets import Question, Thread
+from pbem.referee.documents.tickets import Question, Thread
 
 
 @dataclass(frozen=True)

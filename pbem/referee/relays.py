@@ -10,11 +10,11 @@ from pbem.games.values import replace
 from pbem.mail.compose import Part
 from pbem.mail.reading import Attachment, Line
 from pbem.orders.commands import Prose
-from pbem.referee.mails import Relay
+from pbem.referee.documents.tickets import KEY, Thread
+from pbem.referee.facts.mails import Relay
+from pbem.referee.facts.tales import Tale
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.tales import Tale
-from pbem.referee.tickets import KEY, Thread
 from pbem.reports.prose import RichLine, prose_html
 from pbem.store import matches
 from pbem.store.tables import FileRow, TaleRow

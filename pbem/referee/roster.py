@@ -7,13 +7,13 @@ from pbem.games.dice import commitment
 from pbem.games.moves import Leave
 from pbem.mail.addresses import split_tag, valid_address
 from pbem.orders.words import fold
+from pbem.referee.documents.table import Table
+from pbem.referee.facts.mails import Goodbye, Invitation, MasterWelcome
+from pbem.referee.facts.notices import PlayerLeft
+from pbem.referee.facts.refusals import AddressInUse, BadAddress, NameUnfit
 from pbem.referee.house import House
-from pbem.referee.mails import Goodbye, Invitation, MasterWelcome
 from pbem.referee.match import Match
-from pbem.referee.notices import PlayerLeft
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.refusals import AddressInUse, BadAddress, NameUnfit
-from pbem.referee.table import Table
 from pbem.reports.edition import Edition
 
 # A name must be typeable inside an order line, which these signs would cut short.

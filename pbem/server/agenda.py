@@ -7,9 +7,10 @@ from functools import partial
 
 from sqlmodel import Session
 
-from pbem.referee import intake, pausing, trouble
-from pbem.referee.alarms import next_alarm
-from pbem.referee.conclusion import conclude
+from pbem.referee.clock import pausing
+from pbem.referee.clock.alarms import next_alarm
+from pbem.referee.dispatch.conclusion import conclude
+from pbem.referee.door import intake, trouble
 from pbem.referee.match import Match
 from pbem.server.errors import describe
 from pbem.server.home import Home

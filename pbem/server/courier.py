@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from pbem.mail.errors import Deferred, Rejected, Unavailable
 from pbem.mail.sending import MaildirSender, Sender, SmtpSender
-from pbem.referee import trouble
+from pbem.referee.door import trouble
 from pbem.referee.match import Match
 from pbem.server.errors import describe
 from pbem.server.home import Home

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Literal
 
 from pbem.mail.errors import MailError
-from pbem.referee import trouble
+from pbem.referee.door import trouble
 from pbem.resources import UserError
 from pbem.server import courier
 from pbem.server.config import COMMAND_SECONDS

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pbem.referee.journal import Entry
+from pbem.referee.documents.journal import Entry
 from pbem.store import matches
 from tests.support.table import LEGIONS, crusade, only, to
 

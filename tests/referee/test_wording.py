@@ -5,8 +5,8 @@ import inspect
 import pytest
 
 from pbem.games.values import members
-from pbem.referee import mails, notices, refusals, remarks
-from pbem.referee.tickets import DidYouWrite, Question
+from pbem.referee.documents.tickets import DidYouWrite, Question
+from pbem.referee.facts import mails, notices, refusals, remarks
 from pbem.reports.edition import shipped_edition, shipped_games
 
 MACROS = shipped_edition(shipped_games()[0]).wording.shared_files

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pbem.games.contract import Refusal, Seat
-from pbem.referee.answer import Answer
+from pbem.referee.commands.answer import Answer
+from pbem.referee.facts.refusals import NotSeated
 from pbem.referee.match import Match
-from pbem.referee.refusals import NotSeated
 
 
 @dataclass

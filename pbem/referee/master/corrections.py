@@ -3,12 +3,11 @@
 from pbem.games.contract import EVERYONE, Order, Refusal
 from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, revive_move
 from pbem.orders import master as typed
-from pbem.referee import closing, pausing
-from pbem.referee.journal import Entry, Snapshot
-from pbem.referee.master.bench import Bench
-from pbem.referee.match import Match
-from pbem.referee.notices import OrdersSetAside, TurnTakenBack
-from pbem.referee.refusals import (
+from pbem.referee.clock import closing, pausing
+from pbem.referee.documents.journal import Entry, Snapshot
+from pbem.referee.documents.tickets import ReallyTakeBack
+from pbem.referee.facts.notices import OrdersSetAside, TurnTakenBack
+from pbem.referee.facts.refusals import (
     NoSuchDie,
     NotForAMasterWhoPlays,
     NothingUnderReview,
@@ -16,8 +15,9 @@ from pbem.referee.refusals import (
     NoTurnToTakeBack,
     NotWhileReviewing,
 )
-from pbem.referee.remarks import DieSet
-from pbem.referee.tickets import ReallyTakeBack
+from pbem.referee.facts.remarks import DieSet
+from pbem.referee.master.bench import Bench
+from pbem.referee.match import Match
 from pbem.store import matches
 from pbem.store.tables import SnapshotRow
 

@@ -10,15 +10,15 @@ from pbem.games.contract import EVERYONE, Order, Refusal, Seat
 from pbem.orders import master as typed
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
-from pbem.referee.answer import Answer
-from pbem.referee.closing import planned_lines
+from pbem.referee.clock.closing import planned_lines
+from pbem.referee.commands.answer import Answer
+from pbem.referee.commands.ordering import give_orders, withdraw_line
+from pbem.referee.commands.submissions import peek_held
+from pbem.referee.commands.understanding import read, read_stored
+from pbem.referee.facts.notices import OrderedFor, OrdersRevealed, OrdersTouched
+from pbem.referee.facts.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
+from pbem.referee.facts.remarks import AllOrders
 from pbem.referee.master.bench import Bench
-from pbem.referee.notices import OrderedFor, OrdersRevealed, OrdersTouched
-from pbem.referee.ordering import give_orders, withdraw_line
-from pbem.referee.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
-from pbem.referee.remarks import AllOrders
-from pbem.referee.submissions import peek_held
-from pbem.referee.understanding import read, read_stored
 
 
 def on_behalf(bench: Bench, command: typed.OnBehalf) -> Refusal | None:

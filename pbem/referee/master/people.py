@@ -5,11 +5,11 @@ from pbem.games.moves import Join
 from pbem.orders import master as typed
 from pbem.orders.words import fold
 from pbem.referee import roster
+from pbem.referee.documents.table import Chair
+from pbem.referee.facts.notices import DeputyNamed, PlayerInvited, PlayerSubstituted
+from pbem.referee.facts.refusals import AddressInUse, AddressNeeded, NameUnfit
+from pbem.referee.facts.remarks import InvitationSent
 from pbem.referee.master.bench import Bench
-from pbem.referee.notices import DeputyNamed, PlayerInvited, PlayerSubstituted
-from pbem.referee.refusals import AddressInUse, AddressNeeded, NameUnfit
-from pbem.referee.remarks import InvitationSent
-from pbem.referee.table import Chair
 
 
 def invite(bench: Bench, command: typed.Invite) -> Refusal | None:

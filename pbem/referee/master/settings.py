@@ -7,15 +7,15 @@ from pydantic import ValidationError
 from pbem.games.contract import EVERYONE, Refusal, Rules
 from pbem.orders import master as typed
 from pbem.orders.words import fold
-from pbem.referee.master.bench import Bench
-from pbem.referee.notices import ReviewSwitched, SettingChanged
-from pbem.referee.refusals import (
+from pbem.referee.facts.notices import ReviewSwitched, SettingChanged
+from pbem.referee.facts.refusals import (
     BadSetting,
     GameHasNoReview,
     NoSuchSetting,
     NotForAMasterWhoPlays,
     SettingIsFixed,
 )
+from pbem.referee.master.bench import Bench
 
 
 def with_settings(rules: Rules, settings: Any) -> Rules:

@@ -8,14 +8,14 @@ from pbem.games.contract import EVERYONE, MASTER, Command, Override, Refusal
 from pbem.games.moves import Overrule
 from pbem.orders import master as typed
 from pbem.orders.reading import Understood
-from pbem.referee.answer import Answer, Outcome, Submission
-from pbem.referee.closing import planned_lines
-from pbem.referee.journal import Ruling
+from pbem.referee.clock.closing import planned_lines
+from pbem.referee.commands.answer import Answer, Outcome, Submission
+from pbem.referee.documents.journal import Ruling
+from pbem.referee.facts.notices import Because, DeputyRuled, Notice
+from pbem.referee.facts.refusals import KeyNeeded, MatchIsOver, OnlyForTheMaster, StaleCommand
 from pbem.referee.master import corrections, orders, people, settings, timing, undoing
 from pbem.referee.master.bench import Bench
 from pbem.referee.match import Match
-from pbem.referee.notices import Because, DeputyRuled, Notice
-from pbem.referee.refusals import KeyNeeded, MatchIsOver, OnlyForTheMaster, StaleCommand
 from pbem.referee.relays import without_keys
 
 # These end a stage, so each needs the very stage that the master was looking at.

@@ -5,11 +5,10 @@ from datetime import UTC, datetime, time
 from pbem.games.contract import EVERYONE, MASTER, Refusal
 from pbem.games.moves import Finish
 from pbem.orders import master as typed
-from pbem.referee import closing, pausing
-from pbem.referee.master.bench import Bench
-from pbem.referee.match import Match
-from pbem.referee.notices import ClosedByMaster, DeadlineMoved, EndedByMaster, MatchPaused
-from pbem.referee.refusals import (
+from pbem.referee.clock import closing, pausing
+from pbem.referee.documents.table import Pause
+from pbem.referee.facts.notices import ClosedByMaster, DeadlineMoved, EndedByMaster, MatchPaused
+from pbem.referee.facts.refusals import (
     AlreadyBegun,
     DateIsPast,
     NoDeadlineNow,
@@ -17,7 +16,8 @@ from pbem.referee.refusals import (
     NotWhilePaused,
     NotWhileReviewing,
 )
-from pbem.referee.table import Pause
+from pbem.referee.master.bench import Bench
+from pbem.referee.match import Match
 
 
 def begin(bench: Bench, command: typed.Begin) -> Refusal | None:

@@ -10,12 +10,12 @@ from typing import Any
 from pbem.games.contract import EVERYONE, MASTER, Event, Refusal
 from pbem.games.moves import Restore
 from pbem.orders import master as typed
+from pbem.referee.documents.table import Change, Table, Undoable
+from pbem.referee.facts.notices import Undone, UndoneLine
+from pbem.referee.facts.refusals import NothingToUndo, TooLateToUndo
 from pbem.referee.master.bench import Bench
 from pbem.referee.master.settings import with_settings
 from pbem.referee.match import Match
-from pbem.referee.notices import Undone, UndoneLine
-from pbem.referee.refusals import NothingToUndo, TooLateToUndo
-from pbem.referee.table import Change, Table, Undoable
 
 Document = dict[str, Any]
 

@@ -10,15 +10,15 @@ from sqlmodel import Session, select
 
 from pbem.games.contract import Seat
 from pbem.games.values import Value, replace
-from pbem.referee.alarms import next_alarm
+from pbem.referee.clock.alarms import next_alarm
+from pbem.referee.dispatch.record import Record, record_of
+from pbem.referee.documents.journal import FORMAT, Entry, Snapshot
+from pbem.referee.documents.table import Table
+from pbem.referee.documents.tickets import DidYouWrite, Ticket, WasItAnOrder, WasItAStory
+from pbem.referee.facts.tales import Tale
 from pbem.referee.house import House
-from pbem.referee.journal import FORMAT, Entry, Snapshot
 from pbem.referee.match import Match
 from pbem.referee.opening import check_match_name
-from pbem.referee.records.record import Record, record_of
-from pbem.referee.table import Table
-from pbem.referee.tales import Tale
-from pbem.referee.tickets import DidYouWrite, Ticket, WasItAnOrder, WasItAStory
 from pbem.store import matches
 from pbem.store.tables import (
     Fate,

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pbem.referee.journal import FORMAT
+from pbem.referee.dispatch.record import Record
+from pbem.referee.documents.journal import FORMAT
 from pbem.referee.records.export import Export
-from pbem.referee.records.record import Record
 from pbem.resources import UserError, read_text
 
 _KINDS: dict[str, type[Record]] = {"record": Record, "export": Export}

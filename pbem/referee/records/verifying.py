@@ -9,9 +9,9 @@ from pbem import __version__
 from pbem.games.contract import AnyGame, Context, Refusal, Seat
 from pbem.games.dice import CommittedDice, commitment, derive
 from pbem.games.moves import Restore, Start, play, revive_move
-from pbem.referee.journal import digest_of, extend_trails
+from pbem.referee.dispatch.record import Record, RecordedEntry, seal_of
+from pbem.referee.documents.journal import digest_of, extend_trails
 from pbem.referee.records.export import Export
-from pbem.referee.records.record import Record, RecordedEntry, seal_of
 from pbem.resources import UserError
 
 

@@ -8,9 +8,9 @@ from pbem.games.contract import MASTER, Order, Refusal, Seat
 from pbem.games.moves import Give, Withdraw
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
-from pbem.referee.answer import Answer, Outcome, Submission
-from pbem.referee.match import Match
-from pbem.referee.refusals import (
+from pbem.referee.commands.answer import Answer, Outcome, Submission
+from pbem.referee.documents.tickets import AddLines
+from pbem.referee.facts.refusals import (
     MatchIsOver,
     NewerOrdersStand,
     NoLongerPlanned,
@@ -19,8 +19,8 @@ from pbem.referee.refusals import (
     OnlyForPlayers,
     OrderIsLate,
 )
-from pbem.referee.remarks import OrdersCancelled, ReadyNoted
-from pbem.referee.tickets import AddLines
+from pbem.referee.facts.remarks import OrdersCancelled, ReadyNoted
+from pbem.referee.match import Match
 
 TurnCommand = Order | Cancel | CancelAll | Ready | Wait
 

@@ -5,12 +5,12 @@ from datetime import timedelta
 from pbem.games.contract import EVERYONE, MASTER, Refusal, Seat, Step
 from pbem.games.dice import LOT_SIDES, derive
 from pbem.games.moves import Close
-from pbem.referee.mails import Preview
+from pbem.referee.documents.table import Review
+from pbem.referee.facts.mails import Preview
+from pbem.referee.facts.notices import ClosingEarly, DiceWereChanged, DieChanged, NotClosingEarly
 from pbem.referee.match import Match
 from pbem.referee.news import dossiers
-from pbem.referee.notices import ClosingEarly, DiceWereChanged, DieChanged, NotClosingEarly
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.table import Review
 
 NOTICE = timedelta(minutes=30)
 REVIEW = timedelta(hours=24)

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from pbem.games.contract import Seat
 from pbem.games.dice import Label
-from pbem.referee.mails import Dossier, Oversight
-from pbem.referee.tales import Tale
+from pbem.referee.facts.mails import Dossier, Oversight
+from pbem.referee.facts.tales import Tale
 from pbem.reports.rulebook import Topic
 
 

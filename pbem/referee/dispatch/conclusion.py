@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from pbem.games.contract import Seat
 from pbem.games.moves import Settle
-from pbem.referee import closing, news
-from pbem.referee.alarms import next_alarm
-from pbem.referee.farewell import bid_farewell
-from pbem.referee.journal import Snapshot
+from pbem.referee import news
+from pbem.referee.clock import closing
+from pbem.referee.clock.alarms import next_alarm
+from pbem.referee.dispatch.farewell import bid_farewell
+from pbem.referee.dispatch.post import Posted, post_all
+from pbem.referee.documents.journal import Snapshot
+from pbem.referee.facts.notices import Notice
 from pbem.referee.match import Match, Turning
-from pbem.referee.notices import Notice
-from pbem.referee.post import Posted, post_all
 from pbem.store import matches
 from pbem.store.tables import JournalRow, SnapshotRow
 

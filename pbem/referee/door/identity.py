@@ -10,8 +10,8 @@ from sqlmodel import Session
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Letter
+from pbem.referee.documents.tickets import KEY, TURNS_VALID, Ticket
 from pbem.referee.match import Match
-from pbem.referee.tickets import KEY, TURNS_VALID, Ticket
 from pbem.store import matches
 from pbem.store.tables import AddressRow, KeyRow, MatchRow
 

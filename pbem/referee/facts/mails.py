@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from pbem.games.contract import Event, Seat
 from pbem.games.dice import Roll
+from pbem.referee.facts.notices import Notice
+from pbem.referee.facts.tales import Tale
 from pbem.referee.house import Limits
-from pbem.referee.notices import Notice
-from pbem.referee.tales import Tale
 
 
 @dataclass(frozen=True)

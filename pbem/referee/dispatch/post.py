@@ -10,9 +10,9 @@ from pbem.games.contract import MASTER
 from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, Part, compose
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
+from pbem.referee.documents.tickets import DidYouWrite, Ticket, new_key
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.tickets import DidYouWrite, Ticket, new_key
 from pbem.reports.calendar import deadline_event
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page

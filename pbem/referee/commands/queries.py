@@ -5,14 +5,21 @@ from pbem.games.values import revive
 from pbem.orders.commands import Help, ShowMap, ShowOrders, ShowReport, ShowRules, ShowStatus
 from pbem.orders.reading import Understood
 from pbem.referee import news
-from pbem.referee.answer import Answer, Submission
-from pbem.referee.closing import planned_lines
-from pbem.referee.journal import Snapshot
-from pbem.referee.mails import Update
+from pbem.referee.clock.closing import planned_lines
+from pbem.referee.commands.answer import Answer, Submission
+from pbem.referee.documents.journal import Snapshot
+from pbem.referee.facts.mails import Update
+from pbem.referee.facts.refusals import NoSuchReport, OnlyForPlayers
+from pbem.referee.facts.remarks import (
+    AllOrders,
+    Guide,
+    MasterStanding,
+    RuleTopics,
+    Standing,
+    TheMap,
+)
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.refusals import NoSuchReport, OnlyForPlayers
-from pbem.referee.remarks import AllOrders, Guide, MasterStanding, RuleTopics, Standing, TheMap
 from pbem.reports.rulebook import look_up, topics_of
 from pbem.store import matches
 from pbem.store.tables import SnapshotRow

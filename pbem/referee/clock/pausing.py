@@ -5,8 +5,8 @@ from math import ceil
 
 from pbem.games.contract import EVERYONE, Refusal
 from pbem.games.moves import Reschedule
+from pbem.referee.facts.notices import MatchResumed, OutageGrace
 from pbem.referee.match import Match
-from pbem.referee.notices import MatchResumed, OutageGrace
 
 # How long senders' servers get to retry what they could not deliver while we were down.
 GRACE = timedelta(hours=2)

@@ -6,12 +6,11 @@ from pbem.games.values import replace as changed
 from pbem.orders.commands import Confirm, No
 from pbem.orders.master import ReopenTurn, UndoTurn
 from pbem.orders.reading import Understood
-from pbem.referee import relays, roster, telling
-from pbem.referee.answer import Answer, Submission
-from pbem.referee.match import Match
-from pbem.referee.refusals import NothingWasAsked, QuestionExpired
-from pbem.referee.remarks import LeftAsItWas, TalePassedOn
-from pbem.referee.tickets import (
+from pbem.referee import relays, roster
+from pbem.referee.commands import telling
+from pbem.referee.commands.answer import Answer, Submission
+from pbem.referee.commands.understanding import read_stored
+from pbem.referee.documents.tickets import (
     AddLines,
     Question,
     ReallyResign,
@@ -20,7 +19,9 @@ from pbem.referee.tickets import (
     WasItAnOrder,
     WasItAStory,
 )
-from pbem.referee.understanding import read_stored
+from pbem.referee.facts.refusals import NothingWasAsked, QuestionExpired
+from pbem.referee.facts.remarks import LeftAsItWas, TalePassedOn
+from pbem.referee.match import Match
 from pbem.store.tables import KeyRow
 
 

@@ -11,17 +11,18 @@ from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Letter, read_letter
 from pbem.orders.commands import Confirm, Yes
 from pbem.orders.words import fold
-from pbem.referee import holding, identity, submissions, trouble
-from pbem.referee.conclusion import conclude
+from pbem.referee.commands import submissions
+from pbem.referee.commands.replies import use_up
+from pbem.referee.commands.understanding import read
+from pbem.referee.dispatch.conclusion import conclude
+from pbem.referee.documents.tickets import DidYouWrite
+from pbem.referee.door import holding, identity, trouble
+from pbem.referee.door.identity import Claim, Proof
+from pbem.referee.facts.mails import OverLimit
 from pbem.referee.hearing import hear
 from pbem.referee.house import House
-from pbem.referee.identity import Claim, Proof
-from pbem.referee.mails import OverLimit
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.replies import use_up
-from pbem.referee.tickets import DidYouWrite
-from pbem.referee.understanding import read
 from pbem.store import inbox
 from pbem.store.tables import Fate, InboxRow
 

@@ -6,20 +6,20 @@ from pbem.games.contract import MASTER, Order, Refusal
 from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign
 from pbem.orders.reading import Understood
 from pbem.referee import roster
-from pbem.referee.answer import Answer, Outcome, Submission
-from pbem.referee.mails import AddressAdded
-from pbem.referee.match import Match
-from pbem.referee.notices import PlayerAbsent
-from pbem.referee.outgoing import Outgoing
-from pbem.referee.refusals import (
+from pbem.referee.commands.answer import Answer, Outcome, Submission
+from pbem.referee.documents.tickets import ReallyResign
+from pbem.referee.facts.mails import AddressAdded
+from pbem.referee.facts.notices import PlayerAbsent
+from pbem.referee.facts.refusals import (
     AddressInUse,
     AlreadySeated,
     DateIsPast,
     MatchIsOver,
     OnlyForPlayers,
 )
-from pbem.referee.remarks import AddressNoted, KeyChanged, SeenByOthers
-from pbem.referee.tickets import ReallyResign
+from pbem.referee.facts.remarks import AddressNoted, KeyChanged, SeenByOthers
+from pbem.referee.match import Match
+from pbem.referee.outgoing import Outgoing
 
 SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign
 

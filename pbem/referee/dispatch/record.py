@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from pbem import __version__
 from pbem.games.dice import commitment, sign
 from pbem.games.values import Value
-from pbem.referee.journal import FORMAT, Entry, Snapshot
+from pbem.referee.documents.journal import FORMAT, Entry, Snapshot
 from pbem.referee.match import Match
 from pbem.store import matches
 

@@ -9,7 +9,7 @@ from pbem.mail.reading import Attachment, Line
 from pbem.orders.commands import Confirm, Message, No, Story, Yes
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
-from pbem.referee.tickets import Question, Ticket
+from pbem.referee.documents.tickets import Question, Ticket
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from pbem.games.contract import MASTER, Reminder
-from pbem.referee import closing, pausing, relays
+from pbem.referee import relays
+from pbem.referee.clock import closing, pausing
+from pbem.referee.facts.notices import DeadlineNear, StillPaused, StillWaiting
 from pbem.referee.match import Match
-from pbem.referee.notices import DeadlineNear, StillPaused, StillWaiting
 
 _DAY = timedelta(days=1)
 _WEEK = timedelta(days=7)

@@ -9,15 +9,15 @@ from pbem.mail.addresses import valid_address
 from pbem.mail.reading import Letter, Line
 from pbem.orders.commands import AskToJoin
 from pbem.orders.master import Invite
+from pbem.referee.commands.understanding import read
+from pbem.referee.documents.tickets import AddLines, DidYouWrite
+from pbem.referee.door.identity import Claim, keys_in, tags_in
+from pbem.referee.facts.mails import ConfirmationRequest, JoinRequest
 from pbem.referee.house import House
-from pbem.referee.identity import Claim, keys_in, tags_in
-from pbem.referee.mails import ConfirmationRequest, JoinRequest
 from pbem.referee.master.sitting import is_for_master
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
 from pbem.referee.relays import without_keys
-from pbem.referee.tickets import AddLines, DidYouWrite
-from pbem.referee.understanding import read
 from pbem.store import matches
 from pbem.store.tables import InboxRow, MatchRow
 

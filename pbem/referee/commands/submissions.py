@@ -8,9 +8,9 @@ from datetime import datetime
 from pbem.games.contract import Seat
 from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Letter, Line, read_letter
-from pbem.referee.answer import Submission
+from pbem.referee.commands.answer import Submission
+from pbem.referee.documents.tickets import KEY, DidYouWrite, Ticket
 from pbem.referee.match import Match
-from pbem.referee.tickets import KEY, DidYouWrite, Ticket
 from pbem.store.tables import Fate, InboxRow, KeyRow
 
 _MOST_REFERENCES = 10

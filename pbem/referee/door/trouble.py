@@ -8,15 +8,15 @@ from sqlmodel import Session
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.compose import Draft, compose
 from pbem.mail.reading import ReadLimits, read_letter
-from pbem.referee import identity
-from pbem.referee.conclusion import conclude
+from pbem.referee.dispatch.conclusion import conclude
+from pbem.referee.dispatch.post import post_all
+from pbem.referee.door import identity
+from pbem.referee.facts.mails import Alert, SetAside
+from pbem.referee.facts.notices import AddressBouncing
 from pbem.referee.house import House
-from pbem.referee.mails import Alert, SetAside
 from pbem.referee.match import Match
 from pbem.referee.news import BOUNCES
-from pbem.referee.notices import AddressBouncing
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.post import post_all
 from pbem.referee.relays import without_keys
 from pbem.store import matches
 from pbem.store.tables import Fate, InboxRow, OutboxRow

@@ -8,10 +8,10 @@ from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.master import Announce
 from pbem.orders.reading import Reading, Situation, Understood
-from pbem.referee.answer import Submission
+from pbem.referee.commands.answer import Submission
+from pbem.referee.commands.telling import tells
+from pbem.referee.documents.tickets import Thread
 from pbem.referee.match import Match
-from pbem.referee.telling import tells
-from pbem.referee.tickets import Thread
 
 # From this many characters of chat on, a mail may be a story that its author forgot to mark.
 _LONG_PROSE = 400

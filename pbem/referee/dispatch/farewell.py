@@ -5,11 +5,11 @@ import logging
 from pbem.games.contract import MASTER
 from pbem.games.dice import commitment
 from pbem.mail.compose import Part
-from pbem.referee.chronicle import chronicle_of
-from pbem.referee.mails import Farewell
+from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.referee.dispatch.record import record_of
+from pbem.referee.facts.mails import Farewell
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.referee.records.record import record_of
 from pbem.reports.chronicle import zip_of
 
 _log = logging.getLogger(__name__)

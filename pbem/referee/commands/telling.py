@@ -10,12 +10,12 @@ from pbem.orders.commands import Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood
 from pbem.referee import relays
-from pbem.referee.answer import Answer, Submission
+from pbem.referee.commands.answer import Answer, Submission
+from pbem.referee.documents.tickets import WasItAnOrder, WasItAStory
+from pbem.referee.facts.refusals import NobodyThere, NothingToTell, TooManyRelays
+from pbem.referee.facts.remarks import TaleHeld, TalePassedOn
+from pbem.referee.facts.tales import Tale, TaleKind
 from pbem.referee.match import Match
-from pbem.referee.refusals import NobodyThere, NothingToTell, TooManyRelays
-from pbem.referee.remarks import TaleHeld, TalePassedOn
-from pbem.referee.tales import Tale, TaleKind
-from pbem.referee.tickets import WasItAnOrder, WasItAStory
 
 _LONGEST_TITLE = 120
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from pbem.games.contract import MASTER, Seat
 from pbem.games.values import revive
-from pbem.referee.journal import Snapshot
+from pbem.referee.dispatch.post import page_for
+from pbem.referee.documents.journal import Snapshot
+from pbem.referee.facts.tales import Tale
 from pbem.referee.match import Match
-from pbem.referee.post import page_for
-from pbem.referee.tales import Tale
 from pbem.reports.chart import chart_of
 from pbem.reports.chronicle import Chapter, Chronicle, Story
 from pbem.reports.enclosures import enclose

@@ -1,0 +1,1 @@
+"""What happens to a match as time passes."""

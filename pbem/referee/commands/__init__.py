@@ -1,0 +1,1 @@
+"""What a seat can order, ask and tell in a mail."""

@@ -1,0 +1,1 @@
+"""The end of a transaction: everybody is told, and all is stored."""

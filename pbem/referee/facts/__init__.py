@@ -1,0 +1,1 @@
+"""All that the referee can say, as named values. Templates hold their words."""
