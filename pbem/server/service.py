@@ -72,10 +72,18 @@ class Service:
         self._tidied_at: datetime | None = None
         self._death = ""
 
+    def wake(self) -> None:
+        """From any thread: look at the clock and the database now, not at the next glance.
+
+        If a deadline is then due, the mailbox is read past it at once.
+        """
+        self._work.set()
+        self._mail_out.set()
+
     def stop(self) -> None:
         """From any thread, but not from a signal handler, since it takes locks."""
-        for event in (self._stop, self._work, self._mail_out):
-            event.set()
+        self._stop.set()
+        self.wake()
 
     def run(self) -> None:
         home, config = self.home, self.home.config
