@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import worlds
-from benchmarks.astartes_balance import Played, crowded
+from benchmarks.astartes_balance import Played, crowded, play
 from pbem.games.astartes import GAME
 from pbem.games.astartes.events import BattleFought
 from pbem.orders.rulefiles import load_rules
@@ -24,11 +24,16 @@ _RUNS = 5
 
 def measure(folder: Path) -> Iterator[tuple[str, str]]:
     rules = load_rules(GAME.rules, [RULES / "astartes"])
-    for legions in (6, 60):
-        turn = crowded(rules, legions, _PLANETS_EACH, _NEIGHBOURS)
+    game = list(play(rules, 0, worlds.seats(6)))
+    turns = [
+        game[len(game) // 2],
+        *(crowded(rules, n, _PLANETS_EACH, _NEIGHBOURS) for n in (6, 60)),
+    ]
+    for number, turn in enumerate(turns):
         battles = sum(isinstance(event, BattleFought) for event in turn.closed.events)
-        what = f"{legions} legions, {len(turn.ordered.planets)} planets, {battles} battles"
-        yield f"a whole turn: {what}", f"{_whole(folder / f'turn{legions}', turn):.0f} ms"
+        state = turn.ordered
+        what = f"{len(state.legions)} legions, {len(state.planets)} planets, {battles} battles"
+        yield f"a whole turn: {what}", f"{_whole(folder / f'turn{number}', turn):.0f} ms"
     yield "the rules alone for that turn", f"{_rules_alone(turn):.0f} ms"
 
 

@@ -38,7 +38,7 @@ V = TypeVar("V", bound=Value)
 
 def replace(value: V, **changes: object) -> V:
     """A copy of a value with some fields changed."""
-    if unknown := changes.keys() - type(value).model_fields.keys():
+    if unknown := changes.keys() - vars(value).keys():
         raise TypeError(f"{type(value).__name__} has no field {', '.join(sorted(unknown))}")
     return value.model_copy(update=changes)
 

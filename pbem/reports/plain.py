@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -93,13 +94,16 @@ def _wrap(text: str, width: int, hang: str = "") -> list[str]:
     lines: list[str] = []
     for raw in text.strip().split("\n") if text.strip() else ():
         line = _SPACES.sub(" ", raw).strip(" ")
-        if len(line) <= width:
-            lines.append(line)
-        else:
-            lines += textwrap.wrap(
-                line, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
-            )
+        lines += [line] if len(line) <= width else _fill(line, width, hang)
     return lines
+
+
+@lru_cache(maxsize=128)
+def _fill(line: str, width: int, hang: str) -> list[str]:
+    """Cached, because the mails of one turn share their longest paragraphs."""
+    return textwrap.wrap(
+        line, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _indented(text: str, width: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 from pydantic import SerializeAsAny
 
@@ -91,6 +92,14 @@ class Unfinished(Value):
     missing: tuple[str, ...]
 
 
+class Census(NamedTuple):
+    """The names of a Segmentum's planets, by who holds them."""
+
+    owned: list[tuple[Seat, list[str]]]
+    free: list[str]
+    hostile: list[str]
+
+
 class View(Value):
     seat: Seat | None
     turn: int
@@ -110,8 +119,20 @@ class View(Value):
     def homeworld(self) -> str | None:
         return self.players[self.seat].homeworld if self.seat in self.players else None
 
-    def planets_in(self, segmentum: str) -> list[Planet]:
-        return _by_name(each for each in self.planets.values() if each.segmentum == segmentum)
+    def planets_in(self, segmentum: str, among: Iterable[str] | None = None) -> list[Planet]:
+        planets = self.planets.values() if among is None else map(self.planets.__getitem__, among)
+        return _by_name(each for each in planets if each.segmentum == segmentum)
+
+    def census(self, segmentum: str) -> Census:
+        owned: dict[Seat, list[str]] = {}
+        free: list[str] = []
+        hostile: list[str] = []
+        for planet in self.planets_in(segmentum):
+            if planet.owner is not None:
+                owned.setdefault(planet.owner, []).append(planet.name)
+            elif not planet.destroyed:
+                (hostile if planet.troops else free).append(planet.name)
+        return Census(sorted(owned.items()), free, hostile)
 
     def planets_of(self, seat: Seat) -> list[Planet]:
         return _by_name(each for each in self.planets.values() if each.owner == seat)
