@@ -195,7 +195,6 @@ def left_out(tmp_path):
     return club
 
 
-@pytest.mark.xfail(reason="the referee credits only the stories of those who are playing")
 def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(tmp_path):
     club = left_out(tmp_path)
     mails = club.reply(club.last("Lagartos"), STORY)

@@ -59,7 +59,7 @@ def ask_if_story(
 
 
 def credit(match: Match, tale: Tale, answer: Answer) -> None:
-    if tale.author in match.stage.playing and not match.stage.over:
+    if tale.author in match.table.players and not match.stage.over:
         match.chair(tale.author).active = True
         events = match.play(CreditStory(seat=tale.author), at=tale.at)
         if not isinstance(events, Refusal):
