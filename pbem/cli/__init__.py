@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from pbem.cli import chronicle, matches, operating, records, running, setting_up, status
+from pbem.cli import chronicle, demo, matches, operating, records, running, setting_up, status
 from pbem.cli.options import choose_home, warn
 from pbem.resources import UserError, decode_text
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (setting_up, running, matches, status, operating, records, chronicle):
+for module in (setting_up, running, matches, status, operating, records, chronicle, demo):
     for command in module.COMMANDS:
         app.command()(command)
 
@@ -65,6 +65,8 @@ def _command_in(arguments: list[str]) -> str | None:
 
 
 def _explain(error: Exception) -> str | None:
+    if getattr(error, "option_name", None) == "--home" and hasattr(error, "possibilities"):
+        return "--home goes before the command: pbem --home DIR COMMAND"
     if hasattr(error, "format_message"):
         return str(error.format_message())
     if isinstance(error, UserError):

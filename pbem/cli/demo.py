@@ -1,0 +1,89 @@
+"""The command that has bots play whole games."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pbem.resources import UserError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from pbem.demo.outcome import Outcome
+
+
+def demo(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="Every game, if none is named.")
+    ] = None,
+    imap: Annotated[
+        bool, typer.Option("--imap", help="Read orders from an IMAP server, not by SMTP.")
+    ] = False,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="A new folder, or that of an earlier demo.")
+    ] = Path("demo-out"),
+) -> None:
+    """Have bots play whole games through real mail servers on this machine."""
+    from rich.console import Console
+
+    from pbem.demo.folder import claimed
+    from pbem.demo.outcome import INBOXES
+    from pbem.demo.scripts import scripted_games
+    from pbem.demo.site import write_front_page
+
+    games = scripted_games()
+    if game is not None:
+        if game.lower() not in games:
+            raise UserError(f"there is no demo of {game!r}: choose {' or '.join(games)}")
+        games = [game.lower()]
+    console = Console(markup=False, emoji=False, highlight=False)
+    with claimed(out, games):
+        way_in = "IMAP" if imap else "SMTP"
+        console.print(f"Bots are playing by mail on loopback: in by {way_in}, out by SMTP.")
+        outcomes = _play(games, out, imap, console)
+        page = write_front_page(out, outcomes, imap=imap)
+    for outcome in outcomes:
+        _show_standings(outcome, console)
+    print(
+        "\nEach person's inbox is a Maildir in",
+        *(out / each / INBOXES for each in games),
+        sep="\n  ",
+    )
+    print(f"To read them all, and the chronicles, open\n  {page.resolve().as_uri()}")
+
+
+def _play(games: Sequence[str], out: Path, imap: bool, console: "Console") -> list["Outcome"]:
+    from rich import progress
+
+    from pbem.demo.outcome import Progress
+    from pbem.demo.workers import play_all
+
+    columns = ("{task.description}", progress.BarColumn(24), progress.TimeElapsedColumn())
+    with progress.Progress(
+        *columns, "{task.fields[news]}", console=console, refresh_per_second=4
+    ) as bars:
+        tasks = {game: bars.add_task(game, total=None, news="starting") for game in games}
+
+        def show(now: Progress) -> None:
+            news = f"turn {now.turn} of {now.turns}, {now.mails} mails"
+            # Set-up, which is turn 0, counts as one.
+            done = now.turn + now.over
+            bars.update(tasks[now.game], total=now.turns + 1, completed=done, news=news)
+
+        return play_all(games, out, show, imap=imap)
+
+
+def _show_standings(outcome: "Outcome", console: "Console") -> None:
+    from rich.table import Column, Table
+
+    table = Table("Player", Column(outcome.score_name, justify="right"), "", box=None)
+    for each in outcome.standings:
+        remark, style = ("wins", "bold green") if each.won else ("", "")
+        table.add_row(each.seat, str(each.score), remark, style=style)
+    console.print(f"\n{outcome.title}", style="bold")
+    console.print(table)
+
+
+COMMANDS = (demo,)

@@ -1,0 +1,80 @@
+"""Lays out one person's mail for a page: each mail, with what he wrote to get it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from markupsafe import Markup
+from selectolax.lexbor import LexborHTMLParser
+
+from pbem.demo.mailbox import Exchange, File, Mailbox, Note
+from pbem.reports.enclosures import enclose
+
+
+class Attachments:
+    """Writes each file once, however many people got it."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir()
+        self._folder = folder
+        self._paths: dict[File, str] = {}
+
+    def path_of(self, file: File) -> str:
+        """From the folder above."""
+        if file not in self._paths:
+            number = len(self._paths) + 1
+            name = enclose(number, file.name, file.content_type, file.data).path
+            (self._folder / name).write_bytes(file.data)
+            self._paths[file] = f"{self._folder.name}/{name}"
+        return self._paths[file]
+
+
+@dataclass(frozen=True)
+class Letter:
+    number: int
+    exchange: Exchange
+    html: Markup
+    attached: Sequence[File]
+    relayed: bool
+    # It has the map.
+    report: bool
+    # What a receipt answers, or the orders that led to a report.
+    notes: Sequence[Note]
+
+
+@dataclass(frozen=True)
+class Inbox:
+    seat: str
+    address: str
+    page: str
+    letters: Sequence[Letter]
+
+
+def inbox_of(mailbox: Mailbox, attachments: Attachments) -> Inbox:
+    letters, orders = [], list[Note]()
+    for number, exchange in enumerate(mailbox.exchanges, 1):
+        mail, note = exchange.mail, exchange.note
+        files = list(mail.files())
+        inline = {file.content_id: attachments.path_of(file) for file in files if file.content_id}
+        relayed = mail.author != mailbox.referee
+        report = bool(inline) and not relayed
+        notes = [note] if note else []
+        if note and note.gives_orders:
+            orders.append(note)
+        if report:
+            notes, orders = orders or notes, []
+        html = _content(mail.body("html"), inline)
+        attached = [file for file in files if not file.content_id]
+        letters.append(Letter(number, exchange, html, attached, relayed, report, notes))
+    page = f"{mailbox.address.partition('@')[0]}.html"
+    return Inbox(mailbox.seat, mailbox.address, page, letters)
+
+
+def _content(html: str, pictures: dict[str, str]) -> Markup:
+    """The body of the referee's own HTML, in which all that players typed is already escaped."""
+    document = LexborHTMLParser(html)
+    for image in document.css("img"):
+        image.attrs["src"] = pictures[(image.attrs["src"] or "").removeprefix("cid:")]
+        image.attrs["loading"] = "lazy"
+    assert document.body
+    return Markup(document.body.inner_html)

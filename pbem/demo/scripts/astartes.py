@@ -1,0 +1,88 @@
+"""The Astartes demo: a short crusade, with table talk, a typo and a player who needs reminding."""
+
+from datetime import timedelta
+
+from pbem.demo.astartes import PLAYERS, SETTINGS, choose
+from pbem.demo.bot import Bot
+from pbem.demo.scripts import Script
+from pbem.games.astartes.orders import AskOdds, Invade
+from pbem.games.astartes.view import View
+from pbem.games.contract import Command
+from pbem.games.values import replace
+from pbem.orders.commands import Ready
+from pbem.orders.master import Extend
+
+_CLUMSY, _CAUTIOUS, _FORGETFUL = PLAYERS[0], PLAYERS[1], PLAYERS[-1]
+_FORGOTTEN_TURN = 2
+_EXTENDED_TURN = 4
+# In these everybody says that he is ready. The others close at their deadline.
+_BRISK_TURNS = (1, 3)
+
+
+def _player(bot: Bot) -> None:
+    view: View = bot.view
+    if view.phase == "over":
+        return
+    if (bot.seat, view.turn) == (_FORGETFUL, _FORGOTTEN_TURN):
+        if not _deadline_is_near(bot):
+            return
+        if bot.first_time("reminded"):
+            bot.point_out("reminded")
+    if not bot.first_time("orders", view.turn):
+        return
+    if bot.seat == _CLUMSY and view.turn in (0, bot.rules.settings.heresy_turn + 1):
+        bot.point_out("report" if view.turn else "invited")
+    if talk := bot.voice.say("table_talk", bot.seat, view.turn):
+        bot.write(talk)
+    _give_orders(bot, view.turn, list(choose(view, bot.rules, bot.rng)))
+
+
+def _deadline_is_near(bot: Bot) -> bool:
+    deadline = bot.world.match.deadline
+    return deadline is not None and deadline - bot.world.now <= timedelta(days=1)
+
+
+def _give_orders(bot: Bot, turn: int, orders: list[Command]) -> None:
+    invasion = next((each for each in orders if isinstance(each, Invade)), None)
+    if invasion and bot.seat == _CAUTIOUS and bot.first_time("odds"):
+        bot.write(bot.line(AskOdds(attackers=invasion.chapters, defenders=2)))
+    if invasion and bot.seat == _CLUMSY and bot.first_time("typo"):
+        _misspell(bot, orders, invasion)
+        orders = []
+    if turn in _BRISK_TURNS:
+        orders.append(Ready())
+    if orders:
+        bot.order(orders)
+    if (bot.seat, turn) == (_CAUTIOUS, 2):
+        bot.point_out("ordered", sample=True)
+
+
+def _misspell(bot: Bot, orders: list[Command], invasion: Invade) -> None:
+    """The target of an attack is never guessed, so he is asked, and says yes."""
+    name = invasion.planet
+    slip = replace(invasion, planet=name[:3] + name[2:])
+    lines = [bot.line(slip) if each is invasion else bot.phrase(each) for each in orders]
+    bot.write("\n".join(lines), meaning=orders, on_purpose_unclear=True)
+    bot.point_out("misspelt")
+    bot.write(bot.voice.say("yes"), meaning=[invasion])
+
+
+def _master(bot: Bot) -> None:
+    view: View = bot.view
+    if view.turn == _EXTENDED_TURN and bot.first_time("extension"):
+        bot.write(bot.voice.say("extension"), meaning=[Extend(by=timedelta(days=2))])
+        bot.point_out("extended")
+    if view.phase == "over":
+        bot.point_out("ended")
+
+
+SCRIPT = Script(
+    match="cruzada",
+    players=PLAYERS,
+    settings=SETTINGS,
+    seed="demo",
+    turns=lambda rules: rules.settings.last_turn,
+    winners=lambda view: view.winners,
+    player=_player,
+    master=_master,
+)

@@ -1,0 +1,119 @@
+"""The Thule demo: a whole campaign with its stories, a missed one and a disputed result."""
+
+from datetime import timedelta
+from itertools import count
+
+from pbem.demo.bot import Bot
+from pbem.demo.mailbox import File
+from pbem.demo.scripts import Script
+from pbem.demo.thule import PLAYERS, SETTINGS, choose, owes_story
+from pbem.games.contract import Command
+from pbem.games.thule.orders import CountAsStory, EndFinale, ReportResult, SetResult
+from pbem.games.thule.terms import Ending, Grade, Outcome, Wait
+from pbem.games.thule.view import View
+from pbem.orders.commands import Ready
+from pbem.reports.maps import to_png
+from pbem.resources import TEMPLATES, read_text
+
+_PAINTER, _FORGETFUL = PLAYERS[0], PLAYERS[-1]
+_MISSED_TURN = 3
+# In this turn the painter and his rival both claim the victory.
+_DISPUTED_TURN = 2
+_BANNER = TEMPLATES / "thule" / "demo" / "landfall.svg"
+# The month's battle is over, so there is something to tell.
+_STORY_TIME = (Wait.PURCHASES, Wait.MONTH, Wait.SUMMARIES)
+
+
+def _player(bot: Bot) -> None:
+    view: View = bot.view
+    if (bot.seat, view.turn) == (_FORGETFUL, _MISSED_TURN) and bot.first_time("missed"):
+        bot.point_out("missed_story")
+    if (bot.seat, view.turn, view.wait) == (_PAINTER, 4, Wait.MONTH) and bot.first_time("report"):
+        bot.point_out("report")
+    if view.wait is Wait.ARMIES:
+        if bot.first_time("army"):
+            _present_army(bot, view)
+        return
+    if bot.seat in view.awaited and bot.first_time(view.turn, view.wait):
+        _give_orders(bot, view, list(choose(view, bot.rules, bot.rng)))
+    if bot.view.wait in _STORY_TIME and _will_tell(bot, bot.view):
+        _tell_story(bot, bot.view)
+
+
+def _will_tell(bot: Bot, view: View) -> bool:
+    return owes_story(view) and (bot.seat, view.turn + 1) != (_FORGETFUL, _MISSED_TURN)
+
+
+def _present_army(bot: Bot, view: View) -> None:
+    orders = choose(view, bot.rules, bot.rng)
+    text = "\n\n".join([*map(bot.line, orders), bot.voice.say("army_story", bot.seat)])
+    if bot.seat == _PAINTER:
+        picture = File(bot.voice.say("picture_name"), "image/png", to_png(read_text(_BANNER)))
+        bot.write(text, meaning=orders, picture=picture)
+        bot.point_out("painted")
+    else:
+        bot.write(text, meaning=orders)
+
+
+def _tell_story(bot: Bot, view: View) -> None:
+    me = view.players[bot.seat]
+    if view.story_due is None:
+        bot.write(bot.voice.say("closing_summary", me))
+    else:
+        episode = next(number for number in count() if bot.first_time("episode", number))
+        bot.write(bot.voice.say("monthly_story", me, episode))
+
+
+def _give_orders(bot: Bot, view: View, orders: list[Command]) -> None:
+    match orders:
+        case [ReportResult() as result]:
+            _report_battle(bot, view, result)
+        case _ if view.wait is Wait.PURCHASES:
+            bot.order([*orders, Ready()])
+            if (bot.seat, view.turn) == (_PAINTER, 1):
+                bot.point_out("bought", sample=True)
+        case [_, *_]:
+            bot.order(orders)
+
+
+def _report_battle(bot: Bot, view: View, result: ReportResult) -> None:
+    assert view.own and view.own.battle
+    battle = view.own.battle
+    if not battle.reports:
+        bot.world.dawdle(timedelta(days=3))
+    if view.turn == _DISPUTED_TURN and _PAINTER in battle.pair:
+        result = ReportResult(outcome=Outcome.WIN, grade=Grade.MARGINAL)
+    orders: list[Command] = [result]
+    # Every other month his report is his story too.
+    if (PLAYERS.index(bot.seat) + view.turn) % 2 and view.story_due and _will_tell(bot, view):
+        orders.insert(0, CountAsStory())
+    prose = bot.voice.say("battle_report", bot.seat, battle.rival(bot.seat), result, view.turn)
+    bot.write("\n".join([*map(bot.line, orders), "", prose]), meaning=orders)
+
+
+def _master(bot: Bot) -> None:
+    view: View = bot.view
+    for battle in view.battles:
+        first, second = battle.pair
+        ruling = SetResult(first=first, second=second, winner=_PAINTER, grade=Grade.MARGINAL)
+        asked = " ".join(bot.mailbox.from_referee().mail.body("plain").split())
+        if not battle.verdict and bot.line(ruling) in asked and bot.first_time("ruling"):
+            bot.point_out("disputed")
+            bot.write(bot.voice.say("ruling", bot.line(ruling)), meaning=[ruling])
+    if view.wait is Wait.FINAL_BATTLE and bot.first_time("finale"):
+        bot.world.dawdle(timedelta(days=9))
+        ending = EndFinale(ending=Ending.LARGEST, seat=view.champion)
+        bot.write(bot.line(ending), meaning=[ending])
+        bot.point_out("ended")
+
+
+SCRIPT = Script(
+    match="thule",
+    players=PLAYERS,
+    settings=SETTINGS,
+    seed="demo",
+    turns=lambda rules: rules.campaign.turns,
+    winners=lambda view: [view.winner] if view.winner else [],
+    player=_player,
+    master=_master,
+)

@@ -1,0 +1,31 @@
+"""All that the bots type, from the shared `demo` templates and those of their game."""
+
+from collections.abc import Callable
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from pbem.games.contract import Command
+from pbem.resources import TEMPLATES
+
+
+class Voice:
+    def __init__(self, game: str) -> None:
+        environment = Environment(
+            loader=FileSystemLoader(TEMPLATES),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        files = [path for each in ("", game) for path in (TEMPLATES / each).glob("demo/*.txt.j2")]
+        self._macros: dict[str, Callable[..., str]] = {}
+        for path in files:
+            template = environment.get_template(path.relative_to(TEMPLATES).as_posix())
+            self._macros |= vars(template.module)
+
+    def say(self, macro: str, *arguments: object) -> str:
+        return self._macros[macro](*arguments).strip()
+
+    def loosely(self, command: Command) -> list[str]:
+        """Ways of putting a command in everyday words: the lines of the macro named like it."""
+        known = command.kind in self._macros
+        return self.say(command.kind, command).splitlines() if known else []

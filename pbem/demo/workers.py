@@ -1,0 +1,66 @@
+"""Plays the games side by side, each in a process of its own."""
+
+import multiprocessing
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+
+from pbem.demo.outcome import Outcome, Progress
+from pbem.resources import UserError
+
+
+def play_all(
+    games: Sequence[str], folder: Path, tell: Callable[[Progress], object], *, imap: bool
+) -> list[Outcome]:
+    """If one game fails the others are stopped, with their servers."""
+    context = multiprocessing.get_context("spawn")
+    playing: dict[Connection, str] = {}
+    outcomes: dict[str, Outcome] = {}
+    with ExitStack() as running:
+        for game in games:
+            news, their_end = context.Pipe(duplex=False)
+            worker = context.Process(target=_work, args=(game, folder / game, imap, their_end))
+            with their_end:
+                worker.start()
+            running.callback(worker.join)
+            # A worker stops when it finds that nobody listens, so it cannot outlive this process.
+            playing[running.enter_context(news)] = game
+        while playing:
+            ready = wait(playing)
+            for news in [each for each in playing if each in ready]:
+                match _receive(news, playing[news]):
+                    case Progress() as progress:
+                        tell(progress)
+                    case outcome:
+                        outcomes[playing.pop(news)] = outcome
+    return [outcomes[game] for game in games]
+
+
+def _receive(news: Connection, game: str) -> Progress | Outcome:
+    try:
+        message: Progress | Outcome | str = news.recv()
+    except EOFError:
+        message = "its process died"
+    if isinstance(message, str):
+        raise UserError(f"the demo of {game} failed: {message}")
+    return message
+
+
+def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
+    # Ctrl-C is for the parent. Both ways out must unwind, or the mail servers would stay.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    # Only the workers need the server.
+    from pbem.demo.playing import play
+    from pbem.server.errors import foreseen
+
+    try:
+        news.send(play(game, folder, imap, news.send))
+    except Exception as error:
+        if (line := foreseen(error)) is None:
+            raise
+        with suppress(BrokenPipeError):
+            news.send(line)
