@@ -9,18 +9,15 @@ from pbem.demo.outcome import Outcome, Standing
 from pbem.demo.site import render
 from pbem.demo.voice import Voice
 from pbem.demo.world import World
-from pbem.games.contract import Seat
 from pbem.referee.dispatch.chronicle import chronicle_of
 from pbem.referee.match import Match
 from pbem.reports.chronicle import Chronicle, site_of
 from pbem.reports.styled import look_of
 
 
-def write_game(world: World, voice: Voice, winners: Sequence[Seat], folder: Path) -> Outcome:
+def write_game(world: World, voice: Voice, standings: Sequence[Standing], folder: Path) -> Outcome:
     match = world.match
     chronicle = _write_chronicle(world, folder / "chronicle")
-    scores = match.game.scores(match.view(None))
-    standings = [Standing(seat, score, seat in winners) for seat, score in scores.items()]
     outcome = Outcome(
         game=folder.name,
         title=match.rules.title,
@@ -28,7 +25,7 @@ def write_game(world: World, voice: Voice, winners: Sequence[Seat], folder: Path
         turns=match.stage.turn,
         mails=world.sent + world.received,
         score_name=voice.say("score_name"),
-        standings=sorted(standings, key=lambda each: (not each.won, -each.score)),
+        standings=standings,
         section="",
     )
     attachments = Attachments(folder / "files")

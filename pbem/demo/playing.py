@@ -45,7 +45,7 @@ def play(game: str, folder: Path, imap: bool, tell: Callable[[Progress], object]
                 raise DemoFailed(f"{game} is stuck in {world.match.stage.place}")
             tell(_progress(game, script, world))
         _answer_mail(script, bots)
-        return write_game(world, voice, script.winners(world.match.view(None)), folder)
+        return write_game(world, voice, script.standings(world.match), folder)
 
 
 def _answer_mail(script: Script, bots: list[Bot]) -> bool:

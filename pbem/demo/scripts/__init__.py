@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pbem.demo.bot import Bot
+    from pbem.demo.outcome import Standing
     from pbem.games.contract import Seat
+    from pbem.referee.match import Match
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +24,8 @@ class Script:
     seed: str
     # The last turn, from the rules.
     turns: Callable[[Any], int]
-    # From the public view of a match that is over.
-    winners: Callable[[Any], Sequence[Seat]]
+    # Of a match that is over, the best first.
+    standings: Callable[[Match], Sequence[Standing]]
     # What a player and the master do on getting mail.
     player: Callable[[Bot], None]
     master: Callable[[Bot], None]

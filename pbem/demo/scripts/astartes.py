@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from pbem.demo.astartes import PLAYERS, SETTINGS, choose
 from pbem.demo.bot import Bot
+from pbem.demo.outcome import Standing
 from pbem.demo.scripts import Script
 from pbem.games.astartes.orders import AskOdds, Invade
 from pbem.games.astartes.view import View
@@ -11,6 +12,7 @@ from pbem.games.contract import Command
 from pbem.games.values import replace
 from pbem.orders.commands import Ready
 from pbem.orders.master import Extend
+from pbem.referee.match import Match
 
 _CLUMSY, _CAUTIOUS, _FORGETFUL = PLAYERS[0], PLAYERS[1], PLAYERS[-1]
 _FORGOTTEN_TURN = 2
@@ -76,13 +78,24 @@ def _master(bot: Bot) -> None:
         bot.point_out("ended")
 
 
+def _standings(match: Match) -> list[Standing]:
+    """The public view has only the ranks. A legion that fell has none, and comes last."""
+    public: View = match.view(None)
+    ranked = sorted(PLAYERS, key=lambda seat: public.players[seat].rank or len(PLAYERS))
+    legions = {seat: match.view(seat).own for seat in ranked}
+    return [
+        Standing(seat, own.importance if own else 0, seat in public.winners)
+        for seat, own in legions.items()
+    ]
+
+
 SCRIPT = Script(
     match="cruzada",
     players=PLAYERS,
     settings=SETTINGS,
     seed="demo",
     turns=lambda rules: rules.settings.last_turn,
-    winners=lambda view: view.winners,
+    standings=_standings,
     player=_player,
     master=_master,
 )

@@ -5,13 +5,16 @@ from itertools import count
 
 from pbem.demo.bot import Bot
 from pbem.demo.mailbox import File
+from pbem.demo.outcome import Standing
 from pbem.demo.scripts import Script
 from pbem.demo.thule import PLAYERS, SETTINGS, choose, owes_story
 from pbem.games.contract import Command
 from pbem.games.thule.orders import CountAsStory, EndFinale, ReportResult, SetResult
+from pbem.games.thule.standings import standings as by_size
 from pbem.games.thule.terms import Ending, Grade, Outcome, Wait
 from pbem.games.thule.view import View
 from pbem.orders.commands import Ready
+from pbem.referee.match import Match
 from pbem.reports.maps import to_png
 from pbem.resources import TEMPLATES, read_text
 
@@ -107,13 +110,21 @@ def _master(bot: Bot) -> None:
         bot.point_out("ended")
 
 
+def _standings(match: Match) -> list[Standing]:
+    winner = match.view(None).winner
+    empires = [
+        Standing(each.seat, each.hexes, each.seat == winner) for each in by_size(match.state)
+    ]
+    return sorted(empires, key=lambda each: not each.won)
+
+
 SCRIPT = Script(
     match="thule",
     players=PLAYERS,
     settings=SETTINGS,
     seed="demo",
     turns=lambda rules: rules.campaign.turns,
-    winners=lambda view: [view.winner] if view.winner else [],
+    standings=_standings,
     player=_player,
     master=_master,
 )
