@@ -1,8 +1,10 @@
 """Where the project's data files are, and how to read a file that a person typed."""
 
 import codecs
+import difflib
 import re
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,17 @@ GRAMMAR = DATA / "grammar"
 RULES = DATA / "rules"
 TEMPLATES = DATA / "templates" / "es"
 
+_DOCUMENTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"%PDF")
+# Valid TOML for a small number, and how Spanish writes thousands.
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _LOOKALIKES = (
+    (r"^\s*```", "a Markdown fence (```): delete it, and the one at the end"),
     ("[“”„‘’«»]", 'curly quotes: type straight ones (")'),
     ("[\u00a0\u2007\u202f\u200b\u2060\ufeff]", "a no-break or invisible space: type it again"),
     ("[−–—]\\d", "a dash for a minus sign: type a hyphen (-)"),
-    (r"=\s*-?\d+,\d+\s*$", "a comma in a number: write 1500 or 1.5"),
+    (r"=\s*-?\d+([, ]\d+)+\s*$", "a comma or space in a number: write 1500 or 1.5"),
+    (r"(?i)=\s*(true|false|yes|no|s[ií]|on|off)\s*$", "a yes or no that is not true or false"),
+    (r"^[^=]*=\s*\d*[^\W\d][^\"']*$", 'text with no quotes: write key = "text"'),
 )
 
 
@@ -32,6 +40,8 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
+    if data.startswith(_DOCUMENTS):
+        raise UserError(f"{path} is a word processor's document: save it as plain text")
     return decode_text(data)
 
 
@@ -49,11 +59,23 @@ def decode_text(data: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    def unambiguous(number: str) -> float:
+        if _THOUSANDS.fullmatch(number):
+            raise UserError(f"{path}: {number} is ambiguous: write thousands with no dot")
+        return float(number)
+
     text = read_text(path)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=unambiguous)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML: {_cause(text, str(error))}") from error
+
+
+def suggest(typed: str, known: Collection[str]) -> str:
+    """What to add to the complaint about an unknown key."""
+    if close := difflib.get_close_matches(typed.lower(), known, 1):
+        return f": did you mean {close[0]}?"
+    return f": choose from {', '.join(known)}" if known else ""
 
 
 def _cause(text: str, complaint: str) -> str:

@@ -1,12 +1,14 @@
-"""How a line that gives no command bears on the commands before and after it."""
+"""How the words of a line that are no command bear on the commands before and after it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pbem.games.contract import Command, Order, Seat
+from pbem.games.contract import Command, Order, Override, Seat
 from pbem.orders.lattice import HEDGES, Edge
+from pbem.orders.master import MasterCommand
 from pbem.orders.pieces import Piece
 from pbem.orders.sentences import DENIALS, SHORT, Sentence
+from pbem.orders.vocabulary import Fit
 
 
 @dataclass(frozen=True)
@@ -33,45 +35,80 @@ class Bearing:
     retracts: bool = False
     # What it denies or takes back, wherever that is in the mail.
     denies: tuple[Subject, ...] = ()
+    # It takes back all that the mail has said so far.
+    disowns: bool = False
     # It puts the lines under it in doubt.
     governs: bool = False
+    # It presents the lines next to it as someone else's, or as those of another time.
+    quotes: bool = False
 
 
-def bearing_of(sentences: Sequence[Sentence], writer: Seat) -> Bearing:
+def bearing_of(sentences: Sequence[Sentence], writer: Seat, *, gives_commands: bool) -> Bearing:
     """The bearing of a line that has gaps."""
     line = sentences[0].line
     gaps = [gap for sentence in sentences for gap in sentence.gaps]
     hedges = {gap.type for gap in gaps} & HEDGES
-    if line.text.endswith(":"):
+    if line.text.endswith(":") and not gives_commands:
         players = {e.value for gap in gaps for e in line.edges[gap.start] if e.type == "PLAYER"}
-        return Bearing(governs=bool(hedges or players - {writer}))
-    denies = tuple(subject for sentence in sentences for subject in _denied(sentence))
-    lone = len(gaps) <= SHORT and not any(sentence.pointed for sentence in sentences)
+        quotes = any(sentence.mentions(("QUOTING",)) for sentence in sentences)
+        return Bearing(governs=bool(hedges or quotes or players - {writer}))
+    denies = tuple(subject for sentence in sentences for subject in denied(sentence))
+    disowns = any(map(_disowns, sentences))
+    if gives_commands:
+        return Bearing(denies=denies, disowns=disowns)
+    opens = not any(piece.start < gaps[0].start for piece in sentences[0].attempts)
+    lone = opens and len(gaps) <= SHORT and not any(sentence.pointed for sentence in sentences)
     only_hedge = len(gaps) == 1 and bool(hedges) and not sentences[0].pieces
     # "Si me atacan", "El turno pasado" and "Este turno no" lead on, even with no colon.
     leads_on = only_hedge or _breaks_off(sentences[-1]) or (lone and gaps[0].type == "CONDITION")
     trails = only_hedge and line.text[0].islower()
     takes_back = gaps[0].type == "RETRACTION" and not sentences[0].question
-    vague = not denies or gaps[0].type == "CONDITION"
+    vague = not any(sentence.attempts for sentence in sentences) or gaps[0].type == "CONDITION"
+    quotes = sentences[-1].quotes
     return Bearing(
         retracts=takes_back or trails or (lone and vague and _qualifies(sentences[0], gaps)),
         denies=denies,
-        governs=leads_on and not line.text.endswith((".", "!", "?")),
+        disowns=disowns,
+        governs=quotes or (leads_on and not line.text.endswith((".", "!", "?"))),
+        quotes=quotes,
     )
 
 
-def _denied(sentence: Sentence) -> Iterator[Subject]:
-    if sentence.hedges.isdisjoint(("RETRACTION", *DENIALS)) or sentence.question:
+def denied(sentence: Sentence) -> Iterator[Subject]:
+    """What a sentence denies, takes back, puts off or amends."""
+    if sentence.question or not sentence.gaps:
         return
-    if orders := [piece for piece in sentence.pieces if piece.is_a(Order)]:
+    denial = not sentence.hedges.isdisjoint(("RETRACTION", *DENIALS))
+    orders = [piece for piece in sentence.pieces if piece.is_a(Order, Override, MasterCommand)]
+    if denial:
         yield from map(Subject.of, orders)
-    elif len(sentence.gaps) <= SHORT:
-        line = sentence.line
-        for gap in sentence.gaps:
-            names = (
-                e for e in line.edges[gap.start] if e.type != "PLAYER" and line.is_proper_name(e)
-            )
-            yield from (Subject(names=frozenset({name.value})) for name in names)
+    withdraws = sentence.mentions(("CANCEL", "RETRACTION", "LEAVING"))
+    short = len(sentence.gaps) <= SHORT
+    amends = short and any("NUMBER" in sentence.line.types[gap.start] for gap in sentence.gaps)
+    doubts = denial or amends or not sentence.hedges.isdisjoint(("CONDITION", "OTHER_TIME"))
+    for name in _loose_names(sentence):
+        # Players are talked about all the time, so less of that talk bears on an order.
+        if withdraws or (denial and short if name.type == "PLAYER" else doubts):
+            yield Subject(names=frozenset({name.value}))
+
+
+def _loose_names(sentence: Sentence) -> Iterator[Edge]:
+    """The names, even misspelt, that are no part of an attempt at a command."""
+    line = sentence.line
+    used = {at for piece in sentence.attempts for at in range(piece.start, piece.end)}
+    for at in range(sentence.steps[0].start, sentence.steps[-1].end):
+        for edge in line.edges[at]:
+            named = edge.type in line.names.terminals and isinstance(edge.value, str)
+            if named and at not in used and edge.fit <= Fit.TYPO:
+                yield edge
+
+
+def _disowns(sentence: Sentence) -> bool:
+    if not sentence.gaps or sentence.question:
+        return False
+    return sentence.mentions(("DISOWNING",)) or (
+        sentence.quotes and sentence.mentions(("BACK_POINTER",))
+    )
 
 
 def _breaks_off(sentence: Sentence) -> bool:

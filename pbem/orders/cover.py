@@ -6,7 +6,7 @@ A cover is a row of steps: pieces, asides (punctuation, greetings, a reason, a p
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pbem.games.contract import MASTER
+from pbem.games.contract import MASTER, Order
 from pbem.orders import pieces
 from pbem.orders.commands import Message, No, Story, Yes
 from pbem.orders.forms import Builder
@@ -35,6 +35,8 @@ class _Context(NamedTuple):
     touching: bool = False
     # This sentence already has a gap.
     gapped: bool = False
+    # The last piece is an order of the game, which may say what it is for.
+    acts: bool = False
 
 
 class Coverer:
@@ -91,18 +93,19 @@ class Coverer:
         for edge in asides:
             if edge.type in GAPS:
                 yield edge, pieces.GAP, _Context(gapped=True)
-            elif edge.type in ("REASON", "NOTE"):
-                if context.last:
-                    yield edge, pieces.COMMAND, _Context(context.last, False, context.gapped)
+            elif edge.type in ("REASON", "NOTE", "PURPOSE"):
+                if context.acts if edge.type == "PURPOSE" else context.last:
+                    yield edge, pieces.COMMAND, context._replace(touching=False)
             else:
                 touching = context.touching and edge.type not in _BREAKS
                 gapped = context.gapped and edge.type not in ("STOP", "QUERY")
                 # A phrase that holds an article or a question mark beats passing over it.
                 price = pieces.SKIPPED_WORD * (edge.type in ("QUERY", "FILLER"))
-                yield edge, price, _Context(context.last, touching, gapped)
+                yield edge, price, _Context(context.last, touching, gapped, context.acts)
         for piece in self._pieces(at, context):
             price = piece.cost + pieces.NO_SEPARATOR * context.touching
-            yield piece, price, _Context(piece.rule.removesuffix("_more"), True, context.gapped)
+            rule, acts = piece.rule.removesuffix("_more"), piece.is_a(Order) and not piece.doubt
+            yield piece, price, _Context(rule, True, context.gapped, acts)
 
     def _pieces(self, at: int, context: _Context) -> list[Piece]:
         found = [piece for rule in self._rules for piece in self._of_rule(rule, rule, at)]
@@ -138,7 +141,7 @@ class Coverer:
             ended = all(self._has(at, "STOP") for at in range(piece.end, line.size))
             return not line.after(piece.end) if last == "COLON" else ended
         if last == "NAME":
-            return line.is_mark(piece.end) or self._has(piece.end, "BECAUSE", *_BREAKS)
+            return line.is_mark(piece.end) or self._has(piece.end, "BECAUSE", "AIM", *_BREAKS)
         # Free text would swallow the rest of any sentence that mentions a keyword.
         return not (context.gapped and last in ("TEXT", "CLAUSE", "PHRASE"))
 
@@ -163,7 +166,7 @@ class Coverer:
                 yield edge
             if edge.type == "GREETING":
                 yield from self._greeted(edge)
-            elif edge.type == "BECAUSE":
+            elif edge.type in ("BECAUSE", "AIM"):
                 yield from self._reasons(edge)
             elif edge.type == "I_AM":
                 own = (e for e in line.edges[edge.end] if e.type == "PLAYER" and self._is_own(e))
@@ -174,11 +177,18 @@ class Coverer:
                 )
             elif edge.type == "PLAYER" and self._is_own(edge) and self._signs(edge):
                 yield edge._replace(type="COURTESY")
+        yield from self._notes_and_labels(at)
+
+    def _notes_and_labels(self, at: int) -> Iterator[Edge]:
+        line, turn = self._line, self._situation.turn
         for rule in ("note", "label"):
             if rule in self._grammar and not self._grammar.firsts(rule).isdisjoint(line.types[at]):
                 for form in self._grammar.parses(rule, line, at, self._budget):
                     end = list(form.edges())[-1].end
-                    yield Edge("NOTE" if rule == "note" else "COURTESY", at, end)
+                    if form.has("TURN") and turn is not None and form.get("NUMBER") > turn:
+                        yield Edge("OTHER_TIME", at, end)
+                    else:
+                        yield Edge("NOTE" if rule == "note" else "COURTESY", at, end)
 
     def _is_stray_article(self, edge: Edge) -> bool:
         """An article before a word of courtesy makes a noun of it: "empieza lo bueno"."""
@@ -186,11 +196,22 @@ class Coverer:
         return article and self._has(edge.start, "ARTICLE") and self._has(edge.end, "COURTESY")
 
     def _reasons(self, because: Edge) -> Iterator[Edge]:
-        master = self._situation.writer == MASTER
+        aim = because.type == "AIM"
+        master = self._situation.writer == MASTER and not aim
         # A player's reason ends with its clause, since more orders may follow it.
         for text in self._line.free_text(because.end, ("TEXT",) if master else ("PHRASE",)):
-            if master or not any(self._has(at, "RETRACTION") for at in range(text.start, text.end)):
-                yield Edge("REASON", because.start, text.end, text.value)
+            if master or self._only_explains(range(text.start, text.end), aim=aim):
+                yield Edge("PURPOSE" if aim else "REASON", because.start, text.end, text.value)
+
+    def _only_explains(self, words: range, *, aim: bool) -> bool:
+        """Whether some words can be passed over with no order, or change to one, lost in them."""
+        line = self._line
+        edges = [edge for at in words for edge in line.edges[at] if edge.fit < Fit.TYPO]
+        kinds = {edge.type for edge in edges}
+        named = not kinds.isdisjoint(set(line.names.terminals) - {"PLAYER"})
+        if "RETRACTION" in kinds or (named and any(map(line.gives_a_command, words))):
+            return False
+        return not aim or not (named or kinds & {"NUMBER", "OTHER_TIME", "CONDITION"})
 
     def _greeted(self, greeting: Edge) -> Iterator[Edge]:
         """A greeting with the name that follows it."""

@@ -24,7 +24,7 @@ from pbem.orders.vocabulary import Fit, Vocabulary
 from pbem.resources import read_text
 
 # What a command may hold between any two of its terminals.
-_SKIPPED_WORDS = frozenset({"FILLER", "ADD"})
+_SKIPPED_WORDS = frozenset({"FILLER", "ADD", "THEIR"})
 _SKIPPED = _SKIPPED_WORDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE"}
 _END = cast(Token, Edge("$END", 0, 0))
 

@@ -18,7 +18,7 @@ SEPARATORS = frozenset({"COMMA", "STOP", "QUERY", "BAR", "DASH", "COLON", "PLUS"
 HEDGES = frozenset(
     {"NEGATION", "CANCEL", "CONDITION", "RETRACTION", "OTHER_TIME", "HEARSAY", "ASKING"}
 )
-ENDS_NAME = HEDGES | {"COURTESY", "GREETING", "NO_NAME", "BECAUSE", "ADD"}
+ENDS_NAME = HEDGES | {"COURTESY", "GREETING", "NO_NAME", "BECAUSE", "AIM", "ADD"}
 
 _FIGURES = {
     "NUMBER": re.compile(r"([0-9]{1,3})[. ]([0-9]{3})(?![0-9])"),
@@ -80,10 +80,16 @@ class Lattice:
         return not 0 <= at < self.size or self.words[at].key in MARKS
 
     def is_proper_name(self, edge: Edge) -> bool:
-        """Whether it is one of the writer's names, in words that mean nothing else."""
+        """Whether it is one of the writer's names, in words that together mean nothing else."""
         words = self.words[edge.start : edge.end]
         own = any(not self._vocabulary.is_keyword(word.key) for word in words)
+        own = own or (len(words) > 1 and all(self.names.knows(word.key) for word in words))
         return own and edge.type in self.names.terminals and edge.fit <= Fit.PART
+
+    def gives_a_command(self, at: int) -> bool:
+        """Whether a word is a verb as its writer would conjugate it for a command of his own."""
+        key = self.words[at].key
+        return self._vocabulary.is_command_verb(key) and not self._vocabulary.is_infinitive(key)
 
     def free_text(self, at: int, wanted: Container[str]) -> Iterator[Edge]:
         """The kinds of free text that may start at a position."""

@@ -7,7 +7,7 @@ from pbem.games import values
 from pbem.games.contract import Command, Order, Query
 from pbem.orders import problems
 from pbem.orders.bearing import Bearing
-from pbem.orders.commands import Message, No, Prose, ProseLine, Story, Yes
+from pbem.orders.commands import Cancel, CancelAll, Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.grammar import Exhausted
 from pbem.orders.lines import LineReader, Role
 from pbem.orders.master import Announce, OnBehalf
@@ -120,15 +120,13 @@ class Letter:
         return (joined, verdict) if mended else None
 
     def _take(self, rows: tuple[int, ...], text: str, verdict: Verdict) -> None:
-        bare_no = [each.command for each in verdict.understood] == [No()]
-        if bare_no and text.isalpha() and self._text(self._row)[:1].islower():
+        if _is_bare_no(verdict) and text.isalpha() and self._text(self._row)[:1].islower():
             # One that runs on in lower case may deny what follows.
-            verdict = Verdict(chat=True, bearing=Bearing(governs=True))
+            verdict = Verdict(chat=True, bearing=Bearing(retracts=True, governs=True))
         elif _is_answer(verdict) and len(self._chat) >= _CHAT_BEFORE_ANSWER:
             verdict = Verdict(chat=True)
         verdict = self._headed(rows[0], text, verdict)
-        if self._retract(rows, text, verdict.bearing, bare_no=bare_no):
-            verdict = replace(verdict, understood=[], chat=False)
+        verdict = self._retract(rows, text, verdict)
         understood = [replace(each, rows=rows) for each in verdict.understood]
         unread = [replace(each, rows=rows) for each in verdict.unread]
         if opener := _opener(verdict):
@@ -169,24 +167,47 @@ class Letter:
         asked = [_asked(each, problem) for each in verdict.understood if each not in kept]
         return replace(verdict, understood=kept, unread=asked + verdict.unread)
 
-    def _retract(
-        self, rows: tuple[int, ...], text: str, bearing: Bearing, *, bare_no: bool
-    ) -> bool:
-        """Turn the commands that a line takes back into questions. Say if there were any."""
-        latest = self._latest if bearing.retracts or bare_no else 0
-        if not (latest or bearing.denies):
-            return False
-        kept, before = [], len(self._understood)
-        for index, each in enumerate(self._understood):
-            denied = any(subject.fits(_inner(each.command)) for subject in bearing.denies)
-            exempt = isinstance(each.command, Query) or bool(each.prose) or _is_opener(each.command)
-            if not exempt and (denied or index >= before - latest):
-                both = replace(each, rows=each.rows + rows, typed=f"{each.typed} … {text}")
-                self._unread.append(_asked(both, problems.Retracted()))
-            else:
-                kept.append(each)
-        self._understood = kept
-        return len(kept) < before
+    def _retract(self, rows: tuple[int, ...], text: str, verdict: Verdict) -> Verdict:
+        """Turn the commands that a line takes back into questions. Give what is left of it."""
+        taken = self._taken_back(verdict)
+        for index in sorted(taken, reverse=True):
+            each = self._understood.pop(index)
+            both = replace(each, rows=each.rows + rows, typed=f"{each.typed} … {text}")
+            self._unread.append(_asked(both, problems.Retracted()))
+        if not taken:
+            return verdict
+        understood = [
+            e for e in verdict.understood if e.command != No() and not self._cancels_unlisted(e)
+        ]
+        unread = [each for each in verdict.unread if each.guesses]
+        return replace(verdict, understood=understood, unread=unread, chat=False)
+
+    def _taken_back(self, verdict: Verdict) -> list[int]:
+        """Which of the commands so far a line takes back."""
+        bearing, count = verdict.bearing, len(self._understood)
+        if bearing == Bearing() and not any(_undoes(each.command) for each in verdict.understood):
+            return []
+        open_to_doubt = {
+            index: _inner(each.command)
+            for index, each in enumerate(self._understood)
+            if not (isinstance(each.command, Query) or each.prose or _is_opener(each.command))
+        }
+        # With nothing under it, a line that presents some text can only mean what is above.
+        closes = bearing.quotes and not (self._text(self._row) or self._text(self._row + 1))
+        if bearing.disowns or closes or any(map(self._cancels_unlisted, verdict.understood)):
+            return [i for i, each in open_to_doubt.items() if not _undoes(each)]
+        self._reader.spend(len(bearing.denies) * count // 4)
+        named = [
+            i for i, each in open_to_doubt.items() if any(s.fits(each) for s in bearing.denies)
+        ]
+        if named or not (bearing.retracts or _is_bare_no(verdict)):
+            return named
+        return [index for index in open_to_doubt if index >= count - self._latest]
+
+    def _cancels_unlisted(self, understood: Understood) -> bool:
+        """Whether it cancels a number that no receipt had, and so may mean a line of this mail."""
+        command = understood.command
+        return isinstance(command, Cancel) and command.number > self._reader.pending
 
     def _give_prose(
         self, opener: Command, understood: list[Understood], unread: list[Unread]
@@ -287,6 +308,14 @@ def _text_of(opener: Command) -> str:
         case Story(title=title) if len(title) > _LONGEST_TITLE:
             return title
     return ""
+
+
+def _is_bare_no(verdict: Verdict) -> bool:
+    return [each.command for each in verdict.understood] == [No()]
+
+
+def _undoes(command: Command) -> bool:
+    return isinstance(command, Cancel | CancelAll | No)
 
 
 def _is_answer(verdict: Verdict) -> bool:

@@ -60,6 +60,14 @@ class LineReader:
         self._knows = cache(self._is_known)
         self._roles: dict[str, Role] = {}
 
+    @property
+    def pending(self) -> int:
+        """How many orders the writer's last receipt listed."""
+        return len(self._situation.plan)
+
+    def spend(self, steps: int) -> None:
+        self._budget.spend(steps)
+
     def verdict(self, text: str) -> Verdict:
         """What a line says, once it is tidy and without its bullet."""
         if text not in self._verdicts:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pbem.games.contract import Command, Seat
 from pbem.orders import master, problems
-from pbem.orders.dates import day_of, moment_of, span_of
+from pbem.orders.dates import day_of, moments_of, span_of
 from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
 from pbem.orders.reading import Situation
 from pbem.orders.words import fold
@@ -25,15 +25,26 @@ def _pause(form: Form, situation: Situation) -> Command:
 
 
 def _extend(form: Form, situation: Situation) -> Command:
-    if when := form.part("when"):
-        return master.SetDeadline(when=moment_of(when, situation))
+    if form.has("when"):
+        return _set_deadline(form, situation)
     if span := form.part("span"):
         return master.Extend(by=span_of(span))
     raise Doubt(problems.MissingAmount(), examples=[master.Extend(by=timedelta(days=1))])
 
 
 def _set_deadline(form: Form, situation: Situation) -> Command:
-    return master.SetDeadline(when=moment_of(form.parts("when")[0], situation))
+    moments = moments_of(form.parts("when")[0], situation)
+    deadlines = [master.SetDeadline(when=moment) for moment in moments]
+    if len(deadlines) > 1:
+        raise Doubt(problems.Ambiguous(), guesses=deadlines)
+    return deadlines[0]
+
+
+def _vague_deadline(_: Form, situation: Situation) -> Command:
+    example = master.SetDeadline(
+        when=situation.now.replace(minute=0, second=0, microsecond=0) + timedelta(days=3)
+    )
+    raise Doubt(problems.BadDate(), examples=[example])
 
 
 def _set_rule(form: Form, _: Situation) -> Command:
@@ -76,6 +87,7 @@ BUILDERS: dict[str, Builder] = {
     "end": always(master.End),
     "extend": _extend,
     "set_deadline": _set_deadline,
+    "vague_deadline": _vague_deadline,
     "set_rule": _set_rule,
     "announce": lambda form, _: master.Announce(text=form.get("TEXT", "")),
     "set_review": lambda form, _: master.SetReview(on=form.has("ON")),

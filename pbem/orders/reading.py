@@ -33,6 +33,8 @@ class Situation:
     rules: Any
     now: datetime
     zone: ZoneInfo
+    # The turn that is open, if it matters.
+    turn: int | None = None
     # The writer's pending orders, as his receipt numbers them.
     plan: Sequence[Order] = ()
     # Empty when the subject is one of the server's own, coming back in a reply.

@@ -45,7 +45,7 @@ class Sentence:
         denied = any(hedge.type in DENIALS for hedge in self.hedges_over(piece))
         clause = self.line.is_mark(piece.start - 1) and self.line.is_mark(piece.end)
         opens = (
-            (first or (clause and not piece.doubt))
+            (first or (clause and (len(piece.edges) > 1 or not piece.doubt)))
             and len(self.gaps) <= SHORT
             and piece.fit not in (Fit.TYPO, Fit.DOUBTFUL)
         )
@@ -76,6 +76,15 @@ class Sentence:
             edge.type in terminals and edge.fit < Fit.TYPO
             for at in range(self.steps[0].start, self.steps[-1].end)
             for edge in self.line.edges[at]
+        )
+
+    @property
+    def quotes(self) -> bool:
+        """Whether it presents other text as someone's words, or as what is not to be done now."""
+        if not self.gaps or not self.mentions(("QUOTING",)):
+            return False
+        return "QUOTING" in self.line.types[self.gaps[-1].start] or self.mentions(
+            ("POINTER", "BACK_POINTER")
         )
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pbem.games.contract import Command, Order, Override, Query
 from pbem.orders import problems
-from pbem.orders.bearing import Bearing, Subject, bearing_of
+from pbem.orders.bearing import Bearing, Subject, bearing_of, denied
 from pbem.orders.commands import Cancel
 from pbem.orders.cover import Cover, pieces_of
 from pbem.orders.lattice import FREE, Edge, Lattice
@@ -59,8 +59,9 @@ class Judge:
             for index, sentence in enumerate(self._sentences):
                 doubt = problems.Ambiguous() if self._rivals else self._neighbours(index)
                 self._judge(sentence, doubt or (self._leftover(gaps) if prose else None))
-        if gaps and not verdict.understood:
-            verdict.bearing = bearing_of(self._sentences, self._situation.writer)
+        if gaps:
+            writer, gives = self._situation.writer, bool(verdict.understood)
+            verdict.bearing = bearing_of(self._sentences, writer, gives_commands=gives)
         return verdict
 
     def _neighbours(self, index: int) -> Problem | None:
@@ -68,12 +69,16 @@ class Judge:
         for other in self._sentences[:index]:
             if "CONDITION" in other.hedges:
                 return problems.Conditional()
+            if other.quotes:
+                return problems.Retracted()
         orders = [c for piece in self._sentences[index].pieces for c in piece.commands]
         weighty = any(isinstance(each, Order | Override | MasterCommand) for each in orders)
         # What follows a result on its line is the start of the report.
         reports = any(isinstance(each, Order) and each.takes_prose for each in orders)
         for other in self._sentences[index + 1 :]:
             if "RETRACTION" in other.hedges and (len(other.gaps) < 4 or not reports):
+                return problems.Retracted()
+            if any(subject.fits(each) for subject in denied(other) for each in orders):
                 return problems.Retracted()
             if other.gaps and not other.attempts and not reports:
                 if "CONDITION" in other.hedges:
@@ -92,11 +97,20 @@ class Judge:
             self._ask(sentence, problems.Questioning(), sentence.attempts)
         elif doubt and not all(piece.is_a(Query) for piece in sentence.pieces):
             self._ask(sentence, doubt, sentence.attempts)
+        elif sentence.pieces and self._is_mentioned(sentence.pieces[0]):
+            self._ask(sentence, problems.OtherTense(verb=sentence.typed), sentence.pieces)
         elif self._run_together(sentence):
             self._ask(sentence, problems.Ambiguous(), sentence.pieces, sure=False)
         else:
             for piece in sentence.pieces:
                 self._accept(piece, sentence)
+
+    def _is_mentioned(self, piece: Piece) -> bool:
+        """Whether an order is named as a thing already known: "el bombardeo de Aurora"."""
+        kinds = [edge.type for edge in piece.edges]
+        definite = piece.start > 0 and "ARTICLE" in self._line.types[piece.start - 1]
+        bare = len(kinds) == 3 and kinds[1] == "OF" and not piece.doubt
+        return definite and bare and piece.is_a(Order)
 
     def _run_together(self, sentence: Sentence) -> bool:
         """Whether one piece may be a part of another, or what another is about."""
@@ -154,6 +168,8 @@ class Judge:
                 self._cancel(sentence, piece, insist="CANCEL" in over)
         if rest and not (sentence.question and "ASKING" in hedges):
             self._ask(sentence, self._problem(sentence), rest)
+        elif not sentence.attempts and (pending := self._pending(sentence)):
+            self._offer_to_cancel(sentence, pending, sure=True)
         elif not sentence.attempts and self._looks_like_an_order(sentence):
             problem = problems.WhichOrder() if "CANCEL" in hedges else problems.NotUnderstood()
             self._unread(sentence.typed, problem, (), self._cancellations("CANCEL" in hedges))
@@ -188,15 +204,26 @@ class Judge:
         return bool(named - {"PLAYER"}) or ("NUMBER" in kinds and bool(named))
 
     def _cancel(self, sentence: Sentence, piece: Piece, *, insist: bool) -> None:
-        subject = Subject.of(piece)
-        numbers = [
+        if (numbers := self._cancelling([Subject.of(piece)])) or insist:
+            self._offer_to_cancel(sentence, numbers, sure=piece.fit is not Fit.UNKNOWN)
+
+    def _pending(self, sentence: Sentence) -> list[Command]:
+        """The cancellations that a sentence may ask for by naming only a target."""
+        short = len(sentence.gaps) <= SHORT and not sentence.hedges.isdisjoint(DENIALS)
+        withdraws = short or sentence.mentions(("CANCEL", "LEAVING"))
+        return self._cancelling([s for s in denied(sentence) if withdraws and not s.kinds])
+
+    def _cancelling(self, subjects: list[Subject]) -> list[Command]:
+        return [
             Cancel(number=number)
             for number, order in enumerate(self._situation.plan, 1)
-            if subject.fits(order)
+            if any(subject.fits(order) for subject in subjects)
         ]
-        if len(numbers) == 1 and piece.fit is not Fit.UNKNOWN:
+
+    def _offer_to_cancel(self, sentence: Sentence, numbers: list[Command], *, sure: bool) -> None:
+        if len(numbers) == 1 and sure:
             self._unread(sentence.typed, problems.MaybeCancel(), numbers, ())
-        elif numbers or insist:
+        else:
             self._unread(sentence.typed, problems.WhichOrder(), (), numbers)
 
     def _cancellations(self, wanted: bool) -> list[Command]:

@@ -81,6 +81,18 @@ def _sound(key: str) -> str:
     return _DOUBLED.sub(r"\1", key)
 
 
+def _unstretched(key: str) -> str:
+    """A word without the letters that were repeated for emphasis."""
+    for pattern, plain in _stretches():
+        key = pattern.sub(plain, key)
+    return key
+
+
+@cache
+def _stretches() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), plain) for pattern, plain in _spanish()["stretched"].items()]
+
+
 def homophones(one: str, other: str) -> bool:
     return _sound(fold(one)) == _sound(fold(other))
 
@@ -112,6 +124,8 @@ class Vocabulary:
         # Each word of a phrase, as it is properly written.
         self._written: dict[str, str] = {}
         self._verb_forms: dict[str, list[Spelling]] = {}
+        # The words that some phrase has as they stand, accents and all.
+        self._listed: set[str] = set()
         self._verbs: set[str] = set()
         for terminal, lists in terminals.items():
             for pattern in ",".join(lists).split(","):
@@ -123,13 +137,16 @@ class Vocabulary:
         self.typos = lru_cache(maxsize=4096)(self._typos)
 
     def knows(self, key: str) -> bool:
-        return key in self._known
+        return key in self._known or _unstretched(key) in self._known
 
     def is_keyword(self, key: str) -> bool:
         return key in self._written
 
     def is_command_verb(self, key: str) -> bool:
         return any(not form.fit for form in self._verb_forms.get(key, ()))
+
+    def is_infinitive(self, key: str) -> bool:
+        return any(form.key == f"{key}*" for form in self._verb_forms.get(key, ()))
 
     def senses(self, phrase: Iterable[str]) -> list[Sense]:
         """What exactly these words are."""
@@ -152,10 +169,13 @@ class Vocabulary:
 
     def spellings(self, key: str, text: str) -> list[Spelling]:
         """The keys under which a correctly written word is found."""
+        if key not in self._known and (plain := _unstretched(key)) in self._known:
+            key = text = plain
         lower = text.lower()
         if lower != key and (forms := self._verb_forms.get(lower)):
             # Its accent tells it from another tense, and from a noun.
-            return forms if min(forms).fit else [Spelling(key), *forms]
+            hidden = min(forms).fit and lower not in self._listed
+            return forms if hidden else [Spelling(key), *forms]
         short = [Spelling(self._short[key])] if key in self._short else []
         return [Spelling(key), *self._verb_forms.get(key, ()), *short]
 
@@ -180,6 +200,7 @@ class Vocabulary:
                 yield (self._conjugate(word),)
             elif word.isalpha():
                 self._written.setdefault(fold(word), word)
+                self._listed.add(word)
                 yield (fold(word),)
             else:
                 self._written.update((key, key) for key in keys(word))
@@ -192,7 +213,7 @@ class Vocabulary:
         if verb not in self._verbs:
             self._verbs.add(verb)
             for form, fit in _forms(infinitive, first_person):
-                for written in {form, fold(form)}:
+                for written in {form, fold(form)}.difference(_spanish()["not_verbs"]):
                     self._learn(written, Spelling(lemma, fit))
                 if fit is Fit.EXACT:
                     self._written.setdefault(fold(form), form)

@@ -51,22 +51,37 @@ def _fortify(form: Form, situation: Situation) -> Command:
 
 def _garrison(form: Form, situation: Situation) -> Command:
     chapters = one_of(form, "garrisoned", "troops", "number")
-    if form.has("KEEP") and not form.has("GARRISON") and chapters is None:
+    if (form.has("KEEP") or form.has("RESIZE")) and not form.has("GARRISON") and chapters is None:
         raise Misfit
+    # Without "a", the number may be the new size or the change.
+    unclear = form.has("RESIZE") and all(edge.type != "TO" for edge in form.within("garrisoned"))
 
     def order(planet: str) -> Command:
         if chapters is None and form.has("DEFEND"):
             either = [orders.Garrison(planet=planet, chapters=SOME), orders.Fortify(planet=planet)]
             raise Doubt(problems.Ambiguous(), examples=either)
-        return counted(chapters, lambda n: orders.Garrison(planet=planet, chapters=n), least=0)
+        garrison = counted(chapters, lambda n: orders.Garrison(planet=planet, chapters=n), least=0)
+        if unclear:
+            raise Doubt(problems.UnclearAmount(), guesses=[garrison])
+        return garrison
 
     return aimed(form, situation, "post", order, own=True)
+
+
+def _no_garrison(form: Form, _: Situation) -> Command:
+    garrison = orders.Garrison(planet=form.get("PLANET", form.get("post")), chapters=0)
+    # Taking a garrison away may also mean cancelling the order that set it.
+    if form.has("WITHDRAW"):
+        raise Doubt(problems.Ambiguous(), guesses=[garrison])
+    return garrison
 
 
 def _terse_garrison(form: Form, situation: Situation) -> Command:
     if (planet := form.get("PLANET")) not in planets_of(situation.writer, situation):
         raise Misfit
     garrison = orders.Garrison(planet=planet, chapters=one_of(form, "number", "chapters") or 0)
+    if form.has("IN") or form.has("chapters"):
+        return garrison
     raise Doubt(problems.NotUnderstood(), guesses=[garrison])
 
 
@@ -131,6 +146,7 @@ BUILDERS: dict[str, Builder] = {
     "produce": _produce,
     "fortify": _fortify,
     "garrison": _garrison,
+    "no_garrison": _no_garrison,
     "terse_garrison": _terse_garrison,
     "defend": _garrison,
     "reinforce": _reinforce,

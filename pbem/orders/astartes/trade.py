@@ -56,6 +56,11 @@ def _trade(form: Form, situation: Situation) -> Command:
     return deal
 
 
+def _terse_gift(form: Form, _: Situation) -> Command:
+    gift = orders.Gift(to=form.get("PLAYER"), gives=orders.Goods(money=one_of(form, "money") or 0))
+    raise Doubt(problems.NotUnderstood(), guesses=[gift])
+
+
 def _tip_off(form: Form, _: Situation) -> Command:
     return orders.Gift(to=form.get("party"), gives=orders.Goods(locations=(form.get("PLANET"),)))
 
@@ -73,6 +78,7 @@ def _reject(form: Form, _: Situation) -> Command:
 
 BUILDERS: dict[str, Builder] = {
     "gift": _trade,
+    "terse_gift": _terse_gift,
     "offer": _trade,
     "accept_offer": _accept,
     "reject_offer": _reject,

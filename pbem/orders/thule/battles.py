@@ -92,6 +92,8 @@ def _crowns(form: Form, _: Situation) -> Command:
     order = orders.SpendCrowns(amount=form.get("NUMBER", 0))
     if form.has("CROWNS") and not form.has("NUMBER"):
         raise Doubt(problems.MissingAmount(), examples=[order])
+    if form.has("HOPING"):
+        raise Doubt(problems.Ambiguous(), guesses=[order])
     if form.has("CROWNS") or form.has("NO_CROWNS"):
         return order
     raise Doubt(problems.UnclearAmount(), guesses=[order])
@@ -120,16 +122,14 @@ def _result(form: Form, situation: Situation) -> Command:
     if len(grades) > (Outcome.DRAW not in outcomes) or not (told or form.has("RESULT")):
         raise Misfit
     score = (points.all("NUMBER")[0], points.all("NUMBER")[1]) if points else None
-    if outcomes == {Outcome.DRAW}:
-        return orders.ReportResult(outcome=Outcome.DRAW, score=score)
     results = [
         orders.ReportResult(outcome=outcome, grade=grade, score=score)
         for outcome in outcomes or (Outcome.WIN, Outcome.LOSS)
-        for grade in grades or Grade
+        for grade in ([None] if outcome is Outcome.DRAW else grades or Grade)
     ]
     # Another player's victory may be in a battle that was not the writer's.
     hearsay = outcomes == {Outcome.LOSS} and not (form.has("LOST") or form.has("WAS_CRUSHED"))
-    if len(results) > 1 or hearsay:
+    if len(results) > 1 or hearsay or form.has("HOPING"):
         raise Doubt(UnclearResult(), guesses=results)
     return results[0]
 

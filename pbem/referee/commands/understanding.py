@@ -27,6 +27,7 @@ def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> 
         rules=match.rules,
         now=match.now,
         zone=match.zone,
+        turn=match.stage.turn,
         plan=match.plan(seat),
         subject=subject,
     )
