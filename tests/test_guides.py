@@ -3,7 +3,6 @@
 After changing their templates: PBEM_REWRITE=1 pytest tests/test_guides.py
 """
 
-import os
 import re
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pbem.referee.dispatch.post import page_for
 from pbem.referee.facts.remarks import Guide
 from pbem.reports.edition import shipped_games
+from tests.support.golden import assert_golden
 
 DOCS = Path(__file__).parent.parent / "docs"
 AROUND = {
@@ -33,6 +33,8 @@ def markdown(node):
     if node.tag == "-text":
         text = node.text_content
         return "" if "\n" in text and not text.strip() else re.sub(r"\s+", " ", text)
+    if node.attributes.get("class") == "menu":
+        return "\n\n" + ", ".join(f"`{tap.text()}`" for tap in node.iter()) + "\n\n"
     if node.attributes.get("class") == "taps":
         return "\n\n```\n" + "\n".join(tap.text() for tap in node.iter()) + "\n```\n\n"
     inside = "".join(markdown(child) for child in node.iter(include_text=True)).strip(" ")
@@ -44,9 +46,7 @@ def markdown(node):
 def check(name, *sections):
     text = "".join(markdown(LexborHTMLParser(str(html)).body) for html in sections)
     text = "# " + re.sub(r"\n{3,}", "\n\n", text).strip().lstrip("# ") + "\n"
-    if os.environ.get("PBEM_REWRITE"):
-        (DOCS / name).write_text(text, encoding="utf-8")
-    assert (DOCS / name).read_text(encoding="utf-8") == text
+    assert_golden(DOCS / name, text)
 
 
 def page(club, game, seat):

@@ -25,7 +25,8 @@ class Mailto:
     subject: str
 
     def link(self, body: str) -> str:
-        query = f"subject={quote(self.subject, safe='')}&body={quote(body, safe='')}"
+        lines = quote(body.replace("\n", "\r\n"), safe="")
+        query = f"subject={quote(self.subject, safe='')}&body={lines}"
         return f"mailto:{quote(self.address, safe='@+')}?{query}"
 
 
@@ -68,6 +69,10 @@ class Page:
         """One of the sections that every game's templates provide."""
         return _stripped(self.edition.wording.own(section)(*arguments, self))
 
+    def provides(self, section: str) -> bool:
+        """For the sections that a game may leave out."""
+        return section in self.edition.wording.own_files
+
     def through(self, seat: Seat | None, view: object) -> "Page":
         """Another seat's page, for a reader who was handed that seat's view. It has no links."""
         return replace(self, reader=seat, view=view, mailto=None)
@@ -86,30 +91,31 @@ class Page:
         adds = isinstance(command, Order) and (command.listed or self.sealed)
         return self.edition.language.adding(line) if adds else line
 
-    def tap(self, command: Command | str) -> Markup:
+    def tap(self, command: Command | str, label: str | None = None) -> Markup:
+        """A link that sends a line. The text part shows the line, whatever the label."""
         line = self.offer(command)
         if self.mailto is None:
             return Markup("<code>{}</code>").format(line)
-        return Markup('<a class="tap" href="{}">{}</a>').format(self.mailto.link(line), line)
+        link = self.mailto.link(line)
+        if label is None:
+            return Markup('<a class="tap" href="{}">{}</a>').format(link, line)
+        return Markup('<a class="tap" href="{}" title="{}">{}</a>').format(link, line, label)
 
     def taps(self, commands: Iterable[Command | str]) -> Markup:
-        links = Markup(" ").join(self.tap(command) for command in commands)
-        return Markup('<div class="taps">{}</div>').format(links) if links else links
+        return _row("taps", map(self.tap, commands))
 
-    def variants(self, commands: Iterable[Command], labels: Iterable[str]) -> Markup:
-        """Taps for lines that hardly differ. Each shows only its label, bar in the text part."""
-        if self.mailto is None:
-            return self.taps(commands)
-        link = Markup('<a href="{}" title="{}" class="tap">{}</a>')
-        links = (
-            link.format(self.mailto.link(line), line, label)
-            for line, label in zip(map(self.offer, commands), labels, strict=True)
-        )
-        return Markup('<div class="taps">{}</div>').format(Markup(" ").join(links))
+    def menu(self, commands: Iterable[Command | str], labels: Iterable[str]) -> Markup:
+        """Small taps for lines that hardly differ, each showing only its label."""
+        return _row("menu", (self.tap(*each) for each in zip(commands, labels, strict=True)))
 
-    def example(self, text: str) -> Markup:
-        lines = (line.strip() for line in text.strip().splitlines())
-        return Markup('<div class="example">{}</div>').format(Markup("<br>").join(lines))
+    def example(self, text: str, button: str = "") -> Markup:
+        """Lines to imitate, and perhaps a button that opens a mail with them, ready to edit."""
+        lines = [line.strip() for line in text.strip().splitlines()]
+        shown = Markup('<div class="example">{}</div>').format(Markup("<br>").join(lines))
+        if not (button and self.mailto):
+            return shown
+        link = Markup('<div class="taps ornament"><a class="tap" href="{}">{}</a></div>')
+        return shown + link.format(self.mailto.link("\n".join(lines)), button)
 
     def picture(self, alt: str) -> Markup:
         if self.edition.artist is None:
@@ -141,6 +147,11 @@ class Page:
 
     def _format(self, name: str) -> Callable[..., Markup]:
         return self.edition.wording.shared(name)
+
+
+def _row(kind: str, taps: Iterable[Markup]) -> Markup:
+    links = Markup(" ").join(taps)
+    return Markup('<div class="{}">{}</div>').format(kind, links) if links else links
 
 
 def _stripped(html: str) -> Markup:

@@ -11,9 +11,12 @@ WIDTH = 72
 
 _BLOCKS = {"p", "div", "section", "blockquote", "h1", "h2", "h3", "ul", "ol", "table", "hr"}
 _STORY_MARKS = {"b": "*", "i": "_"}
+_SPANS = {"die": "[{}]", "house": "({})", "ornament": ""}
 _SPACES = re.compile(r"[ \t\r\n]+")
 # Stands for the spaces of an order while lines are wrapped, so that it can be copied whole.
 _GLUE = "\x1f"
+# A longer one might not fit beside its bullet and its punctuation.
+_LONGEST_GLUED = WIDTH - 14
 
 
 def to_text(html: str) -> str:
@@ -31,6 +34,10 @@ def _children(node: LexborNode) -> Iterable[LexborNode]:
     return node.iter(include_text=True)
 
 
+def _classes(node: LexborNode) -> list[str]:
+    return (node.attributes.get("class") or "").split()
+
+
 def _blocks(parent: LexborNode, width: int) -> list[list[str]]:
     blocks: list[list[str]] = []
     run: list[str] = []
@@ -44,7 +51,7 @@ def _blocks(parent: LexborNode, width: int) -> list[list[str]]:
 
 
 def _block(node: LexborNode, width: int) -> list[list[str]]:
-    classes = (node.attributes.get("class") or "").split()
+    classes = _classes(node)
     match node.tag:
         case "h1" | "h2" | "h3":
             lines = _wrap(_content(node), width)
@@ -52,11 +59,16 @@ def _block(node: LexborNode, width: int) -> list[list[str]]:
             return [[*lines, rule * max(map(len, lines))]] if lines else []
         case "ul" | "ol":
             return [_list(node, width)]
+        case "table" if "figures" in classes:
+            figures = (_content(cell).strip() for cell in node.css("td"))
+            return [_wrap(" · ".join(each.replace("\n", ": ") for each in figures), width)]
         case "table":
             return [_table(node, width)]
         case "hr":
             return [["* * *"]]
-        case _ if "taps" in classes:
+        case _ if "ornament" in classes:
+            return []
+        case _ if "taps" in classes or "menu" in classes:
             offered = (tap.attributes.get("title") or tap.text() for tap in node.iter())
             return [_indented("\n".join(offered), width)]
         case _ if "example" in classes:
@@ -78,14 +90,11 @@ def _inline(node: LexborNode) -> str:
     if tag == "br":
         return "\n"
     text = _content(node)
-    if tag in ("a", "code") and len(text) < WIDTH - 10:
-        return "«" + text.strip().replace(" ", _GLUE) + "»"
     if tag in ("a", "code"):
-        return f"«{text.strip()}»"
-    if tag == "span" and "die" in (node.attributes.get("class") or "").split():
-        return f"[{text}]"
-    if tag == "span" and "house" in (node.attributes.get("class") or "").split():
-        return f"({text})"
+        line = (node.attributes.get("title") or text).strip()
+        return f"«{line.replace(' ', _GLUE) if len(line) < _LONGEST_GLUED else line}»"
+    if tag == "span":
+        return next((_SPANS[each] for each in _classes(node) if each in _SPANS), "{}").format(text)
     mark = _STORY_MARKS.get(tag or "", "")
     return f"{mark}{text}{mark}"
 
@@ -131,7 +140,7 @@ def _table(node: LexborNode, width: int) -> list[str]:
         widths[widths.index(max(widths))] -= 1
     lines: list[str] = []
     for cells, row in zip(rows, texts, strict=True):
-        right = ["n" in (cell.attributes.get("class") or "").split() for cell in cells]
+        right = ["n" in _classes(cell) for cell in cells]
         lines += _row(row, widths, right)
     return lines
 

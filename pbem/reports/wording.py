@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from jinja2 import (
@@ -15,6 +16,7 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
+from pbem.reports.heraldry import arms_of
 from pbem.reports.lettering import fit
 from pbem.resources import TEMPLATES
 
@@ -67,9 +69,12 @@ class Wording:
             bytecode_cache=_bytecode_cache(),
         )
         self.environment.filters |= {
-            "plural": lambda count, one, many: f"{count} {one if count == 1 else many}",
+            "plural": lambda number, one, many: f"{number} {one if number == 1 else many}",
             "signed": lambda number: f"{number:+d}",
             "fit": fit,
+            "arms": lambda seats, numbers=(): arms_of(
+                dict(zip(seats, numbers or count(), strict=False))
+            ),
             "listing": lambda items, *word: self.shared("listing")(list(items), *word),
         }
 

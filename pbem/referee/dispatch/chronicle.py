@@ -1,4 +1,4 @@
-"""Gathers a match's chronicle from what everybody saw: public views, events and stories."""
+"""Gathers a match's chronicle from what everybody saw. Secrets join it only once it is over."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -25,9 +25,12 @@ def chronicle_of(match: Match) -> Chronicle:
     for turn, snapshot in _endings(match):
         chapter = chapters.setdefault(turn, Chapter(turn))
         page = _public_page(match, match.game.state.model_validate(snapshot.after))
-        events = (revive(match.game.events, event) for event in snapshot.events)
+        events = [revive(match.game.events, event) for event in snapshot.events]
         if public := [event for event in events if event.seen_by(None)]:
             chapter.gazettes.append(page.game("gazette", public))
+        if match.stage.over and page.provides("revelations"):
+            secret = [event for event in events if not event.seen_by(None)]
+            chapter.gazettes.append(page.game("revelations", secret))
         if match.edition.artist:
             chapter.map = draw_svg(match.edition, page.view, match.rules)
         scores[turn] = match.game.scores(page.view)
@@ -50,7 +53,7 @@ def _public_page(match: Match, state: object) -> Page:
 
 
 def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
-    """With its turn, each report, what the turn did after it, and the end of set-up and match."""
+    """With its turn, each report, what the turn did after it, the set-up and the match's end."""
     rows = matches.snapshots(match.session, match.name)
     snapshots = [Snapshot.model_validate_json(row.snapshot) for row in rows]
     next_turns = [*(each.turn for each in snapshots[1:]), match.stage.turn]
@@ -62,7 +65,7 @@ def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
         if row.report is not None:
             reported = row.report
             yield reported, snapshot
-        elif sequel or turn == 0 < next_turn or (row is rows[-1] and match.stage.over):
+        elif sequel or (turn == 0 and snapshot.before) or (row is rows[-1] and match.stage.over):
             yield turn, snapshot
 
 

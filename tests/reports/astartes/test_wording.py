@@ -30,6 +30,7 @@ from pbem.reports.plain import to_line, to_text
 from pbem.reports.rulebook import look_up, topics_of
 from tests.games.astartes.table import Table, page, read, rules_with
 from tests.games.astartes.wild import wild_turns
+from tests.support.golden import assert_golden
 from tests.support.scenarios import ScriptedDice
 
 
@@ -121,7 +122,7 @@ def test_a_turns_report_reads_as_it_did():
     table.close()
     seen = [event for event in table.events if event.seen_by("Lobos")]
     report = to_text(page(table.state, "Lobos", table.rules, report=1).game("update", seen))
-    assert report + "\n" == Path(__file__).with_name("report.txt").read_text(encoding="utf-8")
+    assert_golden(Path(__file__).with_name("report.txt"), report + "\n")
 
 
 def test_a_report_says_so_when_its_reader_took_no_action():

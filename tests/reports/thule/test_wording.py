@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from urllib.parse import unquote
 
 import pytest
 
@@ -22,7 +23,7 @@ from tests.support.scenarios import Typed
 
 # Leaked internals, stray markup, broken punctuation and false plurals.
 FLAWS = re.compile(r"\bNone\b|\w_\w|[{}<>]|&\w+;| [,.:]( |$)|,,|\.\.|\b1 (Puntos|casillas)")
-OFFERED = re.compile(r'<a class="tap"[^>]*>(.*?)</a>|<div class="example">(.*?)</div>')
+OFFERED = re.compile(r'<a class="tap" href="[^"]*body=([^"&]*)|<div class="example">(.*?)</div>')
 
 
 def page_for(campaign, seat, **fields):
@@ -67,7 +68,7 @@ class Proofreader:
         text = " ".join(to_text(html).split())
         assert not FLAWS.search(text), f"{FLAWS.search(text)} in {text}"
         for found in OFFERED.finditer(html):
-            lines = unescape(found[1] or found[2]).split("<br>")
+            lines = unquote(found[1]).splitlines() if found[1] else unescape(found[2]).split("<br>")
             if (shape := re.sub(r"[A-Z]?\d+", "", lines[0])) not in self.sent:
                 self.sent.add(shape)
                 assert_understood(campaign, seat, lines)
