@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.postgresql import postgresql_server
 from tests.support.table import Club, crusade
 
 SETTINGS = {"operator": "operator@example.org", "trusted_host": "mx.example.org"}
@@ -23,3 +24,15 @@ def astartes(first_turn, tmp_path):
     club = first_turn.copy(tmp_path / "astartes")
     yield club
     club.home.database.close()
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with postgresql_server() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def database_url(request):
+    """The `database` setting for an empty database of each kind."""
+    return "" if request.param == "sqlite" else request.getfixturevalue("postgresql").new_database()

@@ -16,6 +16,9 @@ class Deferred(MailError):
 class Unavailable(MailError):
     """Nothing can be fetched or sent just now."""
 
+    # The server had accepted the login and the sender, so this one mail may be to blame.
+    midway = False
+
 
 class Unreachable(Unavailable):
     """The connection could not be made, or was lost."""

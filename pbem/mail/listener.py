@@ -6,6 +6,7 @@ import logging
 import ssl
 import threading
 from collections.abc import Callable
+from typing import Any
 from weakref import WeakSet
 
 from aiosmtpd.smtp import SMTP
@@ -15,10 +16,18 @@ from pbem.resources import UserError
 # aiosmtpd logs recipients, which hold keys, and lines of mail, even in its warnings.
 logging.getLogger("mail.log").setLevel(logging.CRITICAL)
 
+MOST_CONNECTIONS = 100
+
 _ADVICE = {
     errno.EADDRINUSE: "the port is in use; stop the program that has it, or choose another",
     errno.EACCES: "ports below 1024 need privileges; choose a higher one",
 }
+
+
+class _Busy(asyncio.Protocol):
+    def connection_made(self, transport: Any) -> None:
+        transport.write(b"421 4.3.2 Too many connections; try again later\r\n")
+        transport.close()
 
 
 class Listener:
@@ -58,7 +67,11 @@ class Listener:
         self._thread.join()
         self._loop.close()
 
-    def _accept(self) -> SMTP:
+    def _accept(self) -> asyncio.BaseProtocol:
+        # One that has ended may wait long for the garbage collector.
+        self._sessions -= {each for each in self._sessions if each.session and not each.transport}
+        if len(self._sessions) >= MOST_CONNECTIONS:
+            return _Busy()
         session = self._session(self._loop)
         self._sessions.add(session)
         return session

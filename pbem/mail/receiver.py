@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import AsyncExitStack
+from functools import partial
 from typing import Any
 
 from aiosmtpd.lmtp import LMTP
@@ -17,6 +19,9 @@ log = logging.getLogger(__name__)
 Store = Callable[[bytes, str, tuple[str, ...]], object]
 
 _MOST_RECIPIENTS = 100
+# Past this size a mail waits for its turn, which bounds the memory and holds up no plain order.
+_LARGE_BYTES = 500_000
+_LARGE_AT_ONCE = 2
 _END_OF_DATA = b"\r\n.\r\n"
 _TRY_LATER = "451 4.3.0 The mail could not be stored; try again later"
 
@@ -39,7 +44,8 @@ class Receiver:
     ) -> None:
         self.port = port
         self._host = host
-        self._handler = _Handler(address, store)
+        self._address = address
+        self._store = store
         self._domain = address.rpartition("@")[2]
         self._max_bytes = max_bytes
         self._protocol = _Lmtp if lmtp else _Smtp
@@ -47,16 +53,17 @@ class Receiver:
 
     def start(self) -> None:
         """Listen, or raise UserError. If `port` was 0 it is now the one taken."""
-        self._listener = Listener(self._session, self._host, self.port)
+        session = partial(self._session, _Handler(self._address, self._store))
+        self._listener = Listener(session, self._host, self.port)
         self.port = self._listener.port
 
     def stop(self) -> None:
         if self._listener:
             self._listener.stop()
 
-    def _session(self, loop: asyncio.AbstractEventLoop) -> SMTP:
+    def _session(self, handler: "_Handler", loop: asyncio.AbstractEventLoop) -> SMTP:
         return self._protocol(
-            self._handler,
+            handler,
             hostname=self._domain,
             ident="pbem",
             data_size_limit=self._max_bytes,
@@ -69,6 +76,7 @@ class _Handler:
     def __init__(self, address: str, store: Store) -> None:
         self._address = address.lower()
         self._store = store
+        self.room_for_large = asyncio.Semaphore(_LARGE_AT_ONCE)
 
     async def handle_RCPT(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
@@ -111,21 +119,26 @@ class _Smtp(SMTP):
             await self.push("503 5.5.1 Name a recipient first")
             return
         await self.push("354 End data with <CR><LF>.<CR><LF>")
-        content = await self._read_content()
-        if content is None:
-            reply = f"552 5.3.4 The mail is larger than {self.data_size_limit} bytes"
-        else:
-            reply = await self.event_handler.accept(envelope, content)
+        async with AsyncExitStack() as held:
+            reply = await self._take(envelope, held)
         self._set_post_data_state()  # type: ignore[no-untyped-call]
         await self.push("\r\n".join([reply] * self._replies(envelope)))
 
     def _replies(self, envelope: Envelope) -> int:
         return 1
 
-    async def _read_content(self) -> bytes | None:
+    async def _take(self, envelope: Envelope, held: AsyncExitStack) -> str:
+        content = await self._read_content(held)
+        if content is None:
+            return f"552 5.3.4 The mail is larger than {self.data_size_limit} bytes"
+        return str(await self.event_handler.accept(envelope, content))
+
+    async def _read_content(self, held: AsyncExitStack) -> bytes | None:
         """The mail, or None if it is too large, in which case it is read but not kept."""
-        data, fits = bytearray(b"\r\n"), True
+        data, fits, large = bytearray(b"\r\n"), True, False
         while not data.endswith(_END_OF_DATA):
+            if not large and (large := len(data) > _LARGE_BYTES):
+                await held.enter_async_context(self.event_handler.room_for_large)
             if not fits:
                 del data[: -len(_END_OF_DATA)]
             try:

@@ -69,16 +69,17 @@ class SmtpSender:
             raise Rejected(f"{recipient!r} is not a mail address: correct it")
         try:
             smtp = self._begin(sender, len(raw))
-            self._check(*smtp.docmd("RCPT", f"TO:<{recipient}>"), recipient)
-            try:
-                self._check(*smtp.data(raw), recipient)
-            except smtplib.SMTPDataError as error:
-                raise self._refusal(error.smtp_code, error.smtp_error, recipient) from None
         except OSError as error:
             self._drop()
             raise self._endpoint.broken(error) from error
-        except Unavailable:
+        except MailError:
             self._drop()
+            raise
+        try:
+            self._finish(smtp, recipient, raw)
+        except Unavailable as error:
+            self._drop()
+            error.midway = True
             raise
         except MailError:
             self._reset()
@@ -90,6 +91,15 @@ class SmtpSender:
             with suppress(OSError):
                 self._smtp.putcmd("QUIT")
         self._drop()
+
+    def _finish(self, smtp: smtplib.SMTP, recipient: str, raw: bytes) -> None:
+        try:
+            self._check(*smtp.docmd("RCPT", f"TO:<{recipient}>"), recipient)
+            self._check(*smtp.data(raw), recipient)
+        except smtplib.SMTPDataError as error:
+            raise self._refusal(error.smtp_code, error.smtp_error, recipient) from None
+        except OSError as error:
+            raise self._endpoint.broken(error) from error
 
     def _begin(self, sender: str, size: int) -> smtplib.SMTP:
         """A connection with a mail begun. Only here is a retry certain to send no second copy."""

@@ -20,7 +20,8 @@ from pbem.resources import UserError
 def seat_named(match: Match, name: str) -> Seat:
     seats = (*match.table.players, MASTER)
     found = [seat for seat in seats if fold(seat) == fold(name)]
-    found = found or [seat for seat in seats if name and fold(name) in fold(seat)]
+    # Whole words only, or Ana would act as Juana.
+    found = found or [seat for seat in seats if f" {fold(name)} " in f" {fold(seat)} "]
     if len(found) != 1:
         raise UserError(f"{name!r} is not a seat of {match.name}: choose from {', '.join(seats)}")
     return found[0]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,6 +15,7 @@ from sqlmodel import Session
 from pbem.games.contract import MASTER, Refusal
 from pbem.games.moves import Start
 from pbem.orders.rulefiles import load_rules
+from pbem.orders.words import fold
 from pbem.referee import roster
 from pbem.referee.dispatch.conclusion import conclude
 from pbem.referee.documents.journal import FORMAT
@@ -22,7 +24,8 @@ from pbem.referee.facts.refusals import AddressInUse
 from pbem.referee.house import House
 from pbem.referee.match import Match
 from pbem.reports.edition import Edition
-from pbem.resources import UserError
+from pbem.resources import UserError, suggest
+from pbem.store import matches
 from pbem.store.tables import MatchRow
 
 DEFAULT_ZONE = "Europe/Madrid"
@@ -48,6 +51,9 @@ def open_match(session: Session, house: House, new: NewMatch, now: datetime) -> 
     edition = house.edition(new.game)
     check_match_name(session, new.name)
     settings = dict(new.settings)
+    known = settings_of(edition)
+    if unknown := [key for key in settings if key not in known]:
+        raise UserError(f"{unknown[0]}: {new.game} has no such setting{suggest(unknown[0], known)}")
     table = _lay_table(house, edition, new, now, _zone(settings.pop("timezone", DEFAULT_ZONE)))
     table.review_on = _review(edition, table, settings.pop("review", False))
     rules = load_rules(edition.game.rules, [edition.rules, *new.rules], settings)
@@ -66,19 +72,33 @@ def open_match(session: Session, house: House, new: NewMatch, now: datetime) -> 
     match.journal(settings=rules.settings.model_dump(mode="json"))
     outcome = match.play(Start(seats=tuple(table.players)))
     if isinstance(outcome, Refusal):
-        facts = outcome.model_dump(mode="json", exclude={"kind", "instead"})
-        raise UserError(f"{new.game} cannot start like this: {outcome.kind} {facts}")
+        why = _in_english(outcome)
+        raise UserError(f"{new.game} cannot start with these rules and players: {why}")
     for seat in table.players:
         roster.invite(match, seat)
     roster.welcome_master(match, MASTER)
     conclude(match)
 
 
+def settings_of(edition: Edition) -> tuple[str, ...]:
+    """The referee's own, and then the game's."""
+    schema: Any = edition.game.rules.model_fields["settings"].annotation
+    return ("timezone", "review", *schema.model_fields)
+
+
 def check_match_name(session: Session, name: str) -> None:
     if not _MATCH_NAME.fullmatch(name):
         raise UserError(f"{name!r} cannot name a match: use up to 40 letters, digits, - and _")
-    if session.get(MatchRow, name):
-        raise UserError(f"there is already a match named {name}")
+    # A player who names his match is not held to its capitals or accents.
+    if twins := [each for each in matches.names(session) if fold(each) == fold(name)]:
+        raise UserError(f"there is already a match named {twins[0]}")
+
+
+def _in_english(refusal: Refusal) -> str:
+    """Its name and facts. Its macro is in Spanish, and speaks to a player."""
+    name = re.sub(r"(?<=.)(?=[A-Z])", " ", refusal.kind).lower()
+    facts = refusal.model_dump(mode="json", exclude={"kind", "instead"})
+    return "; ".join((name, *(f"{key}: {value}" for key, value in facts.items())))
 
 
 def _lay_table(house: House, edition: Edition, new: NewMatch, now: datetime, zone: str) -> Table:

@@ -1,6 +1,9 @@
 """The three ways in. Each commits a mail's bytes before anything else is done with it."""
 
-from collections.abc import Callable
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -31,13 +34,47 @@ def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -
         session.add(InboxRow(raw=raw, arrived=now, oversize=oversize, direct=direct))
 
 
-def receiver_for(home: Home, listen: Listen, clock: Clock, stored: Callable[[], None]) -> Receiver:
+@contextmanager
+def arriving(home: Home, clock: Clock) -> Iterator[datetime]:
+    """Gives a mail its time of arrival. No later deadline is resolved until the block ends."""
+    with _locked(home, fcntl.LOCK_SH):
+        yield clock()
+
+
+def stored_until(home: Home, clock: Clock) -> datetime:
+    """The time, once every mail that was given an earlier one is stored or turned away."""
+    with _locked(home, fcntl.LOCK_EX):
+        return clock()
+
+
+@contextmanager
+def _locked(home: Home, kind: int) -> Iterator[None]:
+    # The folder itself is the lock, since a full disk may have no room for a file.
+    folder = os.open(home.path, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, kind)
+        yield
+    finally:
+        os.close(folder)
+
+
+def receiver_for(
+    home: Home,
+    listen: Listen,
+    clock: Clock,
+    stored: Callable[[], None],
+    turned_away: Callable[[datetime], None] = lambda at: None,
+) -> Receiver:
     watch = Watch(home, clock)
 
     def store(raw: bytes, _sender: str, _recipients: tuple[str, ...]) -> None:
-        # Only under LMTP is there a mail server in front, to have checked the sender.
-        with watch.over("storing"):
-            store_mail(home, raw, clock(), direct=not listen.lmtp)
+        with watch.over("storing"), arriving(home, clock) as now:
+            try:
+                # Only under LMTP is there a mail server in front, to have checked the sender.
+                store_mail(home, raw, now, direct=not listen.lmtp)
+            except Exception:
+                turned_away(now)
+                raise
         stored()
 
     host, port = listen.host_and_port

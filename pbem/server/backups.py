@@ -21,7 +21,7 @@ def name_at(now: datetime, prefix: str = "pbem") -> str:
 
 def write(home: Path, database: Database, target: Path) -> Path:
     """The file appears whole or not at all."""
-    if target.exists() and not zipfile.is_zipfile(target):
+    if target.exists() and not _is_backup(target):
         raise UserError(f"{target} exists and is not a backup: choose another name")
     target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".pbem-", dir=target.parent) as scratch:
@@ -37,6 +37,14 @@ def write(home: Path, database: Database, target: Path) -> Path:
         draft.replace(target)
     sync_to_disk(target.parent)
     return target
+
+
+def _is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return DATABASE in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
 
 
 def keep_safe(home: Path, database: Database, before: str, now: datetime) -> Path:

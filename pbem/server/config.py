@@ -1,6 +1,5 @@
 """The settings in `pbem.toml`."""
 
-import difflib
 import os
 import re
 import subprocess
@@ -24,7 +23,7 @@ from pbem.games.values import Value
 from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.referee.house import House, Limits
-from pbem.resources import UserError
+from pbem.resources import UserError, decode_text, suggest
 from pbem.store.database import postgresql_url
 
 DEFAULT_LISTEN = "127.0.0.1:8025"
@@ -87,7 +86,9 @@ class Account(Value):
         return f"PBEM_{self.endpoint.protocol.upper()}_PASSWORD"
 
     def _secret(self) -> str:
-        if secret := os.environ.get(self.variable):
+        # A token expires within the hour, so one from the command is the fresher.
+        refreshed = self.auth == "xoauth2" and self.password_command
+        if not refreshed and (secret := os.environ.get(self.variable)):
             return secret
         if not self.password_command:
             raise UserError(f"{self.variable} is not set")
@@ -96,12 +97,11 @@ class Account(Value):
             shell=True,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
             timeout=COMMAND_SECONDS,
         )
         if done.returncode:
-            raise UserError(f"the password command exited with {done.returncode}")
-        return done.stdout.partition("\n")[0]
+            raise UserError(f"the password command exited with {done.returncode}; try it by hand")
+        return decode_text(done.stdout).partition("\n")[0]
 
 
 class Imap(Account):
@@ -149,7 +149,7 @@ class Config(Value):
     trusted_host: str = ""
     database: Annotated[str, _read_by(lambda url: url and postgresql_url(url))] = ""
     # 0 keeps mail for ever.
-    keep_days: Annotated[int, Field(ge=0, le=36_500)] = 90
+    keep_days: Annotated[int, Field(ge=0, le=36_500, strict=True)] = 90
     imap: Imap | None = None
     smtp: Smtp | None = None
     listen: Listen | None = None
@@ -180,7 +180,7 @@ class Config(Value):
         )
 
 
-_TABLES: dict[str, type[Value]] = {
+TABLES: dict[str, type[Value]] = {
     "": Config,
     "imap": Imap,
     "smtp": Smtp,
@@ -211,8 +211,14 @@ def _what_is_wrong(error: ErrorDetails) -> str:
 
 
 def _hint(table: str, key: str) -> str:
-    if owners := [name for name, model in _TABLES.items() if key in model.model_fields]:
+    if key.lower() in ("password", "pass", "token"):
+        return (
+            ": secrets stay out of this file. Set PBEM_IMAP_PASSWORD and PBEM_SMTP_PASSWORD,"
+            " or give a password_command that prints it"
+        )
+    if table in ("imap", "smtp") and key.lower() in ("host", "server", "port", "user", "username"):
+        return f': it is a part of the URL, as in url = "{table}s://user@host:port"'
+    if owners := [name for name, model in TABLES.items() if key in model.model_fields]:
         places = (f"under [{name}]" if name else "above the first [table]" for name in owners)
         return f" here: it goes {' or '.join(places)}"
-    close = difflib.get_close_matches(key.lower(), _TABLES[table].model_fields, 1)
-    return f": did you mean {close[0]}?" if close else ""
+    return suggest(key, TABLES[table].model_fields)

@@ -49,6 +49,10 @@ def send_next(home: Home, sender: Sender, now: datetime) -> bool:
             sender.send(home.config.address, mail.recipient, mail.raw)
         except (Rejected, Deferred) as error:
             _note_failure(mail, error, now)
+        except Unavailable as error:
+            if not error.midway or not _is_to_blame(home, mail):
+                raise
+            _note_failure(mail, error, now)
         else:
             mail.delivery, mail.note = Delivery.SENT, ""
         mail.attempts += 1
@@ -72,7 +76,7 @@ def send_all(
 
 
 def next_allowed(session: Session, home: Home, now: datetime) -> OutboxRow | None:
-    """The oldest mail that is due, and that the daily quota lets go."""
+    """The next mail that is due, and that the daily quota lets go."""
     smtp, mail = home.config.smtp, outbox.next_due(session, now)
     if mail is None or smtp is None or smtp.daily_quota is None:
         return mail
@@ -91,6 +95,16 @@ def next_allowed(session: Session, home: Home, now: datetime) -> OutboxRow | Non
 def _save(home: Home, mail: OutboxRow) -> None:
     with home.database.transaction() as session:
         session.add(mail)
+
+
+def _is_to_blame(home: Home, mail: OutboxRow) -> bool:
+    """The server broke off at this mail. Only trying the others shows whether it takes any."""
+    with home.database.transaction() as session:
+        if mail.attempts and outbox.overtaken(session, mail):
+            return True
+        mail.attempts += 1
+        session.add(mail)
+    return False
 
 
 def _note_failure(mail: OutboxRow, error: Exception, now: datetime) -> None:

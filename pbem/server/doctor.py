@@ -18,7 +18,7 @@ from pbem.server import courier, layout, round_trip
 from pbem.server.arrivals import Account, receiver_for
 from pbem.server.errors import describe
 from pbem.server.home import Home, load_home, prepare, real_clock
-from pbem.store import copying
+from pbem.store import copying, matches
 
 _LEAST_FREE_BYTES = 200_000_000
 
@@ -67,6 +67,10 @@ def _advice(home: Home) -> Iterator[Finding]:
         yield Finding("note", "rehearsal", "commands may set the time: not for a real campaign")
     if not config.operator:
         yield Finding("note", "operator", "none is set, so alerts go to the masters")
+    if config.imap and not config.trusted_host:
+        yield Finding(
+            "note", "trusted_host", "none is set, so all mail but replies is held to confirm"
+        )
     if not config.smtp:
         yield Finding("note", "smtp", f"none is set, so mail stays in {home.path / layout.MAILDIR}")
 
@@ -76,7 +80,7 @@ def _permissions(path: Path) -> str:
     if foreign := [file for file in files if file.stat().st_uid != os.geteuid()]:
         raise UserError(
             f"{foreign[0]} belongs to another user: always run pbem as the home's owner,"
-            " and give him its files with chown"
+            " and chown its files back"
         )
     if exposed := [file for file in files if file.stat().st_mode & 0o077]:
         raise UserError(f"others may read secrets: chmod go= {shlex.join(map(str, exposed))}")
@@ -98,8 +102,8 @@ def _database(home: Home) -> str:
     if damage := copying.damage_in(home.database):
         raise UserError(f"it is damaged ({damage}): `pbem restore` puts a backup in its place")
     with home.database.transaction() as session:
-        session.connection()
-    return str(home.database.file or "PostgreSQL")
+        count = len(matches.names(session))
+    return f"{home.database.file or 'PostgreSQL'}, with {count} match{'es' * (count != 1)}"
 
 
 def _imap(home: Home) -> str:

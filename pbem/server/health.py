@@ -88,9 +88,12 @@ def _came_in(session: Session, fate: Fate) -> tuple[Item, ...]:
 
 def _overdue(session: Session, home: Home, now: datetime) -> Iterator[str]:
     long_ago = now - _OVERDUE
-    polled = marks.get(session, POLLED) or marks.get(session, BEGAN)
+    began = marks.get(session, BEGAN)
+    polled = marks.get(session, POLLED) or began
     if home.config.imap and polled and polled.at < long_ago:
         yield "the mailbox has not been read for over an hour"
+    if home.config.listen and began and began.at < long_ago and not layout.is_served(home.path):
+        yield f"nothing takes mail on {home.config.listen.address}"
     if any(row.arrived < long_ago for row in inbox.listed(session, Fate.QUEUED)):
         yield "mail has waited over an hour to be handled"
     if overdue := matches.due(session, long_ago):

@@ -12,7 +12,14 @@ from pbem.referee.house import House
 from pbem.resources import UserError, read_toml
 from pbem.server import backups
 from pbem.server.config import Config, parse_config
-from pbem.server.layout import DATABASE, SETTINGS, make_folder, write_private
+from pbem.server.layout import (
+    DATABASE,
+    SETTINGS,
+    is_served,
+    make_folder,
+    refuse_root,
+    write_private,
+)
 from pbem.store import marks, schema
 from pbem.store.database import Database
 
@@ -42,6 +49,7 @@ def load_home(path: Path) -> Home:
     """Reads the settings, and does not touch the database."""
     if not (path / SETTINGS).exists():
         raise UserError(f"{path} has no {SETTINGS}: run `pbem init` there, or give --home")
+    refuse_root(path)
     return home_with(path, parse_config(read_toml(path / SETTINGS), path / SETTINGS))
 
 
@@ -52,11 +60,15 @@ def home_with(path: Path, config: Config) -> Home:
 def prepare(home: Home) -> Home:
     """Create the database, or bring it up to date."""
     database = home.database
+
+    def before_migrating() -> None:
+        if is_served(home.path):
+            raise UserError("the database needs an upgrade: first stop the older `pbem serve`")
+        backups.keep_safe(home.path, database, "upgrade", real_clock())
+
     if database.file and not database.file.exists():
         database.file.touch(mode=0o600)
-    schema.upgrade(
-        database, lambda: backups.keep_safe(home.path, database, "upgrade", real_clock())
-    )
+    schema.upgrade(database, before_migrating)
     with database.reading() as session:
         began = marks.get(session, BEGAN)
     if began is None:

@@ -2,11 +2,13 @@
 
 import fcntl
 import os
+import pwd
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pbem.resources import UserError
 from pbem.store.database import try_lock
 
 SETTINGS = "pbem.toml"
@@ -25,6 +27,16 @@ def make_folder(path: Path) -> None:
         path.chmod(0o700)
 
 
+def refuse_root(path: Path) -> None:
+    """What root leaves in another user's home, that user's server can no longer open."""
+    file = next((path / name for name in (DATABASE, SETTINGS) if (path / name).exists()), None)
+    if file and os.geteuid() == 0 and (number := file.stat().st_uid):
+        owner = str(number)
+        with suppress(KeyError):
+            owner = pwd.getpwuid(number).pw_name
+        raise UserError(f"{path} belongs to the user {owner}: run pbem as that user, not as root")
+
+
 def write_private(file: Path, data: bytes) -> None:
     file.touch(mode=0o600, exist_ok=False)
     file.write_bytes(data)
@@ -39,7 +51,8 @@ def own_files(path: Path) -> list[Path]:
 @contextmanager
 def serving(path: Path) -> Iterator[None]:
     """Shows that a server runs here, until it ends or dies. Several may."""
-    with (path / _SERVING).open("a") as lock:
+    (path / _SERVING).touch(0o600)
+    with (path / _SERVING).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)
         yield
 

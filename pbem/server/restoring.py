@@ -13,7 +13,7 @@ from pbem.resources import UserError
 from pbem.server import backups, layout
 from pbem.server.home import Home, home_with, load_home, prepare
 from pbem.server.layout import DATABASE, SETTINGS
-from pbem.store import copying, matches, schema
+from pbem.store import copying, inbox, matches, schema
 from pbem.store.database import Database
 
 
@@ -23,11 +23,14 @@ def restore(file: Path, path: Path, now: datetime, *, force: bool) -> Path | Non
         raise UserError(f"{file} is not a file: name a backup")
     if layout.is_served(path):
         raise UserError("`pbem serve` is running in this home: stop it first")
+    layout.refuse_root(path)
     layout.make_folder(path)
     with tempfile.TemporaryDirectory(prefix=".pbem-", dir=path) as scratch:
         unpacked = Path(scratch)
         _unpack(file, unpacked)
         has_settings = (path / SETTINGS).exists()
+        if not (has_settings or (unpacked / SETTINGS).exists()):
+            raise UserError(f"{file} holds no settings: run `pbem init` in this home first")
         home = home_with(path, load_home(path if has_settings else unpacked).config)
         with closing(Database(unpacked / DATABASE)) as source, closing(home.database):
             if _is_damaged(source) or schema.revision_of(source) is None:
@@ -60,20 +63,31 @@ def _is_damaged(database: Database) -> bool:
 
 
 def _clear_the_way(home: Home, now: datetime, force: bool) -> Path | None:
-    database, kept = home.database, None
-    if database.file and database.file.exists() and _is_damaged(database):
-        kept = database.file.with_name(f"pbem.damaged-{now:%Y%m%d-%H%M%S}.db")
+    database, file, kept = home.database, home.database.file, None
+    if file and file.exists() and (why := _why_unusable(database, force)):
+        kept = file.with_name(f"pbem.{why}-{now:%Y%m%d-%H%M%S}.db")
         for suffix in ("-shm", "-wal", ""):
-            if (part := Path(f"{database.file}{suffix}")).exists():
+            if (part := Path(f"{file}{suffix}")).exists():
                 part.rename(f"{kept}{suffix}")
     prepare(home)
     with database.reading() as session:
-        names = matches.names(session, limit=5)
-    if not names:
-        return kept
-    if not force:
+        names, has_mail = matches.names(session, limit=5), inbox.last_number(session)
+    if names and not force:
         raise UserError(
-            f"the database already has matches ({', '.join(names)}):"
+            f"{file or 'the PostgreSQL database'} already has matches ({', '.join(names)}):"
             " --force replaces them, after a backup"
         )
-    return backups.keep_safe(home.path, database, "restore", now)
+    return backups.keep_safe(home.path, database, "restore", now) if names or has_mail else kept
+
+
+def _why_unusable(database: Database, force: bool) -> str | None:
+    """Such a file cannot be backed up, so it is moved aside as it is."""
+    if _is_damaged(database):
+        return "damaged"
+    try:
+        schema.revision_of(database)
+    except schema.Newer as error:
+        if not force:
+            raise UserError(f"{error}, or go back to the backup with --force") from error
+        return "newer"
+    return None

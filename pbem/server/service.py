@@ -7,10 +7,11 @@ from contextlib import ExitStack, closing, suppress
 from datetime import datetime, timedelta
 
 from pbem.mail.poller import Poller
+from pbem.referee.clock.pausing import GRACE
 from pbem.resources import UserError
 from pbem.server import agenda, courier, layout
-from pbem.server.arrivals import Account, receiver_for
-from pbem.server.errors import describe
+from pbem.server.arrivals import Account, receiver_for, stored_until
+from pbem.server.errors import describe, foreseen
 from pbem.server.home import Clock, Home
 from pbem.server.watch import Step, Watch
 from pbem.store import matches
@@ -38,8 +39,9 @@ def tick(home: Home, clock: Clock) -> None:
             read_until.append(clock())
 
     def referee() -> None:
-        agenda.do_all(home, clock(), max(read_until, default=None))
-        agenda.tidy(home, clock())
+        now = stored_until(home, clock)
+        agenda.do_all(home, now, min(now, *read_until) if read_until else None)
+        agenda.tidy(home, now)
 
     steps: dict[Step, Callable[[], None]] = {
         "polling": poll,
@@ -52,7 +54,9 @@ def tick(home: Home, clock: Clock) -> None:
             with suppress(OutboxBusy), watch.over(step):
                 work()
         except Exception as error:
-            errors.append(error)
+            # A bug's own message may quote a key or the dice secret, and cron mails it.
+            bug = UserError(f"{step} failed: {describe(error)}")
+            errors.append(error if foreseen(error) else bug)
     if errors:
         raise errors[0]
 
@@ -69,6 +73,7 @@ class Service:
         self._poller: Poller | None = None
         self._synced_at: datetime | None = None
         self._glanced_at: datetime | None = None
+        self._turned_away_at: datetime | None = None
         self._tidied_at: datetime | None = None
         self._death = ""
 
@@ -90,7 +95,9 @@ class Service:
         with ExitStack() as running:
             running.enter_context(layout.serving(home.path))
             if config.receiver:
-                receiver = receiver_for(home, config.receiver, self.clock, self._work.set)
+                receiver = receiver_for(
+                    home, config.receiver, self.clock, self._work.set, self._turned_away
+                )
                 receiver.start()
                 running.callback(receiver.stop)
                 log.info("listening on %s:%s", config.receiver.host_and_port[0], receiver.port)
@@ -147,10 +154,10 @@ class Service:
             )
 
     def _referee(self) -> bool:
-        synced_at, now = self._synced_at, self.clock()
+        synced_at, now = self._synced_at, stored_until(self.home, self.clock)
         # It stays unset if this glance fails, as the receiver was then turning mail away too.
         glanced_at, self._glanced_at = self._glanced_at, None
-        if self.home.config.receiver and (glanced_at is None or now - glanced_at > _LONGEST_GAP):
+        if self.home.config.receiver and self._retries_expected(glanced_at, now):
             agenda.allow_for_retries(self.home, now)
         if synced_at and synced_at > now:
             # The clock went back, so that pass vouches for nothing.
@@ -163,6 +170,12 @@ class Service:
         self._glanced_at = now
         return found
 
+    def _retries_expected(self, glanced_at: datetime | None, now: datetime) -> bool:
+        """Whether senders may be holding mail that the receiver could not take."""
+        if glanced_at is None or now - glanced_at > _LONGEST_GAP:
+            return True
+        return self._turned_away_at is not None and abs(now - self._turned_away_at) < GRACE
+
     def _rest(self, now: datetime) -> None:
         if self._poller:
             with self.home.database.reading() as session:
@@ -172,6 +185,9 @@ class Service:
         if self._tidied_at is None or abs(now - self._tidied_at) > _TIDY_EVERY:
             self._tidied_at = now
             agenda.tidy(self.home, now)
+
+    def _turned_away(self, at: datetime) -> None:
+        self._turned_away_at = at
 
     def _synced(self, started_at: datetime) -> None:
         self._synced_at = started_at

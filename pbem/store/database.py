@@ -20,6 +20,8 @@ BUSY_SECONDS = 30
 _WRITER_LOCK = text("SELECT pg_advisory_xact_lock(7062101)")
 _SENDER_LOCK = text("SELECT pg_try_advisory_xact_lock(7062102)")
 _CONNECT_SECONDS = 10
+# PostgreSQL's codes for missing rights, a read-only server, and a transaction that idled too long.
+_REFUSALS = ("42501", "25006", "25P03")
 _SENDER_TRIES, _SENDER_PAUSE = 500, 0.01
 
 
@@ -29,6 +31,8 @@ class OutboxBusy(Exception):
 
 def database_failed(error: BaseException) -> bool:
     """Whether the database is full, locked, gone or damaged, and the work is not to blame."""
+    if isinstance(error, DatabaseError) and getattr(error.orig, "sqlstate", "") in _REFUSALS:
+        return True
     return isinstance(error, OperationalError | InterfaceError) or type(error) is DatabaseError
 
 
@@ -55,10 +59,19 @@ def _begin_sqlite(connection: Connection) -> None:
     connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
 
 
+def _prepare_postgresql(connection: Any, _record: object) -> None:
+    encoding = connection.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
+        connection.close()
+        raise UserError(f"the database's encoding is {encoding}: create it with ENCODING UTF8")
+
+
 def _begin_postgresql(connection: Connection) -> None:
     if connection.get_execution_options().get("reading"):
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
     else:
+        # A stricter level would fix what it sees before the lock's last holder had committed.
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
         connection.execute(_WRITER_LOCK)
 
@@ -97,6 +110,7 @@ def _postgresql(place: str) -> Engine:
         engine = _create_engine(postgresql_url(place), pool_pre_ping=True, connect_args=options)
     except ImportError as error:
         raise UserError("PostgreSQL needs psycopg: install pbem as 'pbem[postgresql]'") from error
+    event.listen(engine, "connect", _prepare_postgresql)
     event.listen(engine, "begin", _begin_postgresql)
     event.listen(engine, "before_cursor_execute", _clean_parameters, retval=True, named=True)
     return engine
@@ -149,6 +163,8 @@ class Database:
         """Claims the outbox. The claim dies with its process, so a crash delays no mail."""
         if self.file is None:
             with self._reader.connect() as connection:
+                # The claim lasts as long as this transaction, which idles while a mail goes out.
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
                 _claim(lambda: bool(connection.scalar(_SENDER_LOCK)))
                 yield
         else:

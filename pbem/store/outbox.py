@@ -23,7 +23,8 @@ _NEXT = (
             col(OutboxRow.due) > bindparam("horizon"),
         ),
     )
-    .order_by(col(OutboxRow.id))
+    # The least tried goes first, so that no mail can hold up the others.
+    .order_by(col(OutboxRow.attempts), col(OutboxRow.id))
     .limit(1)
 )
 _NEXT_ESSENTIAL = _NEXT.where(col(OutboxRow.essential))
@@ -32,6 +33,14 @@ _NEXT_ESSENTIAL = _NEXT.where(col(OutboxRow.essential))
 def next_due(session: Session, now: datetime, *, essential: bool = False) -> OutboxRow | None:
     query = _NEXT_ESSENTIAL if essential else _NEXT
     return session.exec(query, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
+
+
+def overtaken(session: Session, mail: OutboxRow) -> bool:
+    """Whether a mail that was queued after this one has gone."""
+    later = select(OutboxRow.id).where(
+        col(OutboxRow.id) > mail.id, OutboxRow.delivery == Delivery.SENT
+    )
+    return session.exec(later.limit(1)).first() is not None
 
 
 def sent_today(session: Session, now: datetime) -> int:

@@ -1,4 +1,4 @@
-"""Forgets old mail. Whatever may still be handled, confirmed or sent is kept."""
+"""Forgets old mail. Whatever may still be handled or sent is kept."""
 
 from datetime import datetime
 
@@ -11,6 +11,10 @@ _SETTLED = (Fate.HANDLED, Fate.STRANGER, Fate.IGNORED)
 
 
 def prune(session: Session, before: datetime) -> None:
+    unconfirmed = update(InboxRow).where(
+        col(InboxRow.fate) == Fate.HELD, col(InboxRow.arrived) < before
+    )
+    expired = unconfirmed.values(fate=Fate.IGNORED, note="Held, and never confirmed.")
     # The row stays for its fingerprint, by which a replay is recognised.
     old = update(InboxRow).where(
         col(InboxRow.fate).in_(_SETTLED),
@@ -25,5 +29,5 @@ def prune(session: Session, before: datetime) -> None:
         col(MatchRow.over), ~exists().where(col(OutboxRow.match) == MatchRow.name)
     )
     dead = delete(KeyRow).where(col(KeyRow.match).in_(forgotten))
-    for statement in (old.values(raw=b""), done, dead):
+    for statement in (expired, old.values(raw=b""), done, dead):
         session.connection().execute(statement)

@@ -12,6 +12,10 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 VERSION_TABLE = "alembic_version"
 
 
+class Newer(UserError):
+    """The database was written by a later release."""
+
+
 def revisions() -> list[str]:
     """Oldest first. Each file is named after its revision, so Alembic need not be loaded."""
     return sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
@@ -28,7 +32,7 @@ def revision_of(database: Database) -> str | None:
     if found is None:
         raise UserError("the database holds another program's tables: give pbem an empty one")
     if found not in revisions():
-        raise UserError(f"the database (schema {found}) is from a newer pbem: upgrade pbem")
+        raise Newer(f"the database (schema {found}) is from a newer pbem: upgrade pbem")
     return str(found)
 
 

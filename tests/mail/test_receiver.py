@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from pbem.mail import listener
 from pbem.mail.receiver import Receiver
 from pbem.resources import UserError
 from tests.support.ports import LOOPBACK, silent_port
@@ -152,3 +153,15 @@ def test_a_mail_cut_short_is_not_stored_and_stopping_frees_the_port():
 def test_a_busy_port_is_explained():
     with silent_port() as port, pytest.raises(UserError, match=f"{port}: the port is in use"):
         Receiver(ADDRESS, print, host=LOOPBACK, port=port, max_bytes=LIMIT).start()
+
+
+def test_connections_past_the_cap_are_asked_to_come_back_and_closed_ones_free_theirs(monkeypatch):
+    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 2)
+    with receiving() as (client, _):
+        place = client.sock.getpeername()
+        with smtplib.SMTP(*place, "localhost"), pytest.raises(smtplib.SMTPConnectError) as busy:
+            smtplib.SMTP(*place, "localhost")
+        assert busy.value.smtp_code == 421
+        assert send(client, MAIL, ADDRESS) == 250
+        with smtplib.SMTP(*place, "localhost") as another:
+            assert another.noop()[0] == 250

@@ -33,9 +33,11 @@ class Pbem:
         inherited = {name: value for name, value in os.environ.items() if name[:5] != "PBEM_"}
         self.environment = inherited | {"PBEM_HOME": str(home)} | environment
         self.limits = {}
+        self.command = PBEM
 
     def start(self, *arguments, **options):
-        process = subprocess.Popen([*PBEM, *map(str, arguments)], env=self.environment, **options)
+        command = [*self.command, *map(str, arguments)]
+        process = subprocess.Popen(command, env=self.environment, **options)
         for limit, value in self.limits.items():
             resource.prlimit(process.pid, limit, (value, resource.getrlimit(limit)[1]))
         return process

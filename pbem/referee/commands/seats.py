@@ -73,12 +73,13 @@ def _add_address(
 
 
 def note_contact(match: Match, mail: Submission) -> None:
-    """A mail from an address shows that it works."""
+    """A reply shows that its address works. A full mailbox still sends, so it must be recent."""
     chair = match.chair(mail.seat)
-    chair.bounces = 0
+    if mail.keyed and mail.ticket.epoch > chair.bounced_in:
+        chair.bounces = 0
     if mail.sender and mail.sender == chair.moving_to:
         chair.addresses.sort(key=lambda address: address != mail.sender)
-        chair.moving_to = None
+        chair.moving_to, chair.bounces = None, 0
 
 
 def guard_key(match: Match, mail: Submission, answer: Answer) -> None:

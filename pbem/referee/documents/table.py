@@ -46,6 +46,8 @@ class Chair(Record):
     # The key of the last question put to him, for an answer that replies to no mail.
     asked: str | None = None
     bounces: int = 0
+    # The epoch of the last one.
+    bounced_in: int = 0
     windows: dict[Budget, Window] = {}
 
     def spend(self, budget: Budget, now: datetime, period: timedelta) -> int:

@@ -26,8 +26,6 @@ from pbem.referee.outgoing import Outgoing
 from pbem.store import inbox
 from pbem.store.tables import Fate, InboxRow
 
-_DAY = timedelta(days=1)
-
 
 @dataclass
 class Case:
@@ -105,13 +103,8 @@ def too_large(case: Case) -> Fate | None:
     which = "size" if case.row.oversize else case.letter.exceeded
     if which is None:
         return None
-    limits, chair = case.house.limits, case.match.chair(case.claim.seat)
-    if case.proof == "none":
-        allowed = chair.spend("confirmation", case.now, _DAY) <= limits.confirmations_per_day
-    else:
-        allowed = chair.spend("empty", case.row.arrived, _DAY) <= limits.empty_answers_per_day
-    if allowed:
-        case.answer(OverLimit(which, limits))
+    if trouble.may_refuse(case.match, case.claim.seat, case.proof, case.row.arrived):
+        case.answer(OverLimit(which, case.house.limits))
     conclude(case.match)
     return Fate.IGNORED
 

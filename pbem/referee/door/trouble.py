@@ -8,6 +8,7 @@ from sqlmodel import Session
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.compose import Draft, compose
 from pbem.mail.reading import ReadLimits, read_letter
+from pbem.mail.reading.mime import split_mail
 from pbem.referee.dispatch.conclusion import conclude
 from pbem.referee.dispatch.post import post_all
 from pbem.referee.door import identity
@@ -27,22 +28,32 @@ _DAY = timedelta(days=1)
 def note_bounce(match: Match, seat: Seat) -> None:
     chair = match.chair(seat)
     chair.bounces += 1
+    chair.bounced_in = match.table.epoch
     if chair.bounces == BOUNCES and seat != MASTER and not chair.gone:
         match.tell(AddressBouncing(to=(MASTER,), seat=seat, address=chair.addresses[0]))
     conclude(match)
 
 
+def may_refuse(match: Match, seat: Seat, proof: identity.Proof, arrived: datetime) -> bool:
+    """Whether to answer a mail that was not read. An unproven one spends none of the seat's own."""
+    limits, chair = match.house.limits, match.chair(seat)
+    if chair.gone:
+        return False
+    if proof == "none":
+        return chair.spend("confirmation", match.now, _DAY) <= limits.confirmations_per_day
+    return chair.spend("empty", arrived, _DAY) <= limits.empty_answers_per_day
+
+
 def apologise(session: Session, house: House, row: InboxRow, now: datetime) -> None:
     """Tell a seat that his mail was set aside. It touches no rule, since one may be at fault."""
-    headers = row.raw.replace(b"\r\n", b"\n").partition(b"\n\n")[0] + b"\n\n"
-    letter = read_letter(headers, ReadLimits())
+    headers = row.raw[: split_mail(row.raw)[1]]
+    letter = read_letter(headers, ReadLimits(), "" if row.direct else house.trusted_host)
     claim = identity.claim_of(session, letter) if letter.kind == "letter" else None
     row.sender = letter.sender
     if claim:
         row.match, row.seat = claim.match, claim.seat
         match = Match.load(session, house, claim.match, now)
-        chair = match.chair(claim.seat)
-        if chair.spend("empty", now, _DAY) <= house.limits.empty_answers_per_day:
+        if may_refuse(match, claim.seat, identity.proof_of(match, claim, letter), row.arrived):
             parents = (letter.message_id,) if letter.message_id else ()
             match.send(
                 Outgoing(claim.seat, SetAside(without_keys(letter.subject)), parents=parents)

@@ -1,0 +1,145 @@
+"""Every limit, at its default, against one `pbem serve` whose memory is capped."""
+
+import resource
+import smtplib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from pbem.store.tables import Fate
+from tests.faults.site import MONEY, SOLAR, Site, words
+from tests.support.dovecot import imap_server
+from tests.support.process import wait_until
+from tests.support.smtp_sink import smtp_sink
+from tests.support.table import letter
+
+pytestmark = pytest.mark.slow
+
+# Of the heap and the threads' stacks, whether they are touched or not.
+MEMORY_CAP = 512 * 2**20
+MB = 10**6
+
+
+@pytest.fixture(scope="module")
+def capped(past_match, tmp_path_factory):
+    with smtp_sink() as sink, imap_server() as imap:
+        site = Site(past_match, tmp_path_factory.mktemp("capped") / "home", sink, imap, listen=True)
+        site.pbem.limits[resource.RLIMIT_DATA] = MEMORY_CAP
+        with closing(site.home.database), site.pbem.serving() as server:
+            yield site
+            assert server.running
+        assert "MemoryError" not in server.log
+
+
+@pytest.fixture
+def site(capped):
+    """Each test has the allowances of a new day, in a match that waits."""
+    if capped.club.deadline:
+        capped.answer(capped.send(capped.letter("master", "Pausa")))
+    capped.clock.move(hours=25)
+    capped.answer(capped.send(capped.letter("Lobos", MONEY)))
+    capped.clock.move(hours=2)
+    return capped
+
+
+def with_body(site, content_type, body):
+    head = site.letter("Lobos", "").partition(b"Content-Type:")[0]
+    return head + f"Content-Type: {content_type}\r\n\r\n{body}\r\n".encode()
+
+
+def parts(site, count):
+    body = f"--b\r\n\r\n{SOLAR}\r\n" + "--b\r\n\r\n\r\n" * (count - 1) + "--b--"
+    return with_body(site, "multipart/mixed; boundary=b", body)
+
+
+def levels(site, count):
+    inner = (
+        f"--b{n}.\r\nContent-Type: multipart/mixed; boundary=b{n + 1}.\r\n\r\n"
+        for n in range(1, count)
+    )
+    body = "".join(inner) + f"--b{count}.\r\n\r\n{SOLAR}"
+    return with_body(site, "multipart/mixed; boundary=b1.", body)
+
+
+def text(site, size):
+    order = f"{SOLAR}\r\n"
+    quote = ("> " + "bla " * 19 + "\r\n") * (size // 80 + 1)
+    return with_body(site, "text/plain", (order + quote)[: size - 2])
+
+
+def lines(site, count):
+    return site.letter("Lobos", "\n".join([SOLAR] * count))
+
+
+def photo(size):
+    return [("foto.jpg", "image/jpeg", bytes(size))]
+
+
+@pytest.mark.parametrize(
+    ("make", "limit", "flood", "refusal"),
+    [
+        (parts, 200, 2 * MB, "más de 200 partes"),
+        (levels, 20, 300_000, "más de 20 niveles"),
+        (text, MB, 24 * MB, "más de 1 MB de texto"),
+        (lines, 500, 25_000, "500"),
+    ],
+)
+def test_a_mail_at_a_limit_counts_and_one_past_it_is_refused(site, make, limit, flood, refusal):
+    for size in (limit + 1, flood):
+        assert refusal in words(site.answer(site.send(make(site, size))))
+        assert site.club.plan("Lobos") == [MONEY]
+    site.answer(site.send(make(site, limit)))
+    assert site.club.plan("Lobos")[0] == SOLAR
+
+
+def test_a_mail_over_25_mb_is_refused_without_being_fetched(site):
+    raw = site.letter("Lobos", SOLAR, files=photo(19 * MB))
+    assert "Pesa más de 25 MB" in words(site.answer(site.append(raw)))
+    assert len(site.club.inbox()[-1].raw) < 2000
+    with pytest.raises(smtplib.SMTPSenderRefused, match="552"):
+        site.send(raw)
+    assert site.club.plan("Lobos") == [MONEY]
+
+
+def test_a_story_takes_its_attachments_along_up_to_15_mb_and_else_goes_without(site):
+    for size, relayed in ((15 * MB, True), (18 * MB, False)):
+        raw = site.letter("Lobos", f"Historia\nCayeron {size} naves.", files=photo(size))
+        site.send(raw)
+        receipt = wait_until(lambda raw=raw: site.answers(raw), 120)[0]
+        wait_until(lambda: not site.outbox(), 120)
+        assert ("va sin ellos" not in words(receipt)) == relayed
+        assert (len(site.mail_to("toros@example.org")[-1].raw) > size) == relayed
+
+
+def test_many_large_mails_at_once_fit_in_memory(site):
+    raw = letter("nadie@example.com", "hola", files=photo(17 * MB))
+    with ThreadPoolExecutor(12) as pool:
+        assert len(list(pool.map(site.send, [raw] * 12))) == 12
+    site.answer(site.send(site.letter("Lobos", SOLAR)))
+
+
+def test_the_121st_mail_in_an_hour_is_refused_and_forged_ones_do_not_count(site):
+    for _ in range(10):
+        site.send(letter("lobos@example.org", SOLAR))
+    mails = [site.send(site.letter("Lobos", order)) for order in [SOLAR] * 120 + [MONEY] * 2]
+    assert "más de 120 correos en una hora" in words(site.answer(mails[120]))
+    site.answer(site.send(site.letter("Toros", SOLAR)))
+    assert [len(site.answers(raw)) for raw in mails] == [1] * 121 + [0]
+    assert site.club.plan("Lobos") == [SOLAR]
+    assert site.club.inbox()[-2].fate == Fate.ASIDE
+
+
+def test_the_21st_message_in_a_day_is_refused(site):
+    mails = [site.send(site.letter("Lobos", "Mensaje a Cuervos: eco")) for _ in range(21)]
+    assert "20" in words(site.answer(mails[-1])).partition("Tus órdenes")[0]
+    assert sum(b"eco" in mail.raw for mail in site.mail_to("cuervos@example.org")) == 20
+
+
+def test_a_loop_with_a_robot_that_answers_everything_dies_after_ten_mails(site):
+    answered = []
+    for _ in range(12):
+        raw = site.send(site.letter("Lobos", "Estoy de vacaciones"))
+        site.answer(site.send(site.letter("Toros", "Estado")))
+        answered.append(len(site.answers(raw)))
+    assert answered == [1] * 10 + [0, 0]
