@@ -15,6 +15,7 @@ from pbem.cli.options import (
     home_of,
     print_json,
     send_queued,
+    show,
 )
 from pbem.resources import UserError, decode_text
 
@@ -41,7 +42,7 @@ def say(
         match = Match.load(session, home.house, name, moment)
         answer = console.say(match, console.seat_named(match, seat), letter)
     send_queued(home, moment)
-    print(answer)
+    show(answer)
 
 
 def check(
@@ -53,7 +54,7 @@ def check(
     now: Now = None,
 ) -> None:
     """Show how each text or .eml file would be understood. Changes nothing."""
-    from pbem.mail.reading import read_file
+    from pbem.mail.reading import Letter, read_file
     from pbem.referee import console
     from pbem.referee.match import Match
 
@@ -65,24 +66,26 @@ def check(
             raise UserError(f"{file} is over the limit on {letter.exceeded}, and would be refused")
         with home.database.rehearsal() as session:
             match = Match.load(session, home.house, name, moment)
-            verdict = {"file": str(file)} | console.check(
-                match, console.seat_named(match, seat), letter
-            )
-        (print_json if as_json else _print_verdict)(verdict)
+            heard = letter if letter.kind == "letter" else Letter()
+            verdict = console.check(match, console.seat_named(match, seat), heard)
+        report = print_json if as_json else _print_verdict
+        report({"file": str(file), "kind": letter.kind, **verdict})
 
 
 def _print_verdict(verdict: Any) -> None:
-    print(f"{verdict['file']}:")
+    show(f"{verdict['file']}:")
+    if verdict["kind"] != "letter":
+        show(f"  ignored  automatic mail ({verdict['kind']}) is never obeyed")
     for order in verdict["orders"]:
-        print(f"  {'refused' if order['refused'] else 'order  '}  {order['text']}")
+        show(f"  {'refused' if order['refused'] else 'order  '}  {order['text']}")
         if order["refused"]:
-            print(f"           {order['refused']}")
+            show(f"           {order['refused']}")
     for query in verdict["queries"]:
-        print(f"  query    {query}")
+        show(f"  query    {query}")
     for line in verdict["unread"]:
-        print(f"  unread   {line['line']}\n           {line['why']}")
+        show(f"  unread   {line['line']}\n           {line['why']}")
     for line in verdict["chat"]:
-        print(f"  chat     {line}")
+        show(f"  chat     {line}")
 
 
 def read(files: Files, as_json: AsJson = False) -> None:
@@ -96,7 +99,7 @@ def read(files: Files, as_json: AsJson = False) -> None:
             print_json({"file": str(file), **found})
         else:
             heading = len(files) > 1 or letter.kind != "letter"
-            print(f"== {file} ({letter.kind})\n{letter.text}" if heading else letter.text)
+            show(f"== {file} ({letter.kind})\n{letter.text}" if heading else letter.text)
 
 
 COMMANDS = (say, check, read)

@@ -15,7 +15,7 @@ def doctor(
         int, typer.Option(min=0, max=3600, metavar="SECONDS", help="For the round trip.")
     ] = 60,
 ) -> None:
-    """Check the settings, the database, the logins and a round trip by mail."""
+    """Check the settings, database, logins and a round trip by mail."""
     from pbem.server.doctor import examine
 
     failed = False
@@ -37,7 +37,10 @@ def backup(
         int | None, typer.Option(min=1, metavar="N", help="Keep only the folder's last N.")
     ] = None,
 ) -> None:
-    """Write the settings and the database to one file, even while serving."""
+    """Write the settings and the database to one file.
+
+    It is safe while the server runs.
+    """
     from pbem.server import backups
     from pbem.server.home import real_clock
     from pbem.server.layout import BACKUPS
@@ -56,9 +59,12 @@ def backup(
 def restore(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE")],
-    force: Annotated[bool, typer.Option("--force", help="Replace the home's matches.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace what the home holds.")] = False,
 ) -> None:
-    """Put a backup in this home, which keeps its own pbem.toml if it has one."""
+    """Put a backup in this home.
+
+    The home keeps its own pbem.toml, if it has one.
+    """
     from pbem.server import restoring
     from pbem.server.home import real_clock
 

@@ -1,6 +1,8 @@
 """What the commands share: the home, the clock and the way they print JSON."""
 
 import json
+import os
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -23,6 +25,7 @@ Now = Annotated[
     str | None, typer.Option(metavar="ISO-TIME", help="The time to act at, in a rehearsal home.")
 ]
 
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _YEARS = range(1971, 3000)
 
 
@@ -41,7 +44,8 @@ def choose_home(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    context.obj = home
+    # A unit file or a crontab leaves the tilde as it is.
+    context.obj = Path(os.path.expanduser(home))  # noqa: PTH111 (pathlib's raises on ~nobody)
 
 
 def home_of(context: typer.Context) -> "Home":
@@ -106,6 +110,11 @@ def send_queued(home: "Home", now: datetime) -> None:
 
 def warn(line: str) -> None:
     print(f"pbem: {' '.join(line.split())}", file=sys.stderr)
+
+
+def show(text: str) -> None:
+    """For what came by mail, which must not drive the terminal."""
+    print(_CONTROLS.sub(" ", text))
 
 
 def print_json(document: object) -> None:

@@ -48,8 +48,8 @@ def deliver(context: typer.Context, now: Now = None) -> None:
         raw = sys.stdin.buffer.read(home.config.limits.mail_bytes + 1)
         while sys.stdin.buffer.read(2**20):
             pass
-        with Watch(home, clock).over("storing"):
-            arrivals.store_mail(home, raw, clock())
+        with Watch(home, clock).over("storing"), arrivals.arriving(home, clock) as arrived:
+            arrivals.store_mail(home, raw, arrived)
     except Exception as error:
         warn(f"the mail was not stored: {describe(error)}")
         raise typer.Exit(TEMPORARY_FAILURE) from error

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pbem.cli.options import MatchName, Now, clock_of, home_of, send_queued
+from pbem.cli.options import MatchName, Now, clock_of, home_of, send_queued, warn
 from pbem.resources import UserError
 
 
@@ -20,6 +20,9 @@ def init(
     provider: Annotated[
         str | None, typer.Option(metavar="NAME", help="gmail or fastmail: fills in the rest.")
     ] = None,
+    password_command: Annotated[
+        str, typer.Option(metavar="COMMAND", help="A shell command that prints the password.")
+    ] = "",
     database: Annotated[
         str, typer.Option(metavar="URL", help="postgresql://user@host/name, in place of SQLite.")
     ] = "",
@@ -41,13 +44,15 @@ def init(
     ):
         if value is not None:
             settings.setdefault(table, {})[key] = value
+    for table in settings.keys() & {"imap", "smtp"}:
+        settings[table]["password_command"] = password_command
     home = create_home(context.obj, parse_config(settings))
     home.database.close()
     print(f"Wrote {home.path / SETTINGS}.")
     if home.path.stat().st_mode & 0o077:
         print("The folder is open to others and stays so. Only you can read pbem's files in it.")
     for account in (home.config.imap, home.config.smtp):
-        if account and account.endpoint.user:
+        if account and account.endpoint.user and not password_command:
             print(f"Put the password in {account.variable}, or name a password_command.")
     print("Next: `pbem doctor` checks it, `pbem new` opens a match, and `pbem serve` runs it.")
 
@@ -61,7 +66,7 @@ def new(
         list[str] | None, typer.Option(metavar='"NAME <ADDR>"', help="Once for each player.")
     ] = None,
     settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting.")
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A match setting.")
     ] = None,
     rules: Annotated[
         list[Path] | None,
@@ -76,6 +81,7 @@ def new(
     from pbem.mail.addresses import parse_mailbox
     from pbem.referee.opening import NewMatch, open_match
     from pbem.server.home import BEGAN
+    from pbem.server.layout import MAILDIR
     from pbem.store import marks
 
     home = home_of(context)
@@ -97,6 +103,10 @@ def new(
             began.at = moment
     send_queued(home, moment)
     print(f"Opened {name}, and invited {', '.join(who for who, _ in wanted.players) or 'nobody'}.")
+    if not home.config.smtp:
+        print(f"No SMTP server is set, so the mail is in {home.path / MAILDIR}.")
+    if seed and not home.config.rehearsal:
+        warn("whoever guesses the --seed can foresee every roll: leave it out of a real campaign")
 
 
 def _setting(text: str) -> tuple[str, str]:

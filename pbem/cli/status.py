@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pbem.cli.options import AsJson, Now, clock_of, home_of, print_json
+from pbem.cli.options import AsJson, Now, clock_of, home_of, print_json, show
 from pbem.resources import UserError
 
 if TYPE_CHECKING:
@@ -75,9 +75,7 @@ def _show_everything(home: "Home", now: datetime, as_json: bool) -> int:
 
 
 def _print(lines: Iterator[str]) -> None:
-    """Names and addresses come from mail, and must not drive the terminal."""
-    for line in lines:
-        print("".join(c if c.isprintable() else " " for c in line).rstrip())
+    show("\n".join(line.replace("\n", " ").rstrip() for line in lines))
 
 
 def _match_lines(state: Any) -> Iterator[str]:
@@ -103,6 +101,8 @@ def _fact(key: str, value: object) -> str:
 
 def _plain(value: object, between: str = ", ") -> str:
     match value:
+        case dict() if any(isinstance(each, dict) for each in value.values()) and between == ", ":
+            return f"{len(value)} entries, which --json shows"
         case dict():
             return between.join(_fact(key, each) for key, each in value.items() if _said(each))
         case list():

@@ -1,0 +1,86 @@
+"""Settings, rule and map files, as editors and people leave them."""
+
+import pytest
+
+from pbem.resources import UserError, read_toml
+from tests.support.command import Command
+
+ISLAND = """\
+title = "Campaña del Peñón"
+[island]
+columns = ["L C B", "B L Montaña C", "C P L B L", "L M C B", "B C L"]
+landings = ["A1", "C5", "E1"]
+ruins = "C3"
+"""
+NEW = ("new", "thule", "isla", "--master", "master@example.org")
+
+
+@pytest.fixture
+def pbem(tmp_path):
+    return Command(tmp_path / "home").init()
+
+
+def rules(tmp_path, **texts):
+    for name, text in texts.items():
+        (tmp_path / f"{name}.toml").write_text(text, "utf-8")
+    return [each for name in texts for each in ("--rules", tmp_path / f"{name}.toml")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_settings_and_a_map_saved_on_windows_work(pbem, tmp_path, encoding):
+    island = tmp_path / "isla.toml"
+    for file, text in ((island, ISLAND), (pbem.settings, "# Año\n" + pbem.settings.read_text())):
+        file.write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    pbem(*NEW, "--rules", island)
+    assert pbem("export", "isla").json[0]["rules"]["title"] == "Campaña del Peñón"
+    hexes = pbem("status", "isla", "--json").json[0]["map"]
+    assert (len(hexes), hexes["B3"]["terrain"]) == (19, "mountain")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("address = “a@example.org”", "line 2 has curly quotes"),
+        ("keep_days\u00a0= 3", "line 2 has a no-break"),
+        ("bonus = –1", "line 2 has a dash"),
+        ("poll_seconds = 2,5", "line 2 has a comma or space in a number"),
+        ("mail_bytes = 25 000 000", "line 2 has a comma or space in a number"),
+        ("daily_quota = 2.000", "2.000 is ambiguous"),
+        ("rehearsal = True", "line 2 has a yes or no"),
+        ("address = a@example.org", "line 2 has text with no quotes"),
+        ("turn_length = 7d", "line 2 has text with no quotes"),
+        ("```toml", "line 2 has a Markdown fence"),
+        ("first = 2", "Cannot overwrite a value (at line 2"),
+    ],
+)
+def test_a_slip_of_the_keyboard_is_named(tmp_path, line, cause):
+    file = tmp_path / "typed.toml"
+    file.write_text(f"first = 1\n{line}\nlast = 0.250\n", "utf-8")
+    with pytest.raises(UserError) as refusal:
+        read_toml(file)
+    assert cause in str(refusal.value) and str(file) in str(refusal.value)
+
+
+def test_a_word_processors_document_is_named(pbem):
+    pbem.settings.write_bytes(b'{\\rtf1\\ansi address = "juego@example.org"}')
+    assert "plain text" in pbem.refuses("status")
+
+
+def test_an_empty_rule_file_does_not_open_a_match_with_the_usual_rules(pbem, tmp_path):
+    assert "isla.toml: it sets nothing" in pbem.refuses(*NEW, *rules(tmp_path, isla=""))
+
+
+def test_a_bad_rule_names_the_file_that_has_it(pbem, tmp_path):
+    files = rules(tmp_path, a="[settings]\nevents_day = 99", b="[settings]\ncrowns_day = 8")
+    why = pbem.refuses(*NEW, *files, "--set", "results_day=20")
+    assert "a.toml: settings.events_day" in why
+
+
+def test_a_misspelt_rule_is_offered_the_right_key(pbem, tmp_path):
+    why = pbem.refuses(*NEW, *rules(tmp_path, a="[terrains.mountain]\nsurchage = 2"))
+    assert "a.toml: terrains.mountain.surchage: unknown key: did you mean surcharge?" in why
+
+
+def test_a_map_too_small_for_its_players_is_refused(pbem, tmp_path):
+    players = [each for name in "abcd" for each in ("--player", f"{name}@example.org")]
+    assert "no landing point" in pbem.refuses(*NEW, *players, *rules(tmp_path, isla=ISLAND))
