@@ -23,7 +23,6 @@ class Bot:
         self.rng = random.Random(f"{seed} {self.seat}")
         self._whim = random.Random(f"{seed} {self.seat} whim")
         self._read = 0
-        self._done: set[Hashable] = set()
 
     @property
     def view(self) -> Any:
@@ -39,9 +38,7 @@ class Bot:
         return self._read > before
 
     def first_time(self, *deed: Hashable) -> bool:
-        new = deed not in self._done
-        self._done.add(deed)
-        return new
+        return self.world.first_time(self.seat, *deed)
 
     def line(self, command: Command) -> str:
         return self.world.match.line(command)

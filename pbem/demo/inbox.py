@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.demo.mailbox import Exchange, File, Mailbox, Note
 from pbem.reports.enclosures import enclose
+from pbem.reports.page import MAP_ID
 
 
 class Attachments:
@@ -36,8 +37,8 @@ class Letter:
     html: Markup
     attached: Sequence[File]
     relayed: bool
-    # It has the map.
-    report: bool
+    # Only a report has one.
+    map: str
     # What a receipt answers, or the orders that led to a report.
     notes: Sequence[Note]
 
@@ -57,15 +58,15 @@ def inbox_of(mailbox: Mailbox, attachments: Attachments) -> Inbox:
         files = list(mail.files())
         inline = {file.content_id: attachments.path_of(file) for file in files if file.content_id}
         relayed = mail.author != mailbox.referee
-        report = bool(inline) and not relayed
+        drawn = inline.get(MAP_ID, "")
         notes = [note] if note else []
         if note and note.gives_orders:
             orders.append(note)
-        if report:
+        if drawn:
             notes, orders = orders or notes, []
         html = _content(mail.body("html"), inline)
         attached = [file for file in files if not file.content_id]
-        letters.append(Letter(number, exchange, html, attached, relayed, report, notes))
+        letters.append(Letter(number, exchange, html, attached, relayed, drawn, notes))
     page = f"{mailbox.address.partition('@')[0]}.html"
     return Inbox(mailbox.seat, mailbox.address, page, letters)
 

@@ -1,5 +1,6 @@
 """Plays the games side by side, each in a process of its own."""
 
+import gc
 import multiprocessing
 import signal
 import sys
@@ -57,6 +58,8 @@ def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
     from pbem.demo.playing import play
     from pbem.server.errors import foreseen
 
+    # Otherwise every full collection walks all that was imported.
+    gc.freeze()
     try:
         news.send(play(game, folder, imap, news.send))
     except Exception as error:

@@ -6,7 +6,7 @@ The clock moves only while the server has nothing to do, so every run goes the s
 import mailbox
 import smtplib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -72,6 +72,7 @@ class World:
         }
         self.sent = self.received = 0
         self._alarm: datetime | None = None
+        self._done: set[Hashable] = set()
         self._office, self._carrier, self._new = office, carrier, new
 
     def begin(self, serving: Future[None]) -> None:
@@ -80,6 +81,11 @@ class World:
             open_match(session, self.home.house, self._new, self.now)
         self.service.wake()
         self._settle()
+
+    def first_time(self, *deed: Hashable) -> bool:
+        new = deed not in self._done
+        self._done.add(deed)
+        return new
 
     def post(self, sender: str, recipient: str, raw: bytes) -> None:
         self._carrier(sender, recipient, raw, self.now)

@@ -163,10 +163,10 @@ class Game(Generic[R, S, V]):
     state: type[S]
     # Each family is a union or a base class.
     orders: Any
-    overrides: Any
     events: Any
+    overrides: Any = Override
     # A game that lists "review" lets the master see a sealed stage's outcome before the players.
-    phases: tuple[str, ...]
+    phases: tuple[str, ...] = ()
 
     start: Callable[[Sequence[Seat], Context[R]], Step[S] | Refusal]
     stage: Callable[[S], Stage]
@@ -192,9 +192,9 @@ class Game(Generic[R, S, V]):
     leave: Callable[[S, Seat, Context[R]], Step[S]]
     # End the match as it stands.
     finish: Callable[[S, Context[R]], Step[S]]
-    # Its events give before and after to those affected, and a version without secrets to all.
-    override: Callable[[S, Any, Context[R]], Step[S] | Refusal]
 
+    # Its events give before and after to those affected, and a version without secrets to all.
+    override: Callable[[S, Any, Context[R]], Step[S] | Refusal] = unchanged
     # Run whatever no longer waits for anybody. Called once after each mail and each close.
     settle: Callable[[S, Context[R]], Step[S]] = unchanged
     # A seat told a story, which arrived at `now`.

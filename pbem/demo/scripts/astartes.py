@@ -14,7 +14,7 @@ from pbem.orders.commands import Ready
 from pbem.orders.master import Extend
 from pbem.referee.match import Match
 
-_CLUMSY, _CAUTIOUS, _FORGETFUL = PLAYERS[0], PLAYERS[1], PLAYERS[-1]
+_NEWCOMER, _CHATTY, _FORGETFUL = PLAYERS[0], PLAYERS[1], PLAYERS[-1]
 _FORGOTTEN_TURN = 2
 _EXTENDED_TURN = 4
 # In these everybody says that he is ready. The others close at their deadline.
@@ -32,7 +32,7 @@ def _player(bot: Bot) -> None:
             bot.point_out("reminded")
     if not bot.first_time("orders", view.turn):
         return
-    if bot.seat == _CLUMSY and view.turn in (0, bot.rules.settings.heresy_turn + 1):
+    if bot.seat == _NEWCOMER and view.turn in (0, bot.rules.settings.heresy_turn + 1):
         bot.point_out("report" if view.turn else "invited")
     if talk := bot.voice.say("table_talk", bot.seat, view.turn):
         bot.write(talk)
@@ -46,16 +46,17 @@ def _deadline_is_near(bot: Bot) -> bool:
 
 def _give_orders(bot: Bot, turn: int, orders: list[Command]) -> None:
     invasion = next((each for each in orders if isinstance(each, Invade)), None)
-    if invasion and bot.seat == _CAUTIOUS and bot.first_time("odds"):
-        bot.write(bot.line(AskOdds(attackers=invasion.chapters, defenders=2)))
-    if invasion and bot.seat == _CLUMSY and bot.first_time("typo"):
+    if invasion and bot.world.first_time("typo"):
         _misspell(bot, orders, invasion)
         orders = []
+    elif invasion and bot.world.first_time("odds"):
+        bot.write(bot.line(AskOdds(attackers=invasion.chapters, defenders=2)))
+        bot.point_out("odds")
     if turn in _BRISK_TURNS:
         orders.append(Ready())
     if orders:
         bot.order(orders)
-    if (bot.seat, turn) == (_CAUTIOUS, 2):
+    if (bot.seat, turn) == (_CHATTY, 2):
         bot.point_out("ordered", sample=True)
 
 
