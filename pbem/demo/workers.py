@@ -51,8 +51,9 @@ def _receive(news: Connection, game: str) -> Progress | Outcome:
 
 
 def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
-    # Ctrl-C is for the parent. Both ways out must unwind, or the mail servers would stay.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C is for the parent. It is blocked, not ignored, so that pymap cannot ask for it back.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    # Every way out must unwind, or the mail servers would stay.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     # Only the workers need the server.
     from pbem.demo.playing import play

@@ -65,7 +65,7 @@ class World:
 
     def __init__(self, home: Home, office: PostOffice, carrier: Carrier, new: NewMatch) -> None:
         self.home, self.now = home, START
-        self.service = Service(home, lambda: self.now)
+        self.service = Service(home, lambda: self.now, longest_gap=timedelta.max)
         self.mailboxes = {
             address: Mailbox(seat, address)
             for seat, address in (*new.players, (MASTER, new.master))

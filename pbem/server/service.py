@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 _GLANCE_SECONDS = 0.5
 _LONGEST_PAUSE = 60.0
 _STOP_SECONDS = 5.0
-# A longer gap between glances is an outage: the machine slept, or its clock jumped.
 _LONGEST_GAP = timedelta(minutes=10)
 _TIDY_EVERY = timedelta(hours=1)
 
@@ -62,11 +61,16 @@ def tick(home: Home, clock: Clock) -> None:
 
 
 class Service:
-    """The receiver and the poller store mail, one thread referees, and another sends."""
+    """The receiver and the poller store mail, one thread referees, and another sends.
 
-    def __init__(self, home: Home, clock: Clock) -> None:
+    A gap of over `longest_gap` between two glances at the clock is taken for an outage: the
+    machine slept, or its clock jumped.
+    """
+
+    def __init__(self, home: Home, clock: Clock, longest_gap: timedelta = _LONGEST_GAP) -> None:
         self.home = home
         self.clock = clock
+        self._longest_gap = longest_gap
         self._stop = threading.Event()
         self._work = threading.Event()
         self._mail_out = threading.Event()
@@ -172,7 +176,7 @@ class Service:
 
     def _retries_expected(self, glanced_at: datetime | None, now: datetime) -> bool:
         """Whether senders may be holding mail that the receiver could not take."""
-        if glanced_at is None or now - glanced_at > _LONGEST_GAP:
+        if glanced_at is None or now - glanced_at > self._longest_gap:
             return True
         return self._turned_away_at is not None and abs(now - self._turned_away_at) < GRACE
 

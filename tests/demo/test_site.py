@@ -64,7 +64,7 @@ def test_the_front_page_leads_to_every_page_and_no_link_is_broken(demo):
         ("astartes", "extended", "Prórroga"),
         ("astartes", "report", "Informe del turno"),
         ("astartes", "ended", "secreto"),
-        ("thule", "painted", "Historia"),
+        ("thule", "painted", "Tu historia «"),
         ("thule", "bought", "Puntos de Imperio"),
         ("thule", "missed_story", "historia"),
         ("thule", "disputed", "no coinciden"),

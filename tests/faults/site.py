@@ -30,7 +30,7 @@ MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 
 
 def first_turn(path):
-    club = crusade(Club(path, now=START))
+    club = crusade(Club(path, now=START), seed="the dice secret")
     with club.home.database.transaction() as session:
         marks.put(session, BEGAN, START)
     return club

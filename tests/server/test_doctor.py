@@ -7,6 +7,8 @@ import pytest
 from pbem.server import layout, round_trip
 from pbem.server.arrivals import receiver_for
 from pbem.server.home import open_home, real_clock
+from pbem.store import inbox
+from pbem.store.tables import Fate
 from tests.support.certificates import make_certificate
 from tests.support.command import Command
 from tests.support.dovecot import imap_server, needs_dovecot
@@ -78,7 +80,9 @@ def test_a_sound_home_passes_and_its_own_mails_get_no_answer(pbem):
 def test_a_players_mail_that_it_comes_across_is_kept(pbem, mailbox):
     mailbox.append(letter("ana@example.org", "Explorar Solar"))
     findings(pbem, "ok")
-    assert pbem("status", "--json").json[0]["server"]["inbox"] == 1
+    with open_home(pbem.home) as home, home.database.reading() as session:
+        queued = [row.raw for row in inbox.after(session, 0) if row.fate == Fate.QUEUED]
+    assert sum(b"ana@example.org" in raw for raw in queued) == 1
 
 
 def test_a_wrong_password_is_told_without_being_shown(pbem, monkeypatch):

@@ -6,7 +6,7 @@ from pbem.demo.astartes import PLAYERS, SETTINGS, choose
 from pbem.demo.bot import Bot
 from pbem.demo.outcome import Standing
 from pbem.demo.scripts import Script
-from pbem.games.astartes.orders import AskOdds, Invade
+from pbem.games.astartes.orders import AskOdds, Invade, Spy
 from pbem.games.astartes.view import View
 from pbem.games.contract import Command
 from pbem.games.values import replace
@@ -36,7 +36,16 @@ def _player(bot: Bot) -> None:
         bot.point_out("report" if view.turn else "invited")
     if talk := bot.voice.say("table_talk", bot.seat, view.turn):
         bot.write(talk)
-    _give_orders(bot, view.turn, list(choose(view, bot.rules, bot.rng)))
+    _give_orders(bot, view.turn, _first_spy(bot, view) or list(choose(view, bot.rules, bot.rng)))
+
+
+def _first_spy(bot: Bot, view: View) -> list[Command]:
+    """Bots seldom spy of their own accord, and a short game should show every action."""
+    if view.own and view.own.budget.available.money >= bot.rules.costs.espionage:
+        for name in sorted(view.own.legion.explored):
+            if view.planets[name].owner not in (None, bot.seat) and bot.world.first_time("spy"):
+                return [Spy(planet=name)]
+    return []
 
 
 def _deadline_is_near(bot: Bot) -> bool:

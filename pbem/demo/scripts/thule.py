@@ -34,7 +34,8 @@ def _player(bot: Bot) -> None:
     view: View = bot.view
     if (bot.seat, view.turn) == (_FORGETFUL, _MISSED_TURN) and bot.first_time("missed"):
         bot.point_out("missed_story")
-    if (bot.seat, view.turn, view.wait) == (_PAINTER, 4, Wait.MONTH) and bot.first_time("report"):
+    reported = (bot.seat, view.turn, view.wait) == (_PAINTER, 4, Wait.PURCHASES)
+    if reported and bot.first_time("report"):
         bot.point_out("report")
     if view.wait is Wait.ARMIES:
         if bot.first_time("army"):
