@@ -1,11 +1,20 @@
-"""Plays both games by mail, and keeps one mail of each kind under a name."""
+"""Plays both games by mail, and keeps one mail of each kind under a name.
+
+`python -m tests.reports.gallery NEW_FOLDER` takes screenshots of them all, and of the chronicles.
+"""
 
 import random
+import sys
+from base64 import b64encode
 from datetime import UTC, datetime, timedelta
 from importlib import import_module
+from pathlib import Path
 
 from pbem.demo.thule import owes_story
+from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.reports.chronicle import INDEX, site_of
 from pbem.reports.maps import to_png
+from tests.support.browser import DESKTOP, PHONE, chromium
 from tests.support.table import LEGIONS, Club, legion, letter, only, to
 
 ARMIES = ("Enanos", "Caos", "Silvanos", "Lagartos")
@@ -149,3 +158,43 @@ def thule(path):
     ending = club.say("master", "Termina")
     shown["last-report"], shown["farewell"] = to(ending, "Enanos")
     return club, shown
+
+
+GALLERIES = {"astartes": astartes, "thule": thule}
+
+
+def save(mail, path):
+    """The HTML part as a page, with its pictures in it."""
+    html = mail.html
+    for part in mail.message.walk():
+        if name := part["Content-ID"]:
+            data = b64encode(part.get_content()).decode()
+            html = html.replace(
+                f"cid:{name.strip('<>')}", f"data:{part.get_content_type()};base64,{data}"
+            )
+    path.write_text(html, encoding="utf-8")
+    return path
+
+
+def save_chronicle(club, folder):
+    folder.mkdir()
+    for name, data in club.look(lambda match: site_of(chronicle_of(match))).items():
+        (folder / name).write_bytes(data)
+    return folder / INDEX
+
+
+def photograph(out):
+    out.mkdir()
+    with chromium() as browser:
+        for game, play in GALLERIES.items():
+            club, shown = play(out / f"{game}-home")
+            pages = {name: save(mail, out / f"{game}-{name}.html") for name, mail in shown.items()}
+            pages["chronicle"] = save_chronicle(club, out / f"{game}-chronicle")
+            for name, page in pages.items():
+                browser.visit(page, PHONE, screenshot=out / f"{game}-{name}-phone.png")
+                browser.visit(page, PHONE, dark=True, screenshot=out / f"{game}-{name}-dark.png")
+                browser.visit(page, DESKTOP, screenshot=out / f"{game}-{name}-desktop.png")
+
+
+if __name__ == "__main__":
+    photograph(Path(sys.argv[1]))

@@ -195,7 +195,7 @@ def only(mails, seat, answers=None):
 
 LEGIONS = {
     "Lobos": "Mundo natal: Fenrak, Helado, Obscurus, +2 Capítulos, +0 Dinero",
-    "Cuervos": "Mundo natal: Aurora, Selvas, Solar, +1 Capítulos, +1 Dinero",
+    "Cuervos": "Mundo natal: Aurora, Selvas, Solar, +1 Capítulo, +1 Dinero",
     "Toros": "Mundo natal: Planeta X, Rocoso, Ultima, +0 Capítulos, +2 Dinero",
 }
 

@@ -1,0 +1,64 @@
+import io
+import zipfile
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.reports.chronicle import INDEX, site_of, zip_of
+from tests.reports.gallery import STORY, photo
+from tests.support.command import Command
+from tests.support.table import Club, crusade
+
+
+def site(club):
+    return club.look(lambda match: site_of(chronicle_of(match)))
+
+
+def test_the_last_mail_carries_the_stories_their_pictures_and_each_turns_map(gallery):
+    archive = zipfile.ZipFile(io.BytesIO(gallery[1]["farewell"].files["cronica.zip"].get_content()))
+    page = LexborHTMLParser(archive.read(INDEX))
+    assert "Así no habrá que buscarlos." in page.text()
+    assert {image.attrs["src"] for image in page.css("img")} == set(archive.namelist()) - {INDEX}
+    assert {"map-0.svg", "map-1.svg"} <= set(archive.namelist())
+    assert photo()[2] in map(archive.read, archive.namelist())
+
+
+def test_a_running_matchs_chronicle_depends_on_no_secret(tmp_path):
+    def played(name, text):
+        club = crusade(Club(tmp_path / name))
+        club.write("Lobos", text)
+        club.pass_deadline()
+        return site(club)
+
+    assert played("one", "Explorar Planeta X") == played(
+        "other", "Explorar Aurora\nMensaje a Toros: a por Cuervos"
+    )
+
+
+def test_private_messages_addresses_and_keys_stay_out_even_at_the_end(astartes):
+    astartes.say("Lobos", "Mensaje a Toros: a por Cuervos")
+    astartes.say("master", "Termina")
+    index = site(astartes)[INDEX].decode()
+    assert "Lobos de Ceniza" in index
+    assert not [secret for secret in ("a por Cuervos", "@example.org", "k0") if secret in index]
+
+
+def test_a_chronicle_too_large_to_mail_leaves_its_biggest_files_behind(astartes):
+    huge = ("relato.pdf", "application/pdf", bytes(500_000))
+    astartes.reply(astartes.last("Lobos"), STORY, files=[photo(), huge])
+    zipped = astartes.look(lambda match: zip_of(chronicle_of(match), 200_000))
+    names = zipfile.ZipFile(io.BytesIO(zipped)).namelist()
+    assert [name[-3:] for name in names if name[0].isdigit()] == ["png"]
+    assert astartes.look(lambda match: zip_of(chronicle_of(match), 100)) is None
+
+
+@pytest.mark.parametrize(("before", "code"), [(None, 0), ("<h1>Mi web</h1>", 1)])
+def test_the_command_writes_the_site_but_over_no_other(astartes, tmp_path, before, code):
+    index = tmp_path / "web" / INDEX
+    if before:
+        index.parent.mkdir()
+        index.write_text(before)
+    for _ in range(2):
+        Command(astartes.home.path)("chronicle", "cruzada", "--out", index.parent, code=code)
+    assert (before or "Lobos de Ceniza") in index.read_text()

@@ -1,0 +1,77 @@
+"""What holds for every kind of mail of both games."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from pbem.referee.documents.tickets import KEY
+from tests.reports.gallery import save, save_chronicle
+from tests.support.browser import DESKTOP, PHONE, chromium, needs_chromium
+from tests.support.golden import assert_golden
+
+GOLDEN = {"astartes": ("bad-receipt", "digest"), "thule": ("battle-sheet", "report")}
+# Code that was printed by mistake, and plurals that were not worked out.
+INTERNAL = re.compile(
+    r"\b(?:None|True|False|Undefined)\b|[{}<>]|\w_\w|&\w+;|\w\(e?s\)|\b1 \w+ulos\b"
+)
+
+
+def test_the_text_fits_72_columns_and_shows_nothing_internal(gallery):
+    for mail in gallery[0].mails:
+        assert max(map(len, mail.body.splitlines())) <= 72, mail.subject
+        assert not INTERNAL.findall(f"{mail.subject}\n{mail.body}"), mail.subject
+
+
+def test_the_html_is_small_and_fetches_nothing(gallery):
+    for mail in gallery[0].mails:
+        assert len(mail.message.get_body(["html"]).as_bytes()) < 102_000
+        page = LexborHTMLParser(mail.html)
+        parts = {f"cid:{p['Content-ID'][1:-1]}" for p in mail.message.walk() if p["Content-ID"]}
+        assert {image.attrs["src"] for image in page.css("[src]")} == parts
+        assert all(link.attrs["href"].startswith("mailto:") for link in page.css("[href]"))
+        assert not re.search(r"url\(|@import|<script", mail.html)
+
+
+def test_the_text_has_every_word_and_number_of_the_html(gallery):
+    for name, mail in gallery[1].items():
+        page = LexborHTMLParser(mail.html)
+        # A link's label gives way to its line, which the next test looks for.
+        for node in reversed(page.css(".ornament, a[title]")):
+            node.decompose()
+        words = re.findall(r"\w+", page.css_first(".content").text(separator=" "))
+        assert set(words) - set(re.findall(r"\w+", mail.body)) == set(), name
+
+
+def test_each_link_carries_its_mails_key_and_its_line_is_in_the_text(gallery):
+    links = 0
+    for mail in gallery[1].values():
+        key = KEY.search(mail.message["Message-ID"])[0]
+        for link in LexborHTMLParser(mail.html).css("a"):
+            address, _, line = link.attrs["href"].partition("&body=")
+            assert address.startswith(f"mailto:juego+{key}@example.org?")
+            assert " ".join(unquote(line).split()) in mail.text
+            links += 1
+    assert links > 50
+
+
+def test_some_mails_read_as_they_did(gallery):
+    club, shown = gallery
+    game = club.status()["game"]
+    for name in GOLDEN[game]:
+        text = f"{shown[name].subject}\n\n{shown[name].body}"
+        assert_golden(Path(__file__).parent / game / f"{name}.txt", text)
+
+
+@pytest.mark.slow
+@needs_chromium
+def test_every_mail_fits_a_phone_and_the_chronicle_any_screen(gallery, tmp_path):
+    club, shown = gallery
+    chronicle = save_chronicle(club, tmp_path / "chronicle")
+    with chromium() as browser:
+        for name, mail in shown.items():
+            assert browser.visit(save(mail, tmp_path / f"{name}.html"), PHONE).faults == [], name
+        for width in (PHONE, DESKTOP):
+            assert browser.visit(chronicle, width).faults == []

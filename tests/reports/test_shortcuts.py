@@ -1,0 +1,48 @@
+"""The links that send an order, and the deadline as a calendar attachment."""
+
+from datetime import timedelta
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import pytest
+from icalendar import Calendar
+from selectolax.lexbor import LexborHTMLParser
+
+from tests.support.table import Club, crusade, letter, only
+
+
+def tap(mail, line):
+    """The new mail that a phone opens, which replies to nothing."""
+    for link in LexborHTMLParser(mail.html).css("a"):
+        url = urlsplit(link.attrs["href"])
+        fields = {name: value for name, (value,) in parse_qs(url.query).items()}
+        if fields["body"] == line:
+            return letter(mail.recipient, line, to=unquote(url.path), subject=fields["subject"])
+    raise LookupError(line)
+
+
+@pytest.mark.parametrize("plus_addressing", [True, False])
+def test_a_tap_counts_like_a_reply_and_keeps_the_other_orders(tmp_path, plus_addressing):
+    club = crusade(Club(tmp_path, plus_addressing=plus_addressing))
+    opening = club.last("Lobos")
+    club.write("Lobos", "Producción Dinero")
+    club.deliver(tap(opening, "Añade Explorar Solar"))
+    assert club.plan("Lobos") == ["Producción Dinero", "Explorar Solar"]
+
+
+def event_of(mail):
+    (part,) = (each for name, each in mail.files.items() if name.endswith(".ics"))
+    (event,) = Calendar.from_ical(part.get_content()).walk("VEVENT")
+    return event
+
+
+def test_a_moved_deadline_updates_its_event_and_the_next_turn_has_another(astartes):
+    deadline, first = astartes.deadline, event_of(astartes.last("Lobos"))
+    assert first.decoded("dtstart") == deadline
+
+    moved = event_of(only(astartes.say("master", "Prórroga 2 días"), "Lobos"))
+    assert moved.decoded("dtstart") == deadline + timedelta(days=2)
+    assert moved["uid"] == first["uid"]
+    assert moved["sequence"] > first["sequence"]
+
+    astartes.write("Lobos", "Producción")
+    assert event_of(only(astartes.pass_deadline(), "Lobos"))["uid"] != first["uid"]

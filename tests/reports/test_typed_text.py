@@ -1,0 +1,57 @@
+"""Whatever a player typed stays text in mails, maps and the chronicle."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.reports.chronicle import INDEX, site_of
+from tests.reports.gallery import BEFORE_THULE, photo
+from tests.support.table import LEGIONS, Club, legion, only
+
+NAME = "<s>R&D'"
+PROSE = '<s onclick="x">{{ 7 * 7 }}</s> &amp; ]]>'
+FILES = [photo("../../<s>.png"), ("index.html", "text/html", b"<script>alert(1)</script>")]
+
+
+def astartes(path):
+    club = Club(path)
+    club.open("astartes", LEGIONS)
+    club.write("Lobos", legion("Lobos").replace("Lobos de Ceniza", NAME).replace("Fenrak", NAME))
+    club.say("master", "Empieza")
+    club.write("Lobos", "Producción")
+    return club
+
+
+def thule(path):
+    club = Club(path, now=BEFORE_THULE)
+    club.open("thule", LEGIONS, name="isla")
+    for seat in LEGIONS:
+        club.write(seat, f"Ejército: {NAME if seat == 'Lobos' else seat}\nHistoria: Llegamos\nSí.")
+    return club
+
+
+@pytest.mark.parametrize("start", [astartes, thule])
+def test_names_stories_subjects_and_file_names_stay_text(tmp_path, start):
+    club = start(tmp_path)
+    told = club.reply(club.last("Lobos"), PROSE, subject=f"Historia: {NAME}", files=FILES)
+    story = only(told, "Toros")
+    assert PROSE in story.text
+    assert NAME in story.subject
+    assert not [name for name in story.files if "/" in name]
+    club.say("Lobos", f"Mensaje a todos: {PROSE}")
+    club.say("master", f"Anuncia: {PROSE}")
+    club.pass_deadline()
+    club.say("master", "Termina")
+
+    site = club.look(lambda match: site_of(chronicle_of(match)))
+    assert all(re.fullmatch(r"[a-z0-9-]+\.(png|svg|txt)", name) for name in site.keys() - {INDEX})
+    pages = [LexborHTMLParser(html) for html in (site[INDEX], *(m.html for m in club.mails))]
+    assert NAME in pages[0].text()
+    assert PROSE in pages[0].text()
+    assert not [node.html for page in pages for node in page.css("s, script, [onclick]")]
+    maps = [ElementTree.fromstring(data) for name, data in site.items() if name.endswith(".svg")]
+    assert maps
+    assert not [node for drawn in maps for node in drawn.iter() if node.tag.endswith("}s")]
