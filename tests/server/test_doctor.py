@@ -1,6 +1,7 @@
 """`pbem doctor`, against a real mailbox and a real SMTP server."""
 
 import re
+from contextlib import closing
 
 import pytest
 
@@ -80,7 +81,7 @@ def test_a_sound_home_passes_and_its_own_mails_get_no_answer(pbem):
 def test_a_players_mail_that_it_comes_across_is_kept(pbem, mailbox):
     mailbox.append(letter("ana@example.org", "Explorar Solar"))
     findings(pbem, "ok")
-    with open_home(pbem.home) as home, home.database.reading() as session:
+    with closing(open_home(pbem.home).database) as database, database.reading() as session:
         queued = [row.raw for row in inbox.after(session, 0) if row.fate == Fate.QUEUED]
     assert sum(b"ana@example.org" in raw for raw in queued) == 1
 
