@@ -65,6 +65,14 @@ def undecided(state: State) -> tuple[Seat, ...]:
     )
 
 
+def take_stock(table: Table) -> None:
+    """Lists grow one tap at a time, so only its owner can say that a short one is complete."""
+    state = table.state
+    short = tuple(s for s in state.active if forecast(state, s, table.rules)[0].points[s])
+    if short != state.unfinished:
+        table.change(unfinished=short)
+
+
 def order(table: Table, seat: Seat, purchase: Purchase) -> Refusal | None:
     state, player = table.state, table.player(seat)
     if state.turn and not player.has_turn and state.wait in (*FIGHTING, Wait.PURCHASES):

@@ -35,16 +35,16 @@ PHASES = {
 
 def stage(state: State) -> Stage:
     phase = next(name for name, waits in PHASES.items() if state.wait in waits)
-    sealed, awaited = state.wait is Wait.PURCHASES, _awaited(state)
+    sealed = state.wait is Wait.PURCHASES
     return Stage(
         turn=state.turn,
         phase="setup" if state.turn == 0 and state.wait is Wait.MONTH else phase,
         step=state.wait.value,
         deadline=calendar.deadline(state),
         playing=state.seats,
-        awaited=awaited,
+        awaited=_awaited(state),
         sealed=sealed,
-        quorum=awaited if sealed else (),
+        quorum=tuple(s for s in state.active if s in state.unfinished) if sealed else (),
         gathering=state.wait is Wait.ARMIES,
         over=state.wait is Wait.OVER,
     )
@@ -98,6 +98,8 @@ def _run(table: Table) -> bool:
             return battles.muster_ready(table)
         case Wait.OPENING_BATTLE | Wait.RESULTS | Wait.DISPUTES:
             return not table.state.open_battles
+        case Wait.PURCHASES:
+            conquest.take_stock(table)
         case Wait.SUMMARIES:
             return not finale.unsummarised(table.state)
     return False

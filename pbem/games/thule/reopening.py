@@ -27,7 +27,7 @@ def reopen(table: Table, last: State) -> None:
         calendar.move_limit(
             table, calendar.on_the_hour(table.now, times.margin, table.context.zone)
         )
-    if wait in (Wait.EVENTS, Wait.CHALLENGES, Wait.TERRITORY):
+    if wait in (Wait.EVENTS, Wait.CHALLENGES, Wait.TERRITORY, Wait.PURCHASES):
         flow.settle(table)
 
 

@@ -234,6 +234,8 @@ class State(Value):
     # Who has yet to pick an event, or to be paired.
     queue: tuple[Seat, ...] = ()
     picker: Picker | None = None
+    # Whose purchases leave points unspent. It is as secret as their lists.
+    unfinished: tuple[Seat, ...] = ()
     # This turn's, and older ones that the master has yet to rule on.
     battles: dict[str, Battle] = Field(default_factory=dict)
 

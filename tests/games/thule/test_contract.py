@@ -100,7 +100,7 @@ def test_purchases_are_sealed_and_await_only_those_with_points_and_no_list():
     campaign = at("purchases")
     assert campaign.stage.sealed
     campaign.give("Enanos", orders.Raid())
-    assert campaign.stage.quorum == ("Oscuros",)
+    assert campaign.stage.awaited == ("Oscuros",)
     campaign.mail(moves.Withdraw(seat="Enanos", index=0))
     assert set(campaign.stage.quorum) == {"Enanos", "Oscuros"}
 
