@@ -198,7 +198,7 @@ def left_out(tmp_path):
 def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(tmp_path):
     club = left_out(tmp_path)
     mails = club.reply(club.last("Lagartos"), STORY)
-    assert "no cuenta para ningún turno" in only(mails, "Lagartos").text
+    assert "decidirá si puedes entrar" in only(mails, "Lagartos").text
     assert "Admite historia de Lagartos" in to(mails, "master")[-1].text
 
 

@@ -56,15 +56,19 @@ def pair_the_rest(table: Table) -> None:
     """Pair whoever is without a rival after the sheets have gone out."""
     while len(spare := resting(table.state)) > 1:
         send_sheet(table, pair(table, spare[0], spare[1], news.Pairing.FORCED))
-    for seat in spare:
-        table.tell(news.Rests(seat=seat, turn=table.state.turn))
+    _announce_rests(table)
 
 
 def send_sheets(table: Table) -> None:
     for battle in table.state.current_battles:
         send_sheet(table, battle)
+    _announce_rests(table)
+
+
+def _announce_rests(table: Table) -> None:
     for seat in resting(table.state):
-        table.tell(news.Rests(seat=seat, turn=table.state.turn))
+        gambled = table.player(seat).holds(Card.ALL_OR_NOTHING)
+        table.tell(news.Rests(seat=seat, turn=table.state.turn, gambled=gambled))
 
 
 def send_sheet(table: Table, battle: Battle) -> None:

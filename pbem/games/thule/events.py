@@ -9,7 +9,6 @@ from pbem.games.thule.standings import smallest_first
 from pbem.games.thule.state import State, Strike
 from pbem.games.thule.table import Table
 from pbem.games.thule.terms import Building, Card, Wait
-from pbem.games.values import replace
 
 NO_EVENT = Choice(card=None)
 
@@ -37,7 +36,6 @@ def begin_turn(table: Table) -> None:
             month=calendar.month_of(state.first_month, state.turn),
             order=order,
             without_story=without_story,
-            until=state.limits[Wait.EVENTS],
         )
     )
     for seat in without_story:
@@ -185,5 +183,6 @@ def end(table: Table) -> None:
     while table.state.queue:
         pick_now(table, table.state.queue[0])
     for seat in table.state.seats:
-        orders = replace(table.player(seat).orders, events=None)
-        table.change_player(seat, late=False, orders=orders)
+        table.change_orders(seat, events=None)
+        if table.player(seat).late:
+            stories.turn_down(table, seat, silent=True)

@@ -45,6 +45,8 @@ class Counted(StrEnum):
     # The master may still admit it.
     LATE = "late"
     SUMMARY = "summary"
+    # The campaign started without him, and the master may still let him in.
+    LEFT_OUT = "left_out"
     NOTHING = "nothing"
 
 
@@ -69,6 +71,13 @@ class LateStory(Question):
 class StoryAdmitted(News):
     seat: Seat
     turn: int
+
+
+class StoryNotAdmitted(News):
+    seat: Seat
+    turn: int
+    # The master never answered.
+    silent: bool
 
 
 class ArmiesMissing(Question):
@@ -128,7 +137,6 @@ class TurnBegan(News):
     # From the smallest.
     order: tuple[Standing, ...]
     without_story: tuple[Seat, ...]
-    until: datetime
 
 
 class ListKept(News):
@@ -185,6 +193,8 @@ class Unpaired(News):
 class Rests(News):
     seat: Seat
     turn: int
+    # He holds Todo o nada, which pays him too.
+    gambled: bool = False
 
 
 class BattleSheet(News):
@@ -217,6 +227,11 @@ class RulingWanted(Question):
     battle: Battle
     # None once the turn has gone on without it.
     until: datetime | None
+
+
+class RulingsOwed(Question):
+    # From earlier turns.
+    battles: tuple[Battle, ...]
 
 
 class BattleSettled(News):

@@ -71,14 +71,14 @@ def _apply(table: Table, order: ThuleOverride) -> Refusal | None:
 def _skip(table: Table, seat: Seat) -> Refusal | None:
     """Stop waiting for the picker, or for an answer about a late story."""
     state = table.state
-    picking = state.picker is not None and state.picker.seat == seat
-    if not (picking or table.player(seat).late):
+    if table.player(seat).late:
+        stories.turn_down(table, seat, silent=False)
+    elif state.picker and state.picker.seat == seat:
+        table.tell(news.Skipped(seat=seat))
+        (events.pick_now if state.wait is Wait.EVENTS else challenges.pick_now)(table, seat)
+    else:
         instead = (orders.Skip(seat=state.picker.seat),) if state.picker else ()
         return refusals.NotAwaited(seat=seat, instead=instead)
-    table.tell(news.Skipped(seat=seat))
-    table.change_player(seat, late=False)
-    if picking:
-        (events.pick_now if state.wait is Wait.EVENTS else challenges.pick_now)(table, seat)
     return None
 
 

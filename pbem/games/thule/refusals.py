@@ -129,6 +129,10 @@ class GradeMissing(ThuleRefusal):
     pass
 
 
+class ResultIsLate(ThuleRefusal):
+    pass
+
+
 class ResultIsFinal(ThuleRefusal):
     verdict: Verdict
 

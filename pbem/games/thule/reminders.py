@@ -1,6 +1,7 @@
 """The nudges that go to those who still owe something."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from pbem.games.contract import Context, Reminder
 from pbem.games.thule import news, results, setup, stories
@@ -8,9 +9,11 @@ from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import State
 from pbem.games.thule.terms import FIGHTING, Wait
 
+_WEEK = timedelta(days=7)
+
 
 def reminders(state: State, context: Context[ThuleRules]) -> list[Reminder]:
-    return [*_stories(state, context.rules), *_battles(state, context.rules)]
+    return [*_stories(state, context.rules), *_battles(state, context.rules), *_rulings(state)]
 
 
 def _stories(state: State, rules: ThuleRules) -> Iterator[Reminder]:
@@ -44,3 +47,11 @@ def _battles(state: State, rules: ThuleRules) -> Iterator[Reminder]:
                 until = state.limits[Wait.RESULTS if state.turn else Wait.OPENING_BATTLE]
                 event = news.ResultOwed(to=(seat,), rival=battle.rival(seat), until=until)
             yield Reminder(at=until - ahead, event=event)
+
+
+def _rulings(state: State) -> Iterator[Reminder]:
+    """An adjourned battle has no default, so the master is asked weekly until turns run out."""
+    battles, end = tuple(state.adjourned_battles), state.limits.get(Wait.MONTH)
+    if battles and state.began and end:
+        for weeks in range(1, (end - state.began) // _WEEK + 1):
+            yield Reminder(at=state.began + weeks * _WEEK, event=news.RulingsOwed(battles=battles))

@@ -8,7 +8,7 @@ from pbem.games.thule.orders import ReportResult
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import Basis, Battle, Fought, State, Verdict
 from pbem.games.thule.table import Table
-from pbem.games.thule.terms import FIGHTING, Card, Grade, Outcome, Wait
+from pbem.games.thule.terms import FIGHTING, FINALE, Card, Grade, Outcome, Wait
 from pbem.games.values import replace
 
 DRAW = Verdict()
@@ -17,10 +17,13 @@ DRAW = Verdict()
 def report(table: Table, seat: Seat, order: ReportResult) -> Refusal | None:
     state = table.state
     battle = state.battle_of(seat)
-    if state.wait in (Wait.ARMIES, Wait.EVENTS, Wait.CHALLENGES):
+    if state.wait in (Wait.ARMIES, Wait.EVENTS, Wait.CHALLENGES, *FINALE):
         return refusals.WrongMoment(needs=Wait.RESULTS, now=state.wait)
     if battle is None:
         return refusals.NoBattle(seat=seat)
+    # It is kept as a draw, but does not pay like one.
+    if battle.basis is Basis.UNPLAYED:
+        return refusals.ResultIsLate()
     # Any victory is the same in the opening battle.
     if order.outcome is not Outcome.DRAW and order.grade is None and battle.turn:
         return refusals.GradeMissing(instead=tuple(replace(order, grade=each) for each in Grade))

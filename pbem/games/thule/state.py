@@ -266,6 +266,10 @@ class State(Value):
         return [battle for battle in self.all_battles if battle.turn == self.turn]
 
     @property
+    def adjourned_battles(self) -> list[Battle]:
+        return [battle for battle in self.all_battles if battle.turn < self.turn]
+
+    @property
     def open_battles(self) -> list[Battle]:
         return [battle for battle in self.current_battles if battle.verdict is None]
 

@@ -27,10 +27,11 @@ def has_told(state: State, seat: Seat) -> bool:
 
 def credit(table: Table, seat: Seat) -> None:
     state = table.state
-    if seat not in state.players or state.wait is Wait.OVER:
+    if seat in state.left_out and state.wait not in (*FINALE, Wait.OVER):
+        table.tell(news.StoryCounted(to=(seat,), seat=seat, counted=Counted.LEFT_OUT))
+        table.tell(news.LeftOutWrote(seat=seat))
+    elif seat not in state.players or state.wait is Wait.OVER:
         table.tell(news.StoryCounted(to=(seat,), seat=seat, counted=Counted.NOTHING))
-        if seat in state.left_out and state.wait not in (*FINALE, Wait.OVER):
-            table.tell(news.LeftOutWrote(seat=seat))
     # A report marked as a story is credited both by its order and by its prose.
     elif table.now not in table.player(seat).stories.unspent:
         counted, turn = _count(table, seat)
@@ -96,6 +97,11 @@ def ask_about_late(table: Table, seat: Seat) -> None:
     table.change_player(seat, late=True)
     state = table.state
     table.tell(news.LateStory(seat=seat, turn=state.turn, until=state.limits[Wait.EVENTS]))
+
+
+def turn_down(table: Table, seat: Seat, *, silent: bool) -> None:
+    table.change_player(seat, late=False)
+    table.tell(news.StoryNotAdmitted(seat=seat, turn=table.state.turn, silent=silent))
 
 
 def admit(table: Table, seat: Seat) -> Refusal | None:

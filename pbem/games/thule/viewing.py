@@ -49,7 +49,7 @@ def view(state: State, seat: Seat | None, rules: ThuleRules) -> View:
         standings=standings(state),
         queue=state.queue,
         battles=tuple(state.current_battles),
-        adjourned=tuple(battle for battle in state.all_battles if battle.turn < state.turn),
+        adjourned=tuple(state.adjourned_battles),
         champion=state.champion,
         ending=state.ending,
         winner=state.winner,

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from tests.games.thule.campaign import madrid
-from tests.support.table import Club
+from tests.support.table import Club, only, to
 
 STORY = "Historia\nLos exploradores volvieron al alba."
 PLAYERS = ("Enanos", "Caos", "Silvanos")
@@ -56,3 +56,44 @@ def test_points_that_come_after_the_last_list_keep_purchases_open(buying):
     buying.write("Caos", "Incursión (2)")
     buying.write("master", "Resultado Enanos contra Caos: victoria marginal de Caos")
     assert buying.deadline == madrid("2027-01-31 12:00")
+
+
+def test_a_player_who_has_no_turn_sees_it_in_the_subject(club):
+    run_until(club, "events")
+    assert "El turno 1 empieza sin tu historia" in club.last("Silvanos").subject
+    club.write("Silvanos", STORY)
+    run_until(club, "battles")
+    assert "Te quedas sin el turno 1" in club.last("Silvanos").subject
+    assert "Tu batalla" in club.last("Caos").subject
+
+
+def test_the_status_lists_the_legal_choices_but_not_in_the_masters_copy(buying):
+    assert "Conquistar" in buying.write("Enanos", "Estado").text
+    assert "Conquistar" not in buying.write("master", "Estado").text
+
+
+def test_the_master_is_reminded_weekly_of_an_adjourned_battle_until_he_rules(club):
+    def reminders(*days):
+        mails = [mail for day in days for mail in club.tick(madrid(f"2027-02-{day} 09:00"))]
+        return [mail for mail in to(mails, "master") if "espera tu decisión" in mail.subject]
+
+    run_until(club, "battles")
+    for seat in ("Enanos", "Caos"):
+        club.write(seat, "Resultado: victoria marginal")
+        club.write(seat, STORY)
+    run_until(club, "events")
+    _, last = reminders("04", "06", "08", "09", "15")
+    ruling = "Resultado Enanos contra Caos: victoria marginal de Caos"
+    assert "Caos, 6" in only(club.reply(last, ruling), "Caos").text
+    assert reminders("22") == []
+
+
+def test_a_player_is_asked_for_his_army_and_told_how_to_get_back_in(tmp_path):
+    club = Club(tmp_path, now=madrid("2026-12-01 10:00"))
+    club.open("thule", ("Ana", "Caos", "Javi"))
+    assert "con qué ejército juegas" in club.write("Ana", STORY).text
+    assert "con qué ejército juegas" not in club.write("Caos", STORY).text
+    for _ in range(3):
+        club.pass_deadline()
+    assert "La campaña empieza sin ti" in club.last("Javi").subject
+    assert "El máster decidirá si puedes entrar" in club.write("Javi", STORY).text
