@@ -69,14 +69,18 @@ def play(rules: AstartesRules, seed: int, seats: Sequence[Seat] = PLAYERS) -> It
 
 def figures(turns: Sequence[Played]) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for event in (event for turn in turns for event in turn.closed.events):
+    for number, event in ((t.opening.turn, each) for t in turns for each in t.closed.events):
         match event:
             case events.WorldFound():
                 counts["worlds found"] += 1
             case events.WorldChanged():
                 counts[f"worlds {event.how}"] += 1
                 if event.planet == "Terra" and event.after:
+                    counts["times Terra gets an owner"] += 1
                     counts["Terra falls"] = 1
+                    counts[f"Terra first falls on turn {number:2}"] += (
+                        counts["times Terra gets an owner"] == 1
+                    )
             case events.BattleFought():
                 counts["battles with " + ("natives" if event.defenders.natives else "legions")] += 1
                 counts["joint attacks"] += len(event.attackers.contingents) > 1

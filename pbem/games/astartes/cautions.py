@@ -7,7 +7,7 @@ from pydantic import SerializeAsAny
 
 from pbem.games.astartes import refusals, remedies
 from pbem.games.astartes.actions import RULES, produce
-from pbem.games.astartes.orders import Invade, Offer, Produce, Reinforce
+from pbem.games.astartes.orders import AcceptReinforcement, Invade, Offer, Produce, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.throws import D6
 from pbem.games.astartes.view import Budget, Caution, Holding, PlanLine
@@ -77,6 +77,7 @@ def cautions(position: Position, budget: Budget, plan: Sequence[PlanLine]) -> It
     yield from _about_survival(position, budget)
     for index in range(len(budget.lines)):
         yield from _about_order(index, position, budget)
+    yield from _about_welcomes(plan, position)
     yield from _about_offers(plan)
     yield from _about_garrisons(position, budget)
     if (unused := budget.action_limit - len(position.legion.orders.actions)) > 0:
@@ -102,7 +103,11 @@ def _about_survival(position: Position, budget: Budget) -> Iterator[Caution]:
     coming = any(each.chapters for each in made) or any(g.chapters for g in position.expected)
     if not budget.left.chapters and not coming:
         fighting = any(isinstance(each, Invade | Reinforce) for each in orders)
-        yield LastChapter(certain=not budget.garrisoned and not fighting)
+        can_produce = position.planets and len(position.legion.orders.actions) < budget.action_limit
+        yield LastChapter(
+            certain=not budget.garrisoned and not fighting,
+            instead=(Produce(only="chapters"),) if can_produce else (),
+        )
     leaving = {*position.legion.orders.abandons}.union(*(g.planets for g in position.owed))
     keeps_one = any(planet.name not in leaving for planet in position.planets)
     if position.planets and not keeps_one and not any(g.planets for g in position.expected):
@@ -123,6 +128,12 @@ def _about_order(index: int, position: Position, budget: Budget) -> Iterator[Cau
         saved = position.talents.attacking(position.galaxy.planets[order.planet]).saved
         if order.chapters <= position.rules.battle.winner_losses - saved:
             yield LoneInvader(number=number, order=order)
+
+
+def _about_welcomes(plan: Sequence[PlanLine], position: Position) -> Iterator[Caution]:
+    for number, order in enumerate((line.order for line in plan), 1):
+        if isinstance(order, AcceptReinforcement) and not position.galaxy.playing(order.ally):
+            yield NamesTheAbsent(number=number, order=order, seat=order.ally)
 
 
 def _about_offers(plan: Sequence[PlanLine]) -> Iterator[Caution]:

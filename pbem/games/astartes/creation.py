@@ -1,6 +1,7 @@
 """Creating a legion, a field at a time, and founding it on the map."""
 
 from collections import Counter
+from itertools import cycle
 from typing import TypeVar, assert_never
 
 from pbem.games.astartes import events, refusals
@@ -122,7 +123,11 @@ def complete(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:
     name = NameLegion(name=state.players[seat].legion or seat)
     attributes = _plain_attributes(rules) if "attributes" in lacking else draft.attributes
     chosen = ChooseSkills(skills=skills[: rules.legion.skills])
-    homeworld = _plain_homeworld(state, draft.homeworld, rules)
+    crowd = Counter(each.homeworld.segmentum for each in state.drafts.values())
+    emptiest = min(sorted(rules.segmenta), key=crowd.__getitem__)
+    segmentum = draft.homeworld.segmentum or emptiest
+    world = fresh_name(segmentum, Galaxy(state).names, rules)
+    homeworld = _over(_plain_homeworld(world, segmentum, rules), draft.homeworld)
     state = _redraft(state, seat, attributes=attributes, skills=chosen.skills, homeworld=homeworld)
     state = state.with_player(seat, legion=name.name, homeworld=homeworld.name)
     lines: dict[str, Creation] = {
@@ -142,18 +147,26 @@ def _plain_attributes(rules: AstartesRules) -> SetAttributes:
     return SetAttributes(exploration=plain, expansion=plain, extermination=plain)
 
 
-def _plain_homeworld(state: State, chosen: SetHomeworld, rules: AstartesRules) -> SetHomeworld:
-    crowd = Counter(draft.homeworld.segmentum for draft in state.drafts.values())
-    segmentum = chosen.segmentum or min(sorted(rules.segmenta), key=crowd.__getitem__)
+def sample_homeworld(state: State, seat: Seat, rules: AstartesRules) -> SetHomeworld:
+    """What he has chosen, filled in differently for each seat so that all may copy their own."""
+    taken = {*Galaxy(state).names}
+    for other, segmentum in zip(sorted(state.players), cycle(rules.segmenta)):
+        name = fresh_name(segmentum, taken, rules)
+        if other == seat:
+            break
+        taken.add(fold(name))
+    return _over(_plain_homeworld(name, segmentum, rules), state.drafts[seat].homeworld)
+
+
+def _plain_homeworld(name: str, segmentum: str, rules: AstartesRules) -> SetHomeworld:
     points = rules.legion.homeworld_points
-    plain = SetHomeworld(
-        name=fresh_name(segmentum, Galaxy(state).names, rules),
+    return SetHomeworld(
+        name=name,
         terrain=rules.legion.default_terrain,
         segmentum=segmentum,
         chapters=points // 2,
         money=points - points // 2,
     )
-    return _over(plain, chosen)
 
 
 def found(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:

@@ -209,6 +209,18 @@ class StoodGuard(Personal):
     order: Reinforce
 
 
+class WentWithout(Personal):
+    """His invasion goes ahead, though these allies are not in it."""
+
+    planet: str
+    allies: tuple[Seat, ...]
+
+
+class AwaitedReinforcement(Personal):
+    order: AcceptReinforcement
+    came: bool
+
+
 class Contingent(Value):
     # A seat, or the name of the natives.
     who: str

@@ -54,6 +54,8 @@ class Front:
         for act in wave:
             turn.pay(act, Resources(money=act.cost.money))
             turn.forces[act.seat].away += act.order.chapters
+            if absent := {*act.order.allies} - {each.seat for each in wave}:
+                turn.tell(events.WentWithout, act.seat, planet=self._name, allies=sorted(absent))
         self._fight(wave)
 
     def _fight(self, wave: Wave) -> None:

@@ -5,10 +5,8 @@ from difflib import get_close_matches
 
 from pbem.games.astartes.refusals import UnusableName
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.spelling import fold
+from pbem.games.astartes.spelling import fits_in_a_line, fold
 
-# A planet's name stands inside order lines, where other signs would mean something.
-_PLANET_SIGNS = " -'’"
 _CONFUSING = 0.81
 
 
@@ -36,6 +34,6 @@ def check_name(name: str, taken: Container[str], rules: AstartesRules) -> Unusab
 def check_planet_name(
     name: str, taken: Container[str], rules: AstartesRules
 ) -> UnusableName | None:
-    if not all(sign.isalnum() or sign in _PLANET_SIGNS for sign in name):
+    if not fits_in_a_line(name):
         return UnusableName(why="signs")
     return check_name(name, taken, rules)

@@ -11,7 +11,7 @@ from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import Budget, Option
 
 MOST_OF_A_KIND = 5
-MOST_HOSTILE = 3
+A_FEW = 3
 
 
 def options(position: Position, budget: Budget) -> Iterator[Option]:
@@ -22,29 +22,29 @@ def options(position: Position, budget: Budget) -> Iterator[Option]:
         return islice(_legal(candidates, position, budget), most)
 
     explored = position.legion.explored
+    heresy = position.galaxy.heresy
+    # The sacred worlds come last until the Heresy, and first from then on.
     worlds = sorted(
         (each for each in position.galaxy.planets.values() if not each.destroyed),
-        key=lambda planet: (planet.sacred, -planet.chapters - planet.money, planet.name),
+        key=lambda planet: (planet.sacred != heresy, -planet.chapters - planet.money, planet.name),
     )
     known = [each for each in worlds if each.name in explored and each.owner != position.seat]
     enemies = [each for each in known if not each.empty]
     rivals = [each.name for each in enemies if each.owner is not None]
-    unknown = sorted(
-        (each for each in worlds if each.name not in explored), key=lambda p: not p.empty
-    )
+    unknown = [p for p in worlds if p.name not in explored and not position.will_learn(p.name)]
 
     yield from best(orders.Colonise(planet=each.name) for each in known if each.empty)
     yield from best(orders.Explore(segmentum=name) for name in position.rules.segmenta)
     if budget.left.money >= position.rules.costs.known_planet:
-        yield from best(
-            orders.Scout(planet=p.name) for p in unknown if not position.will_learn(p.name)
-        )
+        # Some to settle and some to attack, or empty worlds would crowd out every rival.
+        yield from best((orders.Scout(planet=p.name) for p in unknown if p.empty), A_FEW)
+        yield from best((orders.Scout(planet=p.name) for p in unknown if not p.empty), A_FEW)
     if troops := _most_invaders(position, budget):
         yield from best(_invasion(each, troops) for each in enemies if each.troops < troops)
-    yield from best((orders.Bombard(planet=each.name) for each in enemies), MOST_HOSTILE)
-    yield from best((orders.Sabotage(planet=name) for name in rivals), MOST_HOSTILE)
-    yield from best((orders.Spy(planet=name) for name in rivals), MOST_HOSTILE)
-    yield from best((orders.Fortify(planet=each.name) for each in position.planets), MOST_HOSTILE)
+    yield from best((orders.Bombard(planet=each.name) for each in enemies), A_FEW)
+    yield from best((orders.Sabotage(planet=name) for name in rivals), A_FEW)
+    yield from best((orders.Spy(planet=name) for name in rivals), A_FEW)
+    yield from best((orders.Fortify(planet=each.name) for each in position.planets), A_FEW)
     yield from best([orders.Produce(only="money"), orders.Produce(only="chapters")])
 
 

@@ -206,6 +206,10 @@ class AlreadyGiven(AstartesRefusal):
     seat: Seat
 
 
+class AlreadyAgreed(AstartesRefusal):
+    seat: Seat
+
+
 class NoSuchOffer(AstartesRefusal):
     pass
 

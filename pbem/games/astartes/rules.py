@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import Field, model_validator
 
 from pbem.games import contract
-from pbem.games.astartes.spelling import fold
+from pbem.games.astartes.spelling import fits_in_a_line, fold
 from pbem.games.durations import Duration
 from pbem.games.values import Value
 
@@ -212,7 +212,10 @@ class AstartesRules(contract.Rules):
         _among("legion.default_skills", self.legion.default_skills, self.skills.names)
         _among("skills.diplomats.natives", diplomats.natives, self.natives)
         _among("skills.diplomats.become", [diplomats.become], self.natives)
+        keywords = {*map(fold, (*self.segmenta, *self.galaxy.reserved_names))}
+        _planet_names("sacred_worlds", self.sacred_worlds, keywords)
         for name, table in self.segmenta.items():
+            _planet_names(f"segmenta.{name}.names", table.names, keywords)
             _among(f"segmenta.{name}.natives", filter(None, table.natives), self.natives)
         for name, world in self.sacred_worlds.items():
             _among(f"sacred_worlds.{name}.segmentum", [world.segmentum], self.segmenta)
@@ -220,7 +223,8 @@ class AstartesRules(contract.Rules):
         _distinct("skills", self.skills.names)
         _distinct("artefacts", self.artefacts)
         _distinct("natives", self.natives)
-        _distinct("segmenta", [*self.segmenta, *self.sacred_worlds])
+        _distinct("segmenta", self.segmenta)
+        _distinct("sacred_worlds", self.sacred_worlds)
         return self
 
 
@@ -228,6 +232,12 @@ def _among(key: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             raise ValueError(f"{key}: {name!r} is not one of {', '.join(known)}")
+
+
+def _planet_names(key: str, names: Iterable[str], keywords: Collection[str]) -> None:
+    for name in names:
+        if not fits_in_a_line(name) or not any(map(str.isalpha, name)) or fold(name) in keywords:
+            raise ValueError(f"{key}: no order could name a planet called {name!r}")
 
 
 def _distinct(key: str, names: Collection[str]) -> None:

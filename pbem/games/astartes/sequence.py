@@ -95,7 +95,7 @@ def _close_books(turn: Turn, seat: Seat, planets: list[str]) -> Legion:
         opening=position.held,
         entries=tuple(force.entries),
         closing=held,
-        importance=importance(len(planets), held.chapters, turn.rules),
+        importance=importance(len(planets), held.chapters, turn.rules) if held.chapters else 0,
     )
     ordered = legion.garrisons | legion.orders.garrisons
     stands = turn.rules.settings.standing_garrisons

@@ -67,15 +67,21 @@ def answer(
 
 
 def _meant(received: tuple[Deal, ...], order: AcceptOffer | RejectOffer) -> int | Refusal:
-    fitting = [
+    repeated = "agreed" if isinstance(order, AcceptOffer) else "rejected"
+    # A withdrawn offer counts, so that its sender cannot swap it under a player's "yes". So does
+    # an answered one, so that a mail sent again does not answer an offer that came in between.
+    candidates = [
         index
         for index, deal in enumerate(received)
-        if order.sender in (None, deal.sender) and order.number in (None, index + 1)
+        if order.sender in (None, deal.sender)
+        and order.number in (None, index + 1)
+        and deal.status in ("open", "withdrawn", "void", repeated)
+        and not deal.gift
     ]
-    still_open = [index for index in fitting if received[index].status == "open"]
-    # A withdrawn offer counts, so that its sender cannot swap it under a player's "yes".
-    candidates = [index for index in fitting if received[index].status in ("open", "withdrawn")]
+    still_open = [index for index in candidates if received[index].status == "open"]
     if not still_open:
+        if candidates and received[candidates[-1]].status == "agreed":
+            return refusals.AlreadyAgreed(seat=received[candidates[-1]].sender)
         return refusals.NoSuchOffer()
     if len(candidates) > 1:
         return refusals.WhichOffer(instead=tuple(type(order)(number=i + 1) for i in still_open))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pydantic import SerializeAsAny
 
+from pbem.games.astartes.orders import SetHomeworld
 from pbem.games.astartes.spelling import fold
 from pbem.games.astartes.state import Deal, Draft, Legion, Phase, Planet, Player, Resources
 from pbem.games.contract import Command, Order, Refusal, Seat
@@ -90,6 +91,8 @@ class Unfinished(Value):
     draft: Draft
     # Of "name", "attributes", "skills" and "homeworld".
     missing: tuple[str, ...]
+    # Complete, and his to take as it is.
+    sample_homeworld: SetHomeworld
 
 
 class Census(NamedTuple):

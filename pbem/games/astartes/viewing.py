@@ -20,7 +20,9 @@ def view(state: State, seat: Seat | None, rules: AstartesRules) -> View:
     creating = None
     if seat in state.drafts:
         creating = Unfinished(
-            draft=state.drafts[seat], missing=creation.missing(state, seat, rules)
+            draft=state.drafts[seat],
+            missing=creation.missing(state, seat, rules),
+            sample_homeworld=creation.sample_homeworld(state, seat, rules),
         )
     return View(
         seat=seat,

@@ -112,6 +112,18 @@ def test_no_option_is_hopeless():
     assert not any(isinstance(o, orders.Invade) and o.planet == "Terra" for o in offered)
 
 
+@pytest.mark.parametrize("heresy", [False, True])
+def test_empty_worlds_crowd_neither_rivals_nor_the_throne_out_of_the_options(heresy):
+    table = Table()
+    for number in range(9):
+        rock = replace(table.state.planets["Remanso"], name=f"Roca {number}", money=2)
+        table.state = table.state.with_planet(rock)
+    table.state = replace(table.state.with_legion("Lobos", explored={"Fenrak": 0}), heresy=heresy)
+    offered = [option.order for option in table.view("Lobos").own.options]
+    assert {orders.Scout(planet="Roca 0"), orders.Scout(planet="Aurora")} <= {*offered}
+    assert (orders.Scout(planet="Terra") in offered) == heresy
+
+
 def test_every_line_that_a_refusal_offers_is_accepted():
     offered = 0
     for turn in turns():

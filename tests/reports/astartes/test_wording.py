@@ -11,6 +11,7 @@ from pbem.games.astartes import GAME
 from pbem.games.astartes.events import AstartesEvent
 from pbem.games.astartes.orders import (
     AddResources,
+    ChooseSkills,
     Explore,
     Garrison,
     GrantArtefact,
@@ -20,7 +21,7 @@ from pbem.games.astartes.orders import (
     SetHomeworld,
     SetOwner,
 )
-from pbem.games.astartes.refusals import AstartesRefusal
+from pbem.games.astartes.refusals import AstartesRefusal, NotStarted
 from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.view import Caution
 from pbem.games.contract import MASTER, Refusal
@@ -36,7 +37,9 @@ from tests.support.scenarios import ScriptedDice
 
 def assert_clean(markup):
     text = to_line(markup)
-    assert not re.search(r"None|True|False|Undefined|&\w+;|[{}_]| [.,;]|\s1 Capítulos", text), text
+    assert not re.search(r"None|True|False|Undefined|&\w+;|[{}_]|[ (][.,;]|\s1 Capítulos", text), (
+        text
+    )
     assert not re.search(r"[a-z][.,][A-ZÁÉ]", text), text
 
 
@@ -134,6 +137,16 @@ def test_a_report_says_so_when_its_reader_took_no_action():
         assert ("ninguna acción" in table.text(seat, "update", seen, report=1)) == idle
 
 
+def test_an_exterminated_legion_reads_that_first():
+    table = Table(heresy_turn=2)
+    table.state = table.state.with_legion("Lobos", chapters=0)
+    table.close()
+    seen = [event for event in table.events if event.seen_by("Lobos")]
+    assert table.text("Lobos", "subject", seen, report=1).endswith("tu legión ha sido exterminada")
+    report = table.text("Lobos", "update", seen, report=1)
+    assert "ninguna acción" not in report and "Importancia: 0" in report
+
+
 def test_a_report_with_a_hundred_planets_is_small():
     turn = crowded(rules_with(), 10, 10, neighbours=9)
     seen = [each for each in turn.closed.events if each.seen_by("L0")]
@@ -171,11 +184,31 @@ def examples(markup):
     return [html.unescape(line) for block in blocks for line in block.split("<br>")]
 
 
-def test_the_invitation_can_be_answered_as_it_is():
-    table = Table.opened("Lobos")
-    for line in examples(page(table.state, "Lobos", table.rules).game("invitation")):
-        table.give("Lobos", read(line, table.state, "Lobos", table.rules))
+def test_everybody_can_answer_his_invitation_as_it_is():
+    seats = [*PLAYERS, "Ana", "José Luis", "J. Pérez", "Maximiliano Hermenegildo Valdemoro"]
+    table = Table.opened(*seats)
+    sent = {seat: page(table.state, seat, table.rules).game("invitation") for seat in seats}
+    for seat, invitation in sent.items():
+        for line in examples(invitation):
+            table.give(seat, read(line, table.state, seat, table.rules))
     assert table.state.turn == 1
+
+
+def test_the_lines_offered_to_finish_a_legion_keep_what_was_chosen():
+    table = Table.opened("Lobos")
+    table.give(
+        "Lobos", SetHomeworld(name="Fenrak", money=2), ChooseSkills(skills=("Apoyo Pesado",))
+    )
+    for line in examples(page(table.state, "Lobos", table.rules).game("plan")):
+        table.give("Lobos", read(line, table.state, "Lobos", table.rules))
+    assert table.state.planets["Fenrak"].money == 2
+    assert "Apoyo Pesado" in table.state.legions["Lobos"].skills
+
+
+def test_an_order_in_the_mail_that_starts_the_game_is_asked_for_again():
+    waiting, begun = Table.opened("Lobos"), Table()
+    assert "aún no ha empezado" in page(waiting.state, "Lobos", rules_with()).say(NotStarted())
+    assert "Mándamela otra vez" in page(begun.state, "Lobos", rules_with()).say(NotStarted())
 
 
 @pytest.mark.parametrize(("macro", "writer"), [("guide", "Lobos"), ("master_guide", MASTER)])
@@ -201,4 +234,16 @@ def test_the_rulebook_answers_by_topic(question, title):
     topics = topics_of(shipped_edition("astartes"), rules_with())
     found = look_up(topics, question)
     assert found[0].title == title
-    assert_clean(found[0].html)
+
+
+def test_every_topic_of_the_rulebook_reads_cleanly():
+    for topic in topics_of(shipped_edition("astartes"), rules_with()):
+        assert_clean(topic.html)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "action"), [("exploración", "Explorar"), ("expansión", "Colonización")]
+)
+def test_an_attribute_brings_up_the_action_that_rolls_it(attribute, action):
+    topics = topics_of(shipped_edition("astartes"), rules_with())
+    assert action in [topic.title for topic in look_up(topics, attribute)]

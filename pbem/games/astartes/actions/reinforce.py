@@ -51,6 +51,11 @@ def resolve(turn: Turn, acts: Sequence[Act[Reinforce]]) -> None:
             turn.tell(events.StoodGuard, act.seat, order=act.order)
         else:
             turn.cancel(act, "not_agreed")
+    for seat, position in turn.positions.items():
+        for welcome in position.legion.orders.welcomes:
+            guards = turn.reinforcements[welcome.planet]
+            came = any(accepts(welcome, act.seat, act.order) for act in guards)
+            turn.tell(events.AwaitedReinforcement, seat, order=welcome, came=came)
 
 
 RULE = ActionRule(check=check, cost=cost, lesser=lesser, resolve=resolve)
