@@ -83,6 +83,8 @@ def _cause(text: str, complaint: str) -> str:
     place = re.search(r"at line (\d+)", complaint)
     lines = text.rstrip().split("\n")
     number = min(int(place[1]), len(lines)) if place else len(lines)
+    if complaint.startswith(("Cannot overwrite", "Cannot declare")):
+        return f"line {number} has a key or section that is already there: keep one"
     for pattern, cause in _LOOKALIKES:
         if re.search(pattern, lines[number - 1].partition("#")[0]):
             return f"line {number} has {cause}"

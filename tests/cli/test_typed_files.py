@@ -46,6 +46,7 @@ def test_settings_and_a_map_saved_on_windows_work(pbem, tmp_path, encoding):
         ("poll_seconds = 2,5", "line 2 has a comma or space in a number"),
         ("mail_bytes = 25 000 000", "line 2 has a comma or space in a number"),
         ("daily_quota = 2.000", "2.000 is ambiguous"),
+        ("rehearsal = true\nrehearsal = false", "line 3 has a key or section that is already"),
         ("rehearsal = True", "line 2 has a yes or no"),
         ("address = a@example.org", "line 2 has text with no quotes"),
         ("turn_length = 7d", "line 2 has text with no quotes"),
