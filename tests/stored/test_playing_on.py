@@ -1,0 +1,89 @@
+"""What each release stored opens whole, and its matches go on, through the command line alone."""
+
+import io
+import shutil
+import zipfile
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import Command
+from tests.support.table import Mail, address_of, reply_to
+
+FORMATS = sorted(Path(__file__).parent.glob("[0-9]*"))
+
+
+class Stored:
+    def __init__(self, folder, pbem):
+        self.folder, self.pbem = folder, pbem
+        self.now = datetime.fromisoformat((folder / "now.txt").read_text().strip())
+
+    def run(self, *arguments, **options):
+        self.now += timedelta(minutes=1)
+        return self.pbem(*arguments, "--now", self.now.isoformat(), **options)
+
+    def status(self, match, seat="master"):
+        return self.run("status", match, "--as", seat, "--json").json[0]
+
+    def answer_the_old_mail(self, match, seat, text):
+        old = Mail(0, address_of(seat), seat, (self.folder / f"{match}.eml").read_bytes())
+        self.run("deliver", stdin=reply_to(old, text, headers={"Message-ID": "<on@example.com>"}))
+
+    def pass_deadline(self, match):
+        self.now = datetime.fromisoformat(self.status(match)["deadline"])
+        self.run("tick")
+
+    def mail(self, seat, subject):
+        files = self.pbem.home.glob("*/new/*")
+        mails = (Mail(0, "", seat, file.read_bytes()) for file in files)
+        (found,) = (
+            m for m in mails if address_of(seat) in m.message["To"] and subject in m.subject
+        )
+        return found
+
+    def chronicle(self, match, seat):
+        self.run("say", match, "--as", "master", "Termina")
+        zipped = self.mail(seat, "la crónica").files["cronica.zip"].get_content()
+        return zipfile.ZipFile(io.BytesIO(zipped))
+
+
+@pytest.fixture(params=FORMATS, ids=lambda folder: f"format {folder.name}")
+def folder(request):
+    return request.param
+
+
+@pytest.fixture(params=["home", "export"])
+def stored(request, folder, tmp_path):
+    pbem = Command(tmp_path / "home")
+    if request.param == "home":
+        shutil.unpack_archive(folder / "home.zip", pbem.home)
+    else:
+        pbem.init("--rehearsal")
+        for export in folder.glob("*.json"):
+            pbem("import", export)
+    return Stored(folder, pbem)
+
+
+def test_the_first_format_is_kept():
+    assert FORMATS[0].name == "1"
+
+
+def test_astartes_goes_on_with_its_pending_orders_offers_and_keys(stored):
+    stored.answer_the_old_mail("cruzada", "Lobos", "Añade Producción\nAcepto la oferta 1")
+    stored.pass_deadline("cruzada")
+    report = stored.mail("Lobos", "Informe del turno 2").text
+    assert all(words in report for words in ("Defensa Fenrak", "Producción", "Toros te da 2$"))
+    assert stored.status("cruzada")["turn"] == 3
+    assert "Explorar Aurora" in stored.run("say", "cruzada", "--as", "Lobos", "Informe 1").out
+    assert "map-1.svg" in stored.chronicle("cruzada", "Lobos").namelist()
+
+
+def test_thule_goes_on_with_its_reported_result_and_its_stories(stored):
+    stored.answer_the_old_mail("isla", "Enanos", "Confirmo")
+    while stored.status("isla")["turn"] == 1:
+        stored.pass_deadline("isla")
+    assert "Victoria decisiva" in stored.mail("Enanos", "Informe del turno 1").text
+    chronicle = stored.chronicle("isla", "Enanos")
+    assert "Cayó nuestro estandarte." in chronicle.read("index.html").decode()
+    assert any(name.endswith(".png") for name in chronicle.namelist())
