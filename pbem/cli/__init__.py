@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import sys
 
 import typer
@@ -35,6 +36,9 @@ def main() -> None:
 
 def run(arguments: list[str]) -> int:
     """Every foreseeable failure is one line on standard error."""
+    if _command_in(arguments) == "say":
+        # Orders written as a list begin with a dash, and no flag has a space in its name.
+        arguments = [f" {each}" if re.match(r"-[^=]*\s", each) else each for each in arguments]
     try:
         return int(app(arguments or ["--help"], prog_name="pbem", standalone_mode=False) or 0)
     except typer.Abort:

@@ -25,9 +25,13 @@ def chronicle(
     home = home_of(context)
     with home.database.reading() as session:
         site = site_of(chronicle_of(Match.load(session, home.house, name, clock_of(home, None)())))
-    out.mkdir(parents=True, exist_ok=True)
+    # Unlike all else that pbem writes it is public, and a web server must be able to read it.
+    if not out.is_dir():
+        out.mkdir(parents=True)
+        out.chmod(0o755)
     for file, data in site.items():
         (out / file).write_bytes(data)
+        (out / file).chmod(0o644)
     print(index)
 
 

@@ -1,12 +1,21 @@
 """The commands that look after a home."""
 
+from collections.abc import Sequence
+from contextlib import nullcontext
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from pbem.cli.options import Now, clock_of, home_of, send_queued
+from pbem.cli.options import Now, clock_of, home_of, send_queued, show
 from pbem.resources import UserError
+
+if TYPE_CHECKING:
+    from pbem.server.home import Home
+    from pbem.store.tables import InboxRow, OutboxRow
+
+Row = TypeVar("Row", "InboxRow", "OutboxRow")
 
 
 def doctor(
@@ -44,6 +53,7 @@ def backup(
     from pbem.server import backups
     from pbem.server.home import real_clock
     from pbem.server.layout import BACKUPS
+    from pbem.server.watch import Watch
 
     home = home_of(context)
     target = Path(path) if path else home.path / BACKUPS
@@ -51,9 +61,11 @@ def backup(
         target /= backups.name_at(real_clock())
     elif keep:
         raise UserError(f"--keep needs a folder: write {path}/ if that is one")
-    print(backups.write(home.path, home.database, target))
-    if keep:
-        backups.keep_last(target, keep)
+    # With --keep it is the nightly one, whose output nobody reads.
+    with Watch(home, real_clock).over("backup") if keep else nullcontext():
+        print(backups.write(home.path, home.database, target))
+        if keep:
+            backups.keep_last(target, keep)
 
 
 def restore(
@@ -78,32 +90,63 @@ def retry(
         list[int] | None, typer.Argument(metavar="[NUMBER]...", help="All if left out.")
     ] = None,
     drop: Annotated[bool, typer.Option("--drop", help="Give up on them instead.")] = False,
+    undelivered: Annotated[
+        bool, typer.Option("--undelivered", help="Send the mail that was not delivered instead.")
+    ] = False,
     now: Now = None,
 ) -> None:
     """Handle mail that was set aside once more. `pbem status` has its numbers."""
+    if drop and undelivered:
+        raise UserError("--drop is for mail that was set aside: undelivered mail is given up")
+    home = home_of(context)
+    moment = clock_of(home, now)()
+    if undelivered:
+        raise typer.Exit(int(not _send_again(home, numbers, moment)))
+    raise typer.Exit(int(not _handle_again(home, numbers, moment, drop=drop)))
+
+
+def _handle_again(home: "Home", numbers: list[int] | None, now: datetime, *, drop: bool) -> bool:
     from pbem.referee.door import trouble
     from pbem.server import agenda
     from pbem.store import inbox
     from pbem.store.tables import Fate, InboxRow
 
-    home = home_of(context)
-    moment = clock_of(home, now)()
     with home.database.transaction() as session:
-        aside = {row.id: row for row in inbox.listed(session, Fate.ASIDE)}
-        if unknown := [number for number in numbers or () if number not in aside]:
-            raise UserError(f"mail {unknown[0]} is not set aside: `pbem status` lists what is")
-        chosen = [number for number in aside if not numbers or number in numbers]
-        for number in chosen:
+        chosen = _choose(inbox.listed(session, Fate.ASIDE), numbers, "set aside")
+        for row in chosen:
             if drop:
-                aside[number].fate, aside[number].note = Fate.IGNORED, "Dropped by the operator."
+                row.fate, row.note = Fate.IGNORED, "Dropped by the operator."
             else:
-                trouble.requeue(session, home.house, aside[number], moment)
-    agenda.do_all(home, moment)
-    send_queued(home, moment)
+                trouble.requeue(session, home.house, row, now)
+    agenda.do_all(home, now)
+    send_queued(home, now)
     with home.database.reading() as session:
-        rows = [session.get_one(InboxRow, number) for number in chosen]
-    print("\n".join(f"mail {r.id} {r.fate}: {r.note}" for r in rows) or "No mail is set aside.")
-    raise typer.Exit(int(any(row.fate == Fate.ASIDE for row in rows)))
+        rows = [session.get_one(InboxRow, row.id) for row in chosen]
+    show("\n".join(f"mail {r.id} {r.fate}: {r.note}" for r in rows) or "No mail is set aside.")
+    return all(row.fate != Fate.ASIDE for row in rows)
+
+
+def _send_again(home: "Home", numbers: list[int] | None, now: datetime) -> bool:
+    from pbem.server import refusals
+    from pbem.store import outbox
+    from pbem.store.tables import Delivery, OutboxRow
+
+    with home.database.transaction() as session:
+        chosen = _choose(outbox.listed(session, Delivery.FAILED), numbers, "undelivered")
+        for row in chosen:
+            refusals.requeue(session, row, now)
+    send_queued(home, now)
+    with home.database.reading() as session:
+        rows = [session.get_one(OutboxRow, row.id) for row in chosen]
+    lines = (f"outgoing mail {r.id} {r.delivery}: {r.note or r.recipient}" for r in rows)
+    show("\n".join(lines) or "No mail is undelivered.")
+    return all(row.delivery != Delivery.FAILED for row in rows)
+
+
+def _choose(rows: Sequence[Row], numbers: list[int] | None, what: str) -> list[Row]:
+    if unknown := set(numbers or ()) - {row.id for row in rows}:
+        raise UserError(f"mail {min(unknown)} is not {what}: `pbem status` lists what is")
+    return [row for row in rows if not numbers or row.id in numbers]
 
 
 COMMANDS = (doctor, backup, restore, retry)

@@ -85,7 +85,8 @@ def send_queued(home: "Home", now: datetime) -> None:
 
     It is sent by a thread that can be left behind, since no timeout stops a server that drips.
     """
-    from pbem.server import courier
+    from pbem.mail.errors import Rejected
+    from pbem.server import courier, refusals
     from pbem.server.errors import describe
     from pbem.server.watch import Watch
 
@@ -94,7 +95,14 @@ def send_queued(home: "Home", now: datetime) -> None:
     def send() -> None:
         try:
             with Watch(home, lambda: now).over("sending"):
+                known = {mail.id for mail in refusals.given_up(home)}
                 courier.send_all(home, now, courier.HURRIED_SECONDS, enough.is_set)
+                refusals.check(home)
+                for mail in refusals.given_up(home):
+                    if mail.id not in known:
+                        warn(f"not delivered: {mail.note}")
+        except Rejected as error:
+            warn(describe(error))
         except Exception as error:
             if not enough.is_set():
                 warn(f"the mail stays queued: {describe(error)}")

@@ -22,8 +22,11 @@ def export(
     from pbem.referee.match import Match
     from pbem.referee.records.export import export_match
     from pbem.server.home import real_clock
+    from pbem.server.layout import own_files
 
     home = home_of(context)
+    if out and out.suffix != ".json" and out.resolve() in own_files(home.path.resolve()):
+        raise UserError(f"{out} is one of the home's own files: choose another name")
     # Not a mere reading: on PostgreSQL only the writer's lock keeps the match still.
     with home.database.transaction() as session:
         document = export_match(Match.load(session, home.house, name, real_clock()))
@@ -40,6 +43,7 @@ def import_(context: typer.Context, file: File) -> None:
     from pbem.referee.records.export import Export, import_match
     from pbem.referee.records.files import damaged, read_record
     from pbem.server.home import real_clock
+    from pbem.server.layout import mark_in_use
 
     document = read_record(file)
     if not isinstance(document, Export):
@@ -48,6 +52,7 @@ def import_(context: typer.Context, file: File) -> None:
     try:
         with home.database.transaction() as session:
             import_match(session, home.house, document, real_clock())
+            mark_in_use(home.path)
     except ValidationError as error:
         raise damaged(file, error) from error
     print(f"Imported {document.match}.")

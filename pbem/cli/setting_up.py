@@ -81,7 +81,7 @@ def new(
     from pbem.mail.addresses import parse_mailbox
     from pbem.referee.opening import NewMatch, open_match
     from pbem.server.home import BEGAN
-    from pbem.server.layout import MAILDIR
+    from pbem.server.layout import MAILDIR, mark_in_use
     from pbem.store import marks
 
     home = home_of(context)
@@ -101,6 +101,7 @@ def new(
         # A rehearsal may be set in the past, and its mail dated accordingly.
         if (began := marks.get(session, BEGAN)) and moment < began.at:
             began.at = moment
+        mark_in_use(home.path)
     send_queued(home, moment)
     print(f"Opened {name}, and invited {', '.join(who for who, _ in wanted.players) or 'nobody'}.")
     if not home.config.smtp:

@@ -18,14 +18,12 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 from pbem.mail.cursors import Backlog, Cursor, earliest, resume
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.errors import Unavailable
+from pbem.mail.folders import INBOX, check_destination, named_like_junk
 from pbem.mail.headers import one_line
-from pbem.resources import UserError
 
 # Below this level imapclient logs whole mails, and tokens too.
 logging.getLogger("imapclient").setLevel(logging.WARNING)
 
-INBOX = "INBOX"
-_JUNK_NAMES = {"junk", "spam", "junk e-mail", "junk email", "junk mail", "bulk", "bulk mail"}
 _HEADER_BYTES = 64 * 1024
 _UIDS_PER_COMMAND = 500
 _LISTINGS = 3
@@ -77,8 +75,7 @@ class Mailbox:
         move_to: str = "",
         timeout: float = 60,
     ) -> None:
-        if move_to.upper() == INBOX or _named_like_junk(move_to, "/"):
-            raise UserError(f"handled mail cannot be moved to {move_to}: name a folder of its own")
+        check_destination(move_to)
         self._endpoint = endpoint
         self._login = login
         self._not_before = not_before
@@ -127,7 +124,7 @@ class Mailbox:
         junk = []
         for raw_flags, delimiter, name in listing:
             flags = {flag.lower() for flag in raw_flags}
-            is_junk = b"\\junk" in flags or _named_like_junk(name, (delimiter or b"/").decode())
+            is_junk = b"\\junk" in flags or named_like_junk(name, (delimiter or b"/").decode())
             if is_junk and name != self._move_to and not flags & {b"\\noselect", b"\\nonexistent"}:
                 junk.append(name)
         return (*junk, INBOX)
@@ -286,11 +283,6 @@ class Mailbox:
                 f"{self._endpoint} refused a command ({one_line(str(error))[:160]}):"
                 " check the mailbox's folders and free space"
             ) from error
-
-
-def _named_like_junk(name: str, delimiter: str) -> bool:
-    parent, _, leaf = name.lower().rpartition(delimiter)
-    return leaf in _JUNK_NAMES and parent in ("", "inbox", "[gmail]")
 
 
 def _mark(status: dict[bytes, int]) -> object:

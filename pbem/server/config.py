@@ -22,6 +22,7 @@ from pydantic_core import ErrorDetails
 from pbem.games.values import Value
 from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
+from pbem.mail.folders import check_destination
 from pbem.referee.house import House, Limits
 from pbem.resources import UserError, decode_text, suggest
 from pbem.store.database import postgresql_url
@@ -35,6 +36,12 @@ def _address(text: str) -> str:
     if text and not valid_address(text):
         raise ValueError(f"{text!r} is not a mail address")
     return text.lower()
+
+
+def _host(text: str) -> str:
+    if text and not _HOST.fullmatch(text):
+        raise ValueError(f"{text!r} is not a host's name, such as mx.example.org")
+    return text
 
 
 def _host_and_port(text: str) -> tuple[str, int]:
@@ -71,7 +78,7 @@ class Account(Value):
     @field_validator("ca_file")
     @classmethod
     def _in_the_home(cls, file: Path | None, info: ValidationInfo) -> Path | None:
-        return file and Path(info.context or ".", file)
+        return file and Path(info.context or ".", os.path.expanduser(file))  # noqa: PTH111
 
     @property
     def endpoint(self) -> Endpoint:
@@ -106,7 +113,7 @@ class Account(Value):
 
 class Imap(Account):
     poll_seconds: Annotated[float, Field(gt=0, le=1800)] = 30
-    move_to: str = ""
+    move_to: Annotated[str, _read_by(check_destination)] = ""
 
 
 class Smtp(Account):
@@ -146,7 +153,7 @@ class Config(Value):
     alert_minutes: Annotated[float, Field(ge=0, le=10_000)] = 15
     rehearsal: bool = False
     plus_addressing: bool = True
-    trusted_host: str = ""
+    trusted_host: Annotated[str, AfterValidator(_host)] = ""
     database: Annotated[str, _read_by(lambda url: url and postgresql_url(url))] = ""
     # 0 keeps mail for ever.
     keep_days: Annotated[int, Field(ge=0, le=36_500, strict=True)] = 90

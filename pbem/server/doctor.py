@@ -18,9 +18,12 @@ from pbem.server import courier, layout, round_trip
 from pbem.server.arrivals import Account, receiver_for
 from pbem.server.errors import describe
 from pbem.server.home import Home, load_home, prepare, real_clock
+from pbem.server.watch import run_alert_command
 from pbem.store import copying, matches
 
 _LEAST_FREE_BYTES = 200_000_000
+# A reply quotes the mail that it answers, and its map.
+_LARGE_REPLY_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ def examine(path: Path, wait: float) -> Iterator[Finding]:
     yield from _advice(home)
     yield _check("permissions", partial(_permissions, path))
     yield _check("disk", partial(_disk, path))
+    if home.config.alert_command:
+        yield _check("alerts", partial(_alert_command, home))
     with closing(home.database):
         yield (database := _check("database", partial(_database, home)))
         if database.verdict != "ok":
@@ -67,6 +72,10 @@ def _advice(home: Home) -> Iterator[Finding]:
         yield Finding("note", "rehearsal", "commands may set the time: not for a real campaign")
     if not config.operator:
         yield Finding("note", "operator", "none is set, so alerts go to the masters")
+    if config.operator == config.address:
+        yield Finding("note", "operator", "it is the server's own address: who reads its alerts?")
+    if (most := config.limits.mail_bytes) < _LARGE_REPLY_BYTES:
+        yield Finding("note", "mail_bytes", f"{most} bytes is so few that orders may be refused")
     if config.imap and not config.trusted_host:
         yield Finding(
             "note", "trusted_host", "none is set, so all mail but replies is held to confirm"
@@ -95,6 +104,11 @@ def _disk(path: Path) -> str:
     if free < _LEAST_FREE_BYTES:
         raise UserError(f"only {free // 10**6} MB are free: free some space, or lower keep_days")
     return f"{free // 10**6} MB free"
+
+
+def _alert_command(home: Home) -> str:
+    run_alert_command(home.config.alert_command, "`pbem doctor` is testing this. Nothing failed.")
+    return "alert_command took a test alert: see that it reached you"
 
 
 def _database(home: Home) -> str:

@@ -26,6 +26,9 @@ def foreseen(error: BaseException) -> str | None:
         otherwise = "check its permissions" if code else "check PostgreSQL and `database`"
         said = " ".join(str(error.orig).partition("\n")[0].split())
         return f"the database failed ({said}): {_ADVICE.get(code, otherwise)}"
+    if isinstance(error, OSError) and error.filename:
+        why = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        return f"cannot use {error.filename}: {why}"
     if isinstance(error, MailError | UserError | OSError | OutboxBusy):
         # A mail server may quote the header that it objects to.
         return KEY.sub("[key]", " ".join(str(error).split()))

@@ -17,7 +17,6 @@ from pbem.store import inbox, marks, matches, outbox
 from pbem.store.tables import Delivery, Fate
 
 _OVERDUE = timedelta(hours=1)
-_NOT_RUNNING = "is `pbem serve`, or `pbem tick` by cron, running?"
 
 
 class Item(Value):
@@ -55,7 +54,9 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
         (problems if lasting else warnings).append(line)
     # In a rehearsal the time is whatever the last command said, and a fault explains any delay.
     if not (home.config.rehearsal or problems):
-        problems += (f"{what}: {_NOT_RUNNING}" for what in _overdue(session, home, now))
+        # Only `serve` has the receiver.
+        runner = "`pbem serve`" if home.config.listen else "`pbem serve`, or `pbem tick` by cron,"
+        problems += (f"{what}: is {runner} running?" for what in _overdue(session, home, now))
     if aside := _came_in(session, Fate.ASIDE):
         problems.append("mail was set aside: `pbem retry` queues it again, and --drop forgets it")
     polled, smtp = marks.get(session, POLLED), home.config.smtp

@@ -14,6 +14,7 @@ from pbem.server import backups
 from pbem.server.config import Config, parse_config
 from pbem.server.layout import (
     DATABASE,
+    IN_USE,
     SETTINGS,
     is_served,
     make_folder,
@@ -58,6 +59,22 @@ def home_with(path: Path, config: Config) -> Home:
 
 
 def prepare(home: Home) -> Home:
+    """Have the database ready, unless it was lost.
+
+    With a new one all would look well, while orders were taken for strangers' mail and empty
+    backups pushed out the good ones.
+    """
+    marker, file = home.path / IN_USE, home.database.file
+    gone = file is not None and not file.exists()
+    if marker.exists() and (gone or schema.revision_of(home.database) is None):
+        raise UserError(
+            f"this home had matches, and {file or 'its PostgreSQL database'} is missing or empty:"
+            f" `pbem restore` a backup, or correct `database`. To start afresh, delete {marker}"
+        )
+    return build_database(home)
+
+
+def build_database(home: Home) -> Home:
     """Create the database, or bring it up to date."""
     database = home.database
 

@@ -15,6 +15,7 @@ SETTINGS = "pbem.toml"
 DATABASE = "pbem.db"
 MAILDIR = "outbox"
 BACKUPS = "backups"
+IN_USE = "pbem.in-use"
 _SERVING = "pbem.serving"
 
 
@@ -40,6 +41,11 @@ def refuse_root(path: Path) -> None:
 def write_private(file: Path, data: bytes) -> None:
     file.touch(mode=0o600, exist_ok=False)
     file.write_bytes(data)
+
+
+def mark_in_use(path: Path) -> None:
+    """The home has had a match, so an empty database in it is a lost one, and not a new one."""
+    (path / IN_USE).touch(mode=0o600)
 
 
 def own_files(path: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DatabaseError, OperationalError
 
 from pbem.resources import UserError
 from pbem.server import backups, layout
-from pbem.server.home import Home, home_with, load_home, prepare
+from pbem.server.home import Home, build_database, home_with, load_home
 from pbem.server.layout import DATABASE, SETTINGS
 from pbem.store import copying, inbox, matches, schema
 from pbem.store.database import Database
@@ -39,6 +39,7 @@ def restore(file: Path, path: Path, now: datetime, *, force: bool) -> Path | Non
             kept = _clear_the_way(home, now, force)
             with home.database.sending():
                 copying.replace_rows(source, home.database)
+        layout.mark_in_use(path)
         if not has_settings:
             layout.write_private(path / SETTINGS, (unpacked / SETTINGS).read_bytes())
     return kept
@@ -69,7 +70,7 @@ def _clear_the_way(home: Home, now: datetime, force: bool) -> Path | None:
         for suffix in ("-shm", "-wal", ""):
             if (part := Path(f"{file}{suffix}")).exists():
                 part.rename(f"{kept}{suffix}")
-    prepare(home)
+    build_database(home)
     with database.reading() as session:
         names, has_mail = matches.names(session, limit=5), inbox.last_number(session)
     if names and not force:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pbem.mail.poller import Poller
 from pbem.referee.clock.pausing import GRACE
 from pbem.resources import UserError
-from pbem.server import agenda, courier, layout
+from pbem.server import agenda, courier, layout, refusals
 from pbem.server.arrivals import Account, receiver_for, stored_until
 from pbem.server.errors import describe, foreseen
 from pbem.server.home import Clock, Home
@@ -42,10 +42,14 @@ def tick(home: Home, clock: Clock) -> None:
         agenda.do_all(home, now, min(now, *read_until) if read_until else None)
         agenda.tidy(home, now)
 
+    def send() -> None:
+        courier.send_all(home, clock())
+        refusals.check(home)
+
     steps: dict[Step, Callable[[], None]] = {
         "polling": poll,
         "refereeing": referee,
-        "sending": lambda: courier.send_all(home, clock()),
+        "sending": send,
     }
     errors = []
     for step, work in steps.items():
@@ -150,12 +154,20 @@ class Service:
                     wanted.wait(_GLANCE_SECONDS)
 
     def _send(self) -> None:
+        suspect = True
+
+        def send_next() -> bool:
+            nonlocal suspect
+            found = courier.send_next(self.home, sender, self.clock())
+            # While mail flows it is enough to look at the end of each burst.
+            if suspect or not found:
+                suspect = True
+                refusals.check(self.home)
+                suspect = False
+            return found
+
         with closing(courier.sender_for(self.home)) as sender:
-            self._repeat(
-                "sending",
-                lambda: courier.send_next(self.home, sender, self.clock()),
-                self._mail_out,
-            )
+            self._repeat("sending", send_next, self._mail_out)
 
     def _referee(self) -> bool:
         synced_at, now = self._synced_at, stored_until(self.home, self.clock)

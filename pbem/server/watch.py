@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from pbem.mail.errors import MailError
@@ -20,7 +21,7 @@ from pbem.store.tables import OutboxRow
 
 log = logging.getLogger(__name__)
 
-Step = Literal["opening", "polling", "storing", "refereeing", "sending"]
+Step = Literal["opening", "polling", "storing", "refereeing", "sending", "backup"]
 
 _STORAGE = "storage"
 
@@ -60,17 +61,10 @@ class Watch:
         text = f"{fault.step.capitalize()} is failing: {fault.detail}."
         text += f" It began on {fault.since:%Y-%m-%d at %H:%M} UTC."
         log.error("%s", text)
-        by_command = bool(self._home.config.alert_command) and _done(self._run_command, text)
+        command = self._home.config.alert_command
+        by_command = bool(command) and _done(partial(run_alert_command, command), text)
         queued = fault.cause != _STORAGE and _done(self._queue, text)
         return queued or _done(self._send_unstored, text) or by_command
-
-    def _run_command(self, text: str) -> None:
-        command = self._home.config.alert_command
-        given = f"{text}\n".encode()
-        if code := subprocess.run(
-            command, shell=True, input=given, capture_output=True, timeout=COMMAND_SECONDS
-        ).returncode:
-            raise UserError(f"alert_command exited with {code}")
 
     def _queue(self, text: str) -> None:
         with self._home.database.transaction() as session:
@@ -87,7 +81,22 @@ class Watch:
                 sender.send(home.config.address, mail.recipient, mail.raw)
 
 
+def run_alert_command(command: str, text: str) -> None:
+    given = f"{text}\n".encode()
+    try:
+        done = subprocess.run(
+            command, shell=True, input=given, capture_output=True, timeout=COMMAND_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise UserError(f"alert_command did not end in {COMMAND_SECONDS} s") from None
+    if done.returncode:
+        raise UserError(f"alert_command exited with {done.returncode}: try it by hand")
+
+
 def _cause_of(step: Step, error: Exception) -> str:
+    if step == "backup":
+        # It lasts a day at the least, and must not stand in for a worse fault of the same disk.
+        return step
     if isinstance(error, MailError):
         return "imap" if step == "polling" else "smtp"
     return _STORAGE if database_failed(error) or isinstance(error, OSError) else "pbem"

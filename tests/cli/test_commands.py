@@ -10,6 +10,7 @@ from typer.main import get_command
 
 from pbem.cli import app, run
 from tests.support.command import Command
+from tests.support.process import Pbem
 from tests.support.table import SERVER, Mail, legion, letter, reply_to
 
 NOW = ("--now", "2027-01-03T10:00:00Z")
@@ -208,6 +209,17 @@ def test_a_wrong_argument_gets_one_line_and_changes_nothing(pbem, astartes):
 )
 def test_wrong_usage_gets_one_line_and_exit_2(tmp_path, arguments, hint):
     assert hint in Command(tmp_path).refuses(*arguments, code=2)
+
+
+def test_say_takes_orders_written_as_a_list(pbem, astartes):
+    pbem("say", "cruzada", "--as=Lobos", "- Explorar Solar\n- Producción Dinero", *NOW)
+    assert astartes.plan("Lobos") == ["Explorar Solar", "Producción Dinero"]
+
+
+def test_a_chronicle_can_be_read_by_a_web_server(pbem, tmp_path):
+    Pbem(pbem.home).run("chronicle", "cruzada", "--out", site := tmp_path / "site")
+    assert site.stat().st_mode & 0o777 == 0o755
+    assert {file.stat().st_mode & 0o777 for file in site.iterdir()} == {0o644}
 
 
 def test_a_folder_that_is_no_home_is_left_empty(tmp_path):

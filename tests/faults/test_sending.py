@@ -4,10 +4,12 @@ from contextlib import suppress
 
 import pytest
 
-from pbem.mail.errors import Unavailable
+from pbem.mail.errors import Rejected, Unavailable
 from pbem.server import arrivals
 from pbem.store.tables import Delivery
 from tests.faults.site import DAY, MINUTE, OPERATOR, SOLAR, id_of, words
+from tests.support.command import Command
+from tests.support.process import wait_until
 
 LOBOS, TOROS, CUERVOS = (f"{name}@example.org" for name in ("lobos", "toros", "cuervos"))
 MASTER = "master@example.org"
@@ -94,6 +96,29 @@ def test_while_the_provider_refuses_every_mail_none_is_given_up(make_site):
     site.sink.refuse_data.clear()
     site.tick()
     assert sorted(reported(site)) == [CUERVOS, LOBOS, TOROS]
+
+
+def test_a_5xx_for_everybody_reaches_the_operator_who_can_send_it_all_again(
+    make_site, tmp_path, monkeypatch
+):
+    told = tmp_path / "told"
+    site = make_site(listen=True, alert_command=f"cat >> '{told}'")
+    everybody = (LOBOS, TOROS, CUERVOS, MASTER, OPERATOR)
+    site.sink.refuse_data.update(dict.fromkeys(everybody, "550 5.7.1 This looks like spam"))
+    resolve(site)
+    with pytest.raises(Rejected, match="looks like spam"):
+        site.tick()
+    site.clock.move(minutes=16)
+    with site.serving():
+        wait_until(lambda: OPERATOR in {row.recipient for row in site.outbox(Delivery.FAILED)})
+    assert told.read_text().count("pbem retry --undelivered") == 1
+    monkeypatch.setattr("pbem.server.home.real_clock", site.clock)
+    pbem = Command(site.path)
+    assert "sending has failed" in pbem("status", code=3).out
+    site.sink.refuse_data.clear()
+    pbem("retry", "--undelivered")
+    assert reported(site) == [LOBOS, CUERVOS, TOROS]
+    assert not site.failing()
 
 
 def test_while_smtp_is_down_the_command_tells_the_operator_and_mail_keeps(make_site, tmp_path):

@@ -188,3 +188,36 @@ def test_each_backup_taken_while_serving_has_one_answer_for_each_handled_mail(tm
         finally:
             stop.set()
             writer.join()
+
+
+def test_a_lost_database_is_not_replaced_by_an_empty_one(tmp_path, database_url, request):
+    pbem = Command(tmp_path / "home").init("--database", database_url)
+    pbem("new", "astartes", "c", "--master", "master@example.org")
+    backup = Path(pbem("backup").out.strip())
+    if database_url:
+        pbem.edit(database_url, request.getfixturevalue("postgresql").new_database())
+    else:
+        (pbem.home / "pbem.db").unlink()
+    for command in (("status",), ("tick",), ("backup", "--keep", "1")):
+        assert "missing or empty" in pbem.refuses(*command)
+    pbem.refuses("deliver", stdin=letter("ana@example.org", "Listo"), code=75)
+    assert "missing or empty" in pbem("doctor", code=1).out
+    pbem("restore", backup)
+    assert pbem("status", "c", "--json").json[0]["turn"] == 0
+
+
+@pytest.mark.parametrize("way", ["restore", "import"])
+def test_a_home_that_got_its_match_from_a_file_starts_afresh_only_on_purpose(
+    pbem, backup, other, tmp_path, way
+):
+    pbem("export", "cruzada", "--out", tmp_path / "export.json")
+    other.init()(way, backup if way == "restore" else tmp_path / "export.json")
+    (other.home / "pbem.db").write_bytes(b"")
+    Path(other.refuses("status").split()[-1]).unlink()
+    assert "cruzada" not in other("status").out
+
+
+def test_an_export_overwrites_none_of_the_homes_files(pbem):
+    for file in (pbem.settings, pbem.home / "pbem.db"):
+        assert "own files" in pbem.refuses("export", "cruzada", "--out", file)
+    pbem("status", "cruzada")

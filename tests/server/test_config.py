@@ -118,6 +118,8 @@ def test_a_wrong_init_writes_nothing_and_repeats_no_password(tmp_path, options, 
         ('[smtp]\nhost = "example.org"', 'url = "smtps://user@host:port"'),
         ("[imap]", "imap.url: this setting is needed"),
         (f'imap = "{IMAP}"', "starts with the line [imap]"),
+        (f'[imap]\nurl = "{IMAP}"\nmove_to = "Inbox"', "imap.move_to: handled mail cannot"),
+        ('trusted_host = "imaps://mx.example.org"', "not a host's name"),
         ("keep_days = true", "keep_days"),
         ("[limits]\nmail_bytes = 0", "limits.mail_bytes"),
         ('[smtp]\nurl = "smtp://localhost"\ndaily_quota = 5\nreserve = 5', "daily_quota"),
@@ -150,3 +152,9 @@ def test_a_ca_file_is_looked_for_in_the_home(tmp_path):
         '# ca_file = "ca.pem"\n# poll', 'ca_file = "ca.pem"\n# poll'
     )
     assert load_home(tmp_path).config.imap.ca_file == tmp_path / "ca.pem"
+
+
+def test_a_ca_file_may_begin_with_a_tilde(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ana")
+    account = config(f'[imap]\nurl = "{IMAP}"\nca_file = "~/ca.pem"').imap
+    assert account.ca_file == Path("/home/ana/ca.pem")

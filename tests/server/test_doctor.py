@@ -179,3 +179,18 @@ def test_what_needs_the_settings_or_the_database_is_not_tried_without_them(pbem)
     assert subject == "database" and "pbem restore" in why
     pbem.edit("rehearsal", "rehersal")
     assert "did you mean rehearsal?" in failures(pbem)["settings"]
+
+
+def test_the_alert_command_is_tried(tmp_path):
+    pbem = Command(tmp_path / "home").init("--listen", f"{LOOPBACK}:0")
+    pbem.edit('# alert_command = "logger -p user.crit -t pbem"', 'alert_command = "exit 9"')
+    assert "exited with 9" in failures(pbem)["alerts"]
+    pbem.edit("exit 9", f"cat > {tmp_path}/told")
+    assert "alerts" in findings(pbem, "ok")
+    assert "Nothing failed" in (tmp_path / "told").read_text()
+
+
+def test_settings_that_work_and_are_seldom_meant_get_a_note(tmp_path):
+    pbem = Command(tmp_path).init("--listen", f"{LOOPBACK}:0", "--operator", SERVER)
+    pbem.edit("# mail_bytes = 25000000", "mail_bytes = 25")
+    assert {"operator", "mail_bytes"} <= findings(pbem, "note").keys()

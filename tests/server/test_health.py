@@ -111,7 +111,7 @@ def test_a_mailbox_that_nothing_reads_is_a_problem(pbem, astartes):
 def test_a_receiver_that_is_not_running_is_a_problem(pbem, astartes):
     pbem.edit("# [listen]", "[listen]")
     astartes.now += timedelta(minutes=61)
-    assert "nothing takes mail" in problem(pbem)
+    assert "nothing takes mail" in problem(pbem) and "tick" not in problem(pbem)
     with layout.serving(pbem.home):
         assert not server(pbem)["problems"]
 
@@ -131,3 +131,32 @@ def test_mail_that_was_refused_is_listed_with_the_reason(pbem):
         pbem("say", "cruzada", "--as", "Lobos", "Estado")
     (failed,) = server(pbem)["failed"]
     assert failed["address"] == "lobos@example.org" and "No such user" in failed["why"]
+
+
+def test_a_nightly_backup_that_fails_is_a_problem_and_is_told_the_second_night(pbem, astartes):
+    (pbem.home / "backups").touch()
+    pbem.refuses("backup")
+    assert not server(pbem)["warnings"]
+    for alerts in (0, 1, 0):
+        assert "a file is in the way" in pbem.refuses("backup", "--keep", "14")
+        assert len(astartes.collect()) == alerts
+        astartes.now += timedelta(days=1)
+        assert problem(pbem).startswith("backup has failed")
+    (pbem.home / "backups").unlink()
+    pbem("backup", "--keep", "14")
+    pbem("tick")
+    assert not server(pbem)["problems"]
+
+
+def test_a_mistyped_address_is_warned_of_and_its_mail_never_resent_once_corrected(pbem):
+    with smtp_sink() as sink:
+        sink.refuse["anna@example.org"] = "550 5.1.1 No such user"
+        pbem.edit("# [smtp]", f'[smtp]\nurl = "{sink.url}"')
+        seats = ("--master", "master@example.org", "--player", "Ana <anna@example.org>")
+        assert "anna@example.org (550" in pbem("new", "astartes", "otra", *seats).err
+        assert "No such user" in pbem("retry", "--undelivered", code=1).out
+        assert "not undelivered" in pbem.refuses("retry", "--undelivered", "1")
+        sink.refuse.clear()
+        assert not pbem("say", "otra", "--as", "master", "Sustituye a Ana por ana@example.org").err
+        assert "no longer" in pbem("retry", "--undelivered", code=1).out
+    assert "anna@example.org" not in {mail.recipient for mail in sink.mails}

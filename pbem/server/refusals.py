@@ -1,0 +1,40 @@
+"""Mail that the SMTP server refused for good: noticing when it is all of it, and resending it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlmodel import Session
+
+from pbem.mail.errors import Rejected
+from pbem.server.home import Home
+from pbem.store import matches, outbox, undelivered
+from pbem.store.tables import Delivery, OutboxRow
+
+# A player's address may be wrong, or two. With more, it is the account that is refused.
+_TOO_MANY_ADDRESSES = 3
+
+
+def check(home: Home) -> None:
+    """Raises until a mail goes, since the master is told of a refusal only by another mail."""
+    with home.database.reading() as session:
+        refused = undelivered.since_last_sent(session)
+    if len({recipient for recipient, _ in refused}) >= _TOO_MANY_ADDRESSES:
+        raise Rejected(
+            f"all of the last {len(refused)} mails were refused, and the last because"
+            f" {refused[-1][1]}: see to the account, then run `pbem retry --undelivered`"
+        )
+
+
+def given_up(home: Home) -> Sequence[OutboxRow]:
+    with home.database.reading() as session:
+        return outbox.listed(session, Delivery.FAILED)
+
+
+def requeue(session: Session, mail: OutboxRow, now: datetime) -> None:
+    """It stays given up if its seat has left that address, which may be a stranger's."""
+    holders = {(row.match, row.seat) for row in matches.seats_of(session, mail.recipient)}
+    if mail.seat and (mail.match, mail.seat) not in holders:
+        mail.note = f"the address is no longer that of {mail.seat}"
+    else:
+        mail.delivery, mail.note, mail.attempts = Delivery.PENDING, "", 0
+        mail.queued = mail.due = now
