@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from pbem.games.contract import Context
+from pbem.games.thule import stories
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import Picker, State
 from pbem.games.thule.table import Table
@@ -84,7 +85,7 @@ def begin(table: Table, wait: Wait) -> None:
 def move_limit(table: Table, limit: datetime) -> None:
     """Change when the current wait ends, and push the later ones as far as they need."""
     wait = table.state.wait
-    table.change(limits=table.state.limits | {wait: limit})
+    _set_limits(table, table.state.limits | {wait: limit})
     if wait is not Wait.MONTH:
         _leave_time(table, list(Wait)[list(Wait).index(wait) + 1], limit)
 
@@ -97,7 +98,12 @@ def _leave_time(table: Table, first: Wait, start: datetime) -> None:
             if limits[wait] - start < usual[wait] / _ENOUGH:
                 limits[wait] = on_the_hour(start, usual[wait], table.context.zone)
             start = limits[wait]
-    table.change(limits=limits | {Wait.MONTH: max(limits[Wait.MONTH], start)})
+    _set_limits(table, limits | {Wait.MONTH: max(limits[Wait.MONTH], start)})
+
+
+def _set_limits(table: Table, limits: dict[Wait, datetime]) -> None:
+    stories.put_off(table, limits[Wait.MONTH])
+    table.change(limits=limits)
 
 
 def _usual_times(table: Table) -> dict[Wait, timedelta]:

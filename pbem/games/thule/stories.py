@@ -85,6 +85,17 @@ def count_report(table: Table, seat: Seat) -> Refusal | None:
     return None
 
 
+def put_off(table: Table, due: datetime) -> None:
+    """Stories are about to be due later. One that was promised the turn after still gets it."""
+    state = table.state
+    was = state.limits[Wait.MONTH]
+    for seat in state.seats:
+        if due > was and has_told(state, seat):
+            unspent = state.players[seat].stories.unspent
+            moved = tuple(arrival if arrival < was else max(arrival, due) for arrival in unspent)
+            table.change_stories(seat, unspent=moved)
+
+
 def spend(table: Table, seat: Seat, due: datetime) -> None:
     """As a turn begins, the stories that came in time buy it. Later ones stay."""
     unspent = table.player(seat).stories.unspent
