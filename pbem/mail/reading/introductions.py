@@ -35,6 +35,7 @@ _PREFIXED = re.compile(r"\s*+(?:\w{0,20}+>|\|)")
 _UP_TO_MARKER = re.compile(rf"[\W_]{{0,200}}?{OPENING.pattern}")
 
 _FROM = any_of("from")
+_BEFORE_FROM = any_of("sent", "date", "to", "subject")
 _LABEL = rf"\*?{any_of('from', 'sent', 'date', 'to', 'subject', 'other')} ?:"
 # A label, and more of them after it, with room for wrapped values and blank lines between.
 _BLOCK = re.compile(rf"(?:.*+\n(?:.++\n){{0,2}}?\s{{0,20}}+(?={_LABEL})){{0,9}}.*+")
@@ -58,10 +59,11 @@ _CANDIDATE = re.compile(
         [
             r"\n *+>.*+(?:\n *+>.*+)*+(?P<prefixed>)",
             rf"\n(?=...)(?:(?={_DATED})(?P<dated>)| *+{any_of('forwards')}(?P<forward>)"
-            rf"|(?={any_of('date', 'to', 'subject')} ?:(?:.*+\n){{1,3}}?{_FROM}{_FROM_VALUE}))",
+            rf"|(?={_BEFORE_FROM} ?:(?:.*+\n){{1,3}}?{_FROM}{_FROM_VALUE}))",
             *(label + _FROM_VALUE for label in words_of("from")),
             rf"--(?<!---)-*+ ?(?i:{any_of('banners')}) ?-{{2,}}+\*?(?P<banner>)",
             rf" {_WROTE}(?: ?:| am .{{0,60}}+(?:\n.{{0,40}}+)??(?<=:))(?P<verb>)",
+            rf" {_WROTE} -{{3,}}+(?P<dashed>)",
             rf"{OPENING.pattern}(?P<opening>)",
             rf"{CLOSING.pattern}(?P<closing>)",
         ]
@@ -86,6 +88,8 @@ def landmarks(text: str, position: int = 0) -> Iterator[Landmark]:
                 landmark = _dated_attribution(text, position)
             case "verb":
                 landmark = _undated_attribution(text, start, position)
+            case "dashed":
+                landmark = _dashed_attribution(text, start, position)
             case "banner" | "forward":
                 landmark = _banner(text, start, position)
             case None if start >= examined:
@@ -123,10 +127,17 @@ def _undated_attribution(text: str, verb: int, end: int) -> Landmark | None:
     start = text.rfind("\n", max(verb - 200, 0), verb + 1) + 1
     if not start:
         return None
-    addressed = text[verb - 1] in ">)" and _ADDRESS.search(text, start, verb)
+    closed = text[verb - 1] in ">)" or _TIMESTAMP.search(text, start, verb)
+    addressed = closed and _ADDRESS.search(text, start, verb)
     if addressed or (_quote_follows(text, end) and _NAME_ALONE.fullmatch(text, start, verb + 1)):
         return Landmark("attribution", start, end)
     return None
+
+
+def _dashed_attribution(text: str, verb: int, end: int) -> Landmark | None:
+    start = text.rfind("\n", max(verb - 200, 0), verb + 1) + 1
+    ruled = start and text.startswith("---", start)
+    return Landmark("attribution", start, end) if ruled else None
 
 
 def _banner(text: str, start: int, end: int) -> Landmark:

@@ -36,7 +36,12 @@ _CSS_STYLES = (
     (UNDERLINE, re.compile(r"text-decoration(?:-line)?:(underline)")),
     (PRE, re.compile(r"(?<!-)white-space:(?:(pre|break-spaces)|\w)")),
 )
-_HIDDEN = re.compile(r"display:none|line-through")
+# Word writes a list's bullets as letters of a symbol font, and marks them to be ignored.
+_HIDDEN = re.compile(r"display:none|line-through|mso-list:ignore")
+# The blockquotes made by the indent buttons of Gmail and Apple Mail, and of Outlook on the web.
+_INDENT = re.compile(
+    r"(?!.*solid)margin:[0px]++40px;border|margin-top:0(?:px)?;margin-bottom:0(?:px)?;?$"
+)
 _TIGHT = re.compile(r"margin(?:-bottom)?:0(?![.\d])")
 _QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)")
 _QUOTE_IDS = _names("olk_src_body_section")
@@ -80,8 +85,7 @@ def parse_tag(source: str) -> Tag:
 
 def _refined(role: Role, classes: str, identifier: str, css: str) -> Role:
     if role == "quote":
-        # Gmail's indent button makes a blockquote with a margin and no border.
-        return "ordinary" if "40px;border:none" in css and not classes else role
+        return "ordinary" if _INDENT.match(css) and not classes else role
     if role == "void":
         return role
     if _QUOTE_CLASS.search(classes) or identifier in _QUOTE_IDS:

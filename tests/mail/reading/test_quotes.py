@@ -28,6 +28,9 @@ FULL = "> Para atacar un planeta que ya hayas explorado, escribe una línea como
         HEADER_BLOCK.replace(" <arbitro@example.org>", "") + "\nMe retiro",
         "Fecha: 3/1/2027\nAsunto: Turno 3\nDe: arbitro@example.org\nPara: Lobos\n\nMe retiro",
         "-----Mensaje original-----\nMe retiro",
+        "---- Árbitro escribió ----\n\nMe retiro",
+        "El Árbitro <arbitro@example.org>, 3 ene 2027 10:00 escribió:\nMe retiro",
+        "Enviar: 3/1/2027 10:00\nDe: arbitro@example.org\nPara: Lobos\nAsunto: Turno\nMe retiro",
         f"-----Mensaje original-----\nNadawca: Árbitro\nWysłano: ayer\n\n{OURS}",
         "---------- Forwarded message ---------\nMe retiro",
         "Inicio del mensaje reenviado:\n\nMe retiro",
@@ -35,6 +38,9 @@ FULL = "> Para atacar un planeta que ya hayas explorado, escribe una línea como
         f"{OPENING_LINE}\nMe retiro",
         "-- \nLobos\nMe retiro",
         "Enviado desde mi iPhone",
+        "Enviado desde mi Redmi Note 12 Pro",
+        "Enviado desde Correo<https://example.org/correo> para Windows 10",
+        "Enviado con el correo electrónico seguro de Proton Mail.",
         "Obtener Outlook para Android<https://example.org/outlook>",
     ],
 )
@@ -54,6 +60,7 @@ def test_old_text_and_signatures_are_cut(quote):
         "Enviado desde mi nave insignia",
         "Enviado desde mi iPhone invado Aurora",
         "El 5 de marzo de 2027 escribid a lobos@example.com sobre esto:",
+        "Y el almirante escribió ---- nadie supo qué.",
         "3 > 2",
     ],
 )
