@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pbem.games.contract import Command, Order, Override, Seat
+from pbem.games.contract import Command, Seat
 from pbem.orders.lattice import HEDGES, Edge
-from pbem.orders.master import MasterCommand
 from pbem.orders.pieces import Piece
-from pbem.orders.sentences import DENIALS, SHORT, Sentence
+from pbem.orders.sentences import CHANGES, DENIALS, SHORT, Sentence
 from pbem.orders.vocabulary import Fit
 
 
@@ -18,6 +17,10 @@ class Subject:
     # Empty for any kind.
     kinds: frozenset[type[Command]] = frozenset()
     names: frozenset[str] = frozenset()
+    # If there are any, one of these names is needed too.
+    among: frozenset[object] = frozenset()
+    # Only those that have an amount.
+    counted: bool = False
 
     @classmethod
     def of(cls, piece: Piece) -> "Subject":
@@ -25,8 +28,12 @@ class Subject:
         return cls(kinds, frozenset(e.value for e in piece.arguments if isinstance(e.value, str)))
 
     def fits(self, command: Command) -> bool:
-        kind = not self.kinds or type(command) in self.kinds
-        return kind and self.names <= set(_leaves(command.model_dump()))
+        if self.kinds and type(command) not in self.kinds:
+            return False
+        leaves = list(_leaves(command.model_dump()))
+        if self.counted and not any(type(leaf) is int and leaf for leaf in leaves):
+            return False
+        return self.names <= set(leaves) and not (self.among and self.among.isdisjoint(leaves))
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ class Bearing:
     retracts: bool = False
     # What it denies or takes back, wherever that is in the mail.
     denies: tuple[Subject, ...] = ()
+    # It corrects an order above it, and so is not the rest of one.
+    amends: bool = False
     # It takes back all that the mail has said so far.
     disowns: bool = False
     # It puts the lines under it in doubt.
@@ -79,20 +88,34 @@ def denied(sentence: Sentence) -> Iterator[Subject]:
     if sentence.question or not sentence.gaps:
         return
     denial = not sentence.hedges.isdisjoint(("RETRACTION", *DENIALS))
-    orders = [piece for piece in sentence.pieces if piece.is_a(Order, Override, MasterCommand)]
-    if denial:
-        yield from map(Subject.of, orders)
+    puts_off = not sentence.hedges.isdisjoint(("CONDITION", "OTHER_TIME"))
     withdraws = sentence.mentions(("CANCEL", "RETRACTION", "LEAVING"))
     short = len(sentence.gaps) <= SHORT
+    for piece in sentence.pieces:
+        recalled = sentence.line.has_article(piece.start) and (puts_off or withdraws)
+        if piece.is_a(*CHANGES) and (denial or recalled):
+            yield Subject.of(piece)
+            for player in (edge for edge in piece.edges if edge.type == "PLAYER"):
+                yield from _his_holdings(player, sentence, Subject.of(piece).kinds)
     amends = short and any("NUMBER" in sentence.line.types[gap.start] for gap in sentence.gaps)
-    doubts = denial or amends or not sentence.hedges.isdisjoint(("CONDITION", "OTHER_TIME"))
-    for name in _loose_names(sentence):
+    doubts = denial or amends or puts_off or (short and sentence.mentions(("THE_MATTER",)))
+    for name in loose_names(sentence):
         # Players are talked about all the time, so less of that talk bears on an order.
         if withdraws or (denial and short if name.type == "PLAYER" else doubts):
             yield Subject(names=frozenset({name.value}))
+        if withdraws and name.type == "PLAYER":
+            yield from _his_holdings(name, sentence)
 
 
-def _loose_names(sentence: Sentence) -> Iterator[Edge]:
+def _his_holdings(
+    player: Edge, sentence: Sentence, kinds: frozenset[type[Command]] = frozenset()
+) -> Iterator[Subject]:
+    """An order against what a player holds does not name him."""
+    if holdings := sentence.line.names.holdings(player.value):
+        yield Subject(kinds, among=holdings)
+
+
+def loose_names(sentence: Sentence) -> Iterator[Edge]:
     """The names, even misspelt, that are no part of an attempt at a command."""
     line = sentence.line
     used = {at for piece in sentence.attempts for at in range(piece.start, piece.end)}
@@ -106,6 +129,15 @@ def _loose_names(sentence: Sentence) -> Iterator[Edge]:
 def _disowns(sentence: Sentence) -> bool:
     if not sentence.gaps or sentence.question:
         return False
+    # "La primera no" counts lines in a way that cannot be checked.
+    denial = not sentence.hedges.isdisjoint(("RETRACTION", *DENIALS))
+    if (
+        denial
+        and len(sentence.gaps) <= 2
+        and not sentence.pieces
+        and sentence.mentions(("ORDINAL",))
+    ):
+        return True
     return sentence.mentions(("DISOWNING",)) or (
         sentence.quotes and sentence.mentions(("BACK_POINTER",))
     )

@@ -6,6 +6,8 @@ from pbem.orders.dates import day_of, span_of
 from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
 from pbem.orders.reading import Situation
 
+_LONGEST_RANGE = 30
+
 
 def proper_name(form: Form, command: Command) -> Command:
     """A command that names something, if the name was marked as one and is not just more talk."""
@@ -21,8 +23,22 @@ def another_player(situation: Situation) -> Seat:
 
 
 def _cancel(form: Form, _: Situation) -> list[Command]:
+    # "Borra 2 órdenes" says how many, and not which.
+    if [edge.type for edge in form.edges()][-2:] == ["NUMBER", "ORDER"]:
+        raise Doubt(problems.WhichOrder(), examples=[commands.Cancel(number=1)])
     numbers = form.all("NUMBER") + form.all("ORDINAL")
     return [commands.Cancel(number=number) for number in numbers]
+
+
+def _cancel_range(form: Form, _: Situation) -> list[Command]:
+    first, last = form.all("NUMBER")
+    if not 0 < last - first < _LONGEST_RANGE:
+        raise Misfit
+    return [commands.Cancel(number=number) for number in range(first, last + 1)]
+
+
+def _as_before(_form: Form, _: Situation) -> Command:
+    raise Doubt(problems.NotRepeated())
 
 
 def _story(form: Form, _: Situation) -> Command:
@@ -80,6 +96,8 @@ BUILDERS: dict[str, Builder] = {
     "ready": always(commands.Ready),
     "wait": always(commands.Wait),
     "cancel": _cancel,
+    "cancel_range": _cancel_range,
+    "as_before": _as_before,
     "cancel_all": always(commands.CancelAll),
     "yes": always(commands.Yes),
     "no": always(commands.No),

@@ -26,6 +26,8 @@ from pbem.resources import read_text
 # What a command may hold between any two of its terminals.
 _SKIPPED_WORDS = frozenset({"FILLER", "ADD", "THEIR"})
 _SKIPPED = _SKIPPED_WORDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE"}
+# These are never passed over where the rule has a place for them.
+_TELLING = frozenset({"COLON", "THEIR"})
 _END = cast(Token, Edge("$END", 0, 0))
 
 Parser = ParserState[Any]
@@ -181,8 +183,7 @@ def _offers(line: Lattice, start: int, wanted: Container[str], *, skip: bool) ->
         for edge in line.edges[at]:
             if edge.type in wanted:
                 yield edge
-            # A colon that the rule has a place for is never passed over.
-            passed = edge.type in _SKIPPED and not (edge.type == "COLON" and "COLON" in wanted)
+            passed = edge.type in _SKIPPED and not (edge.type in _TELLING and edge.type in wanted)
             if skip and passed and edge.fit <= Fit.TYPO:
                 reached[edge.end] = free and edge.type in ("COLON", "DASH")
         if not reached:

@@ -79,6 +79,10 @@ class Lattice:
         """Whether there is punctuation at a position, or it is outside the line."""
         return not 0 <= at < self.size or self.words[at].key in MARKS
 
+    def has_article(self, at: int) -> bool:
+        """Whether the word at a position comes after a definite article."""
+        return at > 0 and "ARTICLE" in self.types[at - 1]
+
     def is_proper_name(self, edge: Edge) -> bool:
         """Whether it is one of the writer's names, in words that together mean nothing else."""
         words = self.words[edge.start : edge.end]
@@ -178,10 +182,8 @@ class Lattice:
         return numbers[-1:]
 
     def _exactly(self, terminal: str, at: int) -> Edge | None:
-        for edge in self.edges[at]:
-            if edge.type == terminal and not edge.fit:
-                return edge
-        return None
+        found = (edge for edge in self.edges[at] if edge.type == terminal and not edge.fit)
+        return max(found, key=lambda edge: edge.end, default=None)
 
     def _add_names(self) -> None:
         for at, word in enumerate(self.words):

@@ -105,6 +105,8 @@ class Letter:
         both_stand = first.clean and second.clean
         if (_opener(second) and first.clean) or (not wrapped and (silent or both_stand)):
             return None
+        if second.bearing.amends and first.clean and not wrapped:
+            return None
         joined = undecorated(f"{text} {following}")
         verdict = self._reader.verdict(joined)
         if _opener(second) and not verdict.clean:
@@ -173,7 +175,7 @@ class Letter:
         for index in sorted(taken, reverse=True):
             each = self._understood.pop(index)
             both = replace(each, rows=each.rows + rows, typed=f"{each.typed} … {text}")
-            self._unread.append(_asked(both, problems.Retracted()))
+            self._unread.append(_asked(both, problems.TakenBack()))
         if not taken:
             return verdict
         understood = [
@@ -205,9 +207,10 @@ class Letter:
         return [index for index in open_to_doubt if index >= count - self._latest]
 
     def _cancels_unlisted(self, understood: Understood) -> bool:
-        """Whether it cancels a number that no receipt had, and so may mean a line of this mail."""
+        """Whether it cancels all, or a number that no receipt had, and so may mean this mail."""
         command = understood.command
-        return isinstance(command, Cancel) and command.number > self._reader.pending
+        unlisted = isinstance(command, Cancel) and command.number > self._reader.pending
+        return unlisted or isinstance(command, CancelAll)
 
     def _give_prose(
         self, opener: Command, understood: list[Understood], unread: list[Unread]

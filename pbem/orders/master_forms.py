@@ -64,7 +64,11 @@ def _set_die(form: Form, _: Situation) -> Command:
 
 
 def _cancel_for(form: Form, _: Situation) -> Command:
-    return master.CancelFor(seat=form.get("PLAYER"), number=form.get("NUMBER"))
+    cancel = master.CancelFor(seat=form.get("PLAYER"), number=form.get("NUMBER"))
+    # "Quita 2 a Toros" may take two of something from him.
+    if form.has("TO") and not (form.has("ORDER") or form.has("ARTICLE")):
+        raise Doubt(problems.UnclearAmount(), guesses=[cancel])
+    return cancel
 
 
 def _invite(form: Form, situation: Situation) -> Command:

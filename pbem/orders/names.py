@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeGuard
 
 from rapidfuzz import fuzz, process
 
+from pbem.games.contract import Seat
 from pbem.orders.vocabulary import Fit, Sense, Spelling, Trie, Vocabulary, alike
 from pbem.orders.words import MARKS, fold, keys
 
@@ -18,6 +19,8 @@ class Name(NamedTuple):
     value: object
     # How a part of it counts: PART is as good as the whole, TYPO is reported, None is no match.
     parts: Fit | None = None
+    # The player whose thing it names, so that talk of him may be talk of it.
+    owner: Seat | None = None
 
 
 class Names:
@@ -46,6 +49,13 @@ class Names:
 
     def knows(self, key: str) -> bool:
         return key in self._written
+
+    def values(self, terminal: str) -> frozenset[object]:
+        return frozenset(name.value for name in self._by_terminal[terminal].values())
+
+    def holdings(self, seat: Seat) -> frozenset[object]:
+        known = (name for names in self._by_terminal.values() for name in names.values())
+        return frozenset(name.value for name in known if name.owner == seat)
 
     def typos(self, key: str) -> list[Spelling]:
         return [Spelling(word, Fit.TYPO, self._written[word]) for word in alike(key, self._written)]

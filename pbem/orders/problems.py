@@ -73,6 +73,10 @@ class Retracted(Problem):
     """Something near it denies it, takes it back or puts it off."""
 
 
+class TakenBack(Problem):
+    """A later part of its mail withdraws or corrects it."""
+
+
 class UnderHeading(Problem):
     heading: str
 
@@ -83,6 +87,10 @@ class MaybeCancel(Problem):
 
 class WhichOrder(Problem):
     """It cancels something, and no single pending order fits."""
+
+
+class NotRepeated(Problem):
+    """It asks for the orders of an earlier turn again."""
 
 
 class BadDate(Problem):

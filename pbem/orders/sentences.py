@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from pbem.games.contract import Order, Query
+from pbem.games.contract import Order, Override, Query, Seat
 from pbem.orders.commands import No, Yes
 from pbem.orders.cover import GAPS, Cover, Step
 from pbem.orders.lattice import HEDGES, Edge, Lattice
+from pbem.orders.master import MasterCommand
 from pbem.orders.pieces import Piece
 from pbem.orders.vocabulary import Fit
 
+# The commands that it is costly to obey by mistake.
+CHANGES = (Order, Override, MasterCommand)
 DENIALS = ("NEGATION", "CANCEL")
 # A sentence with more gaps than this is prose, whatever verb it starts with.
 SHORT = 8
 
 
 class Sentence:
-    def __init__(self, steps: Sequence[Step], line: Lattice) -> None:
-        self.steps, self.line = steps, line
+    def __init__(self, steps: Sequence[Step], line: Lattice, writer: Seat) -> None:
+        self.steps, self.line, self._writer = steps, line, writer
         self.pieces = [step for step in steps if isinstance(step, Piece)]
         self.asides = [step for step in steps if isinstance(step, Edge)]
         self.gaps = [edge for edge in self.asides if edge.type in GAPS]
@@ -54,8 +57,14 @@ class Sentence:
     @property
     def _is_his_wish(self) -> bool:
         """Whether it has the writer's own troops for its subject: "que mis capítulos invadan"."""
-        return (
-            bool(self.gaps) and not self.hedges and "WISH" in self.line.types[self.steps[0].start]
+        first = self.steps[0]
+        if self.hedges:
+            return False
+        if not self.gaps:
+            return isinstance(first, Piece) and first.edges[0].type == "NUMBER"
+        return "WISH" in self.line.types[first.start] or any(
+            edge.type == "PLAYER" and edge.value == self._writer
+            for edge in self.line.edges[self.gaps[0].start]
         )
 
     def hedges_over(self, piece: Piece) -> list[Edge]:
@@ -69,6 +78,12 @@ class Sentence:
             if isinstance(step, Edge) and step.type in HEDGES:
                 found.append(step)
         return found
+
+    def only_leads_up_to(self, piece: Piece) -> bool:
+        """Whether the hedges over an order may be no more than a preamble: "mejor exploro"."""
+        return self.line.gives_a_command(piece.start) and all(
+            "PREAMBLE" in self.line.types[hedge.start] for hedge in self.hedges_over(piece)
+        )
 
     def mentions(self, terminals: Sequence[str]) -> bool:
         """Whether any of some terminals is among its words."""
@@ -98,15 +113,15 @@ class Sentence:
         return bool(self.pieces) or self.mentions(("NUMBER", *self.line.names.terminals))
 
 
-def sentences_of(cover: Cover, line: Lattice) -> Iterator[Sentence]:
+def sentences_of(cover: Cover, line: Lattice, writer: Seat) -> Iterator[Sentence]:
     """The sentences of a line. Their closing marks go with them, and an opening one starts none."""
     start = 0
     for index, step in enumerate(cover):
         if isinstance(step, Edge) and _closes(step.start, line) and not _closes(step.end, line):
-            yield Sentence(cover[start : index + 1], line)
+            yield Sentence(cover[start : index + 1], line, writer)
             start = index + 1
     if start < len(cover):
-        yield Sentence(cover[start:], line)
+        yield Sentence(cover[start:], line, writer)
 
 
 def _closes(at: int, line: Lattice) -> bool:

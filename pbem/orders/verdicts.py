@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.games.contract import Command, Order, Override, Query
+from pbem.games.contract import Command, Order, Query
 from pbem.orders import problems
+from pbem.orders.amendments import amending, is_restated
 from pbem.orders.bearing import Bearing, Subject, bearing_of, denied
 from pbem.orders.commands import Cancel
 from pbem.orders.cover import Cover, pieces_of
 from pbem.orders.lattice import FREE, Edge, Lattice
-from pbem.orders.master import MasterCommand
 from pbem.orders.pieces import Piece
 from pbem.orders.reading import Problem, Situation, Understood, Unread
-from pbem.orders.sentences import DENIALS, SHORT, Sentence, sentences_of
+from pbem.orders.sentences import CHANGES, DENIALS, SHORT, Sentence, sentences_of
 from pbem.orders.vocabulary import Fit
 
 # A line with more gaps than this is prose, whatever one of its sentences says.
@@ -42,7 +42,7 @@ class Judge:
     def __init__(self, line: Lattice, covers: Sequence[Cover], situation: Situation) -> None:
         self._line, self._situation = line, situation
         self._cover, self._rivals = covers[0], covers[1:]
-        self._sentences = list(sentences_of(self._cover, line))
+        self._sentences = list(sentences_of(self._cover, line, situation.writer))
         self._verdict = Verdict()
 
     def verdict(self) -> Verdict:
@@ -62,6 +62,8 @@ class Judge:
         if gaps:
             writer, gives = self._situation.writer, bool(verdict.understood)
             verdict.bearing = bearing_of(self._sentences, writer, gives_commands=gives)
+        if self._sentences:
+            verdict.bearing = amending(verdict.bearing, self._sentences[0])
         return verdict
 
     def _neighbours(self, index: int) -> Problem | None:
@@ -72,7 +74,7 @@ class Judge:
             if other.quotes:
                 return problems.Retracted()
         orders = [c for piece in self._sentences[index].pieces for c in piece.commands]
-        weighty = any(isinstance(each, Order | Override | MasterCommand) for each in orders)
+        weighty = any(isinstance(each, CHANGES) for each in orders)
         # What follows a result on its line is the start of the report.
         reports = any(isinstance(each, Order) and each.takes_prose for each in orders)
         for other in self._sentences[index + 1 :]:
@@ -108,9 +110,8 @@ class Judge:
     def _is_mentioned(self, piece: Piece) -> bool:
         """Whether an order is named as a thing already known: "el bombardeo de Aurora"."""
         kinds = [edge.type for edge in piece.edges]
-        definite = piece.start > 0 and "ARTICLE" in self._line.types[piece.start - 1]
         bare = len(kinds) == 3 and kinds[1] == "OF" and not piece.doubt
-        return definite and bare and piece.is_a(Order)
+        return self._line.has_article(piece.start) and bare and piece.is_a(Order)
 
     def _run_together(self, sentence: Sentence) -> bool:
         """Whether one piece may be a part of another, or what another is about."""
@@ -130,6 +131,9 @@ class Judge:
         typed = line.text if alone else line.typed(piece.start, piece.end)
         if doubt := piece.doubt:
             self._unread(typed, doubt.problem, doubt.guesses, doubt.examples)
+            return
+        if not alone and is_restated(piece, self._sentences):
+            self._unread(typed, problems.TakenBack(), piece.commands, ())
             return
         reasons = [e.value for e in sentence.asides if e.type == "REASON" and e.start >= piece.end]
         adds = self._adds(piece, last=piece is sentence.pieces[-1])
@@ -162,7 +166,7 @@ class Judge:
         hedges, rest = sentence.hedges, []
         for piece in sentence.attempts:
             over = {hedge.type for hedge in sentence.hedges_over(piece)}
-            if "CONDITION" in hedges or not over:
+            if "CONDITION" in hedges or not over or sentence.only_leads_up_to(piece):
                 rest.append(piece)
             elif over <= set(DENIALS) and not sentence.question:
                 self._cancel(sentence, piece, insist="CANCEL" in over)

@@ -20,7 +20,8 @@ def _names(situation: Situation) -> Iterator[Name]:
             yield Name("PLAYER", player.legion, seat, Fit.PART)
         if player.homeworld and seat == situation.writer:
             yield Name("PLANET", "@home", player.homeworld)
-    yield from (Name("PLANET", planet, planet, Fit.TYPO) for planet in view.planets)
+    for name, planet in view.planets.items():
+        yield Name("PLANET", name, name, Fit.TYPO, planet.owner)
     yield from (Name("SEGMENTUM", segmentum, segmentum) for segmentum in view.segmenta)
     yield from (Name("SKILL", skill, skill, Fit.PART) for skill in rules.skills.names)
     yield from (Name("NATIVES", natives, natives, Fit.PART) for natives in rules.natives)

@@ -50,6 +50,12 @@ def _trade(form: Form, situation: Situation) -> Command:
         raise Doubt(problems.MissingTarget(), examples=[deal])
     if form.has("number"):
         raise Doubt(problems.UnclearAmount(), guesses=[deal, _deal(form, situation, "chapters")])
+    # "Sus 3$ por mis 2 Capítulos" names first what it asks for.
+    sides = form.split("EXCHANGE")
+    given = sides[-1] if form.has("BUY") else sides[0]
+    if isinstance(deal, orders.Offer) and len(sides) == 2 and given.has("THEIR"):
+        turned = orders.Offer(to=deal.to, gives=deal.asks, asks=deal.gives)
+        raise Doubt(problems.Ambiguous(), guesses=[turned])
     # Chapters that are sent to a player may be meant to fight for him, or against him.
     if form.has("SEND_GOODS") and (form.has("chapters") or form.has("planet")):
         raise Doubt(problems.Ambiguous(), guesses=[deal])

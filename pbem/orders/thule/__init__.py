@@ -15,8 +15,8 @@ from pbem.resources import GRAMMAR, TEMPLATES
 def _names(situation: Situation) -> Iterator[Name]:
     view: View = situation.view
     rules: ThuleRules = situation.rules
-    for name in view.hexes:
-        yield Name("HEX", name, name)
+    for name, cell in view.hexes.items():
+        yield Name("HEX", name, name, owner=cell.owner)
         yield Name("HEX", f"{name[0]} {name[1:]}", name)
     yield from (Name("CARD", card.name, key) for key, card in rules.events.items())
     yield from (Name("BUILDING", each.name, key) for key, each in rules.buildings.items())

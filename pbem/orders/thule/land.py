@@ -34,6 +34,11 @@ def _claim(form: Form, situation: Situation) -> list[Command]:
     return _lots(form, situation, orders.Claim)
 
 
+def _settle(form: Form, _: Situation) -> list[Command]:
+    kind, name = orders.Conquer if form.has("CONQUER") else orders.Claim, form.get("HEX")
+    return [kind(hexes=(name,)), orders.Build(building=Building(form.get("BUILDING")), hex=name)]
+
+
 def _land(form: Form, _: Situation) -> Command:
     hexes = (form.get("HEX"),)
     either = [orders.Claim(hexes=hexes), orders.Conquer(hexes=hexes)]
@@ -70,6 +75,7 @@ BUILDERS: dict[str, Builder] = {
     "territory": lambda form, _: orders.ChooseTerritory(hexes=tuple(form.all("HEX"))),
     "claim": _claim,
     "conquer": lambda form, situation: _lots(form, situation, orders.Conquer),
+    "settle": _settle,
     "land": _land,
     "build": _build,
     "upgrade": _upgrade,
