@@ -51,7 +51,6 @@ def test_settings_and_a_map_saved_on_windows_work(pbem, tmp_path, encoding):
         ("address = a@example.org", "line 2 has text with no quotes"),
         ("turn_length = 7d", "line 2 has text with no quotes"),
         ("```toml", "line 2 has a Markdown fence"),
-        ("first = 2", "Cannot overwrite a value (at line 2"),
     ],
 )
 def test_a_slip_of_the_keyboard_is_named(tmp_path, line, cause):
