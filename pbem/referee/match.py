@@ -118,10 +118,10 @@ class Match:
     @property
     def deadline(self) -> datetime | None:
         """When the current wait ends by itself."""
-        if self.table.review:
-            return self.table.review.until
         if self.table.pause or self.stage.over:
             return None
+        if self.table.review:
+            return self.table.review.until
         return self.table.closing_at or self.stage.deadline
 
     @property
@@ -247,4 +247,5 @@ class Match:
                 chair = self.chair(seat)
                 chair.missed = 0 if chair.active else chair.missed + 1
                 chair.active = False
+                chair.forget_before(stage.turn)
         table.revision, table.correcting = 0, False

@@ -24,7 +24,8 @@ def check_name(edition: Edition, table: Table, name: str) -> NameUnfit | None:
     if not _NAME.fullmatch(name):
         return NameUnfit(name=name, why="form")
     reserved = str(edition.wording.shared("reserved_names")()).split()
-    taken = {fold(each) for each in (*table.chairs, *reserved)}
+    seats = (seat for seat, chair in table.chairs.items() if not chair.uninvited)
+    taken = {fold(each) for each in (*seats, *reserved)}
     return NameUnfit(name=name, why="taken") if fold(name) in taken else None
 
 

@@ -1,9 +1,10 @@
 """How a stage closes: early when all are ready, and by way of the master if he reviews it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from pbem.games.contract import EVERYONE, MASTER, Refusal, Seat, Step
-from pbem.games.dice import LOT_SIDES, derive
+from pbem.games.dice import LOT_SIDES, Roll, derive
 from pbem.games.moves import Close
 from pbem.referee.documents.table import Review
 from pbem.referee.facts.mails import Preview
@@ -48,10 +49,15 @@ def close(match: Match, *, forced: bool) -> Refusal | None:
     return outcome if isinstance(outcome, Refusal) else None
 
 
-def open_review(match: Match) -> None:
+def open_review(match: Match, published: Sequence[Roll] = ()) -> None:
+    rolls = [roll for roll in published if roll.sides < LOT_SIDES]
     match.table.epoch += 1
     match.table.closing_at = None
-    match.table.review = Review(until=match.now + REVIEW)
+    match.table.review = Review(
+        until=match.now + REVIEW,
+        dice=[(roll.label, roll.sides) for roll in rolls],
+        fixed={number: roll.value for number, roll in enumerate(rolls, 1) if roll.fixed},
+    )
     match.unsaved.preview = True
 
 

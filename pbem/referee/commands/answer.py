@@ -42,6 +42,8 @@ class Outcome:
     effects: Sequence[object] = ()
     # It waits to be confirmed.
     pending: bool = False
+    # It was not applied, because a command of the same mail failed.
+    voided: bool = False
 
     @property
     def command(self) -> Command:

@@ -10,6 +10,7 @@ from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
 from pbem.referee.commands.answer import Answer, Outcome, Submission
 from pbem.referee.documents.tickets import AddLines
+from pbem.referee.facts.notices import OrdersCameLate
 from pbem.referee.facts.refusals import (
     MatchIsOver,
     NewerOrdersStand,
@@ -84,7 +85,11 @@ def _offer_again(
     if lines and isinstance(obstacle, OrderIsLate):
         adding = match.edition.language.adding
         as_sent = (adding(line) if i.adds else line for i, line in zip(orders, lines, strict=True))
-        match.chair(seat).late = tuple(as_sent)
+        chair = match.chair(seat)
+        told = chair.late and chair.late_for == obstacle.turn
+        if match.table.review and obstacle.turn == match.stage.turn and not told:
+            match.tell(OrdersCameLate(to=(MASTER,), seat=seat))
+        chair.late, chair.late_for = tuple(as_sent), obstacle.turn
         answer.questions.append(AddLines(lines=lines, why="late", turn=obstacle.turn))
     elif lines and isinstance(obstacle, NewerOrdersStand):
         answer.questions.append(AddLines(lines=lines, why="superseded"))

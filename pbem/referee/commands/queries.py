@@ -78,7 +78,7 @@ def _master_standing(match: Match) -> MasterStanding:
     names = match.rules.setting_names
     return MasterStanding(
         players=[(seat, match.chair(seat).addresses[0]) for seat in table.players],
-        silent=match.silent,
+        silent=None if match.stage.sealed and table.blind(MASTER) else match.silent,
         ready=_ready(match),
         deputy=table.deputy,
         review_on=table.review_on,

@@ -2,7 +2,7 @@
 
 from datetime import datetime, time
 
-from pbem.games.contract import MASTER, Order, Refusal
+from pbem.games.contract import MASTER, Order, Refusal, Seat
 from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign
 from pbem.orders.reading import Understood
 from pbem.referee import roster
@@ -66,10 +66,19 @@ def _add_address(
         answer.refuse(item, refusal)
         return
     if address not in chair.addresses:
-        chair.addresses = [*chair.addresses[: _MOST_ADDRESSES - 1], address]
+        _make_room(match, mail.seat)
+        chair.addresses.append(address)
     chair.moving_to = address
     match.send(Outgoing(mail.seat, AddressAdded(address), address=address))
     answer.accept(item, AddressNoted(address))
+
+
+def _make_room(match: Match, seat: Seat) -> None:
+    """An address that two seats share is what shows that the master plays, so it stays."""
+    addresses = match.chair(seat).addresses
+    shared = {address for address, owner in match.table.addresses() if owner != seat}
+    if len(addresses) >= _MOST_ADDRESSES:
+        addresses.remove(max(reversed(addresses[1:]), key=lambda each: each not in shared))
 
 
 def note_contact(match: Match, mail: Submission) -> None:

@@ -1,13 +1,12 @@
 """Makes a seat's submission out of a mail, a held mail or a line typed at the console."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from pbem.games.contract import Seat
 from pbem.mail.addresses import split_tag
-from pbem.mail.reading import Letter, Line, read_letter
+from pbem.mail.reading import Letter, read_letter
 from pbem.referee.commands.answer import Submission
 from pbem.referee.documents.tickets import KEY, DidYouWrite, Ticket
 from pbem.referee.match import Match
@@ -85,7 +84,11 @@ def unkeyed(match: Match, seat: Seat, arrived: datetime) -> Ticket:
     return ticket
 
 
-def peek_held(match: Match, seat: Seat) -> Sequence[Line]:
-    number = match.chair(seat).held
-    row = match.session.get(InboxRow, number) if number else None
-    return read_letter(row.raw, match.house.limits.reading).lines if row else ()
+def peek_held(match: Match, seat: Seat) -> Submission | None:
+    """His last held mail, unless newer orders overtook it."""
+    chair = match.chair(seat)
+    row = match.session.get(InboxRow, chair.held) if chair.held else None
+    if row is None or (chair.ordered_at and chair.ordered_at > row.arrived):
+        return None
+    letter = read_letter(row.raw, match.house.limits.reading)
+    return from_letter(match, seat, letter, row.arrived, present(match, seat))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Command, Query, Seat
+from pbem.games.contract import Command, Order, Query, Seat
 from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.master import Announce
@@ -41,15 +41,21 @@ def read_stored(match: Match, seat: Seat, lines: Sequence[str]) -> Reading:
 def understand(match: Match, mail: Submission) -> tuple[Submission, Reading]:
     """The mail, with any attached orders moved into its text, and what it means."""
     reading = read(match, mail.seat, mail.lines, mail.subject)
-    if mail.ticket.thread:
-        return mail, _as_reply(mail, mail.ticket.thread, reading)
+    thread = mail.ticket.thread
     texts = [each for each in mail.attachments if each.lines]
-    if texts and not any(map(tells, reading.understood)):
+    if thread or any(map(tells, reading.understood)):
+        # A file goes out as it came, so one that holds orders gets the checks of typed text.
+        texts = [each for each in texts if _holds_secrets(read(match, mail.seat, each.lines))]
+    if texts:
         lines = [*mail.lines, *(line for each in texts for line in (Line(""), *each.lines))]
-        files = [each for each in mail.attachments if not each.lines]
+        files = [each for each in mail.attachments if each not in texts]
         mail = replace(mail, lines=lines, attachments=files)
-        reading = read(match, mail.seat, lines)
-    return mail, reading
+        reading = read(match, mail.seat, lines, mail.subject)
+    return mail, _as_reply(mail, thread, reading) if thread else reading
+
+
+def _holds_secrets(reading: Reading) -> bool:
+    return any(isinstance(i.command, Order) and i.command.secret for i in reading.understood)
 
 
 def _changes_something(command: Command) -> bool:

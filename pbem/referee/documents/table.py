@@ -31,6 +31,8 @@ class Chair(Record):
     # Only keys of this generation work.
     generation: int = 0
     gone: bool = False
+    # His invitation was undone, so the game never knew him and his name is free.
+    uninvited: bool = False
     absent_until: date | None = None
     # True after "ready", False after "wait".
     ready: bool | None = None
@@ -41,8 +43,10 @@ class Chair(Record):
     ordered_at: datetime | None = None
     # The lines of his last late mail, which the master may admit.
     late: tuple[str, ...] = ()
-    # His last mail that waits to be confirmed.
+    late_for: int = 0
+    # His last mail that waits to be confirmed, and the turn in which it came.
     held: int | None = None
+    held_in: int = 0
     # The key of the last question put to him, for an answer that replies to no mail.
     asked: str | None = None
     bounces: int = 0
@@ -57,6 +61,13 @@ class Chair(Record):
             window = self.windows[budget] = Window(since=now)
         window.used += 1
         return window.used
+
+    def forget_before(self, turn: int) -> None:
+        """Orders for an earlier turn are too old for the master to admit."""
+        if self.late_for < turn:
+            self.late = ()
+        if self.held_in < turn:
+            self.held = None
 
 
 class Pause(Value):

@@ -39,7 +39,7 @@ def seat_meant(match: Match, claim: Claim, letter: Letter) -> Seat:
 def hold(match: Match, claim: Claim, row: InboxRow, letter: Letter) -> None:
     assert row.id is not None
     chair, limit = match.chair(claim.seat), match.house.limits.confirmations_per_day
-    chair.held = row.id
+    chair.held, chair.held_in = row.id, match.stage.turn
     asked = chair.spend("confirmation", match.now, _DAY)
     if asked > limit:
         return

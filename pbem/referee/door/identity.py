@@ -76,7 +76,11 @@ def _is_one_use(claim: Claim) -> bool:
 def _without_key(session: Session, letter: Letter, seats: Sequence[AddressRow]) -> Claim | None:
     names = sorted({row.match for row in seats})
     tags = {tag.casefold() for tag in tags_in(letter)}
-    names = [name for name in names if name.casefold() in tags] or names
+    tagged = [name for name in names if name.casefold() in tags]
+    if not tagged and any(session.get(MatchRow, tag) for tag in tags_in(letter)):
+        # It is for a match in which he has no seat, and must not count in another.
+        return None
+    names = tagged or names
     if len(names) > 1:
         names = [name for name in names if not session.get_one(MatchRow, name).over] or names
     if not names:

@@ -82,9 +82,8 @@ def automatic(case: Case) -> Fate | None:
 
 def stranger(case: Case) -> Fate | None:
     """From nobody who has a seat."""
-    if case.claimed and case.letter.sender in case.match.chair(case.claimed.seat).addresses:
-        return Fate.STRANGER if case.match.chair(case.claimed.seat).gone else None
-    if case.claimed and case.proof == "key":
+    chair = case.match.chair(case.claimed.seat) if case.claimed else None
+    if chair and not chair.gone and (case.letter.sender in chair.addresses or case.proof == "key"):
         return None
     match = holding.match_of_stranger(case.session, case.house, case.letter, case.now)
     case.row.match = match.name if match else None
@@ -93,7 +92,6 @@ def stranger(case: Case) -> Fate | None:
         return Fate.STRANGER
     # With a live key it may be a player on another of his addresses, so the seat is asked.
     ticket = case.claimed and case.claimed.ticket
-    chair = case.match.chair(case.claim.seat) if ticket else None
     live = ticket and chair and not chair.gone and ticket.generation == chair.generation
     return None if live else Fate.STRANGER
 

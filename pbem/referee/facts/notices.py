@@ -80,6 +80,18 @@ class OrdersRevealed(Notice):
     by: Seat
 
 
+class OrdersCameLate(Notice):
+    """For a master who is reviewing the turn, and so can still admit them."""
+
+    seat: Seat
+
+
+class MasterSeatChanged(Notice):
+    """Whether he plays decides whether he sees secrets, so it never changes unannounced."""
+
+    plays: bool
+
+
 class OrdersTouched(Notice):
     """What everybody learns when the master gives, cancels or admits a player's orders."""
 
@@ -106,7 +118,7 @@ class UndoneLine(Notice):
 
 class DeputyRuled(Notice):
     seat: Seat
-    # Empty for an order given in a player's name, which is that player's secret.
+    # Empty if it holds a secret that the master may not see.
     line: str
 
 

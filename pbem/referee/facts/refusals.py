@@ -92,6 +92,10 @@ class StaleCommand(Refusal):
     turn: int
 
 
+class ConfirmFirst(Refusal):
+    pass
+
+
 class AlreadyBegun(Refusal):
     pass
 

@@ -90,7 +90,8 @@ class Standing:
 @dataclass(frozen=True)
 class MasterStanding:
     players: Sequence[tuple[Seat, str]]
-    silent: Sequence[Seat]
+    # None for a master who plays, while orders are sealed.
+    silent: Sequence[Seat] | None
     ready: Sequence[Seat]
     deputy: Seat | None
     review_on: bool

@@ -1,6 +1,7 @@
 """Correcting a whole stage: its dice under review, publishing it, and taking it back."""
 
 from pbem.games.contract import EVERYONE, Order, Refusal
+from pbem.games.dice import Roll
 from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, revive_move
 from pbem.orders import master as typed
 from pbem.referee.clock import closing, pausing
@@ -73,9 +74,17 @@ def _take_back(match: Match, reopen: bool) -> Refusal | None:
     if reopen:
         _reopen(match)
     else:
-        closing.open_review(match)
+        closing.open_review(match, _published_rolls(match))
     match.tell(TurnTakenBack(to=EVERYONE, turn=match.stage.turn, reopened=reopen))
     return None
+
+
+def _published_rolls(match: Match) -> list[Roll]:
+    """Those of the stage that was just taken back. "The same dice" includes any that he set."""
+    opened, ended = matches.snapshots(match.session, match.name, undone_too=True, last=2)
+    rows = matches.journal(match.session, match.name, after=opened.number)
+    entries = (Entry.model_validate_json(row.entry) for row in rows if row.number <= ended.number)
+    return [roll for entry in entries if entry.report is not None for roll in entry.rolls]
 
 
 def _last_snapshot(match: Match) -> tuple[SnapshotRow, Snapshot] | None:
@@ -91,13 +100,15 @@ def _restore_last(match: Match) -> Refusal | None:
     if last is None:
         return NoTurnToTakeBack()
     row, snapshot = last
-    turn = match.stage.turn
+    turn, place = match.stage.turn, match.stage.place
     plans = {seat: list(match.plan(seat)) for seat in match.table.players}
     outcome = match.play(Restore(state=snapshot.before))
     if isinstance(outcome, Refusal):
         return outcome
     match.unsaved.undone.append(row.number)
     match.begin_wait()
+    # These overrides went with their stage, and must not be undone again when it comes back.
+    match.table.undoable = [each for each in match.table.undoable if each.place != place]
     match.table.revision = snapshot.revision + 1
     if snapshot.turn != turn:
         # The turn's close will count who missed it again.
@@ -112,7 +123,11 @@ def _carry_over(match: Match, since: int, plans: dict[str, list[Order]]) -> None
     for stored in matches.journal(match.session, match.name, after=since):
         entry = Entry.model_validate_json(stored.entry)
         move = entry.move and revive_move(match.game, entry.move)
-        if isinstance(move, CreditStory | Join | Leave):
+        if isinstance(move, Join | Leave):
+            # The master may have undone it since, and the table knows who really sits at it.
+            if isinstance(move, Join) == (move.seat in match.table.players):
+                match.play(move, at=entry.at)
+        elif isinstance(move, CreditStory):
             match.play(move, at=entry.at)
         elif isinstance(move, Give) and not move.order.secret and move.seat in plans:
             plans[move.seat].append(move.order)

@@ -14,7 +14,7 @@ from pbem.referee.clock.closing import planned_lines
 from pbem.referee.commands.answer import Answer
 from pbem.referee.commands.ordering import give_orders, withdraw_line
 from pbem.referee.commands.submissions import peek_held
-from pbem.referee.commands.understanding import read, read_stored
+from pbem.referee.commands.understanding import narrative_rows, read_stored, understand
 from pbem.referee.facts.notices import OrderedFor, OrdersRevealed, OrdersTouched
 from pbem.referee.facts.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
 from pbem.referee.facts.remarks import AllOrders
@@ -54,13 +54,17 @@ def admit(bench: Bench, command: typed.AdmitOrders) -> Refusal | None:
     if refusal := bench.check_seated(seat):
         return refusal
     chair = match.chair(seat)
+    items: list[Understood] = []
     if chair.late:
-        reading = read_stored(match, seat, chair.late)
+        items += read_stored(match, seat, chair.late).understood
         chair.late = ()
-    else:
-        reading = read(match, seat, peek_held(match, seat))
-        chair.held = None
-    items = [item for item in reading.understood if isinstance(item.command, Order)]
+    elif held := peek_held(match, seat):
+        held, reading = understand(match, held)
+        prose = narrative_rows(held, reading)
+        items += (i for i in reading.understood if not (i.rows and i.rows[0] in prose))
+        # If he confirms the mail after all, its orders must not count twice.
+        chair.held, chair.ordered_at = None, match.now
+    items = [item for item in items if isinstance(item.command, Order)]
     if not items:
         return NothingToAdmit(seat=seat)
     return _give(bench, seat, items)

@@ -30,7 +30,9 @@ def invite(bench: Bench, command: typed.Invite) -> Refusal | None:
     )
     if refusal:
         return refusal
-    match.table.chairs[name] = Chair(addresses=[address])
+    # The keys of an invitation that was undone must not come back to life.
+    generation = match.chair(name).generation + 1 if name in match.table.chairs else 0
+    match.table.chairs[name] = Chair(addresses=[address], generation=generation)
     outcome = match.play(Join(seat=name))
     if isinstance(outcome, Refusal):
         return outcome

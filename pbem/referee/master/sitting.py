@@ -4,25 +4,31 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pbem.games.contract import EVERYONE, MASTER, Command, Override, Refusal
+from pbem.games.contract import EVERYONE, MASTER, Command, Override, Query, Refusal
 from pbem.games.moves import Overrule
 from pbem.orders import master as typed
 from pbem.orders.reading import Understood
 from pbem.referee.clock.closing import planned_lines
 from pbem.referee.commands.answer import Answer, Outcome, Submission
 from pbem.referee.documents.journal import Ruling
-from pbem.referee.facts.notices import Because, DeputyRuled, Notice
-from pbem.referee.facts.refusals import KeyNeeded, MatchIsOver, OnlyForTheMaster, StaleCommand
+from pbem.referee.facts.notices import Because, DeputyRuled, MasterSeatChanged, Notice
+from pbem.referee.facts.refusals import (
+    ConfirmFirst,
+    KeyNeeded,
+    MatchIsOver,
+    OnlyForTheMaster,
+    StaleCommand,
+)
 from pbem.referee.master import corrections, orders, people, settings, timing, undoing
 from pbem.referee.master.bench import Bench
 from pbem.referee.match import Match
 from pbem.referee.relays import without_keys
 
 # These end a stage, so each needs the very stage that the master was looking at.
-_ENDINGS = (typed.Begin, typed.Resolve, typed.Publish, typed.UndoTurn, typed.ReopenTurn)
-# These mean something else in another stage of the same turn.
-_OF_A_STAGE = (typed.Extend, typed.SetDeadline, typed.SetDie)
-_TIMELESS = (typed.Announce, typed.Invite, typed.Substitute)
+_ENDINGS = (typed.Begin, typed.Resolve, typed.UndoTurn, typed.ReopenTurn)
+# These mean something else in another stage of the same turn, unless the same mail opened it.
+_OF_A_STAGE = (typed.Extend, typed.SetDeadline, typed.SetDie, typed.Publish)
+_TIMELESS = (typed.Invite, typed.Substitute)
 _ADDRESS = re.compile(r"[^\s@]*@[^\s@]+")
 
 
@@ -42,19 +48,28 @@ def sit(
         return rest
     bookmark, epoch, asked = match.bookmark(), match.table.epoch, list(answer.questions)
     numbered = dict(planned_lines(match))
-    outcomes = [
-        _apply(Bench(match, mail.seat, answer, numbered, item.reason), mail, item, epoch)
-        for item in commands
-    ]
-    slips = answer.unread or (mail.seat == MASTER and answer.refused)
-    if slips or any(outcome.refusal for outcome in outcomes):
-        match.rewind(bookmark)
-        answer.void, answer.questions = True, asked
-        answer.outcomes += [Outcome(each.understood, each.refusal) for each in outcomes]
-        return rest
     announcements = [item for item in commands if isinstance(item.command, typed.Announce)]
-    answer.outcomes += [each for each in outcomes if each.understood not in announcements]
-    return [*rest, *announcements]
+    outcomes: list[Outcome] = []
+    for item in commands:
+        if item in announcements:
+            continue
+        if any(each.pending for each in outcomes):
+            # He means it for the turn that he is taking back, which is not the open one yet.
+            outcomes.append(Outcome(item, ConfirmFirst()))
+        else:
+            bench = Bench(match, mail.seat, answer, numbered, item.reason)
+            outcomes.append(_apply(bench, mail, item, epoch))
+    slips = answer.unread or (mail.seat == MASTER and answer.refused)
+    if not slips and not any(outcome.refusal for outcome in outcomes):
+        answer.outcomes += outcomes
+        return [*rest, *announcements]
+    match.rewind(bookmark)
+    answer.void, answer.questions = True, asked
+    # A deputy's own play stands. The master's messages may speak of what was not done.
+    stands = [i for i in rest if mail.seat != MASTER or isinstance(i.command, Query)]
+    outcomes += [Outcome(item) for item in (*announcements, *rest) if item not in stands]
+    answer.outcomes += [Outcome(each.understood, each.refusal, voided=True) for each in outcomes]
+    return stands
 
 
 def _barred(match: Match, mail: Submission) -> Refusal | None:
@@ -66,14 +81,11 @@ def _barred(match: Match, mail: Submission) -> Refusal | None:
 
 def _apply(bench: Bench, mail: Submission, item: Understood, epoch: int) -> Outcome:
     match, command = bench.match, item.command
-    if isinstance(command, typed.Announce):
-        return Outcome(item)
     if refusal := _out_of_time(match, mail, command, epoch):
         return Outcome(item, refusal)
     bookmark, before = match.bookmark(), undoing.overridable(match)
-    line = match.line(command)
-    ruling = Ruling(by=bench.seat, line=_public(line), reason=_public(item.reason))
-    match.journal(ruling=ruling)
+    line, played = _public(match.line(command)), match.table.master_plays
+    match.journal(ruling=Ruling(by=bench.seat, line=line, reason=_public(item.reason)))
     first, asked = len(match.unsaved.news), len(bench.answer.questions)
     if refusal := _run(bench, command):
         match.rewind(bookmark)
@@ -85,22 +97,24 @@ def _apply(bench: Bench, mail: Submission, item: Understood, epoch: int) -> Outc
     caused = match.unsaved.news[first:]
     if caused and item.reason:
         match.tell(Because(to=EVERYONE, reason=without_keys(item.reason)))
+    if match.table.master_plays != played:
+        match.tell(MasterSeatChanged(to=EVERYONE, plays=not played))
     if bench.seat != MASTER:
-        shown = "" if isinstance(command, typed.OnBehalf) else ruling.line
-        match.tell(DeputyRuled(to=(MASTER,), seat=bench.seat, line=shown))
+        secret = match.table.master_plays and undoing.told_in_full(command, caused)
+        match.tell(DeputyRuled(to=(MASTER,), seat=bench.seat, line="" if secret else line))
     match.unsaved.preview |= match.table.review is not None and bool(caused or bench.remarks)
-    if isinstance(command, (*_ENDINGS, typed.End)):
+    if isinstance(command, (*_ENDINGS, typed.Publish, typed.End)):
         # What follows from it in the game comes in the digest.
         notices = (e for e in match.unsaved.news[first:] if isinstance(e, Notice))
         return Outcome(item, effects=[notice for notice in notices if notice.seen_by(MASTER)])
     if not isinstance(command, typed.Undo):
-        undoing.remember(match, line, before, caused)
+        undoing.remember(match, command, line, before, caused)
     seen = [e for e in match.unsaved.news[first:] if e.seen_by(MASTER) or not bench.blind]
     return Outcome(item, effects=[*seen, *bench.remarks])
 
 
 def _public(text: str) -> str:
-    """The journal ends up in every player's hands."""
+    """Players read the journal in the end, and a line as soon as it is undone."""
     return _ADDRESS.sub("…", without_keys(text))
 
 

@@ -7,15 +7,17 @@ are put back, and only while they still hold what it wrote.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pbem.games.contract import EVERYONE, MASTER, Event, Refusal
+from pbem.games.contract import EVERYONE, MASTER, Audience, Command, Event, Refusal
 from pbem.games.moves import Restore
 from pbem.orders import master as typed
 from pbem.referee.documents.table import Change, Table, Undoable
+from pbem.referee.facts.mails import Goodbye
 from pbem.referee.facts.notices import Undone, UndoneLine
 from pbem.referee.facts.refusals import NothingToUndo, TooLateToUndo
 from pbem.referee.master.bench import Bench
 from pbem.referee.master.settings import with_settings
 from pbem.referee.match import Match
+from pbem.referee.outgoing import Outgoing
 
 Document = dict[str, Any]
 
@@ -25,31 +27,43 @@ _OF_THE_TABLE: Any = {
     "review_on": True,
     "pause": True,
     "review": {"until", "fixed"},
-    "chairs": {"__all__": {"addresses", "gone"}},
+    "chairs": {"__all__": {"addresses", "gone", "uninvited"}},
 }
+# Players change these too. An undo puts them back only if they have not, and never fails on them.
+_OF_A_PLAYER = {"ready", "late", "held", "ordered_at"}
 
 
 def overridable(match: Match) -> Document:
     """All that an override can change."""
+    chairs = match.table.chairs.items()
     return {
+        "players": {
+            seat: chair.model_dump(mode="json", include=_OF_A_PLAYER) for seat, chair in chairs
+        },
         "state": match.state.model_dump(mode="json"),
         "settings": match.rules.settings.model_dump(mode="json"),
         "table": match.table.model_dump(mode="json", include=_OF_THE_TABLE),
     }
 
 
-def remember(match: Match, line: str, before: Document, caused: Sequence[Event]) -> None:
+def remember(
+    match: Match, command: Command, line: str, before: Document, caused: Sequence[Event]
+) -> None:
     changes = tuple(_differences(before, overridable(match), ()))
-    if not changes and not caused:
+    # What was seen cannot be unseen, so the override before it is still the last one.
+    if isinstance(command, typed.RevealOrders) or not (changes or caused):
         return
-    told = {seat for event in caused for seat in event.to or ()}
-    undoable = Undoable(
-        line=line,
-        place=match.stage.place,
-        affected=tuple(sorted(told - {MASTER})) if told or not caused else None,
-        changes=changes,
-    )
+    affected = told_in_full(command, caused)
+    undoable = Undoable(line=line, place=match.stage.place, affected=affected, changes=changes)
     match.table.undoable = [*match.table.undoable, undoable][-_REMEMBERED:]
+
+
+def told_in_full(command: Command, caused: Sequence[Event]) -> Audience:
+    """The players who may read a command's line."""
+    if isinstance(command, typed.OnBehalf):
+        return (command.seat,)
+    told = {seat for event in caused for seat in event.to or ()}
+    return tuple(sorted(told - {MASTER})) if told or not caused else EVERYONE
 
 
 def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
@@ -59,26 +73,32 @@ def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
     last, document = match.table.undoable.pop(), overridable(match)
     if last.place != match.stage.place:
         return TooLateToUndo(instead=(typed.UndoTurn(),))
-    if not all(_revert(document, change) for change in last.changes):
-        return TooLateToUndo()
+    for change in last.changes:
+        if not _revert(document, change) and change.path[0] != "players":
+            return TooLateToUndo()
     if document["settings"] != match.rules.settings.model_dump(mode="json"):
         match.set_rules(with_settings(match.rules, document["settings"]))
-    _restore_table(match, document["table"])
+    seated = match.table.players
+    _restore_table(match, document["table"], document["players"])
     outcome = match.play(Restore(state=document["state"]))
     if isinstance(outcome, Refusal) or (match.deadline and match.deadline <= match.now):
         return TooLateToUndo()
-    match.tell(Undone(to=EVERYONE))
+    # Players never heard of a change that touched only the review.
+    match.tell(Undone(to=(MASTER,) if last.affected == () else EVERYONE))
     match.tell(UndoneLine(to=last.affected, line=last.line))
+    for seat in seated:
+        if match.chair(seat).gone:
+            match.send(Outgoing(seat, Goodbye(expelled=True)))
     return None
 
 
-def _restore_table(match: Match, restored: Document) -> None:
+def _restore_table(match: Match, restored: Document, players: Document) -> None:
     table = match.table.model_dump(mode="json")
     for seat, chair in table["chairs"].items():
         # A seat whose invitation is undone keeps its chair, since its keys point to it.
-        was = restored["chairs"].get(seat, {"gone": True})
+        was = restored["chairs"].get(seat, {"gone": True, "uninvited": True})
         chair["generation"] += was.get("addresses", chair["addresses"]) != chair["addresses"]
-        chair |= was
+        chair |= was | players.get(seat, {})
     if table["review"] and restored["review"]:
         table["review"] |= restored["review"]
     table |= {key: restored[key] for key in ("deputy", "review_on", "pause")}
