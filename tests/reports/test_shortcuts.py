@@ -7,6 +7,7 @@ import pytest
 from icalendar import Calendar
 from selectolax.lexbor import LexborHTMLParser
 
+from tests.reports.gallery import ARMIES, BEFORE_THULE, bots_play
 from tests.support.table import Club, crusade, letter, only
 
 
@@ -46,3 +47,13 @@ def test_a_moved_deadline_updates_its_event_and_the_next_turn_has_another(astart
 
     astartes.write("Lobos", "Producción")
     assert event_of(only(astartes.pass_deadline(), "Lobos"))["uid"] != first["uid"]
+
+
+def test_the_deadlines_of_one_month_have_a_title_each(tmp_path):
+    club = Club(tmp_path, now=BEFORE_THULE)
+    club.open("thule", ARMIES, name="isla")
+    bots_play(club, 1, "conquest")
+    events = [event_of(mail) for mail in club.mails if "plazo.ics" in mail.files]
+    titles = {str(event["uid"]): str(event["summary"]) for event in events}
+    assert len(set(titles.values())) == len(titles)
+    assert "isla: acaba el plazo (turno 1, batallas)" in titles.values()
