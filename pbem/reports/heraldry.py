@@ -1,10 +1,12 @@
 """Tells players apart in a picture: by colour and, for the colour-blind, by initial."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 
 from pbem.games.contract import Seat
+from pbem.orders.words import fold
 from pbem.reports.lettering import drawable
 
 _WHITE, _BLACK = "#fff", "#14161c"
@@ -37,13 +39,15 @@ def arms_of(numbers: Mapping[Seat, int]) -> dict[Seat, Arms]:
     """From each seat's place in the order of joining, so that a newcomer changes nobody's."""
     arms: dict[Seat, Arms] = {}
     taken: set[str] = set()
+    serials: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for seat in sorted(numbers, key=numbers.__getitem__):
-        initial = next(each for each in _initials(seat) if each not in taken)
-        taken.add(initial)
+        # On a map's small badges, an accent is too little to tell two letters apart.
+        initial = next(each for each in _initials(seat, serials) if fold(each) not in taken)
+        taken.add(fold(initial))
         arms[seat] = Arms(seat, initial, *_COLOURS[numbers[seat] % len(_COLOURS)])
     return arms
 
 
-def _initials(seat: Seat) -> Iterable[str]:
+def _initials(seat: Seat, serials: Mapping[str, Iterator[int]]) -> Iterable[str]:
     first, *rest = [each for each in drawable(seat.upper()) if each.isalnum()] or ["?"]
-    return chain([first], (first + each for each in rest), (f"{first}{n}" for n in count(2)))
+    return chain([first], (first + each for each in rest), (f"{first}{n}" for n in serials[first]))

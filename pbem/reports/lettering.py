@@ -14,7 +14,12 @@ _SMALLEST = 0.75
 def drawable(name: str) -> str:
     """The name without what the font lacks. The mail's list has it whole."""
     spaced = " ".join(unicodedata.normalize("NFKC", name).split())
-    return " ".join(_UNDRAWABLE.sub("", spaced).split()) or "?"
+    return " ".join(_UNDRAWABLE.sub(_bare_letters, spaced).split()) or "?"
+
+
+def _bare_letters(lacking: re.Match[str]) -> str:
+    """Often the font lacks only a letter's accent."""
+    return _UNDRAWABLE.sub("", unicodedata.normalize("NFD", lacking[0]))
 
 
 def ems(text: str) -> float:
@@ -24,11 +29,15 @@ def ems(text: str) -> float:
 
 
 def fit(name: str, room: float, size: int) -> tuple[str, int]:
-    """The text and size of a label: it shrinks a little, and then it is cut short."""
+    """The text and size of a label: it shrinks a little, and then it loses its middle.
+
+    The end stays, because that is where names which begin alike differ.
+    """
     text = drawable(name)
     size = max(min(size, int(room / ems(text))), round(size * _SMALLEST))
-    if ems(text) * size <= room:
-        return text, size
-    while len(text) > 1 and ems(text + "…") * size > room:
-        text = text[:-1]
-    return text.rstrip() + "…", size
+    label, kept = text, len(text)
+    while kept > 1 and ems(label) * size > room:
+        kept -= 1
+        end = kept // 3
+        label = f"{text[: kept - end].rstrip()}…{text[len(text) - end :].lstrip()}"
+    return label, size

@@ -11,6 +11,8 @@ from pbem.reports.thule.outlines import Cell, Point, inset, loops, straight, wea
 WIDTH = 800
 _SEA = 42
 _LARGEST_RADIUS = 70
+# The top corners of the sea hold the title and the compass: how wide and how deep each is.
+_TITLE, _COMPASS = (176, 90), (100, 116)
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,26 @@ class _Grid:
     """Puts every centre on a whole pixel, so that equal hexes compress to almost nothing."""
 
     def __init__(self, hexes: Iterable[HexView]) -> None:
-        across, down = zip(*map(_cell, hexes), strict=True)
+        cells = [_cell(each) for each in hexes]
+        across, down = zip(*cells, strict=True)
         self.left, self.top = min(across) - 2, min(down) - 1
         columns, rows = max(across) + 2 - self.left, max(down) + 1 - self.top
         self.step = min((WIDTH - 2 * _SEA) // columns, _LARGEST_RADIUS // 2)
         self.half_height = round(self.step * 3**0.5)
         self.margin = (WIDTH - columns * self.step) // 2
-        self.height = rows * self.half_height + 2 * _SEA + 16
+        self.headroom = _SEA + 8
+        self.headroom += max(self._intrusion(*self.at(cell)) for cell in cells)
+        self.height = self.headroom + rows * self.half_height + _SEA + 8
+
+    def _intrusion(self, x: int, y: int) -> int:
+        """How far a hex and its beach reach up into a corner, as on a master's square island."""
+        reach, top = 2 * self.step, y - self.half_height - self.step * 2 // 3
+        corners = ((x - reach, *_TITLE), (WIDTH - x - reach, *_COMPASS))
+        return max([0, *(deep - top for gap, wide, deep in corners if gap < wide)])
 
     def at(self, cell: Cell) -> tuple[int, int]:
         x, y = cell[0] - self.left, cell[1] - self.top
-        return self.margin + x * self.step, _SEA + 8 + y * self.half_height
+        return self.margin + x * self.step, self.headroom + y * self.half_height
 
     def around(self, hexes: Iterable[HexView]) -> list[list[Point]]:
         return [list(map(self.at, loop)) for loop in loops([_cell(each) for each in hexes])]
