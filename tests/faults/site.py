@@ -30,7 +30,8 @@ MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 
 
 def first_turn(path):
-    club = crusade(Club(path, now=START), seed="the dice secret")
+    # The long run of kills must not play it to its end.
+    club = crusade(Club(path, now=START), seed="the dice secret", last_turn="500")
     with club.home.database.transaction() as session:
         marks.put(session, BEGAN, START)
     return club

@@ -72,6 +72,15 @@ def acknowledged(site, raw):
         return False
 
 
+def resolves(site):
+    """The clock stops short of the deadline, since a jump past it is taken for an outage."""
+    deadline = site.club.deadline
+    if site.resolved():
+        return True
+    site.clock.set(max(site.clock(), deadline - timedelta(seconds=2)))
+    return False
+
+
 @pytest.mark.slow
 def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path):
     roomy = {"mails_per_hour": 10**6, "relays_per_day": 10**6}
@@ -102,6 +111,12 @@ def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path)
                 servers[-1].kill()
                 servers[-1].join()
                 assert servers.pop().exitcode == -9, log.read_text()
+            # On a busy machine no server may have lived long enough to resolve a turn.
+            if not site.resolved():
+                start()
+                wait_until(lambda: resolves(site), 120, "a turn")
+                servers[-1].kill()
+                servers.pop().join()
             start()
             enough.set()
             players.result()
