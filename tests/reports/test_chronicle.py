@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.referee.dispatch.chronicle import chronicle_of
 from pbem.reports.chronicle import INDEX, site_of, zip_of
-from tests.reports.gallery import STORY, photo
+from tests.reports.gallery import ARMIES, BEFORE_THULE, STORY, bots_play, photo
 from tests.support.command import Command
 from tests.support.table import Club, crusade
 
@@ -62,3 +62,16 @@ def test_the_command_writes_the_site_but_over_no_other(astartes, tmp_path, befor
     for _ in range(2):
         Command(astartes.home.path)("chronicle", "cruzada", "--out", index.parent, code=code)
     assert (before or "Lobos de Ceniza") in index.read_text()
+
+
+@pytest.mark.parametrize(
+    ("phase", "sealed"), [("battles", "Coronas 10"), ("conquest", "Incursión")]
+)
+def test_a_chronicle_shows_nothing_that_is_still_sealed(tmp_path, phase, sealed):
+    club = Club(tmp_path, now=BEFORE_THULE)
+    club.open("thule", ARMIES, name="isla")
+    bots_play(club, 1, "events").say("master", "Suma 50 Coronas a Enanos")
+    bots_play(club, 1, phase)
+    before = site(club)
+    assert "Apuntado" in club.write("Enanos", sealed).text
+    assert site(club) == before

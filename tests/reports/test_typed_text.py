@@ -7,39 +7,52 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.referee.opening import NewMatch, open_match
 from pbem.reports.chronicle import INDEX, site_of
 from tests.reports.gallery import BEFORE_THULE, photo
-from tests.support.table import LEGIONS, Club, legion, only
+from tests.support.table import LEGIONS, MASTER_ADDRESS, Club, address_of, legion, only
 
 NAME = "<s>R&D'"
+OTHERS = ("Lobos", "Toros")
 PROSE = '<s onclick="x">{{ 7 * 7 }}</s> &amp; ]]>'
 FILES = [photo("../../<s>.png"), ("index.html", "text/html", b"<script>alert(1)</script>")]
 
 
+def opened(path, game):
+    """The order language takes no markup in a name, but a player can be seated with any."""
+    club = Club(path, now=BEFORE_THULE)
+    players = [(NAME, "raro@example.org"), *((seat, address_of(seat)) for seat in OTHERS)]
+    new = NewMatch(game=game, name="liga", master=MASTER_ADDRESS, players=players, seed="s")
+    with club.home.database.transaction() as session:
+        open_match(session, club.home.house, new, club.now)
+    club.match = new.name
+    club.collect()
+    return club
+
+
 def astartes(path):
-    club = Club(path)
-    club.open("astartes", LEGIONS)
-    club.write("Lobos", legion("Lobos").replace("Lobos de Ceniza", NAME).replace("Fenrak", NAME))
+    club = opened(path, "astartes")
+    club.write(NAME, legion("Cuervos"))
     club.say("master", "Empieza")
     club.write("Lobos", "Producción")
     return club
 
 
 def thule(path):
-    club = Club(path, now=BEFORE_THULE)
-    club.open("thule", LEGIONS, name="isla")
-    for seat in LEGIONS:
-        club.write(seat, f"Ejército: {NAME if seat == 'Lobos' else seat}\nHistoria: Llegamos\nSí.")
+    club = opened(path, "thule")
+    for seat, army in zip((NAME, *OTHERS), LEGIONS, strict=True):
+        club.write(seat, f"Ejército: {army}\nHistoria: Llegamos\nSí.")
     return club
 
 
 @pytest.mark.parametrize("start", [astartes, thule])
 def test_names_stories_subjects_and_file_names_stay_text(tmp_path, start):
     club = start(tmp_path)
-    told = club.reply(club.last("Lobos"), PROSE, subject=f"Historia: {NAME}", files=FILES)
+    told = club.reply(club.last(NAME), PROSE, subject=f"Historia: {NAME}", files=FILES)
     story = only(told, "Toros")
     assert PROSE in story.text
     assert NAME in story.subject
+    assert story.message["From"].addresses[0].display_name.startswith(NAME)
     assert not [name for name in story.files if "/" in name]
     club.say("Lobos", f"Mensaje a todos: {PROSE}")
     club.say("master", f"Anuncia: {PROSE}")
@@ -53,5 +66,5 @@ def test_names_stories_subjects_and_file_names_stay_text(tmp_path, start):
     assert PROSE in pages[0].text()
     assert not [node.html for page in pages for node in page.css("s, script, [onclick]")]
     maps = [ElementTree.fromstring(data) for name, data in site.items() if name.endswith(".svg")]
-    assert maps
+    assert NAME in "".join(maps[-1].itertext())
     assert not [node for drawn in maps for node in drawn.iter() if node.tag.endswith("}s")]
