@@ -99,7 +99,12 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> Tale:
             relay,
             parts=parts,
             author="" if tale.anonymous else tale.author,
-            thread=Thread(seat=tale.author, hidden=tale.anonymous, masked=tale.to_hidden),
+            thread=Thread(
+                seat=tale.author,
+                hidden=tale.anonymous,
+                masked=tale.to_hidden,
+                confirmable=tale.kind == "report",
+            ),
         )
         match.send(outgoing)
     return tale

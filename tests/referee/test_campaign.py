@@ -264,3 +264,13 @@ def test_a_campaign_played_by_tapping_and_ticked_daily_keeps_its_calendar(
     mails = club.reply(club.last("master"), endings[ending])
     assert club.status()["phase"] == "over"
     assert any(told in mail.text for mail in mails)
+
+
+def test_a_repeated_skip_does_not_reach_into_the_next_phase(at):
+    club = at("events")
+    while club.status()["phase"] == "events":
+        asked, (picker,) = club.last("master"), club.status()["waiting_on"]
+        club.reply(asked, f"Salta a {picker}")
+    before = club.status()
+    assert "la partida ha avanzado" in only(club.reply(asked, f"Salta a {picker}"), "master").text
+    assert club.status() == before

@@ -158,3 +158,72 @@ def test_a_master_who_plays_corrects_a_turn_without_seeing_it(club):
     mails = to(confirmed(club, "Deshaz turno"), "master")
     assert not any("Explorar Tempestus" in mail.text for mail in mails)
     assert "Quien juega" in club.write("master", "Dado 1 = 6").text
+
+
+def test_a_pause_holds_a_review_and_its_dice(ordered, preview):
+    rule(ordered, "Dado 1 = 6")
+    assert "mientras dure la pausa" in rule(ordered, "Pausa")[-1].text
+    assert ordered.tick(days=3) == []
+    assert ordered.status()["phase"] == "review"
+    rule(ordered, "Reanuda")
+    assert "ha cambiado 1 dado" in only(ordered.pass_deadline(), "Toros").text
+
+
+def test_a_pause_holds_a_turn_that_was_taken_back(ordered):
+    ordered.pass_deadline()
+    confirmed(ordered, "Deshaz turno")
+    rule(ordered, "Pausa")
+    ordered.tick(days=3)
+    assert (ordered.status()["turn"], ordered.status()["phase"]) == (1, "review")
+
+
+def test_the_same_dice_include_one_that_the_master_set(ordered, preview):
+    value = 1 if shown_dice(preview)["1"] != "1" else 2
+    rule(ordered, f"Dado 1 = {value}\nPublica")
+    rolls = last_rolls(ordered)
+    confirmed(ordered, "Deshaz turno")
+    rule(ordered, "Publica")
+    assert last_rolls(ordered) == rolls
+
+
+def test_players_do_not_hear_of_a_die_that_was_set_and_unset(ordered, preview):
+    rule(ordered, "Dado 1 = 6")
+    assert {mail.seat for mail in rule(ordered, "Deshaz")} == {"master"}
+
+
+def test_the_master_is_asked_once_about_orders_that_come_during_his_review(ordered, preview):
+    asked = only(ordered.reply(ordered.last("Lobos"), "Producción Dinero"), "master")
+    assert "Admite órdenes de Lobos" in asked.text
+    assert "Producción" not in asked.text
+    assert not to(ordered.reply(ordered.last("Lobos"), "Explorar Ultima"), "master")
+
+
+@pytest.mark.parametrize("line", ["Expulsa a Toros", "Invita a Osos osos@example.org"])
+def test_a_change_of_seats_that_was_undone_stays_undone_when_the_turn_goes_back(ordered, line):
+    ordered.pass_deadline()
+    rule(ordered, line)
+    rule(ordered, "Deshaz")
+    confirmed(ordered, "Deshaz turno")
+    assert set(ordered.look(lambda match: match.stage.playing)) == set(LEGIONS)
+
+
+def test_an_override_that_went_with_its_turn_is_not_undone_again(ordered):
+    ordered.pass_deadline()
+    rule(ordered, "Suma 2$ a Lobos")
+    confirmed(ordered, "Deshaz turno")
+    rule(ordered, "Publica")
+    assert "ningún cambio tuyo" in ordered.write("master", "Deshaz").text
+
+
+def test_a_correction_waits_for_the_confirmation_and_can_come_with_it(ordered):
+    ordered.pass_deadline()
+    line = "Anula orden 1 de Lobos"
+    ordered.write("Lobos", "Producción Dinero")
+    assert "confirmarlo antes" in ordered.write("master", f"Deshaz turno\n{line}").text
+    assert ordered.plan("Lobos") == ["Producción Dinero"]
+    mails = ordered.reply(ordered.write("master", "Deshaz turno"), f"Confirmo\n{line}\nPublica")
+    assert (ordered.status()["turn"], ordered.status()["phase"]) == (2, "orders")
+    assert "CORRECCIÓN" in only(mails, "Lobos").subject
+    targets = {label.target for label, _ in last_rolls(ordered) if label.seat == "Lobos"}
+    assert "Solar" in targets
+    assert "Aurora" not in targets

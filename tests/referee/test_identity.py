@@ -298,3 +298,30 @@ def test_a_new_address_takes_over_once_it_has_written(astartes):
 @pytest.mark.parametrize("address", ["cuervos@example.org", MASTER_ADDRESS, SERVER])
 def test_nobody_can_add_an_address_that_is_in_use(astartes, address):
     assert "No vale" in astartes.write("Lobos", f"Nueva dirección {address}").text
+
+
+@pytest.mark.parametrize(("seat", "line"), [("master", "Termina"), ("Lobos", ORDER)])
+def test_from_a_strange_address_the_key_of_a_question_does_nothing_else(astartes, seat, line):
+    (question,) = astartes.deliver(letter(astartes.last(seat).recipient, "Estado"))
+    (asked,) = astartes.reply(question, line, sender="otro@example.com")
+    assert (asked.seat, astartes.inbox()[-1].fate) == (seat, Fate.HELD)
+    assert (astartes.status()["phase"], astartes.plan("Lobos")) == ("orders", [])
+
+
+def test_a_player_of_one_match_can_ask_to_join_another(astartes):
+    astartes.open("astartes", ["Osos"], name="otra")
+    (request,) = astartes.deliver(vouched(letter(LOBOS, "Me apunto: Lobos", subject="[otra]")))
+    assert request.subject == "[otra] Máster · Lobos quiere jugar"
+
+
+def test_mail_for_a_match_in_which_he_has_no_seat_does_not_count_in_his_own(astartes):
+    astartes.open("astartes", ["Osos"], name="otra")
+    astartes.match = "cruzada"
+    astartes.deliver(vouched(letter(LOBOS, ORDER, subject="[otra] órdenes")))
+    assert astartes.plan("Lobos") == []
+
+
+def test_a_player_who_left_can_ask_to_come_back_by_replying(astartes):
+    astartes.write("master", "Expulsa a Lobos")
+    (request,) = astartes.reply(astartes.last("Lobos"), "Me apunto: Osos")
+    assert "Osos quiere jugar" in request.subject

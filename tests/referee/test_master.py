@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.table import LEGIONS, crusade, legion, only, to
+from tests.support.table import LEGIONS, crusade, legion, letter, only, to
 
 SUNDAY = datetime(2027, 1, 10, 21, tzinfo=UTC)
 SOLAR, MONEY = "Explorar Solar", "Producción Dinero"
@@ -314,3 +314,107 @@ def test_the_key_says_which_of_his_two_seats_writes(playing):
     playing.write("master", "Pausa")
     assert playing.plan("Toros") == [SOLAR]
     assert playing.status()["paused"]
+
+
+def test_a_message_in_a_mail_that_fails_is_not_sent_either(astartes):
+    (answer,) = rule(astartes, "Suma 2$ a Lobos\nResta 99$ a Toros\nMensaje a todos: ya está")
+    assert "tampoco las he aplicado" in answer.text
+
+
+def test_a_deputys_own_orders_stand_when_his_commands_fail_and_he_is_told_so(astartes):
+    rule(astartes, "Suplente Toros")
+    answer = astartes.write("Toros", f"{SOLAR}\nReanuda")
+    assert astartes.plan("Toros") == [SOLAR]
+    assert f"Apuntado: - {SOLAR}" in answer.text
+    assert "tampoco las he aplicado" not in answer.text
+
+
+def test_a_mistyped_invitation_is_undone_and_sent_again(astartes):
+    rule(astartes, "Invita a Osos osso@example.org")
+    wrong = astartes.last("Osos")
+    mails = rule(astartes, "Deshaz")
+    assert "Ya no estás" in only(mails, "Osos").subject
+    assert "osso@" not in only(mails, "Lobos").text
+    mails = rule(astartes, "Invita a Osos osos@example.org")
+    assert {mail.recipient for mail in to(mails, "Osos")} == {"osos@example.org"}
+    assert astartes.reply(wrong, "Legión: Osos Pardos") == []
+
+
+def test_undo_takes_back_a_ready_said_for_a_player(astartes):
+    rule(astartes, "Por Lobos: Listo")
+    rule(astartes, "Deshaz")
+    assert "Lobos" in astartes.status()["waiting_on"]
+
+
+def test_orders_whose_admission_was_undone_can_be_admitted_again(astartes):
+    astartes.deliver(letter("lobos@example.org", SOLAR))
+    for line, plan in [("Admite órdenes de Lobos", [SOLAR]), ("Deshaz", [])] * 2:
+        rule(astartes, line)
+        assert astartes.plan("Lobos") == plan
+
+
+def test_looking_at_the_orders_is_not_what_undo_takes_back(playing):
+    rule(playing, "Suma 2$ a Lobos\nMuestra órdenes")
+    rule(playing, "Deshaz")
+    assert money(playing) == 5
+
+
+@pytest.mark.parametrize("how", ["late", "held"])
+def test_orders_of_two_turns_ago_are_neither_offered_nor_admitted(astartes, how):
+    old = astartes.last("Lobos")
+    if how == "held":
+        astartes.deliver(letter("lobos@example.org", SOLAR))
+    rule(astartes, "Resuelve")
+    if how == "late":
+        astartes.reply(old, SOLAR)
+    assert "Admite órdenes" not in rule(astartes, "Resuelve")[-1].text
+    rule(astartes, "Admite órdenes de Lobos")
+    assert astartes.plan("Lobos") == []
+
+
+def test_a_held_mail_is_not_admitted_over_newer_orders(astartes):
+    astartes.deliver(letter("lobos@example.org", SOLAR))
+    astartes.write("Lobos", MONEY)
+    rule(astartes, "Admite órdenes de Lobos")
+    assert astartes.plan("Lobos") == [MONEY]
+
+
+def test_an_admitted_mail_does_not_count_again_when_it_is_confirmed(astartes):
+    (question,) = astartes.deliver(letter("lobos@example.org", f"Añade {SOLAR}"))
+    rule(astartes, "Admite órdenes de Lobos")
+    astartes.reply(question, "Confirmo")
+    assert astartes.plan("Lobos") == [SOLAR]
+
+
+def test_a_master_who_plays_is_not_told_which_artefact_his_deputy_gave(playing):
+    rule(playing, "Suplente Cuervos")
+    mails = playing.reply(playing.last("Cuervos"), "Da artefacto Astrolabio Negro a Lobos")
+    assert "Astrolabio" in only(mails, "Lobos").text
+    assert "como suplente" in only(mails, "master").text
+    assert not any("Astrolabio" in m.text for m in mails if m.recipient == "toros@example.org")
+
+
+def test_a_master_who_plays_is_not_told_who_has_sent_orders(playing):
+    before = playing.write("master", "Estado").text
+    playing.write("Lobos", SOLAR)
+    assert playing.write("master", "Estado").text == before
+
+
+def test_a_master_cannot_leave_his_seat_to_look_without_everybody_knowing(playing):
+    mails = rule(playing, "Sustituye a Toros por otro@example.org\nMuestra órdenes\nDeshaz")
+    assert "puede ver las órdenes" in only(mails, "Lobos").text
+    assert "hasta este momento podía verlos" in only(mails, "Lobos").text
+
+
+def test_a_master_still_plays_however_many_addresses_he_adds(playing):
+    playing.write("Lobos", SOLAR)
+    for address in (f"casa{number}@example.org" for number in range(6)):
+        playing.reply(playing.write("master", f"Nueva dirección {address}"), "Mapa", sender=address)
+    assert SOLAR not in playing.write("master", "Órdenes").text
+
+
+def test_the_subject_says_which_of_his_two_seats_a_mail_is_for(playing):
+    playing.reply(playing.last("Lobos"), "Ausente hasta el 20 de marzo")
+    playing.write("Toros", SOLAR)
+    rule(playing, "Resuelve")
+    assert all(("Máster ·" in m.subject) == (m.seat == "master") for m in playing.mails)

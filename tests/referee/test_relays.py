@@ -155,3 +155,34 @@ def test_withdrawing_needs_confirming(astartes):
     assert "Toros se ha retirado" in only(mails, "Lobos").text
     assert "Toros" not in astartes.status()["waiting_on"]
     assert astartes.reply(question, "Estado") == []
+
+
+@pytest.mark.parametrize("spent", [False, True])
+def test_a_reply_that_is_refused_does_not_name_an_anonymous_writer(tmp_path, spent):
+    club = crusade(Club(tmp_path, limits={"relays_per_day": 1}))
+    hint = only(send(club, "Lobos", "Mensaje anónimo a Cuervos: cuidado"), "Cuervos")
+    if spent:
+        club.reply(hint, "¿Quién eres?")
+    (answer,) = club.reply(hint, "Dímelo" if spent else "")
+    assert "No he reenviado" in answer.text
+    assert "Lobos" not in answer.text + answer.html
+
+
+def test_a_bare_confirmation_of_a_message_is_for_its_author(astartes):
+    message = only(send(astartes, "Lobos", "Mensaje a Cuervos: ¿vienes el sábado?"), "Cuervos")
+    assert "Confirmo" in only(astartes.reply(message, "Confirmo"), "Lobos").text
+
+
+def test_a_reply_that_speaks_of_a_third_player_is_not_sent_to_him(astartes):
+    message = only(send(astartes, "Lobos", "Mensaje a Cuervos: ¿qué hago?"), "Cuervos")
+    assert not to(astartes.reply(message, "Vale\nDile a Toros que vamos en son de paz"), "Toros")
+
+
+@pytest.mark.parametrize("text", ["Mensaje a Cuervos: hola", f"Historia\n{STORY}"])
+def test_a_file_of_orders_is_not_passed_on_with_a_tale(astartes, text):
+    orders = ("ordenes.txt", "text/plain", b"Explorar Solar\n")
+    mails = send(astartes, "Lobos", text, files=[orders])
+    assert "Explorar Solar" in only(mails, "Lobos").text
+    relay = only(mails + astartes.tick(days=1), "Cuervos")
+    assert not relay.files
+    assert "Explorar Solar" not in relay.text

@@ -58,6 +58,10 @@ class Outcome:
         return isinstance(self.command, Story | Message | Announce)
 
     @property
+    def is_plain_reply(self) -> bool:
+        return isinstance(self.command, Message) and not self.understood.rows
+
+    @property
     def is_query(self) -> bool:
         return isinstance(self.command, Query)
 

@@ -92,13 +92,12 @@ def _tale_of(match: Match, mail: Submission, item: Understood) -> Tale:
         case Story(title=title):
             title = relays.without_keys(title)[:_LONGEST_TITLE]
             return _tale(match, mail, "story", item.prose, title=title)
+        # A plain reply is a message that the referee made up, so it comes from no row.
+        case Message() if not item.rows and (thread := mail.ticket.thread):
+            fields = {"to": thread.seat, "anonymous": thread.masked, "to_hidden": thread.hidden}
+            return _tale(match, mail, "message", item.prose, **fields)
         case Message(to=to, anonymous=anonymous):
-            thread = mail.ticket.thread
-            # A plain reply is a message that the reader made up, so it comes from no row.
-            hidden = bool(thread and thread.hidden and not item.rows)
-            return _tale(
-                match, mail, "message", item.prose, to=to, anonymous=anonymous, to_hidden=hidden
-            )
+            return _tale(match, mail, "message", item.prose, to=to, anonymous=anonymous)
         case Announce():
             return _tale(match, mail, "message", item.prose)
         case _:

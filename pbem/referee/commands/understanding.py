@@ -1,5 +1,6 @@
 """Reads a seat's mail in its setting: its attachments, what it replies to, its long prose."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.master import Announce
 from pbem.orders.reading import Reading, Situation, Understood
+from pbem.orders.words import fold
 from pbem.referee.commands.answer import Submission
 from pbem.referee.commands.telling import tells
 from pbem.referee.documents.tickets import Thread
@@ -17,6 +19,7 @@ from pbem.referee.match import Match
 _LONG_PROSE = 400
 # A line of chat this long is narrative, not a remark between two orders.
 _NARRATIVE_LINE = 60
+_OPENING_WORDS = 4
 
 
 def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> Reading:
@@ -51,7 +54,7 @@ def understand(match: Match, mail: Submission) -> tuple[Submission, Reading]:
         files = [each for each in mail.attachments if each not in texts]
         mail = replace(mail, lines=lines, attachments=files)
         reading = read(match, mail.seat, lines, mail.subject)
-    return mail, _as_reply(mail, thread, reading) if thread else reading
+    return mail, _as_reply(match, mail, thread, reading) if thread else reading
 
 
 def _holds_secrets(reading: Reading) -> bool:
@@ -60,6 +63,10 @@ def _holds_secrets(reading: Reading) -> bool:
 
 def _changes_something(command: Command) -> bool:
     return not isinstance(command, Query | Yes | No | Confirm)
+
+
+def only_answers(reading: Reading) -> bool:
+    return not any(_changes_something(item.command) for item in reading.understood)
 
 
 def whole_text(mail: Submission, reading: Reading) -> Prose:
@@ -71,20 +78,27 @@ def whole_text(mail: Submission, reading: Reading) -> Prose:
     )
 
 
-def _as_reply(mail: Submission, thread: Thread, reading: Reading) -> Reading:
+def _as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -> Reading:
     """A reply to a relayed mail is for its author, unless it plainly is something else."""
-    commands = [item.command for item in reading.understood]
-    harmless = Query | Confirm | Story | Message | Announce
-    marked = any(isinstance(command, Story | Message | Announce) for command in commands)
-    if marked or (
-        commands
-        and all(isinstance(command, harmless) for command in commands)
+    items = reading.understood
+    harmless = Query | Confirm if thread.confirmable else Query
+    if any(_opens_a_tale(match, item) for item in items) or (
+        items
+        and all(isinstance(item.command, harmless) for item in items)
         and not (reading.chat or reading.unread)
     ):
         return reading
-    message = Message(to=thread.seat, anonymous=thread.masked)
-    reply = Understood(command=message, rows=(), typed="", prose=whole_text(mail, reading))
+    # It names nobody, since a receipt can print it and the author may be anonymous.
+    reply = Understood(command=Message(to=None), rows=(), typed="", prose=whole_text(mail, reading))
     return Reading(understood=(reply,))
+
+
+def _opens_a_tale(match: Match, item: Understood) -> bool:
+    """With its very keyword. A looser "tell him that..." may be said to the author."""
+    if not isinstance(item.command, Story | Message | Announce):
+        return False
+    keyword = re.findall(r"\w+", fold(match.line(item.command)))[0]
+    return not item.rows or keyword in re.findall(r"\w+", fold(item.typed))[:_OPENING_WORDS]
 
 
 def narrative_rows(mail: Submission, reading: Reading) -> range:

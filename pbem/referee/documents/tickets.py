@@ -69,6 +69,8 @@ class Thread(Value):
     hidden: bool = False
     # The one who replies is the anonymous side, and stays so.
     masked: bool = False
+    # It is a battle report, so a bare confirmation is of its result and not for its author.
+    confirmable: bool = False
 
 
 class Ticket(Value):
@@ -79,5 +81,5 @@ class Ticket(Value):
     thread: Thread | None = None
     # The plan as that mail numbered it.
     listing: tuple[str, ...] = ()
-    # It works once from any address, whatever else is wrong with the reply.
+    # It answers its question once, from any address, whatever else is wrong with the reply.
     one_use: bool = False

@@ -13,7 +13,7 @@ from pbem.orders.commands import Confirm, Yes
 from pbem.orders.words import fold
 from pbem.referee.commands import submissions
 from pbem.referee.commands.replies import use_up
-from pbem.referee.commands.understanding import read
+from pbem.referee.commands.understanding import only_answers, read, understand
 from pbem.referee.dispatch.conclusion import conclude
 from pbem.referee.documents.tickets import DidYouWrite
 from pbem.referee.door import holding, identity, trouble
@@ -55,7 +55,17 @@ class Case:
 
     @cached_property
     def proof(self) -> Proof:
-        return identity.proof_of(self.match, self.claim, self.letter)
+        match, claim, letter = self.match, self.claim, self.letter
+        proof = identity.proof_of(match, claim, letter)
+        if (
+            proof == "key"
+            and claim.ticket
+            and letter.sender not in match.chair(claim.seat).addresses
+        ):
+            # From a strange address, a question's key answers that question and does no more.
+            mail = submissions.from_letter(match, claim.seat, letter, self.now, claim.ticket)
+            return proof if only_answers(understand(match, mail)[1]) else "none"
+        return proof
 
     def answer(self, mail: object) -> None:
         parents = (self.letter.message_id,) if self.letter.message_id else ()

@@ -59,6 +59,9 @@ def sit(
         else:
             bench = Bench(match, mail.seat, answer, numbered, item.reason)
             outcomes.append(_apply(bench, mail, item, epoch))
+            if isinstance(item.command, _ENDINGS):
+                # The lists that the rest of the mail speaks of are now another stage's.
+                numbered = dict(planned_lines(match))
     slips = answer.unread or (mail.seat == MASTER and answer.refused)
     if not slips and not any(outcome.refusal for outcome in outcomes):
         answer.outcomes += outcomes
@@ -123,13 +126,19 @@ def _out_of_time(match: Match, mail: Submission, command: Command, epoch: int) -
         return MatchIsOver()
     if isinstance(command, _ENDINGS):
         stale = mail.ticket.epoch != match.table.epoch
-    elif isinstance(command, _OF_A_STAGE):
+    elif isinstance(command, _OF_A_STAGE) or _done_in_another_stage(match, command):
         stale = mail.ticket.epoch != epoch
     else:
         stale = mail.ticket.turn != match.stage.turn and epoch == match.table.epoch
     if stale and not isinstance(command, _TIMELESS):
         return StaleCommand(turn=mail.ticket.turn, instead=(command,))
     return None
+
+
+def _done_in_another_stage(match: Match, command: Command) -> bool:
+    """Then this may be a second copy, and the first may be what ended that stage."""
+    line, place = match.line(command), match.stage.place
+    return any(each.line == line and each.place != place for each in match.table.undoable)
 
 
 def _run(bench: Bench, command: Command) -> Refusal | None:
