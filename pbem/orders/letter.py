@@ -146,7 +146,11 @@ class Letter:
         if verdict.bearing.governs or (text.endswith(":") and not verdict.understood):
             self._heading, self._heading_is_tight = text, False
             self._heading_governs = verdict.bearing.governs
-            return verdict if verdict.pointed or _opener(verdict) else replace(verdict, unread=[])
+            if verdict.pointed or _opener(verdict):
+                return verdict
+            # "Aurora no" may lead on, and may also be all that it has to say of a pending order.
+            cancels = [e for e in verdict.unread if e.problem == problems.MaybeCancel()]
+            return replace(verdict, unread=cancels)
         if not self._heading:
             return verdict
         self._heading_is_tight |= undecorated(self._text(row - 1)) == self._heading

@@ -58,6 +58,7 @@ class LineReader:
         self._spare = budget.left * 3 // 4
         self._verdicts: dict[str, Verdict] = {}
         self._knows = cache(self._is_known)
+        self._starting = cache(lambda words: self._vocabulary.starting(map(fold, words)))
         self._roles: dict[str, Role] = {}
 
     @property
@@ -82,7 +83,7 @@ class LineReader:
 
     def _role(self, text: str) -> Role:
         words = letters(text[:_LONGEST_COMMAND].partition(":")[0])
-        starts = self._vocabulary.starting(map(fold, words))
+        starts = self._starting(tuple(words))
         if "POSTSCRIPT" in starts:
             return Role.POSTSCRIPT
         if "THE_END" in starts and self._vocabulary.is_phrase("THE_END", map(fold, letters(text))):

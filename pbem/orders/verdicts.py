@@ -120,11 +120,19 @@ class Judge:
             touching = all(edge.type in ("FILLER", "OPEN", "CLOSE") for edge in between)
             if touching and (before.doubt or after.doubt or not before.is_a(Order)):
                 return True
+            if self._lacks_target(before) and len(before.edges) == 1:
+                return True
+            if self._lacks_target(after) and "EVERYDAY" in self._line.types[after.start]:
+                return True
             if after.rule.endswith("_more") and (before.doubt or after.doubt):
                 return True
             if before.is_a(Cancel) and any(each in self._situation.plan for each in after.guesses):
                 return True
         return False
+
+    @staticmethod
+    def _lacks_target(piece: Piece) -> bool:
+        return piece.doubt is not None and piece.doubt.problem == problems.MissingTarget()
 
     def _accept(self, piece: Piece, sentence: Sentence) -> None:
         line, alone = self._line, len(pieces_of(self._cover)) == 1
@@ -212,8 +220,13 @@ class Judge:
             self._offer_to_cancel(sentence, numbers, sure=piece.fit is not Fit.UNKNOWN)
 
     def _pending(self, sentence: Sentence) -> list[Command]:
-        """The cancellations that a sentence may ask for by naming only a target."""
+        """The cancellations that a sentence may ask for by naming only a target or a number."""
         short = len(sentence.gaps) <= SHORT and not sentence.hedges.isdisjoint(DENIALS)
+        edges = [edge for gap in sentence.gaps for edge in self._line.edges[gap.start]]
+        listed = range(1, len(self._situation.plan) + 1)
+        numbers = [e.value for e in edges if e.type == "NUMBER" and e.value in listed]
+        if short and numbers and len(sentence.gaps) == 2:
+            return [Cancel(number=numbers[0])]
         withdraws = short or sentence.mentions(("CANCEL", "LEAVING"))
         return self._cancelling([s for s in denied(sentence) if withdraws and not s.kinds])
 

@@ -10,7 +10,7 @@ from pbem.orders import problems
 from pbem.orders.commands import Cancel, Message, Story
 from pbem.orders.master import SetDeadline, SetRule
 from pbem.orders.reading import Correction
-from tests.orders.tables import lines_of, meaning, read, said
+from tests.orders.tables import lines_of, meaning, read, said, situation_in
 
 PLAN = (Explore(segmentum="Solar"), Invade(planet="Aurora", chapters=4))
 
@@ -145,7 +145,8 @@ def test_a_plain_heading_governs_nothing():
 
 
 @pytest.mark.parametrize(
-    "text", ["no ataco aurora", "al final no invado", "cancela el ataque a aurora"]
+    "text",
+    ["no ataco aurora", "al final no invado", "la 2 no", "aurora no", "cancela el ataque a aurora"],
 )
 def test_denying_a_pending_order_offers_to_cancel_it(text):
     reading = read(text, plan=PLAN)
@@ -158,6 +159,13 @@ def test_denying_an_order_that_is_not_pending_is_chat():
 
 def test_an_order_quoted_beside_its_cancellation_is_not_given_again():
     assert meaning("Anula la 2: Invasión (4) Aurora", plan=PLAN) == []
+
+
+def test_a_bare_number_is_offered_as_an_event_only_while_events_are_picked():
+    picking = situation_in("thule").view.model_copy(update={"phase": "events"})
+    (unread,) = read("el 5", "thule", view=picking).unread
+    assert lines_of(unread.guesses, "thule") == ["Evento: Exploradores"]
+    assert read("el 5", "thule").chat == (0,)
 
 
 def test_a_yes_never_picks_an_amount():

@@ -80,7 +80,7 @@ def _terse_garrison(form: Form, situation: Situation) -> Command:
     if (planet := form.get("PLANET")) not in planets_of(situation.writer, situation):
         raise Misfit
     garrison = orders.Garrison(planet=planet, chapters=one_of(form, "number", "chapters") or 0)
-    if form.has("IN") or form.has("chapters"):
+    if form.has("IN") or form.has("ASSIGN") or form.has("chapters"):
         return garrison
     raise Doubt(problems.NotUnderstood(), guesses=[garrison])
 
@@ -137,6 +137,14 @@ def _accept_reinforcement(form: Form, situation: Situation) -> Command:
     raise Doubt(problems.Incomplete(), examples=[order(at, chapters or SOME) for at in planets])
 
 
+def _abandon(form: Form, _: Situation) -> Command:
+    order = orders.Abandon(planet=form.get("place"))
+    # "Me voy de casa" is too ordinary a thing to say for a homeworld to be lost by it.
+    if any(edge.value and edge.meant != edge.value for edge in form.within("place")):
+        raise Doubt(problems.Ambiguous(), guesses=[order])
+    return order
+
+
 def _diplomacy(form: Form, _: Situation) -> Command:
     on = not (form.has("OFF") or form.has("NONE_OF"))
     return orders.Diplomacy(natives=form.get("NATIVES"), on=on)
@@ -152,6 +160,6 @@ BUILDERS: dict[str, Builder] = {
     "reinforce": _reinforce,
     "move": _move,
     "accept_reinforcement": _accept_reinforcement,
-    "abandon": lambda form, _: orders.Abandon(planet=form.get("place")),
+    "abandon": _abandon,
     "diplomacy": _diplomacy,
 }

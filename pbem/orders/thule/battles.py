@@ -67,6 +67,10 @@ def _completed(choice: orders.Choice, situation: Situation) -> orders.Choice:
 
 def _event(form: Form, situation: Situation) -> Command:
     parts = form.parts("choice") + form.parts("unranked")
+    # "El 7" alone may be a date or anything else, unless events are being picked.
+    bare = form.has("THE") and len(list(form.edges())) == 2
+    if bare and situation.view.phase != "events":
+        raise Misfit
     choices = tuple(map(_choice, parts)) or (orders.Choice(card=None),)
     completed = tuple(_completed(choice, situation) for choice in choices)
     if completed != choices:
@@ -76,7 +80,7 @@ def _event(form: Form, situation: Situation) -> Command:
     unnamed = parts and not parts[0].has("CARD") and form.has("PLAY") and not form.has("EVENT")
     if unnamed:
         raise Misfit
-    if form.has("unranked"):
+    if bare or form.has("unranked"):
         raise Doubt(problems.Ambiguous(), guesses=[order])
     return order
 
