@@ -72,6 +72,14 @@ def test_mail_that_was_set_aside_is_a_problem_until_it_is_retried(pbem, astartes
     assert pbem("retry").out == "No mail is set aside.\n"
 
 
+def test_a_retried_mail_never_replaces_the_orders_sent_after_it(pbem, astartes, monkeypatch):
+    report = astartes.last("Lobos")
+    set_aside(astartes, monkeypatch, "Explorar Solar")
+    astartes.reply(report, "Producción Dinero")
+    pbem("retry")
+    assert astartes.plan("Lobos") == ["Producción Dinero"]
+
+
 def test_dropping_one_mail_leaves_the_others_and_obeys_neither(pbem, astartes, monkeypatch):
     first, second = (set_aside(astartes, monkeypatch, "Explorar Solar") for _ in range(2))
     pbem("retry", first, "--drop")

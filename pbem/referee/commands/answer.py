@@ -24,7 +24,7 @@ class Submission:
     key: str | None = None
     # It proved who wrote with more than its sender's domain, as a master's command must.
     keyed: bool = True
-    # It was held, and other mail may have overtaken it.
+    # It was held or set aside, and other mail may have overtaken it.
     confirmed: bool = False
     subject: str = ""
     attachments: Sequence[Attachment] = ()

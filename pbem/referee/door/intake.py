@@ -36,6 +36,8 @@ class Case:
     row: InboxRow
     letter: Letter
     now: datetime
+    # It was set aside, and its writer may have sent other orders since.
+    retried: bool
 
     @cached_property
     def claimed(self) -> Claim | None:
@@ -178,7 +180,7 @@ def from_a_seat(case: Case) -> Fate:
     elif ticket.one_use:
         use_up(match, key, one_use=False)
     mail = submissions.from_letter(match, claim.seat, case.letter, arrived, ticket)
-    hear(match, replace(mail, key=key, keyed=case.proof == "key"))
+    hear(match, replace(mail, key=key, keyed=case.proof == "key", confirmed=case.retried))
     return Fate.HANDLED
 
 
@@ -198,7 +200,7 @@ CHECKS: tuple[Callable[[Case], Fate | None], ...] = (
 
 def handle(session: Session, house: House, row: InboxRow, now: datetime) -> None:
     letter = read_letter(row.raw, house.limits.reading, "" if row.direct else house.trusted_host)
-    case = Case(session, house, row, letter, now)
+    case = Case(session, house, row, letter, now, retried=row.seat is not None)
     for check in CHECKS:
         if fate := check(case):
             row.fate, row.sender, row.note = fate, letter.sender, check.__doc__ or ""
