@@ -1,5 +1,6 @@
 """The commands that move mail and time."""
 
+import gc
 import logging
 import signal
 import sys
@@ -27,6 +28,8 @@ def serve(context: typer.Context) -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):
         # The handler may interrupt the holder of a lock that `stop` needs.
         signal.signal(stop, lambda *_: threading.Thread(target=service.stop).start())
+    # Otherwise every full collection walks all that was imported.
+    gc.freeze()
     service.run()
 
 

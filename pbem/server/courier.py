@@ -35,33 +35,63 @@ def sender_for(home: Home, timeout: float = PATIENT_SECONDS) -> Sender:
     return SmtpSender(smtp.endpoint, login, local_hostname=home.house.domain, timeout=timeout)
 
 
-def send_next(home: Home, sender: Sender, now: datetime) -> bool:
-    """False if nothing is due. Raises `Unavailable` when nothing can be sent just now."""
-    with home.database.sending():
-        with home.database.reading() as session:
-            mail = next_allowed(session, home, now)
-        if mail is None:
-            return False
-        # A database that takes no writes must stop the mail here, or it would go out for ever.
-        mail.due = now
-        _save(home, mail)
+class Courier:
+    def __init__(self, home: Home, timeout: float = PATIENT_SECONDS) -> None:
+        self._home, self._sender = home, sender_for(home, timeout)
+        self._last_write_worked = False
+
+    def close(self) -> None:
+        self._sender.close()
+
+    def send_next(self, now: datetime) -> bool:
+        """False if nothing is due. Raises `Unavailable` when nothing can be sent just now."""
+        home = self._home
+        with home.database.sending():
+            with home.database.reading() as session:
+                mail = next_allowed(session, home, now)
+            if mail is None:
+                return False
+            mail.due = now
+            # A database that takes no writes must stop the mail here, or it would go out for ever.
+            if not self._last_write_worked:
+                self._save(mail)
+            self._attempt(mail, now)
+            self._save(mail)
+        level, outcome = (
+            (logging.WARNING, mail.note) if mail.note else (logging.INFO, mail.recipient)
+        )
+        log.log(level, "outgoing mail %s %s: %s", mail.id, mail.delivery, outcome)
+        if mail.delivery == Delivery.FAILED:
+            _note_bounce(home, mail, now)
+        return True
+
+    def _attempt(self, mail: OutboxRow, now: datetime) -> None:
         try:
-            sender.send(home.config.address, mail.recipient, mail.raw)
+            self._sender.send(self._home.config.address, mail.recipient, mail.raw)
         except (Rejected, Deferred) as error:
             _note_failure(mail, error, now)
         except Unavailable as error:
-            if not error.midway or not _is_to_blame(home, mail):
+            if not error.midway or not self._is_to_blame(mail):
                 raise
             _note_failure(mail, error, now)
         else:
             mail.delivery, mail.note = Delivery.SENT, ""
         mail.attempts += 1
-        _save(home, mail)
-    level = logging.WARNING if mail.note else logging.INFO
-    log.log(level, "outgoing mail %s %s: %s", mail.id, mail.delivery, mail.note or mail.recipient)
-    if mail.delivery == Delivery.FAILED:
-        _note_bounce(home, mail, now)
-    return True
+
+    def _is_to_blame(self, mail: OutboxRow) -> bool:
+        """The server broke off at this mail. Only trying the others shows whether it takes any."""
+        with self._home.database.reading() as session:
+            if mail.attempts and outbox.overtaken(session, mail):
+                return True
+        mail.attempts += 1
+        self._save(mail)
+        return False
+
+    def _save(self, mail: OutboxRow) -> None:
+        self._last_write_worked = False
+        with self._home.database.transaction() as session:
+            outbox.note_attempt(session, mail)
+        self._last_write_worked = True
 
 
 def send_all(
@@ -70,8 +100,8 @@ def send_all(
     timeout: float = PATIENT_SECONDS,
     stopped: Callable[[], bool] = lambda: False,
 ) -> None:
-    with closing(sender_for(home, timeout)) as sender:
-        while not stopped() and send_next(home, sender, now):
+    with closing(Courier(home, timeout)) as courier:
+        while not stopped() and courier.send_next(now):
             pass
 
 
@@ -90,21 +120,6 @@ def next_allowed(session: Session, home: Home, now: datetime) -> OutboxRow | Non
             " they go as it frees up, or raise smtp.daily_quota"
         )
     return mail
-
-
-def _save(home: Home, mail: OutboxRow) -> None:
-    with home.database.transaction() as session:
-        session.add(mail)
-
-
-def _is_to_blame(home: Home, mail: OutboxRow) -> bool:
-    """The server broke off at this mail. Only trying the others shows whether it takes any."""
-    with home.database.transaction() as session:
-        if mail.attempts and outbox.overtaken(session, mail):
-            return True
-        mail.attempts += 1
-        session.add(mail)
-    return False
 
 
 def _note_failure(mail: OutboxRow, error: Exception, now: datetime) -> None:

@@ -158,7 +158,7 @@ class Service:
 
         def send_next() -> bool:
             nonlocal suspect
-            found = courier.send_next(self.home, sender, self.clock())
+            found = sender.send_next(self.clock())
             # While mail flows it is enough to look at the end of each burst.
             if suspect or not found:
                 suspect = True
@@ -166,7 +166,7 @@ class Service:
                 suspect = False
             return found
 
-        with closing(courier.sender_for(self.home)) as sender:
+        with closing(courier.Courier(self.home)) as sender:
             self._repeat("sending", send_next, self._mail_out)
 
     def _referee(self) -> bool:

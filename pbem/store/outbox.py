@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import bindparam, func, update
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
@@ -28,11 +28,17 @@ _NEXT = (
     .limit(1)
 )
 _NEXT_ESSENTIAL = _NEXT.where(col(OutboxRow.essential))
+_UPDATE = update(OutboxRow).where(col(OutboxRow.id) == bindparam("number"))
 
 
 def next_due(session: Session, now: datetime, *, essential: bool = False) -> OutboxRow | None:
     query = _NEXT_ESSENTIAL if essential else _NEXT
     return session.exec(query, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
+
+
+def note_attempt(session: Session, mail: OutboxRow) -> None:
+    changes = {"delivery": mail.delivery, "note": mail.note, "attempts": mail.attempts}
+    session.connection().execute(_UPDATE, {"number": mail.id, "due": mail.due, **changes})
 
 
 def overtaken(session: Session, mail: OutboxRow) -> bool:
