@@ -22,8 +22,8 @@ def start_up(_folder: Path) -> Iterator[serving.Row]:
 
 def large_bodies(_folder: Path) -> Iterator[serving.Row]:
     for stage, measure in (("reading", reading.measure), ("parsing", parsing.measure)):
-        shape, seconds = max(measure(), key=lambda row: row[1])
-        yield f"slowest body in {stage}", f"{seconds:.2f} s ({shape})"
+        shape, milliseconds = max(measure(), key=lambda row: row[1])
+        yield f"slowest body in {stage}", f"{milliseconds:.0f} ms ({shape})"
 
 
 MEASURES: dict[str, Callable[[Path], Iterator[serving.Row]]] = {

@@ -93,16 +93,16 @@ def measure() -> list[tuple[str, float]]:
     loads = [subprocess.check_output([sys.executable, "-c", _LOAD]) for _ in range(3)]
     mails = [[Line(text)] for text in ORDERS]
     figures = [
-        ("load the grammar, ms", 1000 * min(map(float, loads))),
-        ("read a typical line, ms", _milliseconds(reading(mails), 50) / len(mails)),
+        ("load the grammar", 1000 * min(map(float, loads))),
+        ("read a typical line", _milliseconds(reading(mails), 50) / len(mails)),
     ]
     for shape, (opening, repeated) in SHAPES.items():
         for label, size in (("0.5", MEGABYTE // 2), ("1", MEGABYTE)):
             taken = _milliseconds(reading([_body(opening, repeated, size)]), 2)
-            figures.append((f"read {label} MB, {shape}, ms", taken))
+            figures.append((f"read {label} MB, {shape}", taken))
     return figures
 
 
 if __name__ == "__main__":
     for name, figure in measure():
-        print(f"{name:45} {figure:8.2f}")
+        print(f"{name:45} {figure:8.2f} ms")

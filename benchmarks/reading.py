@@ -63,7 +63,7 @@ HTML = {
 }
 
 
-def _seconds(raw: bytes, runs: int) -> float:
+def _milliseconds(raw: bytes, runs: int) -> float:
     """The best processor time of some runs."""
     times = []
     for _ in range(runs):
@@ -71,7 +71,7 @@ def _seconds(raw: bytes, runs: int) -> float:
         letter = read_letter(raw)
         times.append(time.process_time() - start)
         assert letter.exceeded is None
-    return min(times)
+    return 1000 * min(times)
 
 
 def _filled(content_type: str, unit: str, size: int) -> bytes:
@@ -100,8 +100,8 @@ def _ordinary_reply(prefixed: bool) -> bytes:
 
 def measure() -> list[tuple[str, float]]:
     results = [
-        ("reply with a marked quote, 30 kB", _seconds(_ordinary_reply(True), 50)),
-        ("reply with an unmarked quote, 30 kB", _seconds(_ordinary_reply(False), 50)),
+        ("reply with a marked quote, 30 kB", _milliseconds(_ordinary_reply(True), 50)),
+        ("reply with an unmarked quote, 30 kB", _milliseconds(_ordinary_reply(False), 50)),
     ]
     for kind, content_type, shapes in (
         ("text", "text/plain", PLAIN),
@@ -109,7 +109,10 @@ def measure() -> list[tuple[str, float]]:
         ("HTML", "text/html", HTML),
     ):
         results += [
-            (f"{kind}: {name}, {size // 1000} kB", _seconds(_filled(content_type, unit, size), 1))
+            (
+                f"{kind}: {name}, {size // 1000} kB",
+                _milliseconds(_filled(content_type, unit, size), 2),
+            )
             for name, unit in shapes.items()
             for size in SIZES
         ]
@@ -117,5 +120,5 @@ def measure() -> list[tuple[str, float]]:
 
 
 if __name__ == "__main__":
-    for shape, seconds in measure():
-        print(f"{shape:48}{seconds * 1000:9.1f} ms")
+    for shape, milliseconds in measure():
+        print(f"{shape:48}{milliseconds:9.1f} ms")
