@@ -51,6 +51,9 @@ class Override(Command):
 class Refusal(Named):
     """Why a command cannot be obeyed. It holds only facts that the writer may know."""
 
+    # For the host, if it can keep a match from opening. Its facts go in braces.
+    in_english: ClassVar[str] = ""
+
     # Lines that would work.
     instead: tuple[SerializeAsAny[Command], ...] = ()
 
@@ -208,6 +211,8 @@ class Game(Generic[R, S, V]):
     answer: Callable[[V, Any, R], Named | None] = nothing
     # Each player's public score, for the chart of the standings. Higher is better.
     scores: Callable[[V], Mapping[Seat, int]] = lambda view: {}
+    # All who play or have played, by the number from which a map takes their colour and initial.
+    roll: Callable[[V], Mapping[Seat, int]] = lambda view: {}
 
 
 AnyGame = Game[Any, Any, Any]

@@ -14,7 +14,7 @@ from pbem.referee.commands.queries import answer_query
 from pbem.referee.commands.understanding import narrative_rows, understand, whole_text
 from pbem.referee.dispatch.conclusion import conclude
 from pbem.referee.dispatch.post import Posted
-from pbem.referee.documents.tickets import AddLines, DidYouWrite
+from pbem.referee.documents.tickets import AddLines, DidYouWrite, Question
 from pbem.referee.facts.mails import Asking
 from pbem.referee.facts.refusals import InsideProse, QuestionExpired
 from pbem.referee.facts.remarks import FilesIgnored, LastEmptyAnswer, LeftAsItWas
@@ -27,6 +27,7 @@ from pbem.store.tables import Fate
 def hear(match: Match, mail: Submission) -> list[Posted]:
     """Act on a mail, answer it, and tell the others what follows from it."""
     shown: list[object] = []
+    receipt = None
     for heard, answer in consider(match, mail):
         if (
             answer.worth_sending
@@ -35,7 +36,8 @@ def hear(match: Match, mail: Submission) -> list[Posted]:
         ):
             _send(match, heard, answer)
             shown += [*answer.events, *(e for each in answer.outcomes for e in each.effects)]
-    return conclude(match, mail.seat, shown)
+            receipt = answer.events if answer.shows_plan else receipt
+    return conclude(match, mail.seat, shown, receipt)
 
 
 def consider(match: Match, mail: Submission) -> list[tuple[Submission, Answer]]:
@@ -52,7 +54,7 @@ def consider(match: Match, mail: Submission) -> list[tuple[Submission, Answer]]:
     if words and isinstance(question, DidYouWrite):
         earlier = _settle_held(match, mail, question, words[0], answer)
     elif words:
-        items = replies.follow_up(match, mail, words[0], answer) + items
+        items = _with_reply(question, replies.follow_up(match, mail, words[0], answer), items)
         if isinstance(question, AddLines) and question.why == "late":
             mail = replace(mail, ticket=submissions.present(match, mail.seat))
     if not match.chair(mail.seat).gone:
@@ -60,6 +62,16 @@ def consider(match: Match, mail: Submission) -> list[tuple[Submission, Answer]]:
     _offer_guess(match, answer)
     seats.guard_key(match, mail, answer)
     return [*earlier, (mail, answer)]
+
+
+def _with_reply(
+    question: Question | None, meant: list[Understood], written: list[Understood]
+) -> list[Understood]:
+    """The master's yes may close a stage, so it goes last, and not at all if he spelt it out."""
+    if isinstance(question, AddLines) and question.why == "ruling":
+        spelt = [item.command for item in written]
+        return [*written, *(item for item in meant if item.command not in spelt)]
+    return [*meant, *written]
 
 
 def _obey(match: Match, mail: Submission, items: Sequence[Understood], answer: Answer) -> None:

@@ -1,15 +1,17 @@
 """Turns a transaction's events into at most one mail for each seat."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pbem.games.contract import EVERYONE, MASTER, Event, Seat
 from pbem.games.values import revive
 from pbem.referee.documents.journal import Entry
 from pbem.referee.documents.tickets import AddLines
-from pbem.referee.facts.mails import Digest, Dossier, Oversight, Update
+from pbem.referee.facts.mails import Digest, Dossier, Oversight, Preview, Update
 from pbem.referee.facts.notices import Notice
 from pbem.referee.match import Match, Turning
 from pbem.referee.outgoing import Outgoing
+from pbem.reports.plain import to_line
 from pbem.store import inbox, matches
 from pbem.store.tables import Fate
 
@@ -20,13 +22,20 @@ _MOST_DOSSIERS = 8
 _MOST_STRANGERS = 10
 
 
-def spread(match: Match, writer: Seat | None = None, shown: Sequence[object] = ()) -> None:
-    """Tell everybody what he may know. The writer's receipt already holds what is in `shown`."""
+def spread(
+    match: Match, writer: Seat | None, shown: Sequence[object], receipt: list[Event] | None
+) -> None:
+    """Tell everybody what he may know. The writer's receipt already holds what is in `shown`.
+
+    What his orders set off within the same stage needs no mail of its own: it joins `receipt`.
+    """
     already = {id(event) for event in shown}
-    news = match.unsaved.news
+    news, turning = match.unsaved.news, match.unsaved.turning
     for seat in match.table.players:
         seen = [e for e in news if e.seen_by(seat) and (seat != writer or id(e) not in already)]
-        if seen:
+        if seat == writer and receipt is not None and not (turning or _split(seen)[1]):
+            receipt += seen
+        elif seen:
             _update_player(match, seat, seen)
     for seat in filter(None, (MASTER, match.table.deputy)):
         _update_master(match, seat, [e for e in news if seat != writer or id(e) not in already])
@@ -53,14 +62,44 @@ def _update_player(match: Match, seat: Seat, seen: Sequence[Event]) -> None:
 
 def _update_master(match: Match, seat: Seat, news: Sequence[Event]) -> None:
     turning = match.unsaved.turning
-    mail: object
+    mail: Digest | Update
     if turning and turning.stage:
         mail = _digest(match, seat, turning, [event for event in news if event.seen_by(MASTER)])
     elif events := [event for event in news if _concerns_master(match, seat, event)]:
         mail = Update(*_split(events))
     else:
         return
-    match.send(Outgoing(seat, mail, as_master=True, with_calendar=True, essential=True))
+    ask_master(match, seat, mail, [*mail.events, *mail.notices])
+
+
+def ask_master(
+    match: Match, seat: Seat, mail: Digest | Preview | Update, facts: Sequence[object] = ()
+) -> None:
+    """Send him a mail that a bare yes answers, if it has just one line for a yes to mean.
+
+    The lines are those of the macros `NAME_yes` and `NAME_no`, beside the one that asks.
+    """
+    offers = {
+        AddLines(lines=(line,), why="ruling", otherwise=_answers(match, fact, "_no"))
+        for fact in (mail, *facts)
+        for line in _answers(match, fact, "_yes")
+    }
+    question = offers.pop() if len(offers) == 1 else None
+    outgoing = Outgoing(
+        seat,
+        replace(mail, shortcut=question),
+        question=question,
+        as_master=True,
+        with_calendar=True,
+        essential=True,
+    )
+    match.send(outgoing)
+
+
+def _answers(match: Match, fact: object, suffix: str) -> tuple[str, ...]:
+    wording = match.edition.wording
+    rows = wording.of(fact, suffix)(fact).splitlines() if wording.has(fact, suffix) else ()
+    return tuple(filter(None, map(to_line, rows)))
 
 
 def _concerns_master(match: Match, seat: Seat, event: Event) -> bool:

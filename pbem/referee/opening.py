@@ -95,7 +95,9 @@ def check_match_name(session: Session, name: str) -> None:
 
 
 def _in_english(refusal: Refusal) -> str:
-    """Its name and facts. Its macro is in Spanish, and speaks to a player."""
+    """Its own words, or else its name and facts. Its macro is in Spanish, and for a player."""
+    if refusal.in_english:
+        return refusal.in_english.format_map(dict(refusal))
     name = re.sub(r"(?<=.)(?=[A-Z])", " ", refusal.kind).lower()
     facts = refusal.model_dump(mode="json", exclude={"kind", "instead"})
     return "; ".join((name, *(f"{key}: {value}" for key, value in facts.items())))

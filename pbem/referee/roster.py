@@ -58,4 +58,5 @@ def unseat(match: Match, seat: Seat, *, expelled: bool, reason: str = "") -> Non
     match.chair(seat).gone = True
     if match.table.deputy == seat:
         match.table.deputy = None
-    match.send(Outgoing(seat, Goodbye(expelled, reason), parents=None if expelled else ()))
+    parents = None if expelled else ()
+    match.send(Outgoing(seat, Goodbye(expelled, reason), parents=parents, with_calendar=True))

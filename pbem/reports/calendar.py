@@ -1,10 +1,15 @@
 """A deadline as a calendar attachment."""
 
 from datetime import UTC, datetime
+from typing import Literal
+
+Method = Literal["PUBLISH", "CANCEL"]
 
 
-def deadline_event(uid: str, sequence: int, title: str, deadline: datetime, now: datetime) -> bytes:
-    """Calendars move the event that has this `uid` when they see a higher `sequence`."""
+def deadline_event(
+    uid: str, sequence: int, title: str, deadline: datetime, now: datetime, method: Method
+) -> bytes:
+    """Calendars change the event that has this `uid` when they see a higher `sequence`."""
     from icalendar import Calendar, Event  # Slow to import, and no receipt needs it.
 
     event = Event()
@@ -15,9 +20,10 @@ def deadline_event(uid: str, sequence: int, title: str, deadline: datetime, now:
     event.add("dtend", deadline.astimezone(UTC))
     event.add("summary", title)
     event.add("transp", "TRANSPARENT")
+    event.add("status", "CANCELLED" if method == "CANCEL" else "CONFIRMED")
     calendar = Calendar()
     calendar.add("prodid", "-//pbem//ES")
     calendar.add("version", "2.0")
-    calendar.add("method", "PUBLISH")
+    calendar.add("method", method)
     calendar.add_component(event)
     return bytes(calendar.to_ical())

@@ -59,6 +59,10 @@ class Page:
     # Where the map is: in a mail, its inline part.
     map_source: str = f"cid:{MAP_ID}"
 
+    @property
+    def roll(self) -> Mapping[Seat, int]:
+        return self.edition.game.roll(self.view)
+
     def say(self, fact: object) -> Markup:
         return _stripped(self.edition.wording.of(fact)(fact, self))
 

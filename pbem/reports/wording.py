@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
 from jinja2 import (
@@ -72,9 +71,7 @@ class Wording:
             "plural": lambda number, one, many: f"{number} {one if number == 1 else many}",
             "signed": lambda number: f"{number:+d}",
             "fit": fit,
-            "arms": lambda seats, numbers=(): arms_of(
-                dict(zip(seats, numbers or count(), strict=False))
-            ),
+            "arms": arms_of,
             "listing": lambda items, *word: self.shared("listing")(list(items), *word),
         }
 
@@ -94,10 +91,16 @@ class Wording:
 
     def of(self, fact: object, suffix: str = "") -> Macro:
         """The macro named after a fact's class."""
-        kind = type(fact)
-        package = kind.__module__
-        shared = package.startswith(_SHARED_PACKAGES) and self.game not in package.split(".")
-        return self._macro(shared, kind.__name__ + suffix)
+        return self._macro(self._is_shared(fact), type(fact).__name__ + suffix)
+
+    def has(self, fact: object, suffix: str) -> bool:
+        """For the macros that a fact may go without."""
+        files = self.shared_files if self._is_shared(fact) else self.own_files
+        return type(fact).__name__ + suffix in files
+
+    def _is_shared(self, fact: object) -> bool:
+        package = type(fact).__module__
+        return package.startswith(_SHARED_PACKAGES) and self.game not in package.split(".")
 
     def render(self, template: str, **variables: object) -> Markup:
         return Markup(self.environment.get_template(template).render(variables))

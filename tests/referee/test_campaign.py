@@ -68,6 +68,114 @@ def test_a_story_counts_to_the_second_and_a_late_one_is_the_masters_call(at):
     assert "Atención" not in club.write("master", "Admite historia de Caos").subject
 
 
+def late_story(club, *seats):
+    """The master's question about the last of these seats."""
+    club.write("Silvanos", STORY)
+    run_until(club, "events")
+    return [to(club.reply(club.last(seat), STORY), "master")[-1] for seat in seats][-1]
+
+
+def has_turn(club, seat):
+    return club.look(lambda match: match.view(None).players[seat].has_turn)
+
+
+@pytest.mark.parametrize(
+    ("text", "plays"), [("Sí", True), ("Sí\nAdmite historia de Caos", True), ("No", False)]
+)
+def test_a_yes_or_a_no_decides_the_late_story_that_it_replies_to(at, text, plays):
+    club = at("landed")
+    question = late_story(club, "Enanos", "Caos")
+    assert "solo «sí», entiendo «Admite historia de Caos»" in question.text
+    assert "Atención" not in only(club.reply(question, text), "master").subject
+    assert (has_turn(club, "Caos"), has_turn(club, "Enanos")) == (plays, False)
+    assert not club.look(lambda match: match.view(None).players["Caos"].late)
+
+
+def test_a_yes_to_a_mail_with_two_late_stories_admits_neither(at):
+    club = at("landed")
+    while club.deadline < CHIMES:
+        club.pass_deadline()
+    club.now = CHIMES + timedelta(minutes=1)
+    for seat in ("Enanos", "Caos"):
+        club.say(seat, STORY)
+    digest = only(club.tick(seconds=1), "master")
+    assert "manda la que quieras" in only(club.reply(digest, "Sí"), "master").text
+    assert not has_turn(club, "Enanos")
+    assert not has_turn(club, "Caos")
+
+
+def test_a_repeated_admission_does_not_give_away_the_next_turn(at):
+    club = at("landed")
+    question = late_story(club, "Caos")
+    for _ in range(2):
+        club.reply(question, "Admite historia de Caos")
+    assert not club.look(lambda match: match.view(None).players["Caos"].told_next)
+
+
+def test_a_yes_ends_a_pause_of_which_the_master_is_reminded(at):
+    club = at("battles")
+    club.write("master", "Pausa")
+    club.reply(only(club.tick(days=8), "master"), "Sí")
+    assert club.deadline
+
+
+def test_a_yes_publishes_a_preview_with_the_corrections_under_it(at):
+    club = at("conquest")
+    club.say("master", "Resuelve")
+    preview = to(confirmed(club, "Deshaz turno"), "master")[-1]
+    club.reply(preview, "Sí\nSuma 2 Puntos a Caos")
+    assert club.look(lambda match: match.stage.step) == "month"
+    assert player(club, "Caos")["empire_points"] == 0
+
+
+@pytest.mark.parametrize("days", [0, 12])
+def test_the_master_can_save_a_month_for_which_nobody_wrote(at, days):
+    club = run_until(at("landed"), "conquest")
+    digest = club.last("master")
+    assert "Nadie ha mandado a tiempo su historia para el turno 1" in digest.text
+    club.tick(days=days, hours=9)
+    club.write("Caos", STORY)
+    mails = club.reply(only(club.reply(digest, "Sí"), "master"), "Confirmo")
+    assert "Tu historia cuenta para el turno 1" in only(mails, "Caos").text
+    club.write("master", "Admite historia de Enanos")
+    run_until(club, "events")
+    assert [seat for seat in PLAYERS if has_turn(club, seat)] == ["Enanos", "Caos"]
+
+
+def test_a_story_sent_during_a_pause_is_not_called_late(at):
+    club = at("battles")
+    club.write("master", "Pausa")
+    club.tick(days=40)
+    assert "Tu historia cuenta para el turno 2" in club.write("Caos", STORY).text
+    club.write("master", "Reanuda")
+    assert has_turn(run_until(club, "events", turn=2), "Caos")
+
+
+def test_a_pick_gets_one_mail_and_a_digest_tells_a_result_once(at):
+    club = at("events")
+    (first,) = club.status()["waiting_on"]
+    receipt = only(club.reply(club.last(first), "Evento: Exploradores"), first)
+    assert "Eliges Exploradores" in receipt.text
+    (winner, loser), other = run_until(club, "battles").status()["battles"]
+    club.say(winner, "Resultado: masacre a mi favor")
+    club.say(loser, "Confirmo")
+    club.say("master", f"Incomparecencia de {other[0]}")
+    assert club.last("master").text.count(f"{winner} contra {loser}:") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("Regla día de eventos: 6", "posterior al de la fase anterior"),
+        ("Regla día de disputas: 30", "El máximo es 27."),
+        ("Regla hora de compras: 0", "El mínimo es 1."),
+        ("Regla guardar puntos: 3", "Solo admite «sí» o «no»."),
+    ],
+)
+def test_a_refused_setting_says_what_would_do(at, line, why):
+    assert why in at("events").write("master", line).text
+
+
 def test_only_those_who_owe_a_story_are_reminded_a_week_and_a_day_before(at):
     club = at("landed")
     for seat in PLAYERS[1:]:

@@ -44,6 +44,35 @@ def test_private_messages_addresses_and_keys_stay_out_even_at_the_end(astartes):
     assert not [secret for secret in ("a por Cuervos", "@example.org", "k0") if secret in index]
 
 
+@pytest.mark.parametrize("game", ["astartes", "thule"])
+def test_an_invitation_that_was_undone_leaves_no_trace(tmp_path, game):
+    club = Club(tmp_path, now=BEFORE_THULE)
+    club.open(game, ["Lobos", "Toros"])
+    for line in ("Invita a Ana ana@example.org", "Deshaz", "Invita a Alba alba@example.org"):
+        club.say("master", line)
+    arms = club.look(chronicle_of).arms
+    assert [(seat, each.initial) for seat, each in arms.items()] == [
+        ("Lobos", "L"),
+        ("Toros", "T"),
+        ("Alba", "A"),
+    ]
+
+
+def test_an_expulsion_changes_nobodys_mark_on_the_map_or_in_the_chronicle(tmp_path):
+    def on_the_map(match):
+        island = match.edition.artist(match.view(None), match.rules)
+        return {each.arms.seat: each.arms for each in island.empires}
+
+    club = Club(tmp_path, now=BEFORE_THULE)
+    club.open("thule", ["Ana", "Alba", "Bea"])
+    for seat in ("Ana", "Alba", "Bea"):
+        club.say(seat, STORY)
+    before = club.look(on_the_map)
+    club.say("master", "Expulsa a Ana")
+    assert club.look(on_the_map) == {seat: before[seat] for seat in ("Alba", "Bea")}
+    assert club.look(chronicle_of).arms == before
+
+
 def test_a_chronicle_too_large_to_mail_leaves_its_biggest_files_behind(astartes):
     huge = ("relato.pdf", "application/pdf", bytes(500_000))
     astartes.reply(astartes.last("Lobos"), STORY, files=[photo(), huge])

@@ -8,7 +8,7 @@ from icalendar import Calendar
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.reports.gallery import ARMIES, BEFORE_THULE, bots_play
-from tests.support.table import Club, crusade, letter, only
+from tests.support.table import Club, crusade, letter, only, to
 
 
 def tap(mail, line):
@@ -47,6 +47,47 @@ def test_a_moved_deadline_updates_its_event_and_the_next_turn_has_another(astart
 
     astartes.write("Lobos", "Producción")
     assert event_of(only(astartes.pass_deadline(), "Lobos"))["uid"] != first["uid"]
+
+
+def test_the_master_gets_the_deadline_that_he_moved_and_no_other_receipt_has_one(astartes):
+    moved = event_of(astartes.write("master", "Prórroga 2 días"))
+    assert moved.decoded("dtstart") == astartes.deadline
+    assert not astartes.write("master", "Suma 2$ a Lobos").files
+    assert not astartes.write("Lobos", "Producción").files
+
+
+@pytest.mark.parametrize(
+    ("line", "seat"),
+    [
+        ("Pausa", "Lobos"),
+        ("Pausa", "master"),
+        ("Termina", "Lobos"),
+        ("Termina", "master"),
+        ("Expulsa a Lobos", "Lobos"),
+    ],
+)
+def test_a_deadline_that_no_longer_runs_is_cancelled(astartes, line, seat):
+    first = event_of(astartes.last("Lobos"))
+    (mail,) = (m for m in to(astartes.say("master", line), seat) if "plazo.ics" in m.files)
+    event = event_of(mail)
+    assert (event["uid"], event["status"]) == (first["uid"], "CANCELLED")
+    assert event["sequence"] > first["sequence"]
+    assert mail.files["plazo.ics"].get_param("method") == "CANCEL"
+
+
+def test_the_end_of_a_pause_brings_the_event_back(astartes):
+    cancelled = event_of(only(astartes.say("master", "Pausa"), "Lobos"))
+    back = event_of(only(astartes.say("master", "Reanuda"), "Lobos"))
+    assert (back["uid"], back["status"]) == (cancelled["uid"], "CONFIRMED")
+    assert back["sequence"] > cancelled["sequence"]
+
+
+def test_a_match_with_an_accent_in_its_name_keeps_its_thread_and_its_files(tmp_path):
+    club = crusade(Club(tmp_path), name="añó")
+    mail = club.last("Lobos")
+    assert mail.message["References"] == "<a%C3%B1%C3%B3.1@example.org>"
+    assert event_of(mail)["uid"].isascii()
+    assert "añó.json" in to(club.say("master", "Termina"), "Lobos")[-1].files
 
 
 def test_the_deadlines_of_one_month_have_a_title_each(tmp_path):

@@ -33,4 +33,5 @@ GAME: Game[AstartesRules, State, View] = Game(
     broken=overrides.broken,
     answer=odds.answer,
     scores=viewing.scores,
+    roll=viewing.roll,
 )

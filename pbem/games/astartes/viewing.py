@@ -78,6 +78,10 @@ def summary(view: View) -> dict[str, JsonValue]:
     return {"players": players, "heresy": view.heresy, "winners": list(view.winners)}
 
 
+def roll(view: View) -> dict[Seat, int]:
+    return {seat: number for number, seat in enumerate(view.players)}
+
+
 def scores(view: View) -> dict[Seat, int]:
     planets = Counter(planet.owner for planet in view.planets.values())
     return {seat: planets[seat] for seat in sorted(view.players)}

@@ -91,4 +91,5 @@ GAME: Game[ThuleRules, State, View] = Game(
     reminders=reminders,
     question=viewing.question,
     scores=viewing.scores,
+    roll=lambda view: view.roll,
 )

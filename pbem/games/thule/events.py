@@ -30,6 +30,8 @@ def begin_turn(table: Table) -> None:
 
     state = table.state
     without_story = tuple(seat for seat in state.seats if seat not in state.active)
+    if not any(each.has_turn or each.stories.unspent for each in state.players.values()):
+        table.tell(news.NobodyTold(turn=state.turn))
     table.tell(
         news.TurnBegan(
             turn=state.turn,

@@ -35,7 +35,8 @@ PHASES = {
 
 def stage(state: State) -> Stage:
     phase = next(name for name, waits in PHASES.items() if state.wait in waits)
-    sealed = state.wait is Wait.PURCHASES
+    # A turn that nobody plays does not close early, so the master has all month to take it back.
+    sealed = state.wait is Wait.PURCHASES and bool(state.active)
     return Stage(
         turn=state.turn,
         phase="setup" if state.turn == 0 and state.wait is Wait.MONTH else phase,

@@ -68,6 +68,12 @@ class LateStory(Question):
     until: datetime
 
 
+class NobodyTold(Question):
+    """No story came in time, so the turn has no players."""
+
+    turn: int
+
+
 class StoryAdmitted(News):
     seat: Seat
     turn: int

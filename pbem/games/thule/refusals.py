@@ -12,6 +12,8 @@ class ThuleRefusal(Refusal):
 
 
 class MonthHasBegun(ThuleRefusal):
+    in_english = "first_month {month:%Y-%m} has already begun, so choose a later month or set none"
+
     month: date
 
 
@@ -20,7 +22,7 @@ class TooFewArmies(ThuleRefusal):
 
 
 class NoLandingPoint(ThuleRefusal):
-    pass
+    in_english = "the island has no landing point for some, so invite fewer or draw a larger one"
 
 
 class NotInCampaign(ThuleRefusal):

@@ -69,6 +69,7 @@ def leave(table: Table, seat: Seat) -> None:
     table.change(
         players={other: each for other, each in state.players.items() if other != seat},
         order=tuple(other for other in state.order if other != seat),
+        departed=state.departed | {seat: state.players[seat].number},
     )
     if state.wait is not Wait.ARMIES and len(state.players) <= table.rules.campaign.fewest_players:
         finale.end(table)

@@ -225,6 +225,8 @@ class State(Value):
     players: dict[Seat, Player] = Field(default_factory=dict)
     # Those whom the campaign started without.
     left_out: tuple[Seat, ...] = ()
+    # Those who have left, with their numbers, so that nobody inherits an initial on the map.
+    departed: dict[Seat, int] = Field(default_factory=dict)
     # These two only count up, so that no dice label is used twice.
     joined: int = 0
     pairings: int = 0

@@ -127,7 +127,8 @@ def admit(table: Table, seat: Seat) -> Refusal | None:
         turn = 0
     elif turn and not player.has_turn and state.wait not in (Wait.MONTH, *FINALE):
         return refusals.WrongMoment(needs=Wait.EVENTS, now=state.wait)
-    elif has_told(state, seat):
+    # Just after an admission, a second copy of it must not give away the next story.
+    elif state.wait in (Wait.ARMIES, Wait.EVENTS) or has_told(state, seat):
         return refusals.StoryNotOwed(seat=seat)
     else:
         in_time = min(table.now, state.limits.get(Wait.MONTH, table.now)) - datetime.resolution

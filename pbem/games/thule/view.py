@@ -108,6 +108,8 @@ class View(Value):
     hexes: dict[Hex, HexView]
     # Those still playing, in the order in which they joined.
     players: dict[Seat, PlayerView]
+    # Their numbers, and those of the players who have left.
+    roll: dict[Seat, int]
     standings: tuple[Standing, ...]
     # Who has yet to pick an event, or to be paired.
     queue: tuple[Seat, ...]

@@ -46,6 +46,7 @@ def view(state: State, seat: Seat | None, rules: ThuleRules) -> View:
         story_due=due,
         hexes={n: _hex(state, n, capitals.get(n)) for n in in_map_order(state.island.tiles)},
         players={each: _player(state, each, rules) for each in state.seats},
+        roll=state.departed | {each: player.number for each, player in state.players.items()},
         standings=standings(state),
         queue=state.queue,
         battles=tuple(state.current_battles),

@@ -10,8 +10,7 @@ from pbem.referee.documents.table import Review
 from pbem.referee.facts.mails import Preview
 from pbem.referee.facts.notices import ClosingEarly, DiceWereChanged, DieChanged, NotClosingEarly
 from pbem.referee.match import Match
-from pbem.referee.news import dossiers
-from pbem.referee.outgoing import Outgoing
+from pbem.referee.news import ask_master, dossiers
 
 NOTICE = timedelta(minutes=30)
 REVIEW = timedelta(hours=24)
@@ -81,7 +80,7 @@ def show_preview(match: Match) -> None:
     assert table.review
     for seat in filter(None, (MASTER, table.deputy)):
         preview = Preview(table.review.until, blind=True) if table.blind(seat) else _outcome(match)
-        match.send(Outgoing(seat, preview, as_master=True, essential=True))
+        ask_master(match, seat, preview)
     # These dice have been seen, so any order given from now on gets others.
     table.revision += 1
 

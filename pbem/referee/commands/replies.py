@@ -44,6 +44,9 @@ def follow_up(match: Match, mail: Submission, item: Understood, answer: Answer) 
     if isinstance(question, WasItAnOrder):
         return _settle_tale(match, mail, question, item, answer)
     if isinstance(item.command, No):
+        if isinstance(question, AddLines) and question.otherwise:
+            answer.accept(item)
+            return _added(match, mail, question.otherwise, answer)
         answer.accept(item, LeftAsItWas())
         return []
     return _agree(match, mail, question, item, answer)

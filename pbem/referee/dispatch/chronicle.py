@@ -22,6 +22,7 @@ from pbem.store import matches
 def chronicle_of(match: Match) -> Chronicle:
     chapters: dict[int, Chapter] = {}
     scores: dict[int, Mapping[Seat, int]] = {}
+    roll: dict[Seat, int] = {}
     for turn, snapshot in _endings(match):
         chapter = chapters.setdefault(turn, Chapter(turn))
         page = _public_page(match, match.game.state.model_validate(snapshot.after))
@@ -34,18 +35,26 @@ def chronicle_of(match: Match) -> Chronicle:
         if match.edition.artist:
             chapter.map = draw_svg(match.edition, page.view, match.rules)
         scores[turn] = match.game.scores(page.view)
+        roll |= page.roll
     for turn, story in _stories(match):
         chapters.setdefault(turn, Chapter(turn)).stories.append(story)
-    seats = (seat for seat in match.table.chairs if seat != MASTER)
-    arms = arms_of({seat: number for number, seat in enumerate(seats)})
+    page = _public_page(match, match.state)
+    arms = arms_of({**roll, **page.roll} or _roll_of_the_table(match))
     return Chronicle(
-        page=_public_page(match, match.state),
+        page=page,
         at=match.now.astimezone(match.zone),
         arms=arms,
         chapters=[chapters[turn] for turn in sorted(chapters)],
         chart=chart_of(scores, arms),
         secret=match.row.secret if match.stage.over else "",
     )
+
+
+def _roll_of_the_table(match: Match) -> dict[Seat, int]:
+    """For a game that keeps none."""
+    chairs = match.table.chairs.items()
+    seats = (seat for seat, chair in chairs if seat != MASTER and not chair.uninvited)
+    return {seat: number for number, seat in enumerate(seats)}
 
 
 def _public_page(match: Match, state: object) -> Page:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.games.contract import Seat
+from pbem.games.contract import Event, Seat
 from pbem.games.moves import Settle
 from pbem.referee import news
 from pbem.referee.clock import closing
@@ -17,12 +17,15 @@ from pbem.store.tables import JournalRow, SnapshotRow
 
 
 def conclude(
-    match: Match, writer: Seat | None = None, shown: Sequence[object] = ()
+    match: Match,
+    writer: Seat | None = None,
+    shown: Sequence[object] = (),
+    receipt: list[Event] | None = None,
 ) -> list[Posted]:
     if not match.table.review and not match.stage.over:
         match.play(Settle())
         closing.weigh_readiness(match)
-    news.spread(match, writer, shown)
+    news.spread(match, writer, shown, receipt)
     if match.unsaved.preview and match.table.review:
         closing.show_preview(match)
     _store_history(match)

@@ -10,10 +10,10 @@ from pbem.games.contract import MASTER
 from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, Part, compose
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
+from pbem.referee.dispatch.appointment import calendar_for, identifier, update_appointment
 from pbem.referee.documents.tickets import DidYouWrite, Ticket, new_key
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
-from pbem.reports.calendar import deadline_event
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.plain import to_line, to_text
@@ -62,7 +62,7 @@ def post_all(match: Match) -> list[Posted]:
     def current_map() -> bytes:
         return _map(match, match.view(None))
 
-    posted = []
+    posted, appointment = [], update_appointment(match)
     for outgoing in match.unsaved.mail:
         key = _issue_key(match, outgoing)
         page = _page(match, outgoing, key)
@@ -72,8 +72,7 @@ def post_all(match: Match) -> list[Posted]:
             past = outgoing.state and match.game.view(outgoing.state, None, match.rules)
             picture = _map(match, past) if past else current_map()
             parts.append(Part(_file_name(page, "map"), "image/png", picture, MAP_ID))
-        if outgoing.with_calendar and match.deadline and not match.table.review:
-            parts.append(_calendar(match, page))
+        parts += calendar_for(match, outgoing, page, appointment)
         posted.append(_queue(match, outgoing, key, page, body, parts))
     return posted
 
@@ -121,7 +120,7 @@ def _queue(
     recipient = outgoing.address or match.chair(outgoing.seat).addresses[0]
     parents = outgoing.parents or ()
     # Mails that answer nothing share a root, which threads them in most programs.
-    root = f"<{match.name}.{match.stage.turn}@{house.domain}>"
+    root = f"<{identifier(match, match.stage.turn)}>"
     draft = Draft(
         sender_name=to_line(wording.shared("sender_name")(outgoing.author, page)),
         sender=house.address,
@@ -158,21 +157,3 @@ def _map(match: Match, public_view: object) -> bytes:
 
 def _file_name(page: Page, what: str) -> str:
     return str(page.edition.wording.shared("file_name")(what, page)).strip()
-
-
-def _calendar(match: Match, page: Page) -> Part:
-    assert match.deadline
-    sent, sequence = match.table.calendar
-    if sent != match.deadline:
-        sequence += 1
-        match.table.calendar = (match.deadline, sequence)
-    turn, phase, _ = match.stage.place
-    event = deadline_event(
-        uid=f"{match.name}.{turn}.{phase}@{match.house.domain}",
-        sequence=sequence,
-        title=to_line(match.edition.wording.shared("calendar_title")(page)),
-        deadline=match.deadline,
-        now=match.now,
-    )
-    kind = "text/calendar; charset=utf-8; method=PUBLISH"
-    return Part(_file_name(page, "calendar"), kind, event)

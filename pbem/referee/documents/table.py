@@ -128,8 +128,9 @@ class Table(Record):
 
     reminded_at: datetime
     digested_at: datetime
-    # The deadline last sent to calendars, and how many have been.
+    # The deadline that calendars show, how often it has changed, and the name of its event.
     calendar: tuple[datetime | None, int] = (None, 0)
+    calendar_event: str = ""
     # When each held tale goes out if its author stays silent.
     held_tales: dict[int, datetime] = {}
 

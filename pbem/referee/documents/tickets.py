@@ -22,9 +22,11 @@ class AddLines(Named):
     """A yes sends these lines, on top of what the seat already has."""
 
     lines: tuple[str, ...]
-    why: Literal["guess", "dropped", "late", "superseded", "asked"]
+    why: Literal["guess", "dropped", "late", "superseded", "asked", "ruling"]
     # The turn that late lines were meant for.
     turn: int | None = None
+    # What a no sends.
+    otherwise: tuple[str, ...] = ()
 
 
 class DidYouWrite(Named):

@@ -105,7 +105,7 @@ def pass_on_request(match: Match, letter: Letter) -> bool:
             Outgoing(
                 MASTER,
                 JoinRequest(name, letter.sender, line if alone else ""),
-                question=AddLines(lines=(line,), why="asked") if alone else None,
+                question=AddLines(lines=(line,), why="ruling") if alone else None,
             )
         )
     return True

@@ -39,6 +39,8 @@ class Update:
     digest: str = ""
     # The player asked for it again.
     copy: bool = False
+    # What a bare yes from the master stands for.
+    shortcut: object = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Digest:
     notices: Sequence[Notice]
     dossiers: Sequence[Dossier]
     oversight: Oversight
+    shortcut: object = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ class Preview:
     events: Sequence[Event] = ()
     dossiers: Sequence[Dossier] = ()
     late: Sequence[Seat] = ()
+    shortcut: object = None
 
 
 @dataclass(frozen=True)

@@ -167,6 +167,11 @@ class SettingIsFixed(Refusal):
 class BadSetting(Refusal):
     name: str
     current: object
+    # The bound that it is beyond, if any.
+    least: int | None = None
+    most: int | None = None
+    # It would do by itself, but not beside the other settings.
+    clashes: bool = False
 
 
 class NameUnfit(Refusal):

@@ -39,8 +39,16 @@ def set_rule(bench: Bench, command: typed.SetRule) -> Refusal | None:
         return BadSetting(name=name, current=before)
     try:
         rules = with_settings(match.rules, settings.model_dump(mode="json") | {key: command.value})
-    except ValidationError:
-        return BadSetting(name=name, current=before)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        bounds = fault.get("ctx", {})
+        return BadSetting(
+            name=name,
+            current=before,
+            least=bounds.get("ge"),
+            most=bounds.get("le"),
+            clashes=key not in fault["loc"],
+        )
     match.set_rules(rules)
     after = getattr(rules.settings, key)
     match.tell(SettingChanged(to=EVERYONE, name=name, before=before, after=after))

@@ -88,7 +88,7 @@ def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
     match.tell(UndoneLine(to=last.affected, line=last.line))
     for seat in seated:
         if match.chair(seat).gone:
-            match.send(Outgoing(seat, Goodbye(expelled=True)))
+            match.send(Outgoing(seat, Goodbye(expelled=True), with_calendar=True))
     return None
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import View
+from pbem.games.astartes.viewing import roll
 from pbem.reports.astartes.disc import CORE, Disc, Point
 from pbem.reports.heraldry import Arms, arms_of
 
@@ -41,7 +42,7 @@ class GalaxyMap:
 
 
 def lay_out(view: View, rules: AstartesRules) -> GalaxyMap:
-    arms = arms_of({seat: number for number, seat in enumerate(view.players)})
+    arms = arms_of(roll(view))
     named = len(view.planets) <= MOST_NAMED
     disc = Disc(across=316, down=140 if named else 380, sectors=len(view.segmenta) - 1)
     groups = [view.planets_in(name) for name in view.segmenta]

@@ -76,7 +76,7 @@ class _Grid:
 def lay_out(view: View, rules: ThuleRules) -> IslandMap:
     hexes = view.hexes.values()
     grid = _Grid(hexes)
-    arms = arms_of({seat: player.number for seat, player in view.players.items()})
+    arms = arms_of(view.roll)
 
     def empire(bearer: Arms) -> Empire:
         own = [each for each in hexes if each.owner == bearer.seat]
@@ -92,7 +92,7 @@ def lay_out(view: View, rules: ThuleRules) -> IslandMap:
         half_height=grid.half_height,
         shore="".join(weathered(loop, grid.step * 0.36) for loop in grid.around(hexes)),
         spots=[Spot(each, *grid.at(_cell(each)), arms.get(each.owner or "")) for each in hexes],
-        empires=[empire(bearer) for bearer in arms.values()],
+        empires=[empire(bearer) for seat, bearer in arms.items() if seat in view.players],
     )
 
 
