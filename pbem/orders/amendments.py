@@ -23,11 +23,13 @@ def amending(bearing: Bearing, sentence: Sentence) -> Bearing:
     subjects = tuple(_subjects(sentence))
     refuses = any(_is_refusal(step) for step in sentence.steps)
     bare = len(sentence.gaps) <= 1 and not sentence.attempts[len(marks) :]
+    owns_up = any("RETRACTION" in sentence.line.types[mark.start] for mark in opening)
+    replaces = owns_up and not sentence.gaps and any(p.is_a(*CHANGES) for p in sentence.pieces)
     return replace(
         bearing,
         amends=bool(subjects),
         denies=bearing.denies + subjects,
-        retracts=bearing.retracts or (refuses and (bare or _is_no(opening))),
+        retracts=bearing.retracts or replaces or (refuses and (bare or _is_no(opening))),
     )
 
 

@@ -24,7 +24,7 @@ class Subject:
 
     @classmethod
     def of(cls, piece: Piece) -> "Subject":
-        kinds = frozenset(map(type, piece.guesses + piece.examples))
+        kinds = frozenset(map(type, piece.readings))
         return cls(kinds, frozenset(e.value for e in piece.arguments if isinstance(e.value, str)))
 
     def fits(self, command: Command) -> bool:

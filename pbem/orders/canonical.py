@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 
 from pbem.games.contract import MASTER, Command
 from pbem.orders.commands import Message
-from pbem.orders.lattice import ENDS_NAME, NAME_WORDS
+from pbem.orders.lattice import ENDS_NAME, NAME_WORDS, SHORT_NAME
 from pbem.orders.master import OnBehalf, SetDeadline
 from pbem.orders.vocabulary import Vocabulary
 from pbem.orders.words import MARKS, split
@@ -67,4 +67,7 @@ class Wording:
                 plain = False
             elif not inner and len(word.key) > 3:
                 plain &= not vocabulary.is_keyword(word.key)
-        return text if plain else f"«{text}»"
+            plain &= len(words) <= SHORT_NAME or len(word.key) <= 3
+        if plain:
+            return text
+        return f"“{text}”" if "«" in text else f"«{text}»"

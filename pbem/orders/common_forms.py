@@ -58,7 +58,10 @@ def _message(form: Form, situation: Situation) -> list[Command]:
     unmarked = text and not (form.has("COLON") or (form.has("opening") and ":" not in text))
     if unmarked and not form.has("recipient"):
         raise Misfit
-    if unmarked or not (form.has("recipient") or form.has("PUBLIC")):
+    # A private text is never offered for sending to someone whom its writer did not name.
+    if not (form.has("recipient") or form.has("PUBLIC")):
+        raise Doubt(problems.UnclearMessage(), stand_ins=messages)
+    if unmarked:
         raise Doubt(problems.UnclearMessage(), examples=messages)
     return messages
 
@@ -69,8 +72,8 @@ def _recipient(form: Form) -> Seat | None:
 
 
 def _unclear_message(form: Form, situation: Situation) -> Command:
-    example = commands.Message(to=another_player(situation), text=form.get("TEXT", ""))
-    raise Doubt(problems.UnclearMessage(), examples=[example])
+    message = commands.Message(to=another_player(situation), text=form.get("TEXT", ""))
+    raise Doubt(problems.UnclearMessage(), stand_ins=[message])
 
 
 def _addressed(form: Form, situation: Situation) -> Command:

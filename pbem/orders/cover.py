@@ -141,9 +141,17 @@ class Coverer:
             ended = all(self._has(at, "STOP") for at in range(piece.end, line.size))
             return not line.after(piece.end) if last == "COLON" else ended
         if last == "NAME":
-            return line.is_mark(piece.end) or self._has(piece.end, "BECAUSE", "AIM", *_BREAKS)
+            return line.is_mark(piece.end) or self._ends_name(piece.edges[-1])
         # Free text would swallow the rest of any sentence that mentions a keyword.
         return not (context.gapped and last in ("TEXT", "CLAUSE", "PHRASE"))
+
+    def _ends_name(self, name: Edge) -> bool:
+        """After a colon, a name goes on through words that could be passed over."""
+        if name.meant or not self._line.follows_colon(name.start):
+            return self._has(name.end, "BECAUSE", "AIM", *_BREAKS)
+        if self._has(name.end, "AND"):
+            return not self._has(name.end + 1, "COURTESY", "GREETING")
+        return self._has(name.end, "BECAUSE")
 
     def _stands_alone(self, piece: Piece) -> bool:
         line, polite = self._line, ("COURTESY", "GREETING")
@@ -168,6 +176,8 @@ class Coverer:
                 yield from self._greeted(edge)
             elif edge.type in ("BECAUSE", "AIM"):
                 yield from self._reasons(edge)
+            elif edge.type == "CORRECTING" and self._brings_in_an_order(edge):
+                yield edge._replace(type="COURTESY")
             elif edge.type == "I_AM":
                 own = (e for e in line.edges[edge.end] if e.type == "PLAYER" and self._is_own(e))
                 yield from (
@@ -189,6 +199,13 @@ class Coverer:
                         yield Edge("OTHER_TIME", at, end)
                     else:
                         yield Edge("NOTE" if rule == "note" else "COURTESY", at, end)
+
+    def _brings_in_an_order(self, correction: Edge) -> bool:
+        """Whether a line opens by owning up to a slip: "uy, me he equivocado, exploro Solar"."""
+        line, verb = self._line, correction.end + 1
+        opens = all(self._has(at, "COURTESY", "COMMA") for at in range(correction.start))
+        pause = verb < line.size and self._has(correction.end, "COMMA", "COLON")
+        return opens and pause and line.gives_a_command(verb)
 
     def _is_stray_article(self, edge: Edge) -> bool:
         """An article before a word of courtesy makes a noun of it: "empieza lo bueno"."""

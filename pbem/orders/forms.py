@@ -16,9 +16,15 @@ class Doubt(Exception):
     """The words are an attempt at the rule's command, and need a question back."""
 
     def __init__(
-        self, problem: Problem, *, guesses: Sequence[Command] = (), examples: Sequence[Command] = ()
+        self,
+        problem: Problem,
+        *,
+        guesses: Sequence[Command] = (),
+        examples: Sequence[Command] = (),
+        stand_ins: Sequence[Command] = (),
     ) -> None:
         self.problem, self.guesses, self.examples = problem, tuple(guesses), tuple(examples)
+        self.stand_ins = tuple(stand_ins)
 
 
 class Form:

@@ -11,6 +11,8 @@ from pbem.orders.words import MARKS, quotations, split
 # Only free text may run on past so many words, or characters, of a line.
 MOST_WORDS, _MOST_CHARACTERS = 120, 1200
 NAME_WORDS, _UNKNOWN_WORDS = 8, 3
+# A name longer than this may have run on into the next part of its line.
+SHORT_NAME = 4
 
 FREE = frozenset({"NAME", "PHRASE", "CLAUSE", "TEXT"})
 SEPARATORS = frozenset({"COMMA", "STOP", "QUERY", "BAR", "DASH", "COLON", "PLUS", "AND", "THEN"})
@@ -18,6 +20,8 @@ SEPARATORS = frozenset({"COMMA", "STOP", "QUERY", "BAR", "DASH", "COLON", "PLUS"
 HEDGES = frozenset(
     {"NEGATION", "CANCEL", "CONDITION", "RETRACTION", "OTHER_TIME", "HEARSAY", "ASKING"}
 )
+# How sure it is that a NAME's words are all of a name and nothing else, if not from the words.
+QUOTED, UNSURE = "quoted", "unsure"
 ENDS_NAME = HEDGES | {"COURTESY", "GREETING", "NO_NAME", "BECAUSE", "AIM", "ADD"}
 
 _FIGURES = {
@@ -83,6 +87,9 @@ class Lattice:
         """Whether the word at a position comes after a definite article."""
         return at > 0 and "ARTICLE" in self.types[at - 1]
 
+    def follows_colon(self, at: int) -> bool:
+        return at > 0 and "COLON" in self.types[at - 1]
+
     def is_proper_name(self, edge: Edge) -> bool:
         """Whether it is one of the writer's names, in words that together mean nothing else."""
         words = self.words[edge.start : edge.end]
@@ -98,7 +105,10 @@ class Lattice:
     def free_text(self, at: int, wanted: Container[str]) -> Iterator[Edge]:
         """The kinds of free text that may start at a position."""
         if "NAME" in wanted and at < self.size:
-            yield from self._quoted_name(at) or self._bare_names(at)
+            names = self._quoted_name(at) or list(self._bare_names(at))
+            yield from names
+            ends = {name.end for name in names}
+            yield from (name for name in self._labelled_names(at) if name.end not in ends)
         if "PHRASE" in wanted:
             end = at
             while not self.is_mark(end) and self.types[end].isdisjoint(("AND", "BECAUSE")):
@@ -200,7 +210,7 @@ class Lattice:
         for start, end in quotations(self.text[:_MOST_CHARACTERS]):
             if before <= start <= self.words[at].start < end:
                 size = sum(word.start < end for word in self.words)
-                return [Edge("NAME", at, size, self.text[start:end].strip(), meant="quoted")]
+                return [Edge("NAME", at, size, self.text[start:end].strip(), meant=QUOTED)]
         return []
 
     def _bare_names(self, at: int) -> Iterator[Edge]:
@@ -213,7 +223,71 @@ class Lattice:
             if "AND" in self.types[end - 1] and plain:
                 continue
             if self.is_mark(end) or not _continues_name(self.words[end].text):
-                yield Edge("NAME", at, end, self.typed(at, end))
+                doubt = UNSURE if self._runs_on(at, end) else ""
+                yield Edge("NAME", at, end, self._with_its_quotes(at, end), meant=doubt)
+
+    def _runs_on(self, start: int, end: int) -> bool:
+        """Whether a long name holds, in lower case, a label or a name of the game."""
+        return end - start > SHORT_NAME and any(
+            (edge.type == "LABEL" or self.is_proper_name(edge)) and edge.type != "PLAYER"
+            for at in range(start + 1, end)
+            if self.words[at].text.islower() and len(self.words[at].text) > 3
+            for edge in self.edges[at]
+        )
+
+    def _is_labelled(self, at: int) -> bool:
+        """Whether the words before a position say that a name starts there."""
+        return self.follows_colon(at) or (
+            self.words[at].text.istitle()
+            and any(
+                edge.type in ("CALLED", "AS") or (edge.type == "LABEL" and not edge.start)
+                for edges in self.edges[:at]
+                for edge in edges
+                if edge.end == at
+            )
+        )
+
+    def _labelled_names(self, at: int) -> Iterator[Edge]:
+        """After a label, any words may be a name: up to the first mark, or to the line's end."""
+        if self.is_mark(at) or not self._is_labelled(at):
+            return
+        first = next(end for end in range(at, self.size + 1) if self.is_mark(end))
+        if any("QUERY" in types for types in self.types[first:]):
+            return
+        doubt = "" if self._reads_as_name(at, first) else UNSURE
+        yield Edge("NAME", at, first, self._with_its_quotes(at, first), meant=doubt)
+        last = self.size - ("STOP" in self.types[self.size - 1])
+        if first < last and not self._has_arguments(first, last):
+            yield Edge("NAME", at, last, self._with_its_quotes(at, last), meant=UNSURE)
+
+    def _reads_as_name(self, start: int, end: int) -> bool:
+        """Whether some words cannot as well be talk of a name, or a name and then an order."""
+        capital = self.words[start].text.istitle()
+        for at in range(start, end):
+            kinds = {edge.type for edge in self.edges[at] if not edge.fit}
+            if at > start and self.words[at].text.istitle():
+                continue
+            doubts = HEDGES - {"NEGATION"} if capital and start < at < end - 1 else HEDGES
+            if kinds & doubts or ("NO_NAME" in kinds and (at == start or not capital)):
+                return False
+            noun = not self.types[at - 1].isdisjoint(("ARTICLE", "OF"))
+            if self._vocabulary.is_command_verb(self.words[at].key) and at > start and not noun:
+                return False
+            if "AND" in kinds and (self._has_arguments(at, end) or not self.follows_colon(start)):
+                return False
+        return not self._runs_on(start, end)
+
+    def _has_arguments(self, start: int, end: int) -> bool:
+        arguments = {"COLON", "NUMBER", *self.names.terminals} - {"PLAYER"}
+        return not all(map(arguments.isdisjoint, self.types[start:end]))
+
+    def _with_its_quotes(self, start: int, end: int) -> str:
+        """Some words as typed, with the other half of any pair of quotation marks among them."""
+        left, right = self.words[start].start, self.words[end - 1].end
+        for opens, closes in quotations(self.text[:_MOST_CHARACTERS]):
+            if left < opens <= right or left <= closes < right:
+                left, right = min(left, opens - 1), max(right, closes + 1)
+        return self.text[left:right]
 
     def _ends_name(self, at: int) -> bool:
         hedge = any(edge.type in ENDS_NAME and not edge.fit for edge in self.edges[at])

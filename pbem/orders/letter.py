@@ -136,6 +136,8 @@ class Letter:
             understood, unread = self._give_prose(opener, understood, unread)
         elif report := next((each for each in understood if _takes_prose(each.command)), None):
             understood[understood.index(report)] = _with_prose(report, self._report())
+        elif _is_unclear_report(verdict):
+            unread[-1] = replace(unread[-1], prose=self._report())
         self._understood += understood
         self._unread += unread
         self._chat += rows if verdict.chat and not unread else ()
@@ -149,8 +151,11 @@ class Letter:
             if verdict.pointed or _opener(verdict):
                 return verdict
             # "Aurora no" may lead on, and may also be all that it has to say of a pending order.
-            cancels = [e for e in verdict.unread if e.problem == problems.MaybeCancel()]
-            return replace(verdict, unread=cancels)
+            kept: list[Problem] = [problems.MaybeCancel()]
+            kept += [] if text.endswith(":") else [problems.BrokenCommand()]
+            unread = [each for each in verdict.unread if each.problem in kept]
+            bare = any(each.problem == problems.BrokenCommand() for each in verdict.unread)
+            return replace(verdict, unread=unread, chat=verdict.chat or bare)
         if not self._heading:
             return verdict
         self._heading_is_tight |= undecorated(self._text(row - 1)) == self._heading
@@ -233,7 +238,7 @@ class Letter:
                 rows=each.rows + rows,
                 guesses=tuple(_filled(guess, prose) for guess in each.guesses),
             )
-            if any(map(_is_opener, each.guesses + each.examples))
+            if any(map(_is_opener, each.readings))
             else each
             for each in unread
         ]
@@ -299,11 +304,21 @@ def _takes_prose(command: Command) -> bool:
     return isinstance(order, Order) and order.takes_prose
 
 
+def _is_unclear_report(verdict: Verdict) -> bool:
+    """Whether a line is surely an order that takes prose, and only its details are in doubt."""
+    if not (verdict.whole and verdict.unread):
+        return False
+    last = verdict.unread[-1]
+    return isinstance(last.problem, problems.UnclearReport) and all(
+        isinstance(each, Order) and each.takes_prose for each in last.readings
+    )
+
+
 def _opener(verdict: Verdict) -> Command | None:
     """The story, message or announcement that a line starts."""
     commands = [each.command for each in verdict.understood]
     if verdict.whole:
-        commands += [command for each in verdict.unread for command in each.guesses + each.examples]
+        commands += [command for each in verdict.unread for command in each.readings]
     return next(filter(_is_opener, commands), None)
 
 

@@ -163,7 +163,7 @@ class LineReader:
     def _on_behalf(self, outer: Verdict, seat: Seat, text: str) -> Verdict:
         """Read the rest of a line as if a player had written it."""
         *before, whole = outer.understood
-        his = replace(self._situation, writer=seat, plan=())
+        his = replace(self._situation, writer=seat, plan=(), is_deputy=False)
         # A player cannot speak for another.
         builders = {**self._dialect.builders}
         del builders["on_behalf"]
@@ -190,6 +190,7 @@ class LineReader:
                 typed=whole.typed,
                 guesses=wrapped(each.guesses),
                 examples=wrapped(each.examples),
+                stand_ins=wrapped(each.stand_ins),
             )
             for each in inner.unread
         ]
@@ -202,7 +203,7 @@ def _role_of(verdict: Verdict, text: str) -> Role:
     if not verdict.whole:
         return Role.PROSE
     commands = [each.command for each in verdict.understood]
-    offered = [command for each in verdict.unread for command in each.guesses + each.examples]
+    offered = [command for each in verdict.unread for command in each.readings]
     for command in commands + offered:
         if isinstance(command, Story | Message | Announce):
             if verdict.ends_in_free_text and ":" not in text:
@@ -220,4 +221,5 @@ def _without_delegated(unread: Unread) -> Unread:
         unread,
         guesses=tuple(each for each in unread.guesses if not isinstance(each, Delegated)),
         examples=tuple(each for each in unread.examples if not isinstance(each, Delegated)),
+        stand_ins=tuple(each for each in unread.stand_ins if not isinstance(each, Delegated)),
     )

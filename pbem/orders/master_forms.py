@@ -80,7 +80,11 @@ def _invite(form: Form, situation: Situation) -> Command:
 
 
 def _substitute(form: Form, _: Situation) -> Command:
-    return master.Substitute(seat=form.get("victim"), address=form.get("ADDRESS"))
+    """The newcomer's own name, if given, is passed over: he plays under that of the seat."""
+    command = master.Substitute(seat=form.get("victim"), address=form.get("ADDRESS", ""))
+    if not command.address:
+        raise Doubt(problems.MissingAddress(), stand_ins=[command])
+    return command
 
 
 BUILDERS: dict[str, Builder] = {

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeGuard
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from pbem.games.contract import Seat
 from pbem.orders.vocabulary import Fit, Sense, Spelling, Trie, Vocabulary, alike
@@ -61,10 +62,11 @@ class Names:
         return [Spelling(word, Fit.TYPO, self._written[word]) for word in alike(key, self._written)]
 
     def nearest(self, terminal: str, typed: str) -> list[tuple[Name, float]]:
-        """The three names most like some text, each with its likeness from 0 to 100."""
+        """The three names most like some text, each with its likeness from 0 to 1."""
         names = self._by_terminal[terminal]
         best: dict[object, tuple[Name, float]] = {}
-        for phrase, score, _ in process.extract(fold(typed), list(names), scorer=fuzz.ratio):
+        found = process.extract(fold(typed), list(names), scorer=OSA.normalized_similarity)
+        for phrase, score, _ in found:
             best.setdefault(names[phrase].value, (names[phrase], score))
         return list(best.values())[:3]
 

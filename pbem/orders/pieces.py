@@ -7,12 +7,13 @@ from itertools import pairwise
 from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.lattice import FREE, Edge, Lattice
+from pbem.orders.lattice import FREE, QUOTED, UNSURE, Edge, Lattice
 from pbem.orders.reading import Correction, Situation
 from pbem.orders.vocabulary import Fit, homophones
 
 # What a reading of a line pays for each thing that it assumes. The cheapest reading wins.
 GAP = 10**13
+UNSURE_NAME = 10**12
 UNKNOWN_NAME = 10**11
 OTHER_MOOD = 10**10
 NAME_WORD = 2 * 10**7
@@ -26,8 +27,8 @@ QUOTED_NAME = -1
 
 _LINKS = ("TO", "IN", "OF", "WITH", "FOR", "MEANT_FOR")
 _MOST_TIMES = 10
-# How like a known name an unknown one must be, out of 100, for that name to be offered.
-_LIKELY = 70
+# How like a known name an unknown one must be, from 0 to 1, for that name to be offered.
+_NEAR_MISS = 0.65
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,18 @@ class Piece:
         return self.doubt.examples if self.doubt else ()
 
     @property
+    def stand_ins(self) -> tuple[Command, ...]:
+        return self.doubt.stand_ins if self.doubt else ()
+
+    @property
+    def readings(self) -> tuple[Command, ...]:
+        """Commands of every kind that it may be."""
+        return self.guesses + self.examples + self.stand_ins
+
+    @property
     def meaning(self) -> object:
-        return self.doubt and self.doubt.problem, self.guesses, self.examples
+        # Two names of one thing may word the same doubt differently.
+        return self.doubt and self.doubt.problem.kind, self.guesses, self.examples, self.stand_ins
 
     @property
     def arguments(self) -> list[Edge]:
@@ -67,7 +78,7 @@ class Piece:
         ]
 
     def is_a(self, *kinds: type[Command]) -> bool:
-        return any(isinstance(command, kinds) for command in self.guesses + self.examples)
+        return any(isinstance(command, kinds) for command in self.readings)
 
     def corrections(self, line: Lattice) -> tuple[Correction, ...]:
         return tuple(
@@ -126,7 +137,12 @@ def _doubts(
     doubt: Doubt | None,
 ) -> Iterator[Doubt]:
     """What is wrong with how the words were written, whatever the rule."""
+    if doubt and doubt.stand_ins:
+        return
     guesses, examples = (doubt.guesses, doubt.examples) if doubt else (commands, ())
+    for edge in edges:
+        if edge.type == "NAME" and edge.meant == UNSURE:
+            yield Doubt(problems.UnsureName(typed=edge.value), guesses=guesses, examples=examples)
     for edge in sorted(edges, key=lambda each: -each.fit):
         if edge.fit < Fit.TYPO:
             return
@@ -134,9 +150,13 @@ def _doubts(
         if edge.fit is Fit.UNKNOWN:
             nearest = line.names.nearest(edge.type, typed)
             unknown = problems.UnknownName(typed=typed, nearest=tuple(n.text for n, _ in nearest))
-            if [likeness >= _LIKELY for _, likeness in nearest].count(True) == 1:
-                yield Doubt(unknown, guesses=guesses, examples=examples)
-            yield Doubt(unknown, examples=guesses + examples)
+            match sum(likeness >= _NEAR_MISS for _, likeness in nearest):
+                case 0:
+                    yield Doubt(unknown, stand_ins=guesses + examples)
+                case 1:
+                    yield Doubt(unknown, guesses=guesses, examples=examples)
+                case _:
+                    yield Doubt(unknown, examples=guesses + examples)
         elif doubt:
             return
         elif edge.fit >= Fit.DOUBTFUL:
@@ -152,9 +172,11 @@ def _doubts(
 def _cost(edge: Edge, line: Lattice) -> int:
     size = edge.end - edge.start
     if edge.type == "NAME":
+        if edge.meant:
+            return QUOTED_NAME if edge.meant == QUOTED else UNSURE_NAME
         # A capitalised word just before it is more likely its first word than a keyword.
         cut = edge.start > 1 and line.words[edge.start - 1].text.istitle()
-        return QUOTED_NAME if edge.meant else NAME_WORD * (size + 3 * cut)
+        return NAME_WORD * (size + 3 * cut)
     if edge.type in FREE:
         return FREE_WORD * size
     match edge.fit:

@@ -7,6 +7,10 @@ class NotUnderstood(Problem):
     pass
 
 
+class BrokenCommand(Problem):
+    """It starts as a command does, and is none of this game's."""
+
+
 class Leftover(Problem):
     """Some of its words belong to no command."""
 
@@ -29,6 +33,10 @@ class MissingTarget(Problem):
     pass
 
 
+class MissingAddress(Problem):
+    pass
+
+
 class UnclearAmount(Problem):
     """It has a number that may count one thing or another."""
 
@@ -41,6 +49,16 @@ class BadAmount(Problem):
 class UnknownName(Problem):
     typed: str
     nearest: tuple[str, ...]
+
+
+class UnsureName(Problem):
+    """What follows a label may be a name, or talk about one."""
+
+    typed: str
+
+
+class UnclearReport(Problem):
+    """A game's own subclass says what is missing from an order that has a report under it."""
 
 
 class UnsureTarget(Problem):

@@ -39,6 +39,8 @@ class Situation:
     plan: Sequence[Order] = ()
     # Empty when the subject is one of the server's own, coming back in a reply.
     subject: str = ""
+    # The writer is a player who may also give the master's commands.
+    is_deputy: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,15 @@ class Unread:
     guesses: tuple[Command, ...] = ()
     # Lines of the right form, when nothing may be guessed. A yes never accepts these.
     examples: tuple[Command, ...] = ()
+    # Commands of its kind, with a name that its writer did not mean. These are never shown.
+    stand_ins: tuple[Command, ...] = ()
+    # The battle report under it, which does not depend on the answer.
+    prose: Prose = ()
+
+    @property
+    def readings(self) -> tuple[Command, ...]:
+        """Commands of every kind that it may be."""
+        return self.guesses + self.examples + self.stand_ins
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,13 @@ CHANGES = (Order, Override, MasterCommand)
 DENIALS = ("NEGATION", "CANCEL")
 # A sentence with more gaps than this is prose, whatever verb it starts with.
 SHORT = 8
+# The terminals of `grammar/master.lark` that start a command.
+_MASTERS_VERBS = frozenset(
+    {"BEGIN", "RESOLVE", "PAUSE", "HALT", "RESUME", "FINISH", "EXTEND", "DEADLINE", "CHANGE"}
+    | {"RULE", "ANNOUNCE", "REVIEW", "PUBLISH", "DIE", "UNDO", "REOPEN", "ADMIT", "REVEAL"}
+    | {"INVITE", "SUBSTITUTE", "EXPEL", "TAKE_AWAY", "DEPUTY", "APPOINT", "GRANT", "DEDUCT"}
+    | {"COMMANDING"}
+)
 
 
 class Sentence:
@@ -84,6 +91,17 @@ class Sentence:
         return self.line.gives_a_command(piece.start) and all(
             "PREAMBLE" in self.line.types[hedge.start] for hedge in self.hedges_over(piece)
         )
+
+    def opens_a_command(self, *, presides: bool) -> bool:
+        """Whether, greetings aside, it starts with an order's label or with a master's verb."""
+        first = next((step for step in self.steps if step in self.gaps + self.pieces), None)
+        if first is None or self.question:
+            return False
+        edges = [edge for edge in self.line.edges[first.start] if edge.fit < Fit.TALK]
+        if any(edge.type == "LABEL" and "COLON" in self.line.types[edge.end] for edge in edges):
+            return True
+        kinds = {edge.type for edge in edges}
+        return presides and "IDIOM" not in kinds and not kinds.isdisjoint(_MASTERS_VERBS)
 
     def mentions(self, terminals: Sequence[str]) -> bool:
         """Whether any of some terminals is among its words."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pbem.games.contract import Command, Order, Query
+from pbem.games.contract import MASTER, Command, Order, Query
 from pbem.orders import problems
 from pbem.orders.amendments import amending, is_restated
 from pbem.orders.bearing import Bearing, Subject, bearing_of, denied
@@ -138,7 +138,7 @@ class Judge:
         line, alone = self._line, len(pieces_of(self._cover)) == 1
         typed = line.text if alone else line.typed(piece.start, piece.end)
         if doubt := piece.doubt:
-            self._unread(typed, doubt.problem, doubt.guesses, doubt.examples)
+            self._unread(typed, doubt.problem, doubt.guesses, doubt.examples, [piece])
             return
         if not alone and is_restated(piece, self._sentences):
             self._unread(typed, problems.TakenBack(), piece.commands, ())
@@ -185,6 +185,9 @@ class Judge:
         elif not sentence.attempts and self._looks_like_an_order(sentence):
             problem = problems.WhichOrder() if "CANCEL" in hedges else problems.NotUnderstood()
             self._unread(sentence.typed, problem, (), self._cancellations("CANCEL" in hedges))
+        presides = self._situation.writer == MASTER or self._situation.is_deputy
+        if told == len(self._verdict.unread) and sentence.opens_a_command(presides=presides):
+            self._unread(sentence.typed, problems.BrokenCommand(), (), ())
         self._verdict.chat |= told == len(self._verdict.unread)
 
     def _problem(self, sentence: Sentence) -> Problem:
@@ -266,7 +269,7 @@ class Judge:
         doubt = found[0].doubt
         if doubt and isinstance(doubt.problem, problems.UnknownName) and not sentence.hedges:
             problem = doubt.problem
-        self._unread(sentence.typed, problem, guesses, examples)
+        self._unread(sentence.typed, problem, guesses, examples, found)
 
     def _choose_between(self, covers: list[Cover]) -> None:
         found = [piece for cover in covers for piece in pieces_of(cover)]
@@ -274,13 +277,25 @@ class Judge:
         examples = [command for piece in found for command in piece.examples]
         if len(found) > len(covers) or len(set(map(repr, guesses))) < max(2, len(guesses)):
             guesses, examples = [], guesses + examples
-        self._unread(self._line.text, problems.Ambiguous(), guesses, examples)
+        self._unread(self._line.text, problems.Ambiguous(), guesses, examples, found)
 
     def _unread(
-        self, typed: str, problem: Problem, guesses: Sequence[Command], examples: Sequence[Command]
+        self,
+        typed: str,
+        problem: Problem,
+        guesses: Sequence[Command],
+        examples: Sequence[Command],
+        found: Sequence[Piece] = (),
     ) -> None:
         # A repeated order is one guess too many for a yes, so only examples lose their repeats.
         distinct = tuple({repr(example): example for example in examples}.values())
         self._verdict.unread.append(
-            Unread(rows=(), typed=typed, problem=problem, guesses=tuple(guesses), examples=distinct)
+            Unread(
+                rows=(),
+                typed=typed,
+                problem=problem,
+                guesses=tuple(guesses),
+                examples=distinct,
+                stand_ins=tuple(command for piece in found for command in piece.stand_ins),
+            )
         )

@@ -10,20 +10,24 @@ from tests.support.pages import page_of, to_text
 
 FACTS = {"typed": "auroa", "meant": "Aurora", "nearest": ("Aurora", "Marte"), "words": "a lo bruto"}
 FACTS |= {"least": 1, "most": 8, "verb": "atacó", "heading": "Si me atacan:", "limit": 500}
+FACTS |= {"graded": True}
 
 
 def worded(problem):
-    situation = situation_in("thule")
-    return to_text(page_of("thule", view=situation.view, rules=situation.rules).say(problem))
+    game = "astartes" if "astartes" in type(problem).__module__ else "thule"
+    situation = situation_in(game)
+    return to_text(page_of(game, view=situation.view, rules=situation.rules).say(problem))
 
 
 def test_every_problem_shows_its_facts():
+    import_module("pbem.orders.astartes")
     import_module("pbem.orders.thule")
     for kind in members(Problem):
         facts = {field: FACTS[field] for field in kind.model_fields}
         text = " ".join(worded(kind(**facts)).split())
         assert text.endswith(".")
-        assert all(str(fact) in text for fact in facts.values() if not isinstance(fact, tuple))
+        shown = [fact for fact in facts.values() if not isinstance(fact, tuple | bool)]
+        assert all(str(fact) in text for fact in shown)
 
 
 def test_an_unknown_name_lists_the_nearest():

@@ -5,9 +5,13 @@ from collections.abc import Callable
 from pbem.games.astartes import orders
 from pbem.games.contract import Command, Seat
 from pbem.orders import problems
-from pbem.orders.astartes.roles import aimed, counted, foreign_planets, one_of
+from pbem.orders.astartes.roles import SOME, aimed, counted, foreign_planets, one_of
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.reading import Situation
+from pbem.orders.reading import Problem, Situation
+
+
+class OddsNeedNumbers(Problem):
+    """It asks for odds without saying how many chapters each side has."""
 
 
 def named_or_writer(form: Form, role: str, situation: Situation) -> Seat | None:
@@ -120,6 +124,11 @@ def _odds(form: Form, _: Situation) -> Command:
     )
 
 
+def _vague_odds(form: Form, _: Situation) -> Command:
+    example = orders.AskOdds(attackers=one_of(form, "troops") or 2 * SOME, defenders=SOME)
+    raise Doubt(OddsNeedNumbers(), examples=[example])
+
+
 BUILDERS: dict[str, Builder] = {
     "explore": _explore,
     "spy": _spy,
@@ -129,4 +138,5 @@ BUILDERS: dict[str, Builder] = {
     "invade": _invade,
     "assault": _assault,
     "odds": _odds,
+    "vague_odds": _vague_odds,
 }

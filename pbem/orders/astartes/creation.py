@@ -5,6 +5,7 @@ from pbem.games.contract import Command
 from pbem.orders import problems
 from pbem.orders.common_forms import proper_name
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
+from pbem.orders.lattice import QUOTED
 from pbem.orders.reading import Situation
 from pbem.orders.vocabulary import Fit
 
@@ -67,10 +68,14 @@ def _homeworld(form: Form, _: Situation) -> Command:
         chapters=bonus(form, "chapter_bonus"),
         money=bonus(form, "money_bonus"),
     )
-    if order == orders.SetHomeworld():
+    edges = list(form.edges())
+    if order == orders.SetHomeworld() or edges[-1].type == "AND":
         raise Misfit
     # With no commas, the whole description would pass for the name.
-    if order.name and order.name.islower() and len(order.name.split()) > 3:
+    quoted = any(edge.meant == QUOTED for edge in edges)
+    if order.name and order.name.islower() and len(order.name.split()) > 3 and not quoted:
+        if form.has("COLON"):
+            raise Doubt(problems.UnsureName(typed=order.name), guesses=[order])
         raise Misfit
     described = order.segmentum or order.terrain
     return order if described else proper_name(form, order)

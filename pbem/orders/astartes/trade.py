@@ -82,11 +82,17 @@ def _reject(form: Form, _: Situation) -> Command:
     return orders.RejectOffer(sender=form.get("PLAYER"), number=form.get("NUMBER"))
 
 
+def _every_offer(form: Form, _: Situation) -> Command:
+    kind = orders.AcceptOffer if form.has("ACCEPT") else orders.RejectOffer
+    raise Doubt(problems.Incomplete(), examples=[kind(number=1)])
+
+
 BUILDERS: dict[str, Builder] = {
     "gift": _trade,
     "terse_gift": _terse_gift,
     "offer": _trade,
     "accept_offer": _accept,
     "reject_offer": _reject,
+    "every_offer": _every_offer,
     "tip_off": _tip_off,
 }

@@ -1,6 +1,7 @@
 """The order language of Thule."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.view import View
@@ -9,7 +10,13 @@ from pbem.orders.names import Name
 from pbem.orders.reading import Situation
 from pbem.orders.thule import battles, land, overrides
 from pbem.orders.vocabulary import Fit
-from pbem.resources import GRAMMAR, TEMPLATES
+from pbem.resources import GRAMMAR, TEMPLATES, read_toml
+
+
+@cache
+def _other_armies() -> list[Name]:
+    armies = read_toml(GRAMMAR / "thule.toml")["armies"]
+    return [Name("KNOWN_ARMY", text, army) for army in armies for text in (army, *armies[army])]
 
 
 def _names(situation: Situation) -> Iterator[Name]:
@@ -24,6 +31,8 @@ def _names(situation: Situation) -> Iterator[Name]:
     aliases = {army.name: army.aliases for army in rules.armies.values()}
     for army, others in aliases.items():
         yield from (Name("KNOWN_ARMY", text, army) for text in (army, *others))
+    if view.phase == "setup":
+        yield from _other_armies()
     epithets = [epithet for army in rules.armies.values() for epithet in army.epithets]
     for seat, player in view.players.items():
         epithets += player.epithets

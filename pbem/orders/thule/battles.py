@@ -6,20 +6,25 @@ from pbem.games.thule.terms import Building, Card, Grade, Outcome
 from pbem.orders import problems
 from pbem.orders.common_forms import another_player, proper_name
 from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
-from pbem.orders.reading import Problem, Situation
+from pbem.orders.reading import Situation
 from pbem.orders.words import fold
 
 _OUTCOMES = {
     "WON": Outcome.WIN,
+    "FOR_ME": Outcome.WIN,
     "CRUSHED": Outcome.WIN,
     "DRAWN": Outcome.DRAW,
     "LOST": Outcome.LOSS,
+    "AGAINST_ME": Outcome.LOSS,
     "WAS_CRUSHED": Outcome.LOSS,
 }
 
 
-class UnclearResult(Problem):
+class UnclearResult(problems.UnclearReport):
     """It does not say both how the battle went for the writer and by what grade."""
+
+    # Any victory is the same in the opening battle.
+    graded: bool
 
 
 def _army(form: Form, situation: Situation) -> Command:
@@ -28,6 +33,14 @@ def _army(form: Form, situation: Situation) -> Command:
         if fold(typed) in map(fold, (army.name, *army.aliases)):
             return orders.NameArmy(name=army.name)
     return proper_name(form, orders.NameArmy(name=typed))
+
+
+def _other_army(form: Form, situation: Situation) -> Command:
+    """A name that is in no list may as well be a friend's: "juego con Pepe"."""
+    player = situation.view.players.get(situation.writer)
+    if situation.view.phase != "setup" or player is None or player.army:
+        raise Misfit
+    raise Doubt(problems.Ambiguous(), guesses=[orders.NameArmy(name=form.get("NAME"))])
 
 
 def _card(choice: Form) -> Card | None:
@@ -71,15 +84,15 @@ def _event(form: Form, situation: Situation) -> Command:
     bare = form.has("THE") and len(list(form.edges())) == 2
     if bare and situation.view.phase != "events":
         raise Misfit
+    # A number or a "nothing" is an event only after words that are used for choosing one.
+    unnamed = parts and not parts[0].has("CARD") and form.has("PLAY") and not form.has("EVENT")
+    if unnamed:
+        raise Misfit
     choices = tuple(map(_choice, parts)) or (orders.Choice(card=None),)
     completed = tuple(_completed(choice, situation) for choice in choices)
     if completed != choices:
         raise Doubt(problems.MissingTarget(), examples=[orders.PickEvent(choices=completed)])
     order = orders.PickEvent(choices=choices)
-    # A number or a "nothing" is an event only after words that are used for choosing one.
-    unnamed = parts and not parts[0].has("CARD") and form.has("PLAY") and not form.has("EVENT")
-    if unnamed:
-        raise Misfit
     if bare or form.has("unranked"):
         raise Doubt(problems.Ambiguous(), guesses=[order])
     return order
@@ -126,15 +139,22 @@ def _result(form: Form, situation: Situation) -> Command:
     if len(grades) > (Outcome.DRAW not in outcomes) or not (told or form.has("RESULT")):
         raise Misfit
     score = (points.all("NUMBER")[0], points.all("NUMBER")[1]) if points else None
+    graded = situation.turn != 0
+    possible: list[Grade | None] = list(Grade) if graded else [None]
     results = [
         orders.ReportResult(outcome=outcome, grade=grade, score=score)
         for outcome in outcomes or (Outcome.WIN, Outcome.LOSS)
-        for grade in ([None] if outcome is Outcome.DRAW else grades or Grade)
+        for grade in ([None] if outcome is Outcome.DRAW else grades or possible)
     ]
     # Another player's victory may be in a battle that was not the writer's.
-    hearsay = outcomes == {Outcome.LOSS} and not (form.has("LOST") or form.has("WAS_CRUSHED"))
-    if len(results) > 1 or hearsay or form.has("HOPING"):
-        raise Doubt(UnclearResult(), guesses=results)
+    hearsay = outcomes == {Outcome.LOSS} and not any(
+        form.has(word) for word, outcome in _OUTCOMES.items() if outcome is Outcome.LOSS
+    )
+    vague = len(form.children) == 1 and (form.has("FOR_ME") or form.has("AGAINST_ME"))
+    if form.has("HOPING") or vague:
+        raise Doubt(problems.Ambiguous(), guesses=results)
+    if len(results) > 1 or hearsay:
+        raise Doubt(UnclearResult(graded=graded), guesses=results)
     return results[0]
 
 
@@ -149,6 +169,7 @@ def _epithet(form: Form, _: Situation) -> Command:
 
 BUILDERS: dict[str, Builder] = {
     "army": _army,
+    "other_army": _other_army,
     "event": _event,
     "challenge": _challenge,
     "crowns": _crowns,

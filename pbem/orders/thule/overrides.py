@@ -2,7 +2,7 @@
 
 import re
 
-from pbem.games.contract import Command
+from pbem.games.contract import MASTER, Command, Seat
 from pbem.games.thule import orders
 from pbem.games.thule.terms import Building, Ending, Grade, Resource, Terrain
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
@@ -18,25 +18,41 @@ def _pair(form: Form, _: Situation) -> Command:
     return orders.Pair(first=first, second=second)
 
 
-def _set_result(form: Form, _: Situation) -> Command:
+def _set_result(form: Form, situation: Situation) -> Command:
     first, second = form.all("PLAYER")
     winner = form.get("winner", form.get("champion"))
     if winner is None:
         return orders.SetResult(first=first, second=second)
+    return _victory(form, situation, winner)
+
+
+def _victory(form: Form, situation: Situation, winner: Seat) -> Command:
+    first, second = form.all("PLAYER")
+    grades = [Grade.MASSACRE] if form.has("CRUSHES") else form.all("GRADE")
+    # Any victory is the same in the opening battle.
+    if situation.turn == 0 and not grades:
+        return orders.SetResult(first=first, second=second, winner=winner)
     results = [
         orders.SetResult(first=first, second=second, winner=winner, grade=Grade(grade))
-        for grade in form.all("GRADE") or Grade
+        for grade in grades or Grade
     ]
     if len(results) > 1:
         raise Doubt(Incomplete(), guesses=results)
     return results[0]
 
 
+def _beat(form: Form, situation: Situation) -> Command:
+    # From a player, it is news of somebody else's battle.
+    if situation.writer != MASTER:
+        raise Misfit
+    return _victory(form, situation, form.all("PLAYER")[0])
+
+
 def _adjust(form: Form, _: Situation) -> Command:
     return orders.Adjust(
         seat=form.get("PLAYER"),
         resource=Resource.CROWNS if form.has("CROWNS") else Resource.POINTS,
-        amount=form.get("NUMBER") * (1 if form.has("GRANT") else -1),
+        amount=form.get("NUMBER", 1) * (1 if form.has("GRANT") else -1),
     )
 
 
@@ -71,6 +87,7 @@ BUILDERS: dict[str, Builder] = {
     "skip": lambda form, _: orders.Skip(seat=form.get("victim")),
     "pair": _pair,
     "set_result": _set_result,
+    "beat": _beat,
     "forfeit": lambda form, _: orders.Forfeit(seat=form.get("PLAYER")),
     "adjust": _adjust,
     "set_owner": lambda form, _: orders.SetOwner(hex=form.get("HEX"), owner=form.get("PLAYER")),

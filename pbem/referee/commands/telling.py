@@ -31,7 +31,13 @@ def take_tales(match: Match, mail: Submission, items: Sequence[Understood], answ
     """The attachments go with the mail's story if it has one, else with its first tale."""
     tellers = sorted(filter(tells, items), key=lambda item: not isinstance(item.command, Story))
     claims = any(isinstance(i.command, Order) and i.command.claims_story for i in items)
-    attachments = mail.attachments
+    attachments = mail.attachments if tellers else ()
+    # A report goes out even while its author is asked about the line above it.
+    tellers += [
+        Understood(command=line.readings[0], rows=line.rows, typed=line.typed, prose=line.prose)
+        for line in answer.unread
+        if line.prose
+    ]
     for item in tellers:
         tale = _tale_of(match, mail, item)
         has_content = attachments or any(line.text.strip() for line in tale.lines)

@@ -33,6 +33,7 @@ def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> 
         turn=match.stage.turn,
         plan=match.plan(seat),
         subject=subject,
+        is_deputy=seat == match.table.deputy,
     )
     return match.edition.language.read(lines, situation, limit=match.house.limits.order_lines)
 
