@@ -198,6 +198,8 @@ class Game(Generic[R, S, V]):
 
     # Its events give before and after to those affected, and a version without secrets to all.
     override: Callable[[S, Any, Context[R]], Step[S] | Refusal] = unchanged
+    # In place of `reschedule` after a pause, for a stage with more to move than its next deadline.
+    resume: Callable[[S, datetime, Context[R]], Step[S] | Refusal] | None = None
     # Run whatever no longer waits for anybody. Called once after each mail and each close.
     settle: Callable[[S, Context[R]], Step[S]] = unchanged
     # A seat told a story, which arrived at `now`.

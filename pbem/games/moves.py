@@ -45,6 +45,7 @@ class Close(Named):
 
 class Reschedule(Named):
     deadline: datetime
+    after_pause: bool = False
 
 
 class Join(Named):
@@ -111,8 +112,9 @@ def play(game: AnyGame, state: Any, move: Move, context: Context[Any]) -> Step[A
             return game.settle(state, context)
         case Close(forced=forced):
             return game.close(state, forced, context)
-        case Reschedule(deadline=deadline):
-            return game.reschedule(state, deadline, context)
+        case Reschedule(deadline=deadline, after_pause=after_pause):
+            rule = game.resume if after_pause and game.resume else game.reschedule
+            return rule(state, deadline, context)
         case Join(seat=seat):
             return game.join(state, seat, context)
         case Leave(seat=seat):

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 
 from tests.games.thule.campaign import MADRID, SEATS
-from tests.support.table import Club, only, to
+from tests.support.table import Club, letter, only, to
 
 PLAYERS = ("Enanos", "Caos", "Silvanos", "Lagartos")
 # 24:00 on New Year's Eve, in Madrid.
@@ -290,6 +290,33 @@ def test_a_pause_moves_the_wait(at):
     club.tick(days=9, hours=23)
     club.write("master", "Reanuda")
     assert club.deadline == before + timedelta(days=10)
+
+
+def test_a_pause_gives_every_battle_its_days_back_while_one_report_awaits_its_rival(at):
+    club = at("battles")
+    before = club.deadline
+    (first, _), (other, _) = club.status()["battles"]
+    club.write(first, "Resultado: empate")
+    club.write("master", "Pausa")
+    club.tick(days=9, hours=23)
+    club.write("master", "Reanuda")
+    club.pass_deadline()
+    assert other in club.status()["waiting_on"]
+    assert club.deadline == before + timedelta(days=10)
+
+
+def test_a_timely_story_that_is_confirmed_after_the_events_is_not_passed_over_in_silence(at):
+    club = at("landed")
+    for seat in PLAYERS[1:]:
+        club.write(seat, STORY)
+    (question,) = club.deliver(letter("enanos@example.org", STORY))
+    run_until(club, "challenges")
+    mails = club.reply(question, "Sí")
+    assert "ese turno sigue sin ti" in only(mails, "Enanos").text
+    assert "Reabre turno" in offered(club.last("master"))
+    confirmed(club, "Reabre turno")
+    assert has_turn(club, "Enanos")
+    assert "Enanos" in club.look(lambda match: match.view(None).queue)
 
 
 def left_out(tmp_path):

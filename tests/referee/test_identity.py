@@ -287,6 +287,14 @@ def test_an_address_that_keeps_bouncing_is_reported_once(astartes):
     assert bounce() == []
 
 
+def test_bounces_from_a_seats_former_holder_are_not_held_against_the_new_one(astartes):
+    returned = astartes.last("Lobos").message["Message-ID"]
+    astartes.write("master", "Sustituye a Lobos por otro@example.org")
+    text = f"Delivery failed: 550 5.1.1 no such user\n\nMessage-ID: {returned}\n"
+    for _ in range(2):
+        assert astartes.deliver(letter("mailer-daemon@example.com", text)) == []
+
+
 def test_a_new_address_takes_over_once_it_has_written(astartes):
     mails = astartes.reply(astartes.last("Lobos"), "Nueva dirección nuevo@example.com")
     note = next(mail for mail in mails if mail.recipient == "nuevo@example.com")

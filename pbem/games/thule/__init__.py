@@ -80,6 +80,7 @@ GAME: Game[ThuleRules, State, View] = Game(
     withdraw=_move(plan.withdraw),
     close=_move(_close),
     reschedule=_move(flow.reschedule),
+    resume=_move(calendar.resume),
     reopen=_move(reopening.reopen),
     join=_move(roster.join),
     leave=_move(roster.leave),

@@ -140,6 +140,18 @@ def deadline(state: State) -> datetime | None:
     return min([state.limits[state.wait], *timers])
 
 
+def resume(table: Table, new: datetime) -> None:
+    """A pause stopped every clock of the wait, so all move as far as the next one does."""
+    state = table.state
+    lost = new - (deadline(state) or new)
+    move_limit(table, state.limits[state.wait] + lost)
+    if state.picker:
+        table.change(picker=replace(state.picker, until=state.picker.until + lost))
+    for battle in state.open_battles:
+        if battle.stands_at:
+            table.change_battle(battle, stands_at=battle.stands_at + lost)
+
+
 def postpone(table: Table, old: datetime, new: datetime) -> None:
     """Move the next deadline. Whatever was due after it keeps some of its distance."""
     state = table.state

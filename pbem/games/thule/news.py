@@ -68,6 +68,13 @@ class LateStory(Question):
     until: datetime
 
 
+class StoryConfirmedLate(News):
+    """It arrived in time, but was only known to be his story once the events had closed."""
+
+    seat: Seat
+    turn: int
+
+
 class NobodyTold(Question):
     """No story came in time, so the turn has no players."""
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pbem.games.contract import Refusal, Seat
+from pbem.games.contract import MASTER, Refusal, Seat
 from pbem.games.thule import news, refusals
 from pbem.games.thule.news import Counted
 from pbem.games.thule.rules import ThuleRules
@@ -50,6 +50,7 @@ def _count(table: Table, seat: Seat) -> tuple[Counted, int]:
         if can_play:
             _give_turn(table, seat)
             return Counted.TURN, state.turn
+        table.tell(news.StoryConfirmedLate(to=(seat, MASTER), seat=seat, turn=state.turn))
 
     told, due = has_told(state, seat), next_due(state, table.rules)
     _keep(table, seat, due)

@@ -19,8 +19,8 @@ def later(match: Match, moment: datetime, by: timedelta) -> datetime:
     return shifted.astimezone(UTC) + by % _DAY
 
 
-def move_deadline(match: Match, deadline: datetime) -> Refusal | None:
-    outcome = match.play(Reschedule(deadline=deadline.astimezone(UTC)))
+def move_deadline(match: Match, deadline: datetime, *, after_pause: bool = False) -> Refusal | None:
+    outcome = match.play(Reschedule(deadline=deadline.astimezone(UTC), after_pause=after_pause))
     if isinstance(outcome, Refusal):
         return outcome
     match.table.closing_at = None
@@ -42,7 +42,8 @@ def resume(match: Match) -> None:
     if match.table.review:
         match.table.review.until = later(match, match.table.review.until, days * _DAY)
     elif deadline and days > 0:
-        move_deadline(match, max(later(match, deadline, days * _DAY), match.now + GRACE))
+        deadline = max(later(match, deadline, days * _DAY), match.now + GRACE)
+        move_deadline(match, deadline, after_pause=True)
 
 
 def allow_for_retries(match: Match) -> None:

@@ -15,7 +15,7 @@ from pbem.referee.commands import submissions
 from pbem.referee.commands.replies import use_up
 from pbem.referee.commands.understanding import only_answers, read, understand
 from pbem.referee.dispatch.conclusion import conclude
-from pbem.referee.documents.tickets import DidYouWrite
+from pbem.referee.documents.tickets import DidYouWrite, Ticket
 from pbem.referee.door import holding, identity, trouble
 from pbem.referee.door.identity import Claim, Proof
 from pbem.referee.facts.mails import OverLimit
@@ -87,7 +87,13 @@ def automatic(case: Case) -> Fate | None:
     letter = case.letter
     if letter.kind == "bounce" and letter.permanent:
         for key in identity.keys_in(case.session, letter)[:1]:
-            trouble.note_bounce(Match.load(case.session, case.house, key.match, case.now), key.seat)
+            match = Match.load(case.session, case.house, key.match, case.now)
+            # A mail to a seat's former holder says nothing about the present one's address.
+            if (
+                Ticket.model_validate_json(key.ticket).generation
+                == match.chair(key.seat).generation
+            ):
+                trouble.note_bounce(match, key.seat)
     own = case.house.address in (letter.sender, split_tag(letter.sender)[0])
     return Fate.IGNORED if letter.kind != "letter" or own else None
 
