@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from babel.dates import format_date
 from markupsafe import Markup
 
 from pbem.games.contract import Command, Order, Seat
@@ -28,11 +26,6 @@ class Mailto:
         lines = quote(body.replace("\n", "\r\n"), safe="")
         query = f"subject={quote(self.subject, safe='')}&body={lines}"
         return f"mailto:{quote(self.address, safe='@+')}?{query}"
-
-
-@lru_cache(maxsize=256)
-def _spelt(day: date, pattern: str) -> str:
-    return format_date(day, pattern, locale="es")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,10 +130,10 @@ class Page:
         return self._format("when")(self.day(local.date()), f"{local:%H:%M}")
 
     def day(self, day: date) -> str:
-        return _spelt(self._local(day), str(self._format("day_pattern")()))
+        return str(self._format("day")(self._local(day)))
 
     def month(self, day: date) -> str:
-        return _spelt(self._local(day), str(self._format("month_pattern")()))
+        return str(self._format("month")(self._local(day)))
 
     def span(self, length: timedelta) -> Markup:
         minutes, seconds = divmod(length.seconds, 60)
