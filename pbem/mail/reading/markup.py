@@ -75,7 +75,8 @@ class _Scanner:
         self.style_changes = [(0, 0)]
         self.images: list[tuple[int, str]] = []
         self.style = self.written_style = 0
-        self.open: list[tuple[Tag, int]] = []  # With the style to go back to.
+        self.open: list[Tag] = []
+        self.styles_outside: list[int] = []  # For each open tag, the style to go back to.
         self.open_counts: defaultdict[str, int] = defaultdict(int)
         self.breaks = 2  # How many line breaks the text ends in.
         self.after_space = True
@@ -87,7 +88,7 @@ class _Scanner:
             position = self._scan(position, pause)
         if position == pause < resume:
             self._line("...")
-            self.open, self.style, position = [], 0, resume
+            self.open, self.styles_outside, self.style, position = [], [], 0, resume
             self.open_counts.clear()
         while position < len(self.source):
             position = self._scan(position, len(self.source))
@@ -139,8 +140,9 @@ class _Scanner:
             self.style_changes.append((len(self.pieces), self.style))
             self.written_style = self.style
         self.pieces.append(text)
-        self.breaks = text[-1] == "\n"
-        self.after_space = text[-1] in " \n"
+        last = text[-1]
+        self.breaks = 1 if last == "\n" else 0
+        self.after_space = last in " \n"
 
     def _break(self, count: int) -> None:
         if count > self.breaks:
@@ -165,14 +167,15 @@ class _Scanner:
             self._line(_OUTLOOK_BANNER)
         elif tag.role == "cell":
             self._text(" ")
-        self.open.append((tag, self.style))
+        self.open.append(tag)
+        self.styles_outside.append(self.style)
         self.open_counts[tag.name] += 1
         self.style = self.style & ~tag.clears | tag.sets
 
     def _close(self, name: str) -> None:
         """Close the innermost such element, and any left open inside it."""
         while self.open_counts.get(name):
-            tag, self.style = self.open.pop()
+            tag, self.style = self.open.pop(), self.styles_outside.pop()
             self.open_counts[tag.name] -= 1
             if tag.name == name:
                 self._break(tag.breaks)

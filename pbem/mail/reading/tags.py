@@ -1,7 +1,8 @@
 """What an HTML tag means for the text: line breaks, emphasis, a quote or something unseen."""
 
 import re
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import unquote
 
 from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE
@@ -47,7 +48,8 @@ _QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)"
 _QUOTE_IDS = _names("olk_src_body_section")
 
 
-class Tag(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Tag:
     name: str
     closes: bool
     breaks: int
