@@ -58,7 +58,7 @@ class LineReader:
         self._spare = budget.left * 3 // 4
         self._verdicts: dict[str, Verdict] = {}
         self._knows = cache(self._is_known)
-        self._glance = cache(self._glance_at)
+        self._starting = cache(lambda words: self._vocabulary.starting(map(fold, words)))
         self._roles: dict[str, Role] = {}
 
     @property
@@ -82,26 +82,23 @@ class LineReader:
         return role
 
     def _role(self, text: str) -> Role:
-        words = tuple(letters(text[:_LONGEST_COMMAND].partition(":")[0]))
-        starts, opens, strange, too_strange = self._glance(words)
+        words = letters(text[:_LONGEST_COMMAND].partition(":")[0])
+        starts = self._starting(tuple(words))
         if "POSTSCRIPT" in starts:
             return Role.POSTSCRIPT
         if "THE_END" in starts and self._vocabulary.is_phrase("THE_END", map(fold, letters(text))):
             return Role.END
-        if not words or too_strange or (len(text) > _LONGEST_COMMAND and not opens):
+        opens = not starts.isdisjoint(("STORY", "MESSAGE", "ANNOUNCE", "TELL"))
+        if not words or (len(text) > _LONGEST_COMMAND and not opens):
+            return Role.PROSE
+        # A command's free names are capitalised or follow a colon, and it may have one typo.
+        strange = [word for word in words if not self._knows(word)]
+        if sum(map(str.islower, strange)) > 1:
             return Role.PROSE
         if self._budget.left < self._spare and not (opens and ":" in text):
             # With no work left to tell, it is safer to suspect a line than to pass it on.
             return Role.PROSE if strange or len(words) < 2 else Role.CHANGE
         return _role_of(self.verdict(undecorated(tidy(text))), text)
-
-    def _glance_at(self, words: tuple[str, ...]) -> tuple[set[str], bool, bool, bool]:
-        """What they may start, whether that is a text, and whether any or too many are unknown."""
-        starts = self._vocabulary.starting(map(fold, words))
-        opens = not starts.isdisjoint(("STORY", "MESSAGE", "ANNOUNCE", "TELL"))
-        strange = [word for word in words if not self._knows(word)]
-        # A command's free names are capitalised or follow a colon, and it may have one typo.
-        return starts, opens, bool(strange), sum(map(str.islower, strange)) > 1
 
     def story_title(self, subject: str) -> str | None:
         """The title, maybe empty, if a subject says that its mail is a story."""
