@@ -1,6 +1,5 @@
 """The commands that move mail and time."""
 
-import gc
 import logging
 import signal
 import sys
@@ -20,6 +19,7 @@ TEMPORARY_FAILURE = 75
 
 def serve(context: typer.Context) -> None:
     """Run until stopped: mail in, deadlines, mail out."""
+    from pbem.server.garbage import collect_seldom
     from pbem.server.service import Service
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
@@ -28,8 +28,7 @@ def serve(context: typer.Context) -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):
         # The handler may interrupt the holder of a lock that `stop` needs.
         signal.signal(stop, lambda *_: threading.Thread(target=service.stop).start())
-    # Otherwise every full collection walks all that was imported.
-    gc.freeze()
+    collect_seldom()
     service.run()
 
 

@@ -1,6 +1,5 @@
 """Plays the games side by side, each in a process of its own."""
 
-import gc
 import multiprocessing
 import signal
 import sys
@@ -58,9 +57,9 @@ def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
     # Only the workers need the server.
     from pbem.demo.playing import play
     from pbem.server.errors import foreseen
+    from pbem.server.garbage import collect_seldom
 
-    # Otherwise every full collection walks all that was imported.
-    gc.freeze()
+    collect_seldom()
     try:
         news.send(play(game, folder, imap, news.send))
     except Exception as error:

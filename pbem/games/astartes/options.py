@@ -31,14 +31,20 @@ def options(position: Position, budget: Budget) -> Iterator[Option]:
     known = [each for each in worlds if each.name in explored and each.owner != position.seat]
     enemies = [each for each in known if not each.empty]
     rivals = [each.name for each in enemies if each.owner is not None]
-    unknown = [p for p in worlds if p.name not in explored and not position.will_learn(p.name)]
+
+    def scouting(*, empty: bool) -> Iterator[orders.Scout]:
+        for each in worlds:
+            if each.empty == empty and not (
+                each.name in explored or position.will_learn(each.name)
+            ):
+                yield orders.Scout(planet=each.name)
 
     yield from best(orders.Colonise(planet=each.name) for each in known if each.empty)
     yield from best(orders.Explore(segmentum=name) for name in position.rules.segmenta)
     if budget.left.money >= position.rules.costs.known_planet:
         # Some to settle and some to attack, or empty worlds would crowd out every rival.
-        yield from best((orders.Scout(planet=p.name) for p in unknown if p.empty), A_FEW)
-        yield from best((orders.Scout(planet=p.name) for p in unknown if not p.empty), A_FEW)
+        yield from best(scouting(empty=True), A_FEW)
+        yield from best(scouting(empty=False), A_FEW)
     if troops := _most_invaders(position, budget):
         yield from best(_invasion(each, troops) for each in enemies if each.troops < troops)
     yield from best((orders.Bombard(planet=each.name) for each in enemies), A_FEW)

@@ -1,0 +1,33 @@
+"""The README shows what the server really does, and the docs' links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.table import crusade
+
+PROJECT = Path(__file__).parent.parent
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def test_the_order_mail_gets_the_receipt_beside_it(club):
+    orders, shown = re.findall(r"<pre>\n(.*?)</pre>", PAGES[0].read_text("utf-8"), re.DOTALL)
+    crusade(club)
+    receipt = club.write("Lobos", orders).text
+    for passage in shown.split("[…]"):
+        assert " ".join(passage.split()) in receipt
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_leads_somewhere(page):
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', page.read_text("utf-8")):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
