@@ -1,10 +1,12 @@
 """The README shows what the server really does, and the docs' links lead somewhere."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
+from tests.support.command import Command
 from tests.support.table import crusade
 
 PROJECT = Path(__file__).parent.parent
@@ -17,6 +19,13 @@ def test_the_order_mail_gets_the_receipt_beside_it(club):
     receipt = club.write("Lobos", orders).text
     for passage in shown.split("[…]"):
         assert " ".join(passage.split()) in receipt
+
+
+def test_the_commands_to_try_play_a_turn(tmp_path):
+    pbem = Command(tmp_path / "home")
+    lines = re.findall(r"^pbem (.*)", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    *_, report = [pbem(*shlex.split(line)).out for line in lines]
+    assert "Informe del turno 1" in report and "Explorar Solar" in report
 
 
 def anchors(page):
