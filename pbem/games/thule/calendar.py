@@ -90,6 +90,19 @@ def move_limit(table: Table, limit: datetime) -> None:
         _leave_time(table, list(Wait)[list(Wait).index(wait) + 1], limit)
 
 
+def renew_month(table: Table) -> None:
+    """The month is over, and players get a little longer for their stories."""
+    limit = on_the_hour(table.now, table.rules.calendar.margin, table.context.zone)
+    _set_limits(table, table.state.limits | {Wait.MONTH: limit})
+
+
+def renew_overdue_month(table: Table) -> None:
+    """Deadlines are looked at daily, so one that is more overdue passed with the clock stopped."""
+    due = stories.next_due(table.state, table.rules)
+    if due and table.now - due > _DAY:
+        renew_month(table)
+
+
 def _leave_time(table: Table, first: Wait, start: datetime) -> None:
     """A wait keeps its date if that leaves it enough time. Otherwise it gets its usual time."""
     limits, usual = dict(table.state.limits), _usual_times(table)

@@ -130,6 +130,7 @@ def _end_wait(table: Table) -> None:
         case Wait.CROWNS:
             battles.end_crowns(table)
             calendar.begin(table, Wait.RESULTS)
+            results.renew_overdue(table)
         case Wait.RESULTS:
             results.end_reports(table)
             calendar.begin(table, Wait.DISPUTES)
@@ -178,6 +179,8 @@ def force(table: Table) -> Refusal | None:
             return refusals.NoMoreTurns()
         case Wait.RESULTS:
             results.let_stand(table, all_of_them=True)
+        case Wait.TERRITORY | Wait.PURCHASES:
+            calendar.renew_overdue_month(table)
     _end_wait(table)
     settle(table)
     return None

@@ -10,7 +10,7 @@ from pbem.games.values import replace
 def reopen(table: Table, last: State) -> None:
     """The table holds the step's first state, and goes on from its last."""
     opening, table.state = table.state, last
-    wait, times = last.wait, table.rules.calendar
+    wait = last.wait
     calendar.begin(table, wait)
     if wait is Wait.EVENTS:
         _take_back_events(table, opening)
@@ -24,9 +24,7 @@ def reopen(table: Table, last: State) -> None:
         for seat in last.seats:
             table.change_orders(seat, territory=())
     elif wait is Wait.MONTH and last.limits[wait] <= table.now:
-        calendar.move_limit(
-            table, calendar.on_the_hour(table.now, times.margin, table.context.zone)
-        )
+        calendar.renew_month(table)
     if wait in (Wait.EVENTS, Wait.CHALLENGES, Wait.TERRITORY, Wait.PURCHASES):
         flow.settle(table)
 

@@ -145,6 +145,13 @@ def let_stand(table: Table, *, all_of_them: bool) -> None:
             settle(table, battle, _lower(battle), Basis.LONE)
 
 
+def renew_overdue(table: Table) -> None:
+    """A lone report whose time ran out while the clock was stopped gets it anew."""
+    for battle in table.state.open_battles:
+        if battle.stands_at and battle.stands_at <= table.now:
+            _compare(table, battle)
+
+
 def end_reports(table: Table) -> None:
     for battle in table.state.open_battles:
         if not battle.reports:
