@@ -11,7 +11,7 @@ from pbem.orders import common_forms, master_forms
 from pbem.orders.canonical import Wording
 from pbem.orders.forms import Builder
 from pbem.orders.grammar import Budget, Grammar
-from pbem.orders.letter import Letter
+from pbem.orders.letter import LetterReader
 from pbem.orders.lines import Dialect, LineReader
 from pbem.orders.names import Name, Names
 from pbem.orders.reading import Reading, Situation, TypedLine
@@ -50,7 +50,7 @@ class Language:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""
         dialect = Dialect(self.grammar, self.builders, self._names)
         reader = LineReader(dialect, situation, Budget(_STEPS_PER_LINE * max(limit, 100)))
-        return Letter(lines, reader, limit).read(situation.subject)
+        return LetterReader(lines, reader, limit).read(situation.subject)
 
     def line(self, command: Command, zone: ZoneInfo | None = None) -> str:
         """The canonical line, which reads back as the same command."""

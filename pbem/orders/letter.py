@@ -1,22 +1,32 @@
-"""Reads a whole mail: joins broken lines, follows headings, and sets prose apart."""
+"""Walks down a whole mail, reading each line in the light of those around it."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from pbem.games import values
-from pbem.games.contract import Command, Order, Query
+from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.bearing import Bearing
-from pbem.orders.commands import Cancel, CancelAll, Message, No, Prose, ProseLine, Story, Yes
+from pbem.orders.commands import No, Prose, ProseLine, Story
 from pbem.orders.grammar import Exhausted
+from pbem.orders.joining import join
 from pbem.orders.lines import LineReader, Role
-from pbem.orders.master import Announce, OnBehalf
+from pbem.orders.master import OnBehalf
+from pbem.orders.prose import (
+    LONGEST_TITLE,
+    filled,
+    inner,
+    is_opener,
+    is_unclear_report,
+    opener_of,
+    takes_prose,
+    text_of,
+    with_prose,
+)
 from pbem.orders.reading import Problem, Reading, TypedLine, Understood, Unread
+from pbem.orders.retractions import cancels_unlisted, taken_back
 from pbem.orders.verdicts import Verdict
 from pbem.orders.words import is_bulleted, tidy, undecorated
 
-# More than this after "Historia:" is the story itself.
-_LONGEST_TITLE = 80
 # After so many lines of chat, a yes or no is someone's dialogue and no answer.
 _CHAT_BEFORE_ANSWER = 3
 _MOST_JOINED = 8
@@ -27,7 +37,7 @@ _ENDS_REPORT = _ENDS_MESSAGE | {Role.CHANGE, Role.QUERY}
 _SUSPECT = frozenset({Role.CHANGE, Role.MESSAGE})
 
 
-class Letter:
+class LetterReader:
     def __init__(self, lines: Sequence[TypedLine], reader: LineReader, limit: int) -> None:
         self._lines, self._reader, self._limit = lines, reader, limit
         self._understood: list[Understood] = []
@@ -66,7 +76,7 @@ class Letter:
         if self._reader.role(self._text(first)) is Role.STORY:
             # The body has its own heading, which is read as usual.
             return
-        self._understood.append(_with_prose(story, self._prose(story.command)))
+        self._understood.append(with_prose(story, self._prose(story.command)))
 
     def _read_lines(self) -> None:
         count = 0
@@ -88,55 +98,31 @@ class Letter:
         self._row += 1
         for _ in range(_MOST_JOINED):
             following = self._text(self._row)
-            if not following or is_bulleted(following) or _opener(verdict) or text.endswith(":"):
+            if not following or is_bulleted(following) or opener_of(verdict) or text.endswith(":"):
                 break
             wrapped = self._lines[self._row - 1].wrapped
-            if (joint := self._join(text, verdict, following, wrapped=wrapped)) is None:
+            if (joint := join(self._reader, text, verdict, following, wrapped=wrapped)) is None:
                 break
             text, verdict = joint
             self._row += 1
         return text, verdict
 
-    def _join(
-        self, text: str, first: Verdict, following: str, *, wrapped: bool
-    ) -> tuple[str, Verdict] | None:
-        second = self._reader.verdict(undecorated(following))
-        silent = second.clean and not second.understood
-        both_stand = first.clean and second.clean
-        if (_opener(second) and first.clean) or (not wrapped and (silent or both_stand)):
-            return None
-        if second.bearing.amends and first.clean and not wrapped:
-            return None
-        joined = undecorated(f"{text} {following}")
-        verdict = self._reader.verdict(joined)
-        if _opener(second) and not verdict.clean:
-            return None
-        if wrapped:
-            apart = both_stand and not verdict.clean and not _is_answer(first)
-            return None if apart else (joined, verdict)
-        if first.understood and self._reader.continues(following, second):
-            return joined, verdict
-        # Free text would take any line for its continuation.
-        greedy = verdict.ends_in_free_text and (first.clean or bool(second.understood))
-        mended = verdict.clean and verdict.understood and not greedy
-        return (joined, verdict) if mended else None
-
     def _take(self, rows: tuple[int, ...], text: str, verdict: Verdict) -> None:
-        if _is_bare_no(verdict) and text.isalpha() and self._text(self._row)[:1].islower():
+        if verdict.is_bare_no and text.isalpha() and self._text(self._row)[:1].islower():
             # One that runs on in lower case may deny what follows.
             verdict = Verdict(chat=True, bearing=Bearing(retracts=True, governs=True))
-        elif _is_answer(verdict) and len(self._chat) >= _CHAT_BEFORE_ANSWER:
+        elif verdict.is_answer and len(self._chat) >= _CHAT_BEFORE_ANSWER:
             verdict = Verdict(chat=True)
         verdict = self._headed(rows[0], text, verdict)
         verdict = self._retract(rows, text, verdict)
         understood = [replace(each, rows=rows) for each in verdict.understood]
         unread = [replace(each, rows=rows) for each in verdict.unread]
-        if opener := _opener(verdict):
+        if opener := opener_of(verdict):
             self._heading = ""
             understood, unread = self._give_prose(opener, understood, unread)
-        elif report := next((each for each in understood if _takes_prose(each.command)), None):
-            understood[understood.index(report)] = _with_prose(report, self._report())
-        elif _is_unclear_report(verdict):
+        elif report := next((each for each in understood if takes_prose(each.command)), None):
+            understood[understood.index(report)] = with_prose(report, self._report())
+        elif is_unclear_report(verdict):
             unread[-1] = replace(unread[-1], prose=self._report())
         self._understood += understood
         self._unread += unread
@@ -148,7 +134,7 @@ class Letter:
         if verdict.bearing.governs or (text.endswith(":") and not verdict.understood):
             self._heading, self._heading_is_tight = text, False
             self._heading_governs = verdict.bearing.governs
-            if verdict.pointed or _opener(verdict):
+            if verdict.pointed or opener_of(verdict):
                 return verdict
             # "Aurora no" may lead on, and may also be all that it has to say of a pending order.
             kept: list[Problem] = [problems.MaybeCancel()]
@@ -171,16 +157,17 @@ class Letter:
             first = together.understood[0]
             if first.adds or isinstance(first.command, OnBehalf) or not verdict.understood:
                 return together
-        if not self._heading_governs or _opener(verdict):
+        if not self._heading_governs or opener_of(verdict):
             return verdict
-        problem = problems.UnderHeading(heading=self._heading[:_LONGEST_TITLE])
+        problem = problems.UnderHeading(heading=self._heading[:LONGEST_TITLE])
         kept = [each for each in verdict.understood if isinstance(each.command, Query)]
         asked = [_asked(each, problem) for each in verdict.understood if each not in kept]
         return replace(verdict, understood=kept, unread=asked + verdict.unread)
 
     def _retract(self, rows: tuple[int, ...], text: str, verdict: Verdict) -> Verdict:
         """Turn the commands that a line takes back into questions. Give what is left of it."""
-        taken = self._taken_back(verdict)
+        closes = verdict.bearing.quotes and not (self._text(self._row) or self._text(self._row + 1))
+        taken = taken_back(self._reader, verdict, self._understood, self._latest, closes=closes)
         for index in sorted(taken, reverse=True):
             each = self._understood.pop(index)
             both = replace(each, rows=each.rows + rows, typed=f"{each.typed} … {text}")
@@ -188,57 +175,31 @@ class Letter:
         if not taken:
             return verdict
         understood = [
-            e for e in verdict.understood if e.command != No() and not self._cancels_unlisted(e)
+            e
+            for e in verdict.understood
+            if e.command != No() and not cancels_unlisted(self._reader, e)
         ]
         unread = [each for each in verdict.unread if each.guesses]
         return replace(verdict, understood=understood, unread=unread, chat=False)
-
-    def _taken_back(self, verdict: Verdict) -> list[int]:
-        """Which of the commands so far a line takes back."""
-        bearing, count = verdict.bearing, len(self._understood)
-        if bearing == Bearing() and not any(_undoes(each.command) for each in verdict.understood):
-            return []
-        open_to_doubt = {
-            index: _inner(each.command)
-            for index, each in enumerate(self._understood)
-            if not (isinstance(each.command, Query) or each.prose or _is_opener(each.command))
-        }
-        # With nothing under it, a line that presents some text can only mean what is above.
-        closes = bearing.quotes and not (self._text(self._row) or self._text(self._row + 1))
-        if bearing.disowns or closes or any(map(self._cancels_unlisted, verdict.understood)):
-            return [i for i, each in open_to_doubt.items() if not _undoes(each)]
-        self._reader.spend(len(bearing.denies) * count // 4)
-        named = [
-            i for i, each in open_to_doubt.items() if any(s.fits(each) for s in bearing.denies)
-        ]
-        if named or not (bearing.retracts or _is_bare_no(verdict)):
-            return named
-        return [index for index in open_to_doubt if index >= count - self._latest]
-
-    def _cancels_unlisted(self, understood: Understood) -> bool:
-        """Whether it cancels all, or a number that no receipt had, and so may mean this mail."""
-        command = understood.command
-        unlisted = isinstance(command, Cancel) and command.number > self._reader.pending
-        return unlisted or isinstance(command, CancelAll)
 
     def _give_prose(
         self, opener: Command, understood: list[Understood], unread: list[Unread]
     ) -> tuple[list[Understood], list[Unread]]:
         """Hand the lines under a story or message to it, even if it needs a question back."""
-        start = _text_of(opener)
+        start = text_of(opener)
         inline = (ProseLine(row=self._row - 1, text=start),) if start else ()
         prose = inline + self._prose(opener)
         understood = [
-            _with_prose(each, prose) if _is_opener(each.command) else each for each in understood
+            with_prose(each, prose) if is_opener(each.command) else each for each in understood
         ]
         rows = tuple(line.row for line in prose[len(inline) :])
         unread = [
             replace(
                 each,
                 rows=each.rows + rows,
-                guesses=tuple(_filled(guess, prose) for guess in each.guesses),
+                guesses=tuple(filled(guess, prose) for guess in each.guesses),
             )
-            if any(map(_is_opener, each.readings))
+            if any(map(is_opener, each.readings))
             else each
             for each in unread
         ]
@@ -246,7 +207,7 @@ class Letter:
 
     def _prose(self, opener: Command) -> Prose:
         """The lines under a story or message."""
-        ends = {Role.POSTSCRIPT} if isinstance(_inner(opener), Story) else _ENDS_MESSAGE
+        ends = {Role.POSTSCRIPT} if isinstance(inner(opener), Story) else _ENDS_MESSAGE
         return self._lines_until(ends)
 
     def _report(self) -> Prose:
@@ -272,76 +233,6 @@ class Letter:
             blanks = 0
         self._row = len(self._lines)
         return tuple(found)
-
-
-def _with_prose(understood: Understood, prose: Prose) -> Understood:
-    return replace(understood, command=_filled(understood.command, prose), prose=prose)
-
-
-def _filled(command: Command, prose: Prose) -> Command:
-    match command:
-        case OnBehalf():
-            return values.replace(command, command=_filled(command.command, prose))
-        case Message() | Announce():
-            return values.replace(command, text="\n".join(line.text for line in prose))
-        case Story():
-            return Story() if _text_of(command) else command
-        case Order() if prose:
-            return command.with_prose()
-    return command
-
-
-def _inner(command: Command) -> Command:
-    return command.command if isinstance(command, OnBehalf) else command
-
-
-def _is_opener(command: Command) -> bool:
-    return isinstance(_inner(command), Story | Message | Announce)
-
-
-def _takes_prose(command: Command) -> bool:
-    order = _inner(command)
-    return isinstance(order, Order) and order.takes_prose
-
-
-def _is_unclear_report(verdict: Verdict) -> bool:
-    """Whether a line is surely an order that takes prose, and only its details are in doubt."""
-    if not (verdict.whole and verdict.unread):
-        return False
-    last = verdict.unread[-1]
-    return isinstance(last.problem, problems.UnclearReport) and all(
-        isinstance(each, Order) and each.takes_prose for each in last.readings
-    )
-
-
-def _opener(verdict: Verdict) -> Command | None:
-    """The story, message or announcement that a line starts."""
-    commands = [each.command for each in verdict.understood]
-    if verdict.whole:
-        commands += [command for each in verdict.unread for command in each.readings]
-    return next(filter(_is_opener, commands), None)
-
-
-def _text_of(opener: Command) -> str:
-    """The prose that starts on a command's own line."""
-    match _inner(opener):
-        case Message(text=text) | Announce(text=text):
-            return text
-        case Story(title=title) if len(title) > _LONGEST_TITLE:
-            return title
-    return ""
-
-
-def _is_bare_no(verdict: Verdict) -> bool:
-    return [each.command for each in verdict.understood] == [No()]
-
-
-def _undoes(command: Command) -> bool:
-    return isinstance(command, Cancel | CancelAll | No)
-
-
-def _is_answer(verdict: Verdict) -> bool:
-    return [each.command for each in verdict.understood] in ([Yes()], [No()])
 
 
 def _asked(understood: Understood, problem: Problem) -> Unread:

@@ -7,7 +7,7 @@ from pbem.games.contract import MASTER, Command, Order, Query
 from pbem.orders import problems
 from pbem.orders.amendments import amending, is_restated
 from pbem.orders.bearing import Bearing, Subject, bearing_of, denied
-from pbem.orders.commands import Cancel
+from pbem.orders.commands import Cancel, No, Yes
 from pbem.orders.cover import Cover, pieces_of
 from pbem.orders.lattice import FREE, Edge, Lattice
 from pbem.orders.pieces import Piece
@@ -36,6 +36,14 @@ class Verdict:
     @property
     def clean(self) -> bool:
         return self.whole and not self.unread
+
+    @property
+    def is_bare_no(self) -> bool:
+        return [each.command for each in self.understood] == [No()]
+
+    @property
+    def is_answer(self) -> bool:
+        return [each.command for each in self.understood] in ([Yes()], [No()])
 
 
 class Judge:
