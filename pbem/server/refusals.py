@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from pbem.mail.errors import Rejected
 from pbem.server.home import Home
-from pbem.store import matches, outbox, undelivered
+from pbem.store import matches, outbox
 from pbem.store.tables import Delivery, OutboxRow
 
 # A player's address may be wrong, or two. With more, it is the account that is refused.
@@ -17,7 +17,7 @@ _TOO_MANY_ADDRESSES = 3
 def check(home: Home) -> None:
     """Raises until a mail goes, since the master is told of a refusal only by another mail."""
     with home.database.reading() as session:
-        refused = undelivered.since_last_sent(session)
+        refused = outbox.given_up_since_last_sent(session)
     if len({recipient for recipient, _ in refused}) >= _TOO_MANY_ADDRESSES:
         raise Rejected(
             f"all of the last {len(refused)} mails were refused, and the last because"

@@ -60,3 +60,12 @@ def listed(session: Session, delivery: Delivery) -> Sequence[OutboxRow]:
     """Oldest first, without their bytes."""
     query = select(OutboxRow).where(OutboxRow.delivery == delivery).order_by(col(OutboxRow.id))
     return session.exec(query.options(defer(OutboxRow.raw))).all()  # type: ignore[arg-type]
+
+
+def given_up_since_last_sent(session: Session) -> Sequence[tuple[str, str]]:
+    """The recipient and the reason of each mail given up since one last went, oldest first."""
+    sent = select(func.max(OutboxRow.due)).where(OutboxRow.delivery == Delivery.SENT)
+    query = select(OutboxRow.recipient, OutboxRow.note).where(OutboxRow.delivery == Delivery.FAILED)
+    if last := session.exec(sent).one():
+        query = query.where(col(OutboxRow.due) > last)
+    return session.exec(query.order_by(col(OutboxRow.due), col(OutboxRow.id))).all()
