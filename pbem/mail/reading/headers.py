@@ -12,9 +12,9 @@ from urllib.parse import unquote_to_bytes
 
 from pbem.mail.reading.characters import decode, one_line
 
-_FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
+_FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*+(?>\n[ \t].*+)*+)", re.MULTILINE)
 _ENCODED_WORD = re.compile(r"=\?([^?\s]*+)\?([bq])\?([^?]*+)\?=(?:\s++(?==\?))?", re.IGNORECASE)
-_PARAMETER = re.compile(r';\s*+([\w-]++)(?:\*(\d{1,3}))?(\*?)\s*+=\s*+("(?:\\.|[^"])*+"?|[^;]*+)')
+_PARAMETER = re.compile(r';\s*+([\w-]++)(?:\*(\d{1,3}))?(\*?)\s*+=\s*+("(?>\\.|[^"])*+"?|[^;]*+)')
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,255}")
 _NOT_BASE64 = bytes(b for b in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([b])))

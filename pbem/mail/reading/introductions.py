@@ -41,7 +41,7 @@ _LABEL = rf"\*?{any_of('from', 'sent', 'date', 'to', 'subject', 'other')} ?:"
 _BLOCK = re.compile(rf"(?:.*+\n(?:.++\n){{0,2}}?\s{{0,20}}+(?={_LABEL})){{0,9}}.*+")
 _LABELS = re.compile(_LABEL)
 _SUBJECT = re.compile(rf"{any_of('subject')} ?:")
-_AFTER_SUBJECT = re.compile(rf".*+(?:\n *+{_LABEL}.*+)*+")
+_AFTER_SUBJECT = re.compile(rf".*+(?>\n *+{_LABEL}.*+)*+")
 _SENT = re.compile(rf"{any_of('sent')} ?:")
 _TIMESTAMP = re.compile(rf"(?<!\d){_YEAR}|\d/\d\d?/\d\d|{_CLOCK}")
 _FROM_LABEL = re.compile(rf"{_FROM} ?:")
@@ -57,7 +57,7 @@ _FROM_VALUE = rf" ?:(?=(?:(?!{_FROM} ?:)[\s\S]){{30}})"
 _CANDIDATE = re.compile(
     "|".join(
         [
-            r"\n *+>.*+(?:\n *+>.*+)*+(?P<prefixed>)",
+            r"\n *+>.*+(?>\n *+>.*+)*+(?P<prefixed>)",
             rf"\n(?=...)(?:(?={_DATED})(?P<dated>)| *+{any_of('forwards')}(?P<forward>)"
             rf"|(?={_BEFORE_FROM} ?:(?:.*+\n){{1,3}}?{_FROM}{_FROM_VALUE}))",
             *(label + _FROM_VALUE for label in words_of("from")),

@@ -22,9 +22,9 @@ _STYLE_BYTES = [bytes([bits]) for bits in range(_EMPHASIS + 1)]
 
 # Gmail and Yahoo leave <name@host> unescaped in attributions: that is text, not a tag.
 _TOKEN = re.compile(
-    r"""((?:[^<]++|<(?![a-zA-Z/!?])|<[\w.+-]{1,64}+@[\w.-]{1,255}+>)*+)"""
+    r"""((?>[^<]++|<(?![a-zA-Z/!?])|<[\w.+-]{1,64}+@[\w.-]{1,255}+>)*+)"""
     r"""(?:<!--(?:-?>|.*?(?:-->|\Z))"""
-    r"""|<(/?[a-zA-Z][^\s/>]*+(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+)>?|<[^>]*+>?|\Z)""",
+    r"""|<(/?[a-zA-Z][^\s/>]*+(?>[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+)>?|<[^>]*+>?|\Z)""",
     re.DOTALL,
 )
 _CONTENT_ID = re.compile(r"cid:([^\s\"'<>)\]]{1,900})")

@@ -17,7 +17,7 @@ from pbem.mail.reading.letter import Limit, ReadLimits
 
 MOST_HEADER_BYTES = 256_000
 
-_HEADER_LINES = re.compile(rb"(?:(?:[!-9;-~]++[ \t]*+:|[ \t]|From ).*+(?:\n|\Z))*+(\r?\n)?")
+_HEADER_LINES = re.compile(rb"(?>(?:[!-9;-~]++[ \t]*+:|[ \t]|From ).*+(?:\n|\Z))*+(\r?\n)?")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _DELIMITER_TAIL = re.compile(rb"(--)?[ \t\r]*+(?:\n|\Z)")
 _CONTENT_TYPE = re.compile(r"[a-z0-9][a-z0-9.+_-]{0,126}/[a-z0-9][a-z0-9.+_-]{0,126}")

@@ -13,12 +13,12 @@ from pbem.mail.reading.quotes import Span, unmarked_quotes
 from pbem.mail.reading.vocabulary import any_of
 from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
 
-_SIGNATURE = re.compile(r"-- $(?<![^\n]-- )(?:\n(?! *+>).*+)*+", re.MULTILINE)
+_SIGNATURE = re.compile(r"-- $(?<![^\n]-- )(?>\n(?! *+>).*+)*+", re.MULTILINE)
 _WORD = re.compile(r"[^\W_]")
 _QUOTED_ROW = re.compile(r"\n *+>")
 _DEVICE = (
     rf" (?:{any_of('fillers')} ){{0,3}}(?i:{any_of('devices')})\b"
-    rf"(?: (?i:{any_of('devices', 'fillers', 'models')})\b){{0,6}}+\.?(?: ?<[^<>\s]{{1,200}}+>)?"
+    rf"(?> (?i:{any_of('devices', 'fillers', 'models')})\b){{0,6}}+\.?(?: ?<[^<>\s]{{1,200}}+>)?"
 )
 # Some phones glue it to the writer's last word.
 _PHONE_SIGNATURE = re.compile(rf"{any_of('sent_from')}{_DEVICE} *+$", re.MULTILINE)

@@ -9,7 +9,7 @@ from pbem.mail.reading.characters import clean
 BOLD, ITALIC, UNDERLINE = 1, 2, 4
 SIGNATURE_SEPARATOR = "-- "
 
-_QUOTE_PREFIX = re.compile(r">(?: ?>)*+")
+_QUOTE_PREFIX = re.compile(r">(?> ?>)*+")
 
 
 @dataclass(frozen=True, slots=True)
