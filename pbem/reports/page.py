@@ -66,6 +66,9 @@ class Page:
         """One of the sections that every game's templates provide."""
         return _stripped(self.edition.wording.own(section)(*arguments, self))
 
+    def file_name(self, what: str) -> str:
+        return str(self._format("file_name")(what, self))
+
     def provides(self, section: str) -> bool:
         """For the sections that a game may leave out."""
         return section in self.edition.wording.own_files

@@ -50,13 +50,14 @@ def calendar_for(
         return []
     if match.chair(outgoing.seat).gone:
         appointment = replace(appointment, sequence=appointment.sequence + 1, method="CANCEL")
-    wording, method = match.edition.wording, appointment.method
-    title = to_line(wording.shared("calendar_title")(method == "CANCEL", page))
+    method = appointment.method
+    title = to_line(match.edition.wording.shared("calendar_title")(method == "CANCEL", page))
     event = deadline_event(
         appointment.uid, appointment.sequence, title, appointment.at, match.now, method
     )
-    name = to_line(wording.shared("file_name")("calendar", page))
-    return [Part(name, f"text/calendar; charset=utf-8; method={method}", event)]
+    return [
+        Part(page.file_name("calendar"), f"text/calendar; charset=utf-8; method={method}", event)
+    ]
 
 
 def _carries(match: Match, outgoing: Outgoing, appointment: Appointment) -> bool:

@@ -33,5 +33,5 @@ def _chronicle(match: Match, room: int) -> list[Part]:
         # It words every past turn again, and a fault there must not keep the match from ending.
         _log.exception("the chronicle of %s could not be written, and is not sent", match.name)
         return []
-    name = match.edition.wording.shared("file_name")("chronicle", chronicle.page)
-    return [Part(str(name).strip(), "application/zip", archive)] if archive else []
+    name = chronicle.page.file_name("chronicle")
+    return [Part(name, "application/zip", archive)] if archive else []

@@ -71,7 +71,7 @@ def post_all(match: Match) -> list[Posted]:
         if f'src="cid:{MAP_ID}"' in body:
             past = outgoing.state and match.game.view(outgoing.state, None, match.rules)
             picture = _map(match, past) if past else current_map()
-            parts.append(Part(_file_name(page, "map"), "image/png", picture, MAP_ID))
+            parts.append(Part(page.file_name("map"), "image/png", picture, MAP_ID))
         parts += calendar_for(match, outgoing, page, appointment)
         posted.append(_queue(match, outgoing, key, page, body, parts))
     return posted
@@ -116,7 +116,7 @@ def _queue(
     text = to_text(body)
     html = to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE))
     if is_cut(html):
-        parts.append(Part(_file_name(page, "whole"), "text/plain; charset=utf-8", text.encode()))
+        parts.append(Part(page.file_name("whole"), "text/plain; charset=utf-8", text.encode()))
     recipient = outgoing.address or match.chair(outgoing.seat).addresses[0]
     parents = outgoing.parents or ()
     # Mails that answer nothing share a root, which threads them in most programs.
@@ -153,7 +153,3 @@ def _queue(
 
 def _map(match: Match, public_view: object) -> bytes:
     return to_png(draw_svg(match.edition, public_view, match.rules))
-
-
-def _file_name(page: Page, what: str) -> str:
-    return str(page.edition.wording.shared("file_name")(what, page)).strip()
