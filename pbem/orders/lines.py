@@ -135,7 +135,7 @@ class LineReader:
 
     def _starts(self, text: str) -> set[str]:
         """The terminals that a line's first words may be."""
-        return self._vocabulary.starting(fold(word) for word in letters(text[:_OPENING]))
+        return self._starting(tuple(letters(text[:_OPENING])))
 
     def _is_known(self, word: str) -> bool:
         key = fold(word)

@@ -57,9 +57,8 @@ class Courier:
                 self._save(mail)
             self._attempt(mail, now)
             self._save(mail)
-        level, outcome = (
-            (logging.WARNING, mail.note) if mail.note else (logging.INFO, mail.recipient)
-        )
+        level = logging.WARNING if mail.note else logging.INFO
+        outcome = mail.note or mail.recipient
         log.log(level, "outgoing mail %s %s: %s", mail.id, mail.delivery, outcome)
         if mail.delivery == Delivery.FAILED:
             _note_bounce(home, mail, now)
