@@ -15,19 +15,25 @@ if TYPE_CHECKING:
 
 # Tells a mail server to keep the mail and try again.
 TEMPORARY_FAILURE = 75
+_STOPS = (signal.SIGTERM, signal.SIGINT)
 
 
 def serve(context: typer.Context) -> None:
     """Run until stopped: mail in, deadlines, mail out."""
-    from pbem.server.garbage import collect_seldom
-    from pbem.server.service import Service
-
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pbem").setLevel(logging.INFO)
-    service = Service(*_unattended(context, None))
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        # The handler may interrupt the holder of a lock that `stop` needs.
-        signal.signal(stop, lambda *_: threading.Thread(target=service.stop).start())
+    # A signal waits until there is a server to stop, and so lets a migration finish.
+    signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+    try:
+        from pbem.server.garbage import collect_seldom
+        from pbem.server.service import Service
+
+        service = Service(*_unattended(context, None))
+        for stop in _STOPS:
+            # The handler may interrupt the holder of a lock that `stop` needs.
+            signal.signal(stop, lambda *_: threading.Thread(target=service.stop).start())
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
     collect_seldom()
     service.run()
 

@@ -118,6 +118,8 @@ def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path)
                 servers[-1].kill()
                 servers.pop().join()
             start()
+            # Nothing may be left for it to do, and it must be running before it is stopped.
+            wait_until(lambda: layout.is_served(site.path), 120, "the last server")
             enough.set()
             players.result()
             wait_until(lambda: all(site.answers(each.raw) for each in written), 120, "receipts")

@@ -1,8 +1,10 @@
 """Several processes on one home, stopping, and what they leave on the disk and in logs."""
 
+import os
 import signal
 import smtplib
 import stat
+import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -56,6 +58,26 @@ def test_a_signal_in_a_burst_stops_cleanly_and_nothing_is_lost_or_resent(make_si
     assert server.log.endswith("stopped\n")
     site.tick()
     assert [len(site.answers(raw)) for raw in mails] == [1] * 30
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_while_the_server_starts_stops_it_cleanly(make_site, how):
+    site = make_site(imap=True, listen=True)
+    settings = site.path / "pbem.toml"
+    text = settings.read_bytes()
+    settings.unlink()
+    # With a pipe for its settings, the server stays in mid-start until the signal is sent.
+    os.mkfifo(settings, 0o600)
+    with site.pbem.start("serve", stderr=subprocess.PIPE, text=True) as server:
+        try:
+            with settings.open("wb") as pipe:
+                server.send_signal(how)
+                pipe.write(text)
+            log = server.communicate(timeout=60)[1]
+        finally:
+            server.kill()
+    assert server.returncode == 0, log
+    assert log.endswith("stopped\n")
 
 
 def test_sigterm_does_not_wait_for_servers_that_never_answer(make_site):
