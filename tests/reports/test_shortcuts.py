@@ -8,7 +8,7 @@ from icalendar import Calendar
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.reports.gallery import ARMIES, BEFORE_THULE, bots_play
-from tests.support.table import Club, crusade, letter, only, to
+from tests.support.table import LEGIONS, Club, crusade, letter, only, to
 
 
 def tap(mail, line):
@@ -36,7 +36,7 @@ def event_of(mail):
     return event
 
 
-def test_a_moved_deadline_updates_its_event_and_the_next_turn_has_another(astartes):
+def test_a_moved_deadline_updates_its_event(astartes):
     deadline, first = astartes.deadline, event_of(astartes.last("Lobos"))
     assert first.decoded("dtstart") == deadline
 
@@ -45,8 +45,40 @@ def test_a_moved_deadline_updates_its_event_and_the_next_turn_has_another(astart
     assert moved["uid"] == first["uid"]
     assert moved["sequence"] > first["sequence"]
 
-    astartes.write("Lobos", "Producción")
-    assert event_of(only(astartes.pass_deadline(), "Lobos"))["uid"] != first["uid"]
+
+def calendar_of(club, seat, skipping=()):
+    """The dates in the calendar of one who opens his files, as RFC 5546 has a program read them."""
+    events = {}
+    for mail in to(club.mails, seat):
+        if "plazo.ics" in mail.files and mail not in skipping:
+            event = event_of(mail)
+            if event["uid"] not in events or event["sequence"] > events[event["uid"]]["sequence"]:
+                events[event["uid"]] = event
+    return [each.decoded("dtstart") for each in events.values() if each["status"] == "CONFIRMED"]
+
+
+@pytest.mark.parametrize(
+    "mails",
+    [
+        ["Resuelve"],
+        ["Prórroga 9 días", "Resuelve", "Reabre turno", "Confirmo"],
+        ["Resuelve", "Deshaz turno", "Confirmo", "Publica"],
+        ["Expulsa a Lobos", "Deshaz"],
+        ["Revisión: sí", "Resuelve", "Termina"],
+    ],
+    ids=", ".join,
+)
+def test_a_calendar_holds_the_running_deadline_and_no_other(astartes, mails):
+    for text in mails:
+        astartes.say("master", text)
+    for seat in ("Lobos", "master"):
+        assert calendar_of(astartes, seat) == ([astartes.deadline] if astartes.deadline else [])
+
+
+def test_an_early_close_leaves_nothing_behind_for_one_who_skipped_its_notice(astartes):
+    notices = [mail for seat in LEGIONS for mail in astartes.say(seat, "Listo")]
+    astartes.pass_deadline()
+    assert calendar_of(astartes, "Lobos", skipping=notices) == [astartes.deadline]
 
 
 def test_the_master_gets_the_deadline_that_he_moved_and_no_other_receipt_has_one(astartes):
@@ -90,11 +122,11 @@ def test_a_match_with_an_accent_in_its_name_keeps_its_thread_and_its_files(tmp_p
     assert "añó.json" in to(club.say("master", "Termina"), "Lobos")[-1].files
 
 
-def test_the_deadlines_of_one_month_have_a_title_each(tmp_path):
+def test_the_event_follows_a_month_whose_phases_close_early(tmp_path):
     club = Club(tmp_path, now=BEFORE_THULE)
     club.open("thule", ARMIES, name="isla")
     bots_play(club, 1, "conquest")
-    events = [event_of(mail) for mail in club.mails if "plazo.ics" in mail.files]
-    titles = {str(event["uid"]): str(event["summary"]) for event in events}
-    assert len(set(titles.values())) == len(titles)
-    assert "isla: acaba el plazo (turno 1, batallas)" in titles.values()
+    titles = {event_of(mail)["summary"] for mail in club.mails if "plazo.ics" in mail.files}
+    assert "isla: acaba el plazo (turno 1, batallas)" in titles
+    for seat in ARMIES:
+        assert calendar_of(club, seat) == [club.deadline]

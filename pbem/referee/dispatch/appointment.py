@@ -1,4 +1,8 @@
-"""Keeps the deadline in people's calendars: which mails set it, move it or withdraw it."""
+"""Keeps the deadline in people's calendars: which mails set it, move it or withdraw it.
+
+A match has one event, its next deadline. So the last file that a person opens leaves his calendar
+right, however a stage ended and whichever files he skipped.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -29,17 +33,21 @@ def identifier(match: Match, *within: object) -> str:
 
 def update_appointment(match: Match) -> Appointment | None:
     """What calendars must be told, now that the transaction is over."""
-    table = match.table
+    table, unsaved = match.table, match.unsaved
     shown, sequence = table.calendar
     deadline = None if table.review else match.deadline
-    uid = identifier(match, match.stage.turn, match.stage.phase)
-    last_uid, fresh = table.calendar_event or uid, shown != deadline
-    sequence += fresh
-    table.calendar, table.calendar_event = (deadline, sequence), uid
+    # The title names the stage, so it can change while the date does not.
+    fresh = shown != deadline or bool(unsaved.turning or unsaved.undone)
+    if fresh or any(match.chair(each.seat).gone for each in unsaved.mail):
+        # The number between is for a player who leaves: he may be brought back, or be the master.
+        sequence += 2
+    uid = table.calendar_event = table.calendar_event or identifier(match, "deadline")
+    furthest = max(filter(None, (table.calendar_until, shown, deadline)), default=None)
+    table.calendar, table.calendar_until = (deadline, sequence), furthest
     if deadline:
         return Appointment(uid, sequence, deadline, "PUBLISH", fresh)
-    if shown and shown > match.now:
-        return Appointment(last_uid, sequence, shown, "CANCEL", fresh)
+    if furthest and furthest > match.now:
+        return Appointment(uid, sequence, furthest, "CANCEL", fresh)
     return None
 
 
@@ -49,7 +57,7 @@ def calendar_for(
     if appointment is None or not _carries(match, outgoing, appointment):
         return []
     if match.chair(outgoing.seat).gone:
-        appointment = replace(appointment, sequence=appointment.sequence + 1, method="CANCEL")
+        appointment = replace(appointment, sequence=appointment.sequence - 1, method="CANCEL")
     method = appointment.method
     title = to_line(match.edition.wording.shared("calendar_title")(method == "CANCEL", page))
     event = deadline_event(

@@ -128,9 +128,11 @@ class Table(Record):
 
     reminded_at: datetime
     digested_at: datetime
-    # The deadline that calendars show, how often it has changed, and the name of its event.
+    # The deadline that calendars were last sent, its sequence number, and the name of its event.
     calendar: tuple[datetime | None, int] = (None, 0)
     calendar_event: str = ""
+    # The furthest one that they were ever sent, which somebody's may still show.
+    calendar_until: datetime | None = None
     # When each held tale goes out if its author stays silent.
     held_tales: dict[int, datetime] = {}
 
