@@ -1,4 +1,4 @@
-"""The Spanish guides in docs/ are the ones that the server sends.
+"""The Spanish guides in docs/ are the ones that the server sends, and their examples work.
 
 After changing their templates: PBEM_REWRITE=1 pytest tests/test_guides.py
 """
@@ -9,10 +9,16 @@ from pathlib import Path
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from pbem.games.contract import MASTER
+from pbem.mail.reading import read_body
+from pbem.orders.commands import Help, ShowRules
+from pbem.referee.commands.understanding import read
 from pbem.referee.dispatch.post import page_for
 from pbem.referee.facts.remarks import Guide
 from pbem.reports.edition import shipped_games
+from pbem.reports.rulebook import look_up, topics_of
 from tests.support.golden import assert_golden
+from tests.support.table import crusade
 
 DOCS = Path(__file__).parent.parent / "docs"
 AROUND = {
@@ -21,7 +27,6 @@ AROUND = {
     "p": "\n\n{}\n\n",
     "ul": "\n\n{}\n\n",
     "ol": "\n\n{}\n\n",
-    "li": "- {}\n",
     "strong": "**{}**",
     "em": "*{}*",
     "code": "`{}`",
@@ -40,6 +45,9 @@ def markdown(node):
     inside = "".join(markdown(child) for child in node.iter(include_text=True)).strip(" ")
     if node.attributes.get("class") == "example":
         return f"\n\n```\n{inside}\n```\n\n"
+    if node.tag == "li":
+        number = node.parent.css("li").index(node) + 1
+        return f"{number}. {inside}\n" if node.parent.tag == "ol" else f"- {inside}\n"
     return AROUND.get(node.tag, "{}").format(inside)
 
 
@@ -63,3 +71,55 @@ def test_the_masters_guide(club):
     first, *others = (page(club, game, "master") for game in shipped_games())
     own_commands = (other.game("master_guide") for other in others)
     check("guia-del-master.md", first.say(Guide(master=True, player=False)), *own_commands)
+
+
+def examples(html):
+    page = LexborHTMLParser(str(html))
+    blocks = page.css("code, .example, .tap")
+    return [line for block in blocks for line in block.text(separator="\n").splitlines()]
+
+
+def assert_understood(match, seat, html):
+    """Follows each `Ayuda <tema>`, since that is where the rest of a guide is."""
+    topics = topics_of(match.edition, match.rules)
+    for line in examples(html):
+        reading = read(match, seat, read_body(line))
+        assert reading.understood and not (reading.unread or reading.chat), (line, reading)
+        command = reading.understood[0].command
+        if isinstance(command, Help | ShowRules) and command.topic:
+            found = look_up(topics, command.topic)
+            assert found, line
+            if isinstance(command, Help):
+                (topic,) = found
+                assert_understood(match, seat, topic.html)
+
+
+def astartes_table(club):
+    crusade(club)
+    club.say("master", "Crea planeta Remanso, Solar, Templado, +1 Capítulo, +1 Dinero")
+
+
+def thule_table(club):
+    club.open("thule", ["Lobos", "Caos", "Enanos", "Toros"])
+
+
+@pytest.mark.parametrize("lay", [astartes_table, thule_table])
+def test_every_example_is_understood(club, lay):
+    def try_guides(match):
+        for seat in ("Lobos", MASTER):
+            guide = Guide(master=seat == MASTER, player=seat != MASTER)
+            assert_understood(match, seat, page_for(match, seat).say(guide))
+
+    lay(club)
+    club.look(try_guides)
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_a_players_guide_is_one_screen_long(game):
+    text = (DOCS / f"guia-{game}.md").read_text("utf-8")
+    assert len(text.splitlines()) <= 35
+    assert len(text.split()) <= 250
+
+
+def test_the_masters_guide_is_one_page_long():
+    assert len((DOCS / "guia-del-master.md").read_text("utf-8").split()) <= 350

@@ -24,7 +24,7 @@ from pbem.games.astartes.orders import (
 from pbem.games.astartes.refusals import AstartesRefusal, NotStarted
 from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.view import Caution
-from pbem.games.contract import MASTER, Refusal
+from pbem.games.contract import Refusal
 from pbem.games.values import members
 from pbem.reports.edition import shipped_edition
 from pbem.reports.plain import to_line, to_text
@@ -209,14 +209,6 @@ def test_an_order_in_the_mail_that_starts_the_game_is_asked_for_again():
     waiting, begun = Table.opened("Lobos"), Table()
     assert "aún no ha empezado" in page(waiting.state, "Lobos", rules_with()).say(NotStarted())
     assert "Mándamela otra vez" in page(begun.state, "Lobos", rules_with()).say(NotStarted())
-
-
-@pytest.mark.parametrize(("macro", "writer"), [("guide", "Lobos"), ("master_guide", MASTER)])
-def test_every_example_of_a_guide_is_understood(macro, writer):
-    table = Table()
-    lines = examples(page(table.state, None, table.rules).game(macro))
-    assert len(lines) > 5
-    assert all(read(line, table.state, writer, table.rules) for line in lines)
 
 
 @pytest.mark.parametrize(

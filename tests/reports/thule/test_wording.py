@@ -116,12 +116,9 @@ def test_the_mails_of_many_campaigns_read_cleanly(seed):
     proofread(seed, 2 + seed % 6, silence=seed % 4 / 8, meddling=seed % 3 / 5)
 
 
-@pytest.mark.parametrize(
-    ("seat", "part"), [("Enanos", "invitation"), ("Enanos", "guide"), (MASTER, "master_guide")]
-)
-def test_the_examples_of_the_guides_are_understood(seat, part):
+def test_the_example_of_the_invitation_is_understood():
     campaign = Campaign(SEATS[:6])
-    Proofreader().read(campaign, seat, page_for(campaign, seat).game(part))
+    Proofreader().read(campaign, "Enanos", page_for(campaign, "Enanos").game("invitation"))
 
 
 def test_what_a_player_typed_stays_text():
