@@ -15,6 +15,8 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
+from pbem.games.contract import EVERYONE
+from pbem.games.values import Named
 from pbem.reports.heraldry import arms_of
 from pbem.reports.lettering import fit
 from pbem.resources import TEMPLATES
@@ -35,6 +37,15 @@ def _index(root: Path, patterns: Iterable[str], prefix: str = "") -> dict[str, s
         for path in sorted(root.glob(pattern))
         for name in _MACRO.findall(path.read_text(encoding="utf-8"))
     }
+
+
+def _of_kind(facts: Iterable[Named], *kinds: str) -> list[Named]:
+    """`selectattr` would do, at several times the cost, and a report sifts its events often."""
+    return [each for each in facts if each.kind in kinds]
+
+
+def _except_kind(facts: Iterable[Named], *kinds: str) -> list[Named]:
+    return [each for each in facts if each.kind not in kinds]
 
 
 def _bytecode_cache() -> FileSystemBytecodeCache | None:
@@ -72,6 +83,10 @@ class Wording:
             "signed": lambda number: f"{number:+d}",
             "fit": fit,
             "arms": arms_of,
+            "of_kind": _of_kind,
+            "except_kind": _except_kind,
+            "public": lambda events: [each for each in events if each.to is EVERYONE],
+            "private": lambda events: [each for each in events if each.to is not EVERYONE],
             "listing": lambda items, *word: self.shared("listing")(list(items), *word),
         }
 
