@@ -1,24 +1,35 @@
 """A bot for Astartes. It sees only its own view, and tries every kind of order."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from pbem.demo.cast import Cast
 from pbem.games.astartes import orders
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.view import Own, View
 from pbem.games.contract import Order, Seat
+from pbem.games.values import Value
 
-PLAYERS = ("Lobos", "Cuervos", "Halcones", "Toros", "Víboras")
+
+class _Names(Value):
+    name: str
+    homeworld: str
+
+
+class _Cast(Cast):
+    legions: Mapping[Seat, _Names]
+    other_homeworld: str
+
+    def names_of(self, seat: Seat) -> _Names:
+        other = _Names(name=seat, homeworld=self.other_homeworld.format(seat=seat))
+        return self.legions.get(seat, other)
+
+
+CAST = _Cast.of("astartes")
+PLAYERS = CAST.players
 SETTINGS: dict[str, object] = {"last_turn": 8, "heresy_turn": 6}
 
-_LEGIONS = {
-    "Lobos": ("Lobos de Ceniza", "Fenrak"),
-    "Cuervos": ("Cuervos del Ocaso", "Aurora"),
-    "Halcones": ("Halcones de Bronce", "Nueva Cádiz"),
-    "Toros": ("Toros de Hierro", "Planeta X"),
-    "Víboras": ("Víboras Esmeralda", "Cadia 4"),
-}
 # Each is added to the plain attribute.
 _LEANINGS = ((0, 0, 0), (-1, 0, 1), (0, 1, -1), (-1, 1, 0), (1, 0, -1), (0, -1, 1))
 
@@ -38,20 +49,20 @@ def choose(view: View, rules: AstartesRules, rng: random.Random) -> list[Order]:
 
 
 def _create(seat: Seat, rules: AstartesRules, rng: random.Random) -> list[Order]:
-    legion, home = _LEGIONS.get(seat, (seat, f"Cuna {seat}"))
+    names = CAST.names_of(seat)
     exploration, expansion, extermination = (
         rules.legion.attribute + lean for lean in rng.choice(_LEANINGS)
     )
     segmentum = rng.choice(sorted(rules.segmenta))
     chapters = rng.randint(0, rules.legion.homeworld_points)
     return [
-        orders.NameLegion(name=legion),
+        orders.NameLegion(name=names.name),
         orders.SetAttributes(
             exploration=exploration, expansion=expansion, extermination=extermination
         ),
         orders.ChooseSkills(skills=tuple(rng.sample(rules.skills.names, rules.legion.skills))),
         orders.SetHomeworld(
-            name=home,
+            name=names.homeworld,
             terrain=rng.choice(rules.segmenta[segmentum].terrain),
             segmentum=segmentum,
             chapters=chapters,

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 
+from pbem.demo.cast import Cast
 from pbem.games.contract import Order
 from pbem.games.thule.events import NO_EVENT
 from pbem.games.thule.news import Bought
@@ -24,10 +25,14 @@ from pbem.games.thule.state import Battle, Verdict
 from pbem.games.thule.terms import FIGHTING, Building, Card, Grade, Wait
 from pbem.games.thule.view import Own, PlayerView, View
 
-PLAYERS = ("Enanos", "Oscuros", "Caos", "Silvanos", "Lagartos", "Slaanesh")
-SETTINGS: dict[str, object] = {}
 
-_HEROES = ("Brokk", "Ysolde", "Varkas", "Naelis", "Tlaxo", "Morwen", "Durgan", "Sethra")
+class _Cast(Cast):
+    heroes: tuple[str, ...]
+
+
+CAST = _Cast.of("thule")
+PLAYERS = CAST.players
+SETTINGS: dict[str, object] = {}
 
 
 def owes_story(view: View) -> bool:
@@ -85,7 +90,7 @@ def _result(battle: Battle, seat: str) -> ReportResult:
 
 def _epithet(own: Own, me: PlayerView, rng: random.Random) -> Iterator[Order]:
     plain = [epithet for epithet in own.epithets if not epithet.needs_place]
-    heroes = [name for name in _HEROES if all(each.character != name for each in me.honours)]
+    heroes = [name for name in CAST.heroes if all(each.character != name for each in me.honours)]
     if plain and heroes and rng.random() < 0.4:
         yield GiveEpithet(character=rng.choice(heroes), epithet=rng.choice(plain).name)
 

@@ -29,7 +29,7 @@ from pbem.store import marks, matches
 from pbem.store.tables import Fate, InboxRow, OutboxRow
 
 START = datetime(2026, 12, 1, 9, tzinfo=UTC)
-ADDRESS = "juego@example.org"
+ADDRESS = "pbem@example.org"
 OPERATOR = "operator@example.org"
 
 _PATIENCE_SECONDS = 120

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from pbem.demo.astartes import PLAYERS, SETTINGS, choose
+from pbem.demo.astartes import CAST, PLAYERS, SETTINGS, choose
 from pbem.demo.bot import Bot
 from pbem.demo.outcome import Standing
 from pbem.demo.scripts import Script
@@ -100,7 +100,7 @@ def _standings(match: Match) -> list[Standing]:
 
 
 SCRIPT = Script(
-    match="cruzada",
+    match=CAST.match,
     players=PLAYERS,
     settings=SETTINGS,
     seed="demo",

@@ -7,7 +7,7 @@ from pbem.demo.bot import Bot
 from pbem.demo.mailbox import File
 from pbem.demo.outcome import Standing
 from pbem.demo.scripts import Script
-from pbem.demo.thule import SETTINGS, choose, owes_story
+from pbem.demo.thule import CAST, PLAYERS, SETTINGS, choose, owes_story
 from pbem.games.contract import Command
 from pbem.games.thule.orders import CountAsStory, EndFinale, ReportResult, SetResult
 from pbem.games.thule.standings import standings as by_size
@@ -17,9 +17,6 @@ from pbem.orders.commands import Ready
 from pbem.referee.match import Match
 from pbem.reports.maps import to_png
 from pbem.resources import TEMPLATES, read_text
-
-# Everybody gets everybody's news, so six players would take twice as long.
-PLAYERS = ("Enanos", "Oscuros", "Lagartos", "Slaanesh")
 
 _PAINTER, _FORGETFUL = PLAYERS[0], PLAYERS[-1]
 _MISSED_TURN = 3
@@ -123,7 +120,7 @@ def _standings(match: Match) -> list[Standing]:
 
 
 SCRIPT = Script(
-    match="thule",
+    match=CAST.match,
     players=PLAYERS,
     settings=SETTINGS,
     seed="demo",

@@ -15,7 +15,8 @@ from pbem.orders.rulefiles import load_rules
 from pbem.resources import RULES
 
 MADRID = ZoneInfo("Europe/Madrid")
-SEATS = (*bot.PLAYERS, "Orcos", "Imperio", "Skavens", "Ogros", "Bretonia", "Condes")
+SEATS = ("Enanos", "Oscuros", "Caos", "Silvanos", "Lagartos", "Slaanesh")
+SEATS += ("Orcos", "Imperio", "Skavens", "Ogros", "Bretonia", "Condes")
 
 
 def madrid(text):
