@@ -72,12 +72,12 @@ def acknowledged(site, raw):
         return False
 
 
-def resolves(site):
+def resolves(site, turn):
     """The clock stops short of the deadline, since a jump past it is taken for an outage."""
     deadline = site.club.deadline
-    if site.resolved():
+    if turn in site.resolved():
         return True
-    site.clock.set(max(site.clock(), deadline - timedelta(seconds=2)))
+    site.clock.set(max(site.clock(), deadline - timedelta(seconds=1)))
     return False
 
 
@@ -97,26 +97,28 @@ def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path)
     with ThreadPoolExecutor(1) as pool:
         players = pool.submit(play, site, random.Random(-SEED), written, enough)
         try:
-            for _ in range(KILLS):
+            for number in range(KILLS):
                 life, kind = chance.uniform(0, LONGEST_LIFE), chance.random()
                 near = timedelta(seconds=chance.uniform(0, life))
                 start()
-                # One in ten dies as it starts, and one in three just after a deadline.
-                if kind > 0.1:
+                if number % 8 == 7:
+                    # It dies with a turn just resolved, as the reports go out.
+                    turn = len(site.resolved()) + 1
+                    wait_until(lambda turn=turn: resolves(site, turn), 120, "a turn")
+                    life /= 10
+                elif kind < 0.1:
+                    # It dies as it starts.
+                    life /= 10
+                else:
                     wait_until(lambda: layout.is_served(site.path), 120, "the server")
-                if kind > 0.67:
-                    time.sleep(0.1)
-                    site.clock.set(max(site.clock(), site.club.deadline - near))
-                time.sleep(life if kind > 0.1 else life / 10)
+                    if kind > 0.67:
+                        # It dies around a deadline.
+                        time.sleep(0.1)
+                        site.clock.set(max(site.clock(), site.club.deadline - near))
+                time.sleep(life)
                 servers[-1].kill()
                 servers[-1].join()
                 assert servers.pop().exitcode == -9, log.read_text()
-            # On a busy machine no server may have lived long enough to resolve a turn.
-            if not site.resolved():
-                start()
-                wait_until(lambda: resolves(site), 120, "a turn")
-                servers[-1].kill()
-                servers.pop().join()
             start()
             # Nothing may be left for it to do, and it must be running before it is stopped.
             wait_until(lambda: layout.is_served(site.path), 120, "the last server")
