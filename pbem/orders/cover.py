@@ -170,7 +170,7 @@ class Coverer:
         hedges = [edge for edge in edges if edge.type in HEDGES]
         yield from hedges or [Edge("GAP", at, at + 1)]
         for edge in edges:
-            if edge.type in _ASIDES and not self._is_stray_article(edge):
+            if edge.type in _ASIDES and not (self._is_stray_article(edge) or self._is_object(edge)):
                 yield edge
             if edge.type == "GREETING":
                 yield from self._greeted(edge)
@@ -211,6 +211,13 @@ class Coverer:
         """An article before a word of courtesy makes a noun of it: "empieza lo bueno"."""
         article = edge.type == "FILLER" and edge.end == edge.start + 1
         return article and self._has(edge.start, "ARTICLE") and self._has(edge.end, "COURTESY")
+
+    def _is_object(self, edge: Edge) -> bool:
+        """A noun is passed over before its name, and not in its place: "quiero una casilla"."""
+        if edge.type != "FILLER" or not self._has(edge.start, "THING"):
+            return False
+        named = (e for edges in self._line.edges for e in edges if self._line.is_proper_name(e))
+        return not any(named) and not self._has(edge.end, "COLON")
 
     def _reasons(self, because: Edge) -> Iterator[Edge]:
         aim = because.type == "AIM"

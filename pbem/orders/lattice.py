@@ -102,6 +102,13 @@ class Lattice:
         key = self.words[at].key
         return self._vocabulary.is_command_verb(key) and not self._vocabulary.is_infinitive(key)
 
+    def may_give_a_command(self, at: int) -> bool:
+        """The same, or an unknown word that ends as such a verb does and has an object."""
+        if not self.strange[at]:
+            return self.gives_a_command(at)
+        acts_on = not self.types[at + 1].isdisjoint(("FILLER", "THEIR", "NUMBER"))
+        return acts_on and self._vocabulary.ends_like_a_command(self.words[at].key)
+
     def free_text(self, at: int, wanted: Container[str]) -> Iterator[Edge]:
         """The kinds of free text that may start at a position."""
         if "NAME" in wanted and at < self.size:

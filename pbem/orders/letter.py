@@ -140,7 +140,10 @@ class LetterReader:
             kept: list[Problem] = [problems.MaybeCancel()]
             kept += [] if text.endswith(":") else [problems.BrokenCommand()]
             unread = [each for each in verdict.unread if each.problem in kept]
-            bare = any(each.problem == problems.BrokenCommand() for each in verdict.unread)
+            bare = any(
+                each.problem == problems.BrokenCommand() or not text.endswith(":")
+                for each in verdict.unread
+            )
             return replace(verdict, unread=unread, chat=verdict.chat or bare)
         if not self._heading:
             return verdict

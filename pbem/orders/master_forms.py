@@ -74,7 +74,9 @@ def _cancel_for(form: Form, _: Situation) -> Command:
 def _invite(form: Form, situation: Situation) -> Command:
     typed: str = form.get("NAME")
     name = next((seat for seat in situation.players if fold(seat) == fold(typed)), typed)
-    if name.islower() and name not in situation.players and not form.has("ADDRESS"):
+    # A newcomer's article is a part of his name.
+    unsure = form.has("ARTICLE") or (name.islower() and not form.has("ADDRESS"))
+    if unsure and name not in situation.players:
         raise Misfit
     return master.Invite(name=name, address=form.get("ADDRESS"))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pbem.games.contract import Command, Query
+from pbem.games.contract import MASTER, Command, Override, Query
 from pbem.orders import problems
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
 from pbem.orders.lattice import FREE, QUOTED, UNSURE, Edge, Lattice
@@ -106,6 +106,10 @@ def build(form: Form, builder: Builder, line: Lattice, situation: Situation) -> 
         doubt = raised.with_traceback(None)
     doubt = next(_doubts(form, edges, line, commands, doubt), doubt)
     if doubt and not doubt.guesses and _is_small_talk(edges, line):
+        return None
+    # A player's "C3 es precioso" is not the master's "C3 es colina" with a wrong name.
+    presides = situation.writer == MASTER or situation.is_deputy
+    if unknown and not presides and doubt and any(isinstance(e, Override) for e in doubt.stand_ins):
         return None
     cost = COMMAND + sum(_cost(edge, line) for edge in edges) + _skipping(edges, line)
     start, end = edges[0].start, edges[-1].end

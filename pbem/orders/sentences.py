@@ -44,10 +44,15 @@ class Sentence:
         return [piece for piece in self.pieces if self._is_attempt(piece)]
 
     def _is_attempt(self, piece: Piece) -> bool:
-        first = not any(gap.start < piece.start for gap in self.gaps)
+        # "Si perdí" may be a yes that lacks its comma.
+        assents = [gap.end for gap in self.gaps] == [piece.start] and piece.is_a(Order)
+        assents = assents and "YES" in self.line.types[self.gaps[0].start]
+        first = assents or not any(gap.start < piece.start for gap in self.gaps)
         moods = {edge.fit for edge in piece.edges}
         reported = Fit.TALK in moods or (Fit.DOUBTFUL in moods and not first)
         if piece.is_a(Yes, No) or (reported and not self._is_his_wish):
+            return False
+        if self._is_remarked_on(piece.start, piece.end):
             return False
         known = len(piece.edges) > 1 and (piece.is_a(Order) and piece.fit < Fit.TYPO)
         if known or (piece.arguments and len(piece.edges) > 1):
@@ -60,6 +65,39 @@ class Sentence:
             and piece.fit not in (Fit.TYPO, Fit.DOUBTFUL)
         )
         return (opens and not piece.is_a(Query)) or (denied and piece.is_a(Order))
+
+    def _is_remarked_on(self, start: int, end: int) -> bool:
+        """Whether some words are the subject of a remark: "la invasión fue un desastre"."""
+        line = self.line
+        noun = start > 0 and not line.types[start - 1].isdisjoint(("ARTICLE", "OWN"))
+        rest = range(end, self.steps[-1].end)
+        # A number or a name after it may be what the order should have said.
+        amends = any(
+            (edge.type == "NUMBER" and edge.fit is Fit.EXACT) or line.is_proper_name(edge)
+            for at in rest
+            for edge in line.edges[at]
+        )
+        return noun and "REMARK" in line.types[end] and not amends
+
+    @property
+    def wants_something(self) -> bool:
+        """Whether a clause starts by doing or wanting, and it is about what orders are about."""
+        line = self.line
+        if self.question or not 0 < len(self.gaps) <= SHORT or self.hedges - {"HEARSAY"}:
+            return False
+        if not self.mentions(("THING",)):
+            return False
+        opens = True
+        for step in self.steps:
+            if opens and (
+                "INTENT" in line.types[step.start] or line.may_give_a_command(step.start)
+            ):
+                return True
+            if isinstance(step, Piece) or step.type in GAPS:
+                opens = opens and "PRONOUN" in line.types[step.start]
+            else:
+                opens = opens or step.type in ("COMMA", "AND", "THEN")
+        return False
 
     @property
     def _is_his_wish(self) -> bool:
@@ -75,16 +113,27 @@ class Sentence:
         )
 
     def hedges_over(self, piece: Piece) -> list[Edge]:
-        """The hedges between a piece and the comma or piece before it."""
+        """The hedges between a piece and the comma, "then" or piece before it."""
         found: list[Edge] = []
         for step in reversed(self.steps[: self.steps.index(piece)]):
             if isinstance(step, Piece) and step.fit is not Fit.TALK:
                 break
-            if isinstance(step, Edge) and step.type in ("COMMA", "BAR"):
+            if isinstance(step, Edge) and step.type in ("COMMA", "BAR", "THEN"):
                 break
             if isinstance(step, Edge) and step.type in HEDGES:
                 found.append(step)
         return found
+
+    def is_conditional(self, piece: Piece) -> bool:
+        """Whether a condition bears on a piece that the words before it do not make mere talk."""
+        if "CONDITION" not in self.hedges:
+            return False
+        over = self.hedges_over(piece)
+        if over and over[-1].type == "ASKING" and over[-1] is self.gaps[0]:
+            return False
+        after = all(gap.start > piece.start for gap in self.gaps if gap.type == "CONDITION")
+        told = any(h.type in ("HEARSAY", "OTHER_TIME") and h.end == piece.start for h in over)
+        return not (after and told) or self.line.gives_a_command(piece.start)
 
     def only_leads_up_to(self, piece: Piece) -> bool:
         """Whether the hedges over an order may be no more than a preamble: "mejor exploro"."""
@@ -100,8 +149,13 @@ class Sentence:
         edges = [edge for edge in self.line.edges[first.start] if edge.fit < Fit.TALK]
         if any(edge.type == "LABEL" and "COLON" in self.line.types[edge.end] for edge in edges):
             return True
+        if not presides or any(self._is_remarked_on(first.start, edge.end) for edge in edges):
+            return False
         kinds = {edge.type for edge in edges}
-        return presides and "IDIOM" not in kinds and not kinds.isdisjoint(_MASTERS_VERBS)
+        # "Dale" is passed over as a courtesy, and is a verb when a thing follows.
+        if first.start and self.mentions(("THING",)):
+            kinds |= self.line.types[first.start - 1] & {"GRANT"}
+        return "IDIOM" not in kinds and not kinds.isdisjoint(_MASTERS_VERBS)
 
     def mentions(self, terminals: Sequence[str]) -> bool:
         """Whether any of some terminals is among its words."""

@@ -182,7 +182,7 @@ class Judge:
         hedges, rest = sentence.hedges, []
         for piece in sentence.attempts:
             over = {hedge.type for hedge in sentence.hedges_over(piece)}
-            if "CONDITION" in hedges or not over or sentence.only_leads_up_to(piece):
+            if sentence.is_conditional(piece) or not over or sentence.only_leads_up_to(piece):
                 rest.append(piece)
             elif over <= set(DENIALS) and not sentence.question:
                 self._cancel(sentence, piece, insist="CANCEL" in over)
@@ -196,6 +196,8 @@ class Judge:
         presides = self._situation.writer == MASTER or self._situation.is_deputy
         if told == len(self._verdict.unread) and sentence.opens_a_command(presides=presides):
             self._unread(sentence.typed, problems.BrokenCommand(), (), ())
+        if told == len(self._verdict.unread) and sentence.wants_something:
+            self._unread(sentence.typed, problems.NotUnderstood(), (), ())
         self._verdict.chat |= told == len(self._verdict.unread)
 
     def _problem(self, sentence: Sentence) -> Problem:

@@ -134,6 +134,9 @@ class Vocabulary:
         self._correctable = [key for key in self._written if len(key) > 3 and key.isalpha()]
         self._known = {*self._written, *self._short, *_spanish()["real_words"].split()}
         self._known.update(self._verb_forms)
+        self._order_endings = tuple(
+            ending for each in _spanish()["endings"].values() for ending in each["order"].split()
+        )
         self.typos = lru_cache(maxsize=4096)(self._typos)
 
     def knows(self, key: str) -> bool:
@@ -144,6 +147,10 @@ class Vocabulary:
 
     def is_command_verb(self, key: str) -> bool:
         return any(not form.fit for form in self._verb_forms.get(key, ()))
+
+    def ends_like_a_command(self, key: str) -> bool:
+        """Whether a word of any verb, even an unknown one, could give an order."""
+        return key.endswith(self._order_endings)
 
     def is_infinitive(self, key: str) -> bool:
         return any(form.key == f"{key}*" for form in self._verb_forms.get(key, ()))

@@ -4,7 +4,7 @@ import pytest
 
 from pbem.games.contract import MASTER
 from pbem.orders import problems
-from tests.orders.tables import lines_of, meaning, read, situation_in
+from tests.orders.tables import lines_of, meaning, read, said, situation_in
 
 LABELS = [
     ("astartes", "Legión: {}"),
@@ -111,3 +111,30 @@ def test_any_other_army_is_asked_about_and_only_during_set_up():
     (unread,) = read("Juego con los Piratas de Sartosa", "thule", **before_landing()).unread
     assert names_in(unread.guesses) == ["Piratas de Sartosa"]
     assert read("Juego con Pepe", "thule").chat == (0,)
+
+
+def read_in_setup(text, game):
+    view = situation_in(game).view
+    nameless = {"legion": ""} if game == "astartes" else {"army": ""}
+    players = {seat: each.model_copy(update=nameless) for seat, each in view.players.items()}
+    return read(text, game, view=view.model_copy(update={"phase": "setup", "players": players}))
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "given", "offered"),
+    [
+        ("astartes", "quiero ser los Lobos Grises", ["Legión: Lobos Grises"], []),
+        ("astartes", "quiero ser los lobos grises", [], ["Legión: lobos grises"]),
+        ("astartes", "somos los lobos grises", [], ["Legión: lobos grises"]),
+        ("astartes", "me pido los Ultramarines", [], ["Legión: Ultramarines"]),
+        ("astartes", "quiero ser el primero", [], []),
+        ("astartes", "hola, soy Pedro", [], []),
+        ("thule", "quiero ser los enanos", ["Ejército: Enanos"], []),
+        ("thule", "yo cojo el imperio", ["Ejército: Imperio"], []),
+        ("thule", "quiero ser los Hijos del Norte", [], ["Ejército: Hijos del Norte"]),
+    ],
+)
+def test_a_side_may_be_named_by_wishing_to_be_it(game, typed, given, offered):
+    reading = read_in_setup(typed, game)
+    guesses = [guess for line in reading.unread for guess in line.guesses]
+    assert (said(reading, game), lines_of(guesses, game)) == (given, offered)

@@ -28,11 +28,25 @@ def terrain(form: Form) -> str | None:
     return name
 
 
-def _legion(form: Form, _: Situation) -> Command:
+def _legion(form: Form, situation: Situation) -> Command:
     order = orders.NameLegion(name=form.get("NAME"))
     if form.has("WE_ARE") and order.name.islower():
-        raise Misfit
+        return _wished_legion(form, situation)
     return proper_name(form, order)
+
+
+def _wished_legion(form: Form, situation: Situation) -> Command:
+    """The same words may be small talk: "quiero ser el primero", "llevo las cervezas"."""
+    player = situation.view.players.get(situation.writer)
+    order = orders.NameLegion(name=form.get("NAME"))
+    plural = form.has("THE") or form.has("THE_PLURAL")
+    if situation.view.phase != "setup" or player is None:
+        raise Misfit
+    if order.name.islower() and (player.legion or not plural):
+        raise Misfit
+    if form.has("BE") and plural and not order.name.islower() and not player.legion:
+        return order
+    raise Doubt(problems.Ambiguous(), guesses=[order])
 
 
 def _attributes(form: Form, _: Situation) -> Command:
@@ -83,6 +97,7 @@ def _homeworld(form: Form, _: Situation) -> Command:
 
 BUILDERS: dict[str, Builder] = {
     "legion": _legion,
+    "wished_legion": _wished_legion,
     "attributes": _attributes,
     "attribute_row": _attribute_row,
     "skills": _skills,

@@ -3,7 +3,7 @@
 from pbem.games.astartes import orders
 from pbem.games.contract import Command
 from pbem.orders import problems
-from pbem.orders.astartes.roles import one_of
+from pbem.orders.astartes.roles import SOME, one_of
 from pbem.orders.common_forms import another_player
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
 from pbem.orders.reading import Situation
@@ -62,6 +62,12 @@ def _trade(form: Form, situation: Situation) -> Command:
     return deal
 
 
+def _vague_gift(form: Form, _: Situation) -> Command:
+    goods = orders.Goods(money=SOME) if form.has("MONEY_ITSELF") else orders.Goods(chapters=SOME)
+    kind = orders.Offer if form.has("OFFER") else orders.Gift
+    raise Doubt(problems.MissingAmount(), examples=[kind(to=form.get("party"), gives=goods)])
+
+
 def _terse_gift(form: Form, _: Situation) -> Command:
     gift = orders.Gift(to=form.get("PLAYER"), gives=orders.Goods(money=one_of(form, "money") or 0))
     raise Doubt(problems.NotUnderstood(), guesses=[gift])
@@ -89,6 +95,7 @@ def _every_offer(form: Form, _: Situation) -> Command:
 
 BUILDERS: dict[str, Builder] = {
     "gift": _trade,
+    "vague_gift": _vague_gift,
     "terse_gift": _terse_gift,
     "offer": _trade,
     "accept_offer": _accept,

@@ -28,6 +28,8 @@ class UnclearResult(problems.UnclearReport):
 
 
 def _army(form: Form, situation: Situation) -> Command:
+    if form.has("TAKE") and situation.view.phase != "setup":
+        raise Misfit
     typed: str = form.get("NAME") or form.get("KNOWN_ARMY")
     for army in situation.rules.armies.values():
         if fold(typed) in map(fold, (army.name, *army.aliases)):
@@ -96,6 +98,12 @@ def _event(form: Form, situation: Situation) -> Command:
     if bare or form.has("unranked"):
         raise Doubt(problems.Ambiguous(), guesses=[order])
     return order
+
+
+def _vague_event(_: Form, __: Situation) -> Command:
+    plain = [card for card in Card if not card.targets and card != Card.PROSPERITY]
+    examples = [orders.PickEvent(choices=(orders.Choice(card=card),)) for card in plain]
+    raise Doubt(problems.Incomplete(), examples=examples)
 
 
 def _challenge(form: Form, situation: Situation) -> Command:
@@ -171,6 +179,7 @@ BUILDERS: dict[str, Builder] = {
     "army": _army,
     "other_army": _other_army,
     "event": _event,
+    "vague_event": _vague_event,
     "challenge": _challenge,
     "crowns": _crowns,
     "result": _result,

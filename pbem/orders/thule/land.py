@@ -34,6 +34,10 @@ def _claim(form: Form, situation: Situation) -> list[Command]:
     return _lots(form, situation, orders.Claim)
 
 
+def _vague_claim(form: Form, situation: Situation) -> list[Command]:
+    return _lots(form, situation, orders.Claim)
+
+
 def _settle(form: Form, _: Situation) -> list[Command]:
     kind, name = orders.Conquer if form.has("CONQUER") else orders.Claim, form.get("HEX")
     return [kind(hexes=(name,)), orders.Build(building=Building(form.get("BUILDING")), hex=name)]
@@ -74,6 +78,7 @@ def _raid(form: Form, _: Situation) -> Command:
 BUILDERS: dict[str, Builder] = {
     "territory": lambda form, _: orders.ChooseTerritory(hexes=tuple(form.all("HEX"))),
     "claim": _claim,
+    "vague_claim": _vague_claim,
     "conquer": lambda form, situation: _lots(form, situation, orders.Conquer),
     "settle": _settle,
     "land": _land,
