@@ -206,6 +206,10 @@ class Game(Generic[R, S, V]):
     credit_story: Callable[[S, Seat, Context[R]], Step[S]] = unchanged
     # The first invariant that a state breaks. Checked after every override and undo.
     broken: Callable[[S, R], Refusal | None] = nothing
+    # For calendars: the deadline of a seat, or with None of the master, if it is not the stage's.
+    due: Callable[[S, Seat | None], datetime | None] = nothing
+    # Whether sealed orders came to light between two states of one stage. It goes by public facts.
+    unsealed: Callable[[S, S], bool] = lambda before, after: False
     reminders: Callable[[S, Context[R]], Sequence[Reminder]] = lambda state, context: ()
     # The order that this view's seat would give by confirming what the game last asked him.
     question: Callable[[V], Order | None] = nothing

@@ -1,6 +1,6 @@
 """The links that send an order, and the deadline as a calendar attachment."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
@@ -130,3 +130,18 @@ def test_the_event_follows_a_month_whose_phases_close_early(tmp_path):
     assert "isla: acaba el plazo (turno 1, batallas)" in titles
     for seat in ARMIES:
         assert calendar_of(club, seat) == [club.deadline]
+
+
+def test_a_calendar_shows_no_clock_that_runs_only_for_others(tmp_path):
+    club = Club(tmp_path, now=BEFORE_THULE)
+    club.open("thule", ARMIES, name="isla")
+    bots_play(club, 1, "events")
+    club.say("master", "Suma 50 Coronas a Caos\nResuelve")
+    club.say("master", "Empareja Caos con Enanos")
+    day_7, day_24 = (datetime(2027, 1, day, 23, tzinfo=UTC) for day in (7, 24))
+    assert calendar_of(club, "Caos") == [day_7]
+    club.say("Caos", "Coronas 10")
+    club.say("Caos", "Resultado: empate")
+    club.say("master", "Suma 1 Punto a Silvanos")
+    assert calendar_of(club, "Enanos") == [club.deadline] != [day_24]
+    assert calendar_of(club, "Silvanos") == calendar_of(club, "master") == [day_24]

@@ -5,6 +5,7 @@ from typing import Any
 
 from pbem.games.contract import Context, Game, Refusal, Seat, Step
 from pbem.games.thule import (
+    battles,
     calendar,
     finale,
     flow,
@@ -89,6 +90,8 @@ GAME: Game[ThuleRules, State, View] = Game(
     settle=_move(flow.settle),
     credit_story=_move(stories.credit),
     broken=broken,
+    due=calendar.due,
+    unsealed=battles.unsealed,
     reminders=reminders,
     question=viewing.question,
     scores=viewing.scores,

@@ -118,6 +118,13 @@ def muster(table: Table, battle: Battle) -> Battle:
     return battle
 
 
+def unsealed(before: State, after: State) -> bool:
+    """Some battle's crowns were sealed, and have been taken from the treasuries."""
+    known = {battle.pair for battle in before.current_battles if battle.mustered}
+    mustered = {battle.pair for battle in after.current_battles if battle.mustered}
+    return before.wait is Wait.CROWNS and not mustered <= known
+
+
 def _spend(table: Table, battle: Battle) -> Battle:
     for seat in battle.pair:
         player = table.player(seat)

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from pbem.games.contract import Context
+from pbem.games.contract import Context, Seat
 from pbem.games.thule import stories
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import Picker, State
@@ -151,6 +151,17 @@ def deadline(state: State) -> datetime | None:
     if state.picker:
         timers.append(state.picker.until)
     return min([state.limits[state.wait], *timers])
+
+
+def due(state: State, seat: Seat | None) -> datetime | None:
+    """The deadline that concerns one player. He is not told when the others' clocks stop."""
+    battle = state.battle_of(seat) if seat else None
+    limit = state.limits.get(state.wait)
+    if state.picker and state.picker.seat == seat:
+        return state.picker.until
+    if seat and state.wait is Wait.CROWNS and (battle is None or battle.mustered):
+        limit = state.limits[Wait.RESULTS]
+    return min(filter(None, (limit, battle and battle.stands_at)), default=None)
 
 
 def resume(table: Table, new: datetime) -> None:

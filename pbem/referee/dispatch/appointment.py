@@ -1,13 +1,14 @@
 """Keeps the deadline in people's calendars: which mails set it, move it or withdraw it.
 
-A match has one event, its next deadline. So the last file that a person opens leaves his calendar
+A match is one event, a person's next deadline. So the last file that he opens leaves his calendar
 right, however a stage ended and whichever files he skipped.
 """
 
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from urllib.parse import quote
 
+from pbem.games.contract import MASTER, Seat
 from pbem.mail.compose import Part
 from pbem.referee.match import Match
 from pbem.referee.outgoing import Outgoing
@@ -15,15 +16,14 @@ from pbem.reports.calendar import Method, deadline_event
 from pbem.reports.page import Page
 from pbem.reports.plain import to_line
 
+# Sequence numbers are seconds since then. A count would show how often rivals had written.
+_ORIGIN = datetime(2020, 1, 1, tzinfo=UTC)
+
 
 @dataclass(frozen=True)
 class Appointment:
     uid: str
     sequence: int
-    at: datetime
-    method: Method
-    # It changed in this transaction.
-    fresh: bool
 
 
 def identifier(match: Match, *within: object) -> str:
@@ -31,45 +31,49 @@ def identifier(match: Match, *within: object) -> str:
     return f"{quote('.'.join(map(str, (match.name, *within))))}@{match.house.domain}"
 
 
-def update_appointment(match: Match) -> Appointment | None:
-    """What calendars must be told, now that the transaction is over."""
-    table, unsaved = match.table, match.unsaved
-    shown, sequence = table.calendar
-    deadline = None if table.review else match.deadline
-    # The title names the stage, so it can change while the date does not.
-    fresh = shown != deadline or bool(unsaved.turning or unsaved.undone)
-    if fresh or any(match.chair(each.seat).gone for each in unsaved.mail):
-        # The number between is for a player who leaves: he may be brought back, or be the master.
-        sequence += 2
-    uid = table.calendar_event = table.calendar_event or identifier(match, "deadline")
-    furthest = max(filter(None, (table.calendar_until, shown, deadline)), default=None)
-    table.calendar, table.calendar_until = (deadline, sequence), furthest
-    if deadline:
-        return Appointment(uid, sequence, deadline, "PUBLISH", fresh)
-    if furthest and furthest > match.now:
-        return Appointment(uid, sequence, furthest, "CANCEL", fresh)
-    return None
+def update_appointment(match: Match) -> Appointment:
+    """The version of the event that this transaction's mails carry."""
+    table = match.table
+    furthest, sequence = table.calendar
+    # The number between is for a player who leaves, whose address may still be the master's.
+    sequence = max(sequence + 2, int((match.now - _ORIGIN).total_seconds()))
+    table.calendar = furthest, sequence
+    table.calendar_event = table.calendar_event or identifier(match, "deadline")
+    return Appointment(table.calendar_event, sequence)
 
 
 def calendar_for(
-    match: Match, outgoing: Outgoing, page: Page, appointment: Appointment | None
+    match: Match, outgoing: Outgoing, page: Page, appointment: Appointment
 ) -> list[Part]:
-    if appointment is None or not _carries(match, outgoing, appointment):
+    chair, deadline = match.chair(outgoing.seat), _deadline_of(match, outgoing.seat)
+    if not _carries(match, outgoing, changed=deadline != chair.calendar):
         return []
-    if match.chair(outgoing.seat).gone:
-        appointment = replace(appointment, sequence=appointment.sequence - 1, method="CANCEL")
-    method = appointment.method
-    title = to_line(match.edition.wording.shared("calendar_title")(method == "CANCEL", page))
+    furthest = max(filter(None, (match.table.calendar[0], deadline)), default=None)
+    chair.calendar, match.table.calendar = deadline, (furthest, appointment.sequence)
+    if furthest is None or (deadline is None and furthest <= match.now):
+        return []
+    method: Method = "PUBLISH" if deadline else "CANCEL"
+    title = to_line(match.edition.wording.shared("calendar_title")(deadline is None, page))
+    sequence = appointment.sequence - chair.gone
     event = deadline_event(
-        appointment.uid, appointment.sequence, title, appointment.at, match.now, method
+        appointment.uid, sequence, title, deadline or furthest, match.now, method
     )
     return [
         Part(page.file_name("calendar"), f"text/calendar; charset=utf-8; method={method}", event)
     ]
 
 
-def _carries(match: Match, outgoing: Outgoing, appointment: Appointment) -> bool:
+def _deadline_of(match: Match, seat: Seat) -> datetime | None:
+    table = match.table
+    if table.review or match.deadline is None or match.chair(seat).gone:
+        return None
+    # A master who plays has one calendar for his two seats.
+    player = table.masters_seat if seat == MASTER else seat
+    return table.closing_at or match.game.due(match.state, player) or match.deadline
+
+
+def _carries(match: Match, outgoing: Outgoing, *, changed: bool) -> bool:
     """An answer does only when its writer would not get the change in any other mail."""
-    if outgoing.with_calendar or outgoing.parents is None or not appointment.fresh:
+    if outgoing.with_calendar or outgoing.parents is None or outgoing.state or not changed:
         return outgoing.with_calendar
     return not any(each.with_calendar and each.seat == outgoing.seat for each in match.unsaved.mail)

@@ -53,6 +53,8 @@ class Chair(Record):
     # The epoch of the last one.
     bounced_in: int = 0
     windows: dict[Budget, Window] = {}
+    # The deadline that his calendar was last sent.
+    calendar: datetime | None = None
 
     def spend(self, budget: Budget, now: datetime, period: timedelta) -> int:
         """Count one use, and return how many the current period has seen."""
@@ -83,6 +85,8 @@ class Review(Record):
     dice: list[tuple[Label, int]] = []
     # The dice that he changed, by that number.
     fixed: dict[int, int] = {}
+    # His reasons for those, which are published with the outcome.
+    reasons: dict[int, str] = {}
 
 
 class Change(Value):
@@ -98,7 +102,9 @@ class Undoable(Value):
     place: tuple[int, str, str]
     # Who was told it in full; None for everybody.
     affected: tuple[Seat, ...] | None
+    # In the order in which they were made.
     changes: tuple[Change, ...]
+    by: Seat = ""
 
 
 class Table(Record):
@@ -128,11 +134,9 @@ class Table(Record):
 
     reminded_at: datetime
     digested_at: datetime
-    # The deadline that calendars were last sent, its sequence number, and the name of its event.
+    # The furthest deadline that a calendar may show, the event's sequence number, and its name.
     calendar: tuple[datetime | None, int] = (None, 0)
     calendar_event: str = ""
-    # The furthest one that they were ever sent, which somebody's may still show.
-    calendar_until: datetime | None = None
     # When each held tale goes out if its author stays silent.
     held_tales: dict[int, datetime] = {}
 
@@ -141,9 +145,14 @@ class Table(Record):
         return [seat for seat, chair in self.chairs.items() if seat != MASTER and not chair.gone]
 
     @property
-    def master_plays(self) -> bool:
+    def masters_seat(self) -> Seat | None:
+        """The one that he plays, if any."""
         own = set(self.chairs[MASTER].addresses)
-        return any(own.intersection(self.chairs[seat].addresses) for seat in self.players)
+        return next((s for s in self.players if own.intersection(self.chairs[s].addresses)), None)
+
+    @property
+    def master_plays(self) -> bool:
+        return self.masters_seat is not None
 
     def commands(self, seat: Seat) -> bool:
         """The seat has the master's powers."""
