@@ -152,11 +152,14 @@ def dossiers(match: Match, state: object, events: Sequence[Event] = ()) -> list[
 def oversight(match: Match) -> Oversight:
     chairs = {seat: match.chair(seat) for seat in match.table.players}
     strangers = inbox.senders(match.session, Fate.STRANGER, match.name, match.table.digested_at)
+    # Who has written in a sealed stage is a secret from whoever plays.
+    sealed = match.stage.sealed and match.table.master_plays
     return Oversight(
         missing=[
             (seat, chair.missed)
             for seat, chair in chairs.items()
-            if chair.missed >= MISSED_TURNS and not chair.active and seat in match.stage.playing
+            if chair.missed >= MISSED_TURNS and seat in match.stage.playing
+            if sealed or not chair.active
         ],
         absent=[seat for seat in chairs if match.is_absent(seat)],
         held=[seat for seat, chair in chairs.items() if chair.held],

@@ -272,6 +272,30 @@ def test_the_games_own_overrides_can_be_undone(at, line):
     assert club.status() == before
 
 
+@pytest.mark.parametrize("line", ["Salta a {}", "Por {}: Evento: Exploradores", "Expulsa a {}"])
+def test_an_override_that_passed_the_pick_on_can_be_undone(at, line):
+    club = at("events")
+    before = club.status()
+    club.write("master", line.format(*before["waiting_on"]))
+    assert club.status()["waiting_on"] != before["waiting_on"]
+    club.write("master", "Deshaz")
+    assert club.status() == before
+
+
+def test_a_mail_that_fails_does_not_show_a_deputy_the_crowns_that_it_unsealed(at):
+    club = at("events")
+    club.say(
+        "master", "Suplente Enanos\nSuma 50 Coronas a Caos\nSuma 50 Coronas a Enanos\nResuelve"
+    )
+    club.say("master", "Empareja Caos con Enanos")
+    answers = set()
+    for crowns in (0, 50):
+        club.say("Caos", f"Coronas {crowns}")
+        probe = "Incomparecencia de Caos\nResta 30 Coronas a Caos\nReanuda"
+        answers.add(only(club.say("Enanos", probe), "Enanos").text)
+    assert len(answers) == 1
+
+
 def test_the_game_has_no_review(at):
     assert "no tiene revisión" in at("events").write("master", "Revisión: sí").text
 

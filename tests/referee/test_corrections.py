@@ -58,6 +58,31 @@ def test_a_closed_turn_goes_to_the_master_first_and_publishes_itself_in_a_day(or
     assert ordered.status()["turn"] == 2
 
 
+def test_players_hear_that_the_master_closed_a_turn_to_review_it(ordered):
+    rule(ordered, "Revisión: sí")
+    text = only(rule(ordered, "Resuelve porque me voy de viaje"), "Lobos").text
+    assert "en manos del máster" in text
+    assert "me voy de viaje" in text
+
+
+def test_the_reason_for_a_die_is_published_with_it(ordered, preview):
+    for text in ("Dado 1 = 6 porque cayó al suelo", "Dado 2 = 1 porque llueve", "Deshaz"):
+        rule(ordered, text)
+    text = only(rule(ordered, "Publica"), "Lobos").text
+    assert "cayó al suelo" in text
+    assert "llueve" not in text
+
+
+def test_a_reopened_set_up_waits_for_players_to_change_their_legions(astartes):
+    assert "aún puedes cambiarla" in only(confirmed(astartes, "Reabre turno"), "Lobos").text
+    receipt = astartes.write("Lobos", "Atributos: Exploración 3+, Expansión 5+, Exterminación 4+")
+    assert "Atención" not in receipt.subject
+    assert "empezará el domingo 10 de enero" in receipt.text
+    astartes.pass_deadline()
+    assert astartes.status()["turn"] == 1
+    assert "Exploración 3+" in astartes.write("Lobos", "Estado").text
+
+
 def test_one_die_changes_and_the_others_stay(ordered, preview):
     before = shown_dice(preview)
     value = "1" if before["1"] != "1" else "2"

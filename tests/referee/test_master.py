@@ -179,6 +179,47 @@ def test_every_kind_of_override_can_be_undone(astartes, line):
     assert astartes.write("master", "Estado\nÓrdenes").text == before
 
 
+@pytest.mark.parametrize("line", ["Plazo 5/3", "Pausa", "Aurora es de Lobos"])
+def test_undo_takes_back_an_override_that_arrived_twice(astartes, line):
+    before = astartes.status()
+    for text in (line, line, "Deshaz"):
+        rule(astartes, text)
+    assert astartes.status() == before
+
+
+def test_undo_brings_back_a_deal_that_the_override_had_voided(astartes):
+    astartes.write("Lobos", "Ofrezco a Cuervos 4$ por 1 Capítulo")
+    astartes.write("Cuervos", "Acepto oferta")
+    deals = astartes.look(lambda match: match.state.deals)
+    rule(astartes, "Resta 5$ a Lobos")
+    assert astartes.look(lambda match: match.state.deals) != deals
+    rule(astartes, "Deshaz")
+    assert astartes.look(lambda match: match.state.deals) == deals
+
+
+@pytest.mark.parametrize(
+    ("line", "seat", "since"),
+    [
+        ("Suplente Lobos", "Toros", ["Me retiro", "Confirmo"]),
+        ("Expulsa a Toros", "Lobos", ["Nueva dirección toros@example.org"]),
+    ],
+)
+def test_undo_gives_no_powers_or_address_back_to_one_who_cannot_have_them(
+    astartes, line, seat, since
+):
+    rule(astartes, f"Suplente Toros\n{line}")
+    for text in since:
+        astartes.say(seat, text)
+    assert "ya no puedo retirarlo" in astartes.write("master", "Deshaz").text
+
+
+def test_players_are_told_when_it_was_the_deputy_who_ruled(astartes):
+    rule(astartes, "Suplente Toros")
+    mails = astartes.reply(astartes.last("Toros"), "Suma 2$ a Toros\nPrórroga 1 día porque llueve")
+    assert only(mails, "Lobos").text.count("su suplente, Toros") == 1
+    assert "Motivo de «Prórroga 1 día»: «llueve»" in only(mails, "Lobos").text
+
+
 def test_an_override_cannot_be_undone_after_its_turn(astartes):
     rule(astartes, "Suma 2$ a Lobos")
     rule(astartes, "Resuelve")
@@ -291,6 +332,28 @@ def test_a_master_who_plays_is_told_the_same_whatever_his_rivals_hold(tmp_path, 
     assert seen("alfa", f"{SOLAR}\n{MONEY}", 30) == seen("beta", "Guarnición (4) Fenrak", 1)
 
 
+@pytest.mark.parametrize(
+    "first", ["Expulsa a Toros", "Sustituye a Toros por otro@example.com", "Resuelve"]
+)
+def test_a_mail_that_fails_shows_a_master_who_plays_nothing_that_it_uncovered(playing, first):
+    (receipt,) = rule(playing, f"{first}\nResta 99$ a Lobos\nPor Lobos: Defensa Aurora")
+    assert receipt.text.count("tiene que ir al final del correo") == 2
+    assert "Atención" not in playing.write("master", f"Resta 1$ a Lobos\n{first}").subject
+
+
+def test_a_master_who_plays_is_not_told_that_a_missing_rival_has_written(playing):
+    rule(playing, "Resuelve")
+    rule(playing, "Resuelve")
+    before = playing.write("master", "Estado").text
+    playing.write("Lobos", MONEY)
+    assert playing.write("master", "Estado").text == before
+
+
+def test_a_master_who_plays_is_told_which_of_his_own_lines_he_undid(playing):
+    rule(playing, "Suma 2$ a Lobos")
+    assert "sin efecto «Suma 2$ a Lobos»" in playing.write("master", "Deshaz").text
+
+
 def test_a_master_who_plays_gets_a_digest_without_secrets(playing):
     playing.write("Lobos", "Producción 1 Capítulo")
     assert "Lo que sabe" not in only(playing.pass_deadline(), "master").text
@@ -401,9 +464,9 @@ def test_a_master_who_plays_is_not_told_who_has_sent_orders(playing):
 
 
 def test_a_master_cannot_leave_his_seat_to_look_without_everybody_knowing(playing):
-    mails = rule(playing, "Sustituye a Toros por otro@example.org\nMuestra órdenes\nDeshaz")
+    mails = rule(playing, "Sustituye a Toros por otro@example.org\nÓrdenes")
     assert "puede ver las órdenes" in only(mails, "Lobos").text
-    assert "hasta este momento podía verlos" in only(mails, "Lobos").text
+    assert "hasta este momento podía verlos" in only(rule(playing, "Deshaz"), "Lobos").text
 
 
 def test_a_master_still_plays_however_many_addresses_he_adds(playing):

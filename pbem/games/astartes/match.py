@@ -62,7 +62,8 @@ def stage(state: State) -> Stage:
 
 def settle(state: State, context: Moment) -> Step[State]:
     complete = sorted(seat for seat, draft in state.drafts.items() if draft.complete)
-    if state.phase == "setup" and complete and len(complete) == len(state.drafts):
+    ready = complete and len(complete) == len(state.drafts)
+    if state.phase == "setup" and ready and not state.waited:
         return _begin(state, context)
     progress = _Progress(state)
     if state.phase == "orders":
@@ -159,8 +160,10 @@ def reschedule(state: State, deadline: datetime, context: Moment) -> Step[State]
 
 def reopen(opening: State, last: State, context: Moment) -> Step[State]:
     """Orders and deals stand, for their authors to change."""
-    deadline = _deadline(context) if last.phase == "orders" else None
-    return Step(replace(last, deadline=deadline, waited=False))
+    # A set-up in which nobody is missing would end again at once, so it runs to a deadline.
+    held = last.phase == "setup" and all(draft.complete for draft in last.drafts.values())
+    deadline = _deadline(context) if held or last.phase == "orders" else None
+    return Step(replace(last, deadline=deadline, waited=held))
 
 
 def join(state: State, seat: Seat, context: Moment) -> Step[State] | Refusal:

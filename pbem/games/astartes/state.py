@@ -150,7 +150,7 @@ class State(Value):
     turn: int = 0
     phase: Phase = "setup"
     deadline: datetime | None = None
-    # This turn has already waited once because nobody wrote.
+    # This turn has already waited once because nobody wrote, or the set-up was reopened.
     waited: bool = False
     heresy: bool = False
     planets: dict[str, Planet] = Field(default_factory=dict)

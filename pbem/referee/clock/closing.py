@@ -8,7 +8,13 @@ from pbem.games.dice import LOT_SIDES, Roll, derive
 from pbem.games.moves import Close
 from pbem.referee.documents.table import Review
 from pbem.referee.facts.mails import Preview
-from pbem.referee.facts.notices import ClosingEarly, DiceWereChanged, DieChanged, NotClosingEarly
+from pbem.referee.facts.notices import (
+    Because,
+    ClosingEarly,
+    DiceWereChanged,
+    DieChanged,
+    NotClosingEarly,
+)
 from pbem.referee.match import Match
 from pbem.referee.news import ask_master, dossiers
 
@@ -69,6 +75,8 @@ def publish(match: Match) -> Refusal | None:
         label, sides = review.dice[number - 1]
         rolled = derive(match.row.secret, match.table.reopened, label, sides)
         match.tell(DieChanged(to=(label.seat,), label=label, before=rolled, after=value))
+    for reason in dict.fromkeys(filter(None, review.reasons.values())):
+        match.tell(Because(to=EVERYONE, reason=reason))
     outcome = match.play(Close(forced=True))
     match.table.review = None
     return outcome if isinstance(outcome, Refusal) else None

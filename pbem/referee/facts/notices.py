@@ -122,6 +122,12 @@ class DeputyRuled(Notice):
     line: str
 
 
+class ByDeputy(Notice):
+    """For the players, whose other news says only that the master did it."""
+
+    seat: Seat
+
+
 class TurnTakenBack(Notice):
     turn: int
     reopened: bool
@@ -133,6 +139,8 @@ class OrdersSetAside(Notice):
 
 class Because(Notice):
     reason: str
+    # The command that it explains, unless that holds a secret.
+    line: str = ""
 
 
 class PlayerInvited(Notice):

@@ -152,6 +152,11 @@ class NothingToAdmit(Refusal):
     seat: Seat
 
 
+class SendApart(Refusal):
+    # The line that must be the last of its mail.
+    after: str
+
+
 class NotAnOrder(Refusal):
     pass
 

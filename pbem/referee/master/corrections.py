@@ -19,6 +19,7 @@ from pbem.referee.facts.refusals import (
 from pbem.referee.facts.remarks import DieSet
 from pbem.referee.master.bench import Bench
 from pbem.referee.match import Match
+from pbem.referee.relays import without_keys
 from pbem.store import matches
 from pbem.store.tables import SnapshotRow
 
@@ -36,6 +37,7 @@ def set_die(bench: Bench, command: typed.SetDie) -> Refusal | None:
         return NotOnTheDie(sides=sides)
     bench.remarks.append(DieSet(label, bench.match.dice().roll(label, sides), command.value))
     review.fixed[command.number] = command.value
+    review.reasons[command.number] = without_keys(bench.reason)
     return None
 
 

@@ -4,19 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pbem.games.contract import EVERYONE, MASTER, Command, Override, Query, Refusal
+from pbem.games.contract import EVERYONE, MASTER, Command, Event, Override, Query, Refusal
 from pbem.games.moves import Overrule
 from pbem.orders import master as typed
 from pbem.orders.reading import Understood
 from pbem.referee.clock.closing import planned_lines
 from pbem.referee.commands.answer import Answer, Outcome, Submission
 from pbem.referee.documents.journal import Ruling
-from pbem.referee.facts.notices import Because, DeputyRuled, MasterSeatChanged, Notice
+from pbem.referee.facts.notices import Because, ByDeputy, DeputyRuled, MasterSeatChanged, Notice
 from pbem.referee.facts.refusals import (
     ConfirmFirst,
     KeyNeeded,
     MatchIsOver,
     OnlyForTheMaster,
+    SendApart,
     StaleCommand,
 )
 from pbem.referee.master import corrections, orders, people, settings, timing, undoing
@@ -46,24 +47,15 @@ def sit(
         for item in commands:
             answer.refuse(item, barred)
         return rest
-    bookmark, epoch, asked = match.bookmark(), match.table.epoch, list(answer.questions)
-    numbered = dict(planned_lines(match))
+    bookmark, asked = match.bookmark(), list(answer.questions)
     announcements = [item for item in commands if isinstance(item.command, typed.Announce)]
-    outcomes: list[Outcome] = []
-    for item in commands:
-        if item in announcements:
-            continue
-        if any(each.pending for each in outcomes):
-            # He means it for the turn that he is taking back, which is not the open one yet.
-            outcomes.append(Outcome(item, ConfirmFirst()))
-        else:
-            bench = Bench(match, mail.seat, answer, numbered, item.reason)
-            outcomes.append(_apply(bench, mail, item, epoch))
-            if isinstance(item.command, _ENDINGS):
-                # The lists that the rest of the mail speaks of are now another stage's.
-                numbered = dict(planned_lines(match))
+    alone, undoable = not match.unsaved.entries, match.table.undoable[-1:]
+    outcomes = _apply_all(match, mail, [i for i in commands if i not in announcements], answer)
     slips = answer.unread or (mail.seat == MASTER and answer.refused)
     if not slips and not any(outcome.refusal for outcome in outcomes):
+        back = any(isinstance(each.command, (typed.Undo, *_ENDINGS)) for each in outcomes)
+        if alone and len(outcomes) == 1 and not back and match.table.undoable[-1:] != undoable:
+            undoing.remember_what_follows(match)
         answer.outcomes += outcomes
         return [*rest, *announcements]
     match.rewind(bookmark)
@@ -73,6 +65,37 @@ def sit(
     outcomes += [Outcome(item) for item in (*announcements, *rest) if item not in stands]
     answer.outcomes += [Outcome(each.understood, each.refusal, voided=True) for each in outcomes]
     return stands
+
+
+def _apply_all(
+    match: Match, mail: Submission, items: Sequence[Understood], answer: Answer
+) -> list[Outcome]:
+    numbered, epoch = dict(planned_lines(match)), match.table.epoch
+    blind, outcomes = match.table.blind(mail.seat), []
+    # Why the rest of the mail cannot be tried.
+    barrier: Refusal | None = None
+    for item in items:
+        if barrier:
+            outcomes.append(Outcome(item, barrier))
+            continue
+        bench, state = Bench(match, mail.seat, answer, numbered, item.reason), match.state
+        outcomes.append(outcome := _apply(bench, mail, item, epoch))
+        if outcome.pending:
+            # He means the rest for the turn that he is taking back, which is not the open one yet.
+            barrier = ConfirmFirst()
+        elif blind and not outcome.refusal and _uncovered(bench, item.command, state):
+            # A refusal would tell him a secret and void the mail, so that nobody else would know.
+            barrier = SendApart(after=match.line(item.command))
+        elif isinstance(item.command, _ENDINGS):
+            # The lists that the rest of the mail speaks of are now another stage's.
+            numbered = dict(planned_lines(match))
+    return outcomes
+
+
+def _uncovered(bench: Bench, command: Command, state: object) -> bool:
+    """What was secret from a master who plays no longer is."""
+    closes = isinstance(command, typed.Resolve | typed.Publish)
+    return closes or not bench.blind or bench.match.game.unsealed(state, bench.match.state)
 
 
 def _barred(match: Match, mail: Submission) -> Refusal | None:
@@ -98,22 +121,34 @@ def _apply(bench: Bench, mail: Submission, item: Understood, epoch: int) -> Outc
         match.rewind(bookmark)
         return Outcome(item, pending=True)
     caused = match.unsaved.news[first:]
-    if caused and item.reason:
-        match.tell(Because(to=EVERYONE, reason=without_keys(item.reason)))
+    _sign(bench, command, line, caused)
     if match.table.master_plays != played:
         match.tell(MasterSeatChanged(to=EVERYONE, plays=not played))
-    if bench.seat != MASTER:
-        secret = match.table.master_plays and undoing.told_in_full(command, caused)
-        match.tell(DeputyRuled(to=(MASTER,), seat=bench.seat, line="" if secret else line))
     match.unsaved.preview |= match.table.review is not None and bool(caused or bench.remarks)
     if isinstance(command, (*_ENDINGS, typed.Publish, typed.End)):
         # What follows from it in the game comes in the digest.
         notices = (e for e in match.unsaved.news[first:] if isinstance(e, Notice))
         return Outcome(item, effects=[notice for notice in notices if notice.seen_by(MASTER)])
     if not isinstance(command, typed.Undo):
-        undoing.remember(match, command, line, before, caused)
+        undoing.remember(bench, command, line, before, caused)
     seen = [e for e in match.unsaved.news[first:] if e.seen_by(MASTER) or not bench.blind]
     return Outcome(item, effects=[*seen, *bench.remarks])
+
+
+def _sign(bench: Bench, command: Command, line: str, caused: Sequence[Event]) -> None:
+    """Say why it was done, and who did it if it was not the master."""
+    match, affected = bench.match, undoing.told_in_full(command, caused)
+    if caused and bench.reason:
+        shown = line if affected is EVERYONE else ""
+        match.tell(Because(to=EVERYONE, reason=without_keys(bench.reason), line=shown))
+    if bench.seat == MASTER:
+        return
+    secret = affected and match.table.master_plays
+    match.tell(DeputyRuled(to=(MASTER,), seat=bench.seat, line="" if secret else line))
+    others = (seat for seat in match.table.players if seat != bench.seat)
+    told = tuple(seat for seat in others if any(event.seen_by(seat) for event in caused))
+    if told and (notice := ByDeputy(to=told, seat=bench.seat)) not in match.unsaved.news:
+        match.tell(notice)
 
 
 def _public(text: str) -> str:

@@ -33,8 +33,7 @@ def resolve(bench: Bench, command: typed.Resolve) -> Refusal | None:
     pausing.lift(match)
     if refusal := closing.close(match, forced=True):
         return refusal
-    if not match.table.review:
-        match.tell(ClosedByMaster(to=EVERYONE))
+    match.tell(ClosedByMaster(to=EVERYONE))
     # Even if the stage stays the same, a second copy of this command must find it changed.
     match.table.epoch += 1
     return None

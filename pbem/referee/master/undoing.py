@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pbem.games.contract import EVERYONE, MASTER, Audience, Command, Event, Refusal
-from pbem.games.moves import Restore
+from pbem.games.moves import Restore, Settle
+from pbem.games.values import replace
 from pbem.orders import master as typed
 from pbem.referee.documents.table import Change, Table, Undoable
 from pbem.referee.facts.mails import Goodbye
@@ -26,7 +27,7 @@ _OF_THE_TABLE: Any = {
     "deputy": True,
     "review_on": True,
     "pause": True,
-    "review": {"until", "fixed"},
+    "review": {"until", "fixed", "reasons"},
     "chairs": {"__all__": {"addresses", "gone", "uninvited"}},
 }
 # Players change these too. An undo puts them back only if they have not, and never fails on them.
@@ -47,15 +48,32 @@ def overridable(match: Match) -> Document:
 
 
 def remember(
-    match: Match, command: Command, line: str, before: Document, caused: Sequence[Event]
+    bench: Bench, command: Command, line: str, before: Document, caused: Sequence[Event]
 ) -> None:
+    match = bench.match
     changes = tuple(_differences(before, overridable(match), ()))
     # What was seen cannot be unseen, so the override before it is still the last one.
     if isinstance(command, typed.RevealOrders) or not (changes or caused):
         return
     affected = told_in_full(command, caused)
-    undoable = Undoable(line=line, place=match.stage.place, affected=affected, changes=changes)
+    repeated = line in (each.line for each in match.table.undoable[-1:])
+    # A second copy is no override, unless finding that it did nothing would tell him a secret.
+    if repeated and not changes and not (bench.blind and affected):
+        return
+    place = match.stage.place
+    undoable = Undoable(line=line, place=place, affected=affected, changes=changes, by=bench.seat)
     match.table.undoable = [*match.table.undoable, undoable][-_REMEMBERED:]
+
+
+def remember_what_follows(match: Match) -> None:
+    """What the game does at once because of an override is part of it: the next pick, say."""
+    if match.table.review or match.stage.over or not match.table.undoable:
+        return
+    before, last = overridable(match), match.table.undoable[-1]
+    match.play(Settle())
+    if match.stage.place == last.place:
+        changes = (*last.changes, *_differences(before, overridable(match), ()))
+        match.table.undoable[-1] = replace(last, changes=changes)
 
 
 def told_in_full(command: Command, caused: Sequence[Event]) -> Audience:
@@ -73,7 +91,7 @@ def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
     last, document = match.table.undoable.pop(), overridable(match)
     if last.place != match.stage.place:
         return TooLateToUndo(instead=(typed.UndoTurn(),))
-    for change in last.changes:
+    for change in reversed(last.changes):
         if not _revert(document, change) and change.path[0] != "players":
             return TooLateToUndo()
     if document["settings"] != match.rules.settings.model_dump(mode="json"):
@@ -81,15 +99,25 @@ def undo(bench: Bench, command: typed.Undo) -> Refusal | None:
     seated = match.table.players
     _restore_table(match, document["table"], document["players"])
     outcome = match.play(Restore(state=document["state"]))
-    if isinstance(outcome, Refusal) or (match.deadline and match.deadline <= match.now):
+    overdue = match.deadline and match.deadline <= match.now
+    if isinstance(outcome, Refusal) or overdue or not _seats_are_sound(match.table):
         return TooLateToUndo()
     # Players never heard of a change that touched only the review.
     match.tell(Undone(to=(MASTER,) if last.affected == () else EVERYONE))
     match.tell(UndoneLine(to=last.affected, line=last.line))
+    if bench.blind and last.affected is not EVERYONE and last.by == bench.seat:
+        # It is no secret from the one who wrote it.
+        bench.remarks.append(UndoneLine(to=(), line=last.line))
     for seat in seated:
         if match.chair(seat).gone:
             match.send(Outgoing(seat, Goodbye(expelled=True), with_calendar=True))
     return None
+
+
+def _seats_are_sound(table: Table) -> bool:
+    """A former deputy may have withdrawn since, or a rival may have taken a freed address."""
+    addresses = [address for seat in table.players for address in table.chairs[seat].addresses]
+    return table.deputy in (None, *table.players) and len(addresses) == len(set(addresses))
 
 
 def _restore_table(match: Match, restored: Document, players: Document) -> None:
