@@ -97,7 +97,6 @@ def send_queued(home: "Home", now: datetime) -> None:
             with Watch(home, lambda: now).over("sending"):
                 known = {mail.id for mail in refusals.given_up(home)}
                 courier.send_all(home, now, courier.HURRIED_SECONDS, enough.is_set)
-                refusals.check(home)
                 for mail in refusals.given_up(home):
                     if mail.id not in known:
                         warn(f"not delivered: {mail.note}")

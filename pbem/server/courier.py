@@ -11,6 +11,7 @@ from pbem.mail.errors import Deferred, Rejected, Unavailable
 from pbem.mail.sending import MaildirSender, Sender, SmtpSender
 from pbem.referee.door import trouble
 from pbem.referee.match import Match
+from pbem.server import refusals
 from pbem.server.errors import describe
 from pbem.server.home import Home
 from pbem.server.layout import MAILDIR
@@ -102,6 +103,7 @@ def send_all(
     with closing(Courier(home, timeout)) as courier:
         while not stopped() and courier.send_next(now):
             pass
+    refusals.check(home)
 
 
 def next_allowed(session: Session, home: Home, now: datetime) -> OutboxRow | None:

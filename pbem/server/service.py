@@ -42,14 +42,10 @@ def tick(home: Home, clock: Clock) -> None:
         agenda.do_all(home, now, min(now, *read_until) if read_until else None)
         agenda.tidy(home, now)
 
-    def send() -> None:
-        courier.send_all(home, clock())
-        refusals.check(home)
-
     steps: dict[Step, Callable[[], None]] = {
         "polling": poll,
         "refereeing": referee,
-        "sending": send,
+        "sending": lambda: courier.send_all(home, clock()),
     }
     errors = []
     for step, work in steps.items():
