@@ -1,6 +1,6 @@
 """A game's order language: text to commands, and commands to canonical lines."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +15,7 @@ from pbem.orders.letter import LetterReader
 from pbem.orders.lines import Dialect, LineReader
 from pbem.orders.names import Name, Names
 from pbem.orders.reading import Reading, Situation, TypedLine
+from pbem.orders.variants import variants
 from pbem.orders.vocabulary import Fit
 from pbem.resources import GRAMMAR
 
@@ -59,6 +60,12 @@ class Language:
     def adding(self, line: str) -> str:
         """A line that adds to the writer's list instead of replacing it."""
         return self._wording.adding(line)
+
+    def variants(
+        self, example: Command, given: Collection[object], situation: Situation
+    ) -> Iterator[Command]:
+        """An example, and others like it with other names and amounts than those not `given`."""
+        return variants(example, given, self._names(situation))
 
     def _names(self, situation: Situation) -> Names:
         seats = (Name("PLAYER", seat, seat, Fit.PART) for seat in situation.players)

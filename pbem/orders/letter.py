@@ -71,6 +71,10 @@ class LetterReader:
     def _text(self, row: int) -> str:
         return tidy(self._lines[row].text) if row < len(self._lines) else ""
 
+    def _is_last(self) -> bool:
+        """Whether the line just read has no text close under it."""
+        return not (self._text(self._row) or self._text(self._row + 1))
+
     def _whole_body_is(self, story: Understood) -> None:
         first = next((row for row, line in enumerate(self._lines) if line.text.strip()), 0)
         if self._reader.role(self._text(first)) is Role.STORY:
@@ -134,7 +138,8 @@ class LetterReader:
         if verdict.bearing.governs or (text.endswith(":") and not verdict.understood):
             self._heading, self._heading_is_tight = text, False
             self._heading_governs = verdict.bearing.governs
-            if verdict.pointed or opener_of(verdict):
+            heads_nothing = self._is_last() and not text.endswith(":")
+            if verdict.pointed or opener_of(verdict) or heads_nothing:
                 return verdict
             # "Aurora no" may lead on, and may also be all that it has to say of a pending order.
             kept: list[Problem] = [problems.MaybeCancel()]
@@ -169,7 +174,7 @@ class LetterReader:
 
     def _retract(self, rows: tuple[int, ...], text: str, verdict: Verdict) -> Verdict:
         """Turn the commands that a line takes back into questions. Give what is left of it."""
-        closes = verdict.bearing.quotes and not (self._text(self._row) or self._text(self._row + 1))
+        closes = verdict.bearing.quotes and self._is_last()
         taken = taken_back(self._reader, verdict, self._understood, self._latest, closes=closes)
         for index in sorted(taken, reverse=True):
             each = self._understood.pop(index)

@@ -54,6 +54,13 @@ class Names:
     def values(self, terminal: str) -> frozenset[object]:
         return frozenset(name.value for name in self._by_terminal[terminal].values())
 
+    def siblings(self, value: object) -> list[object]:
+        """The values of every name of the same kind as one."""
+        for names in self._by_terminal.values():
+            if value in (known := dict.fromkeys(name.value for name in names.values())):
+                return list(known)
+        return []
+
     def holdings(self, seat: Seat) -> frozenset[object]:
         known = (name for names in self._by_terminal.values() for name in names.values())
         return frozenset(name.value for name in known if name.owner == seat)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from pbem.games.contract import MASTER, Command, Override, Query
 from pbem.orders import problems
@@ -76,6 +77,12 @@ class Piece:
             for edge in self.edges
             if edge.value is not None and edge.type not in FREE and edge.fit is not Fit.UNKNOWN
         ]
+
+    @property
+    def given(self) -> list[Any]:
+        """The values that its writer chose, and not a builder in want of an example."""
+        offered = bool(self.guesses + self.examples)
+        return [e.value for e in self.edges if offered or e.fit is not Fit.UNKNOWN]
 
     def is_a(self, *kinds: type[Command]) -> bool:
         return any(isinstance(command, kinds) for command in self.readings)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Protocol
 from zoneinfo import ZoneInfo
 
-from pbem.games.contract import Command, Order, Seat
+from pbem.games.contract import Command, Order, Refusal, Seat
 from pbem.games.values import Named
 from pbem.orders.commands import Prose
 
@@ -81,8 +81,14 @@ class Unread:
     guesses: tuple[Command, ...] = ()
     # Lines of the right form, when nothing may be guessed. A yes never accepts these.
     examples: tuple[Command, ...] = ()
-    # Commands of its kind, with a name that its writer did not mean. These are never shown.
+    # Commands of its kind, with a name that its writer did not mean. These are never guesses.
     stand_ins: tuple[Command, ...] = ()
+    # The names and numbers that its writer did give.
+    given: frozenset[object] = frozenset()
+    # Its examples or stand-ins have a name that he did not.
+    picks_a_name: bool = False
+    # Why the game would refuse the lines on offer, if it would take none of them.
+    obstacle: Refusal | None = None
     # The battle report under it, which does not depend on the answer.
     prose: Prose = ()
 

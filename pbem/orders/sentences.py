@@ -46,7 +46,7 @@ class Sentence:
     def _is_attempt(self, piece: Piece) -> bool:
         # "Si perdí" may be a yes that lacks its comma.
         assents = [gap.end for gap in self.gaps] == [piece.start] and piece.is_a(Order)
-        assents = assents and "YES" in self.line.types[self.gaps[0].start]
+        assents = assents and piece.start == 1 and "YES" in self.line.types[0]
         first = assents or not any(gap.start < piece.start for gap in self.gaps)
         moods = {edge.fit for edge in piece.edges}
         reported = Fit.TALK in moods or (Fit.DOUBTFUL in moods and not first)

@@ -13,6 +13,7 @@ from pbem.orders.lattice import FREE, Edge, Lattice
 from pbem.orders.pieces import Piece
 from pbem.orders.reading import Problem, Situation, Understood, Unread
 from pbem.orders.sentences import CHANGES, DENIALS, SHORT, Sentence, sentences_of
+from pbem.orders.variants import names_in
 from pbem.orders.vocabulary import Fit
 
 # A line with more gaps than this is prose, whatever one of its sentences says.
@@ -299,6 +300,9 @@ class Judge:
     ) -> None:
         # A repeated order is one guess too many for a yes, so only examples lose their repeats.
         distinct = tuple({repr(example): example for example in examples}.values())
+        stand_ins = tuple(command for piece in found for command in piece.stand_ins)
+        given = frozenset({self._situation.writer}).union(*(piece.given for piece in found))
+        picked = {name for each in distinct + stand_ins for name in names_in(each)} - given
         self._verdict.unread.append(
             Unread(
                 rows=(),
@@ -306,6 +310,8 @@ class Judge:
                 problem=problem,
                 guesses=tuple(guesses),
                 examples=distinct,
-                stand_ins=tuple(command for piece in found for command in piece.stand_ins),
+                stand_ins=stand_ins,
+                given=given,
+                picks_a_name=any(map(self._line.names.siblings, picked)),
             )
         )

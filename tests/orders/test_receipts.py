@@ -98,12 +98,6 @@ def test_odds_against_a_planet_get_an_example_that_works(club, line):
     assert "%" in club.write("Lobos", "Probabilidades 5 contra 2").text
 
 
-def test_an_example_is_not_promised_to_be_legal(club):
-    text = club.write("Lobos", "Invasión Aurora").text
-    assert "Se escribe así, por ejemplo" in text
-    assert "valdría" not in text
-
-
 def test_an_order_taken_back_is_not_said_to_be_misunderstood(club):
     text = club.write("Lobos", "exploro solar\nuy no").text
     assert "No he aplicado «exploro solar" in text

@@ -51,7 +51,10 @@ def _fortify(form: Form, situation: Situation) -> Command:
 
 def _garrison(form: Form, situation: Situation) -> Command:
     chapters = one_of(form, "garrisoned", "troops", "number")
-    if (form.has("KEEP") or form.has("RESIZE")) and not form.has("GARRISON") and chapters is None:
+    if form.has("some") and (chapters is not None or not form.has("post")):
+        raise Misfit
+    counts = chapters is not None or form.has("some")
+    if (form.has("KEEP") or form.has("RESIZE")) and not (form.has("GARRISON") or counts):
         raise Misfit
     # Without "a", the number may be the new size or the change.
     unclear = form.has("RESIZE") and all(edge.type != "TO" for edge in form.within("garrisoned"))

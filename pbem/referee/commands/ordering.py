@@ -9,6 +9,7 @@ from pbem.games.moves import Give, Withdraw
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
 from pbem.referee.commands.answer import Answer, Outcome, Submission
+from pbem.referee.commands.suggestions import fit_offers
 from pbem.referee.documents.tickets import AddLines
 from pbem.referee.facts.notices import OrdersCameLate
 from pbem.referee.facts.refusals import (
@@ -27,8 +28,14 @@ TurnCommand = Order | Cancel | CancelAll | Ready | Wait
 
 
 def take_turn(match: Match, mail: Submission, items: Sequence[Understood], answer: Answer) -> None:
-    if not items:
-        return
+    if items:
+        _apply(match, mail, items, answer)
+    # What would work depends on what this mail's other orders have left him.
+    if answer.unread and mail.seat in match.table.players and not match.stage.over:
+        answer.unread = fit_offers(match, mail.seat, answer.unread)
+
+
+def _apply(match: Match, mail: Submission, items: Sequence[Understood], answer: Answer) -> None:
     orders = _orders_in(mail, items)
     if obstacle := _obstacle(match, mail):
         for item in items:

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.games.contract import Command, Order, Query, Seat
+from pbem.games.values import replace as changed
 from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.master import Announce
 from pbem.orders.reading import Reading, Situation, Understood
 from pbem.orders.words import fold
 from pbem.referee.commands.answer import Submission
+from pbem.referee.commands.restating import without_echoes, word_of
 from pbem.referee.commands.telling import tells
-from pbem.referee.documents.tickets import Thread
+from pbem.referee.documents.tickets import AddLines, Thread
 from pbem.referee.match import Match
 
 # From this many characters of chat on, a mail may be a story that its author forgot to mark.
@@ -22,8 +24,8 @@ _NARRATIVE_LINE = 60
 _OPENING_WORDS = 4
 
 
-def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> Reading:
-    situation = Situation(
+def situation_of(match: Match, seat: Seat, subject: str = "") -> Situation:
+    return Situation(
         writer=seat,
         players=match.table.players,
         view=match.view(seat),
@@ -35,6 +37,10 @@ def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> 
         subject=subject,
         is_deputy=seat == match.table.deputy,
     )
+
+
+def read(match: Match, seat: Seat, lines: Sequence[Line], subject: str = "") -> Reading:
+    situation = situation_of(match, seat, subject)
     return match.edition.language.read(lines, situation, limit=match.house.limits.order_lines)
 
 
@@ -55,7 +61,25 @@ def understand(match: Match, mail: Submission) -> tuple[Submission, Reading]:
         files = [each for each in mail.attachments if each not in texts]
         mail = replace(mail, lines=lines, attachments=files)
         reading = read(match, mail.seat, lines, mail.subject)
-    return mail, _as_reply(match, mail, thread, reading) if thread else reading
+    return _agreeing(match, mail, _as_reply(match, mail, thread, reading) if thread else reading)
+
+
+def _agreeing(match: Match, mail: Submission, reading: Reading) -> tuple[Submission, Reading]:
+    """Take from the question that a yes answers the lines that the mail gives again."""
+    word, question = word_of(reading), mail.ticket.question
+    if not isinstance(word, Yes | Confirm) or len(reading.understood + reading.unread) == 1:
+        return mail, reading
+    if question is None and isinstance(word, Confirm):
+        asked = match.game.question(match.view(mail.seat))
+        question = AddLines(lines=(match.line(asked),), why="asked") if asked else None
+    if not isinstance(question, AddLines) or question.why == "ruling":
+        return mail, reading
+    items = read_stored(match, mail.seat, question.lines).understood
+    left, reading = without_echoes([item.command for item in items], reading)
+    echoed = {row for place, item in enumerate(items) if place not in left for row in item.rows}
+    lines = tuple(line for row, line in enumerate(question.lines) if row not in echoed)
+    ticket = changed(mail.ticket, question=changed(question, lines=lines))
+    return replace(mail, ticket=ticket) if echoed else mail, reading
 
 
 def _holds_secrets(reading: Reading) -> bool:

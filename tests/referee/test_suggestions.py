@@ -1,0 +1,109 @@
+"""The lines that a receipt offers work, and a yes that spells one out gives it once."""
+
+import re
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.referee.test_campaign import PLAYERS, STORY, offered, run_until
+from tests.support.table import Club, crusade, only
+
+
+@pytest.fixture(scope="module")
+def stages(tmp_path_factory):
+    club = Club(tmp_path_factory.mktemp("thule"), now=datetime(2026, 12, 1, 10, tzinfo=UTC))
+    club.open("thule", PLAYERS)
+    for seat in PLAYERS:
+        club.say(seat, f"Ejército: {seat}\n{STORY}")
+    for seat in PLAYERS:
+        club.say(seat, STORY)
+    found = {"crusade": crusade(Club(tmp_path_factory.mktemp("crusade")))}
+    for phase in ("battles", "conquest"):
+        found[phase] = run_until(club, phase).copy(tmp_path_factory.mktemp(phase) / "home")
+    return found
+
+
+@pytest.fixture
+def at(stages, tmp_path):
+    return lambda stage: stages[stage].copy(tmp_path / stage)
+
+
+@pytest.mark.parametrize(
+    ("stage", "seat", "typed"),
+    [
+        ("conquest", "Enanos", "compro una casilla"),
+        ("conquest", "Caos", "reclamo z14"),
+        ("conquest", "Caos", "construyo un castillo"),
+        ("crusade", "Lobos", "fortifico mordor"),
+    ],
+)
+def test_an_example_names_a_place_that_works_and_is_not_one_tap_away(at, stage, seat, typed):
+    club = at(stage)
+    receipt = club.write(seat, typed)
+    example = re.search("por ejemplo: «(.*?)»", receipt.text)[1]
+    assert example not in offered(receipt)
+    assert "Atención" not in club.write(seat, example).subject
+    assert club.plan(seat) == [example.removeprefix("Añade ")]
+
+
+def test_an_example_fits_what_the_rest_of_its_mail_left(at):
+    # A legion starts with 5$.
+    receipt = at("crusade").write("Lobos", "doy 4$ a toros\nle doy dinero a los cuervos")
+    assert "Añade Doy a Cuervos 1$" in offered(receipt)
+
+
+@pytest.mark.parametrize("typed", ["invado aurora", "invado auroa con 2"])
+def test_where_no_line_of_its_kind_would_work_it_says_why_and_what_would(at, typed):
+    receipt = at("crusade").write("Lobos", typed)
+    assert "Aún no has explorado Aurora" in receipt.text
+    assert "lo apunto" not in receipt.text
+    assert [line for line in offered(receipt) if "Aurora" in line] == ["Añade Explorar Aurora"]
+
+
+def test_the_rules_never_pick_the_reading_that_a_yes_accepts(at):
+    club = at("crusade")
+    receipt = club.write("Lobos", "defensa fenrak 20")
+    assert [line for line in offered(receipt) if "Fenrak" in line] == ["Añade Defensa Fenrak"]
+    club.write("Lobos", "sí")
+    assert club.plan("Lobos") == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "added"),
+    [
+        ("exploro solar?", "sí, exploro solar", ["Explorar Solar"]),
+        ("exploro solar?", "sí, exploro solar +1", ["Explorar Solar +1"]),
+    ],
+)
+def test_a_yes_that_repeats_the_guess_gives_it_once(at, asked, reply, added):
+    club = at("crusade")
+    club.write("Lobos", f"Defensa Fenrak\n{asked}")
+    assert "Atención" not in club.write("Lobos", reply).subject
+    assert club.plan("Lobos") == ["Defensa Fenrak", *added]
+
+
+def test_a_yes_and_another_order_are_both_given(at):
+    club = at("crusade")
+    club.write("Lobos", "exploro solar?")
+    club.write("Lobos", "sí, y exploro ultima")
+    assert club.plan("Lobos") == ["Explorar Solar", "Explorar Ultima"]
+
+
+def test_the_masters_yes_that_repeats_the_guess_gives_it_once(at):
+    club = at("crusade")
+    before = club.deadline
+    club.write("master", "prórroga 2 días?")
+    club.write("master", "sí, prórroga 2 días")
+    assert (club.deadline - before).days == 2
+
+
+@pytest.mark.parametrize("reply", ["si, perdí", "sí, perdí por decisiva", "confirmo, perdí"])
+def test_a_result_that_is_confirmed_and_told_again_is_listed_once(at, reply):
+    club = at("battles")
+    winner, loser = club.status()["battles"][0]
+    asking = only(club.say(winner, "victoria decisiva"), loser)
+    mails = club.reply(asking, f"{reply}\nSus cañones no fallaron ni un disparo.")
+    receipt = only(mails, loser, answers=True)
+    assert "Atención" not in receipt.subject
+    assert receipt.text.count("Resultado: derrota decisiva") == 1
+    assert any("cañones" in mail.text for mail in mails if mail.seat == winner)
