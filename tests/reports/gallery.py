@@ -15,7 +15,7 @@ from pbem.referee.dispatch.chronicle import chronicle_of
 from pbem.reports.chronicle import INDEX, site_of
 from pbem.reports.maps import to_png
 from tests.support.browser import DESKTOP, PHONE, chromium
-from tests.support.table import LEGIONS, Club, legion, letter, only, to
+from tests.support.table import LEGIONS, Club, crusade, legion, letter, only, to
 
 ARMIES = ("Enanos", "Caos", "Silvanos", "Lagartos")
 BEFORE_THULE = datetime(2026, 12, 1, 10, tzinfo=UTC)
@@ -163,6 +163,49 @@ def thule(path):
 GALLERIES = {"astartes": astartes, "thule": thule}
 
 
+def mishaps(path):
+    """The rare mails of any game. Only the screenshots have these, and `finale`'s."""
+    club = crusade(Club(path))
+    shown = {"help-topic": club.write("master", "Ayuda arreglos")}
+    shown["table-topic"] = club.write("Lobos", "Ayuda ausencias\nAyuda mensajes")
+    joining = club.deliver(letter("osos@example.org", "Me apunto: Osos", subject="[cruzada]"))
+    shown["join-request"] = only(joining, "master")
+    shown["new-address"] = next(
+        mail
+        for mail in club.say("Lobos", "Nueva dirección otra@example.org")
+        if mail.recipient == "otra@example.org"
+    )
+    heap = [(f"{number}.txt", "text/plain", b"x") for number in range(201)]
+    shown["over-limit"] = club.write("Lobos", "Producción", files=heap)
+    shown["pause"] = only(club.say("master", "Pausa hasta el 7 de febrero"), "Lobos")
+    shown["resumed"] = only(club.say("master", "Reanuda"), "Lobos")
+    old = club.write("Lobos", "Producción")
+    club.pass_deadline()
+    shown["late-orders"] = only(club.reply(old, "Explorar Solar"), "Lobos")
+    shown["reopening"] = club.write("master", "Reabre turno")
+    shown["reopened"] = only(club.reply(shown["reopening"], "Confirmo"), "Lobos")
+    shown["goodbye"] = only(club.say("master", "Expulsa a Toros porque no contesta"), "Toros")
+    replacing = club.say("master", "Sustituye a Cuervos por c@example.org")
+    shown["substitute"] = about(replacing, "Cuervos", "Te invitan")
+    return club, shown
+
+
+def finale(path):
+    club = Club(path, now=BEFORE_THULE)
+    club.open("thule", ARMIES[:2], name="isla", seed="galería")
+    bots_play(club, 1, "battles")
+    shown = {"masters-status": club.write("master", "Estado")}
+    club.say("Caos", "Resultado: victoria decisiva")
+    shown["ruling"] = only(club.say("Enanos", "Resultado: victoria marginal"), "master")
+    shown["help-topic"] = club.write("master", "Ayuda arreglos")
+    bots_play(club, 6, "finale")
+    shown["begins"] = club.last("Enanos")
+    closing = club.say("master", "Resuelve")
+    shown["sheet"], shown["question"] = only(closing, "Enanos"), to(closing, "master")[-1]
+    shown["treasure"] = to(club.say("master", "Batalla final: sobrevive Enanos"), "Enanos")[0]
+    return club, shown
+
+
 def save(mail, path):
     """The HTML part as a page, with its pictures in it."""
     html = mail.html
@@ -186,7 +229,7 @@ def save_chronicle(club, folder):
 def photograph(out):
     out.mkdir()
     with chromium() as browser:
-        for game, play in GALLERIES.items():
+        for game, play in (GALLERIES | {"mishaps": mishaps, "finale": finale}).items():
             club, shown = play(out / f"{game}-home")
             pages = {name: save(mail, out / f"{game}-{name}.html") for name, mail in shown.items()}
             pages["chronicle"] = save_chronicle(club, out / f"{game}-chronicle")
