@@ -143,3 +143,13 @@ def test_what_a_player_typed_stays_text():
 def test_the_rulebook_answers_by_topic_with_the_rules_numbers(question, fact):
     found = look_up(topics_of(shipped_edition("thule"), rules_with()), question)
     assert fact in " ".join(to_text("".join(topic.html for topic in found)).split())
+
+
+def test_the_masters_copy_of_a_players_status_does_not_repeat_the_standings():
+    campaign = Campaign(SEATS[:2])
+    campaign.tell_stories()
+    master = page_for(campaign, MASTER)
+    copy = master.through("Enanos", campaign.view("Enanos")).game("status")
+    assert "Clasificación" in master.game("status")
+    assert "Tu imperio" in copy
+    assert "Clasificación" not in copy
