@@ -137,6 +137,11 @@ class Match:
         until = self.chair(seat).absent_until
         return until is not None and self.now.astimezone(self.zone).date() <= until
 
+    def is_late(self, seat: Seat) -> bool:
+        """He has orders for the master to admit. Those for a turn that was taken back must wait."""
+        chair = self.chair(seat)
+        return bool(chair.late) and chair.late_for <= self.stage.turn
+
     def dice(self) -> CommittedDice:
         review = self.table.review
         fixed: Mapping[Label, int] = (
@@ -241,6 +246,8 @@ class Match:
             state, stage, table.revision, table.correcting, silent, len(self.unsaved.news)
         )
         self.begin_wait()
+        if self.stage.over:
+            table.pause = None
         if stage and stage.turn != self.stage.turn:
             table.turn_since = self.now
             for seat in stage.playing:

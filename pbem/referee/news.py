@@ -163,7 +163,7 @@ def oversight(match: Match) -> Oversight:
         ],
         absent=[seat for seat in chairs if match.is_absent(seat)],
         held=[seat for seat, chair in chairs.items() if chair.held],
-        late=[seat for seat, chair in chairs.items() if chair.late],
+        late=list(filter(match.is_late, chairs)),
         bouncing=[seat for seat, chair in chairs.items() if chair.bounces >= BOUNCES],
         strangers=strangers[:_MOST_STRANGERS],
     )

@@ -296,6 +296,15 @@ def test_a_mail_that_fails_does_not_show_a_deputy_the_crowns_that_it_unsealed(at
     assert len(answers) == 1
 
 
+def test_everybody_hears_that_a_correction_is_over_though_it_brings_him_no_news(at):
+    club = at("events")
+    club.say("master", "Suma 50 Coronas a Caos\nResuelve")
+    for text in ("Resuelve", "Resuelve", "Deshaz turno", "Confirmo"):
+        club.say("master", text)
+    mails = club.say("master", "Publica")
+    assert all("ya está publicada" in only(mails, seat).text for seat in PLAYERS)
+
+
 def test_the_game_has_no_review(at):
     assert "no tiene revisión" in at("events").write("master", "Revisión: sí").text
 

@@ -170,6 +170,17 @@ def test_a_confirmation_that_comes_after_another_turn_does_nothing(ordered):
     assert (ordered.status()["turn"], ordered.status()["phase"]) == (3, "orders")
 
 
+def test_orders_for_the_turn_after_are_not_admitted_into_the_one_being_corrected(ordered):
+    report = only(ordered.pass_deadline(), "Lobos")
+    confirmed(ordered, "Deshaz turno")
+    ordered.reply(report, "Producción Dinero")
+    assert "Admite" not in rule(ordered, "Dado 1 = 1")[-1].text
+    assert "No tengo órdenes" in ordered.write("master", "Admite órdenes de Lobos").text
+    rule(ordered, "Publica")
+    rule(ordered, "Admite órdenes de Lobos")
+    assert ordered.plan("Lobos") == ["Producción Dinero"]
+
+
 def test_only_one_step_can_be_taken_back(ordered):
     ordered.pass_deadline()
     confirmed(ordered, "Reabre turno")

@@ -213,6 +213,24 @@ def test_undo_gives_no_powers_or_address_back_to_one_who_cannot_have_them(
     assert "ya no puedo retirarlo" in astartes.write("master", "Deshaz").text
 
 
+def test_a_change_of_seats_that_the_same_mail_undoes_is_not_mailed(astartes):
+    mails = rule(astartes, "Invita a Osos osos@example.org\nDeshaz\nExpulsa a Toros\nDeshaz")
+    assert not [mail for mail in mails if "Te invitan" in mail.subject]
+    assert "deshecho" in only(mails, "Toros").text
+
+
+def test_a_match_that_ends_during_a_pause_is_not_called_paused(astartes):
+    rule(astartes, "Regla último turno: 1\nRevisión: sí\nResuelve")
+    rule(astartes, "Pausa")
+    rule(astartes, "Publica")
+    assert (astartes.status()["phase"], astartes.status()["paused"]) == ("over", False)
+
+
+def test_a_newcomer_hears_that_a_silent_turn_waits(astartes):
+    rule(astartes, "Invita a Osos osos@example.org")
+    assert "martes 12 de enero" in to(astartes.pass_deadline(), "Osos")[-1].text
+
+
 def test_players_are_told_when_it_was_the_deputy_who_ruled(astartes):
     rule(astartes, "Suplente Toros")
     mails = astartes.reply(astartes.last("Toros"), "Suma 2$ a Toros\nPrórroga 1 día porque llueve")

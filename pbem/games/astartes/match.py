@@ -104,7 +104,7 @@ def _wait(state: State, context: Moment) -> Step[State]:
     # It counts from the deadline, unless an outage has eaten much of it.
     on_time = state.deadline is not None and now - state.deadline < wait / 12
     deadline = (state.deadline if state.deadline and on_time else now) + wait
-    audience = (*sorted(state.legions), MASTER)
+    audience = (*sorted([*state.legions, *state.drafts]), MASTER)
     waiting = replace(state, deadline=deadline, waited=True)
     return Step(waiting, [events.NobodyWrote(to=audience, deadline=deadline)])
 

@@ -11,6 +11,7 @@ from pbem.referee.facts.mails import Preview
 from pbem.referee.facts.notices import (
     Because,
     ClosingEarly,
+    CorrectionPublished,
     DiceWereChanged,
     DieChanged,
     NotClosingEarly,
@@ -69,6 +70,9 @@ def open_review(match: Match, published: Sequence[Roll] = ()) -> None:
 def publish(match: Match) -> Refusal | None:
     review = match.table.review
     assert review
+    if match.table.correcting:
+        # The stage may close with no other news for some, who would not know that play goes on.
+        match.tell(CorrectionPublished(to=EVERYONE))
     if review.fixed:
         match.tell(DiceWereChanged(to=EVERYONE, count=len(review.fixed)))
     for number, value in review.fixed.items():
@@ -115,5 +119,5 @@ def _outcome(match: Match) -> Preview:
         view=match.game.view(step.state, None, match.rules),
         events=[event for event in step.events if event.seen_by(MASTER)],
         dossiers=dossiers(match, step.state, step.events),
-        late=[seat for seat in match.table.players if match.chair(seat).late],
+        late=list(filter(match.is_late, match.table.players)),
     )

@@ -133,6 +133,10 @@ class TurnTakenBack(Notice):
     reopened: bool
 
 
+class CorrectionPublished(Notice):
+    pass
+
+
 class OrdersSetAside(Notice):
     lines: tuple[str, ...]
 

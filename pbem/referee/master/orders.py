@@ -55,7 +55,7 @@ def admit(bench: Bench, command: typed.AdmitOrders) -> Refusal | None:
         return refusal
     chair = match.chair(seat)
     items: list[Understood] = []
-    if chair.late:
+    if match.is_late(seat):
         items += read_stored(match, seat, chair.late).understood
         chair.late = ()
     elif held := peek_held(match, seat):

@@ -11,6 +11,7 @@ from pbem.orders.reading import Understood
 from pbem.referee.clock.closing import planned_lines
 from pbem.referee.commands.answer import Answer, Outcome, Submission
 from pbem.referee.documents.journal import Ruling
+from pbem.referee.facts.mails import Goodbye
 from pbem.referee.facts.notices import Because, ByDeputy, DeputyRuled, MasterSeatChanged, Notice
 from pbem.referee.facts.refusals import (
     ConfirmFirst,
@@ -56,6 +57,12 @@ def sit(
         back = any(isinstance(each.command, (typed.Undo, *_ENDINGS)) for each in outcomes)
         if alone and len(outcomes) == 1 and not back and match.table.undoable[-1:] != undoable:
             undoing.remember_what_follows(match)
+        # A later line may have undone an invitation or an expulsion.
+        match.unsaved.mail = [
+            each
+            for each in match.unsaved.mail
+            if match.chair(each.seat).gone == isinstance(each.mail, Goodbye)
+        ]
         answer.outcomes += outcomes
         return [*rest, *announcements]
     match.rewind(bookmark)

@@ -90,5 +90,4 @@ def _move(match: Match, deadline: datetime) -> Refusal | None:
 
 def end(bench: Bench, command: typed.End) -> None:
     bench.match.tell(EndedByMaster(to=EVERYONE))
-    bench.match.table.pause = None
     bench.match.play(Finish())
