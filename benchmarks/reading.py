@@ -38,8 +38,18 @@ PLAIN = {
     "signatures": "-- \n>\n",
     "combining marks": "\u0301\u0323",
     "control characters": "\x01\r",
+    "white lines": " \n",
+    "tabs": "\t",
+    "accented lines": "ñ\n",
+    "phone signatures": "Sent from iPad\n",
+    "bullets": ">a\n",
 }
-FLOWED = {"soft breaks": "a \n", "short lines": "a\n", "quoted lines": ">\n"}
+FLOWED = {
+    "soft breaks": "a \n",
+    "short lines": "a\n",
+    "quoted lines": ">\n",
+    "distinct lines": "#\n",
+}
 HTML = {
     "nested div": "<div>",
     "nested b": "<b>",
@@ -60,6 +70,12 @@ HTML = {
     "distinct bold lines": "<b>#<br>",
     "entities": "&a",
     "comments": "<!--",
+    "rules": "<hr>",
+    "cells": "<td>a",
+    "distinct entities": "&#;",
+    "distinct styles": "<i style=#>",
+    "hidden letters": "<s></s>",
+    "preformatted lines": "<pre>" + "a\n" * 50,
 }
 
 

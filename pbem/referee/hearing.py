@@ -11,6 +11,7 @@ from pbem.referee.commands import replies, seats, submissions, telling
 from pbem.referee.commands.answer import Answer, Submission
 from pbem.referee.commands.ordering import TurnCommand, take_turn
 from pbem.referee.commands.queries import answer_query
+from pbem.referee.commands.strays import stray_orders
 from pbem.referee.commands.understanding import narrative_rows, understand, whole_text
 from pbem.referee.dispatch.conclusion import conclude
 from pbem.referee.dispatch.post import Posted
@@ -47,6 +48,7 @@ def consider(match: Match, mail: Submission) -> list[tuple[Submission, Answer]]:
     mail, reading = understand(match, mail)
     answer = Answer()
     items = _set_prose_apart(match, mail, reading, answer)
+    answer.unread += stray_orders(match, mail, reading.understood)
     earlier: list[tuple[Submission, Answer]] = []
     words = [item for item in items if isinstance(item.command, Yes | Confirm | No)]
     items = [item for item in items if not isinstance(item.command, Yes | Confirm | No)]

@@ -270,6 +270,11 @@ def test_a_reply_to_all_with_secret_orders_gets_a_warning_and_a_new_key(astartes
     assert astartes.plan("Lobos") == [ORDER]
 
 
+def test_a_copy_to_others_of_an_order_that_needs_a_question_gets_the_warning_too(astartes):
+    receipt = astartes.write("Lobos", "Invasión Aurora", headers={"Cc": "grupo@example.com"})
+    assert "órdenes secretas" in receipt.text
+
+
 def test_automatic_mail_is_never_answered(astartes):
     away = {"Auto-Submitted": "auto-replied"}
     assert astartes.reply(astartes.last("Lobos"), ORDER, headers=away) == []

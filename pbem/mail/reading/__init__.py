@@ -1,7 +1,8 @@
 """Raw mail in, what its writer newly wrote out."""
 
+from pbem.mail.reading.insertions import insertions
 from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line, ReadLimits
-from pbem.mail.reading.reader import read_body, read_file, read_letter
+from pbem.mail.reading.reader import read_body, read_file, read_letter, read_typed
 
 __all__ = [
     "Attachment",
@@ -9,7 +10,9 @@ __all__ = [
     "Letter",
     "Line",
     "ReadLimits",
+    "insertions",
     "read_body",
     "read_file",
     "read_letter",
+    "read_typed",
 ]

@@ -23,15 +23,15 @@ _LONGEST_NAME = 100
 def attachments_of(leaves: Iterable[Part], quoted_images: Set[str]) -> tuple[Attachment, ...]:
     # Clients repeat a file in each alternative of the body.
     distinct = {part.data: part for part in leaves if _is_attachment(part, quoted_images)}
-    return tuple(
-        Attachment(
-            _safe_name(part),
-            part.content_type,
-            part.data,
-            new_text(plain_page(part.text())).lines if part.is_text_file else (),
-        )
-        for part in distinct.values()
-    )
+    return tuple(map(_attachment, distinct.values()))
+
+
+def _attachment(part: Part) -> Attachment:
+    name = _safe_name(part)
+    if not part.is_text_file:
+        return Attachment(name, part.content_type, part.data)
+    new = new_text(plain_page(part.text()))
+    return Attachment(name, part.content_type, part.data, new.lines, new.signature, new.bullets)
 
 
 def _is_attachment(part: Part, quoted_images: Set[str]) -> bool:

@@ -1,11 +1,13 @@
 """Choose the parts that make up a mail's body, and read them as one."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from pbem.mail.reading.attachments import attachments_of
 from pbem.mail.reading.characters import clean
-from pbem.mail.reading.letter import Attachment, Line
+from pbem.mail.reading.letter import Letter, Line
 from pbem.mail.reading.markup import content_ids, html_page
 from pbem.mail.reading.mime import Part
 from pbem.mail.reading.new_text import NewText, new_text
@@ -13,35 +15,45 @@ from pbem.mail.reading.page import Page, flowed_page, join_pages, plain_page
 
 _WORD = re.compile(r"\w{1,30}")
 _OPENING_LINES = 20
+# The server's longest mail fits, even with what Word adds to it.
+_LONGEST_UNCUT = 250_000
 
 
-@dataclass(frozen=True, slots=True)
-class Body:
-    lines: tuple[Line, ...] = ()
-    attachments: tuple[Attachment, ...] = ()
-    quoted: bool = False
-
-
-def read_parts(root: Part) -> Body:
+def with_body(letter: Letter, root: Part) -> Letter:
     """HTML is preferred: it has the emphasis, no wrapping, and quotes marked as such."""
     rich, plain = _shown(root, "text/html"), _shown(root, "text/plain")
-    new = _read(rich)
+    new = _read(rich, letter)
     if plain != rich:
-        new = _completed(new, plain)
+        new = _completed(new, plain, letter)
     mentioned = {name for part in rich for name in content_ids(part.text())}
-    own = new.images | content_ids(_text(new.lines))
-    return Body(new.lines, attachments_of(root.leaves(), mentioned - own), new.quoted)
+    own = new.images | content_ids(_text(new.lines)) if mentioned else new.images
+    return replace(
+        new.put_in(letter),
+        attachments=attachments_of(root.leaves(), mentioned - own),
+        uncut=partial(_uncut, rich, plain),
+    )
 
 
-def _completed(new: NewText, plain: list[Part]) -> NewText:
+def _uncut(*forms: list[Part]) -> Iterator[str]:
+    for parts in forms:
+        room, texts = _LONGEST_UNCUT, []
+        for part in parts:
+            texts.append(_page(replace(part, data=part.data[:room]), whole=True).text)
+            room = max(0, room - len(part.data))
+        yield "".join(texts)
+
+
+def _completed(new: NewText, plain: list[Part], letter: Letter) -> NewText:
     """Add the plain alternative if the HTML is blank, or says something else altogether."""
     if not new.lines:
         # HTML that holds only a quote is believed: its plain twin may not mark that quote.
-        return new if new.quoted else replace(_read(plain), images=new.images)
+        believed = new.quoted or new.signature
+        return new if believed else replace(_read(plain, letter), images=new.images)
     words = _WORD.findall(_text(new.lines[:_OPENING_LINES]))
-    if not words or any(words[0] in clean(part.text()[:5000]) for part in plain):
+    tops = (part.text()[:5000] for part in plain)
+    if not words or any(words[0] in top or words[0] in clean(top) for top in tops):
         return new
-    other = _read(plain).lines
+    other = _read(plain, letter).lines
     if not other or set(words) & set(_WORD.findall(_text(other[:_OPENING_LINES]))):
         return new
     return replace(new, lines=(*other, Line(""), *new.lines))
@@ -62,13 +74,13 @@ def _shown(part: Part, preferred: str) -> list[Part]:
     return (liked or choices or [[]])[-1]
 
 
-def _read(parts: list[Part]) -> NewText:
-    return new_text(join_pages([_page(part) for part in parts]))
+def _read(parts: list[Part], letter: Letter) -> NewText:
+    return new_text(join_pages([_page(part) for part in parts]), letter)
 
 
-def _page(part: Part) -> Page:
+def _page(part: Part, whole: bool = False) -> Page:
     if part.content_type == "text/html":
-        return html_page(part.text())
+        return html_page(part.text(), whole)
     if part.headers.parameter("content-type", "format").lower() == "flowed":
         delete_space = part.headers.parameter("content-type", "delsp").lower() == "yes"
         return flowed_page(part.text(), delete_space)

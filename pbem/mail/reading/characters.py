@@ -13,7 +13,7 @@ _CODECS = frozenset(encodings.aliases.aliases.values()) - _DISTRUSTED | {"koi8_u
 _WIDE = ("utf_16", "utf_32")
 _SEVEN_BIT = ("iso2022", "utf_7", "hz")
 
-_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_BREAKS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _SPACES = re.compile("[\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e"
@@ -58,6 +58,7 @@ def clean(text: str) -> str:
     """NFC with LF line ends, plain spaces and nothing invisible but the joiners of emoji."""
     if text.isascii() and text.isprintable():
         return text
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = _INVISIBLE.sub("", _SPACES.sub(" ", _BREAKS.sub("\n", text)))
     if text.isascii():
         return text

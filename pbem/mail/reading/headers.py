@@ -15,9 +15,11 @@ from pbem.mail.reading.characters import decode, one_line
 _FIELD = re.compile(rb"^([!-9;-~]++)[ \t]*+:(.*+(?>\n[ \t].*+)*+)", re.MULTILINE)
 _ENCODED_WORD = re.compile(r"=\?([^?\s]*+)\?([bq])\?([^?]*+)\?=(?:\s++(?==\?))?", re.IGNORECASE)
 _PARAMETER = re.compile(r';\s*+([\w-]++)(?:\*(\d{1,3}))?(\*?)\s*+=\s*+("(?>\\.|[^"])*+"?|[^;]*+)')
+_TOKEN_END = re.compile(r"[;(\s]")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,255}")
 _NOT_BASE64 = bytes(b for b in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([b])))
+_PADDED_PIECES = re.compile(rb"(?>[\w+/\r\n]*+=){0,2000}+(?>[\w+/]*+(?:\r?\n|\Z))*+")
 _MOST_ADDRESS_TEXT = 20_000
 
 
@@ -34,11 +36,14 @@ class Headers:
         return [unfold(value) for field, value in self.fields if field == name]
 
     def first(self, name: str) -> str:
-        return next((unfold(value) for field, value in self.fields if field == name), "")
+        for field, value in self.fields:
+            if field == name:
+                return unfold(value)
+        return ""
 
     def token(self, name: str) -> str:
         """The lower-cased value without its parameters or comment."""
-        return re.split(r"[;(\s]", self.first(name), maxsplit=1)[0].lower()
+        return _TOKEN_END.split(self.first(name), maxsplit=1)[0].lower()
 
     def parameter(self, name: str, wanted: str) -> str:
         """A parameter's value, with RFC 2231's sections and character set."""
@@ -67,7 +72,8 @@ class Headers:
 
 
 def unfold(value: bytes) -> str:
-    return decode(value.replace(b"\r", b"").replace(b"\n", b"").strip()).strip()
+    line = value.translate(None, b"\r\n").strip()
+    return (line.decode() if line.isascii() else decode(line)).strip()
 
 
 def message_ids(value: str) -> list[str]:
@@ -95,8 +101,15 @@ def words(value: str) -> str:
 
 
 def from_base64(data: bytes) -> bytes:
-    """Decode as much as there is, whatever the padding."""
-    digits = data.translate(None, _NOT_BASE64).partition(b"=")[0]
+    """Decode as much as there is, whatever the padding. Some senders pad each piece."""
+    first, _, rest = data.partition(b"=")
+    # What is not base64 is a footer that a relay added.
+    pieces = _PADDED_PIECES.match(rest)
+    return b"".join(map(_from_unpadded, [first, *(pieces[0].split(b"=") if pieces else ())]))
+
+
+def _from_unpadded(data: bytes) -> bytes:
+    digits = data.translate(None, _NOT_BASE64)
     return binascii.a2b_base64((digits[:-1] if len(digits) % 4 == 1 else digits) + b"==")
 
 

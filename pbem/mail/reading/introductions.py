@@ -4,7 +4,6 @@ Every repetition is bounded or possessive, so that time stays linear in the text
 """
 
 import re
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pbem.mail.reading.markers import CLOSING, OPENING
@@ -30,8 +29,9 @@ _OPENS = re.compile(rf"[ *-]*{_OPENER} ")
 _EVIDENTLY_WRAPPED = re.compile(r".{50}|.*(?:[<(] *\n|\n<)")
 _VERB = re.compile(_WROTE)
 _ADDRESS = re.compile(r"\w@[\w-]++\.\w")
+_WHOLE_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w.-]{0,254}\w")
 _NAME_ALONE = re.compile(r" *+(?:[^\s.,;:!?]++ ++){0,6}")
-_PREFIXED = re.compile(r"\s*+(?:\w{0,20}+>|\|)")
+_PREFIXED = re.compile(r"\s{0,1000}+(?:\w{0,20}+>|\|)")
 _UP_TO_MARKER = re.compile(rf"[\W_]{{0,200}}?{OPENING.pattern}")
 
 _FROM = any_of("from")
@@ -49,6 +49,8 @@ _BLOCK_START = re.compile(rf"[\s*]{{0,20}}+({_LABEL})")
 _LATER_FROM = re.compile(rf"\n[ *]*+{_FROM} ?:")
 _LONGEST_BLOCK = 1500
 _FULL_LINE = 62
+# No person writes so many lines like an introduction. What follows them is taken for old text.
+_MOST_CANDIDATES = 3000
 
 # A block is never so short that another From comes at once.
 _FROM_VALUE = rf" ?:(?=(?:(?!{_FROM} ?:)[\s\S]){{30}})"
@@ -58,10 +60,10 @@ _CANDIDATE = re.compile(
     "|".join(
         [
             r"\n *+>.*+(?>\n *+>.*+)*+(?P<prefixed>)",
-            rf"\n(?=...)(?:(?={_DATED})(?P<dated>)| *+{any_of('forwards')}(?P<forward>)"
+            rf"\n(?=.....)(?:(?={_DATED})(?P<dated>)| *+{any_of('forwards')}(?P<forward>)"
             rf"|(?={_BEFORE_FROM} ?:(?:.*+\n){{1,3}}?{_FROM}{_FROM_VALUE}))",
             *(label + _FROM_VALUE for label in words_of("from")),
-            rf"--(?<!---)-*+ ?(?i:{any_of('banners')}) ?-{{2,}}+\*?(?P<banner>)",
+            rf"--(?<!---)-*+ ?(?=\w)(?i:{any_of('banners')}) ?-{{2,}}+\*?(?P<banner>)",
             rf" {_WROTE}(?: ?:| am .{{0,60}}+(?:\n.{{0,40}}+)??(?<=:))(?P<verb>)",
             rf" {_WROTE} -{{3,}}+(?P<dashed>)",
             rf"{OPENING.pattern}(?P<opening>)",
@@ -72,35 +74,55 @@ _CANDIDATE = re.compile(
 
 
 class Landmark(NamedTuple):
-    kind: Literal["attribution", "headers", "banner", "opening", "closing"]
+    kind: Literal["attribution", "headers", "banner", "opening", "closing", "excess"]
     start: int
     end: int
 
 
-def landmarks(text: str, position: int = 0) -> Iterator[Landmark]:
-    """Each introduction and marker outside `>` lines. The text starts with a line break."""
-    examined = 0  # Where the last header block that turned out to be prose ended.
-    while found := _CANDIDATE.search(text, position):
-        start, position = found.span()
-        landmark = None
-        match found.lastgroup:
-            case "dated":
-                landmark = _dated_attribution(text, position)
-            case "verb":
-                landmark = _undated_attribution(text, start, position)
-            case "dashed":
-                landmark = _dashed_attribution(text, start, position)
-            case "banner" | "forward":
-                landmark = _banner(text, start, position)
-            case None if start >= examined:
-                landmark, examined = _header_block(text, start + (text[start] == "\n"))
-            case "opening":
-                landmark = Landmark("opening", start, position)
-            case "closing":
-                landmark = Landmark("closing", start, position)
-        if landmark:
-            position = max(position, landmark.end)
-            yield landmark
+class Landmarks:
+    """The introductions and markers outside `>` lines, in a text that starts with a line break."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._allowance = _MOST_CANDIDATES
+        self._last: tuple[int, Landmark | None] = (-1, None)
+
+    def after(self, position: int) -> Landmark | None:
+        if position != self._last[0]:
+            self._last = position, self._find(position)
+        return self._last[1]
+
+    def _find(self, position: int) -> Landmark | None:
+        text = self._text
+        examined = 0  # Where the last header block that turned out to be prose ended.
+        for found in _CANDIDATE.finditer(text, position):
+            if (kind := found.lastgroup) == "prefixed":
+                continue
+            start, end = found.span()
+            self._allowance -= 1
+            if self._allowance < 0:
+                return Landmark(
+                    "excess", text.rfind("\n", position, start + 1) + 1 or start, len(text)
+                )
+            landmark = None
+            match kind:
+                case "dated":
+                    landmark = _dated_attribution(text, end)
+                case "verb":
+                    landmark = _undated_attribution(text, start, end)
+                case "dashed":
+                    landmark = _dashed_attribution(text, start, end)
+                case "banner" | "forward":
+                    landmark = _banner(text, start, end)
+                case None if start >= examined:
+                    landmark, examined = _header_block(text, start + (text[start] == "\n"))
+                case "opening":
+                    landmark = Landmark("opening", start, end)
+                case "closing":
+                    landmark = Landmark("closing", start, end)
+            if landmark:
+                return landmark._replace(end=max(end, landmark.end))
+        return None
 
 
 def _quote_follows(text: str, position: int) -> bool:
@@ -183,6 +205,24 @@ def holds_another(text: str, mark: Landmark) -> bool:
     words = text[mark.start : mark.end]
     nested = len(_FROM_LABEL.findall(words)) > 1 or _VERB.search(words)
     return mark.kind != "attribution" and bool(nested)
+
+
+def author(text: str, mark: Landmark) -> str:
+    """The address to which an introduction credits its quote."""
+    start, end = mark.start, mark.end
+    if mark.kind != "attribution":
+        label = _FROM_LABEL.search(text, start, end)
+        if not label:
+            return ""
+        following = _LABELS.search(text, label.end(), end)
+        start, end = label.end(), following.start() if following else end
+    found = _WHOLE_ADDRESS.search(text, start, end)
+    return found[0].lower() if found else ""
+
+
+def introduces(row: str) -> bool:
+    """Whether a line of a quote ends an attribution or a heading, or is in a header block."""
+    return row.endswith(":") or bool(_LABELS.match(row))
 
 
 def attribution_verb(text: str, start: int, end: int) -> str:

@@ -1,7 +1,8 @@
 """The values that reading a mail gives."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 Style = Literal["bold", "italic", "underline"]
 Kind = Literal["letter", "bounce", "autoreply"]
@@ -18,8 +19,7 @@ class Emphasis:
     style: Style
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """A line of new text. An empty one is a paragraph break."""
 
     text: str
@@ -34,7 +34,9 @@ class Attachment:
     content_type: str
     data: bytes
     lines: tuple[Line, ...] = ()
-    """The new text of an attached text file."""
+    """The new text of an attached text file. What was cut from it follows, as in a letter."""
+    signature: tuple[str, ...] = ()
+    bullets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,14 @@ class Letter:
     lines: tuple[Line, ...] = ()
     attachments: tuple[Attachment, ...] = ()
     quoted: bool = False
+    signature: tuple[str, ...] = ()
+    """The lines cut under `-- `."""
+    bullets: tuple[str, ...] = ()
+    """Lines cut as old, although their place says that they may well be new."""
+    quote_is_whole: bool = True
+    """Nothing can have been typed between the lines of its quote."""
+    uncut: Callable[[], Iterator[str]] = field(default=lambda: iter(()), compare=False, repr=False)
+    """Reads each form of the body with its quotes left in, the preferred one first."""
     permanent: bool = False
     """A bounce that reports a failure, and not a delay."""
     exceeded: Limit | None = None

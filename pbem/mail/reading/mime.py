@@ -22,6 +22,7 @@ _BLANK_LINE = re.compile(rb"\n\r?\n")
 _DELIMITER_TAIL = re.compile(rb"(--)?[ \t\r]*+(?:\n|\Z)")
 _CONTENT_TYPE = re.compile(r"[a-z0-9][a-z0-9.+_-]{0,126}/[a-z0-9][a-z0-9.+_-]{0,126}")
 _META_CHARSET = re.compile(rb"charset=[\"']?([\w-]+)", re.IGNORECASE)
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 # Quoted-printable triples the size of text at worst, and adds its own line breaks.
 _MOST_ENCODING_GROWTH = 4
 
@@ -176,6 +177,6 @@ def _transfer_decode(data: bytes, encoding: str) -> bytes:
         case "base64":
             return from_base64(data)
         case "quoted-printable":
-            return binascii.a2b_qp(data)
+            return binascii.a2b_qp(_PADDED_SOFT_BREAK.sub(b"=", data))
         case _:
             return data

@@ -2,18 +2,22 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import accumulate, chain, compress, count
+from itertools import accumulate, chain, compress, count, repeat
 from operator import or_
 
-from pbem.mail.reading.letter import Emphasis, Line, Style
+from pbem.mail.reading.cuts import MOST_CUT_CHARACTERS, bullets, is_whole_quote
+from pbem.mail.reading.letter import Emphasis, Letter, Line, Style
 from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE, Page
 from pbem.mail.reading.quotes import Span, unmarked_quotes
 from pbem.mail.reading.vocabulary import any_of
 from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
 
-_SIGNATURE = re.compile(r"-- $(?<![^\n]-- )(?>\n(?! *+>).*+)*+", re.MULTILINE)
+_NO_HEADING = Letter()
+# With more than a person would write, the text is kept and its emphasis is not.
+_MOST_STYLED_ROWS = 20_000
+_SIGNATURE = re.compile(r"(-- $(?<![^\n]-- )(?>\n(?! *+>).*+)*+)", re.MULTILINE)
 _WORD = re.compile(r"[^\W_]")
 _QUOTED_ROW = re.compile(r"\n *+>")
 _DEVICE = (
@@ -40,13 +44,28 @@ class NewText:
     quoted: bool
     images: frozenset[str]
     """The Content-IDs of the images that stand outside quotes."""
+    signature: tuple[str, ...]
+    bullets: tuple[str, ...]
+    quote_is_whole: bool
+
+    def put_in(self, letter: Letter) -> Letter:
+        return replace(
+            letter,
+            lines=self.lines,
+            quoted=self.quoted,
+            signature=self.signature,
+            bullets=self.bullets,
+            quote_is_whole=self.quote_is_whole,
+        )
 
 
-def new_text(page: Page) -> NewText:
-    spans = unmarked_quotes(page.text)
+def new_text(page: Page, heading: Letter = _NO_HEADING) -> NewText:
+    spans = unmarked_quotes(page.text, heading.sender, page.marked_up)
     # Cuts are overwritten, never removed, so that offsets into the page's styles stay true.
-    text = _SIGNATURE.sub(_blank, _overwrite(page.text, spans))
-    text = _SLOGAN.sub(_blank, _PHONE_SIGNATURE.sub(_blank, text))
+    pieces = _SIGNATURE.split(_overwrite(page.text, spans))
+    signature = _without_slogans("\n".join(pieces[1::2])[:MOST_CUT_CHARACTERS])
+    pieces[1::2] = map(" ".__mul__, map(len, pieces[1::2]))
+    text = _without_slogans("".join(pieces))
     untrimmed = text.split("\n")
     rows = list(map(str.strip, untrimmed))
     quoted = bool(_QUOTED_ROW.search("\n" + text))
@@ -54,8 +73,26 @@ def new_text(page: Page) -> NewText:
         for index in overflow_rows(rows) if page.may_be_wrapped else ():
             rows[index] = ""
         rows = [row if row and row[0] != ">" else "" for row in rows]
-    lines = _lines(page, untrimmed, rows)
-    return NewText(lines, quoted, _own_images(page, spans))
+    return NewText(
+        _lines(page, untrimmed, rows),
+        quoted,
+        _own_images(page, spans),
+        signature=tuple(map(str.strip, signature.splitlines()[1:])),
+        bullets=_perhaps_new(page.text, spans, bool(heading.parents)) if quoted else (),
+        quote_is_whole=not quoted or is_whole_quote(text),
+    )
+
+
+def _perhaps_new(text: str, spans: list[Span], is_reply: bool) -> tuple[str, ...]:
+    rows = bullets(text, spans[0].start if spans else None, is_reply)
+    if spans and spans[-1].unsure:
+        under = text[spans[-1].start :].rpartition("\n>")[2][:MOST_CUT_CHARACTERS]
+        rows += ["", *under.splitlines()[1:]]
+    return tuple(map(str.strip, rows))
+
+
+def _without_slogans(text: str) -> str:
+    return _SLOGAN.sub(_blank, _PHONE_SIGNATURE.sub(_blank, text))
 
 
 def _blank(found: re.Match[str]) -> str:
@@ -66,7 +103,7 @@ def _overwrite(text: str, spans: list[Span]) -> str:
     """Turn each span into one empty quoted line of the same length."""
     pieces: list[str] = []
     position = 0
-    for start, end in spans:
+    for start, end, _ in spans:
         pieces += [text[position:start], "\n>".ljust(end - start - 1) + "\n"]
         position = end
     return "".join(pieces) + text[position:]
@@ -77,7 +114,7 @@ def _own_images(page: Page, spans: list[Span]) -> frozenset[str]:
         return frozenset()
     # A span takes in the blank lines above its first word, and a photo there is the writer's.
     quotes = [
-        (w.start(), end) for start, end in spans if (w := _WORD.search(page.text, start, end))
+        (w.start(), end) for start, end, _ in spans if (w := _WORD.search(page.text, start, end))
     ]
     return frozenset(
         name
@@ -88,18 +125,19 @@ def _own_images(page: Page, spans: list[Span]) -> frozenset[str]:
 
 def _lines(page: Page, untrimmed: list[str], rows: list[str]) -> tuple[Line, ...]:
     # Equal lines share one value: a megabyte of short lines is mostly repeats.
-    line, emphasis = cache(Line), cache(_emphasis)
-    styled = cache(lambda text, styles: Line(text, emphasis(styles)))
-    lines = list(map(line, rows))
+    distinct = dict.fromkeys(rows)
+    values = map(Line._make, zip(distinct, repeat(()), repeat(False)))
+    lines = list(map(dict(zip(distinct, values, strict=True)).__getitem__, rows))
     if page.may_be_wrapped:
         for index in wrapped_rows(rows):
             lines[index] = Line(rows[index], wrapped=True)
-    if page.styles:
+    if page.styles and len(rows) <= _MOST_STYLED_ROWS:
+        emphasis = cache(_emphasis)
         lengths = list(accumulate(map(len, untrimmed), initial=0))
         for index in compress(count(), rows):
             row = rows[index]
             start = lengths[index] + index + untrimmed[index].index(row[0])
-            lines[index] = styled(row, page.styles[start : start + len(row)])
+            lines[index] = Line(row, emphasis(page.styles[start : start + len(row)]))
     # A blank line stays only under a written one.
     written = list(map(bool, rows))
     kept = list(compress(lines, map(or_, written, chain([False], written))))

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from pbem.mail.reading.characters import clean
 
 BOLD, ITALIC, UNDERLINE = 1, 2, 4
 SIGNATURE_SEPARATOR = "-- "
 
+_CLOSED = -1
+_BLANK_ROWS = re.compile(r"\n\n\n\n++")
 _QUOTE_PREFIX = re.compile(r">(?> ?>)*+")
 
 
@@ -22,27 +25,41 @@ class Page:
     """The offset and Content-ID of each image outside marked-up quotes."""
     may_be_wrapped: bool = False
     """Its line breaks may be the client's, and not the writer's."""
+    marked_up: bool = False
+    """Its quotes were HTML elements, so it is certain where they end."""
 
 
 def plain_page(text: str) -> Page:
-    return Page(clean(text) + "\n", may_be_wrapped=True)
+    return Page(_tidy(text), may_be_wrapped=True)
 
 
 def flowed_page(text: str, delete_space: bool) -> Page:
     """Undo format=flowed (RFC 3676)."""
     pieces: list[str] = []
-    flowing = None  # The quote depth of the paragraph that is still open.
+    parse = lru_cache(maxsize=256)(partial(_flowed_row, delete_space))
+    flowing = _CLOSED  # The quote depth of the paragraph that is still open.
     for row in text.replace("\r\n", "\n").split("\n"):
-        depth = 0
-        if row[:1] == ">" and (prefix := _QUOTE_PREFIX.match(row)):
-            depth, row = prefix[0].count(">"), row[prefix.end() :]
-        row = row.removeprefix(" ")
-        is_separator = row == SIGNATURE_SEPARATOR
-        if flowing != depth or is_separator or not row:
-            pieces.append("\n> " if depth else "\n")
-        flowing = depth if row[-1:] == " " and not is_separator else None
-        pieces.append(row[:-1] if delete_space and flowing is not None else row)
-    return Page(clean("".join(pieces)) + "\n")
+        depth, leaves_open, alone, joined = parse(row)
+        pieces.append(joined if flowing == depth else alone)
+        flowing = leaves_open
+    return Page(_tidy("".join(pieces)))
+
+
+def _flowed_row(delete_space: bool, row: str) -> tuple[int, int, str, str]:
+    """Its depth, that of the paragraph it leaves open, and its text alone and as a continuation."""
+    depth = 0
+    if row[:1] == ">" and (prefix := _QUOTE_PREFIX.match(row)):
+        depth, row = prefix[0].count(">"), row[prefix.end() :]
+    row = row.removeprefix(" ")
+    apart = not row or row == SIGNATURE_SEPARATOR
+    flows = not apart and row[-1] == " "
+    text = row[:-1] if delete_space and flows else row
+    alone = ("\n> " if depth else "\n") + text
+    return depth, depth if flows else _CLOSED, alone, alone if apart else text
+
+
+def _tidy(text: str) -> str:
+    return _BLANK_ROWS.sub("\n\n\n", clean(text)) + "\n"
 
 
 def join_pages(pages: Sequence[Page]) -> Page:
@@ -58,4 +75,5 @@ def join_pages(pages: Sequence[Page]) -> Page:
         b"".join(page.styles or bytes(len(page.text)) for page in pages) if styled else b"",
         tuple(images),
         any(page.may_be_wrapped for page in pages),
+        all(page.marked_up for page in pages),
     )

@@ -3,32 +3,50 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from pbem.mail.reading.introductions import Landmark, attribution_verb, holds_another, landmarks
+from pbem.mail.reading.introductions import (
+    Landmark,
+    Landmarks,
+    attribution_verb,
+    author,
+    holds_another,
+)
 from pbem.mail.reading.markers import CLOSING, OPENING
 
-Span = tuple[int, int]
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    # Its unprefixed lines may be an answer typed under the quote.
+    unsure: bool = False
+
 
 _PREFIX_FOLLOWS = re.compile(r" *+\n\s*+>.*+")
 _ORNAMENT = " \n*_-=—─"
 _CLOSING_ORNAMENT = re.compile(r"[*_ ]*+")
 
 
-def unmarked_quotes(text: str) -> list[Span]:
+def unmarked_quotes(text: str, writer: str = "", marked_up: bool = False) -> list[Span]:
     """Introductions, and the old text under them that has no prefix, in order."""
     # Every line then starts after a line break, which the patterns find quickly.
-    return [(max(start - 1, 0), end - 1) for start, end in _spans("\n" + text)]
+    spans = _spans("\n" + text, writer, marked_up)
+    return [Span(max(start - 1, 0), end - 1, unsure) for start, end, unsure in spans]
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _spans(text: str, writer: str, marked_up: bool) -> Iterator[Span]:
     done = 0
-    marks = landmarks(text)
-    while mark := next(marks, None):
-        start, end = _start(text, mark, done), _end(text, mark)
-        yield start, end
+    marks = Landmarks(text)
+    while mark := marks.after(done):
+        start, end = _start(text, mark, done), _end(text, mark, marks)
+        if writer and end < len(text) and author(text, mark) == writer:
+            # His own earlier mail may have begun with `>` lines, and gone on with orders.
+            prefixed = bool(_PREFIX_FOLLOWS.match(text, mark.end))
+            if not (prefixed and marked_up and mark.kind == "attribution"):
+                yield Span(start, len(text), unsure=prefixed and mark.kind == "attribution")
+                return
+        yield Span(start, end)
         done = end
-        if end > mark.end:
-            marks = landmarks(text, end)
 
 
 def _start(text: str, mark: Landmark, done: int) -> int:
@@ -43,16 +61,16 @@ def _start(text: str, mark: Landmark, done: int) -> int:
     return done + rule if rule >= 0 else mark.start
 
 
-def _end(text: str, mark: Landmark) -> int:
+def _end(text: str, mark: Landmark, marks: Landmarks) -> int:
     if mark.kind in ("opening", "closing"):
         return _end_of_our_mail(text, mark.start)
-    if holds_another(text, mark):
+    if mark.kind == "excess" or holds_another(text, mark):
         return len(text)
     if quote := _PREFIX_FOLLOWS.match(text, mark.end):
         # Under a header block, that may be the old mail's own quote, with its old answer below.
         inherited = mark.kind != "attribution" and attribution_verb(text, *quote.span())
         return len(text) if inherited else mark.end
-    following = next(landmarks(text, mark.end), None)
+    following = marks.after(mark.end)
     if following and following.kind == "closing":
         return _end_of_our_mail(text, mark.end)
     reach = following.end if following else len(text)

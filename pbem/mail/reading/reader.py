@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pbem.mail.reading.authentication import verdict_of
 from pbem.mail.reading.automatic import is_permanent, kind_of, returned_id
-from pbem.mail.reading.body import read_parts
+from pbem.mail.reading.body import with_body
 from pbem.mail.reading.characters import decode
 from pbem.mail.reading.headers import Headers, message_ids, words
 from pbem.mail.reading.letter import Letter, Line, ReadLimits
 from pbem.mail.reading.markup import html_page
-from pbem.mail.reading.mime import LimitExceeded, Part, parse_tree, split_mail
+from pbem.mail.reading.mime import LimitExceeded, parse_tree, split_mail
 from pbem.mail.reading.new_text import new_text
 from pbem.mail.reading.page import plain_page
 from pbem.resources import UserError, decode_text
@@ -36,7 +36,7 @@ def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: 
         letter = replace(letter, exceeded=refusal.limit)
         contents = [raw[start : start + limits.text_bytes]]
     else:
-        letter = _with_body(letter, root)
+        letter = with_body(letter, root)
         contents = [leaf.data for leaf in root.leaves()]
     if letter.kind == "bounce":
         letter = _with_report(letter, headers, contents)
@@ -58,12 +58,17 @@ def read_file(path: Path) -> Letter:
         if suffix == ".eml" or (suffix != ".txt" and split_mail(data)[0].first("from")):
             return read_letter(data)
         new = new_text(plain_page(decode_text(data)))
-    return Letter(fingerprint=hashlib.sha256(data).hexdigest(), lines=new.lines, quoted=new.quoted)
+    return new.put_in(Letter(fingerprint=hashlib.sha256(data).hexdigest()))
+
+
+def read_typed(text: str) -> Letter:
+    """A letter with this plain body and no headers."""
+    return new_text(plain_page(text)).put_in(Letter())
 
 
 def read_body(text: str) -> tuple[Line, ...]:
     """The new text of a plain body."""
-    return new_text(plain_page(text)).lines
+    return read_typed(text).lines
 
 
 def _from_headers(headers: Headers, trusted_host: str) -> Letter:
@@ -83,11 +88,6 @@ def _from_headers(headers: Headers, trusted_host: str) -> Letter:
         parents=tuple(parents)[:_MOST_PARENTS],
         verdict=verdict_of(headers, sender, trusted_host),
     )
-
-
-def _with_body(letter: Letter, root: Part) -> Letter:
-    body = read_parts(root)
-    return replace(letter, lines=body.lines, attachments=body.attachments, quoted=body.quoted)
 
 
 def _with_report(letter: Letter, headers: Headers, contents: list[bytes]) -> Letter:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 _NARROWEST, _USUAL, _WIDEST = 72, 75, 80
 _SHORTEST_FULL_LINE = 40
@@ -11,7 +12,8 @@ _SENTENCE_END = (".", "!", "?")
 
 def _full_rows(rows: Sequence[str]) -> list[int]:
     """Those long enough to have been broken, and not last."""
-    return [index for index, row in enumerate(rows[:-1]) if len(row) >= _SHORTEST_FULL_LINE]
+    full = {row for row in set(rows) if len(row) >= _SHORTEST_FULL_LINE}
+    return list(compress(range(len(rows) - 1), map(full.__contains__, rows))) if full else []
 
 
 def _longest(rows: Sequence[str]) -> int:

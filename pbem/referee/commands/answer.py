@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from pbem.games.contract import Command, Event, Order, Query, Refusal, Seat
-from pbem.mail.reading import Attachment, Line
+from pbem.mail.reading import Attachment, Letter, Line
 from pbem.orders.commands import Confirm, Message, No, Story, Yes
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
@@ -32,6 +32,8 @@ class Submission:
     parents: tuple[str, ...] = ()
     # Who else got it.
     copied_to: Sequence[str] = ()
+    # The mail itself, for what was cut from it.
+    letter: Letter | None = None
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,9 @@ def guard_key(match: Match, mail: Submission, answer: Answer) -> None:
     if match.table.master_plays:
         others = set(mail.copied_to).difference(chair.addresses)
     rivals = others.intersection(address for address, _ in match.table.addresses())
-    commands = (outcome.command for outcome in answer.outcomes)
+    # A line that needs a question back tells a rival as much as one that was understood.
+    commands = [outcome.command for outcome in answer.outcomes]
+    commands += [command for line in answer.unread for command in line.readings]
     secret = any(isinstance(command, Order) and command.secret for command in commands)
     if (others and secret) or (rivals and mail.key):
         chair.generation += 1

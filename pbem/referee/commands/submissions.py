@@ -41,6 +41,7 @@ def from_letter(
         if known
         else (),
         copied_to=[to for to in letter.recipients if own not in (to, split_tag(to)[0])],
+        letter=letter,
     )
 
 

@@ -10,7 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pbem.mail.reading import read_letter
-from tests.support.clients import CLIENTS, FORMS, LANGUAGES, POSITIONS, as_html, reply, server_mail
+from tests.support.clients import (
+    CLIENTS,
+    FORMS,
+    LANGUAGES,
+    PLAYER,
+    POSITIONS,
+    SERVER,
+    as_html,
+    reply,
+    server_mail,
+)
 
 REPORT = (
     "Turno 3\n\nTus órdenes:\nBombardeo (3) Remanso\n\n"
@@ -80,12 +90,12 @@ def test_an_empty_reply_has_no_text(client, form):
 @pytest.mark.parametrize("second", CLIENTS)
 def test_answering_ones_own_reply_does_not_repeat_its_orders(second):
     for first, position, form in itertools.product(CLIENTS, ("above", "below"), ("text", "html")):
-        if (first, position, second, form) == ("apple", "below", "yahoo", "text"):
-            continue  # A known limit: it looks just like an answer typed under a quote.
         mine = reply(*server_mail(REPORT), "Me retiro", client=first, position=position, form=form)
         body = email.message_from_bytes(mine, policy=email.policy.default).get_content()
         body = body.replace("\r\n", "\n")
-        raw = reply(body, body, "Listo", client=second, form=form)
+        raw = reply(body, body, "Listo", client=second, form=form, encoding="8bit")
+        # The outermost introduction credits the quote to him.
+        raw = raw.replace(f"<{SERVER}>".encode(), f"<{PLAYER}>".encode(), 1)
         assert read_letter(raw).text == "Listo", (first, position, form)
 
 

@@ -77,7 +77,22 @@ def test_an_attached_text_file_is_read(content_type):
     data = "Invasión\r\n> Me retiro".encode("utf-16")
     letter = read(multipart(part("Hola"), attached(data, content_type, "filename=turno.TXT")))
     assert letter.text == "Hola"
-    assert letter.attachments == (Attachment("turno.TXT", content_type, data, (Line("Invasión"),)),)
+    lines, cut = (Line("Invasión"),), ("Me retiro",)
+    assert letter.attachments == (Attachment("turno.TXT", content_type, data, lines, bullets=cut),)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "body"),
+    [
+        ("base64", "SG9sYQo=\nTGk=\nc3Rv\n"),
+        ("base64", "SG9sYQpMaXN0bw==\n\nLista de correo del club\n"),
+        ("quoted-printable", "Hola\nLis= \t\r\nto"),
+    ],
+)
+def test_padding_inside_an_encoded_body_loses_no_text(encoding, body):
+    assert (
+        read(part(body, headers=f"Content-Transfer-Encoding: {encoding}\n")).text == "Hola\nListo"
+    )
 
 
 @pytest.mark.parametrize(

@@ -143,6 +143,26 @@ def test_an_answer_under_a_long_quoted_line_is_new(quote):
     assert text_of(f"{quote}\nInvasión (4) Aurora") == "Invasión (4) Aurora"
 
 
+@pytest.mark.parametrize("introduction", [ATTRIBUTION, HEADER_BLOCK])
+@pytest.mark.parametrize("old", ["> ¿Sigues?\nMe retiro", f"Me retiro\n{OURS}"])
+def test_all_that_is_credited_to_the_writer_himself_is_old(introduction, old):
+    own = introduction.replace("arbitro@example.org", "Lobos@example.com")
+    assert text_of(f"Listo\n\n{own}\n\n{old}") == "Listo"
+
+
+def test_an_answer_under_his_own_prefixed_mail_is_kept_for_a_question():
+    own = ATTRIBUTION.replace("arbitro@example.org", "lobos@example.com")
+    assert "Listo" in read(part(f"{own}\n> Me retiro\n\nListo")).bullets
+
+
+def test_our_mail_is_cut_under_any_prefix():
+    assert "retiro" not in text_of("Listo\n" + textwrap.indent(OURS, "A> "))
+
+
+def test_after_thousands_of_introductions_the_rest_is_old():
+    assert text_of("Listo\n" + "Ana escribió:\n>\n" * 4000 + "Me retiro") == "Listo"
+
+
 def test_quoted_says_whether_a_quote_was_cut():
     assert read(part("Listo\n> Hola")).quoted
     assert not read(part("Listo\n-- \nLobos")).quoted

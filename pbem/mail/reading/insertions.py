@@ -1,0 +1,85 @@
+"""Find what was typed into a quote, by comparing it with the mail that it quotes."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from pbem.mail.reading.introductions import introduces
+from pbem.mail.reading.letter import Letter
+from pbem.mail.reading.markers import OPENING
+
+# What clients add when they turn HTML into text: prefixes, list markers and links' addresses.
+_ORNAMENT = re.compile(r"[\s>]*+(?:(?:\d{1,3}\\?[.)]|[-*•·o]) )?")
+_LINK = re.compile(r"<(?:mailto|https?):[^<>]*+>")
+# Accents are left out, since a client may have mangled them.
+_IGNORED = re.compile(r"[^a-z0-9\s]++")
+_MOST_ROWS = 3000
+_MOST_COPIES = 5
+
+
+class _Row(NamedTuple):
+    text: str
+    words: list[str]
+    prefixed: bool
+
+
+_EDGE = _Row("", [], False)
+
+
+def insertions(reply: Letter, original: Letter) -> list[str]:
+    """The cut lines that the original cannot account for. A blank one stands for the rest."""
+    whole = _LINK.sub("", next(reply.uncut(), ""))
+    rows = _rows(whole)
+    typed = (*(line.text for line in reply.lines[:_MOST_ROWS]), *reply.signature, *reply.bullets)
+    kept = _rows(_LINK.sub("", "\n".join(typed)))
+    forms = [_words(_rows(f"{original.subject}\n{form}")) for form in original.uncut()]
+    said, seen = " ".join(map("".join, forms)), {row.text for row in kept}
+    copies = min(len(OPENING.findall(whole)), _MOST_COPIES) or 1
+    # An order may repeat one of the original's examples, and then its words occur once too often.
+    surplus = Counter(_words(rows)) - Counter(_words(kept))
+    surplus -= Counter(_source(_words(rows), forms) * copies)
+    found: list[str] = []
+    for above, row, below in zip([_EDGE, *rows], rows, [*rows[1:], _EDGE], strict=False):
+        if (
+            row.text not in seen
+            and not introduces(row.text)
+            and (
+                "".join(row.words) not in said
+                or all(surplus[word] for word in row.words)
+                or (above.text not in seen and _is_out_of_place(above, row, below, said))
+            )
+        ):
+            found.append(row.text)
+        elif found and found[-1]:
+            found.append("")
+    return found
+
+
+def _is_out_of_place(above: _Row, row: _Row, below: _Row, said: str) -> bool:
+    """In a trimmed quote nothing is counted twice, but a typed line has strange neighbours."""
+    # A line that was picked out to be quoted has a prefix, or an attribution over it.
+    if row.prefixed or above is _EDGE or introduces(above.text):
+        return False
+    follows = "".join(above.words + row.words) in said
+    return not follows and (below is _EDGE or "".join(row.words + below.words) not in said)
+
+
+def _source(quote: list[str], forms: list[list[str]]) -> list[str]:
+    """The form, text or HTML, from which the quote was made. In a tie, the wordier."""
+    pairs = set(pairwise(quote))
+    return max(forms, key=lambda form: (len(pairs & set(pairwise(form))), len(form)), default=[])
+
+
+def _rows(text: str) -> list[_Row]:
+    """Those that have words."""
+    rows = []
+    for line in text.split("\n", _MOST_ROWS)[:_MOST_ROWS]:
+        bare = _ORNAMENT.sub("", line, count=1).rstrip()
+        if words := _IGNORED.sub("", bare.lower()).split():
+            rows.append(_Row(bare, words, line.lstrip().startswith(">")))
+    return rows
+
+
+def _words(rows: list[_Row]) -> list[str]:
+    return [word for row in rows for word in row.words]
