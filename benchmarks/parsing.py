@@ -27,17 +27,32 @@ ORDERS = (
     "este turno no ataco terra",
     "listo",
 )
+# With no "p", no word is a postscript.
+LETTERS = "abcdefghijklmnoqrstuvwxyz"
+MAIL = ("Guarnición (3) Terra", "exploro solar", "produzco dinero")
 PROSE = "El viento barría la llanura y los {} hermanos del capitán esperaban la señal. "
-# Each is a first line, and a text to repeat with a different number each time.
+# Each is a first line, and a text to repeat with a different number or word each time.
 SHAPES = {
     "story": ("Historia\n", PROSE + "\n"),
     "story of short lines": ("Historia\n", "—Sí {}.\n"),
     "story of orders": ("Historia\n", "invado terra con {}\n"),
+    "story of one letter a line": ("Historia\n", "a\n"),
+    "story of different words": ("Historia\n", "{word}\n"),
+    "story of stretched words": ("Historia\n", "{word}aaa y\n"),
+    "story of known words": ("Historia\n", "a y{}\n"),
+    "story of false headings": ("Historia\n", "dile {word} x{word}: {}\n"),
+    "story with gaps": ("Historia\n", "{word}\n\n\n\n\n"),
+    "messages": ("", "Mensaje a todos:\n" + "{word}\n" * 500),
     "chat in paragraphs": ("", PROSE * 40 + "\n"),
     "chat in lines": ("", PROSE + "\n"),
     "one line": ("", PROSE),
     "one line of orders": ("", "invado terra con {}, "),
     "orders": ("", "anula {}\n"),
+    "long orders": ("", "invado terra con {} con los cuervos y exploro solar, saboteo marte\n"),
+    "orders and second thoughts": ("", "invado terra con {}\nmejor no ataco marte con {}\n"),
+    "unknown names": ("", "invado {word}o con {}\n"),
+    "orders under a long heading": ("si " * 300_000 + ":\n", "invado terra con {}\n"),
+    "chat of known words": ("", "{} de la y con el para mi no que a los en {}\n"),
     "one line of quotes": ("", "'"),
     "one line of numbers": ("", "{} "),
     "blank lines": ("", "\n"),
@@ -66,10 +81,13 @@ def _situation() -> Situation:
 
 
 def _body(opening: str, repeated: str, size: int) -> list[Line]:
-    parts, numbers = [opening], count()
+    parts, numbers = [opening[-size * 9 // 10 :]], count()
+    size -= len(parts[0])
     while size > 0:
-        parts.append(repeated.replace("{}", str(next(numbers))))
-        size -= len(parts[-1])
+        number = next(numbers)
+        word = "".join(LETTERS[number // 25**place % 25] for place in range(4))
+        parts.append(repeated.replace("{}", str(number)).replace("{word}", word))
+        size -= len(parts[-1].encode())
     return [Line(text) for text in "".join(parts).split("\n")]
 
 
@@ -95,6 +113,7 @@ def measure() -> list[tuple[str, float]]:
     figures = [
         ("load the grammar", 1000 * min(map(float, loads))),
         ("read a typical line", _milliseconds(reading(mails), 50) / len(mails)),
+        ("read a mail of three orders", _milliseconds(reading([list(map(Line, MAIL))]), 50)),
     ]
     for shape, (opening, repeated) in SHAPES.items():
         for label, size in (("0.5", MEGABYTE // 2), ("1", MEGABYTE)):

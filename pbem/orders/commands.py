@@ -1,12 +1,14 @@
 """The commands that players have in every game."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from pbem.games.contract import Command, Query, Seat
-from pbem.games.values import Value
 
 
-class ProseLine(Value):
+class ProseLine(NamedTuple):
     # Its index among the lines that were read.
     row: int
     # The whole line, or its end when the prose starts after a colon.
@@ -15,7 +17,25 @@ class ProseLine(Value):
     suspect: bool = False
 
 
-Prose = tuple[ProseLine, ...]
+@dataclass(frozen=True)
+class Passage:
+    """Lines of prose, kept by columns since there may be half a million."""
+
+    rows: tuple[int, ...]
+    texts: tuple[str, ...]
+    suspects: frozenset[int] = frozenset()
+
+    def __iter__(self) -> Iterator[ProseLine]:
+        return map(ProseLine, self.rows, self.texts, map(self.suspects.__contains__, self.rows))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def after(self, row: int, text: str) -> "Passage":
+        return Passage((row, *self.rows), (text, *self.texts), self.suspects)
+
+
+Prose = Passage | tuple[ProseLine, ...]
 
 
 class Help(Query):

@@ -20,7 +20,7 @@ from pbem.orders.vocabulary import Fit
 Step = Piece | Edge
 Cover = tuple[Step, ...]
 
-GAPS = HEDGES | {"GAP"}
+GAPS = HEDGES | {"COMMENT", "GAP"}
 _BREAKS = SEPARATORS | {"COURTESY", "GREETING", "REASON", "NOTE", "ADD"}
 _ASIDES = _BREAKS | {"FILLER", "OPEN", "CLOSE"}
 _MOST_READINGS = 4
@@ -39,6 +39,9 @@ class _Context(NamedTuple):
     acts: bool = False
 
 
+_START, _GAPPED = _Context(), _Context(gapped=True)
+
+
 class Coverer:
     def __init__(
         self,
@@ -51,7 +54,9 @@ class Coverer:
         self._line, self._grammar, self._builders = line, grammar, builders
         self._situation, self._budget = situation, budget
         self._terminals = line.terminals()
-        self._rules = grammar.possible(builders, self._terminals)
+        self._rules = tuple(builders)
+        self._aside: dict[int, list[Edge]] = {}
+        self._started: dict[int, list[Piece]] = {}
         self._found: dict[tuple[str, int], list[Piece]] = {}
         self._best: list[dict[_Context, tuple[int, list[Cover]]]] = []
 
@@ -61,11 +66,13 @@ class Coverer:
         return self._search(gaps=False) or self._search(gaps=True)
 
     def _search(self, *, gaps: bool) -> list[Cover]:
-        self._best = [{_Context(): (0, [()])}, *({} for _ in range(self._line.size))]
+        self._best = [{_START: (0, [()])}, *({} for _ in range(self._line.size))]
         for at in range(self._line.size):
             if not self._best[at]:
                 continue
-            asides = [edge for edge in self._asides(at) if gaps or edge.type not in GAPS]
+            if at not in self._aside:
+                self._aside[at] = list(self._asides(at))
+            asides = [edge for edge in self._aside[at] if gaps or edge.type not in GAPS]
             for context, (cost, covers) in self._best[at].items():
                 self._budget.spend(1)
                 for step, price, following in self._steps(at, context, asides):
@@ -92,7 +99,7 @@ class Coverer:
     ) -> Iterator[tuple[Step, int, _Context]]:
         for edge in asides:
             if edge.type in GAPS:
-                yield edge, pieces.GAP, _Context(gapped=True)
+                yield edge, pieces.GAP, _GAPPED
             elif edge.type in ("REASON", "NOTE", "PURPOSE"):
                 if context.acts if edge.type == "PURPOSE" else context.last:
                     yield edge, pieces.COMMAND, context._replace(touching=False)
@@ -108,10 +115,16 @@ class Coverer:
             yield piece, price, _Context(rule, True, context.gapped, acts)
 
     def _pieces(self, at: int, context: _Context) -> list[Piece]:
-        found = [piece for rule in self._rules for piece in self._of_rule(rule, rule, at)]
+        if at not in self._started:
+            rules = self._grammar.starting(self._rules, frozenset(self._line.types[at]))
+            possible = (rule for rule in rules if self._grammar.fits(rule, self._terminals))
+            self._started[at] = [p for rule in possible for p in self._of_rule(rule, rule, at)]
+        found = self._started[at]
         more = f"{context.last}_more"
         if more in self._grammar and not context.touching:
-            found += self._of_rule(more, context.last, at)
+            found = found + self._of_rule(more, context.last, at)
+        if not found:
+            return found
         found = [piece for piece in found if self._belongs(piece, context)]
         complete = {(p.end, p.cost // pieces.NO_SEPARATOR) for p in found if not p.doubt}
         return [
@@ -129,13 +142,16 @@ class Coverer:
                 for form in self._grammar.parses(rule, self._line, at, self._budget)
             )
             self._found[rule, at] = [piece for piece in built if piece]
+            # Finding the nearest names is work too.
+            if True in self._line.strange:
+                self._budget.spend(sum(p.fit is Fit.UNKNOWN for p in self._found[rule, at]) * 2)
         return self._found[rule, at]
 
     def _belongs(self, piece: Piece, context: _Context) -> bool:
         line, last = self._line, piece.edges[-1].type
         if piece.is_a(Yes, No):
             # Anywhere else, the same words are an "if" or a denial.
-            return context == _Context() and self._stands_alone(piece)
+            return context == _START and self._stands_alone(piece)
         if last != "TEXT" and piece.is_a(Story, Message, Announce):
             # Whatever follows its heading is its text, even a greeting or an order.
             ended = all(self._has(at, "STOP") for at in range(piece.end, line.size))
@@ -167,7 +183,7 @@ class Coverer:
         line = self._line
         # A typo is never taken for a word that can be ignored: it might be what matters.
         edges = [edge for edge in line.edges[at] if edge.fit < Fit.TYPO]
-        hedges = [edge for edge in edges if edge.type in HEDGES]
+        hedges = [edge for edge in edges if edge.type in GAPS]
         yield from hedges or [Edge("GAP", at, at + 1)]
         for edge in edges:
             if edge.type in _ASIDES and not (self._is_stray_article(edge) or self._is_object(edge)):
@@ -267,6 +283,9 @@ def pieces_of(cover: Cover) -> list[Piece]:
 
 def _merge(known: list[Cover], covers: list[Cover]) -> None:
     for cover in covers:
+        if not known:
+            known.append(cover)
+            continue
         meaning = [piece.meaning for piece in pieces_of(cover)]
         if len(known) < _MOST_READINGS and all(
             meaning != [piece.meaning for piece in pieces_of(other)] for other in known

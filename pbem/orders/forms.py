@@ -30,15 +30,23 @@ class Doubt(Exception):
 class Form:
     """A node of a parse tree. A role is a terminal or a rule directly under it."""
 
-    __slots__ = ("_children", "rule")
+    __slots__ = ("_children", "_roles", "rule")
 
     def __init__(self, rule: str, children: Sequence["Form | Edge"]) -> None:
         self.rule, self._children = rule, children
+        self._roles: dict[str, list[Form | Edge]] | None = None
 
     @property
     def children(self) -> list["Form | Edge"]:
         # Lark extends this list in place, and forks of one parser share their nodes.
         return list(self._children)
+
+    def over(self, edges: Sequence[Edge]) -> "Form":
+        """The same tree, with each leaf replaced by the edge at the place that is its value."""
+        return Form(
+            self.rule,
+            [c.over(edges) if isinstance(c, Form) else edges[c.value] for c in self._children],
+        )
 
     def edges(self) -> Iterator[Edge]:
         for child in self._children:
@@ -74,21 +82,25 @@ class Form:
 
     def all(self, role: str) -> list[Any]:
         """Each value of a role. A rule's value is its last one, or True if it holds none."""
-        return [
-            _value(child)
-            for child in self._children
-            if role == (child.rule if isinstance(child, Form) else child.type)
-        ]
+        return list(map(_value, self._filling(role)))
 
     def get(self, role: str, default: Any = None) -> Any:
         """The value of a role that may be filled only once."""
-        values = self.all(role)
-        if len(values) > 1:
+        nodes = self._filling(role)
+        if len(nodes) > 1:
             raise Misfit
-        return values[0] if values else default
+        return _value(nodes[0]) if nodes else default
 
     def has(self, role: str) -> bool:
-        return bool(self.all(role))
+        return bool(self._filling(role))
+
+    def _filling(self, role: str) -> Sequence["Form | Edge"]:
+        if self._roles is None:
+            self._roles = {}
+            for child in self._children:
+                name = child.rule if isinstance(child, Form) else child.type
+                self._roles.setdefault(name, []).append(child)
+        return self._roles.get(role, ())
 
 
 def _value(node: Form | Edge) -> Any:

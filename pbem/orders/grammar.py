@@ -4,10 +4,9 @@ Words are ambiguous, so there is no single stream of tokens. Each command has it
 built when a line first holds its keywords, and that parser is forked for each terminal on offer.
 """
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -28,6 +27,7 @@ _SKIPPED_WORDS = frozenset({"FILLER", "ADD", "THEIR"})
 _SKIPPED = _SKIPPED_WORDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE"}
 # These are never passed over where the rule has a place for them.
 _TELLING = frozenset({"COLON", "THEIR"})
+_MOST_FORKS = 4096
 _END = cast(Token, Edge("$END", 0, 0))
 
 Parser = ParserState[Any]
@@ -59,6 +59,31 @@ class _NoLexer(Lexer):
         return iter(())
 
 
+class _Fork:
+    """A parser that was fed some terminals, each with its place in the row for a value."""
+
+    def __init__(self, parser: Parser, length: int = 0) -> None:
+        self._parser, self._length = parser, length
+        self.wanted: Container[str] = parser.parse_conf.states[parser.position]
+        self.takes_free_text = any(kind in self.wanted for kind in FREE)
+
+    def fed(self, terminal: str) -> "_Fork | None":
+        parser = self._parser.copy(deepcopy_values=False)
+        try:
+            parser.feed_token(cast(Token, Edge(terminal, 0, 0, self._length)))
+        except UnexpectedToken:
+            return None
+        return _Fork(parser, self._length + 1)
+
+    @cached_property
+    def tree(self) -> Form | None:
+        try:
+            tree: Form = self._parser.copy(deepcopy_values=False).feed_token(_END, is_end=True)
+        except UnexpectedToken:
+            return None
+        return tree
+
+
 class Grammar:
     def __init__(self, paths: Sequence[Path]) -> None:
         text = "\n".join(read_text(path) for path in paths)
@@ -68,34 +93,44 @@ class Grammar:
             {name: _strings(tree) for name, (tree, _) in loaded.term_defs if tree is not None}
         )
         self.parser = cache(self._parser)
+        self._fresh = cache(lambda rule: _Fork(self.parser(rule)))
+        # Most lines repeat the terminals of earlier ones, and Lark need not see them again.
+        self._fed = lru_cache(maxsize=_MOST_FORKS)(_Fork.fed)
         self._needs_of = cache(lambda rule: self._needs(self._rules[rule][2]))
         # The terminals that a rule may start with.
         self.firsts = cache(lambda rule: self._starts(self._rules[rule][2])[0])
+        # Of some rules, those that may start with one of some terminals.
+        self.starting = lru_cache(maxsize=1024)(self._starting)
+
+    def _starting(self, rules: tuple[str, ...], terminals: frozenset[str]) -> list[str]:
+        return [rule for rule in rules if not self.firsts(rule).isdisjoint(terminals)]
 
     def __contains__(self, rule: str) -> bool:
         return rule in self._rules
 
-    def possible(self, rules: Iterable[str], terminals: set[str]) -> list[str]:
-        """The rules whose keywords are all among some terminals."""
-        return [rule for rule in rules if any(map(terminals.issuperset, self._needs_of(rule)))]
+    def fits(self, rule: str, terminals: set[str]) -> bool:
+        """Whether a rule's keywords are all among some terminals."""
+        return any(map(terminals.issuperset, self._needs_of(rule)))
 
     def parses(self, rule: str, line: Lattice, start: int, budget: Budget) -> Iterator[Form]:
-        fresh = self.parser(rule)
-        forks = [(fresh, edge) for edge in _offers(line, start, _wanted(fresh), skip=False)]
+        fresh = self._fresh(rule)
+        forks: list[tuple[_Fork, tuple[Edge, ...]]] = [
+            (fresh, (edge,)) for edge in _offers(line, start, fresh, skip=False)
+        ]
         while forks:
             budget.spend(1)
-            parser, edge = forks.pop()
-            if (fork := _fed(parser, edge)) is None:
+            before, edges = forks.pop()
+            if (fork := self._fed(before, edges[-1].type)) is None:
                 continue
-            wanted = _wanted(fork)
-            forks += [(fork, offer) for offer in _offers(line, edge.end, wanted, skip=True)]
+            wanted, end = fork.wanted, edges[-1].end
+            forks += [(fork, (*edges, offer)) for offer in _offers(line, end, fork, skip=True)]
             # What follows a colon that the rule has a place for belongs to the rule.
-            cut_short = "COLON" in wanted and "COLON" in line.types[edge.end]
-            if "$END" in wanted and not (cut_short and edge.end + 1 < line.size):
+            cut_short = "COLON" in wanted and "COLON" in line.types[end]
+            if "$END" in wanted and not (cut_short and end + 1 < line.size):
                 # Building a command takes time in line with its length.
-                budget.spend((edge.end - start) // 4)
-                with suppress(UnexpectedToken):
-                    yield fork.copy(deepcopy_values=False).feed_token(_END, is_end=True)
+                budget.spend((end - start) // 4)
+                if fork.tree:
+                    yield fork.tree.over(edges)
 
     def _parser(self, rule: str) -> Parser:
         used, pending = {}, [rule]
@@ -155,36 +190,25 @@ def _strings(tree: Tree[Any]) -> list[str]:
     return [token[1:-1] for token in tree.scan_values(lambda each: isinstance(each, Token))]
 
 
-def _wanted(parser: Parser) -> Container[str]:
-    return parser.parse_conf.states[parser.position]
-
-
-def _fed(parser: Parser, edge: Edge) -> Parser | None:
-    fork = parser.copy(deepcopy_values=False)
-    try:
-        fork.feed_token(cast(Token, edge))
-    except UnexpectedToken:
-        return None
-    return fork
-
-
-def _offers(line: Lattice, start: int, wanted: Container[str], *, skip: bool) -> Iterator[Edge]:
+def _offers(line: Lattice, start: int, fork: _Fork, *, skip: bool) -> Iterator[Edge]:
     """The wanted terminals at a position, or after it with only skipped things between."""
     # Free text starts with its first word, even if that is an article.
-    reached = {start: any(kind in wanted for kind in FREE)}
+    wanted, reached = fork.wanted, {start: fork.takes_free_text}
     for at in range(start, line.size + 1):
         if at not in reached:
             continue
         free = reached.pop(at)
         if free:
             yield from line.free_text(at, wanted)
-        if any(line.strange[at : at + 2]):
+        if True in line.strange[at : at + 2]:
             yield from line.unknown_names(at, wanted)
         for edge in line.edges[at]:
-            if edge.type in wanted:
+            kind = edge.type
+            if kind in wanted:
                 yield edge
-            passed = edge.type in _SKIPPED and not (edge.type in _TELLING and edge.type in wanted)
-            if skip and passed and edge.fit <= Fit.TYPO:
-                reached[edge.end] = free and edge.type in ("COLON", "DASH")
+                if kind in _TELLING:
+                    continue
+            if skip and kind in _SKIPPED and edge.fit <= Fit.TYPO:
+                reached[edge.end] = free and kind in ("COLON", "DASH")
         if not reached:
             return

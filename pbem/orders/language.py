@@ -19,8 +19,9 @@ from pbem.orders.variants import variants
 from pbem.orders.vocabulary import Fit
 from pbem.resources import GRAMMAR
 
-# The steps of parsing that a mail may take for each line of its limit.
-_STEPS_PER_LINE = 40
+# The steps of parsing that a mail may take for each line of its limit. An order takes about 20.
+_STEPS_PER_LINE = 25
+_FEWEST_STEPS = 4000
 
 
 class Language:
@@ -50,7 +51,7 @@ class Language:
     def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""
         dialect = Dialect(self.grammar, self.builders, self._names)
-        reader = LineReader(dialect, situation, Budget(_STEPS_PER_LINE * max(limit, 100)))
+        reader = LineReader(dialect, situation, Budget(max(_STEPS_PER_LINE * limit, _FEWEST_STEPS)))
         return LetterReader(lines, reader, limit).read(situation.subject)
 
     def line(self, command: Command, zone: ZoneInfo | None = None) -> str:

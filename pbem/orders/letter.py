@@ -1,16 +1,17 @@
 """Walks down a whole mail, reading each line in the light of those around it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.bearing import Bearing
-from pbem.orders.commands import No, Prose, ProseLine, Story
+from pbem.orders.commands import No, Passage, Prose, Story
 from pbem.orders.grammar import Exhausted
 from pbem.orders.joining import join
 from pbem.orders.lines import LineReader, Role
 from pbem.orders.master import OnBehalf
+from pbem.orders.passages import Passages
 from pbem.orders.prose import (
     LONGEST_TITLE,
     filled,
@@ -30,16 +31,18 @@ from pbem.orders.words import is_bulleted, tidy, undecorated
 # After so many lines of chat, a yes or no is someone's dialogue and no answer.
 _CHAT_BEFORE_ANSWER = 3
 _MOST_JOINED = 8
-_MOST_BLANKS = 3
+_LONGEST_FAREWELL = 40
+# More of a line than is ever parsed or shown.
+_LONGEST_QUOTE = 1500
+_ENDS_STORY = frozenset({Role.POSTSCRIPT})
 _ENDS_MESSAGE = frozenset({Role.POSTSCRIPT, Role.STORY, Role.MESSAGE})
 _ENDS_REPORT = _ENDS_MESSAGE | {Role.CHANGE, Role.QUERY}
-# A message inside a story would go to more people than it was written for.
-_SUSPECT = frozenset({Role.CHANGE, Role.MESSAGE})
 
 
 class LetterReader:
     def __init__(self, lines: Sequence[TypedLine], reader: LineReader, limit: int) -> None:
         self._lines, self._reader, self._limit = lines, reader, limit
+        self._passages = Passages(lines, reader)
         self._understood: list[Understood] = []
         self._unread: list[Unread] = []
         self._chat: list[int] = []
@@ -136,7 +139,7 @@ class LetterReader:
     def _headed(self, row: int, text: str, verdict: Verdict) -> Verdict:
         """A line's verdict, given that it may be a heading or be under one."""
         if verdict.bearing.governs or (text.endswith(":") and not verdict.understood):
-            self._heading, self._heading_is_tight = text, False
+            self._heading, self._heading_is_tight = text[:_LONGEST_QUOTE], False
             self._heading_governs = verdict.bearing.governs
             heads_nothing = self._is_last() and not text.endswith(":")
             if verdict.pointed or opener_of(verdict) or heads_nothing:
@@ -152,7 +155,7 @@ class LetterReader:
             return replace(verdict, unread=unread, chat=verdict.chat or bare)
         if not self._heading:
             return verdict
-        self._heading_is_tight |= undecorated(self._text(row - 1)) == self._heading
+        self._heading_is_tight |= undecorated(self._text(row - 1))[:_LONGEST_QUOTE] == self._heading
         return self._under_heading(text, verdict)
 
     def _under_heading(self, text: str, verdict: Verdict) -> Verdict:
@@ -178,7 +181,9 @@ class LetterReader:
         taken = taken_back(self._reader, verdict, self._understood, self._latest, closes=closes)
         for index in sorted(taken, reverse=True):
             each = self._understood.pop(index)
-            both = replace(each, rows=each.rows + rows, typed=f"{each.typed} … {text}")
+            both = replace(
+                each, rows=each.rows + rows, typed=f"{each.typed} … {text[:_LONGEST_QUOTE]}"
+            )
             self._unread.append(_asked(both, problems.TakenBack()))
         if not taken:
             return verdict
@@ -195,16 +200,15 @@ class LetterReader:
     ) -> tuple[list[Understood], list[Unread]]:
         """Hand the lines under a story or message to it, even if it needs a question back."""
         start = text_of(opener)
-        inline = (ProseLine(row=self._row - 1, text=start),) if start else ()
-        prose = inline + self._prose(opener)
+        own, under = self._row - 1, self._prose(opener)
+        prose = under.after(own, start) if start else under
         understood = [
             with_prose(each, prose) if is_opener(each.command) else each for each in understood
         ]
-        rows = tuple(line.row for line in prose[len(inline) :])
         unread = [
             replace(
                 each,
-                rows=each.rows + rows,
+                rows=each.rows + under.rows,
                 guesses=tuple(filled(guess, prose) for guess in each.guesses),
             )
             if any(map(is_opener, each.readings))
@@ -213,34 +217,20 @@ class LetterReader:
         ]
         return understood, unread
 
-    def _prose(self, opener: Command) -> Prose:
+    def _prose(self, opener: Command) -> Passage:
         """The lines under a story or message."""
-        ends = {Role.POSTSCRIPT} if isinstance(inner(opener), Story) else _ENDS_MESSAGE
-        return self._lines_until(ends)
+        is_story = isinstance(inner(opener), Story)
+        return self._lines_until(_ENDS_STORY if is_story else _ENDS_MESSAGE)
 
     def _report(self) -> Prose:
         """The prose under an order, unless it is only a farewell."""
         prose = self._lines_until(_ENDS_REPORT)
-        return () if all(self._reader.is_courtesy(line.text) for line in prose) else prose
+        polite = (self._reader.is_courtesy(line.text) for line in prose)
+        return () if len(prose) <= _LONGEST_FAREWELL and all(polite) else prose
 
-    def _lines_until(self, ends: Container[Role]) -> Prose:
-        found: list[ProseLine] = []
-        blanks = 0
-        for row in range(self._row, len(self._lines)):
-            self._row = row
-            if not (text := self._lines[row].text.rstrip()):
-                blanks += 1
-                continue
-            if (role := self._reader.role(text)) in ends or role is Role.END:
-                self._row += role is Role.END
-                return tuple(found)
-            if found and blanks:
-                kept = min(blanks, _MOST_BLANKS)
-                found += [ProseLine(row=each, text="") for each in range(row - kept, row)]
-            found.append(ProseLine(row=row, text=text, suspect=role in _SUSPECT))
-            blanks = 0
-        self._row = len(self._lines)
-        return tuple(found)
+    def _lines_until(self, ends: frozenset[Role]) -> Passage:
+        prose, self._row = self._passages.under(self._row, ends)
+        return prose
 
 
 def _asked(understood: Understood, problem: Problem) -> Unread:

@@ -1,9 +1,10 @@
 """Reads single lines for one mail, within that mail's budget of work."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cache
+from itertools import filterfalse
 
 from pbem.games.contract import Command, Query, Seat
 from pbem.orders import problems
@@ -16,15 +17,18 @@ from pbem.orders.master import Announce, OnBehalf
 from pbem.orders.master_forms import Delegated
 from pbem.orders.names import Names
 from pbem.orders.reading import Situation, Unread
+from pbem.orders.skimming import LONGEST_COMMAND, OPENERS, Skim
 from pbem.orders.verdicts import Judge, Verdict
 from pbem.orders.words import fold, letters, tidy, undecorated
 
-# No command is longer than this, its free text aside.
-_LONGEST_COMMAND = 200
 # A line with so many unknown words is read closely only while there is work to spare.
 _MANY_UNKNOWN = 6
-# What starts a line can be told from so many of its characters.
-_OPENING = 40
+# What starts a line can be told from so many of its characters, or words.
+_OPENING, _OPENING_WORDS = 40, 4
+# Looking at so many lines of prose takes as long as a step of parsing.
+_LOOKS_PER_STEP = 3
+# Once hurried it looks only at headings and endings, of which no real mail has thousands.
+_HURRIED_LOOK = 8
 
 
 class Role(IntEnum):
@@ -55,11 +59,12 @@ class LineReader:
         self._dialect, self._situation, self._budget = dialect, situation, budget
         self._vocabulary = dialect.grammar.vocabulary
         self._names = dialect.names(situation)
-        self._spare = budget.left * 3 // 4
+        self._spare = budget.left * 2 // 3
         self._verdicts: dict[str, Verdict] = {}
+        self._roles: dict[str, Role] = {}
+        self._looks = 0
         self._knows = cache(self._is_known)
         self._starting = cache(lambda words: self._vocabulary.starting(map(fold, words)))
-        self._roles: dict[str, Role] = {}
 
     @property
     def pending(self) -> int:
@@ -75,34 +80,44 @@ class LineReader:
             self._verdicts[text] = self._read(text)
         return self._verdicts[text]
 
+    @property
+    def is_hurried(self) -> bool:
+        """Whether it has done all the work that prose and chat may take."""
+        return self._budget.left < self._spare
+
+    def skim(self, texts: Sequence[str]) -> Skim:
+        return Skim(texts, self._vocabulary, self._names)
+
     def role(self, text: str) -> Role:
         """What a line inside prose is. Most are told apart without being parsed."""
+        self._looks += 1
+        self._budget.spend(_HURRIED_LOOK if self.is_hurried else self._looks % _LOOKS_PER_STEP == 0)
         if (role := self._roles.get(text)) is None:
             role = self._roles[text] = self._role(text)
         return role
 
     def _role(self, text: str) -> Role:
-        words = letters(text[:_LONGEST_COMMAND].partition(":")[0])
-        starts = self._starting(tuple(words))
+        words = letters(text[:LONGEST_COMMAND].partition(":")[0])
+        starts = self._starting(tuple(words[:_OPENING_WORDS]))
         if "POSTSCRIPT" in starts:
             return Role.POSTSCRIPT
         if "THE_END" in starts and self._vocabulary.is_phrase("THE_END", map(fold, letters(text))):
             return Role.END
-        opens = not starts.isdisjoint(("STORY", "MESSAGE", "ANNOUNCE", "TELL"))
-        if not words or (len(text) > _LONGEST_COMMAND and not opens):
+        opens = not starts.isdisjoint(OPENERS)
+        if not words or (len(text) > LONGEST_COMMAND and not opens):
             return Role.PROSE
         # A command's free names are capitalised or follow a colon, and it may have one typo.
-        strange = [word for word in words if not self._knows(word)]
+        strange = list(filterfalse(self._knows, words))
         if sum(map(str.islower, strange)) > 1:
             return Role.PROSE
-        if self._budget.left < self._spare and not (opens and ":" in text):
+        if self.is_hurried and not (opens and ":" in text):
             # With no work left to tell, it is safer to suspect a line than to pass it on.
             return Role.PROSE if strange or len(words) < 2 else Role.CHANGE
         return _role_of(self.verdict(undecorated(tidy(text))), text)
 
     def story_title(self, subject: str) -> str | None:
         """The title, maybe empty, if a subject says that its mail is a story."""
-        subject = tidy(subject)[:_LONGEST_COMMAND]
+        subject = tidy(subject)[:LONGEST_COMMAND]
         if "STORY" not in self._starts(subject):
             return None
         for each in self.verdict(subject).understood:
@@ -112,7 +127,7 @@ class LineReader:
 
     def is_courtesy(self, text: str) -> bool:
         """Whether a line is blank, a greeting or a signature."""
-        if len(words := letters(text[:_LONGEST_COMMAND])) <= 2 and all(map(str.istitle, words)):
+        if len(words := letters(text[:LONGEST_COMMAND])) <= 2 and all(map(str.istitle, words)):
             return True
         verdict = self.verdict(undecorated(tidy(text)))
         return verdict.clean and not verdict.understood
@@ -127,7 +142,7 @@ class LineReader:
         )
 
     def _is_topical(self, text: str) -> bool:
-        words = text[:_LONGEST_COMMAND].split()
+        words = text[:LONGEST_COMMAND].split()
         return len(words) <= _MANY_UNKNOWN and any(
             word[0].isdigit() or (len(word) > 3 and self._names.knows(fold(word.strip(".,"))))
             for word in words
@@ -142,7 +157,7 @@ class LineReader:
         return self._vocabulary.knows(key) or self._names.knows(key)
 
     def _read(self, text: str) -> Verdict:
-        if self._budget.left < self._spare and self._is_prose(text):
+        if self.is_hurried and self._is_prose(text):
             return Verdict(chat=True, whole=False)
         line = Lattice(text, self._vocabulary, self._names)
         self._budget.spend(line.size + 4 * sum(line.strange))
@@ -156,7 +171,7 @@ class LineReader:
         return verdict
 
     def _is_prose(self, text: str) -> bool:
-        words = letters(text[:_LONGEST_COMMAND].partition(":")[0])
+        words = letters(text[:LONGEST_COMMAND].partition(":")[0])
         strange = sum(not self._knows(word) for word in words)
         return strange >= min(_MANY_UNKNOWN, len(words) / 2) and ":" not in text[:_OPENING]
 

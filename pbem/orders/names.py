@@ -1,6 +1,7 @@
 """The proper names that one writer may use: players, and whatever his game adds."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeGuard
 
 from rapidfuzz import process
@@ -41,12 +42,17 @@ class Names:
                 for part in _parts(phrase, vocabulary):
                     self.phrases.add(part, Sense(name.terminal, name.value, name.parts, name.text))
         self.terminals = tuple(self._by_terminal)
+        self.nearest = lru_cache(maxsize=64)(self._nearest)
 
     def resolve(self, value: object) -> tuple[object, ...]:
         """What a phrase's value is for this writer: nothing, if it is a variable that he lacks."""
         if not _is_variable(value):
             return (value,)
         return (self._variables[value],) if value in self._variables else ()
+
+    @property
+    def words(self) -> Collection[str]:
+        return self._written.keys()
 
     def knows(self, key: str) -> bool:
         return key in self._written
@@ -68,7 +74,7 @@ class Names:
     def typos(self, key: str) -> list[Spelling]:
         return [Spelling(word, Fit.TYPO, self._written[word]) for word in alike(key, self._written)]
 
-    def nearest(self, terminal: str, typed: str) -> list[tuple[Name, float]]:
+    def _nearest(self, terminal: str, typed: str) -> list[tuple[Name, float]]:
         """The three names most like some text, each with its likeness from 0 to 1."""
         names = self._by_terminal[terminal]
         best: dict[object, tuple[Name, float]] = {}

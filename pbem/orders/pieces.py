@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -85,7 +86,7 @@ class Piece:
         return [e.value for e in self.edges if offered or e.fit is not Fit.UNKNOWN]
 
     def is_a(self, *kinds: type[Command]) -> bool:
-        return any(isinstance(command, kinds) for command in self.readings)
+        return _any_of(tuple(map(type, self.readings)), kinds)
 
     def corrections(self, line: Lattice) -> tuple[Correction, ...]:
         return tuple(
@@ -93,6 +94,12 @@ class Piece:
             for edge in self.edges
             if edge.fit is Fit.TYPO
         )
+
+
+# Asking pydantic's classes this is slow.
+@lru_cache(maxsize=1024)
+def _any_of(classes: tuple[type, ...], kinds: tuple[type[Command], ...]) -> bool:
+    return any(issubclass(each, kinds) for each in classes)
 
 
 def build(form: Form, builder: Builder, line: Lattice, situation: Situation) -> Piece | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pbem.games import values
 from pbem.games.contract import Command, Order
 from pbem.orders import problems
-from pbem.orders.commands import Message, Prose, Story
+from pbem.orders.commands import Message, Passage, Prose, Story
 from pbem.orders.master import Announce, OnBehalf
 from pbem.orders.reading import Understood
 from pbem.orders.verdicts import Verdict
@@ -15,7 +15,7 @@ LONGEST_TITLE = 80
 
 
 def with_prose(understood: Understood, prose: Prose) -> Understood:
-    return replace(understood, command=filled(understood.command, prose), prose=prose)
+    return replace(understood, command=filled(understood.command, prose), prose=prose or ())
 
 
 def filled(command: Command, prose: Prose) -> Command:
@@ -23,7 +23,8 @@ def filled(command: Command, prose: Prose) -> Command:
         case OnBehalf():
             return values.replace(command, command=filled(command.command, prose))
         case Message() | Announce():
-            return values.replace(command, text="\n".join(line.text for line in prose))
+            texts = prose.texts if isinstance(prose, Passage) else [line.text for line in prose]
+            return values.replace(command, text="\n".join(texts))
         case Story():
             return Story() if text_of(command) else command
         case Order() if prose:

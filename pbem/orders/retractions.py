@@ -10,6 +10,10 @@ from pbem.orders.prose import inner, is_opener
 from pbem.orders.reading import Understood
 from pbem.orders.verdicts import Verdict
 
+# Going over so many earlier commands takes as long as a step of parsing.
+_ORDERS_PER_STEP = 6
+_NO_BEARING = Bearing()
+
 
 def taken_back(
     reader: LineReader,
@@ -24,14 +28,16 @@ def taken_back(
     A line `closes` the mail if it presents some text and has none under it, so it means all above.
     """
     bearing, count = verdict.bearing, len(earlier)
-    if bearing == Bearing() and not any(_undoes(each.command) for each in verdict.understood):
+    unlisted = any(cancels_unlisted(reader, each) for each in verdict.understood)
+    if not (unlisted or bearing != _NO_BEARING or verdict.is_bare_no):
         return []
+    reader.spend(count // _ORDERS_PER_STEP)
     open_to_doubt = {
         index: inner(each.command)
         for index, each in enumerate(earlier)
         if not (isinstance(each.command, Query) or each.prose or is_opener(each.command))
     }
-    if bearing.disowns or closes or any(cancels_unlisted(reader, e) for e in verdict.understood):
+    if bearing.disowns or closes or unlisted:
         return [i for i, each in open_to_doubt.items() if not _undoes(each)]
     reader.spend(len(bearing.denies) * count // 4)
     named = [i for i, each in open_to_doubt.items() if any(s.fits(each) for s in bearing.denies)]

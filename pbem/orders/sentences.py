@@ -83,7 +83,7 @@ class Sentence:
     def wants_something(self) -> bool:
         """Whether a clause starts by doing or wanting, and it is about what orders are about."""
         line = self.line
-        if self.question or not 0 < len(self.gaps) <= SHORT or self.hedges - {"HEARSAY"}:
+        if self.question or not 0 < len(self.gaps) <= SHORT or self.hedges:
             return False
         if not self.mentions(("THING",)):
             return False
@@ -120,7 +120,7 @@ class Sentence:
                 break
             if isinstance(step, Edge) and step.type in ("COMMA", "BAR", "THEN"):
                 break
-            if isinstance(step, Edge) and step.type in HEDGES:
+            if isinstance(step, Edge) and (step.type in HEDGES or step.type == "COMMENT"):
                 found.append(step)
         return found
 
@@ -132,13 +132,16 @@ class Sentence:
         if over and over[-1].type == "ASKING" and over[-1] is self.gaps[0]:
             return False
         after = all(gap.start > piece.start for gap in self.gaps if gap.type == "CONDITION")
-        told = any(h.type in ("HEARSAY", "OTHER_TIME") and h.end == piece.start for h in over)
+        told = any(
+            h.type in ("HEARSAY", "COMMENT", "OTHER_TIME") and h.end == piece.start for h in over
+        )
         return not (after and told) or self.line.gives_a_command(piece.start)
 
     def only_leads_up_to(self, piece: Piece) -> bool:
         """Whether the hedges over an order may be no more than a preamble: "mejor exploro"."""
         return self.line.gives_a_command(piece.start) and all(
-            "PREAMBLE" in self.line.types[hedge.start] for hedge in self.hedges_over(piece)
+            hedge.type == "COMMENT" or "PREAMBLE" in self.line.types[hedge.start]
+            for hedge in self.hedges_over(piece)
         )
 
     def opens_a_command(self, *, presides: bool) -> bool:

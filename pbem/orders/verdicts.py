@@ -223,7 +223,8 @@ class Judge:
         if sentence.gaps[0].type == "CANCEL":
             return True
         edges = [edge for step in sentence.steps for edge in self._line.edges[step.start]]
-        if sentence.hedges or any(edge.fit >= Fit.DOUBTFUL for edge in edges):
+        comments = any(gap.type == "COMMENT" for gap in sentence.gaps)
+        if sentence.hedges or comments or any(edge.fit >= Fit.DOUBTFUL for edge in edges):
             return False
         kinds = {edge.type for edge in edges if edge.fit is Fit.EXACT}
         named = {edge.type for edge in edges if self._line.is_proper_name(edge)}

@@ -81,10 +81,12 @@ def _sound(key: str) -> str:
     return _DOUBLED.sub(r"\1", key)
 
 
+@lru_cache(maxsize=8192)
 def _unstretched(key: str) -> str:
     """A word without the letters that were repeated for emphasis."""
     for pattern, plain in _stretches():
-        key = pattern.sub(plain, key)
+        if pattern.search(key):
+            key = pattern.sub(plain, key)
     return key
 
 
@@ -137,10 +139,23 @@ class Vocabulary:
         self._order_endings = tuple(
             ending for each in _spanish()["endings"].values() for ending in each["order"].split()
         )
+        self.spellings = lru_cache(maxsize=4096)(self._spellings)
         self.typos = lru_cache(maxsize=4096)(self._typos)
 
     def knows(self, key: str) -> bool:
         return key in self._known or _unstretched(key) in self._known
+
+    @property
+    def words(self) -> Collection[str]:
+        return self._known
+
+    def phrases_of(self, terminals: Collection[str]) -> Iterator[tuple[str, ...]]:
+        pending: list[tuple[tuple[str, ...], Trie]] = [((), self.phrases)]
+        while pending:
+            phrase, node = pending.pop()
+            pending += [((*phrase, key), branch) for key, branch in node.branches.items()]
+            if any(sense.terminal in terminals for sense in node.senses):
+                yield phrase
 
     def is_keyword(self, key: str) -> bool:
         return key in self._written
@@ -174,7 +189,7 @@ class Vocabulary:
             found.update(sense.terminal for sense in node.senses)
         return found
 
-    def spellings(self, key: str, text: str) -> list[Spelling]:
+    def _spellings(self, key: str, text: str) -> list[Spelling]:
         """The keys under which a correctly written word is found."""
         if key not in self._known and (plain := _unstretched(key)) in self._known:
             key = text = plain

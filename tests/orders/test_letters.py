@@ -238,3 +238,19 @@ def test_a_mail_past_the_limit_says_nothing_else():
 def test_prose_does_not_count_towards_the_limit():
     (story,) = read("Historia\n" + "El viento barría la llanura helada.\n" * 2000).understood
     assert len(story.prose) == 2000
+
+
+@pytest.mark.parametrize("closing", ["¡FIN!", "  Fin del relato.", "P.D.:"])
+def test_the_end_of_a_very_long_story_is_read_like_that_of_a_short_one(closing):
+    tail = ["Invasión (4) Aurora", "", "", "", "", "Mensaje a Cuervos: hola", "El fin justifica"]
+    filler = "El viento barría la llanura helada.\n" * 13_000
+    reading = read("Historia\n" + filler + "\n".join([*tail, "", closing, "exploro solar"]))
+    story = reading.understood[0]
+    assert [line.text for line in story.prose][13_000:] == [tail[0], *tail[2:]]
+    assert suspects(story) == ["Invasión (4) Aurora", "Mensaje a Cuervos: hola"]
+    assert said(reading)[1:] == ["Explorar Solar"]
+
+
+def test_the_limit_holds_as_many_different_orders():
+    orders = [f"Invasión ({number}) Aurora" for number in range(1, 501)]
+    assert said(read("\n".join(orders))) == orders

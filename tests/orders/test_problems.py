@@ -22,7 +22,8 @@ def worded(problem):
 def test_every_problem_shows_its_facts():
     import_module("pbem.orders.astartes")
     import_module("pbem.orders.thule")
-    for kind in members(Problem):
+    # The referee has problems of its own, and tests their wording.
+    for kind in (k for k in members(Problem) if k.__module__.startswith("pbem.orders")):
         facts = {field: FACTS[field] for field in kind.model_fields}
         text = " ".join(worded(kind(**facts)).split())
         assert text.endswith(".")
