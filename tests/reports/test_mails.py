@@ -80,6 +80,6 @@ def test_every_mail_fits_a_phone_and_the_chronicle_any_screen(gallery, tmp_path)
 def test_the_master_s_status_lists_the_legions_once_and_no_rank_before_there_is_one(astartes):
     text = astartes.write("master", "Estado").text
     assert text.count("Lo que sabe") == 3
-    assert text.count("Las legiones") == 1
+    assert text.count("Las legiones --") == 1
     assert "Puesto" not in text
     assert "Las legiones" in astartes.write("Lobos", "Estado").text
