@@ -73,7 +73,7 @@ HTML = {
     "rules": "<hr>",
     "cells": "<td>a",
     "distinct entities": "&#;",
-    "distinct styles": "<i style=#>",
+    "distinct styles": "<i style=a:#>",
     "hidden letters": "<s></s>",
     "preformatted lines": "<pre>" + "a\n" * 50,
 }

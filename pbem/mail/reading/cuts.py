@@ -1,4 +1,4 @@
-"""Sort the `>` lines of a text: the writer's own bullets, one whole quote, or something unclear."""
+"""Tell whether the `>` lines of a text are its writer's bullets, or one untouched quote."""
 
 import re
 

@@ -6,7 +6,6 @@ It scans tags and builds no tree. HTML5 tree builders take quadratic time on nes
 
 import html
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html.entities import html5
@@ -137,22 +136,24 @@ class _Scanner:
 
     def _write(self, tokens: Iterator[tuple[str, Tag]]) -> None:
         """A megabyte holds 300,000 tags, so the state is local and the usual ones make no calls."""
-        pieces = self.pieces
+        pieces, changes = self.pieces, self.style_changes
         pre, first, flowing = cache(_preformatted_text), cache(_first_text), cache(_flowing_text)
         opened: list[Tag] = []
         styles_outside: list[int] = []  # For each open tag, the style to go back to.
-        counts: defaultdict[str, int] = defaultdict(int)
-        style, written_style = 0, self.style_changes[-1][1]
+        counts: dict[str, int] = {}
+        style, written_style = 0, changes[-1][1]
         breaks, after_space = 2, True  # How the text ends.
         for source, tag in tokens:
             if source:
                 text = pre(source) if style & PRE else (first if after_space else flowing)(source)
                 if text:
                     if style != written_style:
-                        written_style = self._change_style(style)
+                        changes.append((len(pieces), style))
+                        written_style = style
                     pieces.append(text)
-                    after_space = text[-1] in " \n"
-                    breaks = 1 if after_space and text[-1] == "\n" else 0
+                    last = text[-1]
+                    breaks = 1 if last == "\n" else 0
+                    after_space = last in " \n"
             role, needed = tag.role, tag.breaks
             if role == "end":
                 # It closes the innermost such element, and any left open inside it.
@@ -164,15 +165,16 @@ class _Scanner:
                         break
             elif role == "break":
                 needed = 2 if breaks else 1
-            elif role != "void":
+            elif role != "void" and not (needed == 2 and opened and opened[-1] is tag):
+                # Paragraphs do not nest: one that follows its like takes its place.
                 opened.append(tag)
                 styles_outside.append(style)
-                counts[tag.name] += 1
+                counts[tag.name] = counts.get(tag.name, 0) + 1
                 style = style & ~tag.clears | tag.sets
             elif tag.image:
                 self.images.append((len(self.pieces), tag.image))
             if needed > breaks:
-                pieces.append("\n" * (needed - breaks))
+                pieces.append("\n" if needed - breaks == 1 else "\n\n")
                 breaks, after_space = needed, True
             if tag.text and (needed or not after_space):
                 pieces.append(tag.text)
@@ -184,10 +186,6 @@ class _Scanner:
         if tag.role == "unseen":
             return Tag("", tag.breaks, role="void") if tag.breaks else _NOTHING
         return Tag("", 1, role="void", text=self._quote(tag, start, self.position))
-
-    def _change_style(self, style: int) -> int:
-        self.style_changes.append((len(self.pieces), style))
-        return style
 
     def _quote(self, tag: Tag, start: int, end: int) -> str:
         """A quote's stand-in: whether it begins with another mail or ours, and is ours alone."""

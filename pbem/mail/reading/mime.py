@@ -23,6 +23,7 @@ _DELIMITER_TAIL = re.compile(rb"(--)?[ \t\r]*+(?:\n|\Z)")
 _CONTENT_TYPE = re.compile(r"[a-z0-9][a-z0-9.+_-]{0,126}/[a-z0-9][a-z0-9.+_-]{0,126}")
 _META_CHARSET = re.compile(rb"charset=[\"']?([\w-]+)", re.IGNORECASE)
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
+_MOST_PADDED_BREAKS = 60_000
 # Quoted-printable triples the size of text at worst, and adds its own line breaks.
 _MOST_ENCODING_GROWTH = 4
 
@@ -177,6 +178,6 @@ def _transfer_decode(data: bytes, encoding: str) -> bytes:
         case "base64":
             return from_base64(data)
         case "quoted-printable":
-            return binascii.a2b_qp(_PADDED_SOFT_BREAK.sub(b"=", data))
+            return binascii.a2b_qp(_PADDED_SOFT_BREAK.sub(b"=", data, _MOST_PADDED_BREAKS))
         case _:
             return data

@@ -14,6 +14,8 @@ Role = Literal["ordinary", "end", "void", "break", "quote", "gmail_quote", "unse
 _ATTRIBUTE = re.compile(
     r"""\s(class|id|style|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S*+))""", re.IGNORECASE
 )
+# Without one of these, attributes change nothing.
+_TELLING = re.compile(r":|mso|quote|zmail_|olk_|divrply", re.IGNORECASE)
 
 
 def _names(names: str) -> frozenset[str]:
@@ -84,7 +86,7 @@ def _parse(source: str) -> Tag:
         return Tag(name, min(breaks, 1), 0, 0, "end")
     sets, clears = _TAG_STYLES.get(name, 0), 0
     role, text = _ROLES.get(name, "ordinary"), _TEXTS.get(name, "")
-    attributes = _ATTRIBUTE.findall(source) if "=" in source else None
+    attributes = _ATTRIBUTE.findall(source) if "=" in source and _TELLING.search(source) else None
     if not attributes:
         return Tag(name, breaks, sets, clears, role, text)
     found = {key.lower(): double or single or bare for key, double, single, bare in attributes}
@@ -92,7 +94,7 @@ def _parse(source: str) -> Tag:
     classes = found.get("class", "").lower()
     if breaks == 2 and ("mso" in classes or _TIGHT.search(css)):
         breaks = 1  # Outlook makes a paragraph of every line.
-    for bit, pattern in _CSS_STYLES if css else ():
+    for bit, pattern in _CSS_STYLES if "-" in css else ():
         if declared := pattern.search(css):
             sets, clears = (sets | bit, clears) if declared[1] else (sets & ~bit, clears | bit)
     identifier = found.get("id", "").lower()

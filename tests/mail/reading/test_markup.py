@@ -73,3 +73,8 @@ def test_emphasis_comes_through_beside_a_text_part():
         Line("Uno", (Emphasis(0, 3, "bold"),)),
         Line("y dos", (Emphasis(1, 5, "bold"),)),
     )
+
+
+def test_a_body_with_endless_emphasis_keeps_its_text():
+    lines = read(part("<b>a</b>a" * 10_001, "text/html")).lines
+    assert [(len(line.text), line.emphasis) for line in lines] == [(20_002, ())]
