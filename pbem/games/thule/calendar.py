@@ -161,7 +161,7 @@ def due(state: State, seat: Seat | None) -> datetime | None:
         return state.picker.until
     if seat and state.wait is Wait.CROWNS and (battle is None or battle.mustered):
         limit = state.limits[Wait.RESULTS]
-    return min(filter(None, (limit, battle and battle.stands_at)), default=None)
+    return min(filter(None, (limit, battle.stands_at if battle else None)), default=None)
 
 
 def resume(table: Table, new: datetime) -> None:
