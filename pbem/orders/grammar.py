@@ -28,6 +28,8 @@ _SKIPPED = _SKIPPED_WORDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE"}
 # These are never passed over where the rule has a place for them.
 _TELLING = frozenset({"COLON", "THEIR"})
 _MOST_FORKS = 4096
+# In words.
+_LONG_COMMAND = 16
 _END = cast(Token, Edge("$END", 0, 0))
 
 Parser = ParserState[Any]
@@ -128,7 +130,7 @@ class Grammar:
             cut_short = "COLON" in wanted and "COLON" in line.types[end]
             if "$END" in wanted and not (cut_short and end + 1 < line.size):
                 # Building a command takes time in line with its length.
-                budget.spend((end - start) // 4)
+                budget.spend((end - start) // (4 if end - start < _LONG_COMMAND else 2))
                 if fork.tree:
                     yield fork.tree.over(edges)
 

@@ -10,6 +10,8 @@ from pbem.orders.lines import LineReader, Role
 from pbem.orders.reading import TypedLine
 
 _MOST_BLANKS = 3
+# How many lines are skimmed at once.
+_BLOCK = 4096
 # A message inside a story would go to more people than it was written for.
 _SUSPECT = frozenset({Role.CHANGE, Role.MESSAGE})
 
@@ -17,6 +19,8 @@ _SUSPECT = frozenset({Role.CHANGE, Role.MESSAGE})
 class Passages:
     def __init__(self, lines: Sequence[TypedLine], reader: LineReader) -> None:
         self._lines, self._reader = lines, reader
+        # By a block's first row: its rows that are not plain prose, and those to look at closely.
+        self._noted: dict[int, tuple[list[int], set[int]]] = {}
 
     def under(self, start: int, ends: frozenset[Role]) -> tuple[Passage, int]:
         """The prose from a row up to a line with one of some roles, and the row that follows it."""
@@ -44,15 +48,15 @@ class Passages:
             yield row, reader.role(texts[row])
 
     def _skimmed(self, start: int) -> Iterator[tuple[int, Role]]:
-        rows, marked = self._noted
-        for place in range(bisect_left(rows, start), len(rows)):
-            row = rows[place]
-            yield row, self._reader.role(self._texts[row]) if row in marked else Role.CHANGE
-
-    @cached_property
-    def _noted(self) -> tuple[list[int], set[int]]:
-        skim = self._reader.skim(self._texts)
-        return sorted(skim.familiar + skim.marked), set(skim.marked)
+        texts, change = self._texts, Role.CHANGE
+        for first in range(start - start % _BLOCK, len(texts), _BLOCK):
+            if first not in self._noted:
+                skim = self._reader.skim(texts[first : first + _BLOCK])
+                self._noted[first] = sorted({*skim.familiar, *skim.marked}), set(skim.marked)
+            rows, marked = self._noted[first]
+            for row in rows[bisect_left(rows, start - first) :]:
+                role = self._reader.role(texts[first + row]) if row in marked else change
+                yield first + row, role
 
     @cached_property
     def _texts(self) -> list[str]:

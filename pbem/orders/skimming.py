@@ -1,11 +1,11 @@
-"""Sorts all the lines of a very long prose at once, when there is no work left to read each.
+"""Sorts many lines of a very long prose at once, when there is no work left to read each.
 
 A megabyte may hold half a million lines, so each step is one pass of `map`, `str` or `re`.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress, count, repeat
 from operator import contains
 
@@ -39,9 +39,14 @@ class Skim:
 
         rows = list(compress(count(), map(contains, heads, repeat(" "))))
         words = map(str.split, map(heads.__getitem__, rows))
-        known = map(frozenset(vocabulary.words).union(names.words).issuperset, words)
+        known = map(_known(vocabulary, names).issuperset, words)
         # The rows of a command's length that have several known words, and no other.
         self.familiar = [r for r in compress(rows, known) if len(texts[r]) <= LONGEST_COMMAND]
+
+
+@lru_cache(maxsize=1)
+def _known(vocabulary: Vocabulary, names: Names) -> frozenset[str]:
+    return frozenset({*vocabulary.words, *names.words})
 
 
 def _may_head(text: str) -> bool:
