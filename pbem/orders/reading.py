@@ -87,6 +87,8 @@ class Unread:
     given: frozenset[object] = frozenset()
     # Its examples or stand-ins have a name that he did not.
     picks_a_name: bool = False
+    # Its example is the only one of its readings that the game would take.
+    narrowed: bool = False
     # Why the game would refuse the lines on offer, if it would take none of them.
     obstacle: Refusal | None = None
     # The battle report under it, which does not depend on the answer.

@@ -38,7 +38,7 @@ class _Trials:
             if len(working) > 1:
                 return replace(line, guesses=working)
             if working and len(line.guesses) > 1:
-                return replace(line, guesses=(), examples=working)
+                return replace(line, guesses=(), examples=working, narrowed=True)
         else:
             found = (self._working(example, line) for example in offered)
             if working := tuple(dict.fromkeys(filter(None, found))):
