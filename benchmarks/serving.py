@@ -19,6 +19,8 @@ _WARM_UP = 30
 _SAMPLES = 200
 _BURST = 200
 _BURSTS = 3
+_LARGE_MAILS = 5
+_LARGE_QUOTE = (b">" * 78 + b"\r\n") * 250_000
 # Long enough for the server to finish its bookkeeping, as between any two real mails.
 _BREATH_SECONDS = 0.01
 
@@ -122,3 +124,8 @@ def memory(folder: Path) -> Iterator[Row]:
         for _ in range(10_000 // _BURST):
             ours.burst_rate()
         yield "growth over 10,000 more", f"{rig.resident_mib(ours.pid) / warm - 1:.1%}"
+        for _ in range(_LARGE_MAILS):
+            rig.send(ours.port, next(ours.mails) + _LARGE_QUOTE)
+            ours.answers.next()
+        time.sleep(2)
+        yield f"idle memory, after {_LARGE_MAILS} of 20 MB", f"{rig.resident_mib(ours.pid):.0f} MiB"

@@ -57,9 +57,9 @@ def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
     # Only the workers need the server.
     from pbem.demo.playing import play
     from pbem.server.errors import foreseen
-    from pbem.server.garbage import collect_seldom
+    from pbem.server.memory import tune_memory
 
-    collect_seldom()
+    tune_memory()
     try:
         news.send(play(game, folder, imap, news.send))
     except Exception as error:

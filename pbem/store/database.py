@@ -98,7 +98,10 @@ _create_engine = partial(create_engine, hide_parameters=True)
 
 def _sqlite(file: Path) -> Engine:
     url = URL.create("sqlite", database=str(file))
-    engine = _create_engine(url, connect_args={"timeout": BUSY_SECONDS})
+    # A cached statement keeps a copy of its last values, which may be a mail of 25 MB.
+    options = {"timeout": BUSY_SECONDS, "cached_statements": 0}
+    # The connection that wrote last is the one whose page cache still holds.
+    engine = _create_engine(url, pool_use_lifo=True, connect_args=options)
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from benchmarks.rig import resident_mib
 from pbem.store.tables import Fate
 from tests.faults.site import MONEY, SOLAR, Site, words
 from tests.support.dovecot import imap_server
@@ -27,6 +28,7 @@ def capped(past_match, tmp_path_factory):
         site = Site(past_match, tmp_path_factory.mktemp("capped") / "home", sink, imap, listen=True)
         site.pbem.limits[resource.RLIMIT_DATA] = MEMORY_CAP
         with closing(site.home.database), site.pbem.serving() as server:
+            site.pid = server.process.pid
             yield site
             assert server.running
         assert "MemoryError" not in server.log
@@ -112,11 +114,12 @@ def test_a_story_takes_its_attachments_along_up_to_15_mb_and_else_goes_without(s
         assert (len(site.mail_to("toros@example.org")[-1].raw) > size) == relayed
 
 
-def test_many_large_mails_at_once_fit_in_memory(site):
+def test_many_large_mails_at_once_fit_in_memory_which_is_then_given_back(site):
     raw = letter("nadie@example.com", "hola", files=photo(17 * MB))
     with ThreadPoolExecutor(12) as pool:
         assert len(list(pool.map(site.send, [raw] * 12))) == 12
     site.answer(site.send(site.letter("Lobos", SOLAR)))
+    wait_until(lambda: resident_mib(site.pid) < MEMORY_CAP / 2**20 / 3, what="free memory")
 
 
 def test_the_121st_mail_in_an_hour_is_refused_and_forged_ones_do_not_count(site):

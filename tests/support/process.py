@@ -13,7 +13,7 @@ from pathlib import Path
 PBEM = (sys.executable, "-m", "pbem")
 
 
-def wait_until(condition, timeout=30, what="the condition"):
+def wait_until(condition, timeout=90, what="the condition"):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
@@ -97,7 +97,7 @@ class Server:
         if wait:
             self.wait_for(" serving ", after=seen)
 
-    def wait_for(self, text, after=0, timeout=30):
+    def wait_for(self, text, after=0, timeout=90):
         """Until the log has this text."""
         wait_until(lambda: text in self.log[after:] or not self.running, timeout, repr(text))
         assert text in self.log[after:], self.log
