@@ -10,7 +10,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.games.contract import MASTER
-from pbem.mail.reading import read_body
+from pbem.mail.reading import read_typed
 from pbem.orders.commands import Help, ShowRules
 from pbem.referee.commands.understanding import read
 from pbem.referee.dispatch.post import page_for
@@ -83,7 +83,7 @@ def assert_understood(match, seat, html):
     """Follows each `Ayuda <tema>`, since that is where the rest of a guide is."""
     topics = topics_of(match.edition, match.rules)
     for line in examples(html):
-        reading = read(match, seat, read_body(line))
+        reading = read(match, seat, read_typed(line).lines)
         assert reading.understood and not (reading.unread or reading.chat), (line, reading)
         command = reading.understood[0].command
         if isinstance(command, Help | ShowRules) and command.topic:

@@ -30,14 +30,14 @@ def say(
     now: Now = None,
 ) -> None:
     """Act as a seat, and print the answer."""
-    from pbem.mail.reading import Letter, read_body
+    from pbem.mail.reading import read_typed
     from pbem.referee import console
     from pbem.referee.match import Match
 
     home = home_of(context)
     moment = clock_of(home, now)()
     typed = sys.stdin.buffer.read() if text is None else text.encode()
-    letter = Letter(lines=read_body(decode_text(typed)))
+    letter = read_typed(decode_text(typed))
     with home.database.transaction() as session:
         match = Match.load(session, home.house, name, moment)
         answer = console.say(match, console.seat_named(match, seat), letter)

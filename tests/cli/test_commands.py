@@ -216,6 +216,13 @@ def test_say_takes_orders_written_as_a_list(pbem, astartes):
     assert astartes.plan("Lobos") == ["Explorar Solar", "Producción Dinero"]
 
 
+def test_say_asks_about_an_order_under_a_signature(pbem, astartes):
+    pbem("say", "cruzada", "--as=Lobos", "Explorar Solar\n-- \nProducción Dinero", *NOW)
+    assert astartes.plan("Lobos") == ["Explorar Solar"]
+    pbem("say", "cruzada", "--as=Lobos", "sí", *NOW)
+    assert astartes.plan("Lobos") == ["Explorar Solar", "Producción Dinero"]
+
+
 def test_a_chronicle_can_be_read_by_a_web_server(pbem, tmp_path):
     Pbem(pbem.home).run("chronicle", "cruzada", "--out", site := tmp_path / "site")
     assert site.stat().st_mode & 0o777 == 0o755

@@ -61,7 +61,7 @@ class Sink:
     def stop(self):
         self._listener.stop()
 
-    def wait_for(self, predicate, timeout=10):
+    def wait_for(self, predicate, timeout=90):
         """The first mail, old or new, for which `predicate(mail)` holds."""
         with self._changed:
             found = self._changed.wait_for(

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from sqlmodel import select
 
-from pbem.mail.reading import Letter, read_body
+from pbem.mail.reading import read_typed
 from pbem.referee import console
 from pbem.referee.match import Match
 from pbem.referee.opening import NewMatch, open_match
@@ -136,7 +136,7 @@ class Club:
     def say(self, seat, text):
         self.now += timedelta(seconds=1)
         with self.home.database.transaction() as session:
-            console.say(self.load(session), seat, Letter(lines=read_body(text)))
+            console.say(self.load(session), seat, read_typed(text))
         return self.collect()
 
     def tick(self, when=None, **later):

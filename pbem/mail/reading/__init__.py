@@ -2,7 +2,7 @@
 
 from pbem.mail.reading.insertions import insertions
 from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line, ReadLimits
-from pbem.mail.reading.reader import read_body, read_file, read_letter, read_typed
+from pbem.mail.reading.reader import read_file, read_letter, read_typed
 
 __all__ = [
     "Attachment",
@@ -11,7 +11,6 @@ __all__ = [
     "Line",
     "ReadLimits",
     "insertions",
-    "read_body",
     "read_file",
     "read_letter",
     "read_typed",

@@ -11,7 +11,7 @@ from pbem.mail.reading.automatic import is_permanent, kind_of, returned_id
 from pbem.mail.reading.body import with_body
 from pbem.mail.reading.characters import decode
 from pbem.mail.reading.headers import Headers, message_ids, words
-from pbem.mail.reading.letter import Letter, Line, ReadLimits
+from pbem.mail.reading.letter import Letter, ReadLimits
 from pbem.mail.reading.markup import html_page
 from pbem.mail.reading.mime import LimitExceeded, parse_tree, split_mail
 from pbem.mail.reading.new_text import new_text
@@ -64,11 +64,6 @@ def read_file(path: Path) -> Letter:
 def read_typed(text: str) -> Letter:
     """A letter with this plain body and no headers."""
     return new_text(plain_page(text)).put_in(Letter())
-
-
-def read_body(text: str) -> tuple[Line, ...]:
-    """The new text of a plain body."""
-    return read_typed(text).lines
 
 
 def _from_headers(headers: Headers, trusted_host: str) -> Letter:

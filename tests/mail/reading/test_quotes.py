@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from pbem.mail.reading import read_body
+from pbem.mail.reading import read_typed
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
 from tests.mail.reading.mails import ATTRIBUTION, HEADER_BLOCK, part, read, text_of
 
@@ -170,17 +170,21 @@ def test_quoted_says_whether_a_quote_was_cut():
 
 def test_lines_that_the_client_broke_are_flagged():
     text = "Ofrezco a Cuervos la localización de Remanso y el planeta Nueva Defensa por 3$"
-    lines = read_body(textwrap.fill(text, 72) + "\nListo")
+    lines = read_typed(textwrap.fill(text, 72) + "\nListo").lines
     assert [line.wrapped for line in lines] == [True, False, False]
 
 
 def test_no_line_is_flagged_when_the_client_does_not_wrap():
-    lines = read_body(f"{FULL[2:]}\nInvasión (4) Aurora\n{FULL[2:]} {FULL[2:]}")
+    lines = read_typed(f"{FULL[2:]}\nInvasión (4) Aurora\n{FULL[2:]} {FULL[2:]}").lines
     assert not any(line.wrapped for line in lines)
 
 
 def test_blank_lines_become_one_paragraph_break():
-    assert [line.text for line in read_body("\n \nUno\r\n\r\n\r\n Dos \n\n")] == ["Uno", "", "Dos"]
+    assert [line.text for line in read_typed("\n \nUno\r\n\r\n\r\n Dos \n\n").lines] == [
+        "Uno",
+        "",
+        "Dos",
+    ]
 
 
 @pytest.mark.parametrize(
