@@ -125,7 +125,7 @@ class Vocabulary:
         self.phrases = Trie()
         # Each word of a phrase, as it is properly written.
         self._written: dict[str, str] = {}
-        self._verb_forms: dict[str, list[Spelling]] = {}
+        self._verb_forms: dict[str, tuple[Spelling, ...]] = {}
         # The words that some phrase has as they stand, accents and all.
         self._listed: set[str] = set()
         self._verbs: set[str] = set()
@@ -197,7 +197,7 @@ class Vocabulary:
         if lower != key and (forms := self._verb_forms.get(lower)):
             # Its accent tells it from another tense, and from a noun.
             hidden = min(forms).fit and lower not in self._listed
-            return forms if hidden else [Spelling(key), *forms]
+            return [*forms] if hidden else [Spelling(key), *forms]
         short = [Spelling(self._short[key])] if key in self._short else []
         return [Spelling(key), *self._verb_forms.get(key, ()), *short]
 
@@ -242,10 +242,16 @@ class Vocabulary:
         return lemma
 
     def _learn(self, form: str, spelling: Spelling) -> None:
-        forms = self._verb_forms.setdefault(form, [])
+        forms = self._verb_forms.get(form, ())
         # Better moods come first, and win when a form is written the same in two.
         if all(known.key != spelling.key for known in forms):
-            forms.append(spelling)
+            self._verb_forms[form] = _shared((*forms, spelling))
+
+
+@cache
+def _shared(spellings: tuple[Spelling, ...]) -> tuple[Spelling, ...]:
+    """One copy for all the forms of a verb's mood, which saves over a megabyte."""
+    return spellings
 
 
 def _forms(infinitive: str, first_person: str) -> Iterator[tuple[str, Fit]]:

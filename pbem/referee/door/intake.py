@@ -41,12 +41,15 @@ class Case:
 
     @cached_property
     def claimed(self) -> Claim | None:
-        return identity.claim_of(self.session, self.letter)
+        # Here and below, the mail's row waits to be written once, with its fate.
+        with self.session.no_autoflush:
+            return identity.claim_of(self.session, self.letter)
 
     @cached_property
     def match(self) -> Match:
         assert self.claimed
-        return Match.load(self.session, self.house, self.claimed.match, self.now)
+        with self.session.no_autoflush:
+            return Match.load(self.session, self.house, self.claimed.match, self.now)
 
     @cached_property
     def claim(self) -> Claim:
