@@ -193,7 +193,8 @@ class Walk:
 
     def publish_again(self):
         """A turn that is taken back and published untouched has the same outcome."""
-        self.send("master", "Resuelve")
+        if any("no he aplicado" in mail.subject for mail in self.send("master", "Resuelve")):
+            return
         before = self.club.status()
         for text in ("Deshaz turno", "Confirmo", "Publica"):
             self.send("master", text)
