@@ -71,6 +71,11 @@ def _cancel_for(form: Form, _: Situation) -> Command:
     return cancel
 
 
+def _request_orders(_: Form, __: Situation) -> Command:
+    """He may only be waiting for them, and what he has seen cannot be taken back."""
+    raise Doubt(problems.Ambiguous(), guesses=[master.RevealOrders()])
+
+
 def _invite(form: Form, situation: Situation) -> Command:
     typed: str = form.get("NAME")
     name = next((seat for seat in situation.players if fold(seat) == fold(typed)), typed)
@@ -110,6 +115,7 @@ BUILDERS: dict[str, Builder] = {
     "cancel_for": _cancel_for,
     "admit_orders": lambda form, _: master.AdmitOrders(seat=form.get("PLAYER")),
     "reveal_orders": always(master.RevealOrders),
+    "request_orders": _request_orders,
     "invite": _invite,
     "substitute": _substitute,
     "expel": lambda form, _: master.Expel(seat=form.get("victim")),

@@ -73,7 +73,8 @@ class Sentence:
         rest = range(end, self.steps[-1].end)
         # A number or a name after it may be what the order should have said.
         amends = any(
-            (edge.type == "NUMBER" and edge.fit is Fit.EXACT) or line.is_proper_name(edge)
+            (edge.type in ("NUMBER", "REGRET") and edge.fit is Fit.EXACT)
+            or line.is_proper_name(edge)
             for at in rest
             for edge in line.edges[at]
         )
@@ -115,14 +116,26 @@ class Sentence:
     def hedges_over(self, piece: Piece) -> list[Edge]:
         """The hedges between a piece and the comma, "then" or piece before it."""
         found: list[Edge] = []
+        hedged = {gap.end for gap in self.gaps if gap.type in HEDGES}
         for step in reversed(self.steps[: self.steps.index(piece)]):
-            if isinstance(step, Piece) and step.fit is not Fit.TALK:
+            if isinstance(step, Piece):
+                if step.fit is not Fit.TALK:
+                    break
+            elif step.type in ("COMMA", "BAR") or (
+                step.type == "THEN" and step.start not in hedged
+            ):
                 break
-            if isinstance(step, Edge) and step.type in ("COMMA", "BAR", "THEN"):
-                break
-            if isinstance(step, Edge) and (step.type in HEDGES or step.type == "COMMENT"):
+            elif step.type in HEDGES or (step.type == "COMMENT" and self._comments(step, piece)):
                 found.append(step)
         return found
+
+    def _comments(self, comment: Edge, piece: Piece) -> bool:
+        """Whether a comment is about a piece, and not the reason for it: "me sobra 1$: defensa"."""
+        types = self.line.types
+        if any("COLON" in types[at] for at in range(comment.end, piece.end)):
+            return False
+        counts = piece.start == comment.end and piece.edges[0].type == "NUMBER"
+        return counts or "LACKING" not in types[comment.start]
 
     def is_conditional(self, piece: Piece) -> bool:
         """Whether a condition bears on a piece that the words before it do not make mere talk."""

@@ -124,6 +124,8 @@ def read_in_setup(text, game):
     ("game", "typed", "given", "offered"),
     [
         ("astartes", "quiero ser los Lobos Grises", ["Legión: Lobos Grises"], []),
+        ("astartes", "voy a ser la Pesadilla", [], ["Legión: Pesadilla"]),
+        ("astartes", "llamarnos por Skype", [], ["Legión: por Skype"]),
         ("astartes", "quiero ser los lobos grises", [], ["Legión: lobos grises"]),
         ("astartes", "somos los lobos grises", [], ["Legión: lobos grises"]),
         ("astartes", "me pido los Ultramarines", [], ["Legión: Ultramarines"]),

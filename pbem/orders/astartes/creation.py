@@ -39,12 +39,12 @@ def _wished_legion(form: Form, situation: Situation) -> Command:
     """The same words may be small talk: "quiero ser el primero", "llevo las cervezas"."""
     player = situation.view.players.get(situation.writer)
     order = orders.NameLegion(name=form.get("NAME"))
-    plural = form.has("THE") or form.has("THE_PLURAL")
+    article = any(map(form.has, ("THE", "THE_PLURAL", "THE_FEMININE")))
     if situation.view.phase != "setup" or player is None:
         raise Misfit
-    if order.name.islower() and (player.legion or not plural):
+    if order.name.islower() and (player.legion or not article):
         raise Misfit
-    if form.has("BE") and plural and not order.name.islower() and not player.legion:
+    if form.has("BE") and form.has("THE_PLURAL") and order.name[0].isupper() and not player.legion:
         return order
     raise Doubt(problems.Ambiguous(), guesses=[order])
 
