@@ -89,12 +89,29 @@ def test_a_yes_and_another_order_are_both_given(at):
     assert club.plan("Lobos") == ["Explorar Solar", "Explorar Ultima"]
 
 
-def test_the_masters_yes_that_repeats_the_guess_gives_it_once(at):
+@pytest.mark.parametrize("other", ["1 Capítulo", "la localización de Fenrak"])
+def test_a_yes_and_a_gift_of_something_else_are_both_given(at, other):
+    club = at("crusade")
+    club.write("Lobos", "doy 2$ a toros?")
+    receipt = club.write("Lobos", f"sí, y doy a toros {other}")
+    assert f"- Doy a Toros 2$ - Doy a Toros {other}" in receipt.text
+
+
+def test_a_yes_that_repeats_the_guess_without_a_detail_is_asked_about(at):
+    club = at("crusade")
+    club.write("Lobos", "Defensa Fenrak\nexploro solar +1?")
+    receipt = club.write("Lobos", "sí, exploro solar")
+    assert club.plan("Lobos") == ["Defensa Fenrak"]
+    assert {"Añade Explorar Solar +1", "Añade Explorar Solar"} <= set(offered(receipt))
+
+
+@pytest.mark.parametrize("days", [2, 3])
+def test_the_masters_yes_that_repeats_the_guess_gives_it_once(at, days):
     club = at("crusade")
     before = club.deadline
     club.write("master", "prórroga 2 días?")
-    club.write("master", "sí, prórroga 2 días")
-    assert (club.deadline - before).days == 2
+    club.write("master", f"sí, prórroga {days} días")
+    assert (club.deadline - before).days == days
 
 
 @pytest.mark.parametrize("reply", ["si, perdí", "sí, perdí por decisiva", "confirmo, perdí"])

@@ -1,14 +1,16 @@
 """A yes that goes on to spell out what it agrees to gives that command once, as written."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 
 from pbem.games import values
-from pbem.games.contract import Command, Order
+from pbem.games.contract import Command, Order, Override
 from pbem.orders.commands import Confirm, No, Yes
-from pbem.orders.problems import UnclearReport
+from pbem.orders.master import Extend
+from pbem.orders.problems import Ambiguous, UnclearReport
 from pbem.orders.prose import with_prose
 from pbem.orders.reading import Reading, Understood, Unread
-from pbem.orders.variants import names_in
 
 
 def word_of(reading: Reading) -> Command | None:
@@ -26,10 +28,17 @@ def without_echoes(asked: list[Command], reading: Reading) -> tuple[list[int], R
             understood.append(with_prose(item, line.prose))
         else:
             unread.append(line)
-    for item in understood:
+    for item in tuple(understood):
         echoed = [place for place, each in left.items() if _restates(item.command, each)]
-        if echoed and not item.adds:
-            del left[min(echoed, key=lambda place: left[place] != item.command)]
+        if not echoed or item.adds:
+            continue
+        meant = left.pop(min(echoed, key=lambda place: left[place] != item.command))
+        if _abridges(item.command, meant):
+            understood.remove(item)
+            both = (meant, item.command)
+            unread.append(
+                Unread(rows=item.rows, typed=item.typed, problem=Ambiguous(), guesses=both)
+            )
     if len(left) == len(asked):
         return list(left), reading
     # The yes would have kept the writer's list, so what stands in for it does too.
@@ -38,10 +47,38 @@ def without_echoes(asked: list[Command], reading: Reading) -> tuple[list[int], R
 
 
 def _restates(written: Command, asked: Command) -> bool:
-    """An order with the same names is the same order, even if it corrects an amount."""
-    if isinstance(asked, Order) and type(written) is type(asked):
-        return names_in(written) <= names_in(asked) or names_in(written) >= names_in(asked)
-    return written == asked
+    """It may correct an amount, and add or omit details, but not put one in another's place."""
+    if type(written) is not type(asked) or not isinstance(asked, Order | Override | Extend):
+        return written == asked
+    if isinstance(asked, Order) and asked.takes_prose:
+        # There is only one result to report, however it is told.
+        return True
+    ours, theirs = _details(written), _details(asked)
+    return ours <= theirs or ours >= theirs
+
+
+def _abridges(written: Command, asked: Command) -> bool:
+    """What it omits may be withdrawn or taken for said. A result is the same without its score."""
+    reports = isinstance(asked, Order) and asked.takes_prose
+    return not reports and _details(written) < _details(asked)
+
+
+def _details(command: Command) -> set[tuple[object, ...]]:
+    """Each thing that a command says, with its field. Of an amount, only its sign."""
+    return set(_leaves(command.model_dump(exclude_defaults=True), ()))
+
+
+def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[object, ...]]:
+    if isinstance(value, dict):
+        for field, each in value.items():
+            yield from _leaves(each, (*path, field))
+    elif isinstance(value, tuple):
+        for each in value:
+            yield from _leaves(each, path)
+    elif isinstance(value, int) and path[-1] != "number":
+        yield (*path, value < 0)
+    else:
+        yield path if isinstance(value, timedelta) else (*path, value)
 
 
 def _completes(asked: Command, line: Unread) -> bool:
