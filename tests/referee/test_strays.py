@@ -1,12 +1,16 @@
 """An order typed where text is cut is asked about. A signature or a quote never is."""
 
+import re
+from html import escape
+
 import pytest
 
-from pbem.mail.reading import read_letter
+from pbem.mail.reading import insertions, read_letter
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
+from pbem.mail.reading.markup import html_page
 from pbem.referee import console
-from tests.support.clients import CLIENTS, as_html, reply
-from tests.support.table import SERVER, address_of, letter, only, reply_to
+from tests.support.clients import CLIENTS, as_html, reply, server_mail
+from tests.support.table import LEGIONS, SERVER, Club, address_of, letter, only, reply_to
 
 NEW = "Guarnición (3) Fenrak"
 # The report itself offers this one.
@@ -163,6 +167,36 @@ def test_an_untouched_or_trimmed_quote_raises_no_question(first_turn, client):
     ]:
         raw = answer(mail, "Listo", edit, client=client, **options)
         assert heard(first_turn, raw) == (["Listo"], [])
+
+
+@pytest.mark.parametrize("layout", [r"\2 [\1]", r"\2 (\1)", r"[\2](\1)", r"\2<\1>"])
+def test_a_quote_that_spells_out_its_links_raises_no_question(first_turn, layout):
+    mail = first_turn.last("Lobos")
+    spelt = re.sub(r'(?s)<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>', escape(layout), mail.html)
+    text = html_page(spelt, whole=True).text
+    raw = answer(mail, "Listo", lambda _: text, client="outlook_web", form="text")
+    assert heard(first_turn, raw) == (["Listo"], [])
+
+
+@pytest.mark.parametrize("mark", ["*", "**", "_"])
+def test_emphasis_around_a_numbered_line_is_no_insertion(mark):
+    original = read_letter(letter(SERVER, "Elige:\n5. Exploradores. Despliegas el último."))
+    text, _ = server_mail(f"Elige:\n{mark}5. Exploradores.{mark} Despliegas el último.")
+    raw = reply(text, "", "Listo", client="outlook_web", form="text")
+    assert not [row for row in insertions(read_letter(raw), original) if "Exploradores" in row]
+
+
+def test_a_quote_is_compared_on_each_database(tmp_path, database_url):
+    club = Club(tmp_path / "home", database=database_url)
+    invitation = only(club.open("astartes", LEGIONS), "Lobos")
+    club.write("Lobos", "Estado")
+    typed = "Legión: Los Grises"
+    raw = answer(
+        invitation, "", lambda text: text.replace(CLOSING_LINE, typed), client="yahoo", form="text"
+    )
+    receipt = only(club.deliver(raw), "Lobos")
+    club.home.database.close()
+    assert f"No he aplicado «{typed}»" in receipt.text
 
 
 def test_an_ordinary_signature_raises_no_question(first_turn):

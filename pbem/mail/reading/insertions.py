@@ -9,9 +9,9 @@ from pbem.mail.reading.introductions import introduces
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.markers import OPENING
 
-# What clients add when they turn HTML into text: prefixes, list markers and links' addresses.
-_ORNAMENT = re.compile(r"[\s>]*+(?:(?:\d{1,3}\\?[.)]|[-*•·o]) )?")
-_LINK = re.compile(r"<(?:mailto|https?):[^<>]*+>")
+# What clients add when they turn HTML into text: prefixes, emphasis, list markers and links.
+_ORNAMENT = re.compile(r"[\s>*_#]*+(?:(?:\d{1,3}\\?[.)]|[-•·o]) )?")
+_LINK = re.compile(r"[<(\[](?:mailto|https?):[^\s<>]*+>?")
 # Accents are left out, since a client may have mangled them.
 _IGNORED = re.compile(r"[^a-z0-9\s]++")
 _MOST_ROWS = 3000
