@@ -19,6 +19,8 @@ def test_an_unknown_game_is_refused_before_anything_is_written(tmp_path, capsys)
 @pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
 def test_a_demo_that_is_stopped_leaves_nothing_running(tmp_path, how):
+    # A shell's background job ignores Ctrl-C, and the demo would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     out = tmp_path / "out"
     streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     arguments = ("demo", "astartes", "--imap", "--out", out)
