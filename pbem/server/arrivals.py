@@ -17,8 +17,8 @@ from pbem.mail.receiver import Receiver
 from pbem.server.config import Imap, Listen
 from pbem.server.home import BEGAN, Clock, Home
 from pbem.server.watch import Watch
-from pbem.store import marks
-from pbem.store.tables import CursorRow, InboxRow
+from pbem.store import inbox, marks
+from pbem.store.tables import CursorRow
 
 # The mark of the last whole pass over the mailbox.
 POLLED = "polled"
@@ -31,7 +31,7 @@ def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -
     if oversize:
         raw = raw[: 64 * 1024].replace(b"\r\n", b"\n").partition(b"\n\n")[0] + b"\n\n"
     with home.database.transaction() as session:
-        session.add(InboxRow(raw=raw, arrived=now, oversize=oversize, direct=direct))
+        inbox.add(session, raw, now, oversize=oversize, direct=direct)
 
 
 @contextmanager
@@ -134,7 +134,7 @@ class Account:
         # A mailbox whose clock runs ahead of ours must not make an order late.
         arrived = min(arrival.arrived, self.clock())
         with self.home.database.transaction() as session:
-            session.add(InboxRow(raw=arrival.raw, arrived=arrived, oversize=arrival.oversize))
+            inbox.add(session, arrival.raw, arrived, oversize=arrival.oversize)
             session.merge(
                 CursorRow(
                     account=self.name,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from functools import partial
+from time import monotonic
 from typing import Literal
 
 from pbem.mail.errors import MailError
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 Step = Literal["opening", "polling", "storing", "refereeing", "sending", "backup"]
 
 _STORAGE = "storage"
+_CLEAR_SECONDS = 1.0
 
 
 class Watch:
@@ -31,6 +33,7 @@ class Watch:
         self._home = home
         self._clock = clock
         self._faults = Faults(home.path)
+        self._clear_until: dict[Step, float] = {}
 
     @contextmanager
     def over(self, step: Step) -> Iterator[None]:
@@ -45,11 +48,16 @@ class Watch:
         self.passed(step)
 
     def passed(self, step: Step) -> None:
+        # Only another process can have noted a fault since, and looking lists the whole home.
+        if monotonic() < self._clear_until.get(step, 0):
+            return
+        self._clear_until[step] = monotonic() + _CLEAR_SECONDS
         if self._faults.clear(step):
             log.info("%s works again", step)
 
     def failed(self, step: Step, error: Exception) -> None:
         """It never raises."""
+        self._clear_until.pop(step, None)
         detail, now = describe(error), self._clock()
         log.warning("%s failed: %s", step, detail)
         fault = self._faults.note(step, _cause_of(step, error), detail, now)

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import bindparam, func
+from sqlalchemy import bindparam, func, insert
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
 from pbem.store.tables import Fate, InboxRow
 
+_ADD = insert(InboxRow)
 _NEXT = (
     select(InboxRow)
     .where(InboxRow.fate == Fate.QUEUED)
@@ -18,6 +19,13 @@ _NEXT = (
 _COPY = select(InboxRow.id).where(
     InboxRow.fingerprint == bindparam("fingerprint"), InboxRow.id != bindparam("id")
 )
+
+
+def add(
+    session: Session, raw: bytes, arrived: datetime, *, oversize: bool, direct: bool = False
+) -> None:
+    values = {"raw": raw, "arrived": arrived, "oversize": oversize, "direct": direct}
+    session.connection().execute(_ADD, values)
 
 
 def next_queued(session: Session) -> InboxRow | None:

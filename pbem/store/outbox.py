@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, func, update
-from sqlalchemy.orm import defer
+from sqlalchemy import bindparam, exists, func, update
+from sqlalchemy.orm import aliased, defer
 from sqlmodel import Session, col, or_, select
 
 from pbem.store.tables import Delivery, OutboxRow
@@ -28,6 +28,15 @@ _NEXT = (
     .limit(1)
 )
 _NEXT_ESSENTIAL = _NEXT.where(col(OutboxRow.essential))
+_SENT = aliased(OutboxRow)
+_GIVEN_UP = (
+    select(OutboxRow.recipient, OutboxRow.note)
+    .where(
+        OutboxRow.delivery == Delivery.FAILED,
+        ~exists().where(col(_SENT.delivery) == Delivery.SENT, col(_SENT.due) >= OutboxRow.due),
+    )
+    .order_by(col(OutboxRow.due), col(OutboxRow.id))
+)
 _UPDATE = update(OutboxRow).where(col(OutboxRow.id) == bindparam("number"))
 
 
@@ -64,8 +73,4 @@ def listed(session: Session, delivery: Delivery) -> Sequence[OutboxRow]:
 
 def given_up_since_last_sent(session: Session) -> Sequence[tuple[str, str]]:
     """The recipient and the reason of each mail given up since one last went, oldest first."""
-    sent = select(func.max(OutboxRow.due)).where(OutboxRow.delivery == Delivery.SENT)
-    query = select(OutboxRow.recipient, OutboxRow.note).where(OutboxRow.delivery == Delivery.FAILED)
-    if last := session.exec(sent).one():
-        query = query.where(col(OutboxRow.due) > last)
-    return session.exec(query.order_by(col(OutboxRow.due), col(OutboxRow.id))).all()
+    return session.exec(_GIVEN_UP).all()
