@@ -146,7 +146,10 @@ def _table(node: LexborNode, width: int) -> list[str]:
 
 
 def _row(texts: list[str], widths: list[int], right: list[bool]) -> list[str]:
-    cells = [_wrap(text, width) for text, width in zip(texts, widths, strict=False)]
+    cells = [
+        [text] if 0 < len(text) <= width else _wrap(text, width)
+        for text, width in zip(texts, widths, strict=False)
+    ]
     lines = []
     for depth in range(max(map(len, cells), default=0)):
         parts = (cell[depth] if depth < len(cell) else "" for cell in cells)

@@ -1,7 +1,6 @@
 """Makes a mail's HTML part: the game's look, inlined, since mail programs drop style sheets."""
 
 import re
-from binascii import b2a_qp
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,6 +17,7 @@ CLIPPING_BYTES = 98_000
 
 _COMMENTS = re.compile(r"/\*.*?\*/", re.DOTALL)
 _SLACK = re.compile(r"\s*([{};,])\s*|(:)\s+")
+_UNESCAPED = bytes(range(32, 127)).replace(b"=", b"")
 _CUT = 'id="cut"'
 
 
@@ -78,10 +78,12 @@ def is_cut(html: str) -> bool:
 
 
 def _fits(html: str) -> bool:
-    if len(html) < CLIPPING_BYTES // 13:  # Not even if every character is an emoji.
-        return True
-    sent = b2a_qp(html.encode("utf-8", "replace"))
-    return len(sent) + sent.count(b"\n") <= CLIPPING_BYTES
+    """By an upper bound on its size in quoted-printable, which is far quicker than encoding it."""
+    data = html.encode("utf-8", "replace")
+    # Two more for each escape. A line's end may take one too, for a space before it.
+    size = len(data) + 2 * len(data.translate(None, _UNESCAPED)) + data.count(b"\n")
+    # A soft break takes three, after 73 at the least.
+    return size + 3 * size // 73 <= CLIPPING_BYTES
 
 
 def _beginning(body: Markup, length: int) -> Markup:
