@@ -91,6 +91,10 @@ class No(Command):
     pass
 
 
+# What answers a mail's question.
+YesOrNo = Yes | Confirm | No
+
+
 class Story(Command):
     title: str = ""
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from pbem.games.contract import MASTER, Query
-from pbem.orders.commands import Confirm, No, Yes
+from pbem.orders.commands import No, YesOrNo
 from pbem.orders.reading import Reading, Understood
 from pbem.referee.commands import replies, seats, submissions, telling
 from pbem.referee.commands.answer import Answer, Submission
@@ -50,8 +50,8 @@ def consider(match: Match, mail: Submission) -> list[tuple[Submission, Answer]]:
     items = _set_prose_apart(match, mail, reading, answer)
     answer.unread += stray_orders(match, mail, reading.understood)
     earlier: list[tuple[Submission, Answer]] = []
-    words = [item for item in items if isinstance(item.command, Yes | Confirm | No)]
-    items = [item for item in items if not isinstance(item.command, Yes | Confirm | No)]
+    words = [item for item in items if isinstance(item.command, YesOrNo)]
+    items = [item for item in items if not isinstance(item.command, YesOrNo)]
     question = mail.ticket.question
     if words and isinstance(question, DidYouWrite):
         earlier = _settle_held(match, mail, question, words[0], answer)
@@ -108,7 +108,7 @@ def _set_prose_apart(
         answer.remarks.append(FilesIgnored([each.filename for each in mail.attachments]))
     inside = [item for item in items if item.rows and item.rows[0] in narrative]
     for item in inside:
-        if not isinstance(item.command, Query | Yes | No | Confirm) and not telling.tells(item):
+        if not isinstance(item.command, Query | YesOrNo) and not telling.tells(item):
             answer.refuse(item, InsideProse(instead=(item.command,)))
     return [item for item in items if item not in inside or telling.tells(item)]
 

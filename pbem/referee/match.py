@@ -13,7 +13,7 @@ from sqlmodel import Session
 from pbem import __version__
 from pbem.games.contract import Context, Event, Order, Refusal, Rules, Seat, Stage, Step
 from pbem.games.dice import CommittedDice, Label
-from pbem.games.moves import Move, Reopen, Restore, play
+from pbem.games.moves import Give, Move, Reopen, Restore, play
 from pbem.referee.documents.journal import FORMAT, Entry, digest_of, extend_trails
 from pbem.referee.documents.table import Chair, Table
 from pbem.referee.house import House
@@ -167,6 +167,11 @@ class Match:
             self._advance(step, goes_back=isinstance(move, Restore | Reopen))
             self.unsaved.news += step.events
         return step.events
+
+    def refusal_of(self, seat: Seat, order: Order) -> Refusal | None:
+        """Why the game would not take an order now. Nothing changes."""
+        step = play(self.game, self.state, Give(seat=seat, order=order), self.context(self.dice()))
+        return step if isinstance(step, Refusal) else None
 
     def tell(self, event: Event) -> None:
         self.unsaved.news.append(event)

@@ -1,6 +1,7 @@
 """Queries on the mail that goes out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, exists, func, update
@@ -56,6 +57,15 @@ def overtaken(session: Session, mail: OutboxRow) -> bool:
         col(OutboxRow.id) > mail.id, OutboxRow.delivery == Delivery.SENT
     )
     return session.exec(later.limit(1)).first() is not None
+
+
+@contextmanager
+def latest_to(session: Session, match: str, seat: str, most: int) -> Iterator[Iterator[bytes]]:
+    """A seat's mails, newest first and one at a time, since any may be large."""
+    query = select(OutboxRow.raw).where(OutboxRow.match == match, OutboxRow.seat == seat)
+    latest = query.order_by(col(OutboxRow.id).desc()).limit(most)
+    with closing(session.exec(latest.execution_options(yield_per=1))) as rows:
+        yield iter(rows)
 
 
 def sent_today(session: Session, now: datetime) -> int:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pbem.games.contract import Command, Event, Order, Query, Refusal, Seat
 from pbem.mail.reading import Attachment, Letter, Line
-from pbem.orders.commands import Confirm, Message, No, Story, Yes
+from pbem.orders.commands import Message, Story, YesOrNo
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
 from pbem.referee.documents.tickets import Question, Ticket
@@ -53,7 +53,7 @@ class Outcome:
 
     @property
     def is_reply(self) -> bool:
-        return isinstance(self.command, Yes | No | Confirm)
+        return isinstance(self.command, YesOrNo)
 
     @property
     def is_tale(self) -> bool:

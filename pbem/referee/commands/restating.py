@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from pbem.games import values
 from pbem.games.contract import Command, Order, Override
-from pbem.orders.commands import Confirm, No, Yes
+from pbem.orders.commands import YesOrNo
 from pbem.orders.master import Extend
 from pbem.orders.problems import Ambiguous, UnclearReport
 from pbem.orders.prose import with_prose
@@ -16,7 +16,7 @@ from pbem.orders.reading import Reading, Understood, Unread
 def word_of(reading: Reading) -> Command | None:
     """The yes or no that answers the question."""
     commands = (item.command for item in reading.understood)
-    return next((each for each in commands if isinstance(each, Yes | Confirm | No)), None)
+    return next((each for each in commands if isinstance(each, YesOrNo)), None)
 
 
 def without_echoes(asked: list[Command], reading: Reading) -> tuple[list[int], Reading]:

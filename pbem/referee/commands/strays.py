@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from sqlmodel import col, select
-
-from pbem.games.contract import MASTER, Command, Order, Override, Refusal, Seat
-from pbem.games.moves import Give, play
+from pbem.games.contract import MASTER, Command, Order, Override, Seat
 from pbem.mail.reading import Attachment, Letter, insertions, read_letter
 from pbem.mail.reading.mime import split_mail
 from pbem.orders import problems
@@ -18,7 +15,7 @@ from pbem.referee.commands.ordering import TurnCommand
 from pbem.referee.commands.understanding import read_stored
 from pbem.referee.documents.tickets import KEY
 from pbem.referee.match import Match
-from pbem.store.tables import OutboxRow
+from pbem.store import outbox
 
 Place = Literal["signature", "bullet", "quote"]
 
@@ -58,13 +55,8 @@ def _answered(match: Match, seat: Seat, letter: Letter) -> Letter | None:
     """The mail of ours that it replies to, if it is still kept."""
     if not letter.parents or not KEY.search(parent := letter.parents[0]):
         return None
-    sent = select(OutboxRow.raw).where(OutboxRow.match == match.name, OutboxRow.seat == seat)
-    latest = sent.order_by(col(OutboxRow.id).desc()).limit(_MOST_MAILS_BACK)
-    rows = match.session.exec(latest.execution_options(yield_per=1))
-    try:
-        raw = next((raw for raw in rows if parent in split_mail(raw)[0].first("message-id")), None)
-    finally:
-        rows.close()
+    with outbox.latest_to(match.session, match.name, seat, _MOST_MAILS_BACK) as sent:
+        raw = next((raw for raw in sent if parent in split_mail(raw)[0].first("message-id")), None)
     return read_letter(raw) if raw else None
 
 
@@ -94,5 +86,4 @@ def _describes_him(match: Match, seat: Seat, item: Understood) -> bool:
     """A signature may repeat a line of his set-up, as `Label: value`, when it orders nothing."""
     if ":" not in item.typed or not isinstance(item.command, Order) or item.command.listed:
         return False
-    move = Give(seat=seat, order=item.command)
-    return isinstance(play(match.game, match.state, move, match.context(match.dice())), Refusal)
+    return match.refusal_of(seat, item.command) is not None

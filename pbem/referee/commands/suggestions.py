@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import islice
 
 from pbem.games.contract import Command, Order, Refusal, Seat
-from pbem.games.moves import Give, play
 from pbem.orders.reading import Unread
 from pbem.referee.commands.understanding import situation_of
 from pbem.referee.match import Match
@@ -54,8 +53,5 @@ class _Trials:
     def _refusal(self, order: Command) -> Refusal | None:
         assert isinstance(order, Order)
         if order not in self._refusals:
-            match = self._match
-            move = Give(seat=self._seat, order=order)
-            step = play(match.game, match.state, move, match.context(match.dice()))
-            self._refusals[order] = step if isinstance(step, Refusal) else None
+            self._refusals[order] = self._match.refusal_of(self._seat, order)
         return self._refusals[order]

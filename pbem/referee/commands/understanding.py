@@ -7,7 +7,7 @@ from dataclasses import replace
 from pbem.games.contract import Command, Order, Query, Seat
 from pbem.games.values import replace as changed
 from pbem.mail.reading import Line
-from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
+from pbem.orders.commands import Confirm, Message, Prose, ProseLine, Story, Yes, YesOrNo
 from pbem.orders.master import Announce
 from pbem.orders.reading import Reading, Situation, Understood
 from pbem.orders.words import fold
@@ -87,7 +87,7 @@ def _holds_secrets(reading: Reading) -> bool:
 
 
 def _changes_something(command: Command) -> bool:
-    return not isinstance(command, Query | Yes | No | Confirm)
+    return not isinstance(command, Query | YesOrNo)
 
 
 def only_answers(reading: Reading) -> bool:
