@@ -8,18 +8,11 @@ from urllib.parse import unquote
 import pytest
 
 from tests.games.thule.campaign import MADRID, SEATS
+from tests.support.stages import PLAYERS, STORY, run_until
 from tests.support.table import Club, letter, only, to
 
-PLAYERS = ("Enanos", "Caos", "Silvanos", "Lagartos")
 # 24:00 on New Year's Eve, in Madrid.
 CHIMES = datetime(2026, 12, 31, 23, tzinfo=UTC)
-STORY = "Historia\nLos exploradores volvieron al alba."
-
-
-def run_until(club, phase, turn=1):
-    while (club.status()["turn"], club.status()["phase"]) != (turn, phase):
-        club.pass_deadline()
-    return club
 
 
 def confirmed(club, text):
@@ -33,25 +26,6 @@ def offered(mail):
 
 def player(club, seat):
     return club.status()["players"][seat]
-
-
-@pytest.fixture(scope="module")
-def stages(tmp_path_factory):
-    club = Club(tmp_path_factory.mktemp("thule"), now=datetime(2026, 12, 1, 10, tzinfo=UTC))
-    club.open("thule", PLAYERS)
-    for seat in PLAYERS:
-        club.write(seat, f"Ejército: {seat}\n{STORY}")
-    found = {"landed": club.copy(tmp_path_factory.mktemp("landed") / "home")}
-    for seat in PLAYERS:
-        club.write(seat, STORY)
-    for phase in ("events", "battles", "conquest"):
-        found[phase] = run_until(club, phase).copy(tmp_path_factory.mktemp(phase) / "home")
-    return found
-
-
-@pytest.fixture
-def at(stages, tmp_path):
-    return lambda stage: stages[stage].copy(tmp_path / stage)
 
 
 def test_a_story_counts_to_the_second_and_a_late_one_is_the_masters_call(at):

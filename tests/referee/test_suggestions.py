@@ -1,31 +1,11 @@
 """The lines that a receipt offers work, and a yes that spells one out gives it once."""
 
 import re
-from datetime import UTC, datetime
 
 import pytest
 
-from tests.referee.test_campaign import PLAYERS, STORY, offered, run_until
-from tests.support.table import Club, crusade, only
-
-
-@pytest.fixture(scope="module")
-def stages(tmp_path_factory):
-    club = Club(tmp_path_factory.mktemp("thule"), now=datetime(2026, 12, 1, 10, tzinfo=UTC))
-    club.open("thule", PLAYERS)
-    for seat in PLAYERS:
-        club.say(seat, f"Ejército: {seat}\n{STORY}")
-    for seat in PLAYERS:
-        club.say(seat, STORY)
-    found = {"crusade": crusade(Club(tmp_path_factory.mktemp("crusade")))}
-    for phase in ("battles", "conquest"):
-        found[phase] = run_until(club, phase).copy(tmp_path_factory.mktemp(phase) / "home")
-    return found
-
-
-@pytest.fixture
-def at(stages, tmp_path):
-    return lambda stage: stages[stage].copy(tmp_path / stage)
+from tests.referee.test_campaign import offered
+from tests.support.table import only
 
 
 @pytest.mark.parametrize(
