@@ -17,60 +17,60 @@ def _of_the_game(data: object, info: ValidationInfo) -> object:
     return revive(game.orders if info.field_name == "order" else game.overrides, data)
 
 
-class Start(Named):
+class Start(Named, tag="Start"):
     seats: tuple[Seat, ...]
 
 
-class Give(Named):
+class Give(Named, tag="Give"):
     seat: Seat
     order: Annotated[SerializeAsAny[Order], BeforeValidator(_of_the_game)]
 
 
-class Withdraw(Named):
+class Withdraw(Named, tag="Withdraw"):
     seat: Seat
     index: int
 
 
-class CreditStory(Named):
+class CreditStory(Named, tag="CreditStory"):
     seat: Seat
 
 
-class Settle(Named):
+class Settle(Named, tag="Settle"):
     pass
 
 
-class Close(Named):
+class Close(Named, tag="Close"):
     forced: bool
 
 
-class Reschedule(Named):
+class Reschedule(Named, tag="Reschedule"):
     deadline: datetime
     after_pause: bool = False
 
 
-class Join(Named):
+class Join(Named, tag="Join"):
     seat: Seat
 
 
-class Leave(Named):
+class Leave(Named, tag="Leave"):
     seat: Seat
 
 
-class Finish(Named):
+class Finish(Named, tag="Finish"):
     pass
 
 
-class Overrule(Named):
+class Overrule(Named, tag="Overrule"):
     override: Annotated[SerializeAsAny[Override], BeforeValidator(_of_the_game)]
 
 
-class Restore(Named):
+class Restore(Named, tag="Restore"):
     """Put a snapshot in the state's place."""
 
     state: JsonValue
 
 
-class Reopen(Named):
+class Reopen(Named, tag="Reopen"):
     """Let players order again in the state's phase, which began as `opening`."""
 
     opening: JsonValue

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -23,14 +23,26 @@ class Value(BaseModel):
 
 
 class Named(Value):
-    """A value known by its class's name, both in storage and to the macro that words it."""
+    """A value with a tag, which is stored as its `kind` and names the macro that words it.
+
+    A class that is stored must spell its tag out, as in `class Explore(Order, tag="Explore")`,
+    so that it can be renamed. Any other class may go by its own name.
+    """
 
     model_config = ConfigDict(extra="ignore")
+
+    tag: ClassVar[str]
+    tag_is_explicit: ClassVar[bool]
+
+    def __init_subclass__(cls, tag: str | None = None) -> None:
+        super().__init_subclass__()
+        cls.tag = tag or cls.__name__
+        cls.tag_is_explicit = tag is not None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def kind(self) -> str:
-        return type(self).__name__
+        return self.tag
 
 
 V = TypeVar("V", bound=Value)
@@ -52,8 +64,20 @@ def members(family: Any) -> Iterator[type[Named]]:
         yield from members(branch)
 
 
+def by_tag(family: Any) -> dict[str, type[Named]]:
+    """The members of a family that is stored. Each must have an explicit tag of its own."""
+    found: dict[str, type[Named]] = {}
+    for member in members(family):
+        if not member.tag_is_explicit:
+            raise TypeError(f'{member.__name__} is stored, so it needs tag="{member.tag}"')
+        if found.setdefault(member.tag, member) is not member:
+            other = found[member.tag].__name__
+            raise TypeError(f"{other} and {member.__name__} have the same tag, {member.tag}")
+    return found
+
+
 def _tagged_union(family: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-    choices = {member.__name__: handler.generate_schema(member) for member in members(family)}
+    choices = {tag: handler.generate_schema(member) for tag, member in by_tag(family).items()}
     return core_schema.tagged_union_schema(choices, "kind", from_attributes=True)
 
 

@@ -38,56 +38,56 @@ class Passage:
 Prose = Passage | tuple[ProseLine, ...]
 
 
-class Help(Query):
+class Help(Query, tag="Help"):
     topic: str = ""
 
 
-class ShowRules(Query):
+class ShowRules(Query, tag="ShowRules"):
     topic: str = ""
 
 
-class ShowStatus(Query):
+class ShowStatus(Query, tag="ShowStatus"):
     pass
 
 
-class ShowOrders(Query):
+class ShowOrders(Query, tag="ShowOrders"):
     pass
 
 
-class ShowMap(Query):
+class ShowMap(Query, tag="ShowMap"):
     pass
 
 
-class ShowReport(Query):
+class ShowReport(Query, tag="ShowReport"):
     turn: int | None = None
 
 
-class Ready(Command):
+class Ready(Command, tag="Ready"):
     pass
 
 
-class Wait(Command):
+class Wait(Command, tag="Wait"):
     pass
 
 
-class Cancel(Command):
+class Cancel(Command, tag="Cancel"):
     # As the receipt numbers it, from 1.
     number: int
 
 
-class CancelAll(Command):
+class CancelAll(Command, tag="CancelAll"):
     pass
 
 
-class Yes(Command):
+class Yes(Command, tag="Yes"):
     pass
 
 
-class Confirm(Command):
+class Confirm(Command, tag="Confirm"):
     """A yes that cannot be small talk, so it also answers what the game is asking."""
 
 
-class No(Command):
+class No(Command, tag="No"):
     pass
 
 
@@ -95,33 +95,33 @@ class No(Command):
 YesOrNo = Yes | Confirm | No
 
 
-class Story(Command):
+class Story(Command, tag="Story"):
     title: str = ""
 
 
-class Message(Command):
+class Message(Command, tag="Message"):
     # A player, the master, or None for everybody.
     to: Seat | None
     anonymous: bool = False
     text: str = ""
 
 
-class AskToJoin(Command):
+class AskToJoin(Command, tag="AskToJoin"):
     name: str = ""
 
 
-class Resign(Command):
+class Resign(Command, tag="Resign"):
     pass
 
 
-class Absent(Command):
+class Absent(Command, tag="Absent"):
     # The last day away, or None for a player who is back.
     until: date | None
 
 
-class NewAddress(Command):
+class NewAddress(Command, tag="NewAddress"):
     address: str
 
 
-class NewKey(Command):
+class NewKey(Command, tag="NewKey"):
     pass

@@ -39,6 +39,10 @@ def _index(root: Path, patterns: Iterable[str], prefix: str = "") -> dict[str, s
     }
 
 
+def _macro_name(fact: object) -> str:
+    return fact.tag if isinstance(fact, Named) else type(fact).__name__
+
+
 def _of_kind(facts: Iterable[Named], *kinds: str) -> list[Named]:
     """`selectattr` would do, at several times the cost, and a report sifts its events often."""
     return [each for each in facts if each.kind in kinds]
@@ -105,13 +109,13 @@ class Wording:
         return self._macro(False, name)
 
     def of(self, fact: object, suffix: str = "") -> Macro:
-        """The macro named after a fact's class."""
-        return self._macro(self._is_shared(fact), type(fact).__name__ + suffix)
+        """The macro that words a fact."""
+        return self._macro(self._is_shared(fact), _macro_name(fact) + suffix)
 
     def has(self, fact: object, suffix: str) -> bool:
         """For the macros that a fact may go without."""
         files = self.shared_files if self._is_shared(fact) else self.own_files
-        return type(fact).__name__ + suffix in files
+        return _macro_name(fact) + suffix in files
 
     def _is_shared(self, fact: object) -> bool:
         package = type(fact).__module__

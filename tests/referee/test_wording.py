@@ -14,12 +14,13 @@ MACROS = shipped_edition(shipped_games()[0]).wording.shared_files
 
 def defined_in(module, *but):
     classes = inspect.getmembers(module, inspect.isclass)
-    return {name for name, found in classes if found.__module__ == module.__name__} - set(but)
+    own = ((name, found) for name, found in classes if found.__module__ == module.__name__)
+    return {getattr(found, "tag", name) for name, found in own} - set(but)
 
 
 MAILS = defined_in(mails, "Dossier", "Oversight")
 NOTICES = defined_in(notices, "Notice")
-QUESTIONS = {kind.__name__ for kind in members(Question) if kind is not DidYouWrite}
+QUESTIONS = {kind.tag for kind in members(Question) if kind is not DidYouWrite}
 
 
 @pytest.mark.parametrize(

@@ -14,37 +14,37 @@ from pbem.games.astartes.view import Budget, Caution, Holding, PlanLine
 from pbem.games.contract import Order, Refusal, Seat
 
 
-class WillBeSkipped(Caution):
+class WillBeSkipped(Caution, tag="WillBeSkipped"):
     number: int
     order: SerializeAsAny[Order]
     why: SerializeAsAny[Refusal]
 
 
-class Hopeless(Caution):
+class Hopeless(Caution, tag="Hopeless"):
     number: int
     order: SerializeAsAny[Order]
 
 
-class LoneInvader(Caution):
+class LoneInvader(Caution, tag="LoneInvader"):
     """Winning costs him the only chapter that he sends."""
 
     number: int
     order: Invade
 
 
-class WillNotPay(Caution):
+class WillNotPay(Caution, tag="WillNotPay"):
     holdings: tuple[Holding, ...]
 
 
-class ShortOfTroops(Caution):
+class ShortOfTroops(Caution, tag="ShortOfTroops"):
     holdings: tuple[Holding, ...]
 
 
-class ThinGarrisons(Caution):
+class ThinGarrisons(Caution, tag="ThinGarrisons"):
     planets: tuple[str, ...]
 
 
-class NamesTheAbsent(Caution):
+class NamesTheAbsent(Caution, tag="NamesTheAbsent"):
     """Its ally or scapegoat has left since it was given."""
 
     number: int
@@ -52,23 +52,23 @@ class NamesTheAbsent(Caution):
     seat: Seat
 
 
-class SeveralOffers(Caution):
+class SeveralOffers(Caution, tag="SeveralOffers"):
     """A corrected offer does not withdraw the earlier one."""
 
     seat: Seat
     numbers: tuple[int, ...]
 
 
-class LastChapter(Caution):
+class LastChapter(Caution, tag="LastChapter"):
     # None can come back, whatever the dice say.
     certain: bool
 
 
-class LastPlanet(Caution):
+class LastPlanet(Caution, tag="LastPlanet"):
     pass
 
 
-class UnusedActions(Caution):
+class UnusedActions(Caution, tag="UnusedActions"):
     count: int
 
 

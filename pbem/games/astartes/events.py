@@ -45,29 +45,29 @@ class Personal(AstartesEvent):
 Ending = Literal["survivor", "throne", "last_turn", "master"]
 
 
-class LegionFounded(News):
+class LegionFounded(News, tag="LegionFounded"):
     seat: Seat
     legion: str
     homeworld: Planet
 
 
-class DefaultsGiven(Personal):
+class DefaultsGiven(Personal, tag="DefaultsGiven"):
     orders: tuple[Annotated[AnyOrder, BY_KIND], ...]
 
 
-class CrusadeBegun(News):
+class CrusadeBegun(News, tag="CrusadeBegun"):
     pass
 
 
-class NobodyWrote(AstartesEvent):
+class NobodyWrote(AstartesEvent, tag="NobodyWrote"):
     deadline: datetime
 
 
-class HeresyBegun(News):
+class HeresyBegun(News, tag="HeresyBegun"):
     pass
 
 
-class LegionFell(News):
+class LegionFell(News, tag="LegionFell"):
     seat: Seat
     legion: str
     left: bool
@@ -81,7 +81,7 @@ class Standing(Value):
     planets: int
 
 
-class TurnEnded(News):
+class TurnEnded(News, tag="TurnEnded"):
     turn: int
     standings: tuple[Standing, ...]
 
@@ -91,7 +91,7 @@ class Score(Standing):
     held: Resources
 
 
-class GameEnded(News):
+class GameEnded(News, tag="GameEnded"):
     why: Ending
     winners: tuple[Seat, ...]
     scores: tuple[Score, ...]
@@ -104,24 +104,24 @@ Change = Literal[
 ]
 
 
-class WorldFound(News):
+class WorldFound(News, tag="WorldFound"):
     planet: Planet
 
 
-class WorldChanged(News):
+class WorldChanged(News, tag="WorldChanged"):
     planet: str
     how: Change
     before: Seat | None
     after: Seat | None
 
 
-class DefencesChanged(News):
+class DefencesChanged(News, tag="DefencesChanged"):
     planet: str
     before: int
     after: int
 
 
-class ThroneTaken(News):
+class ThroneTaken(News, tag="ThroneTaken"):
     seat: Seat
     planet: str
 
@@ -134,17 +134,17 @@ Hindrance = Literal[
 ]
 
 
-class Skipped(Personal):
+class Skipped(Personal, tag="Skipped"):
     order: Annotated[AnyOrder, BY_KIND]
     why: Annotated[AstartesRefusal, BY_KIND]
 
 
-class Cancelled(Personal):
+class Cancelled(Personal, tag="Cancelled"):
     order: Annotated[AnyOrder, BY_KIND]
     why: Hindrance
 
 
-class Explored(Personal):
+class Explored(Personal, tag="Explored"):
     order: Explore
     throw: Throw
     table_dice: tuple[int, ...] = ()
@@ -152,17 +152,17 @@ class Explored(Personal):
     befriended: str | None = None
 
 
-class Scouted(Personal):
+class Scouted(Personal, tag="Scouted"):
     order: Scout
     throw: Throw
 
 
-class Colonised(Personal):
+class Colonised(Personal, tag="Colonised"):
     order: Colonise
     throw: Throw
 
 
-class Bombarded(Personal):
+class Bombarded(Personal, tag="Bombarded"):
     order: Bombard
     throw: Throw
     # What it could kill. How many there were to kill is the victim's secret.
@@ -170,7 +170,7 @@ class Bombarded(Personal):
     result: Literal["standing", "emptied", "destroyed"] = "standing"
 
 
-class Sabotaged(Personal):
+class Sabotaged(Personal, tag="Sabotaged"):
     order: Sabotage
     throw: Throw
     victim: Seat | None
@@ -178,45 +178,45 @@ class Sabotaged(Personal):
     loot: int = 0
 
 
-class Spied(Personal):
+class Spied(Personal, tag="Spied"):
     order: Spy
     throw: Throw
 
 
-class Intelligence(Personal):
+class Intelligence(Personal, tag="Intelligence"):
     victim: Seat
     held: Resources
     attributes: Attributes
 
 
-class Produced(Personal):
+class Produced(Personal, tag="Produced"):
     made: Resources
 
 
-class Fortified(Personal):
+class Fortified(Personal, tag="Fortified"):
     planet: str
     defences: int
 
 
-class ArtefactGained(Personal):
+class ArtefactGained(Personal, tag="ArtefactGained"):
     artefact: str
     source: Find
     planet: str
     new: bool
 
 
-class StoodGuard(Personal):
+class StoodGuard(Personal, tag="StoodGuard"):
     order: Reinforce
 
 
-class WentWithout(Personal):
+class WentWithout(Personal, tag="WentWithout"):
     """His invasion goes ahead, though these allies are not in it."""
 
     planet: str
     allies: tuple[Seat, ...]
 
 
-class AwaitedReinforcement(Personal):
+class AwaitedReinforcement(Personal, tag="AwaitedReinforcement"):
     order: AcceptReinforcement
     came: bool
 
@@ -237,7 +237,7 @@ class Party(Value):
     by_lot: bool = False
 
 
-class BattleFought(AstartesEvent):
+class BattleFought(AstartesEvent, tag="BattleFought"):
     planet: str
     # Its place among this turn's battles for the planet, from 1.
     number: int
@@ -247,7 +247,7 @@ class BattleFought(AstartesEvent):
     holder: Seat | None
 
 
-class TookPrisoners(Personal):
+class TookPrisoners(Personal, tag="TookPrisoners"):
     """Told apart from the battle, or the others in it would learn of the skill."""
 
     planet: str
@@ -257,25 +257,25 @@ class TookPrisoners(Personal):
 # What is done to a legion
 
 
-class SeenByScouts(Personal):
+class SeenByScouts(Personal, tag="SeenByScouts"):
     planet: str
 
 
-class SufferedEspionage(Personal):
+class SufferedEspionage(Personal, tag="SufferedEspionage"):
     planet: str
     # The author or his scapegoat: the victim cannot tell.
     culprit: Seat
     killed: int
 
 
-class SufferedSabotage(Personal):
+class SufferedSabotage(Personal, tag="SufferedSabotage"):
     planet: str
     culprit: Seat
     money: int
     defences_razed: int
 
 
-class SufferedBombardment(Personal):
+class SufferedBombardment(Personal, tag="SufferedBombardment"):
     planet: str
     culprit: Seat
     killed: int
@@ -299,7 +299,7 @@ class Entry(Value):
     money: int = 0
 
 
-class Ledger(Personal):
+class Ledger(Personal, tag="Ledger"):
     opening: Resources
     entries: tuple[Entry, ...]
     closing: Resources
@@ -311,23 +311,23 @@ class Ledger(Personal):
 DealNews = Literal["given", "agreed", "rejected", "withdrawn", "lapsed", "void", "delivered"]
 
 
-class OfferMade(AstartesEvent):
+class OfferMade(AstartesEvent, tag="OfferMade"):
     deal: Deal
     accept: AcceptOffer
     reject: RejectOffer
 
 
-class DealChanged(AstartesEvent):
+class DealChanged(AstartesEvent, tag="DealChanged"):
     deal: Deal
     how: DealNews
 
 
-class ReinforcementOffered(AstartesEvent):
+class ReinforcementOffered(AstartesEvent, tag="ReinforcementOffered"):
     order: Reinforce
     accept: AcceptReinforcement
 
 
-class ReinforcementInvited(AstartesEvent):
+class ReinforcementInvited(AstartesEvent, tag="ReinforcementInvited"):
     owner: Seat
     order: AcceptReinforcement
     send: Reinforce
@@ -336,22 +336,22 @@ class ReinforcementInvited(AstartesEvent):
 # The master
 
 
-class ResourcesAdjusted(News):
+class ResourcesAdjusted(News, tag="ResourcesAdjusted"):
     seat: Seat
     # As the master asked, which may be more than there was to take.
     by: Resources
 
 
-class ResourcesNow(Personal):
+class ResourcesNow(Personal, tag="ResourcesNow"):
     before: Resources
     after: Resources
 
 
-class ArtefactsAdjusted(News):
+class ArtefactsAdjusted(News, tag="ArtefactsAdjusted"):
     seat: Seat
     granted: bool
 
 
-class ArtefactsNow(Personal):
+class ArtefactsNow(Personal, tag="ArtefactsNow"):
     before: tuple[str, ...]
     after: tuple[str, ...]

@@ -14,7 +14,7 @@ from pbem.games.astartes.view import View
 from pbem.games.values import Named
 
 
-class Odds(Named):
+class Odds(Named, tag="Odds"):
     query: AskOdds
     attribute: int
     rival: int

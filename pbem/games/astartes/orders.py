@@ -10,7 +10,7 @@ from pbem.games.contract import Order, Override, Query, Seat
 from pbem.games.values import Value
 
 
-class NameLegion(Order):
+class NameLegion(Order, tag="NameLegion"):
     """Legión: Lobos de Ceniza"""
 
     secret = False
@@ -18,7 +18,7 @@ class NameLegion(Order):
     name: str
 
 
-class SetAttributes(Order):
+class SetAttributes(Order, tag="SetAttributes"):
     """Atributos: Exploración 4+, Expansión 5+, Exterminación 3+ (any may be missing)"""
 
     exploration: int | None = None
@@ -26,13 +26,13 @@ class SetAttributes(Order):
     extermination: int | None = None
 
 
-class ChooseSkills(Order):
+class ChooseSkills(Order, tag="ChooseSkills"):
     """Habilidades: Tropas de Choque, Maestros Estrategas (or one at a time)"""
 
     skills: tuple[str, ...]
 
 
-class SetHomeworld(Order):
+class SetHomeworld(Order, tag="SetHomeworld"):
     """Mundo natal: Fenrak, Helado, Obscurus, +2 Capítulos, +0 Dinero (any may be missing)"""
 
     secret = False
@@ -44,7 +44,7 @@ class SetHomeworld(Order):
     money: int | None = None
 
 
-class Explore(Order):
+class Explore(Order, tag="Explore"):
     """Explorar Obscurus [+1] [como Remanso]"""
 
     listed = True
@@ -54,7 +54,7 @@ class Explore(Order):
     name: str | None = None
 
 
-class Scout(Order):
+class Scout(Order, tag="Scout"):
     """Explorar Aurora (a planet on the map; a "+1" is understood, and refused)"""
 
     listed = True
@@ -63,7 +63,7 @@ class Scout(Order):
     boost: int = 0
 
 
-class Spy(Order):
+class Spy(Order, tag="Spy"):
     """Espionaje Aurora [culpando a Toros] [matando]"""
 
     listed = True
@@ -73,7 +73,7 @@ class Spy(Order):
     kill: bool = False
 
 
-class Sabotage(Order):
+class Sabotage(Order, tag="Sabotage"):
     """Sabotaje (2) Aurora [culpando a Toros] [sin tocar defensas]"""
 
     listed = True
@@ -84,7 +84,7 @@ class Sabotage(Order):
     spare_defences: bool = False
 
 
-class Colonise(Order):
+class Colonise(Order, tag="Colonise"):
     """Colonización Remanso [+1]"""
 
     listed = True
@@ -93,7 +93,7 @@ class Colonise(Order):
     boost: int = 0
 
 
-class Invade(Order):
+class Invade(Order, tag="Invade"):
     """Invasión (4) Aurora [con Cuervos y Toros] [solo si viene] [para Cuervos]
     [bajas primero Lobos]"""
 
@@ -107,7 +107,7 @@ class Invade(Order):
     losses_first: Seat | None = None
 
 
-class Bombard(Order):
+class Bombard(Order, tag="Bombard"):
     """Bombardeo (3) Aurora [y destruir]"""
 
     listed = True
@@ -117,7 +117,7 @@ class Bombard(Order):
     destroy: bool = False
 
 
-class Produce(Order):
+class Produce(Order, tag="Produce"):
     """Producción [Dinero | Capítulos | 2 Capítulos 1$ | 1 Capítulo | 2$]"""
 
     listed = True
@@ -129,7 +129,7 @@ class Produce(Order):
     money: int | None = None
 
 
-class Fortify(Order):
+class Fortify(Order, tag="Fortify"):
     """Defensa Fenrak"""
 
     listed = True
@@ -137,14 +137,14 @@ class Fortify(Order):
     planet: str
 
 
-class Garrison(Order):
+class Garrison(Order, tag="Garrison"):
     """Guarnición (3) Fenrak"""
 
     planet: str
     chapters: int
 
 
-class Reinforce(Order):
+class Reinforce(Order, tag="Reinforce"):
     """Refuerzo (2) Aurora [para Lobos] [bajas primero Lobos]"""
 
     planet: str
@@ -153,7 +153,7 @@ class Reinforce(Order):
     losses_first: Seat | None = None
 
 
-class AcceptReinforcement(Order):
+class AcceptReinforcement(Order, tag="AcceptReinforcement"):
     """Acepto refuerzo (2) de Cuervos en Fenrak [para Lobos] [bajas primero Lobos]"""
 
     planet: str
@@ -163,13 +163,13 @@ class AcceptReinforcement(Order):
     losses_first: Seat | None = None
 
 
-class Abandon(Order):
+class Abandon(Order, tag="Abandon"):
     """Abandonar Remanso"""
 
     planet: str
 
 
-class Diplomacy(Order):
+class Diplomacy(Order, tag="Diplomacy"):
     """Diplomacia con Eldar | Humanos Hostiles: sí | no"""
 
     natives: str
@@ -186,7 +186,7 @@ class Goods(Value):
     artefacts: tuple[str, ...] = ()
 
 
-class Offer(Order):
+class Offer(Order, tag="Offer"):
     """Ofrezco a Cuervos 3$ por 2 Capítulos (with no "por" when it asks for nothing)"""
 
     to: Seat
@@ -194,28 +194,28 @@ class Offer(Order):
     asks: Goods = Goods()
 
 
-class Gift(Order):
+class Gift(Order, tag="Gift"):
     """Doy a Cuervos la localización de Remanso"""
 
     to: Seat
     gives: Goods
 
 
-class AcceptOffer(Order):
+class AcceptOffer(Order, tag="AcceptOffer"):
     """Acepto oferta [2] [de Cuervos]"""
 
     sender: Seat | None = None
     number: int | None = None
 
 
-class RejectOffer(Order):
+class RejectOffer(Order, tag="RejectOffer"):
     """Rechazo oferta [2] [de Cuervos]"""
 
     sender: Seat | None = None
     number: int | None = None
 
 
-class AskOdds(Query):
+class AskOdds(Query, tag="AskOdds"):
     """Probabilidades 4 contra 2 [con 1 Defensa] [rival 3+]"""
 
     attackers: int
@@ -224,7 +224,7 @@ class AskOdds(Query):
     rival: int | None = None
 
 
-class AddResources(Override):
+class AddResources(Override, tag="AddResources"):
     """Suma 2$ [y 1 Capítulo] a Lobos"""
 
     seat: Seat
@@ -232,7 +232,7 @@ class AddResources(Override):
     chapters: int = 0
 
 
-class TakeResources(Override):
+class TakeResources(Override, tag="TakeResources"):
     """Resta [2$ y] 1 Capítulo a Lobos (the amounts are positive)"""
 
     seat: Seat
@@ -240,14 +240,14 @@ class TakeResources(Override):
     chapters: int = 0
 
 
-class SetOwner(Override):
+class SetOwner(Override, tag="SetOwner"):
     """Remanso es de Lobos | nadie"""
 
     planet: str
     seat: Seat | None
 
 
-class CreatePlanet(Override):
+class CreatePlanet(Override, tag="CreatePlanet"):
     """Crea planeta Edén, Solar[, Helado][, +1 Capítulos][, +0 Dinero][, Defensa 1][, Orkos]"""
 
     name: str
@@ -259,21 +259,21 @@ class CreatePlanet(Override):
     natives: str | None = None
 
 
-class GrantArtefact(Override):
+class GrantArtefact(Override, tag="GrantArtefact"):
     """Da artefacto <name> a Lobos"""
 
     seat: Seat
     artefact: str
 
 
-class RemoveArtefact(Override):
+class RemoveArtefact(Override, tag="RemoveArtefact"):
     """Quita artefacto <name> a Lobos"""
 
     seat: Seat
     artefact: str
 
 
-class StartHeresy(Override):
+class StartHeresy(Override, tag="StartHeresy"):
     """Empieza la Herejía"""
 
 

@@ -12,224 +12,224 @@ class AstartesRefusal(Refusal):
     pass
 
 
-class NotStarted(AstartesRefusal):
+class NotStarted(AstartesRefusal, tag="NotStarted"):
     pass
 
 
-class MatchOver(AstartesRefusal):
+class MatchOver(AstartesRefusal, tag="MatchOver"):
     pass
 
 
-class NobodyToStart(AstartesRefusal):
+class NobodyToStart(AstartesRefusal, tag="NobodyToStart"):
     pass
 
 
-class AlreadyPlaying(AstartesRefusal):
+class AlreadyPlaying(AstartesRefusal, tag="AlreadyPlaying"):
     seat: Seat
 
 
-class AlreadyFounded(AstartesRefusal):
+class AlreadyFounded(AstartesRefusal, tag="AlreadyFounded"):
     pass
 
 
-class LegionUnfinished(AstartesRefusal):
+class LegionUnfinished(AstartesRefusal, tag="LegionUnfinished"):
     pass
 
 
-class NoLegion(AstartesRefusal):
+class NoLegion(AstartesRefusal, tag="NoLegion"):
     seat: Seat
 
 
-class UnusableName(AstartesRefusal):
+class UnusableName(AstartesRefusal, tag="UnusableName"):
     why: Literal["length", "signs", "segmentum", "reserved", "taken"]
 
 
-class UnknownName(AstartesRefusal):
+class UnknownName(AstartesRefusal, tag="UnknownName"):
     what: Literal["planet", "segmentum", "skill", "natives", "artefact"]
     name: str
 
 
-class BadAttributes(AstartesRefusal):
+class BadAttributes(AstartesRefusal, tag="BadAttributes"):
     pass
 
 
-class BadSkills(AstartesRefusal):
+class BadSkills(AstartesRefusal, tag="BadSkills"):
     pass
 
 
-class BadHomeworldBonus(AstartesRefusal):
+class BadHomeworldBonus(AstartesRefusal, tag="BadHomeworldBonus"):
     pass
 
 
-class OutOfRange(AstartesRefusal):
+class OutOfRange(AstartesRefusal, tag="OutOfRange"):
     what: Quantity
     least: int
     most: int
 
 
-class PlanetGone(AstartesRefusal):
+class PlanetGone(AstartesRefusal, tag="PlanetGone"):
     planet: str
 
 
-class NotExplored(AstartesRefusal):
+class NotExplored(AstartesRefusal, tag="NotExplored"):
     planet: str
 
 
-class LocationOnItsWay(AstartesRefusal):
+class LocationOnItsWay(AstartesRefusal, tag="LocationOnItsWay"):
     planet: str
 
 
-class AlreadyExplored(AstartesRefusal):
+class AlreadyExplored(AstartesRefusal, tag="AlreadyExplored"):
     planet: str
 
 
-class NoBoostForKnown(AstartesRefusal):
+class NoBoostForKnown(AstartesRefusal, tag="NoBoostForKnown"):
     pass
 
 
-class NotYours(AstartesRefusal):
+class NotYours(AstartesRefusal, tag="NotYours"):
     planet: str
 
 
-class OwnPlanet(AstartesRefusal):
+class OwnPlanet(AstartesRefusal, tag="OwnPlanet"):
     planet: str
 
 
-class Occupied(AstartesRefusal):
+class Occupied(AstartesRefusal, tag="Occupied"):
     planet: str
 
 
-class Unoccupied(AstartesRefusal):
+class Unoccupied(AstartesRefusal, tag="Unoccupied"):
     planet: str
 
 
-class NoLegionThere(AstartesRefusal):
+class NoLegionThere(AstartesRefusal, tag="NoLegionThere"):
     planet: str
 
 
-class NothingToSabotage(AstartesRefusal):
+class NothingToSabotage(AstartesRefusal, tag="NothingToSabotage"):
     planet: str
 
 
-class BeforeHeresy(AstartesRefusal):
+class BeforeHeresy(AstartesRefusal, tag="BeforeHeresy"):
     planet: str
 
 
-class Shielded(AstartesRefusal):
+class Shielded(AstartesRefusal, tag="Shielded"):
     planet: str
 
 
-class Indestructible(AstartesRefusal):
+class Indestructible(AstartesRefusal, tag="Indestructible"):
     planet: str
 
 
-class SkillNeeded(AstartesRefusal):
+class SkillNeeded(AstartesRefusal, tag="SkillNeeded"):
     skill: str
 
 
-class BadScapegoat(AstartesRefusal):
+class BadScapegoat(AstartesRefusal, tag="BadScapegoat"):
     pass
 
 
-class BadAlly(AstartesRefusal):
+class BadAlly(AstartesRefusal, tag="BadAlly"):
     pass
 
 
-class NotInTheBattle(AstartesRefusal):
+class NotInTheBattle(AstartesRefusal, tag="NotInTheBattle"):
     seat: Seat
 
 
-class BothSides(AstartesRefusal):
+class BothSides(AstartesRefusal, tag="BothSides"):
     planet: str
 
 
-class BadProduction(AstartesRefusal):
+class BadProduction(AstartesRefusal, tag="BadProduction"):
     points: int
 
 
-class TooManyActions(AstartesRefusal):
+class TooManyActions(AstartesRefusal, tag="TooManyActions"):
     limit: int
 
 
-class CannotPay(AstartesRefusal):
+class CannotPay(AstartesRefusal, tag="CannotPay"):
     cost: Resources
     left: Resources
 
 
-class TooFewToGarrison(AstartesRefusal):
+class TooFewToGarrison(AstartesRefusal, tag="TooFewToGarrison"):
     held: int
 
 
-class NoDiplomacyWith(AstartesRefusal):
+class NoDiplomacyWith(AstartesRefusal, tag="NoDiplomacyWith"):
     natives: str
 
 
-class TradeWithSelf(AstartesRefusal):
+class TradeWithSelf(AstartesRefusal, tag="TradeWithSelf"):
     pass
 
 
-class NothingOffered(AstartesRefusal):
+class NothingOffered(AstartesRefusal, tag="NothingOffered"):
     pass
 
 
-class NotTheirs(AstartesRefusal):
+class NotTheirs(AstartesRefusal, tag="NotTheirs"):
     planet: str
     seat: Seat
 
 
-class ArtefactNotHeld(AstartesRefusal):
+class ArtefactNotHeld(AstartesRefusal, tag="ArtefactNotHeld"):
     seat: Seat
     artefact: str
 
 
-class Promised(AstartesRefusal):
+class Promised(AstartesRefusal, tag="Promised"):
     """A planet or artefact that is already on its way to somebody else."""
 
     name: str
 
 
-class BeingAbandoned(AstartesRefusal):
+class BeingAbandoned(AstartesRefusal, tag="BeingAbandoned"):
     planet: str
 
 
-class CannotDeliver(AstartesRefusal):
+class CannotDeliver(AstartesRefusal, tag="CannotDeliver"):
     """The legion would not have the money and chapters that it has promised."""
 
     owed: Resources
 
 
-class PartnerCannotDeliver(AstartesRefusal):
+class PartnerCannotDeliver(AstartesRefusal, tag="PartnerCannotDeliver"):
     seat: Seat
 
 
-class AlreadyGiven(AstartesRefusal):
+class AlreadyGiven(AstartesRefusal, tag="AlreadyGiven"):
     seat: Seat
 
 
-class AlreadyAgreed(AstartesRefusal):
+class AlreadyAgreed(AstartesRefusal, tag="AlreadyAgreed"):
     seat: Seat
 
 
-class NoSuchOffer(AstartesRefusal):
+class NoSuchOffer(AstartesRefusal, tag="NoSuchOffer"):
     pass
 
 
-class WhichOffer(AstartesRefusal):
+class WhichOffer(AstartesRefusal, tag="WhichOffer"):
     pass
 
 
-class HeresyUnderWay(AstartesRefusal):
+class HeresyUnderWay(AstartesRefusal, tag="HeresyUnderWay"):
     pass
 
 
-class NotThatMuch(AstartesRefusal):
+class NotThatMuch(AstartesRefusal, tag="NotThatMuch"):
     seat: Seat
     held: Resources
 
 
-class BrokenLegion(AstartesRefusal):
+class BrokenLegion(AstartesRefusal, tag="BrokenLegion"):
     seat: Seat
 
 
-class BrokenPlanet(AstartesRefusal):
+class BrokenPlanet(AstartesRefusal, tag="BrokenPlanet"):
     planet: str

@@ -50,101 +50,101 @@ class Counted(StrEnum):
     NOTHING = "nothing"
 
 
-class StoryCounted(News):
+class StoryCounted(News, tag="StoryCounted"):
     seat: Seat
     counted: Counted
     turn: int = 0
 
 
-class StoryOwed(News):
+class StoryOwed(News, tag="StoryOwed"):
     # 0 for the army's.
     turn: int
     due: datetime
 
 
-class LateStory(Question):
+class LateStory(Question, tag="LateStory"):
     seat: Seat
     turn: int
     until: datetime
 
 
-class StoryConfirmedLate(News):
+class StoryConfirmedLate(News, tag="StoryConfirmedLate"):
     """It arrived in time, but was only known to be his story once the events had closed."""
 
     seat: Seat
     turn: int
 
 
-class NobodyTold(Question):
+class NobodyTold(Question, tag="NobodyTold"):
     """No story came in time, so the turn has no players."""
 
     turn: int
 
 
-class StoryAdmitted(News):
+class StoryAdmitted(News, tag="StoryAdmitted"):
     seat: Seat
     turn: int
 
 
-class StoryNotAdmitted(News):
+class StoryNotAdmitted(News, tag="StoryNotAdmitted"):
     seat: Seat
     turn: int
     # The master never answered.
     silent: bool
 
 
-class ArmiesMissing(Question):
+class ArmiesMissing(Question, tag="ArmiesMissing"):
     seats: tuple[Seat, ...]
     until: datetime
     # There are enough others to start without them.
     can_start: bool
 
 
-class LeftOut(News):
+class LeftOut(News, tag="LeftOut"):
     seats: tuple[Seat, ...]
 
 
-class LeftOutWrote(Question):
+class LeftOutWrote(Question, tag="LeftOutWrote"):
     seat: Seat
 
 
-class EpithetsWanted(Question):
+class EpithetsWanted(Question, tag="EpithetsWanted"):
     seat: Seat
     army: str
 
 
-class IslandRedrawn(News):
+class IslandRedrawn(News, tag="IslandRedrawn"):
     hexes: int
 
 
-class Landed(News):
+class Landed(News, tag="Landed"):
     seat: Seat
     capital: Hex
 
 
-class Departed(News):
+class Departed(News, tag="Departed"):
     seat: Seat
     hexes: tuple[Hex, ...]
 
 
-class CapitalsDrawn(News):
+class CapitalsDrawn(News, tag="CapitalsDrawn"):
     capitals: tuple[tuple[Seat, Hex], ...]
 
 
-class TerritoryOpened(News):
+class TerritoryOpened(News, tag="TerritoryOpened"):
     # How many hexes each gets besides his capital.
     hexes: tuple[tuple[Seat, int], ...]
 
 
-class TerritoryOwed(News):
+class TerritoryOwed(News, tag="TerritoryOwed"):
     until: datetime
 
 
-class EmpiresFounded(News):
+class EmpiresFounded(News, tag="EmpiresFounded"):
     empires: tuple[tuple[Seat, tuple[Hex, ...]], ...]
 
 
-class TurnBegan(News):
+class TurnBegan(News, tag="TurnBegan"):
     turn: int
     month: date
     # From the smallest.
@@ -152,36 +152,36 @@ class TurnBegan(News):
     without_story: tuple[Seat, ...]
 
 
-class ListKept(News):
+class ListKept(News, tag="ListKept"):
     """A ranked list will wait for a later turn."""
 
     wait: Wait
     turn: int
 
 
-class YourPick(News):
+class YourPick(News, tag="YourPick"):
     wait: Wait
     until: datetime
 
 
-class EventPicked(News):
+class EventPicked(News, tag="EventPicked"):
     seat: Seat
     choice: Choice
     silent: bool = False
 
 
-class DisasterStruck(News):
+class DisasterStruck(News, tag="DisasterStruck"):
     seat: Seat
     strikes: tuple[Strike, ...]
 
 
-class IncomeCollected(News):
+class IncomeCollected(News, tag="IncomeCollected"):
     seat: Seat
     entries: tuple[Entry, ...]
     treasury: int
 
 
-class IncomeBlocked(News):
+class IncomeBlocked(News, tag="IncomeBlocked"):
     seat: Seat
 
 
@@ -194,80 +194,80 @@ class Pairing(StrEnum):
     MASTER = "master"
 
 
-class Paired(News):
+class Paired(News, tag="Paired"):
     pair: tuple[Seat, Seat]
     how: Pairing
 
 
-class Unpaired(News):
+class Unpaired(News, tag="Unpaired"):
     pair: tuple[Seat, Seat]
 
 
-class Rests(News):
+class Rests(News, tag="Rests"):
     seat: Seat
     turn: int
     # He holds Todo o nada, which pays him too.
     gambled: bool = False
 
 
-class BattleSheet(News):
+class BattleSheet(News, tag="BattleSheet"):
     battle: Battle
     crowns_until: datetime | None
     until: datetime
 
 
-class CrownsRevealed(News):
+class CrownsRevealed(News, tag="CrownsRevealed"):
     battle: Battle
 
 
-class ResultOwed(News):
+class ResultOwed(News, tag="ResultOwed"):
     rival: Seat
     until: datetime
 
 
-class LoneReport(News):
+class LoneReport(News, tag="LoneReport"):
     battle: Battle
     until: datetime
     reminder: bool = False
 
 
-class ReportsDiffer(News):
+class ReportsDiffer(News, tag="ReportsDiffer"):
     battle: Battle
     until: datetime
 
 
-class RulingWanted(Question):
+class RulingWanted(Question, tag="RulingWanted"):
     battle: Battle
     # None once the turn has gone on without it.
     until: datetime | None
 
 
-class RulingsOwed(Question):
+class RulingsOwed(Question, tag="RulingsOwed"):
     # From earlier turns.
     battles: tuple[Battle, ...]
 
 
-class BattleSettled(News):
+class BattleSettled(News, tag="BattleSettled"):
     battle: Battle
     # As it stood, if it had a result already.
     before: Battle | None = None
 
 
-class BattleAdjourned(News):
+class BattleAdjourned(News, tag="BattleAdjourned"):
     pair: tuple[Seat, Seat]
 
 
-class EpithetEarned(News):
+class EpithetEarned(News, tag="EpithetEarned"):
     seat: Seat
     honour: Honour
 
 
-class EpithetLost(News):
+class EpithetLost(News, tag="EpithetLost"):
     seat: Seat
     honour: Honour
 
 
-class MonthClosed(News):
+class MonthClosed(News, tag="MonthClosed"):
     """A turn's public results and standings."""
 
     turn: int
@@ -280,7 +280,7 @@ class MonthClosed(News):
     standings: tuple[Standing, ...]
 
 
-class Accounts(News):
+class Accounts(News, tag="Accounts"):
     """A player's own part of the monthly report."""
 
     seat: Seat
@@ -304,68 +304,68 @@ class Bought(Value):
     leftover: bool = False
 
 
-class PurchaseFailed(News):
+class PurchaseFailed(News, tag="PurchaseFailed"):
     purchase: Annotated[Purchase, BY_KIND]
     why: Annotated[ThuleRefusal, BY_KIND]
 
 
-class PointsLost(News):
+class PointsLost(News, tag="PointsLost"):
     points: int
 
 
-class PurchasesMade(News):
+class PurchasesMade(News, tag="PurchasesMade"):
     turn: int
     bought: tuple[Bought, ...]
     standings: tuple[Standing, ...]
 
 
-class FinaleBegan(News):
+class FinaleBegan(News, tag="FinaleBegan"):
     champion: Seat
     # From the largest.
     standings: tuple[Standing, ...]
 
 
-class FinaleSheet(News):
+class FinaleSheet(News, tag="FinaleSheet"):
     champion: Seat
     allies: tuple[Seat, ...]
 
 
-class EndingWanted(Question):
+class EndingWanted(Question, tag="EndingWanted"):
     champion: Seat
     # Summaries are still being collected.
     collecting: bool
 
 
-class CampaignEnded(News):
+class CampaignEnded(News, tag="CampaignEnded"):
     # None when it was stopped before the final battle.
     ending: Ending | None
     winner: Seat | None
     standings: tuple[Standing, ...]
 
 
-class Skipped(News):
+class Skipped(News, tag="Skipped"):
     seat: Seat
 
 
-class Adjusted(News):
+class Adjusted(News, tag="Adjusted"):
     seat: Seat
     resource: Resource
     before: int
     after: int
 
 
-class HexEdited(News):
+class HexEdited(News, tag="HexEdited"):
     hex: Hex
     before: Tile
     after: Tile
 
 
-class ScenarioAdded(News):
+class ScenarioAdded(News, tag="ScenarioAdded"):
     text: str
     total: int
 
 
-class EpithetsSet(News):
+class EpithetsSet(News, tag="EpithetsSet"):
     army: str
     before: tuple[Epithet, ...]
     after: tuple[Epithet, ...]

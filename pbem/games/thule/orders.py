@@ -7,7 +7,7 @@ from pbem.games.thule.terms import Building, Card, Ending, Grade, Hex, Outcome, 
 from pbem.games.values import Value, replace
 
 
-class NameArmy(Order):
+class NameArmy(Order, tag="NameArmy"):
     """`Ejército: Enanos`. Any name will do; one of `rules.armies` is spelt as it is there."""
 
     secret = False
@@ -15,7 +15,7 @@ class NameArmy(Order):
     name: str
 
 
-class ChooseTerritory(Order):
+class ChooseTerritory(Order, tag="ChooseTerritory"):
     """`Territorio B2, C2, C3`."""
 
     hexes: tuple[Hex, ...]
@@ -34,7 +34,7 @@ class Choice(Value):
     hex: Hex | None = None
 
 
-class PickEvent(Order):
+class PickEvent(Order, tag="PickEvent"):
     """`Evento: Desastre contra Caos, si no Exploradores`, `Evento: ninguno`."""
 
     secret = False
@@ -42,7 +42,7 @@ class PickEvent(Order):
     choices: tuple[Choice, ...]
 
 
-class Challenge(Order):
+class Challenge(Order, tag="Challenge"):
     """`Desafío a Caos, si no a Silvanos`."""
 
     secret = False
@@ -50,13 +50,13 @@ class Challenge(Order):
     rivals: tuple[Seat, ...]
 
 
-class SpendCrowns(Order):
+class SpendCrowns(Order, tag="SpendCrowns"):
     """`Coronas 120`."""
 
     amount: int
 
 
-class ReportResult(Order):
+class ReportResult(Order, tag="ReportResult"):
     """`Resultado: victoria marginal, 1450 a 1020`, `… derrota por masacre`, `… empate`."""
 
     secret = False
@@ -74,14 +74,14 @@ class ReportResult(Order):
         return replace(self, told=True)
 
 
-class CountAsStory(Order):
+class CountAsStory(Order, tag="CountAsStory"):
     """`Vale como historia`."""
 
     secret = False
     claims_story = True
 
 
-class GiveEpithet(Order):
+class GiveEpithet(Order, tag="GiveEpithet"):
     """`Sobrenombre: Thorgrim, el Vengador de Agravios, con hacha rúnica`.
 
     With a place, `Sobrenombre: Krell, el Saqueador de Karak Azul`. The equipment is optional.
@@ -96,7 +96,7 @@ class GiveEpithet(Order):
     equipment: str = ""
 
 
-class Claim(Order):
+class Claim(Order, tag="Claim"):
     """`Reclamar D7, si no E8`: one hex, the first of these that can be had."""
 
     listed = True
@@ -104,7 +104,7 @@ class Claim(Order):
     hexes: tuple[Hex, ...]
 
 
-class Conquer(Order):
+class Conquer(Order, tag="Conquer"):
     """`Conquistar F3, si no F4`: one hex, the first of these that can be had."""
 
     listed = True
@@ -112,7 +112,7 @@ class Conquer(Order):
     hexes: tuple[Hex, ...]
 
 
-class Build(Order):
+class Build(Order, tag="Build"):
     """`Construir Mina en C7`."""
 
     listed = True
@@ -121,7 +121,7 @@ class Build(Order):
     hex: Hex
 
 
-class Raid(Order):
+class Raid(Order, tag="Raid"):
     """`Incursión`, `Incursión (3)`."""
 
     listed = True
@@ -143,26 +143,26 @@ ThuleOrder = (
 )
 
 
-class AdmitStory(Override):
+class AdmitStory(Override, tag="AdmitStory"):
     """`Admite historia de Caos`."""
 
     seat: Seat
 
 
-class Skip(Override):
+class Skip(Override, tag="Skip"):
     """`Salta a Caos`."""
 
     seat: Seat
 
 
-class Pair(Override):
+class Pair(Override, tag="Pair"):
     """`Empareja Caos con Enanos`."""
 
     first: Seat
     second: Seat
 
 
-class SetResult(Override):
+class SetResult(Override, tag="SetResult"):
     """`Resultado Caos contra Enanos: victoria decisiva de Caos`, `…: empate`."""
 
     first: Seat
@@ -172,13 +172,13 @@ class SetResult(Override):
     grade: Grade | None = None
 
 
-class Forfeit(Override):
+class Forfeit(Override, tag="Forfeit"):
     """`Incomparecencia de Caos`."""
 
     seat: Seat
 
 
-class Adjust(Override):
+class Adjust(Override, tag="Adjust"):
     """`Suma 50 Coronas a Caos`, or with a negative amount `Resta 2 Puntos a Caos`."""
 
     seat: Seat
@@ -186,34 +186,34 @@ class Adjust(Override):
     amount: int
 
 
-class SetOwner(Override):
+class SetOwner(Override, tag="SetOwner"):
     """`D7 es de Caos`, `D7 es de nadie`."""
 
     hex: Hex
     owner: Seat | None
 
 
-class SetTerrain(Override):
+class SetTerrain(Override, tag="SetTerrain"):
     """`D7 es colina`."""
 
     hex: Hex
     terrain: Terrain
 
 
-class PutBuilding(Override):
+class PutBuilding(Override, tag="PutBuilding"):
     """`Pon Mina en D7`."""
 
     building: Building
     hex: Hex
 
 
-class RemoveBuilding(Override):
+class RemoveBuilding(Override, tag="RemoveBuilding"):
     """`Quita construcción de D7`."""
 
     hex: Hex
 
 
-class AddScenario(Override):
+class AddScenario(Override, tag="AddScenario"):
     """`Añade escenario: texto`."""
 
     text: str
@@ -226,7 +226,7 @@ class NewEpithet(Value):
     effect: str = ""
 
 
-class SetEpithets(Override):
+class SetEpithets(Override, tag="SetEpithets"):
     """`Sobrenombres de Orcos: el Grande (+1 F); el Astuto (+1 I); el Verde (causa miedo)`."""
 
     # An army's name, or the seat of the player who leads it.
@@ -234,7 +234,7 @@ class SetEpithets(Override):
     epithets: tuple[NewEpithet, ...]
 
 
-class EndFinale(Override):
+class EndFinale(Override, tag="EndFinale"):
     """`Batalla final: gana Caos`, `…: ganan los aliados`, `…: sobrevive Enanos`."""
 
     ending: Ending

@@ -11,282 +11,282 @@ class ThuleRefusal(Refusal):
     pass
 
 
-class MonthHasBegun(ThuleRefusal):
+class MonthHasBegun(ThuleRefusal, tag="MonthHasBegun"):
     in_english = "first_month {month:%Y-%m} has already begun, so choose a later month or set none"
 
     month: date
 
 
-class TooFewArmies(ThuleRefusal):
+class TooFewArmies(ThuleRefusal, tag="TooFewArmies"):
     needed: int
 
 
-class NoLandingPoint(ThuleRefusal):
+class NoLandingPoint(ThuleRefusal, tag="NoLandingPoint"):
     in_english = "the island has no landing point for some, so invite fewer or draw a larger one"
 
 
-class NotInCampaign(ThuleRefusal):
+class NotInCampaign(ThuleRefusal, tag="NotInCampaign"):
     seat: Seat
 
 
-class AlreadyInCampaign(ThuleRefusal):
+class AlreadyInCampaign(ThuleRefusal, tag="AlreadyInCampaign"):
     seat: Seat
 
 
-class WrongMoment(ThuleRefusal):
+class WrongMoment(ThuleRefusal, tag="WrongMoment"):
     # The wait that the command belongs to, and the current one.
     needs: Wait
     now: Wait
 
 
-class NoMoreTurns(ThuleRefusal):
+class NoMoreTurns(ThuleRefusal, tag="NoMoreTurns"):
     pass
 
 
-class NoStoryNoTurn(ThuleRefusal):
+class NoStoryNoTurn(ThuleRefusal, tag="NoStoryNoTurn"):
     seat: Seat
 
 
-class NotYourself(ThuleRefusal):
+class NotYourself(ThuleRefusal, tag="NotYourself"):
     pass
 
 
-class BadName(ThuleRefusal):
+class BadName(ThuleRefusal, tag="BadName"):
     longest: int
 
 
-class ArmyIsFixed(ThuleRefusal):
+class ArmyIsFixed(ThuleRefusal, tag="ArmyIsFixed"):
     army: str
 
 
-class NoSuchHex(ThuleRefusal):
+class NoSuchHex(ThuleRefusal, tag="NoSuchHex"):
     hex: Hex
 
 
-class RuinsAreOffLimits(ThuleRefusal):
+class RuinsAreOffLimits(ThuleRefusal, tag="RuinsAreOffLimits"):
     hex: Hex
 
 
-class HexIsOwned(ThuleRefusal):
+class HexIsOwned(ThuleRefusal, tag="HexIsOwned"):
     hex: Hex
     owner: Seat
 
 
-class CutOffFromCapital(ThuleRefusal):
+class CutOffFromCapital(ThuleRefusal, tag="CutOffFromCapital"):
     hex: Hex
     capital: Hex
 
 
-class OnlyTheCapital(ThuleRefusal):
+class OnlyTheCapital(ThuleRefusal, tag="OnlyTheCapital"):
     capital: Hex
 
 
-class PickIsFinal(ThuleRefusal):
+class PickIsFinal(ThuleRefusal, tag="PickIsFinal"):
     card: Card | None
 
 
-class EventTaken(ThuleRefusal):
+class EventTaken(ThuleRefusal, tag="EventTaken"):
     card: Card
     by: Seat
 
 
-class EventUsed(ThuleRefusal):
+class EventUsed(ThuleRefusal, tag="EventUsed"):
     card: Card
 
 
-class EventNeedsTarget(ThuleRefusal):
+class EventNeedsTarget(ThuleRefusal, tag="EventNeedsTarget"):
     card: Card
 
 
-class EventNeedsSite(ThuleRefusal):
+class EventNeedsSite(ThuleRefusal, tag="EventNeedsSite"):
     pass
 
 
-class AlreadyPaired(ThuleRefusal):
+class AlreadyPaired(ThuleRefusal, tag="AlreadyPaired"):
     seat: Seat
     rival: Seat
 
 
-class BarredByDiplomacy(ThuleRefusal):
+class BarredByDiplomacy(ThuleRefusal, tag="BarredByDiplomacy"):
     rival: Seat
 
 
-class WouldRestTwice(ThuleRefusal):
+class WouldRestTwice(ThuleRefusal, tag="WouldRestTwice"):
     seat: Seat
 
 
-class NoBattle(ThuleRefusal):
+class NoBattle(ThuleRefusal, tag="NoBattle"):
     seat: Seat
 
 
-class NotEnoughCrowns(ThuleRefusal):
+class NotEnoughCrowns(ThuleRefusal, tag="NotEnoughCrowns"):
     held: int
 
 
-class CrownsAreFinal(ThuleRefusal):
+class CrownsAreFinal(ThuleRefusal, tag="CrownsAreFinal"):
     pass
 
 
-class GradeMissing(ThuleRefusal):
+class GradeMissing(ThuleRefusal, tag="GradeMissing"):
     pass
 
 
-class ResultIsLate(ThuleRefusal):
+class ResultIsLate(ThuleRefusal, tag="ResultIsLate"):
     pass
 
 
-class ResultIsFinal(ThuleRefusal):
+class ResultIsFinal(ThuleRefusal, tag="ResultIsFinal"):
     verdict: Verdict
 
 
-class NoReportToCount(ThuleRefusal):
+class NoReportToCount(ThuleRefusal, tag="NoReportToCount"):
     pass
 
 
-class NoEpithetsYet(ThuleRefusal):
+class NoEpithetsYet(ThuleRefusal, tag="NoEpithetsYet"):
     army: str
 
 
-class NotAnEpithet(ThuleRefusal):
+class NotAnEpithet(ThuleRefusal, tag="NotAnEpithet"):
     name: str
     available: tuple[str, ...]
 
 
-class NoBattleFought(ThuleRefusal):
+class NoBattleFought(ThuleRefusal, tag="NoBattleFought"):
     pass
 
 
-class EpithetGiven(ThuleRefusal):
+class EpithetGiven(ThuleRefusal, tag="EpithetGiven"):
     character: str
     name: str
 
 
-class EpithetNeedsLoss(ThuleRefusal):
+class EpithetNeedsLoss(ThuleRefusal, tag="EpithetNeedsLoss"):
     name: str
     grade: Grade
 
 
-class EpithetNeedsPlace(ThuleRefusal):
+class EpithetNeedsPlace(ThuleRefusal, tag="EpithetNeedsPlace"):
     name: str
 
 
-class NotYourHex(ThuleRefusal):
+class NotYourHex(ThuleRefusal, tag="NotYourHex"):
     hex: Hex
 
 
-class WrongTerrain(ThuleRefusal):
+class WrongTerrain(ThuleRefusal, tag="WrongTerrain"):
     hex: Hex
     terrain: Terrain
     building: Building
 
 
-class AlreadyBuilt(ThuleRefusal):
+class AlreadyBuilt(ThuleRefusal, tag="AlreadyBuilt"):
     hex: Hex
     building: Building
 
 
-class NothingToUpgrade(ThuleRefusal):
+class NothingToUpgrade(ThuleRefusal, tag="NothingToUpgrade"):
     hex: Hex
     building: Building
     needs: Building
 
 
-class OutOfReach(ThuleRefusal):
+class OutOfReach(ThuleRefusal, tag="OutOfReach"):
     hex: Hex
 
 
-class HexIsIndependent(ThuleRefusal):
+class HexIsIndependent(ThuleRefusal, tag="HexIsIndependent"):
     hex: Hex
 
 
-class RivalNotBeaten(ThuleRefusal):
+class RivalNotBeaten(ThuleRefusal, tag="RivalNotBeaten"):
     hex: Hex
     owner: Seat
 
 
-class NoWayIn(ThuleRefusal):
+class NoWayIn(ThuleRefusal, tag="NoWayIn"):
     hex: Hex
     owner: Seat
     # He could still land on that rival's coast.
     by_sea: bool
 
 
-class LastHex(ThuleRefusal):
+class LastHex(ThuleRefusal, tag="LastHex"):
     hex: Hex
     owner: Seat
 
 
-class CapitalStands(ThuleRefusal):
+class CapitalStands(ThuleRefusal, tag="CapitalStands"):
     hex: Hex
     owner: Seat
 
 
-class NotEnoughPoints(ThuleRefusal):
+class NotEnoughPoints(ThuleRefusal, tag="NotEnoughPoints"):
     price: int
     left: int
 
 
-class NoGoldThisTurn(ThuleRefusal):
+class NoGoldThisTurn(ThuleRefusal, tag="NoGoldThisTurn"):
     pass
 
 
-class NothingOrdered(ThuleRefusal):
+class NothingOrdered(ThuleRefusal, tag="NothingOrdered"):
     pass
 
 
-class NoDeadlineToMove(ThuleRefusal):
+class NoDeadlineToMove(ThuleRefusal, tag="NoDeadlineToMove"):
     pass
 
 
-class DeadlineHasPassed(ThuleRefusal):
+class DeadlineHasPassed(ThuleRefusal, tag="DeadlineHasPassed"):
     pass
 
 
-class FinaleNeedsEnding(ThuleRefusal):
+class FinaleNeedsEnding(ThuleRefusal, tag="FinaleNeedsEnding"):
     pass
 
 
-class NotTheLargest(ThuleRefusal):
+class NotTheLargest(ThuleRefusal, tag="NotTheLargest"):
     champion: Seat
 
 
-class StoryNotOwed(ThuleRefusal):
+class StoryNotOwed(ThuleRefusal, tag="StoryNotOwed"):
     seat: Seat
 
 
-class NotAwaited(ThuleRefusal):
+class NotAwaited(ThuleRefusal, tag="NotAwaited"):
     seat: Seat
 
 
-class NoSuchBattle(ThuleRefusal):
+class NoSuchBattle(ThuleRefusal, tag="NoSuchBattle"):
     first: Seat
     second: Seat
 
 
-class BattleIsOver(ThuleRefusal):
+class BattleIsOver(ThuleRefusal, tag="BattleIsOver"):
     seat: Seat
 
 
-class PointsAreSpent(ThuleRefusal):
+class PointsAreSpent(ThuleRefusal, tag="PointsAreSpent"):
     pass
 
 
-class AlreadySo(ThuleRefusal):
+class AlreadySo(ThuleRefusal, tag="AlreadySo"):
     pass
 
 
-class WrongEpithetCount(ThuleRefusal):
+class WrongEpithetCount(ThuleRefusal, tag="WrongEpithetCount"):
     needed: int
 
 
-class Overdrawn(ThuleRefusal):
+class Overdrawn(ThuleRefusal, tag="Overdrawn"):
     seat: Seat
     resource: Resource
 
 
-class Landless(ThuleRefusal):
+class Landless(ThuleRefusal, tag="Landless"):
     seat: Seat
 
 
-class TwoBattles(ThuleRefusal):
+class TwoBattles(ThuleRefusal, tag="TwoBattles"):
     seat: Seat

@@ -18,7 +18,7 @@ def new_key() -> str:
     return "k0" + base64.b32encode(secrets.token_bytes(15)).decode().lower()
 
 
-class AddLines(Named):
+class AddLines(Named, tag="AddLines"):
     """A yes sends these lines, on top of what the seat already has."""
 
     lines: tuple[str, ...]
@@ -29,7 +29,7 @@ class AddLines(Named):
     otherwise: tuple[str, ...] = ()
 
 
-class DidYouWrite(Named):
+class DidYouWrite(Named, tag="DidYouWrite"):
     """A yes makes a held mail count."""
 
     mail: int
@@ -39,22 +39,22 @@ class DidYouWrite(Named):
     matches: tuple[str, ...] = ()
 
 
-class WasItAnOrder(Named):
+class WasItAnOrder(Named, tag="WasItAnOrder"):
     """A yes obeys these lines of a held tale and a no leaves them in it."""
 
     tale: int
     lines: tuple[str, ...]
 
 
-class WasItAStory(Named):
+class WasItAStory(Named, tag="WasItAStory"):
     tale: int
 
 
-class ReallyResign(Named):
+class ReallyResign(Named, tag="ReallyResign"):
     pass
 
 
-class ReallyTakeBack(Named):
+class ReallyTakeBack(Named, tag="ReallyTakeBack"):
     reopen: bool
     turn: int
     reason: str

@@ -11,94 +11,94 @@ class Notice(Event):
     pass
 
 
-class DeadlineNear(Notice):
+class DeadlineNear(Notice, tag="DeadlineNear"):
     pass
 
 
-class StillWaiting(Notice):
+class StillWaiting(Notice, tag="StillWaiting"):
     on: tuple[Seat, ...]
 
 
-class StillPaused(Notice):
+class StillPaused(Notice, tag="StillPaused"):
     pass
 
 
-class ClosingEarly(Notice):
+class ClosingEarly(Notice, tag="ClosingEarly"):
     at: datetime
 
 
-class NotClosingEarly(Notice):
+class NotClosingEarly(Notice, tag="NotClosingEarly"):
     pass
 
 
-class DeadlineMoved(Notice):
+class DeadlineMoved(Notice, tag="DeadlineMoved"):
     before: datetime | None
     after: datetime
 
 
-class OutageGrace(Notice):
+class OutageGrace(Notice, tag="OutageGrace"):
     until: datetime
 
 
-class MatchPaused(Notice):
+class MatchPaused(Notice, tag="MatchPaused"):
     until: datetime | None
 
 
-class MatchResumed(Notice):
+class MatchResumed(Notice, tag="MatchResumed"):
     pass
 
 
-class ClosedByMaster(Notice):
+class ClosedByMaster(Notice, tag="ClosedByMaster"):
     pass
 
 
-class EndedByMaster(Notice):
+class EndedByMaster(Notice, tag="EndedByMaster"):
     pass
 
 
-class SettingChanged(Notice):
+class SettingChanged(Notice, tag="SettingChanged"):
     name: str
     before: Any
     after: Any
 
 
-class ReviewSwitched(Notice):
+class ReviewSwitched(Notice, tag="ReviewSwitched"):
     on: bool
 
 
-class DiceWereChanged(Notice):
+class DiceWereChanged(Notice, tag="DiceWereChanged"):
     count: int
 
 
-class DieChanged(Notice):
+class DieChanged(Notice, tag="DieChanged"):
     label: Label
     before: int
     after: int
 
 
-class OrdersRevealed(Notice):
+class OrdersRevealed(Notice, tag="OrdersRevealed"):
     by: Seat
 
 
-class OrdersCameLate(Notice):
+class OrdersCameLate(Notice, tag="OrdersCameLate"):
     """For a master who is reviewing the turn, and so can still admit them."""
 
     seat: Seat
 
 
-class MasterSeatChanged(Notice):
+class MasterSeatChanged(Notice, tag="MasterSeatChanged"):
     """Whether he plays decides whether he sees secrets, so it never changes unannounced."""
 
     plays: bool
 
 
-class OrdersTouched(Notice):
+class OrdersTouched(Notice, tag="OrdersTouched"):
     """What everybody learns when the master gives, cancels or admits a player's orders."""
 
     seat: Seat
 
 
-class OrderedFor(Notice):
+class OrderedFor(Notice, tag="OrderedFor"):
     seat: Seat
     given: tuple[str, ...] = ()
     cancelled: tuple[str, ...] = ()
@@ -106,71 +106,71 @@ class OrderedFor(Notice):
     refused: tuple[tuple[str, Any], ...] = ()
 
 
-class Undone(Notice):
+class Undone(Notice, tag="Undone"):
     pass
 
 
-class UndoneLine(Notice):
+class UndoneLine(Notice, tag="UndoneLine"):
     """Which override it was, for those who were told it in full."""
 
     line: str
 
 
-class DeputyRuled(Notice):
+class DeputyRuled(Notice, tag="DeputyRuled"):
     seat: Seat
     # Empty if it holds a secret that the master may not see.
     line: str
 
 
-class ByDeputy(Notice):
+class ByDeputy(Notice, tag="ByDeputy"):
     """For the players, whose other news says only that the master did it."""
 
     seat: Seat
 
 
-class TurnTakenBack(Notice):
+class TurnTakenBack(Notice, tag="TurnTakenBack"):
     turn: int
     reopened: bool
 
 
-class CorrectionPublished(Notice):
+class CorrectionPublished(Notice, tag="CorrectionPublished"):
     pass
 
 
-class OrdersSetAside(Notice):
+class OrdersSetAside(Notice, tag="OrdersSetAside"):
     lines: tuple[str, ...]
 
 
-class Because(Notice):
+class Because(Notice, tag="Because"):
     reason: str
     # The command that it explains, unless that holds a secret.
     line: str = ""
 
 
-class PlayerInvited(Notice):
+class PlayerInvited(Notice, tag="PlayerInvited"):
     seat: Seat
 
 
-class PlayerSubstituted(Notice):
+class PlayerSubstituted(Notice, tag="PlayerSubstituted"):
     seat: Seat
 
 
-class PlayerLeft(Notice):
+class PlayerLeft(Notice, tag="PlayerLeft"):
     seat: Seat
     expelled: bool
 
 
-class PlayerAbsent(Notice):
+class PlayerAbsent(Notice, tag="PlayerAbsent"):
     seat: Seat
     until: date | None
     deadline: datetime | None
 
 
-class DeputyNamed(Notice):
+class DeputyNamed(Notice, tag="DeputyNamed"):
     before: Seat | None
     after: Seat | None
 
 
-class AddressBouncing(Notice):
+class AddressBouncing(Notice, tag="AddressBouncing"):
     seat: Seat
     address: str

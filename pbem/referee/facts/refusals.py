@@ -6,170 +6,170 @@ from typing import Literal
 from pbem.games.contract import Refusal, Seat
 
 
-class MatchIsOver(Refusal):
+class MatchIsOver(Refusal, tag="MatchIsOver"):
     pass
 
 
-class OrderIsLate(Refusal):
+class OrderIsLate(Refusal, tag="OrderIsLate"):
     turn: int
 
 
-class NewerOrdersStand(Refusal):
+class NewerOrdersStand(Refusal, tag="NewerOrdersStand"):
     pass
 
 
-class InsideProse(Refusal):
+class InsideProse(Refusal, tag="InsideProse"):
     pass
 
 
-class NoSuchNumber(Refusal):
+class NoSuchNumber(Refusal, tag="NoSuchNumber"):
     number: int
     count: int
 
 
-class NoLongerPlanned(Refusal):
+class NoLongerPlanned(Refusal, tag="NoLongerPlanned"):
     line: str
 
 
-class NothingToCancel(Refusal):
+class NothingToCancel(Refusal, tag="NothingToCancel"):
     pass
 
 
-class NothingWasAsked(Refusal):
+class NothingWasAsked(Refusal, tag="NothingWasAsked"):
     pass
 
 
-class QuestionExpired(Refusal):
+class QuestionExpired(Refusal, tag="QuestionExpired"):
     pass
 
 
-class NothingToTell(Refusal):
+class NothingToTell(Refusal, tag="NothingToTell"):
     pass
 
 
-class NobodyThere(Refusal):
+class NobodyThere(Refusal, tag="NobodyThere"):
     pass
 
 
-class TooManyRelays(Refusal):
+class TooManyRelays(Refusal, tag="TooManyRelays"):
     limit: int
 
 
-class AlreadySeated(Refusal):
+class AlreadySeated(Refusal, tag="AlreadySeated"):
     pass
 
 
-class BadAddress(Refusal):
+class BadAddress(Refusal, tag="BadAddress"):
     address: str
 
 
-class AddressInUse(Refusal):
+class AddressInUse(Refusal, tag="AddressInUse"):
     address: str
 
 
-class DateIsPast(Refusal):
+class DateIsPast(Refusal, tag="DateIsPast"):
     when: datetime
 
 
-class NoSuchReport(Refusal):
+class NoSuchReport(Refusal, tag="NoSuchReport"):
     turns: tuple[int, ...]
 
 
-class OnlyForPlayers(Refusal):
+class OnlyForPlayers(Refusal, tag="OnlyForPlayers"):
     pass
 
 
-class OnlyForTheMaster(Refusal):
+class OnlyForTheMaster(Refusal, tag="OnlyForTheMaster"):
     # The writer is the master, but answered a mail meant for him as a player.
     wrong_seat: bool
 
 
-class KeyNeeded(Refusal):
+class KeyNeeded(Refusal, tag="KeyNeeded"):
     pass
 
 
-class StaleCommand(Refusal):
+class StaleCommand(Refusal, tag="StaleCommand"):
     turn: int
 
 
-class ConfirmFirst(Refusal):
+class ConfirmFirst(Refusal, tag="ConfirmFirst"):
     pass
 
 
-class AlreadyBegun(Refusal):
+class AlreadyBegun(Refusal, tag="AlreadyBegun"):
     pass
 
 
-class NoDeadlineNow(Refusal):
+class NoDeadlineNow(Refusal, tag="NoDeadlineNow"):
     pass
 
 
-class NotWhilePaused(Refusal):
+class NotWhilePaused(Refusal, tag="NotWhilePaused"):
     pass
 
 
-class NotPaused(Refusal):
+class NotPaused(Refusal, tag="NotPaused"):
     pass
 
 
-class NotWhileReviewing(Refusal):
+class NotWhileReviewing(Refusal, tag="NotWhileReviewing"):
     pass
 
 
-class NothingUnderReview(Refusal):
+class NothingUnderReview(Refusal, tag="NothingUnderReview"):
     pass
 
 
-class GameHasNoReview(Refusal):
+class GameHasNoReview(Refusal, tag="GameHasNoReview"):
     pass
 
 
-class NotForAMasterWhoPlays(Refusal):
+class NotForAMasterWhoPlays(Refusal, tag="NotForAMasterWhoPlays"):
     pass
 
 
-class NoSuchDie(Refusal):
+class NoSuchDie(Refusal, tag="NoSuchDie"):
     count: int
 
 
-class NotOnTheDie(Refusal):
+class NotOnTheDie(Refusal, tag="NotOnTheDie"):
     sides: int
 
 
-class NothingToUndo(Refusal):
+class NothingToUndo(Refusal, tag="NothingToUndo"):
     pass
 
 
-class TooLateToUndo(Refusal):
+class TooLateToUndo(Refusal, tag="TooLateToUndo"):
     pass
 
 
-class NoTurnToTakeBack(Refusal):
+class NoTurnToTakeBack(Refusal, tag="NoTurnToTakeBack"):
     pass
 
 
-class NothingToAdmit(Refusal):
+class NothingToAdmit(Refusal, tag="NothingToAdmit"):
     seat: Seat
 
 
-class SendApart(Refusal):
+class SendApart(Refusal, tag="SendApart"):
     # The line that must be the last of its mail.
     after: str
 
 
-class NotAnOrder(Refusal):
+class NotAnOrder(Refusal, tag="NotAnOrder"):
     pass
 
 
-class NoSuchSetting(Refusal):
+class NoSuchSetting(Refusal, tag="NoSuchSetting"):
     names: tuple[str, ...]
 
 
-class SettingIsFixed(Refusal):
+class SettingIsFixed(Refusal, tag="SettingIsFixed"):
     name: str
 
 
-class BadSetting(Refusal):
+class BadSetting(Refusal, tag="BadSetting"):
     name: str
     current: object
     # The bound that it is beyond, if any.
@@ -179,20 +179,20 @@ class BadSetting(Refusal):
     clashes: bool = False
 
 
-class NameUnfit(Refusal):
+class NameUnfit(Refusal, tag="NameUnfit"):
     name: str
     why: Literal["form", "taken"]
 
 
-class AddressNeeded(Refusal):
+class AddressNeeded(Refusal, tag="AddressNeeded"):
     name: str
 
 
-class NotSeated(Refusal):
+class NotSeated(Refusal, tag="NotSeated"):
     seat: Seat
 
 
-class RefusedFor(Refusal):
+class RefusedFor(Refusal, tag="RefusedFor"):
     """A player's own refusal, for a master who may see that player's view."""
 
     seat: Seat

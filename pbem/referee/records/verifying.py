@@ -118,7 +118,7 @@ class Replay:
                 self.record.rules | {"settings": entry.settings}
             )
         if entry.move:
-            standalone = entry.move["kind"] in (Start.__name__, Restore.__name__)
+            standalone = entry.move["kind"] in (Start.tag, Restore.tag)
             if entry.version == __version__ and (self.state or standalone):
                 self._play(entry)
                 findings.replayed += 1

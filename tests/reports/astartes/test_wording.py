@@ -45,9 +45,7 @@ def assert_clean(markup):
 
 def test_every_refusal_event_and_caution_has_a_macro():
     kinds = {
-        each.__name__
-        for base in (AstartesRefusal, AstartesEvent, Caution)
-        for each in members(base)
+        each.tag for base in (AstartesRefusal, AstartesEvent, Caution) for each in members(base)
     }
     assert kinds <= shipped_edition("astartes").wording.own_files.keys()
 

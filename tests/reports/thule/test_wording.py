@@ -100,7 +100,7 @@ def proofread(seed, players, **options):
 @pytest.mark.parametrize("family", [GAME.events, ThuleRefusal])
 def test_every_fact_has_a_macro(family):
     macros = shipped_edition("thule").wording.own_files
-    assert [kind.__name__ for kind in members(family) if kind.__name__ not in macros] == []
+    assert [kind.tag for kind in members(family) if kind.tag not in macros] == []
 
 
 def test_the_mails_of_a_troubled_campaign_read_cleanly_and_each_roll_has_a_name():

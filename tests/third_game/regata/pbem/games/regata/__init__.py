@@ -20,20 +20,20 @@ class Rules(contract.Rules):
     strongest_wind: int
 
 
-class Sail(Order):
+class Sail(Order, tag="Sail"):
     miles: int
 
 
-class NoSuchWind(Refusal):
+class NoSuchWind(Refusal, tag="NoSuchWind"):
     pass
 
 
-class Blew(Event):
+class Blew(Event, tag="Blew"):
     order: Sail
     wind: int
 
 
-class Standings(Event):
+class Standings(Event, tag="Standings"):
     miles: dict[Seat, int]
 
 
