@@ -17,7 +17,7 @@ from pbem.games.astartes import GAME, events
 from pbem.games.astartes.galaxy import held_by
 from pbem.games.astartes.orders import Produce
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Planet, State
+from pbem.games.astartes.state import AstartesState, Planet
 from pbem.games.contract import Context, Order, Refusal, Seat, Step
 from pbem.games.dice import CommittedDice
 from pbem.orders.rulefiles import load_rules
@@ -28,11 +28,11 @@ from pbem.resources import RULES
 class Played:
     """One turn of a game between bots."""
 
-    opening: State
+    opening: AstartesState
     # Each order in turn, with what came of giving it.
-    said: list[tuple[Seat, Order, Step[State] | Refusal]]
-    ordered: State
-    closed: Step[State]
+    said: list[tuple[Seat, Order, Step[AstartesState] | Refusal]]
+    ordered: AstartesState
+    closed: Step[AstartesState]
     context: Context[AstartesRules]
 
 
@@ -41,13 +41,15 @@ def context_of(rules: AstartesRules, seed: int) -> Context[AstartesRules]:
     return Context(rules, CommittedDice(str(seed)), now, ZoneInfo("Europe/Madrid"))
 
 
-def taken(outcome: Step[State] | Refusal) -> Step[State]:
+def taken(outcome: Step[AstartesState] | Refusal) -> Step[AstartesState]:
     if isinstance(outcome, Refusal):
         raise AssertionError(f"refused: {outcome!r}")
     return outcome
 
 
-def play_turn(opening: State, rules: AstartesRules, seed: int, rng: random.Random) -> Played:
+def play_turn(
+    opening: AstartesState, rules: AstartesRules, seed: int, rng: random.Random
+) -> Played:
     state, context, said = opening, context_of(rules, seed), []
     seats = list(GAME.stage(state).playing)
     rng.shuffle(seats)

@@ -7,7 +7,7 @@ from pbem.demo.cast import Cast
 from pbem.games.astartes import orders
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet, Resources
-from pbem.games.astartes.view import Own, View
+from pbem.games.astartes.view import AstartesView, OwnLegion
 from pbem.games.contract import Order, Seat
 from pbem.games.values import Value
 
@@ -37,7 +37,7 @@ _LEANINGS = ((0, 0, 0), (-1, 0, 1), (0, 1, -1), (-1, 1, 0), (1, 0, -1), (0, -1, 
 Wish = tuple[Order, Resources]
 
 
-def choose(view: View, rules: AstartesRules, rng: random.Random) -> list[Order]:
+def choose(view: AstartesView, rules: AstartesRules, rng: random.Random) -> list[Order]:
     """What the view's seat would write now."""
     if view.seat is None or view.phase == "over":
         return []
@@ -73,7 +73,12 @@ def _create(seat: Seat, rules: AstartesRules, rng: random.Random) -> list[Order]
 
 class _Commander:
     def __init__(
-        self, seat: Seat, view: View, own: Own, rules: AstartesRules, rng: random.Random
+        self,
+        seat: Seat,
+        view: AstartesView,
+        own: OwnLegion,
+        rules: AstartesRules,
+        rng: random.Random,
     ) -> None:
         self.seat, self.view, self.own, self.rules, self.rng = seat, view, own, rules, rng
         self.worlds = [world for _, world in sorted(view.planets.items()) if not world.destroyed]

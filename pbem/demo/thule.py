@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from pbem.demo.cast import Cast
 from pbem.games.contract import Order
-from pbem.games.thule.events import NO_EVENT
-from pbem.games.thule.news import Bought
+from pbem.games.thule.cards import NO_EVENT
+from pbem.games.thule.events import Bought
 from pbem.games.thule.orders import (
     Build,
     Challenge,
-    Claim,
-    Conquer,
+    ClaimHex,
+    ConquerHex,
     GiveEpithet,
     NameArmy,
     PickEvent,
@@ -21,9 +21,9 @@ from pbem.games.thule.orders import (
 )
 from pbem.games.thule.results import as_order
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import Battle, Verdict
-from pbem.games.thule.terms import FIGHTING, Building, Card, Grade, Wait
-from pbem.games.thule.view import Own, PlayerView, View
+from pbem.games.thule.state import Battle, BattleVerdict
+from pbem.games.thule.terms import FIGHTING, Awaiting, Building, Card, Grade
+from pbem.games.thule.view import OwnEmpire, PlayerView, ThuleView
 
 
 class _Cast(Cast):
@@ -35,8 +35,8 @@ PLAYERS = CAST.players
 SETTINGS: dict[str, object] = {}
 
 
-def owes_story(view: View) -> bool:
-    if view.seat not in view.players or view.wait is Wait.OVER:
+def owes_story(view: ThuleView) -> bool:
+    if view.seat not in view.players or view.wait is Awaiting.OVER:
         return False
     me = view.players[view.seat]
     if view.story_due is None and view.phase != "finale":
@@ -44,12 +44,12 @@ def owes_story(view: View) -> bool:
     return not (me.told_army and me.told_next)
 
 
-def choose(view: View, rules: ThuleRules, rng: random.Random) -> list[Order]:
+def choose(view: ThuleView, rules: ThuleRules, rng: random.Random) -> list[Order]:
     """The orders of one mail, or none when nothing is wanted from him."""
-    if view.own is None or view.seat is None or view.wait is Wait.OVER:
+    if view.own is None or view.seat is None or view.wait is Awaiting.OVER:
         return []
     own, me = view.own, view.players[view.seat]
-    if view.wait is Wait.ARMIES and not me.told_army:
+    if view.wait is Awaiting.ARMIES and not me.told_army:
         army = me.army or rng.choice([rules.armies[key].name for key in sorted(rules.armies)])
         return [NameArmy(name=army)]
     if view.seat in view.awaited:
@@ -58,24 +58,24 @@ def choose(view: View, rules: ThuleRules, rng: random.Random) -> list[Order]:
 
 
 def _awaited(
-    view: View, own: Own, me: PlayerView, rules: ThuleRules, rng: random.Random
+    view: ThuleView, own: OwnEmpire, me: PlayerView, rules: ThuleRules, rng: random.Random
 ) -> Iterator[Order]:
-    if view.wait is Wait.TERRITORY and own.territory and own.territory.hexes:
+    if view.wait is Awaiting.TERRITORY and own.territory and own.territory.hexes:
         yield own.territory
-    elif view.wait is Wait.EVENTS:
+    elif view.wait is Awaiting.EVENTS:
         choices = [pick.choices[0] for pick in own.picks]
         cards = [card for card in Card if any(each.card is card for each in choices)]
         ranked = rng.sample(cards, min(2, len(cards)))
         picks = (rng.choice([each for each in choices if each.card is c]) for c in ranked)
         yield PickEvent(choices=tuple(picks) or (NO_EVENT,))
-    elif view.wait is Wait.CHALLENGES:
+    elif view.wait is Awaiting.CHALLENGES:
         rivals = [challenge.rivals[0] for challenge in own.challenges]
         yield Challenge(rivals=tuple(rng.sample(rivals, min(2, len(rivals)))))
-    elif view.wait is Wait.CROWNS:
+    elif view.wait is Awaiting.CROWNS:
         yield SpendCrowns(amount=rng.choice((0, me.crowns // 20 * 10, me.crowns)))
     elif view.wait in FIGHTING and own.battle:
         yield own.agreement or _result(own.battle, me.seat)
-    elif view.wait is Wait.PURCHASES:
+    elif view.wait is Awaiting.PURCHASES:
         yield from _purchases(view, own, rules, rng)
         yield from _epithet(own, me, rng)
 
@@ -85,40 +85,42 @@ def _result(battle: Battle, seat: str) -> ReportResult:
     table = random.Random(f"{battle.turn} {battle.pair} {battle.scenario}")
     winner = table.choice((*battle.pair, *battle.pair, None))
     grade = table.choice(list(Grade)) if winner else None
-    return as_order(Verdict(winner=winner, grade=grade), seat)
+    return as_order(BattleVerdict(winner=winner, grade=grade), seat)
 
 
-def _epithet(own: Own, me: PlayerView, rng: random.Random) -> Iterator[Order]:
+def _epithet(own: OwnEmpire, me: PlayerView, rng: random.Random) -> Iterator[Order]:
     plain = [epithet for epithet in own.epithets if not epithet.needs_place]
     heroes = [name for name in CAST.heroes if all(each.character != name for each in me.honours)]
     if plain and heroes and rng.random() < 0.4:
         yield GiveEpithet(character=rng.choice(heroes), epithet=rng.choice(plain).name)
 
 
-def _purchases(view: View, own: Own, rules: ThuleRules, rng: random.Random) -> Iterator[Purchase]:
+def _purchases(
+    view: ThuleView, own: OwnEmpire, rules: ThuleRules, rng: random.Random
+) -> Iterator[Purchase]:
     """One conquest and one building at most, land with the rest, and a raid if nothing else."""
 
     def worth(offer: Bought) -> float:
         match offer.purchase:
-            case Conquer():
+            case ConquerHex():
                 return 4 + rng.random()
             case Build(building=building):
                 return (2 if building is Building.CASTLE else 3) + rng.random()
-            case Claim(hexes=(name, *_)):
+            case ClaimHex(hexes=(name, *_)):
                 return 1 + (view.hexes[name].terrain in rules.income.mine_dice) + rng.random()
         return 0
 
     offers = sorted(own.offers, key=worth, reverse=True)
-    claims = [each.purchase.hexes[0] for each in offers if isinstance(each.purchase, Claim)]
+    claims = [each.purchase.hexes[0] for each in offers if isinstance(each.purchase, ClaimHex)]
     left, kinds = own.points_left, set[str]()
     for offer in offers:
         purchase, price = offer.purchase, offer.price
-        if isinstance(purchase, Claim):
-            if "Claim" in kinds:
+        if isinstance(purchase, ClaimHex):
+            if ClaimHex.tag in kinds:
                 # Only the first claim can have Expropiación's price.
                 terrain = view.hexes[purchase.hexes[0]].terrain
                 price = rules.prices.claim + rules.terrains[terrain].surcharge
-            purchase = Claim(hexes=tuple(dict.fromkeys((*purchase.hexes, claims[-1]))))
+            purchase = ClaimHex(hexes=tuple(dict.fromkeys((*purchase.hexes, claims[-1]))))
         elif purchase.kind in kinds:
             continue
         if price <= left:

@@ -7,7 +7,15 @@ from hypothesis import strategies as st
 from pbem.games.astartes import orders as a
 from pbem.games.contract import MASTER
 from pbem.games.thule import orders as t
-from pbem.games.thule.terms import Building, Card, Ending, Grade, Outcome, Resource, Terrain
+from pbem.games.thule.terms import (
+    BattleOutcome,
+    Building,
+    Card,
+    FinaleEnding,
+    Grade,
+    Resource,
+    Terrain,
+)
 from pbem.orders import commands as c
 from pbem.orders import master as m
 from tests.orders.tables import HEXES, situation_in
@@ -131,7 +139,7 @@ def _astartes():
         ),
         (a.AddResources, {"seat": seat, **amounts}),
         (a.TakeResources, {"seat": seat, **amounts}),
-        (a.SetOwner, {"planet": planet, "seat": maybe(seat)}),
+        (a.SetPlanetOwner, {"planet": planet, "seat": maybe(seat)}),
         (a.CreatePlanet, {"name": names, "segmentum": segmentum, "defences": boost, **world}),
         (a.GrantArtefact, {"seat": seat, "artefact": artefact}),
         (a.RemoveArtefact, {"seat": seat, "artefact": artefact}),
@@ -158,13 +166,13 @@ def _thule():
         (t.SpendCrowns, {"amount": count}),
         (t.CountAsStory, {}),
         (t.GiveEpithet, {"character": names, "epithet": pick(epithets), **extras}),
-        (t.Claim, {"hexes": some(cell)}),
-        (t.Conquer, {"hexes": some(cell)}),
+        (t.ClaimHex, {"hexes": some(cell)}),
+        (t.ConquerHex, {"hexes": some(cell)}),
         (t.Build, {"building": building, "hex": cell}),
         (t.Raid, {"times": small}),
     )
-    score, decided = maybe(st.tuples(count, count)), pick([Outcome.WIN, Outcome.LOSS])
-    given[t.ReportResult] = B(t.ReportResult, outcome=st.just(Outcome.DRAW), score=score) | B(
+    score, decided = maybe(st.tuples(count, count)), pick([BattleOutcome.WIN, BattleOutcome.LOSS])
+    given[t.ReportResult] = B(t.ReportResult, outcome=st.just(BattleOutcome.DRAW), score=score) | B(
         t.ReportResult, outcome=decided, grade=pick(Grade), score=score
     )
     effect = pick(["", "+1 F", "repite (una vez), porque sí"])
@@ -175,17 +183,17 @@ def _thule():
         (t.Pair, pair),
         (t.SetResult, pair),
         (t.Adjust, {"seat": seat, "resource": pick(Resource), "amount": st.integers(-99, 99)}),
-        (t.SetOwner, {"hex": cell, "owner": maybe(seat)}),
+        (t.SetHexOwner, {"hex": cell, "owner": maybe(seat)}),
         (t.SetTerrain, {"hex": cell, "terrain": pick(Terrain)}),
         (t.PutBuilding, {"building": building, "hex": cell}),
         (t.RemoveBuilding, {"hex": cell}),
         (t.AddScenario, {"text": texts}),
         (t.SetEpithets, {"army": names | seat, "epithets": some(new)}),
-        (t.EndFinale, {"ending": st.just(Ending.ALLIES)}),
+        (t.EndFinale, {"ending": st.just(FinaleEnding.ALLIES)}),
     )
     overrides[t.SetResult] |= B(t.SetResult, winner=seat, grade=pick(Grade), **pair)
     overrides[t.EndFinale] |= B(
-        t.EndFinale, ending=pick([Ending.LARGEST, Ending.SURVIVOR]), seat=seat
+        t.EndFinale, ending=pick([FinaleEnding.LARGEST, FinaleEnding.SURVIVOR]), seat=seat
     )
     return given, overrides
 

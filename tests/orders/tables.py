@@ -7,12 +7,11 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Planet, Player
-from pbem.games.astartes.view import View as AstartesView
+from pbem.games.astartes.state import AstartesPlayer, Planet
+from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import Query
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.view import HexView, PlayerView
-from pbem.games.thule.view import View as ThuleView
+from pbem.games.thule.view import HexView, PlayerView, ThuleView
 from pbem.orders.language import language_of
 from pbem.orders.reading import Situation
 from pbem.orders.rulefiles import load_rules
@@ -60,7 +59,9 @@ def _astartes():
             name: Planet(name=name, segmentum="Solar", terrain="Rocoso", owner=owner)
             for name, owner in owners.items()
         },
-        players={s: Player(legion=name, homeworld=home) for s, (name, home) in LEGIONS.items()},
+        players={
+            s: AstartesPlayer(legion=name, homeworld=home) for s, (name, home) in LEGIONS.items()
+        },
     )
     return view, rules
 

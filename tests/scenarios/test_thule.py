@@ -9,8 +9,8 @@ import pytest
 from pbem.games import moves
 from pbem.games.contract import MASTER, Order, Override
 from pbem.games.thule import GAME
-from pbem.games.thule.state import Player, Stories
-from pbem.games.thule.terms import Wait
+from pbem.games.thule.state import Stories, ThulePlayer
+from pbem.games.thule.terms import Awaiting
 from pbem.games.values import replace
 from pbem.orders import commands, master
 from pbem.orders.language import language_of
@@ -75,14 +75,14 @@ class Play:
             hexes = [(*each.split(), None)[:2] for each in land.split(",")]
             for name, building in hexes:
                 island = island.with_tile(name, owner=seat, building=buildings.get(building))
-            players[seat] = Player(
+            players[seat] = ThulePlayer(
                 number=number,
                 army=game.state.players[seat].army,
                 capital=hexes[0][0],
                 stories=Stories(army=True, unspent=() if "no story" in extras else (game.now,)),
                 brought_forward=sum(int(each.split()[0]) for each in extras if "crowns" in each),
             )
-        game.state = replace(game.state, island=island, players=players, wait=Wait.MONTH)
+        game.state = replace(game.state, island=island, players=players, wait=Awaiting.MONTH)
 
     def dice(self, lines):
         for seat, action, *values in map(str.split, lines):

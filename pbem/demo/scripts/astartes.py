@@ -7,7 +7,7 @@ from pbem.demo.bot import Bot
 from pbem.demo.outcome import Standing
 from pbem.demo.scripts import Script
 from pbem.games.astartes.orders import AskOdds, Invade, Spy
-from pbem.games.astartes.view import View
+from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import Command
 from pbem.games.values import replace
 from pbem.orders.commands import Ready
@@ -22,7 +22,7 @@ _BRISK_TURNS = (1, 3)
 
 
 def _player(bot: Bot) -> None:
-    view: View = bot.view
+    view: AstartesView = bot.view
     if view.phase == "over":
         return
     if (bot.seat, view.turn) == (_FORGETFUL, _FORGOTTEN_TURN):
@@ -39,7 +39,7 @@ def _player(bot: Bot) -> None:
     _give_orders(bot, view.turn, _first_spy(bot, view) or list(choose(view, bot.rules, bot.rng)))
 
 
-def _first_spy(bot: Bot, view: View) -> list[Command]:
+def _first_spy(bot: Bot, view: AstartesView) -> list[Command]:
     """Bots seldom spy of their own accord, and a short game should show every action."""
     if view.own and view.own.budget.available.money >= bot.rules.costs.espionage:
         for name in sorted(view.own.legion.explored):
@@ -80,7 +80,7 @@ def _misspell(bot: Bot, orders: list[Command], invasion: Invade) -> None:
 
 
 def _master(bot: Bot) -> None:
-    view: View = bot.view
+    view: AstartesView = bot.view
     if view.turn == _EXTENDED_TURN and bot.first_time("extension"):
         bot.write(bot.voice.say("extension"), meaning=[Extend(by=timedelta(days=2))])
         bot.point_out("extended")
@@ -90,7 +90,7 @@ def _master(bot: Bot) -> None:
 
 def _standings(match: Match) -> list[Standing]:
     """The public view has only the ranks. A legion that fell has none, and comes last."""
-    public: View = match.view(None)
+    public: AstartesView = match.view(None)
     ranked = sorted(PLAYERS, key=lambda seat: public.players[seat].rank or len(PLAYERS))
     legions = {seat: match.view(seat).own for seat in ranked}
     return [

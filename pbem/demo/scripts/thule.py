@@ -11,8 +11,8 @@ from pbem.demo.thule import CAST, PLAYERS, SETTINGS, choose, owes_story
 from pbem.games.contract import Command
 from pbem.games.thule.orders import CountAsStory, EndFinale, ReportResult, SetResult
 from pbem.games.thule.standings import standings as by_size
-from pbem.games.thule.terms import Ending, Grade, Outcome, Wait
-from pbem.games.thule.view import View
+from pbem.games.thule.terms import Awaiting, BattleOutcome, FinaleEnding, Grade
+from pbem.games.thule.view import ThuleView
 from pbem.orders.commands import Ready
 from pbem.referee.match import Match
 from pbem.reports.maps import to_png
@@ -24,17 +24,17 @@ _MISSED_TURN = 3
 _DISPUTED_TURN = 2
 _BANNER = TEMPLATES / "thule" / "demo" / "landfall.svg"
 # The month's battle is over, so there is something to tell.
-_STORY_TIME = (Wait.PURCHASES, Wait.MONTH, Wait.SUMMARIES)
+_STORY_TIME = (Awaiting.PURCHASES, Awaiting.MONTH, Awaiting.SUMMARIES)
 
 
 def _player(bot: Bot) -> None:
-    view: View = bot.view
+    view: ThuleView = bot.view
     if (bot.seat, view.turn) == (_FORGETFUL, _MISSED_TURN) and bot.first_time("missed"):
         bot.point_out("missed_story")
-    reported = (bot.seat, view.turn, view.wait) == (_PAINTER, 4, Wait.PURCHASES)
+    reported = (bot.seat, view.turn, view.wait) == (_PAINTER, 4, Awaiting.PURCHASES)
     if reported and bot.first_time("report"):
         bot.point_out("report")
-    if view.wait is Wait.ARMIES:
+    if view.wait is Awaiting.ARMIES:
         if bot.first_time("army"):
             _present_army(bot, view)
         return
@@ -44,11 +44,11 @@ def _player(bot: Bot) -> None:
         _tell_story(bot, bot.view)
 
 
-def _will_tell(bot: Bot, view: View) -> bool:
+def _will_tell(bot: Bot, view: ThuleView) -> bool:
     return owes_story(view) and (bot.seat, view.turn + 1) != (_FORGETFUL, _MISSED_TURN)
 
 
-def _present_army(bot: Bot, view: View) -> None:
+def _present_army(bot: Bot, view: ThuleView) -> None:
     orders = choose(view, bot.rules, bot.rng)
     text = "\n\n".join([*map(bot.line, orders), bot.voice.say("army_story", bot.seat)])
     if bot.seat == _PAINTER:
@@ -59,7 +59,7 @@ def _present_army(bot: Bot, view: View) -> None:
         bot.write(text, meaning=orders)
 
 
-def _tell_story(bot: Bot, view: View) -> None:
+def _tell_story(bot: Bot, view: ThuleView) -> None:
     me = view.players[bot.seat]
     if view.story_due is None:
         bot.write(bot.voice.say("closing_summary", me))
@@ -68,11 +68,11 @@ def _tell_story(bot: Bot, view: View) -> None:
         bot.write(bot.voice.say("monthly_story", me, episode))
 
 
-def _give_orders(bot: Bot, view: View, orders: list[Command]) -> None:
+def _give_orders(bot: Bot, view: ThuleView, orders: list[Command]) -> None:
     match orders:
         case [ReportResult() as result]:
             _report_battle(bot, view, result)
-        case _ if view.wait is Wait.PURCHASES:
+        case _ if view.wait is Awaiting.PURCHASES:
             bot.order([*orders, Ready()])
             if (bot.seat, view.turn) == (_PAINTER, 1):
                 bot.point_out("bought", sample=True)
@@ -80,13 +80,13 @@ def _give_orders(bot: Bot, view: View, orders: list[Command]) -> None:
             bot.order(orders)
 
 
-def _report_battle(bot: Bot, view: View, result: ReportResult) -> None:
+def _report_battle(bot: Bot, view: ThuleView, result: ReportResult) -> None:
     assert view.own and view.own.battle
     battle = view.own.battle
     if not battle.reports:
         bot.world.dawdle(timedelta(days=3))
     if view.turn == _DISPUTED_TURN and _PAINTER in battle.pair:
-        result = ReportResult(outcome=Outcome.WIN, grade=Grade.MARGINAL)
+        result = ReportResult(outcome=BattleOutcome.WIN, grade=Grade.MARGINAL)
     orders: list[Command] = [result]
     # Every other month his report is his story too.
     if (PLAYERS.index(bot.seat) + view.turn) % 2 and view.story_due and _will_tell(bot, view):
@@ -96,7 +96,7 @@ def _report_battle(bot: Bot, view: View, result: ReportResult) -> None:
 
 
 def _master(bot: Bot) -> None:
-    view: View = bot.view
+    view: ThuleView = bot.view
     for battle in view.battles:
         first, second = battle.pair
         ruling = SetResult(first=first, second=second, winner=_PAINTER, grade=Grade.MARGINAL)
@@ -104,9 +104,9 @@ def _master(bot: Bot) -> None:
         if not battle.verdict and bot.line(ruling) in asked and bot.first_time("ruling"):
             bot.point_out("disputed")
             bot.write(bot.voice.say("ruling", bot.line(ruling)), meaning=[ruling])
-    if view.wait is Wait.FINAL_BATTLE and bot.first_time("finale"):
+    if view.wait is Awaiting.FINAL_BATTLE and bot.first_time("finale"):
         bot.world.dawdle(timedelta(days=9))
-        ending = EndFinale(ending=Ending.LARGEST, seat=view.champion)
+        ending = EndFinale(ending=FinaleEnding.LARGEST, seat=view.champion)
         bot.write(bot.line(ending), meaning=[ending])
         bot.point_out("ended")
 

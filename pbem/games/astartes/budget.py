@@ -2,16 +2,16 @@
 
 from pbem.games.astartes import refusals
 from pbem.games.astartes.actions import RULES
-from pbem.games.astartes.economy import most_available, muster
+from pbem.games.astartes.income import most_available, muster
 from pbem.games.astartes.orders import Action, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.view import Budget, PlanLine
+from pbem.games.astartes.view import AstartesPlanLine, TurnBudget
 from pbem.games.contract import Refusal
 from pbem.games.values import replace
 
 
-def budget_of(position: Position) -> Budget:
+def budget_of(position: Position) -> TurnBudget:
     """Costs are set aside in written order, and what cannot be paid is skipped."""
     mustered, orders = muster(position), position.legion.orders
     left, limit, used = mustered.available, position.action_limit, 0
@@ -23,7 +23,7 @@ def budget_of(position: Position) -> Budget:
         if line.skipped is None:
             left -= line.cost
             used += order.listed
-    return Budget(
+    return TurnBudget(
         holdings=mustered.holdings,
         garrisoned=mustered.garrisoned,
         income=mustered.income,
@@ -70,13 +70,13 @@ def _with_nearest(refusal: Refusal, order: Action | Reinforce) -> Refusal:
 
 def _line(
     order: Action | Reinforce, position: Position, left: Resources, free_actions: int
-) -> PlanLine:
+) -> AstartesPlanLine:
     rule = RULES[type(order)]
     if refusal := rule.check(order, position):
-        return PlanLine(order=order, skipped=replace(refusal, instead=()))
+        return AstartesPlanLine(order=order, skipped=replace(refusal, instead=()))
     cost = rule.cost(order, position)
     if order.listed and free_actions <= 0:
         refusal = refusals.TooManyActions(limit=position.action_limit)
     elif not left.covers(cost):
         refusal = refusals.CannotPay(cost=cost, left=left)
-    return PlanLine(order=order, cost=cost, skipped=refusal)
+    return AstartesPlanLine(order=order, cost=cost, skipped=refusal)

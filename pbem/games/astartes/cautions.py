@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import SerializeAsAny
 
-from pbem.games.astartes import refusals, remedies
+from pbem.games.astartes import garrison_advice, refusals
 from pbem.games.astartes.actions import RULES, produce
 from pbem.games.astartes.orders import AcceptReinforcement, Invade, Offer, Produce, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.throws import D6
-from pbem.games.astartes.view import Budget, Caution, Holding, PlanLine
+from pbem.games.astartes.view import AstartesPlanLine, Caution, Holding, TurnBudget
 from pbem.games.contract import Order, Refusal, Seat
 
 
@@ -72,7 +72,9 @@ class UnusedActions(Caution, tag="UnusedActions"):
     count: int
 
 
-def cautions(position: Position, budget: Budget, plan: Sequence[PlanLine]) -> Iterator[Caution]:
+def cautions(
+    position: Position, budget: TurnBudget, plan: Sequence[AstartesPlanLine]
+) -> Iterator[Caution]:
     """The gravest first."""
     yield from _about_survival(position, budget)
     for index in range(len(budget.lines)):
@@ -97,7 +99,7 @@ def hopeless(order: Order, position: Position) -> bool:
     return not order.allies and not best.success
 
 
-def _about_survival(position: Position, budget: Budget) -> Iterator[Caution]:
+def _about_survival(position: Position, budget: TurnBudget) -> Iterator[Caution]:
     orders = [line.order for line in budget.lines if not line.skipped]
     made = [produce.output(each, position) for each in orders if isinstance(each, Produce)]
     coming = any(each.chapters for each in made) or any(g.chapters for g in position.expected)
@@ -114,11 +116,11 @@ def _about_survival(position: Position, budget: Budget) -> Iterator[Caution]:
         yield LastPlanet()
 
 
-def _about_order(index: int, position: Position, budget: Budget) -> Iterator[Caution]:
+def _about_order(index: int, position: Position, budget: TurnBudget) -> Iterator[Caution]:
     number, order, why = index + 1, budget.lines[index].order, budget.lines[index].skipped
     if why:
         unpaid = isinstance(why, refusals.CannotPay)
-        fixes = remedies.to_afford(index, position, budget) if unpaid else ()
+        fixes = garrison_advice.to_afford(index, position, budget) if unpaid else ()
         yield WillBeSkipped(number=number, order=order, why=why, instead=fixes)
     elif hopeless(order, position):
         yield Hopeless(number=number, order=order)
@@ -130,13 +132,13 @@ def _about_order(index: int, position: Position, budget: Budget) -> Iterator[Cau
             yield LoneInvader(number=number, order=order)
 
 
-def _about_welcomes(plan: Sequence[PlanLine], position: Position) -> Iterator[Caution]:
+def _about_welcomes(plan: Sequence[AstartesPlanLine], position: Position) -> Iterator[Caution]:
     for number, order in enumerate((line.order for line in plan), 1):
         if isinstance(order, AcceptReinforcement) and not position.galaxy.playing(order.ally):
             yield NamesTheAbsent(number=number, order=order, seat=order.ally)
 
 
-def _about_offers(plan: Sequence[PlanLine]) -> Iterator[Caution]:
+def _about_offers(plan: Sequence[AstartesPlanLine]) -> Iterator[Caution]:
     numbers = defaultdict(list)
     for number, line in enumerate(plan, 1):
         if isinstance(line.order, Offer):
@@ -146,10 +148,12 @@ def _about_offers(plan: Sequence[PlanLine]) -> Iterator[Caution]:
             yield SeveralOffers(seat=seat, numbers=tuple(offers))
 
 
-def _about_garrisons(position: Position, budget: Budget) -> Iterator[Caution]:
+def _about_garrisons(position: Position, budget: TurnBudget) -> Iterator[Caution]:
     if short := tuple(each for each in budget.holdings if each.garrison < each.ordered):
         yield ShortOfTroops(holdings=short)
     if idle := tuple(each for each in budget.holdings if not each.pays):
-        yield WillNotPay(holdings=idle, instead=remedies.to_collect(position, budget))
+        yield WillNotPay(holdings=idle, instead=garrison_advice.to_collect(position, budget))
     if thin := tuple(each.planet for each in budget.holdings if each.pays and each.garrison == 1):
-        yield ThinGarrisons(planets=thin, instead=remedies.to_strengthen(thin, position, budget))
+        yield ThinGarrisons(
+            planets=thin, instead=garrison_advice.to_strengthen(thin, position, budget)
+        )

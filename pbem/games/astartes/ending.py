@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from pbem.games.astartes import events
-from pbem.games.astartes.economy import importance
 from pbem.games.astartes.galaxy import Galaxy, vacated
+from pbem.games.astartes.income import importance
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Orders, Resources, State
+from pbem.games.astartes.state import AstartesState, LegionOrders, Resources
 from pbem.games.contract import Seat, Step
 from pbem.games.values import replace
 
 
-def remove(state: State, seat: Seat, *, left: bool) -> Step[State]:
+def remove(state: AstartesState, seat: Seat, *, left: bool) -> Step[AstartesState]:
     """A legion leaves the game, and its planets are emptied."""
     lost = {each.name: vacated(each) for each in state.planets.values() if each.owner == seat}
     name, founded = state.players[seat].legion or seat, seat in state.legions
@@ -26,23 +26,25 @@ def remove(state: State, seat: Seat, *, left: bool) -> Step[State]:
     return Step(state, [fell] if founded else [])
 
 
-def rank(state: State, rules: AstartesRules) -> Step[State]:
+def rank(state: AstartesState, rules: AstartesRules) -> Step[AstartesState]:
     """Only the order is public, since Importancia would give away a legion's chapters."""
     scores = _scores(state, rules, break_ties=False)
     standings = tuple(
-        events.Standing(seat=each.seat, legion=each.legion, rank=each.rank, planets=each.planets)
+        events.LegionStanding(
+            seat=each.seat, legion=each.legion, rank=each.rank, planets=each.planets
+        )
         for each in scores
     )
     return Step(_ranked(state, scores), [events.TurnEnded(turn=state.turn, standings=standings)])
 
 
-def thrones(state: State, rules: AstartesRules) -> dict[str, Seat]:
+def thrones(state: AstartesState, rules: AstartesRules) -> dict[str, Seat]:
     """The worlds whose holder wins by keeping them, with that holder."""
     worlds = (state.planets[name] for name, each in rules.sacred_worlds.items() if each.throne)
     return {world.name: world.owner for world in worlds if world.owner is not None}
 
 
-def verdict(state: State, rules: AstartesRules) -> Step[State] | None:
+def verdict(state: AstartesState, rules: AstartesRules) -> Step[AstartesState] | None:
     """The end of the game, if the turn just resolved has brought it."""
     emperors = [
         seat
@@ -60,11 +62,13 @@ def verdict(state: State, rules: AstartesRules) -> Step[State] | None:
 
 
 def end(
-    state: State, why: events.Ending, rules: AstartesRules, victors: Sequence[Seat] = ()
-) -> Step[State]:
+    state: AstartesState, why: events.EndReason, rules: AstartesRules, victors: Sequence[Seat] = ()
+) -> Step[AstartesState]:
     scores = _scores(state, rules, break_ties=True, victors=victors)
     winners = tuple(score.seat for score in scores if score.rank == 1)
-    legions = {seat: replace(legion, orders=Orders()) for seat, legion in state.legions.items()}
+    legions = {
+        seat: replace(legion, orders=LegionOrders()) for seat, legion in state.legions.items()
+    }
     state = replace(
         _ranked(state, scores),
         phase="over",
@@ -77,7 +81,7 @@ def end(
 
 
 def _scores(
-    state: State, rules: AstartesRules, *, break_ties: bool, victors: Sequence[Seat] = ()
+    state: AstartesState, rules: AstartesRules, *, break_ties: bool, victors: Sequence[Seat] = ()
 ) -> tuple[events.Score, ...]:
     galaxy = Galaxy(state)
     planets = {seat: len(galaxy.owned_by(seat)) for seat in state.legions}
@@ -103,6 +107,6 @@ def _scores(
     return tuple(sorted(scores, key=lambda score: (score.rank, score.seat)))
 
 
-def _ranked(state: State, scores: Sequence[events.Score]) -> State:
+def _ranked(state: AstartesState, scores: Sequence[events.Score]) -> AstartesState:
     ranked = {each.seat: replace(state.players[each.seat], rank=each.rank) for each in scores}
     return replace(state, players=state.players | ranked)

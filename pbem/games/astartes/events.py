@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pbem.games.astartes.battle import Battle
+from pbem.games.astartes.battles import BattleResult
 from pbem.games.astartes.orders import (
     AcceptOffer,
     AcceptReinforcement,
-    AnyOrder,
+    AstartesOrder,
     Bombard,
     Colonise,
     Explore,
@@ -28,13 +28,13 @@ class AstartesEvent(Event):
     pass
 
 
-class News(AstartesEvent):
+class PublicEvent(AstartesEvent):
     """For everybody."""
 
     to: Audience = None
 
 
-class Personal(AstartesEvent):
+class PersonalEvent(AstartesEvent):
     """For one legion."""
 
     seat: Seat
@@ -42,20 +42,20 @@ class Personal(AstartesEvent):
 
 # The match
 
-Ending = Literal["survivor", "throne", "last_turn", "master"]
+EndReason = Literal["survivor", "throne", "last_turn", "master"]
 
 
-class LegionFounded(News, tag="LegionFounded"):
+class LegionFounded(PublicEvent, tag="LegionFounded"):
     seat: Seat
     legion: str
     homeworld: Planet
 
 
-class DefaultsGiven(Personal, tag="DefaultsGiven"):
-    orders: tuple[Annotated[AnyOrder, BY_KIND], ...]
+class DefaultsGiven(PersonalEvent, tag="DefaultsGiven"):
+    orders: tuple[Annotated[AstartesOrder, BY_KIND], ...]
 
 
-class CrusadeBegun(News, tag="CrusadeBegun"):
+class CrusadeBegun(PublicEvent, tag="CrusadeBegun"):
     pass
 
 
@@ -63,88 +63,88 @@ class NobodyWrote(AstartesEvent, tag="NobodyWrote"):
     deadline: datetime
 
 
-class HeresyBegun(News, tag="HeresyBegun"):
+class HeresyBegun(PublicEvent, tag="HeresyBegun"):
     pass
 
 
-class LegionFell(News, tag="LegionFell"):
+class LegionFell(PublicEvent, tag="LegionFell"):
     seat: Seat
     legion: str
     left: bool
     planets: tuple[str, ...]
 
 
-class Standing(Value):
+class LegionStanding(Value):
     seat: Seat
     legion: str
     rank: int
     planets: int
 
 
-class TurnEnded(News, tag="TurnEnded"):
+class TurnEnded(PublicEvent, tag="TurnEnded"):
     turn: int
-    standings: tuple[Standing, ...]
+    standings: tuple[LegionStanding, ...]
 
 
-class Score(Standing):
+class Score(LegionStanding):
     importance: int
     held: Resources
 
 
-class GameEnded(News, tag="GameEnded"):
-    why: Ending
+class GameEnded(PublicEvent, tag="GameEnded"):
+    why: EndReason
     winners: tuple[Seat, ...]
     scores: tuple[Score, ...]
 
 
 # The map
 
-Change = Literal[
+OwnerChange = Literal[
     "colonised", "conquered", "emptied", "bombed", "destroyed", "abandoned", "traded", "master"
 ]
 
 
-class WorldFound(News, tag="WorldFound"):
+class WorldFound(PublicEvent, tag="WorldFound"):
     planet: Planet
 
 
-class WorldChanged(News, tag="WorldChanged"):
+class WorldChanged(PublicEvent, tag="WorldChanged"):
     planet: str
-    how: Change
+    how: OwnerChange
     before: Seat | None
     after: Seat | None
 
 
-class DefencesChanged(News, tag="DefencesChanged"):
+class DefencesChanged(PublicEvent, tag="DefencesChanged"):
     planet: str
     before: int
     after: int
 
 
-class ThroneTaken(News, tag="ThroneTaken"):
+class ThroneTaken(PublicEvent, tag="ThroneTaken"):
     seat: Seat
     planet: str
 
 
 # A legion's own actions
 
-Find = Literal["ruins", "natives", "espionage"]
-Hindrance = Literal[
+ArtefactSource = Literal["ruins", "natives", "espionage"]
+CancelReason = Literal[
     "explored", "colonised", "changed_hands", "empty", "already_yours", "alone", "not_agreed"
 ]
 
 
-class Skipped(Personal, tag="Skipped"):
-    order: Annotated[AnyOrder, BY_KIND]
+class OrderSkipped(PersonalEvent, tag="Skipped"):
+    order: Annotated[AstartesOrder, BY_KIND]
     why: Annotated[AstartesRefusal, BY_KIND]
 
 
-class Cancelled(Personal, tag="Cancelled"):
-    order: Annotated[AnyOrder, BY_KIND]
-    why: Hindrance
+class Cancelled(PersonalEvent, tag="Cancelled"):
+    order: Annotated[AstartesOrder, BY_KIND]
+    why: CancelReason
 
 
-class Explored(Personal, tag="Explored"):
+class Explored(PersonalEvent, tag="Explored"):
     order: Explore
     throw: Throw
     table_dice: tuple[int, ...] = ()
@@ -152,17 +152,17 @@ class Explored(Personal, tag="Explored"):
     befriended: str | None = None
 
 
-class Scouted(Personal, tag="Scouted"):
+class Scouted(PersonalEvent, tag="Scouted"):
     order: Scout
     throw: Throw
 
 
-class Colonised(Personal, tag="Colonised"):
+class Colonised(PersonalEvent, tag="Colonised"):
     order: Colonise
     throw: Throw
 
 
-class Bombarded(Personal, tag="Bombarded"):
+class Bombarded(PersonalEvent, tag="Bombarded"):
     order: Bombard
     throw: Throw
     # What it could kill. How many there were to kill is the victim's secret.
@@ -170,7 +170,7 @@ class Bombarded(Personal, tag="Bombarded"):
     result: Literal["standing", "emptied", "destroyed"] = "standing"
 
 
-class Sabotaged(Personal, tag="Sabotaged"):
+class Sabotaged(PersonalEvent, tag="Sabotaged"):
     order: Sabotage
     throw: Throw
     victim: Seat | None
@@ -178,45 +178,45 @@ class Sabotaged(Personal, tag="Sabotaged"):
     loot: int = 0
 
 
-class Spied(Personal, tag="Spied"):
+class Spied(PersonalEvent, tag="Spied"):
     order: Spy
     throw: Throw
 
 
-class Intelligence(Personal, tag="Intelligence"):
+class Intelligence(PersonalEvent, tag="Intelligence"):
     victim: Seat
     held: Resources
     attributes: Attributes
 
 
-class Produced(Personal, tag="Produced"):
+class Produced(PersonalEvent, tag="Produced"):
     made: Resources
 
 
-class Fortified(Personal, tag="Fortified"):
+class Fortified(PersonalEvent, tag="Fortified"):
     planet: str
     defences: int
 
 
-class ArtefactGained(Personal, tag="ArtefactGained"):
+class ArtefactGained(PersonalEvent, tag="ArtefactGained"):
     artefact: str
-    source: Find
+    source: ArtefactSource
     planet: str
     new: bool
 
 
-class StoodGuard(Personal, tag="StoodGuard"):
+class StoodGuard(PersonalEvent, tag="StoodGuard"):
     order: Reinforce
 
 
-class WentWithout(Personal, tag="WentWithout"):
+class WentWithout(PersonalEvent, tag="WentWithout"):
     """His invasion goes ahead, though these allies are not in it."""
 
     planet: str
     allies: tuple[Seat, ...]
 
 
-class AwaitedReinforcement(Personal, tag="AwaitedReinforcement"):
+class AwaitedReinforcement(PersonalEvent, tag="AwaitedReinforcement"):
     order: AcceptReinforcement
     came: bool
 
@@ -243,11 +243,11 @@ class BattleFought(AstartesEvent, tag="BattleFought"):
     number: int
     attackers: Party
     defenders: Party
-    battle: Battle
+    battle: BattleResult
     holder: Seat | None
 
 
-class TookPrisoners(Personal, tag="TookPrisoners"):
+class TookPrisoners(PersonalEvent, tag="TookPrisoners"):
     """Told apart from the battle, or the others in it would learn of the skill."""
 
     planet: str
@@ -257,25 +257,25 @@ class TookPrisoners(Personal, tag="TookPrisoners"):
 # What is done to a legion
 
 
-class SeenByScouts(Personal, tag="SeenByScouts"):
+class SeenByScouts(PersonalEvent, tag="SeenByScouts"):
     planet: str
 
 
-class SufferedEspionage(Personal, tag="SufferedEspionage"):
+class SufferedEspionage(PersonalEvent, tag="SufferedEspionage"):
     planet: str
     # The author or his scapegoat: the victim cannot tell.
     culprit: Seat
     killed: int
 
 
-class SufferedSabotage(Personal, tag="SufferedSabotage"):
+class SufferedSabotage(PersonalEvent, tag="SufferedSabotage"):
     planet: str
     culprit: Seat
     money: int
     defences_razed: int
 
 
-class SufferedBombardment(Personal, tag="SufferedBombardment"):
+class SufferedBombardment(PersonalEvent, tag="SufferedBombardment"):
     planet: str
     culprit: Seat
     killed: int
@@ -283,14 +283,14 @@ class SufferedBombardment(Personal, tag="SufferedBombardment"):
     destroyed: bool
 
 
-Reason = Literal[
+LedgerReason = Literal[
     "planet", "unguarded", "talent", "action", "production", "battle", "bombardment",
     "sabotage", "espionage", "loot", "spoils", "trade",
 ]  # fmt: skip
 
 
-class Entry(Value):
-    reason: Reason
+class LedgerEntry(Value):
+    reason: LedgerReason
     # A planet, skill, artefact or partner.
     about: str = ""
     # For an action's cost, its kind.
@@ -299,16 +299,16 @@ class Entry(Value):
     money: int = 0
 
 
-class Ledger(Personal, tag="Ledger"):
+class Ledger(PersonalEvent, tag="Ledger"):
     opening: Resources
-    entries: tuple[Entry, ...]
+    entries: tuple[LedgerEntry, ...]
     closing: Resources
     importance: int
 
 
 # Between legions
 
-DealNews = Literal["given", "agreed", "rejected", "withdrawn", "lapsed", "void", "delivered"]
+DealChange = Literal["given", "agreed", "rejected", "withdrawn", "lapsed", "void", "delivered"]
 
 
 class OfferMade(AstartesEvent, tag="OfferMade"):
@@ -319,7 +319,7 @@ class OfferMade(AstartesEvent, tag="OfferMade"):
 
 class DealChanged(AstartesEvent, tag="DealChanged"):
     deal: Deal
-    how: DealNews
+    how: DealChange
 
 
 class ReinforcementOffered(AstartesEvent, tag="ReinforcementOffered"):
@@ -336,22 +336,22 @@ class ReinforcementInvited(AstartesEvent, tag="ReinforcementInvited"):
 # The master
 
 
-class ResourcesAdjusted(News, tag="ResourcesAdjusted"):
+class ResourcesAdjusted(PublicEvent, tag="ResourcesAdjusted"):
     seat: Seat
     # As the master asked, which may be more than there was to take.
     by: Resources
 
 
-class ResourcesNow(Personal, tag="ResourcesNow"):
+class ResourcesNow(PersonalEvent, tag="ResourcesNow"):
     before: Resources
     after: Resources
 
 
-class ArtefactsAdjusted(News, tag="ArtefactsAdjusted"):
+class ArtefactsAdjusted(PublicEvent, tag="ArtefactsAdjusted"):
     seat: Seat
     granted: bool
 
 
-class ArtefactsNow(Personal, tag="ArtefactsNow"):
+class ArtefactsNow(PersonalEvent, tag="ArtefactsNow"):
     before: tuple[str, ...]
     after: tuple[str, ...]

@@ -8,7 +8,7 @@ from itertools import count
 
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
-from pbem.games.astartes.state import Legion, Planet, State
+from pbem.games.astartes.state import AstartesState, Legion, Planet
 from pbem.games.astartes.talents import Talents
 from pbem.games.contract import Seat
 from pbem.games.values import replace
@@ -19,7 +19,7 @@ COLUMNS = ("terrain", "chapters", "money", "natives", "special")
 class Galaxy:
     """What everybody knows, indexed."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: AstartesState) -> None:
         self.planets = state.planets
         self.players = state.players
         self.heresy = state.heresy

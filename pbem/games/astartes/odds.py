@@ -5,12 +5,12 @@ from itertools import product
 from math import prod
 
 from pbem.games.astartes.actions.rule import MOST_CHAPTERS, in_range
-from pbem.games.astartes.battle import Army, Fate, Fighter, fight
+from pbem.games.astartes.battles import Combatant, Fighter, PlanetFate, fight
 from pbem.games.astartes.orders import AskOdds
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.talents import Talents
-from pbem.games.astartes.view import View
+from pbem.games.astartes.view import AstartesView
 from pbem.games.values import Named
 
 
@@ -25,7 +25,7 @@ class Odds(Named, tag="Odds"):
     ways: int
 
 
-def answer(view: View, query: AskOdds, rules: AstartesRules) -> Named:
+def answer(view: AstartesView, query: AskOdds, rules: AstartesRules) -> Named:
     limits = rules.legion
     rival = limits.attribute if query.rival is None else query.rival
     if refusal := (
@@ -40,7 +40,7 @@ def answer(view: View, query: AskOdds, rules: AstartesRules) -> Named:
         target = Planet(name="", segmentum="", terrain="", built_defences=query.defences)
         attacker = Talents(view.own.legion, rules).attacking(target)
     defender = Fighter(rival)
-    fates: Counter[Fate] = Counter()
+    fates: Counter[PlanetFate] = Counter()
     for (attack, attack_ways), (defence, defence_ways) in product(
         _armies(attacker, query.attackers), _armies(defender, query.defenders)
     ):
@@ -56,15 +56,15 @@ def answer(view: View, query: AskOdds, rules: AstartesRules) -> Named:
     )
 
 
-def _armies(fighter: Fighter, bet: int) -> list[tuple[Army, int]]:
+def _armies(fighter: Fighter, bet: int) -> list[tuple[Combatant, int]]:
     """One for each best die, with the number of ways to roll it."""
     if not bet:
-        return [(Army(fighter, bet, ()), 1)]
+        return [(Combatant(fighter, bet, ()), 1)]
 
     def at_most(best: int) -> int:
         return prod(min(best, sides) for sides in fighter.dice)
 
     return [
-        (Army(fighter, bet, (best,)), at_most(best) - at_most(best - 1))
+        (Combatant(fighter, bet, (best,)), at_most(best) - at_most(best - 1))
         for best in range(1, max(fighter.dice) + 1)
     ]

@@ -8,13 +8,13 @@ from pbem.games.astartes.actions import RULES, invade
 from pbem.games.astartes.cautions import hopeless
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Planet
-from pbem.games.astartes.view import Budget, Option
+from pbem.games.astartes.view import Option, TurnBudget
 
 MOST_OF_A_KIND = 5
 A_FEW = 3
 
 
-def options(position: Position, budget: Budget) -> Iterator[Option]:
+def options(position: Position, budget: TurnBudget) -> Iterator[Option]:
     if len(position.legion.orders.actions) >= budget.action_limit:
         return
 
@@ -55,7 +55,7 @@ def options(position: Position, budget: Budget) -> Iterator[Option]:
 
 
 def _legal(
-    candidates: Iterable[orders.Action], position: Position, budget: Budget
+    candidates: Iterable[orders.Action], position: Position, budget: TurnBudget
 ) -> Iterator[Option]:
     for order in candidates:
         rule = RULES[type(order)]
@@ -65,7 +65,7 @@ def _legal(
             yield Option(order=order, cost=cost)
 
 
-def _most_invaders(position: Position, budget: Budget) -> int:
+def _most_invaders(position: Position, budget: TurnBudget) -> int:
     """One chapter stays in reserve, as the rules advise, and a lone invader conquers nothing."""
     paid_for = budget.left.money * position.rules.costs.invaders_per_coin
     troops = min(budget.left.chapters - 1, paid_for)

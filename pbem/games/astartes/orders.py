@@ -240,7 +240,7 @@ class TakeResources(Override, tag="TakeResources"):
     chapters: int = 0
 
 
-class SetOwner(Override, tag="SetOwner"):
+class SetPlanetOwner(Override, tag="SetOwner"):
     """Remanso es de Lobos | nadie"""
 
     planet: str
@@ -279,13 +279,13 @@ class StartHeresy(Override, tag="StartHeresy"):
 
 Creation = NameLegion | SetAttributes | ChooseSkills | SetHomeworld
 Action = Explore | Scout | Spy | Sabotage | Colonise | Invade | Bombard | Produce | Fortify
-Disposition = Garrison | Reinforce | AcceptReinforcement | Abandon | Diplomacy
+FreeOrder = Garrison | Reinforce | AcceptReinforcement | Abandon | Diplomacy
 Trade = Offer | Gift | AcceptOffer | RejectOffer
-AnyOrder = Creation | Action | Disposition | Trade
-AnyOverride = (
+AstartesOrder = Creation | Action | FreeOrder | Trade
+AstartesOverride = (
     AddResources
     | TakeResources
-    | SetOwner
+    | SetPlanetOwner
     | CreatePlanet
     | GrantArtefact
     | RemoveArtefact

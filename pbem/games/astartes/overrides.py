@@ -1,4 +1,4 @@
-"""What the master can change by hand, and the invariants that no change may break."""
+"""What the master can change by hand."""
 
 from typing import assert_never
 
@@ -7,7 +7,7 @@ from pbem.games.astartes.actions.rule import in_range
 from pbem.games.astartes.galaxy import Galaxy, held_by, vacated
 from pbem.games.astartes.names import check_planet_name, check_word
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Legion, Planet, Resources, State
+from pbem.games.astartes.state import AstartesState, Planet, Resources
 from pbem.games.contract import Context, Refusal, Seat, Step
 from pbem.games.values import replace
 
@@ -15,9 +15,9 @@ MOST_AMOUNT = 999
 MOST_BONUS = 9
 
 
-def override(
-    state: State, order: orders.AnyOverride, context: Context[AstartesRules]
-) -> Step[State] | Refusal:
+def apply(
+    state: AstartesState, order: orders.AstartesOverride, context: Context[AstartesRules]
+) -> Step[AstartesState] | Refusal:
     if state.phase == "over":
         return refusals.MatchOver()
     seat = getattr(order, "seat", None)
@@ -28,7 +28,7 @@ def override(
             return _resources(state, order, context.blind)
         case orders.GrantArtefact() | orders.RemoveArtefact():
             return _artefact(state, order, context)
-        case orders.SetOwner():
+        case orders.SetPlanetOwner():
             return _owner(state, order, context.rules)
         case orders.CreatePlanet():
             return _create(state, order, context.rules)
@@ -40,8 +40,8 @@ def override(
 
 
 def _resources(
-    state: State, order: orders.AddResources | orders.TakeResources, blind: bool
-) -> Step[State] | Refusal:
+    state: AstartesState, order: orders.AddResources | orders.TakeResources, blind: bool
+) -> Step[AstartesState] | Refusal:
     for amount in order.chapters, order.money:
         if refusal := in_range("amount", amount, 0, MOST_AMOUNT):
             return refusal
@@ -62,12 +62,12 @@ def _resources(
 
 
 def _artefact(
-    state: State,
+    state: AstartesState,
     order: orders.GrantArtefact | orders.RemoveArtefact,
     context: Context[AstartesRules],
-) -> Step[State] | Refusal:
+) -> Step[AstartesState] | Refusal:
     if order.artefact not in context.rules.artefacts:
-        return refusals.UnknownName(what="artefact", name=order.artefact)
+        return refusals.NoSuchName(what="artefact", name=order.artefact)
     seat, before = order.seat, state.legions[order.seat].artefacts
     granted = isinstance(order, orders.GrantArtefact)
     if not granted and not context.blind and order.artefact not in before:
@@ -80,10 +80,12 @@ def _artefact(
     return Step(state.with_legion(seat, artefacts=after), news)
 
 
-def _owner(state: State, order: orders.SetOwner, rules: AstartesRules) -> Step[State] | Refusal:
+def _owner(
+    state: AstartesState, order: orders.SetPlanetOwner, rules: AstartesRules
+) -> Step[AstartesState] | Refusal:
     planet, seat = state.planets.get(order.planet), order.seat
     if planet is None:
-        return refusals.UnknownName(what="planet", name=order.planet)
+        return refusals.NoSuchName(what="planet", name=order.planet)
     if planet.destroyed:
         return refusals.PlanetGone(planet=planet.name)
     news = [events.WorldChanged(planet=planet.name, how="master", before=planet.owner, after=seat)]
@@ -98,7 +100,7 @@ def _owner(state: State, order: orders.SetOwner, rules: AstartesRules) -> Step[S
     return Step(state.with_planet(held_by(planet, seat, legion, state.turn, rules)), news)
 
 
-def _withdraw_from(state: State, seat: Seat, name: str) -> State:
+def _withdraw_from(state: AstartesState, seat: Seat, name: str) -> AstartesState:
     legion = state.legions[seat]
     standing = {planet: n for planet, n in legion.garrisons.items() if planet != name}
     ordered = {planet: n for planet, n in legion.orders.garrisons.items() if planet != name}
@@ -106,12 +108,12 @@ def _withdraw_from(state: State, seat: Seat, name: str) -> State:
 
 
 def _create(
-    state: State, order: orders.CreatePlanet, rules: AstartesRules
-) -> Step[State] | Refusal:
+    state: AstartesState, order: orders.CreatePlanet, rules: AstartesRules
+) -> Step[AstartesState] | Refusal:
     if order.segmentum not in rules.segmenta:
-        return refusals.UnknownName(what="segmentum", name=order.segmentum)
+        return refusals.NoSuchName(what="segmentum", name=order.segmentum)
     if order.natives is not None and order.natives not in rules.natives:
-        return refusals.UnknownName(what="natives", name=order.natives)
+        return refusals.NoSuchName(what="natives", name=order.natives)
     terrain = order.terrain or rules.legion.default_terrain
     if refusal := (
         check_planet_name(order.name, Galaxy(state).names, rules)
@@ -132,28 +134,3 @@ def _create(
         troops=rules.natives[order.natives].troops if order.natives else 0,
     )
     return Step(state.with_planet(planet), [events.WorldFound(planet=planet)])
-
-
-def broken(state: State, rules: AstartesRules) -> Refusal | None:
-    for name, planet in sorted(state.planets.items()):
-        if not _sound_planet(planet, state):
-            return refusals.BrokenPlanet(planet=name)
-    for seat, legion in sorted(state.legions.items()):
-        if not _sound_legion(legion, state):
-            return refusals.BrokenLegion(seat=seat)
-    return None
-
-
-def _sound_planet(planet: Planet, state: State) -> bool:
-    if min(planet.built_defences, planet.troops) < 0 or (planet.troops and not planet.natives):
-        return False
-    if planet.owner is None:
-        return True
-    legion = state.legions.get(planet.owner)
-    contested = planet.troops or planet.destroyed
-    return legion is not None and planet.name in legion.explored and not contested
-
-
-def _sound_legion(legion: Legion, state: State) -> bool:
-    named = {*legion.explored, *legion.garrisons, *legion.orders.garrisons, *legion.orders.abandons}
-    return min(legion.chapters, legion.money) >= 0 and named <= state.planets.keys()

@@ -7,7 +7,7 @@ from functools import cached_property
 from pbem.games.astartes.galaxy import Galaxy
 from pbem.games.astartes.orders import Goods
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Deal, Legion, Planet, Resources, State
+from pbem.games.astartes.state import AstartesState, Deal, Legion, Planet, Resources
 from pbem.games.astartes.talents import Talents
 from pbem.games.contract import Seat
 
@@ -23,7 +23,7 @@ class Position:
 
     @classmethod
     def of(
-        cls, state: State, seat: Seat, rules: AstartesRules, galaxy: Galaxy | None = None
+        cls, state: AstartesState, seat: Seat, rules: AstartesRules, galaxy: Galaxy | None = None
     ) -> "Position":
         agreed = [
             deal

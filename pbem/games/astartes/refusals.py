@@ -44,7 +44,7 @@ class UnusableName(AstartesRefusal, tag="UnusableName"):
     why: Literal["length", "signs", "segmentum", "reserved", "taken"]
 
 
-class UnknownName(AstartesRefusal, tag="UnknownName"):
+class NoSuchName(AstartesRefusal, tag="UnknownName"):
     what: Literal["planet", "segmentum", "skill", "natives", "artefact"]
     name: str
 

@@ -15,11 +15,11 @@ Count = Annotated[int, Field(ge=0, le=99)]
 Positive = Annotated[int, Field(ge=1, le=99)]
 Bonus = Annotated[int, Field(ge=-9, le=9)]
 Target = Annotated[int, Field(ge=2, le=6)]
-Text = Annotated[str, Field(min_length=1, max_length=40)]
+ShortText = Annotated[str, Field(min_length=1, max_length=40)]
 Column = Annotated[tuple[T, ...], Field(min_length=6, max_length=6)]
 
 
-class Settings(contract.Settings):
+class AstartesSettings(contract.Settings):
     turn_length: Duration
     closing_hour: Annotated[int, Field(ge=0, le=23)]
     silence_wait: Duration
@@ -44,7 +44,7 @@ class LegionRules(Value):
     action_steps: Annotated[tuple[Count, ...], Field(min_length=1)]
     # What a legion that is unfinished when the master starts is given.
     default_skills: tuple[str, ...]
-    default_terrain: Text
+    default_terrain: ShortText
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -73,14 +73,14 @@ class Costs(Value):
     defence: Count
 
 
-class BattleRules(Value):
+class CombatRules(Value):
     most_for_numbers: Positive
     winner_losses: Count
     defences_lost: Count
 
 
 class Skill(Value):
-    name: Text
+    name: ShortText
 
 
 class ShockTroops(Skill):
@@ -161,20 +161,20 @@ class Artefact(Value):
     chapters: Count = 0
 
 
-class Segmentum(Value):
+class SegmentumRules(Value):
     """The five columns of its table, and the names for worlds that nobody names."""
 
-    terrain: Column[Text]
+    terrain: Column[ShortText]
     chapters: Column[Bonus]
     money: Column[Bonus]
     natives: Column[str]
     special: Column[Literal["", "defence", "ruins"]]
-    names: Annotated[tuple[Text, ...], Field(min_length=1)]
+    names: Annotated[tuple[ShortText, ...], Field(min_length=1)]
 
 
 class SacredWorld(Value):
     segmentum: str
-    terrain: Text
+    terrain: ShortText
     chapters: Bonus
     money: Bonus
     defences: Count
@@ -183,7 +183,7 @@ class SacredWorld(Value):
     throne: bool = False
 
 
-class Galaxy(Value):
+class GalaxyRules(Value):
     starting_worlds: Annotated[int, Field(ge=0, le=20)]
     native_defences: Count
     longest_name: Annotated[int, Field(ge=20, le=60)]
@@ -194,21 +194,21 @@ class Galaxy(Value):
 class AstartesRules(contract.Rules):
     """Natives, artefacts, Segmenta and sacred worlds are keyed by the name that players read."""
 
-    settings: Settings
+    settings: AstartesSettings
     legion: LegionRules
     costs: Costs
-    battle: BattleRules
+    battle: CombatRules
     skills: Skills
-    galaxy: Galaxy
-    natives: dict[Text, Natives]
-    artefacts: Annotated[dict[Text, Artefact], Field(min_length=1)]
-    segmenta: Annotated[dict[Text, Segmentum], Field(min_length=1)]
-    sacred_worlds: dict[Text, SacredWorld]
+    galaxy: GalaxyRules
+    natives: dict[ShortText, Natives]
+    artefacts: Annotated[dict[ShortText, Artefact], Field(min_length=1)]
+    segmenta: Annotated[dict[ShortText, SegmentumRules], Field(min_length=1)]
+    sacred_worlds: dict[ShortText, SacredWorld]
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         diplomats = self.skills.diplomats
-        _among("setting_names", self.setting_names, Settings.model_fields)
+        _among("setting_names", self.setting_names, AstartesSettings.model_fields)
         _among("legion.default_skills", self.legion.default_skills, self.skills.names)
         _among("skills.diplomats.natives", diplomats.natives, self.natives)
         _among("skills.diplomats.become", [diplomats.become], self.natives)

@@ -70,7 +70,7 @@ class Planet(Value):
         return self.owner is None and not self.troops and not self.destroyed
 
 
-class Player(Value):
+class AstartesPlayer(Value):
     status: Literal["drafting", "playing", "exterminated", "left"] = "drafting"
     # Both names are public as soon as they are chosen, since nobody else may take them.
     legion: str | None = None
@@ -79,7 +79,7 @@ class Player(Value):
     rank: int | None = None
 
 
-class Draft(Value):
+class LegionDraft(Value):
     """A legion that is still being created."""
 
     attributes: SetAttributes = SetAttributes()
@@ -94,7 +94,7 @@ class Attributes(Value):
     extermination: int
 
 
-class Pending(Value):
+class PendingAction(Value):
     """An action that waits for the turn, with what makes its dice its own."""
 
     order: Annotated[Action, BY_KIND]
@@ -102,11 +102,11 @@ class Pending(Value):
     revision: int = 0
 
 
-class Orders(Value):
+class LegionOrders(Value):
     """What a legion has said this turn."""
 
     given: bool = False
-    actions: tuple[Pending, ...] = ()
+    actions: tuple[PendingAction, ...] = ()
     garrisons: dict[str, int] = Field(default_factory=dict)
     reinforcements: dict[str, Reinforce] = Field(default_factory=dict)
     welcomes: tuple[AcceptReinforcement, ...] = ()
@@ -125,7 +125,7 @@ class Legion(Value):
     # Those that stand from earlier turns.
     garrisons: dict[str, int] = Field(default_factory=dict)
     no_diplomacy: tuple[str, ...] = ()
-    orders: Orders = Orders()
+    orders: LegionOrders = LegionOrders()
 
 
 class Deal(Value):
@@ -146,7 +146,7 @@ class Deal(Value):
         return self.receiver if seat == self.sender else self.sender
 
 
-class State(Value):
+class AstartesState(Value):
     turn: int = 0
     phase: Phase = "setup"
     deadline: datetime | None = None
@@ -154,23 +154,23 @@ class State(Value):
     waited: bool = False
     heresy: bool = False
     planets: dict[str, Planet] = Field(default_factory=dict)
-    players: dict[Seat, Player] = Field(default_factory=dict)
-    drafts: dict[Seat, Draft] = Field(default_factory=dict)
+    players: dict[Seat, AstartesPlayer] = Field(default_factory=dict)
+    drafts: dict[Seat, LegionDraft] = Field(default_factory=dict)
     legions: dict[Seat, Legion] = Field(default_factory=dict)
     # By receiver. He knows each by its place here, from 1; its sender is never told that number.
     deals: dict[Seat, tuple[Deal, ...]] = Field(default_factory=dict)
     winners: tuple[Seat, ...] = ()
 
-    def with_legion(self, seat: Seat, **changes: object) -> "State":
+    def with_legion(self, seat: Seat, **changes: object) -> "AstartesState":
         return replace(self, legions=self.legions | {seat: replace(self.legions[seat], **changes)})
 
-    def with_orders(self, seat: Seat, **changes: object) -> "State":
+    def with_orders(self, seat: Seat, **changes: object) -> "AstartesState":
         return self.with_legion(seat, orders=replace(self.legions[seat].orders, **changes))
 
-    def with_player(self, seat: Seat, **changes: object) -> "State":
+    def with_player(self, seat: Seat, **changes: object) -> "AstartesState":
         return replace(self, players=self.players | {seat: replace(self.players[seat], **changes)})
 
-    def with_planet(self, planet: Planet) -> "State":
+    def with_planet(self, planet: Planet) -> "AstartesState":
         return replace(self, planets=self.planets | {planet.name: planet})
 
     def all_deals(self) -> list[Deal]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pbem.games.astartes.battle import Fighter
+from pbem.games.astartes.battles import Fighter
 from pbem.games.astartes.rules import AstartesRules, Skill
 from pbem.games.astartes.state import Legion, Planet, Resources
 from pbem.games.astartes.throws import D6

@@ -5,13 +5,13 @@ from typing import Literal
 
 from pbem.games.astartes import events, refusals
 from pbem.games.astartes.actions.rule import explored, in_range, on_the_map, own, playing
-from pbem.games.astartes.economy import muster
 from pbem.games.astartes.galaxy import Galaxy
+from pbem.games.astartes.income import muster
 from pbem.games.astartes.orders import AcceptOffer, Gift, Goods, Offer, RejectOffer
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Deal, Resources, State
-from pbem.games.astartes.turn import Turn
+from pbem.games.astartes.state import AstartesState, Deal, Resources
+from pbem.games.astartes.working_copy import Turn
 from pbem.games.contract import Event, Refusal, Seat, Step
 from pbem.games.values import replace
 
@@ -19,7 +19,9 @@ MOST_GOODS = 999
 NOTHING = Goods()
 
 
-def offer(state: State, position: Position, order: Offer | Gift) -> Step[State] | Refusal:
+def offer(
+    state: AstartesState, position: Position, order: Offer | Gift
+) -> Step[AstartesState] | Refusal:
     asks = order.asks if isinstance(order, Offer) else NOTHING
     gift = isinstance(order, Gift) and not order.gives.planets
     deal = Deal(sender=position.seat, receiver=order.to, gives=order.gives, asks=asks, gift=gift)
@@ -49,8 +51,8 @@ def answers_to(number: int) -> tuple[AcceptOffer, RejectOffer]:
 
 
 def answer(
-    state: State, position: Position, order: AcceptOffer | RejectOffer
-) -> Step[State] | Refusal:
+    state: AstartesState, position: Position, order: AcceptOffer | RejectOffer
+) -> Step[AstartesState] | Refusal:
     received = state.deals.get(position.seat, ())
     index = _meant(received, order)
     if isinstance(index, Refusal):
@@ -88,7 +90,7 @@ def _meant(received: tuple[Deal, ...], order: AcceptOffer | RejectOffer) -> int 
     return still_open[0]
 
 
-def open_offers(state: State, sender: Seat) -> list[tuple[int, Deal]]:
+def open_offers(state: AstartesState, sender: Seat) -> list[tuple[int, Deal]]:
     """Each with its index among its receiver's."""
     return [
         (index, deal)
@@ -99,18 +101,18 @@ def open_offers(state: State, sender: Seat) -> list[tuple[int, Deal]]:
 
 
 def restate(
-    state: State,
+    state: AstartesState,
     receiver: Seat,
     index: int,
     status: Literal["agreed", "rejected", "withdrawn", "void"],
-) -> Step[State]:
+) -> Step[AstartesState]:
     received = list(state.deals[receiver])
     received[index] = replace(received[index], status=status)
     after = replace(state, deals=state.deals | {receiver: tuple(received)})
     return Step(after, [_news(received[index], status)])
 
 
-def _news(deal: Deal, how: events.DealNews) -> Event:
+def _news(deal: Deal, how: events.DealChange) -> Event:
     return events.DealChanged(to=(deal.sender, deal.receiver), deal=deal, how=how)
 
 
@@ -125,7 +127,7 @@ def _check_terms(deal: Deal, position: Position) -> Refusal | None:
         problems += [in_range("amount", n, 0, MOST_GOODS) for n in (goods.money, goods.chapters)]
         problems += [on_the_map(name, position) for name in goods.planets + goods.locations]
         problems += [
-            refusals.UnknownName(what="artefact", name=name)
+            refusals.NoSuchName(what="artefact", name=name)
             for name in goods.artefacts
             if name not in position.rules.artefacts
         ]
@@ -165,7 +167,7 @@ def shortfall(position: Position) -> Refusal | None:
     return next(filter(None, problems), None)
 
 
-def void_broken(state: State, rules: AstartesRules) -> Step[State]:
+def void_broken(state: AstartesState, rules: AstartesRules) -> Step[AstartesState]:
     """Call off the deals that an override or a departure has made impossible."""
     news: list[Event] = []
     galaxy = Galaxy(state)
@@ -178,7 +180,7 @@ def void_broken(state: State, rules: AstartesRules) -> Step[State]:
     return Step(state, news)
 
 
-def _broken(state: State, deal: Deal, rules: AstartesRules, galaxy: Galaxy) -> bool:
+def _broken(state: AstartesState, deal: Deal, rules: AstartesRules, galaxy: Galaxy) -> bool:
     parties = (deal.sender, deal.receiver)
     if deal.status in ("open", "agreed") and not all(seat in state.legions for seat in parties):
         return True

@@ -8,7 +8,15 @@ from pydantic import SerializeAsAny
 
 from pbem.games.astartes.orders import SetHomeworld
 from pbem.games.astartes.spelling import fold
-from pbem.games.astartes.state import Deal, Draft, Legion, Phase, Planet, Player, Resources
+from pbem.games.astartes.state import (
+    AstartesPlayer,
+    Deal,
+    Legion,
+    LegionDraft,
+    Phase,
+    Planet,
+    Resources,
+)
 from pbem.games.contract import Command, Order, Refusal, Seat
 from pbem.games.values import Named, Value
 
@@ -29,14 +37,14 @@ class Holding(Value):
         return self.garrison >= self.minimum
 
 
-class PlanLine(Value):
+class AstartesPlanLine(Value):
     order: SerializeAsAny[Order]
     cost: Resources = Resources()
     # Why the turn would skip it.
     skipped: SerializeAsAny[Refusal] | None = None
 
 
-class Budget(Value):
+class TurnBudget(Value):
     """A legion's turn in figures. The receipt shows it, and the turn obeys it."""
 
     holdings: tuple[Holding, ...]
@@ -47,7 +55,7 @@ class Budget(Value):
     available: Resources
     action_limit: int
     # The actions, then the reinforcements.
-    lines: tuple[PlanLine, ...]
+    lines: tuple[AstartesPlanLine, ...]
     left: Resources
 
 
@@ -71,12 +79,12 @@ class OpenOffer(Value):
     reject: SerializeAsAny[Order]
 
 
-class Own(Value):
+class OwnLegion(Value):
     legion: Legion
     importance: int
-    budget: Budget
+    budget: TurnBudget
     # As `Game.plan` numbers it.
-    plan: tuple[PlanLine, ...]
+    plan: tuple[AstartesPlanLine, ...]
     cautions: tuple[SerializeAsAny[Caution], ...]
     # Those made to him that he can still answer.
     offers: tuple[OpenOffer, ...]
@@ -85,10 +93,10 @@ class Own(Value):
     options: tuple[Option, ...]
 
 
-class Unfinished(Value):
+class UnfinishedLegion(Value):
     """The reader's legion while he creates it."""
 
-    draft: Draft
+    draft: LegionDraft
     # Of "name", "attributes", "skills" and "homeworld".
     missing: tuple[str, ...]
     # Complete, and his to take as it is.
@@ -103,7 +111,7 @@ class Census(NamedTuple):
     hostile: list[str]
 
 
-class View(Value):
+class AstartesView(Value):
     seat: Seat | None
     turn: int
     phase: Phase
@@ -111,12 +119,12 @@ class View(Value):
     heresy: bool
     segmenta: tuple[str, ...]
     planets: dict[str, Planet]
-    players: dict[Seat, Player]
+    players: dict[Seat, AstartesPlayer]
     # Whose legion is not complete yet.
     unfinished: tuple[Seat, ...]
     winners: tuple[Seat, ...]
-    creating: Unfinished | None = None
-    own: Own | None = None
+    creating: UnfinishedLegion | None = None
+    own: OwnLegion | None = None
 
     @property
     def homeworld(self) -> str | None:

@@ -4,27 +4,33 @@ from collections import Counter
 
 from pydantic import JsonValue
 
-from pbem.games.astartes import creation, planning, trade
+from pbem.games.astartes import plan, setup, trade
 from pbem.games.astartes.budget import budget_of
 from pbem.games.astartes.cautions import cautions
-from pbem.games.astartes.economy import importance
+from pbem.games.astartes.income import importance
 from pbem.games.astartes.options import options
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import State
-from pbem.games.astartes.view import OpenOffer, Own, PlanLine, Unfinished, View
+from pbem.games.astartes.state import AstartesState
+from pbem.games.astartes.view import (
+    AstartesPlanLine,
+    AstartesView,
+    OpenOffer,
+    OwnLegion,
+    UnfinishedLegion,
+)
 from pbem.games.contract import Seat
 
 
-def view(state: State, seat: Seat | None, rules: AstartesRules) -> View:
+def view(state: AstartesState, seat: Seat | None, rules: AstartesRules) -> AstartesView:
     creating = None
     if seat in state.drafts:
-        creating = Unfinished(
+        creating = UnfinishedLegion(
             draft=state.drafts[seat],
-            missing=creation.missing(state, seat, rules),
-            sample_homeworld=creation.sample_homeworld(state, seat, rules),
+            missing=setup.missing(state, seat, rules),
+            sample_homeworld=setup.sample_homeworld(state, seat, rules),
         )
-    return View(
+    return AstartesView(
         seat=seat,
         turn=state.turn,
         phase=state.phase,
@@ -42,28 +48,28 @@ def view(state: State, seat: Seat | None, rules: AstartesRules) -> View:
     )
 
 
-def _own(state: State, position: Position) -> Own:
+def _own(state: AstartesState, position: Position) -> OwnLegion:
     budget, playing = budget_of(position), state.phase == "orders"
-    free = planning.plan(state, position.seat)[len(budget.lines) :]
-    plan = (*budget.lines, *(PlanLine(order=order) for order in free))
+    free = plan.pending(state, position.seat)[len(budget.lines) :]
+    lines = (*budget.lines, *(AstartesPlanLine(order=order) for order in free))
     offers = []
     for number, deal in enumerate(state.deals.get(position.seat, ()), 1):
         if deal.status == "open":
             accept, reject = trade.answers_to(number)
             offers.append(OpenOffer(number=number, deal=deal, accept=accept, reject=reject))
-    return Own(
+    return OwnLegion(
         legion=position.legion,
         importance=importance(len(position.planets), position.legion.chapters, position.rules),
         budget=budget,
-        plan=plan,
-        cautions=tuple(cautions(position, budget, plan)) if playing else (),
+        plan=lines,
+        cautions=tuple(cautions(position, budget, lines)) if playing else (),
         offers=tuple(offers),
         agreed=tuple(position.agreed),
         options=tuple(options(position, budget)) if playing else (),
     )
 
 
-def summary(view: View) -> dict[str, JsonValue]:
+def summary(view: AstartesView) -> dict[str, JsonValue]:
     players: dict[str, JsonValue] = {}
     for seat, player in sorted(view.players.items()):
         facts: dict[str, JsonValue] = {
@@ -78,10 +84,10 @@ def summary(view: View) -> dict[str, JsonValue]:
     return {"players": players, "heresy": view.heresy, "winners": list(view.winners)}
 
 
-def roll(view: View) -> dict[Seat, int]:
+def roll(view: AstartesView) -> dict[Seat, int]:
     return {seat: number for number, seat in enumerate(view.players)}
 
 
-def scores(view: View) -> dict[Seat, int]:
+def scores(view: AstartesView) -> dict[Seat, int]:
     planets = Counter(planet.owner for planet in view.planets.values())
     return {seat: planets[seat] for seat in sorted(view.players)}

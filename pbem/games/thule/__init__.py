@@ -7,7 +7,7 @@ from pbem.games.contract import Context, Game, Refusal, Seat, Step
 from pbem.games.thule import (
     battles,
     calendar,
-    finale,
+    ending,
     flow,
     overrides,
     plan,
@@ -17,60 +17,60 @@ from pbem.games.thule import (
     stories,
     viewing,
 )
-from pbem.games.thule.generator import island_for
+from pbem.games.thule.events import ThuleEvent
 from pbem.games.thule.invariants import broken
-from pbem.games.thule.news import News
+from pbem.games.thule.island_generator import island_for
 from pbem.games.thule.orders import ThuleOrder, ThuleOverride
 from pbem.games.thule.reminders import reminders
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Wait
-from pbem.games.thule.view import View
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import Awaiting
+from pbem.games.thule.view import ThuleView
+from pbem.games.thule.working_copy import Campaign
 
 
-def _start(seats: Sequence[Seat], context: Context[ThuleRules]) -> Step[State] | Refusal:
+def _start(seats: Sequence[Seat], context: Context[ThuleRules]) -> Step[ThuleState] | Refusal:
     month = calendar.first_month(context)
     if calendar.moment(month, context.zone) <= context.now:
         return refusals.MonthHasBegun(month=month)
     if len(seats) > context.rules.most_players:
         return refusals.NoLandingPoint()
-    state = State(
+    state = ThuleState(
         first_month=month,
         limits=calendar.setup_limits(month, context),
         island=island_for(len(seats), context.rules, context.dice),
     )
-    table = Table(state, context)
-    calendar.begin(table, Wait.ARMIES)
+    campaign = Campaign(state, context)
+    calendar.begin(campaign, Awaiting.ARMIES)
     for seat in seats:
-        roster.enrol(table, seat)
-    return table.step()
+        roster.enrol(campaign, seat)
+    return campaign.step()
 
 
-def _close(table: Table, forced: bool) -> Refusal | None:
+def _close(campaign: Campaign, forced: bool) -> Refusal | None:
     if forced:
-        return flow.force(table)
-    flow.expire(table)
+        return flow.force(campaign)
+    flow.expire(campaign)
     return None
 
 
 def _move(rule: Callable[..., Refusal | None]) -> Callable[..., Any]:
     """A rule that changes a table, as the contract's function of a state and a context."""
 
-    def move(state: State, *arguments: Any) -> Step[State] | Refusal:
+    def move(state: ThuleState, *arguments: Any) -> Step[ThuleState] | Refusal:
         *given, context = arguments
-        table = Table(state, context)
-        return rule(table, *given) or table.step()
+        campaign = Campaign(state, context)
+        return rule(campaign, *given) or campaign.step()
 
     return move
 
 
-GAME: Game[ThuleRules, State, View] = Game(
+GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     rules=ThuleRules,
-    state=State,
+    state=ThuleState,
     orders=ThuleOrder,
     overrides=ThuleOverride,
-    events=News,
+    events=ThuleEvent,
     phases=tuple(flow.PHASES),
     start=_start,
     stage=flow.stage,
@@ -85,7 +85,7 @@ GAME: Game[ThuleRules, State, View] = Game(
     reopen=_move(reopening.reopen),
     join=_move(roster.join),
     leave=_move(roster.leave),
-    finish=_move(finale.end),
+    finish=_move(ending.end),
     override=_move(overrides.apply),
     settle=_move(flow.settle),
     credit_story=_move(stories.credit),

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 from pbem.games.contract import Context, Seat
 from pbem.games.thule import stories
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import Picker, State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Wait
+from pbem.games.thule.state import Picker, ThuleState
+from pbem.games.thule.terms import Awaiting
+from pbem.games.thule.working_copy import Campaign
 from pbem.games.values import replace
 
 _DAY = timedelta(days=1)
@@ -48,102 +48,109 @@ def first_month(context: Context[ThuleRules]) -> date:
     return month
 
 
-def setup_limits(month: date, context: Context[ThuleRules]) -> dict[Wait, datetime]:
+def setup_limits(month: date, context: Context[ThuleRules]) -> dict[Awaiting, datetime]:
     calendar, start = context.rules.calendar, moment(month, context.zone)
     share = (start - context.now) / calendar.army_share
     return {
-        Wait.ARMIES: on_the_hour(context.now, share, context.zone),
-        Wait.OPENING_BATTLE: start - calendar.opening_battle_ends,
-        Wait.TERRITORY: start - calendar.territory_ends,
-        Wait.MONTH: start,
+        Awaiting.ARMIES: on_the_hour(context.now, share, context.zone),
+        Awaiting.OPENING_BATTLE: start - calendar.opening_battle_ends,
+        Awaiting.TERRITORY: start - calendar.territory_ends,
+        Awaiting.MONTH: start,
     }
 
 
-def turn_limits(state: State, context: Context[ThuleRules]) -> dict[Wait, datetime]:
+def turn_limits(state: ThuleState, context: Context[ThuleRules]) -> dict[Awaiting, datetime]:
     settings, zone = context.rules.settings, context.zone
     month, following = (month_of(state.first_month, state.turn + ahead) for ahead in (0, 1))
     days = {
-        Wait.EVENTS: settings.events_day,
-        Wait.CHALLENGES: settings.challenges_day,
-        Wait.CROWNS: settings.crowns_day,
-        Wait.RESULTS: settings.results_day,
-        Wait.DISPUTES: settings.disputes_day,
+        Awaiting.EVENTS: settings.events_day,
+        Awaiting.CHALLENGES: settings.challenges_day,
+        Awaiting.CROWNS: settings.crowns_day,
+        Awaiting.RESULTS: settings.results_day,
+        Awaiting.DISPUTES: settings.disputes_day,
     }
     return {wait: moment(month + day * _DAY, zone) for wait, day in days.items()} | {
-        Wait.PURCHASES: moment(following - _DAY, zone, settings.purchases_hour),
-        Wait.MONTH: moment(following, zone),
+        Awaiting.PURCHASES: moment(following - _DAY, zone, settings.purchases_hour),
+        Awaiting.MONTH: moment(following, zone),
     }
 
 
-def begin(table: Table, wait: Wait) -> None:
+def begin(campaign: Campaign, wait: Awaiting) -> None:
     """Start a wait now."""
-    table.change(wait=wait, picker=None, queue=())
-    if wait in table.state.limits and wait is not Wait.MONTH:
-        _leave_time(table, wait, table.now)
+    campaign.change(wait=wait, picker=None, queue=())
+    if wait in campaign.state.limits and wait is not Awaiting.MONTH:
+        _leave_time(campaign, wait, campaign.now)
 
 
-def move_limit(table: Table, limit: datetime) -> None:
+def move_limit(campaign: Campaign, limit: datetime) -> None:
     """Change when the current wait ends, and push the later ones as far as they need."""
-    wait = table.state.wait
-    _set_limits(table, table.state.limits | {wait: limit})
-    if wait is not Wait.MONTH:
-        _leave_time(table, list(Wait)[list(Wait).index(wait) + 1], limit)
+    wait = campaign.state.wait
+    _set_limits(campaign, campaign.state.limits | {wait: limit})
+    if wait is not Awaiting.MONTH:
+        _leave_time(campaign, list(Awaiting)[list(Awaiting).index(wait) + 1], limit)
 
 
-def renew_month(table: Table) -> None:
+def renew_month(campaign: Campaign) -> None:
     """The month is over, and players get a little longer for their stories."""
-    limit = on_the_hour(table.now, table.rules.calendar.margin, table.context.zone)
-    _set_limits(table, table.state.limits | {Wait.MONTH: limit})
+    limit = on_the_hour(campaign.now, campaign.rules.calendar.margin, campaign.context.zone)
+    _set_limits(campaign, campaign.state.limits | {Awaiting.MONTH: limit})
 
 
-def renew_overdue_month(table: Table) -> None:
+def renew_overdue_month(campaign: Campaign) -> None:
     """Deadlines are looked at daily, so one that is more overdue passed with the clock stopped."""
-    due = stories.next_due(table.state, table.rules)
-    if due and table.now - due > _DAY:
-        renew_month(table)
+    due = stories.next_due(campaign.state, campaign.rules)
+    if due and campaign.now - due > _DAY:
+        renew_month(campaign)
 
 
-def _leave_time(table: Table, first: Wait, start: datetime) -> None:
+def _leave_time(campaign: Campaign, first: Awaiting, start: datetime) -> None:
     """A wait keeps its date if that leaves it enough time. Otherwise it gets its usual time."""
-    limits, usual = dict(table.state.limits), _usual_times(table)
-    for wait in list(Wait)[list(Wait).index(first) :]:
+    limits, usual = dict(campaign.state.limits), _usual_times(campaign)
+    for wait in list(Awaiting)[list(Awaiting).index(first) :]:
         if wait in usual:
             if limits[wait] - start < usual[wait] / _ENOUGH:
-                limits[wait] = on_the_hour(start, usual[wait], table.context.zone)
+                limits[wait] = on_the_hour(start, usual[wait], campaign.context.zone)
             start = limits[wait]
-    _set_limits(table, limits | {Wait.MONTH: max(limits[Wait.MONTH], start)})
+    _set_limits(campaign, limits | {Awaiting.MONTH: max(limits[Awaiting.MONTH], start)})
 
 
-def _set_limits(table: Table, limits: dict[Wait, datetime]) -> None:
-    stories.put_off(table, limits[Wait.MONTH])
-    table.change(limits=limits)
+def _set_limits(campaign: Campaign, limits: dict[Awaiting, datetime]) -> None:
+    stories.put_off(campaign, limits[Awaiting.MONTH])
+    campaign.change(limits=limits)
 
 
-def _usual_times(table: Table) -> dict[Wait, timedelta]:
-    state, calendar = table.state, table.rules.calendar
+def _usual_times(campaign: Campaign) -> dict[Awaiting, timedelta]:
+    state, calendar = campaign.state, campaign.rules.calendar
     if state.turn == 0:
         return {
-            Wait.ARMIES: calendar.army_grace,
-            Wait.OPENING_BATTLE: calendar.opening_battle_ends,
-            Wait.TERRITORY: calendar.opening_battle_ends - calendar.territory_ends,
+            Awaiting.ARMIES: calendar.army_grace,
+            Awaiting.OPENING_BATTLE: calendar.opening_battle_ends,
+            Awaiting.TERRITORY: calendar.opening_battle_ends - calendar.territory_ends,
         }
-    limits = turn_limits(state, table.context)
-    starts = [moment(month_of(state.first_month, state.turn), table.context.zone), *limits.values()]
+    limits = turn_limits(state, campaign.context)
+    starts = [
+        moment(month_of(state.first_month, state.turn), campaign.context.zone),
+        *limits.values(),
+    ]
     spans = zip(limits.items(), starts, strict=False)
-    return {wait: end - start for (wait, end), start in spans if wait is not Wait.MONTH}
+    return {wait: end - start for (wait, end), start in spans if wait is not Awaiting.MONTH}
 
 
-def share_time(table: Table, pickers: int) -> Picker:
+def share_time(campaign: Campaign, pickers: int) -> Picker:
     """Give the head of the queue his share of what is left of the phase."""
-    limit = table.state.limits[table.state.wait]
-    share = max((limit - table.now) / pickers, table.rules.calendar.shortest_pick)
-    until = min(on_the_hour(table.now, share, table.context.zone), limit) if pickers > 1 else limit
-    picker = Picker(seat=table.state.queue[0], until=until)
-    table.change(picker=picker)
+    limit = campaign.state.limits[campaign.state.wait]
+    share = max((limit - campaign.now) / pickers, campaign.rules.calendar.shortest_pick)
+    until = (
+        min(on_the_hour(campaign.now, share, campaign.context.zone), limit)
+        if pickers > 1
+        else limit
+    )
+    picker = Picker(seat=campaign.state.queue[0], until=until)
+    campaign.change(picker=picker)
     return picker
 
 
-def deadline(state: State) -> datetime | None:
+def deadline(state: ThuleState) -> datetime | None:
     """The next moment at which something happens by itself."""
     if state.wait not in state.limits:
         return None
@@ -153,37 +160,37 @@ def deadline(state: State) -> datetime | None:
     return min([state.limits[state.wait], *timers])
 
 
-def due(state: State, seat: Seat | None) -> datetime | None:
+def due(state: ThuleState, seat: Seat | None) -> datetime | None:
     """The deadline that concerns one player. He is not told when the others' clocks stop."""
     battle = state.battle_of(seat) if seat else None
     limit = state.limits.get(state.wait)
     if state.picker and state.picker.seat == seat:
         return state.picker.until
-    if seat and state.wait is Wait.CROWNS and (battle is None or battle.mustered):
-        limit = state.limits[Wait.RESULTS]
+    if seat and state.wait is Awaiting.CROWNS and (battle is None or battle.mustered):
+        limit = state.limits[Awaiting.RESULTS]
     return min(filter(None, (limit, battle.stands_at if battle else None)), default=None)
 
 
-def resume(table: Table, new: datetime) -> None:
+def resume(campaign: Campaign, new: datetime) -> None:
     """A pause stopped every clock of the wait, so all move as far as the next one does."""
-    state = table.state
+    state = campaign.state
     lost = new - (deadline(state) or new)
-    move_limit(table, state.limits[state.wait] + lost)
+    move_limit(campaign, state.limits[state.wait] + lost)
     if state.picker:
-        table.change(picker=replace(state.picker, until=state.picker.until + lost))
+        campaign.change(picker=replace(state.picker, until=state.picker.until + lost))
     for battle in state.open_battles:
         if battle.stands_at:
-            table.change_battle(battle, stands_at=battle.stands_at + lost)
+            campaign.change_battle(battle, stands_at=battle.stands_at + lost)
 
 
-def postpone(table: Table, old: datetime, new: datetime) -> None:
+def postpone(campaign: Campaign, old: datetime, new: datetime) -> None:
     """Move the next deadline. Whatever was due after it keeps some of its distance."""
-    state = table.state
+    state = campaign.state
     limit = state.limits[state.wait]
-    rest = limit - old if state.picker else min(limit - old, table.rules.calendar.margin)
-    move_limit(table, max(limit, new + rest) if rest else new)
+    rest = limit - old if state.picker else min(limit - old, campaign.rules.calendar.margin)
+    move_limit(campaign, max(limit, new + rest) if rest else new)
     if state.picker:
-        table.change(picker=replace(state.picker, until=new))
+        campaign.change(picker=replace(state.picker, until=new))
     for battle in state.open_battles:
         if battle.stands_at and (battle.stands_at == old or battle.stands_at < new):
-            table.change_battle(battle, stands_at=new)
+            campaign.change_battle(battle, stands_at=new)

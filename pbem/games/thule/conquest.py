@@ -4,50 +4,50 @@ from collections import deque
 from collections.abc import Iterator
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule import battles, calendar, income, news, refusals, results
-from pbem.games.thule.news import Bought
-from pbem.games.thule.orders import Build, Claim, Conquer, Purchase, Raid
+from pbem.games.thule import battles, calendar, events, income, refusals, results
+from pbem.games.thule.events import Bought
+from pbem.games.thule.orders import Build, ClaimHex, ConquerHex, Purchase, Raid
 from pbem.games.thule.purchases import Market, alternatives, forecast, may_buy
 from pbem.games.thule.standings import standings
-from pbem.games.thule.state import Pending, State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import FIGHTING, Wait
+from pbem.games.thule.state import PendingPurchase, ThuleState
+from pbem.games.thule.terms import FIGHTING, Awaiting
+from pbem.games.thule.working_copy import Campaign
 from pbem.games.values import replace
 
 _SUGGESTIONS = 3
 
 
-def begin(table: Table) -> None:
-    calendar.begin(table, Wait.PURCHASES)
-    state = table.state
-    rested = {s: results.earned_resting(state, s, table.rules) for s in battles.resting(state)}
+def begin(campaign: Campaign) -> None:
+    calendar.begin(campaign, Awaiting.PURCHASES)
+    state = campaign.state
+    rested = {s: results.earned_resting(state, s, campaign.rules) for s in battles.resting(state)}
     for seat, points in rested.items():
-        table.add_points(seat, points)
-        table.change_player(seat, rested=state.turn)
+        campaign.add_points(seat, points)
+        campaign.change_player(seat, rested=state.turn)
     for seat in state.seats:
-        _render_accounts(table, seat)
-    table.tell(
-        news.MonthClosed(
+        _render_accounts(campaign, seat)
+    campaign.tell(
+        events.MonthClosed(
             turn=state.turn,
             month=calendar.month_of(state.first_month, state.turn),
             picks=tuple((seat, pick) for seat in state.order if (pick := state.players[seat].pick)),
             battles=tuple(state.current_battles),
             rested=tuple(rested.items()),
             without_story=tuple(seat for seat in state.seats if seat not in state.active),
-            standings=standings(table.state),
+            standings=standings(campaign.state),
         )
     )
-    table.report = state.turn
+    campaign.report = state.turn
 
 
-def _render_accounts(table: Table, seat: Seat) -> None:
-    player = table.player(seat)
-    table.tell(
-        news.Accounts(
+def _render_accounts(campaign: Campaign, seat: Seat) -> None:
+    player = campaign.player(seat)
+    campaign.tell(
+        events.Accounts(
             to=(seat,),
             seat=seat,
             had_turn=player.has_turn,
-            battle=table.state.battle_of(seat),
+            battle=campaign.state.battle_of(seat),
             strikes=player.strikes,
             brought_forward=player.brought_forward,
             entries=player.entries,
@@ -55,51 +55,51 @@ def _render_accounts(table: Table, seat: Seat) -> None:
             points=player.points,
         )
     )
-    table.change_player(seat, brought_forward=player.crowns, ledger={})
+    campaign.change_player(seat, brought_forward=player.crowns, ledger={})
 
 
-def undecided(state: State) -> tuple[Seat, ...]:
+def undecided(state: ThuleState) -> tuple[Seat, ...]:
     players = {seat: state.players[seat] for seat in state.active}
     return tuple(
         seat for seat, each in players.items() if each.points and not each.orders.purchases
     )
 
 
-def take_stock(table: Table) -> None:
+def take_stock(campaign: Campaign) -> None:
     """Lists grow one tap at a time, so only its owner can say that a short one is complete."""
-    state = table.state
-    short = tuple(s for s in state.active if forecast(state, s, table.rules)[0].points[s])
+    state = campaign.state
+    short = tuple(s for s in state.active if forecast(state, s, campaign.rules)[0].points[s])
     if short != state.unfinished:
-        table.change(unfinished=short)
+        campaign.change(unfinished=short)
 
 
-def order(table: Table, seat: Seat, purchase: Purchase) -> Refusal | None:
-    state, player = table.state, table.player(seat)
-    if state.turn and not player.has_turn and state.wait in (*FIGHTING, Wait.PURCHASES):
+def order(campaign: Campaign, seat: Seat, purchase: Purchase) -> Refusal | None:
+    state, player = campaign.state, campaign.player(seat)
+    if state.turn and not player.has_turn and state.wait in (*FIGHTING, Awaiting.PURCHASES):
         return refusals.NoStoryNoTurn(seat=seat)
     if not may_buy(state, seat):
-        return refusals.WrongMoment(needs=Wait.PURCHASES, now=state.wait)
+        return refusals.WrongMoment(needs=Awaiting.PURCHASES, now=state.wait)
     if not alternatives(purchase) or (isinstance(purchase, Raid) and purchase.times < 1):
         return refusals.NothingOrdered()
-    market, _ = forecast(state, seat, table.rules)
+    market, _ = forecast(state, seat, campaign.rules)
     first, *others = alternatives(purchase)
     quote = market.quote(seat, first)
     if isinstance(quote, Refusal):
         return replace(quote, instead=_instead(market, seat, first))
     for other in others:
-        if refusal := _hopeless(table, seat, other):
+        if refusal := _hopeless(campaign, seat, other):
             return replace(refusal, instead=(first,))
-    pending = Pending(purchase=purchase, revision=table.context.revision)
-    table.change_orders(seat, purchases=(*player.orders.purchases, pending))
+    pending = PendingPurchase(purchase=purchase, revision=campaign.context.revision)
+    campaign.change_orders(seat, purchases=(*player.orders.purchases, pending))
     return None
 
 
-def _hopeless(table: Table, seat: Seat, fallback: Purchase) -> Refusal | None:
+def _hopeless(campaign: Campaign, seat: Seat, fallback: Purchase) -> Refusal | None:
     """Why an alternative could not work, whichever hexes of his earlier lines he gets."""
-    market = Market(table.state, table.rules)
-    for pending in table.player(seat).orders.purchases:
+    market = Market(campaign.state, campaign.rules)
+    for pending in campaign.player(seat).orders.purchases:
         for earlier in alternatives(pending.purchase):
-            if isinstance(earlier, Claim | Conquer) and earlier != fallback:
+            if isinstance(earlier, ClaimHex | ConquerHex) and earlier != fallback:
                 market.island = market.island.with_tile(earlier.hexes[0], owner=seat)
     price = market.price(seat, fallback)
     # Taking every alternative at once may leave the rival a last hex that he would not have.
@@ -118,7 +118,7 @@ def _instead(market: Market, seat: Seat, refused: Purchase) -> tuple[Purchase, .
         elsewhere = [each for each in builds if each.building is refused.building]
         return tuple((here + elsewhere)[:_SUGGESTIONS])
     name = refused.hexes[0]
-    takings = [each for each in offers if isinstance(each, Claim | Conquer)]
+    takings = [each for each in offers if isinstance(each, ClaimHex | ConquerHex)]
     if other_verb := [each for each in takings if each.hexes == refused.hexes]:
         return tuple(other_verb)
     alike = [each for each in takings if type(each) is type(refused)]
@@ -127,27 +127,30 @@ def _instead(market: Market, seat: Seat, refused: Purchase) -> tuple[Purchase, .
     return tuple(alike[:_SUGGESTIONS])
 
 
-def resolve(table: Table) -> None:
+def resolve(campaign: Campaign) -> None:
     """One purchase per player per round, from the smallest empire."""
-    state = table.state
-    market = Market(state, table.rules)
+    state = campaign.state
+    market = Market(state, campaign.rules)
     lists = {seat: deque(_singly(state, seat)) for seat in state.active}
     bought: list[Bought] = []
     while any(lists.values()):
         for seat, pending in lists.items():
-            bought += _buy_next(table, market, seat, pending)
-    if not table.rules.settings.save_empire_points or state.turn == table.rules.campaign.turns:
+            bought += _buy_next(campaign, market, seat, pending)
+    if (
+        not campaign.rules.settings.save_empire_points
+        or state.turn == campaign.rules.campaign.turns
+    ):
         for seat in state.active:
-            bought += _raid_with_leftovers(table, market, seat)
-    table.change(island=market.island)
+            bought += _raid_with_leftovers(campaign, market, seat)
+    campaign.change(island=market.island)
     for seat in state.seats:
-        table.change_player(seat, points=market.points[seat])
-        table.change_orders(seat, purchases=())
-    final = standings(table.state)
-    table.tell(news.PurchasesMade(turn=state.turn, bought=tuple(bought), standings=final))
+        campaign.change_player(seat, points=market.points[seat])
+        campaign.change_orders(seat, purchases=())
+    final = standings(campaign.state)
+    campaign.tell(events.PurchasesMade(turn=state.turn, bought=tuple(bought), standings=final))
 
 
-def _singly(state: State, seat: Seat) -> Iterator[Pending]:
+def _singly(state: ThuleState, seat: Seat) -> Iterator[PendingPurchase]:
     for pending in state.players[seat].orders.purchases:
         if isinstance(pending.purchase, Raid):
             yield from [replace(pending, purchase=Raid())] * pending.purchase.times
@@ -155,28 +158,30 @@ def _singly(state: State, seat: Seat) -> Iterator[Pending]:
             yield pending
 
 
-def _buy_next(table: Table, market: Market, seat: Seat, queue: deque[Pending]) -> list[Bought]:
+def _buy_next(
+    campaign: Campaign, market: Market, seat: Seat, queue: deque[PendingPurchase]
+) -> list[Bought]:
     """A purchase that fails costs nothing, not even his place in the round."""
     while queue:
         pending = queue.popleft()
         outcome = market.buy(seat, pending.purchase)
         if not isinstance(outcome, Bought):
-            table.tell(news.PurchaseFailed(to=(seat,), purchase=pending.purchase, why=outcome))
+            campaign.tell(events.PurchaseFailed(to=(seat,), purchase=pending.purchase, why=outcome))
         elif isinstance(pending.purchase, Raid):
-            return [replace(outcome, loot=(income.raid(table, seat, pending.revision),))]
+            return [replace(outcome, loot=(income.raid(campaign, seat, pending.revision),))]
         else:
             return [outcome]
     return []
 
 
-def _raid_with_leftovers(table: Table, market: Market, seat: Seat) -> list[Bought]:
-    times = market.points[seat] // table.rules.prices.raid
+def _raid_with_leftovers(campaign: Campaign, market: Market, seat: Seat) -> list[Bought]:
+    times = market.points[seat] // campaign.rules.prices.raid
     raids = market.buy(seat, Raid(times=times))
     if lost := market.points[seat]:
-        table.tell(news.PointsLost(to=(seat,), points=lost))
+        campaign.tell(events.PointsLost(to=(seat,), points=lost))
         market.points[seat] = 0
     if not (times and isinstance(raids, Bought)):
         return []
-    revision = max((each.revision for each in table.player(seat).orders.purchases), default=0)
-    loot = tuple(income.raid(table, seat, revision) for _ in range(times))
+    revision = max((each.revision for each in campaign.player(seat).orders.purchases), default=0)
+    loot = tuple(income.raid(campaign, seat, revision) for _ in range(times))
     return [replace(raids, loot=loot, leftover=True)]

@@ -1,51 +1,52 @@
 """Sobrenombres: three for each army, each given once, to characters who survived a battle."""
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule import news, refusals
+from pbem.games.thule import events, refusals
 from pbem.games.thule.orders import GiveEpithet
 from pbem.games.thule.rules import Epithet, ThuleRules
-from pbem.games.thule.state import Fought, Honour, State, Verdict
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Outcome, folded
+from pbem.games.thule.spelling import fold
+from pbem.games.thule.state import BattleVerdict, EarnedEpithet, PlayedBattle, ThuleState
+from pbem.games.thule.terms import BattleOutcome
+from pbem.games.thule.working_copy import Campaign
 
 _LONGEST_TEXT = 500
 
 
-def of_army(state: State, army: str, rules: ThuleRules) -> tuple[Epithet, ...]:
+def of_army(state: ThuleState, army: str, rules: ThuleRules) -> tuple[Epithet, ...]:
     known = rules.army_called(army)
-    return state.epithets.get(folded(army), known.epithets if known else ())
+    return state.epithets.get(fold(army), known.epithets if known else ())
 
 
-def last_fought(state: State, seat: Seat) -> Fought | None:
+def last_fought(state: ThuleState, seat: Seat) -> PlayedBattle | None:
     """His last battle. Until it has a result, his own report of it will do."""
     battle = state.battle_of(seat)
     if battle and not battle.verdict and (report := battle.sides[seat].report):
-        return Fought(turn=battle.turn, verdict=report)
+        return PlayedBattle(turn=battle.turn, verdict=report)
     return state.players[seat].last_battle
 
 
-def _deserved(epithet: Epithet, seat: Seat, verdict: Verdict) -> bool:
+def _deserved(epithet: Epithet, seat: Seat, verdict: BattleVerdict) -> bool:
     if epithet.needs_loss is None:
         return True
     heavy = verdict.grade is not None and verdict.grade.rank >= epithet.needs_loss.rank
-    return heavy and verdict.outcome(seat) is Outcome.LOSS
+    return heavy and verdict.outcome(seat) is BattleOutcome.LOSS
 
 
-def available(state: State, seat: Seat, rules: ThuleRules) -> tuple[Epithet, ...]:
+def available(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Epithet, ...]:
     """Those that he could give now."""
     player, fought = state.players[seat], last_fought(state, seat)
     return tuple(
         epithet
         for epithet in of_army(state, player.army, rules)
         if fought and _deserved(epithet, seat, fought.verdict)
-        if folded(epithet.name) not in player.honours
+        if fold(epithet.name) not in player.honours
     )
 
 
-def give(table: Table, seat: Seat, order: GiveEpithet) -> Refusal | None:
-    player, fought = table.player(seat), last_fought(table.state, seat)
-    own = of_army(table.state, player.army, table.rules)
-    epithet = next((each for each in own if folded(each.name) == folded(order.epithet)), None)
+def give(campaign: Campaign, seat: Seat, order: GiveEpithet) -> Refusal | None:
+    player, fought = campaign.player(seat), last_fought(campaign.state, seat)
+    own = of_army(campaign.state, player.army, campaign.rules)
+    epithet = next((each for each in own if fold(each.name) == fold(order.epithet)), None)
     if not own:
         return refusals.NoEpithetsYet(army=player.army)
     if epithet is None:
@@ -56,7 +57,7 @@ def give(table: Table, seat: Seat, order: GiveEpithet) -> Refusal | None:
     if not order.character.strip() or longest > _LONGEST_TEXT:
         return refusals.BadName(longest=_LONGEST_TEXT)
     for key, held in sorted(player.honours.items()):
-        same = key == folded(epithet.name), folded(held.character) == folded(order.character)
+        same = key == fold(epithet.name), fold(held.character) == fold(order.character)
         # The same line again corrects the equipment, until he fights another battle.
         if any(same) and not (all(same) and held.turn == fought.turn):
             return refusals.EpithetGiven(character=held.character, name=held.epithet.name)
@@ -64,24 +65,24 @@ def give(table: Table, seat: Seat, order: GiveEpithet) -> Refusal | None:
         return refusals.EpithetNeedsLoss(name=epithet.name, grade=epithet.needs_loss)
     if epithet.needs_place and not order.place:
         return refusals.EpithetNeedsPlace(name=epithet.name)
-    honour = Honour(
+    honour = EarnedEpithet(
         character=order.character,
         epithet=epithet,
         place=order.place,
         equipment=order.equipment,
         turn=fought.turn,
     )
-    table.change_player(seat, honours=player.honours | {folded(epithet.name): honour})
-    table.tell(news.EpithetEarned(seat=seat, honour=honour))
+    campaign.change_player(seat, honours=player.honours | {fold(epithet.name): honour})
+    campaign.tell(events.EpithetEarned(seat=seat, honour=honour))
     return None
 
 
-def review(table: Table, seat: Seat, turn: int, played: Verdict | None) -> None:
+def review(campaign: Campaign, seat: Seat, turn: int, played: BattleVerdict | None) -> None:
     """Take back what a battle's final result does not bear out."""
     kept = {}
-    for key, honour in sorted(table.player(seat).honours.items()):
+    for key, honour in sorted(campaign.player(seat).honours.items()):
         if honour.turn != turn or (played and _deserved(honour.epithet, seat, played)):
             kept[key] = honour
         else:
-            table.tell(news.EpithetLost(seat=seat, honour=honour))
-    table.change_player(seat, honours=kept)
+            campaign.tell(events.EpithetLost(seat=seat, honour=honour))
+    campaign.change_player(seat, honours=kept)

@@ -1,190 +1,371 @@
-"""The events phase: each player picks one of the eight, from the smallest empire."""
+"""What can happen in Thule. The macro of the same name in `templates/es/thule/` words each."""
 
-from pbem.games.contract import Refusal, Seat
-from pbem.games.dice import Label
-from pbem.games.thule import calendar, news, picking, refusals, sites, stories
-from pbem.games.thule.orders import Build, Choice, PickEvent
-from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.standings import smallest_first
-from pbem.games.thule.state import State, Strike
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Building, Card, Wait
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Annotated
 
-NO_EVENT = Choice(card=None)
-
-
-def begin_turn(table: Table) -> None:
-    due = table.state.limits[Wait.MONTH]
-    adjourned = {key: each for key, each in table.state.battles.items() if not each.verdict}
-    # If the master starts the month early, any story from now on is for the next.
-    table.change(turn=table.state.turn + 1, began=min(due, table.now), battles=adjourned)
-    table.change(limits=calendar.turn_limits(table.state, table.context))
-    calendar.begin(table, Wait.EVENTS)
-    for seat in table.state.seats:
-        table.change_player(seat, pick=None, strikes=())
-        table.change_orders(seat, crowns=None)
-        stories.spend(table, seat, due)
-    order = smallest_first(table, table.state.turn)
-    table.change(order=tuple(standing.seat for standing in order))
-    table.change(queue=table.state.active)
-
-    state = table.state
-    without_story = tuple(seat for seat in state.seats if seat not in state.active)
-    if not any(each.has_turn or each.stories.unspent for each in state.players.values()):
-        table.tell(news.NobodyTold(turn=state.turn))
-    table.tell(
-        news.TurnBegan(
-            turn=state.turn,
-            month=calendar.month_of(state.first_month, state.turn),
-            order=order,
-            without_story=without_story,
-        )
-    )
-    for seat in without_story:
-        if table.player(seat).stories.unspent:
-            stories.ask_about_late(table, seat)
+from pbem.games.contract import EVERYONE, MASTER, Audience, Event, Seat
+from pbem.games.thule.island import Tile
+from pbem.games.thule.orders import Choice, Purchase
+from pbem.games.thule.refusals import ThuleRefusal
+from pbem.games.thule.rules import Epithet
+from pbem.games.thule.state import Battle, DisasterRoll, EarnedEpithet, TreasuryEntry
+from pbem.games.thule.terms import Awaiting, FinaleEnding, Hex, Resource
+from pbem.games.values import BY_KIND, Value
 
 
-def send_list(table: Table, seat: Seat, order: PickEvent) -> Refusal | None:
-    state, pick = table.state, table.player(seat).pick
-    choices = order.choices or (NO_EVENT,)
-    if refusal := picking.no_use_for_list(table, seat, Wait.EVENTS):
-        return refusal
-    if state.wait is Wait.EVENTS and pick:
-        return refusals.PickIsFinal(card=pick.card)
-    for choice in choices:
-        if refusal := _malformed(state, seat, choice, table.rules):
-            return refusal
-    obstacles = [why for choice in choices if (why := obstacle(state, seat, choice, table.rules))]
-    if len(obstacles) == len(choices):
-        return obstacles[0]
-    revision = table.context.revision
-    table.change_orders(seat, events=PickEvent(choices=choices), events_revision=revision)
-    picking.note_if_early(table, seat, Wait.EVENTS)
-    return None
+class ThuleEvent(Event):
+    to: Audience = EVERYONE
 
 
-def _malformed(state: State, seat: Seat, choice: Choice, rules: ThuleRules) -> Refusal | None:
-    """What is wrong with a choice whenever it runs."""
-    if choice.card and choice.card.targets:
-        if choice.target is None:
-            return refusals.EventNeedsTarget(card=choice.card)
-        return picking.bad_rival(state, seat, choice.target)
-    if choice.card is Card.PROSPERITY:
-        if not (choice.building and choice.hex):
-            return refusals.EventNeedsSite()
-        return sites.unsuitable(state.island, choice.hex, choice.building, rules)
-    return None
+class MasterQuestion(ThuleEvent):
+    """A decision that is the master's."""
+
+    to: Audience = (MASTER,)
 
 
-def obstacle(state: State, seat: Seat, choice: Choice, rules: ThuleRules) -> Refusal | None:
-    """Why he cannot have it, as far as can be known by now."""
-    card = choice.card
-    if refusal := _malformed(state, seat, choice, rules):
-        return refusal
-    if card and rules.settings.events_once_per_player and card in state.players[seat].cards_used:
-        return refusals.EventUsed(card=card)
-    if card is None or state.wait is not Wait.EVENTS:
-        return None
-    for other in state.seats:
-        if state.players[other].holds(card):
-            return refusals.EventTaken(card=card, by=other)
-    if card is Card.PROSPERITY and choice.building and choice.hex:
-        order = Build(building=choice.building, hex=choice.hex)
-        return sites.unbuildable(state.island, seat, order, rules)
-    return None
+class EmpireStanding(Value):
+    seat: Seat
+    hexes: int
+    cities: int
+    castles: int
+    crowns: int
+    points: int
+    # The dice that broke his tie.
+    dice: tuple[int, ...] = ()
 
 
-def legal_choices(state: State, seat: Seat, rules: ThuleRules) -> tuple[Choice, ...]:
-    choices: list[Choice] = []
-    for card in Card:
-        if card.targets:
-            choices += (Choice(card=card, target=rival) for rival in state.seats)
-        elif card is Card.PROSPERITY:
-            orders = sites.possible_buildings(state.island, seat, rules)
-            choices += (Choice(card=card, building=each.building, hex=each.hex) for each in orders)
-        else:
-            choices.append(Choice(card=card))
-    return tuple(choice for choice in choices if not obstacle(state, seat, choice, rules))
+class CountedAs(StrEnum):
+    """What a story counted as."""
+
+    ARMY = "army"
+    TURN = "turn"
+    # That turn already had one.
+    EXTRA = "extra"
+    # The master may still admit it.
+    LATE = "late"
+    SUMMARY = "summary"
+    # The campaign started without him, and the master may still let him in.
+    LEFT_OUT = "left_out"
+    NOTHING = "nothing"
 
 
-def run_lists(table: Table) -> bool:
-    """Go down the order as far as the lists allow. True when the phase awaits nobody."""
-    while table.state.queue:
-        if _listed(table, table.state.queue[0]) is None:
-            picking.ask(table, len(table.state.queue))
-            return False
-        pick_now(table, table.state.queue[0])
-    return not any(player.late for player in table.state.players.values())
+class StoryCounted(ThuleEvent, tag="StoryCounted"):
+    seat: Seat
+    counted: CountedAs
+    turn: int = 0
 
 
-def _listed(table: Table, seat: Seat) -> Choice | None:
-    listed = table.player(seat).orders.events
-    choices = listed.choices if listed else ()
-    return next((c for c in choices if not obstacle(table.state, seat, c, table.rules)), None)
+class StoryOwed(ThuleEvent, tag="StoryOwed"):
+    # 0 for the army's.
+    turn: int
+    due: datetime
 
 
-def pick_now(table: Table, seat: Seat) -> None:
-    """The first of his list that he can have. Silence means no event."""
-    listed = _listed(table, seat)
-    take(table, seat, listed or NO_EVENT, silent=listed is None)
+class LateStory(MasterQuestion, tag="LateStory"):
+    seat: Seat
+    turn: int
+    until: datetime
 
 
-def take(table: Table, seat: Seat, choice: Choice, *, silent: bool) -> None:
-    player = table.player(seat)
-    used = tuple(card for card in Card if card in player.cards_used or card is choice.card)
-    table.dequeue(seat)
-    table.change_player(seat, pick=choice, cards_used=used)
-    table.change_orders(seat, events=None)
-    table.tell(news.EventPicked(seat=seat, choice=choice, silent=silent))
-    # The other five act later, where their rule is: income, challenges, battles and purchases.
-    match choice:
-        case Choice(card=Card.PROSPERITY, hex=str(name)):
-            table.change_hex(name, building=choice.building)
-        case Choice(card=Card.DISASTER, target=str(victim)):
-            _disaster(table, victim, player.orders.events_revision)
-        case Choice(card=Card.SCOUTS):
-            table.change_player(seat, scouting=True)
+class StoryConfirmedLate(ThuleEvent, tag="StoryConfirmedLate"):
+    """It arrived in time, but was only known to be his story once the events had closed."""
+
+    seat: Seat
+    turn: int
 
 
-def take_back(table: Table, seat: Seat) -> None:
-    """Undo `take`. A hex that the master has changed since keeps his change."""
-    player, island = table.player(seat), table.state.island
-    match player.pick:
-        case Choice(card=Card.PROSPERITY, hex=str(name), building=Building() as building):
-            if island.tiles[name].building is building:
-                table.change_hex(name, building=table.rules.buildings[building].replaces)
-        case Choice(card=Card.DISASTER, target=str(victim)) if victim in table.state.players:
-            for strike in table.player(victim).strikes:
-                unfit = sites.unsuitable(island, strike.hex, strike.building, table.rules)
-                if strike.destroyed and not (island.tiles[strike.hex].building or unfit):
-                    table.change_hex(strike.hex, building=strike.building)
-            table.change_player(victim, strikes=())
-        case Choice(card=Card.SCOUTS):
-            table.change_player(seat, scouting=False)
-    used = tuple(card for card in player.cards_used if not player.holds(card))
-    table.change_player(seat, pick=None, cards_used=used)
+class NobodyTold(MasterQuestion, tag="NobodyTold"):
+    """No story came in time, so the turn has no players."""
+
+    turn: int
 
 
-def _disaster(table: Table, victim: Seat, revision: int) -> None:
-    state, strikes = table.state, []
-    for name in state.island.built(victim, *Building):
-        label = Label(state.turn, victim, "disaster", name, revision=revision)
-        die = table.context.dice.roll(label)
-        destroyed = die <= table.rules.events[Card.DISASTER].amount
-        if building := state.island.tiles[name].building:
-            strikes.append(Strike(hex=name, building=building, die=die, destroyed=destroyed))
-        if destroyed:
-            table.change_hex(name, building=None)
-    table.change_player(victim, strikes=tuple(strikes))
-    table.tell(news.DisasterStruck(seat=victim, strikes=tuple(strikes)))
+class StoryAdmitted(ThuleEvent, tag="StoryAdmitted"):
+    seat: Seat
+    turn: int
 
 
-def end(table: Table) -> None:
-    """All stored lists run, and late stories can no longer be admitted."""
-    while table.state.queue:
-        pick_now(table, table.state.queue[0])
-    for seat in table.state.seats:
-        table.change_orders(seat, events=None)
-        if table.player(seat).late:
-            stories.turn_down(table, seat, silent=True)
+class StoryNotAdmitted(ThuleEvent, tag="StoryNotAdmitted"):
+    seat: Seat
+    turn: int
+    # The master never answered.
+    silent: bool
+
+
+class ArmiesMissing(MasterQuestion, tag="ArmiesMissing"):
+    seats: tuple[Seat, ...]
+    until: datetime
+    # There are enough others to start without them.
+    can_start: bool
+
+
+class LeftOut(ThuleEvent, tag="LeftOut"):
+    seats: tuple[Seat, ...]
+
+
+class LeftOutWrote(MasterQuestion, tag="LeftOutWrote"):
+    seat: Seat
+
+
+class EpithetsWanted(MasterQuestion, tag="EpithetsWanted"):
+    seat: Seat
+    army: str
+
+
+class IslandRedrawn(ThuleEvent, tag="IslandRedrawn"):
+    hexes: int
+
+
+class Landed(ThuleEvent, tag="Landed"):
+    seat: Seat
+    capital: Hex
+
+
+class Departed(ThuleEvent, tag="Departed"):
+    seat: Seat
+    hexes: tuple[Hex, ...]
+
+
+class CapitalsDrawn(ThuleEvent, tag="CapitalsDrawn"):
+    capitals: tuple[tuple[Seat, Hex], ...]
+
+
+class TerritoryOpened(ThuleEvent, tag="TerritoryOpened"):
+    # How many hexes each gets besides his capital.
+    hexes: tuple[tuple[Seat, int], ...]
+
+
+class TerritoryOwed(ThuleEvent, tag="TerritoryOwed"):
+    until: datetime
+
+
+class EmpiresFounded(ThuleEvent, tag="EmpiresFounded"):
+    empires: tuple[tuple[Seat, tuple[Hex, ...]], ...]
+
+
+class TurnBegan(ThuleEvent, tag="TurnBegan"):
+    turn: int
+    month: date
+    # From the smallest.
+    order: tuple[EmpireStanding, ...]
+    without_story: tuple[Seat, ...]
+
+
+class ListKept(ThuleEvent, tag="ListKept"):
+    """A ranked list will wait for a later turn."""
+
+    wait: Awaiting
+    turn: int
+
+
+class YourPick(ThuleEvent, tag="YourPick"):
+    wait: Awaiting
+    until: datetime
+
+
+class EventPicked(ThuleEvent, tag="EventPicked"):
+    seat: Seat
+    choice: Choice
+    silent: bool = False
+
+
+class DisasterStruck(ThuleEvent, tag="DisasterStruck"):
+    seat: Seat
+    strikes: tuple[DisasterRoll, ...]
+
+
+class IncomeCollected(ThuleEvent, tag="IncomeCollected"):
+    seat: Seat
+    entries: tuple[TreasuryEntry, ...]
+    treasury: int
+
+
+class IncomeBlocked(ThuleEvent, tag="IncomeBlocked"):
+    seat: Seat
+
+
+class Pairing(StrEnum):
+    NEIGHBOURS = "neighbours"
+    CHOSEN = "chosen"
+    SILENT = "silent"
+    # There was no other rival to be had.
+    FORCED = "forced"
+    MASTER = "master"
+
+
+class Paired(ThuleEvent, tag="Paired"):
+    pair: tuple[Seat, Seat]
+    how: Pairing
+
+
+class Unpaired(ThuleEvent, tag="Unpaired"):
+    pair: tuple[Seat, Seat]
+
+
+class Rests(ThuleEvent, tag="Rests"):
+    seat: Seat
+    turn: int
+    # He holds Todo o nada, which pays him too.
+    gambled: bool = False
+
+
+class BattleSheet(ThuleEvent, tag="BattleSheet"):
+    battle: Battle
+    crowns_until: datetime | None
+    until: datetime
+
+
+class CrownsRevealed(ThuleEvent, tag="CrownsRevealed"):
+    battle: Battle
+
+
+class ResultOwed(ThuleEvent, tag="ResultOwed"):
+    rival: Seat
+    until: datetime
+
+
+class LoneReport(ThuleEvent, tag="LoneReport"):
+    battle: Battle
+    until: datetime
+    reminder: bool = False
+
+
+class ReportsDiffer(ThuleEvent, tag="ReportsDiffer"):
+    battle: Battle
+    until: datetime
+
+
+class RulingWanted(MasterQuestion, tag="RulingWanted"):
+    battle: Battle
+    # None once the turn has gone on without it.
+    until: datetime | None
+
+
+class RulingsOwed(MasterQuestion, tag="RulingsOwed"):
+    # From earlier turns.
+    battles: tuple[Battle, ...]
+
+
+class BattleSettled(ThuleEvent, tag="BattleSettled"):
+    battle: Battle
+    # As it stood, if it had a result already.
+    before: Battle | None = None
+
+
+class BattleAdjourned(ThuleEvent, tag="BattleAdjourned"):
+    pair: tuple[Seat, Seat]
+
+
+class EpithetEarned(ThuleEvent, tag="EpithetEarned"):
+    seat: Seat
+    honour: EarnedEpithet
+
+
+class EpithetLost(ThuleEvent, tag="EpithetLost"):
+    seat: Seat
+    honour: EarnedEpithet
+
+
+class MonthClosed(ThuleEvent, tag="MonthClosed"):
+    """A turn's public results and standings."""
+
+    turn: int
+    month: date
+    picks: tuple[tuple[Seat, Choice], ...]
+    battles: tuple[Battle, ...]
+    # The odd players out, with their Puntos de Imperio.
+    rested: tuple[tuple[Seat, int], ...]
+    without_story: tuple[Seat, ...]
+    standings: tuple[EmpireStanding, ...]
+
+
+class Accounts(ThuleEvent, tag="Accounts"):
+    """A player's own part of the monthly report."""
+
+    seat: Seat
+    had_turn: bool
+    battle: Battle | None
+    strikes: tuple[DisasterRoll, ...]
+    brought_forward: int
+    entries: tuple[TreasuryEntry, ...]
+    crowns: int
+    points: int
+
+
+class Bought(Value):
+    seat: Seat
+    # With only the hex that he got.
+    purchase: Annotated[Purchase, BY_KIND]
+    price: int
+    taken_from: Seat | None = None
+    loot: tuple[TreasuryEntry, ...] = ()
+    # Points left over, which he had not ordered spent.
+    leftover: bool = False
+
+
+class PurchaseFailed(ThuleEvent, tag="PurchaseFailed"):
+    purchase: Annotated[Purchase, BY_KIND]
+    why: Annotated[ThuleRefusal, BY_KIND]
+
+
+class PointsLost(ThuleEvent, tag="PointsLost"):
+    points: int
+
+
+class PurchasesMade(ThuleEvent, tag="PurchasesMade"):
+    turn: int
+    bought: tuple[Bought, ...]
+    standings: tuple[EmpireStanding, ...]
+
+
+class FinaleBegan(ThuleEvent, tag="FinaleBegan"):
+    champion: Seat
+    # From the largest.
+    standings: tuple[EmpireStanding, ...]
+
+
+class FinaleSheet(ThuleEvent, tag="FinaleSheet"):
+    champion: Seat
+    allies: tuple[Seat, ...]
+
+
+class EndingWanted(MasterQuestion, tag="EndingWanted"):
+    champion: Seat
+    # Summaries are still being collected.
+    collecting: bool
+
+
+class CampaignEnded(ThuleEvent, tag="CampaignEnded"):
+    # None when it was stopped before the final battle.
+    ending: FinaleEnding | None
+    winner: Seat | None
+    standings: tuple[EmpireStanding, ...]
+
+
+class PickSkipped(ThuleEvent, tag="Skipped"):
+    seat: Seat
+
+
+class Adjusted(ThuleEvent, tag="Adjusted"):
+    seat: Seat
+    resource: Resource
+    before: int
+    after: int
+
+
+class HexEdited(ThuleEvent, tag="HexEdited"):
+    hex: Hex
+    before: Tile
+    after: Tile
+
+
+class ScenarioAdded(ThuleEvent, tag="ScenarioAdded"):
+    text: str
+    total: int
+
+
+class EpithetsSet(ThuleEvent, tag="EpithetsSet"):
+    army: str
+    before: tuple[Epithet, ...]
+    after: tuple[Epithet, ...]

@@ -7,10 +7,10 @@ from pbem.games.contract import Refusal, Seat, Stage
 from pbem.games.thule import (
     battles,
     calendar,
+    cards,
     challenges,
     conquest,
-    events,
-    finale,
+    ending,
     income,
     refusals,
     results,
@@ -18,179 +18,179 @@ from pbem.games.thule import (
     stories,
     territory,
 )
-from pbem.games.thule.state import State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Wait
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import Awaiting
+from pbem.games.thule.working_copy import Campaign
 
 PHASES = {
-    "setup": (Wait.ARMIES, Wait.OPENING_BATTLE, Wait.TERRITORY),
-    "events": (Wait.EVENTS,),
-    "challenges": (Wait.CHALLENGES,),
-    "battles": (Wait.CROWNS, Wait.RESULTS, Wait.DISPUTES),
-    "conquest": (Wait.PURCHASES, Wait.MONTH),
-    "finale": (Wait.SUMMARIES, Wait.FINAL_BATTLE),
-    "over": (Wait.OVER,),
+    "setup": (Awaiting.ARMIES, Awaiting.OPENING_BATTLE, Awaiting.TERRITORY),
+    "events": (Awaiting.EVENTS,),
+    "challenges": (Awaiting.CHALLENGES,),
+    "battles": (Awaiting.CROWNS, Awaiting.RESULTS, Awaiting.DISPUTES),
+    "conquest": (Awaiting.PURCHASES, Awaiting.MONTH),
+    "finale": (Awaiting.SUMMARIES, Awaiting.FINAL_BATTLE),
+    "over": (Awaiting.OVER,),
 }
 
 
-def stage(state: State) -> Stage:
+def stage(state: ThuleState) -> Stage:
     phase = next(name for name, waits in PHASES.items() if state.wait in waits)
     # A turn that nobody plays does not close early, so the master has all month to take it back.
-    sealed = state.wait is Wait.PURCHASES and bool(state.active)
+    sealed = state.wait is Awaiting.PURCHASES and bool(state.active)
     return Stage(
         turn=state.turn,
-        phase="setup" if state.turn == 0 and state.wait is Wait.MONTH else phase,
+        phase="setup" if state.turn == 0 and state.wait is Awaiting.MONTH else phase,
         step=state.wait.value,
         deadline=calendar.deadline(state),
         playing=state.seats,
         awaited=_awaited(state),
         sealed=sealed,
         quorum=tuple(s for s in state.active if s in state.unfinished) if sealed else (),
-        gathering=state.wait is Wait.ARMIES,
-        over=state.wait is Wait.OVER,
+        gathering=state.wait is Awaiting.ARMIES,
+        over=state.wait is Awaiting.OVER,
     )
 
 
-def _awaited(state: State) -> tuple[Seat, ...]:
+def _awaited(state: ThuleState) -> tuple[Seat, ...]:
     match state.wait:
-        case Wait.ARMIES:
+        case Awaiting.ARMIES:
             return setup.untold(state)
-        case Wait.TERRITORY:
+        case Awaiting.TERRITORY:
             return state.queue
-        case Wait.EVENTS | Wait.CHALLENGES:
+        case Awaiting.EVENTS | Awaiting.CHALLENGES:
             return state.queue[:1]
-        case Wait.CROWNS:
+        case Awaiting.CROWNS:
             return tuple(s for each in state.open_battles for s in battles.undeclared(state, each))
-        case Wait.OPENING_BATTLE | Wait.RESULTS | Wait.DISPUTES:
+        case Awaiting.OPENING_BATTLE | Awaiting.RESULTS | Awaiting.DISPUTES:
             return tuple(
                 s for each in state.open_battles for s in each.pair if s not in each.reports
             )
-        case Wait.PURCHASES:
+        case Awaiting.PURCHASES:
             return conquest.undecided(state)
-        case Wait.MONTH:
+        case Awaiting.MONTH:
             return tuple(seat for seat in state.seats if not stories.has_told(state, seat))
-        case Wait.SUMMARIES:
-            return finale.unsummarised(state)
-        case Wait.FINAL_BATTLE | Wait.OVER:
+        case Awaiting.SUMMARIES:
+            return ending.unsummarised(state)
+        case Awaiting.FINAL_BATTLE | Awaiting.OVER:
             return ()
     assert_never(state.wait)
 
 
-def settle(table: Table) -> None:
+def settle(campaign: Campaign) -> None:
     """Move on for as long as nobody is awaited."""
-    while _run(table):
-        _end_wait(table)
+    while _run(campaign):
+        _end_wait(campaign)
 
 
-def _run(table: Table) -> bool:
+def _run(campaign: Campaign) -> bool:
     """Do what is ready in the current wait. True when that completes it."""
-    match table.state.wait:
-        case Wait.ARMIES:
-            return not setup.untold(table.state) and setup.can_start(table)
-        case Wait.TERRITORY:
-            territory.take_stock(table)
-            return not table.state.queue
-        case Wait.EVENTS:
-            return events.run_lists(table)
-        case Wait.CHALLENGES:
-            challenges.requeue(table)
-            return challenges.run_lists(table)
-        case Wait.CROWNS:
-            return battles.muster_ready(table)
-        case Wait.OPENING_BATTLE | Wait.RESULTS | Wait.DISPUTES:
-            return not table.state.open_battles
-        case Wait.PURCHASES:
-            conquest.take_stock(table)
-        case Wait.SUMMARIES:
-            return not finale.unsummarised(table.state)
+    match campaign.state.wait:
+        case Awaiting.ARMIES:
+            return not setup.untold(campaign.state) and setup.can_start(campaign)
+        case Awaiting.TERRITORY:
+            territory.take_stock(campaign)
+            return not campaign.state.queue
+        case Awaiting.EVENTS:
+            return cards.run_lists(campaign)
+        case Awaiting.CHALLENGES:
+            challenges.requeue(campaign)
+            return challenges.run_lists(campaign)
+        case Awaiting.CROWNS:
+            return battles.muster_ready(campaign)
+        case Awaiting.OPENING_BATTLE | Awaiting.RESULTS | Awaiting.DISPUTES:
+            return not campaign.state.open_battles
+        case Awaiting.PURCHASES:
+            conquest.take_stock(campaign)
+        case Awaiting.SUMMARIES:
+            return not ending.unsummarised(campaign.state)
     return False
 
 
-def _end_wait(table: Table) -> None:
+def _end_wait(campaign: Campaign) -> None:
     """Apply the current wait's defaults, and begin the next."""
-    match table.state.wait:
-        case Wait.ARMIES:
-            setup.draw(table)
-        case Wait.OPENING_BATTLE:
-            results.end_disputes(table)
-            territory.begin(table)
-        case Wait.TERRITORY:
-            territory.found_empires(table)
-            _await_month(table)
-        case Wait.MONTH:
-            events.begin_turn(table)
-        case Wait.EVENTS:
-            events.end(table)
-            income.collect(table)
-            challenges.begin(table)
-        case Wait.CHALLENGES:
-            challenges.end(table)
-            calendar.begin(table, Wait.CROWNS)
-            battles.send_sheets(table)
-        case Wait.CROWNS:
-            battles.end_crowns(table)
-            calendar.begin(table, Wait.RESULTS)
-            results.renew_overdue(table)
-        case Wait.RESULTS:
-            results.end_reports(table)
-            calendar.begin(table, Wait.DISPUTES)
-        case Wait.DISPUTES:
-            results.end_disputes(table)
-            conquest.begin(table)
-        case Wait.PURCHASES:
-            conquest.resolve(table)
-            _await_month(table)
-        case Wait.SUMMARIES:
-            finale.send_sheet(table)
+    match campaign.state.wait:
+        case Awaiting.ARMIES:
+            setup.draw(campaign)
+        case Awaiting.OPENING_BATTLE:
+            results.end_disputes(campaign)
+            territory.begin(campaign)
+        case Awaiting.TERRITORY:
+            territory.found_empires(campaign)
+            _await_month(campaign)
+        case Awaiting.MONTH:
+            cards.begin_turn(campaign)
+        case Awaiting.EVENTS:
+            cards.end(campaign)
+            income.collect(campaign)
+            challenges.begin(campaign)
+        case Awaiting.CHALLENGES:
+            challenges.end(campaign)
+            calendar.begin(campaign, Awaiting.CROWNS)
+            battles.send_sheets(campaign)
+        case Awaiting.CROWNS:
+            battles.end_crowns(campaign)
+            calendar.begin(campaign, Awaiting.RESULTS)
+            results.renew_overdue(campaign)
+        case Awaiting.RESULTS:
+            results.end_reports(campaign)
+            calendar.begin(campaign, Awaiting.DISPUTES)
+        case Awaiting.DISPUTES:
+            results.end_disputes(campaign)
+            conquest.begin(campaign)
+        case Awaiting.PURCHASES:
+            conquest.resolve(campaign)
+            _await_month(campaign)
+        case Awaiting.SUMMARIES:
+            ending.send_sheet(campaign)
 
 
-def _await_month(table: Table) -> None:
-    if table.state.turn == table.rules.campaign.turns:
-        finale.begin(table)
-    elif table.now >= table.state.limits[Wait.MONTH]:
-        events.begin_turn(table)
+def _await_month(campaign: Campaign) -> None:
+    if campaign.state.turn == campaign.rules.campaign.turns:
+        ending.begin(campaign)
+    elif campaign.now >= campaign.state.limits[Awaiting.MONTH]:
+        cards.begin_turn(campaign)
     else:
-        calendar.begin(table, Wait.MONTH)
+        calendar.begin(campaign, Awaiting.MONTH)
 
 
-def expire(table: Table) -> None:
+def expire(campaign: Campaign) -> None:
     """Do what is due by now, and no more."""
-    state = table.state
-    due = state.wait in state.limits and state.limits[state.wait] <= table.now
-    results.let_stand(table, all_of_them=False)
-    if due and state.wait is Wait.ARMIES:
-        setup.expire(table)
+    state = campaign.state
+    due = state.wait in state.limits and state.limits[state.wait] <= campaign.now
+    results.let_stand(campaign, all_of_them=False)
+    if due and state.wait is Awaiting.ARMIES:
+        setup.expire(campaign)
     elif due:
-        _end_wait(table)
-    elif state.picker and state.picker.until <= table.now:
-        pick_now = events.pick_now if state.wait is Wait.EVENTS else challenges.pick_now
-        pick_now(table, state.picker.seat)
-    settle(table)
+        _end_wait(campaign)
+    elif state.picker and state.picker.until <= campaign.now:
+        pick_now = cards.pick_now if state.wait is Awaiting.EVENTS else challenges.pick_now
+        pick_now(campaign, state.picker.seat)
+    settle(campaign)
 
 
-def force(table: Table) -> Refusal | None:
+def force(campaign: Campaign) -> Refusal | None:
     """End the current wait before its time."""
-    match table.state.wait:
-        case Wait.ARMIES if not setup.can_start(table):
-            return refusals.TooFewArmies(needed=table.rules.campaign.fewest_players)
-        case Wait.FINAL_BATTLE:
+    match campaign.state.wait:
+        case Awaiting.ARMIES if not setup.can_start(campaign):
+            return refusals.TooFewArmies(needed=campaign.rules.campaign.fewest_players)
+        case Awaiting.FINAL_BATTLE:
             return refusals.FinaleNeedsEnding()
-        case Wait.OVER:
+        case Awaiting.OVER:
             return refusals.NoMoreTurns()
-        case Wait.RESULTS:
-            results.let_stand(table, all_of_them=True)
-        case Wait.TERRITORY | Wait.PURCHASES:
-            calendar.renew_overdue_month(table)
-    _end_wait(table)
-    settle(table)
+        case Awaiting.RESULTS:
+            results.let_stand(campaign, all_of_them=True)
+        case Awaiting.TERRITORY | Awaiting.PURCHASES:
+            calendar.renew_overdue_month(campaign)
+    _end_wait(campaign)
+    settle(campaign)
     return None
 
 
-def reschedule(table: Table, deadline: datetime) -> Refusal | None:
-    current = calendar.deadline(table.state)
+def reschedule(campaign: Campaign, deadline: datetime) -> Refusal | None:
+    current = calendar.deadline(campaign.state)
     if current is None:
         return refusals.NoDeadlineToMove()
-    if deadline <= table.now:
+    if deadline <= campaign.now:
         return refusals.DeadlineHasPassed()
-    calendar.postpone(table, current, deadline.astimezone(UTC))
+    calendar.postpone(campaign, current, deadline.astimezone(UTC))
     return None

@@ -2,63 +2,71 @@
 
 from pbem.games.contract import Seat
 from pbem.games.dice import Label
-from pbem.games.thule import news
-from pbem.games.thule.state import Entry, Source, State
-from pbem.games.thule.table import Table
+from pbem.games.thule import events
+from pbem.games.thule.state import CrownSource, ThuleState, TreasuryEntry
 from pbem.games.thule.terms import Building, Card, Hex
+from pbem.games.thule.working_copy import Campaign
 
 
-def fooled(state: State, seat: Seat) -> bool:
+def fooled(state: ThuleState, seat: Seat) -> bool:
     """El oro de los tontos stops all three."""
     return state.aimed_at(seat, Card.FOOLS_GOLD) is not None
 
 
-def collect(table: Table) -> None:
-    island = table.state.island
-    for seat in table.state.active:
-        if fooled(table.state, seat):
-            table.tell(news.IncomeBlocked(to=(seat,), seat=seat))
+def collect(campaign: Campaign) -> None:
+    island = campaign.state.island
+    for seat in campaign.state.active:
+        if fooled(campaign.state, seat):
+            campaign.tell(events.IncomeBlocked(to=(seat,), seat=seat))
             continue
         entries = (
-            *(_mine(table, seat, name) for name in island.built(seat, Building.MINE)),
-            *(_city(table, seat, name) for name in island.built(seat, Building.CITY)),
+            *(_mine(campaign, seat, name) for name in island.built(seat, Building.MINE)),
+            *(_city(campaign, seat, name) for name in island.built(seat, Building.CITY)),
         )
         if entries:
-            treasury = table.player(seat).crowns
-            table.tell(news.IncomeCollected(seat=seat, entries=entries, treasury=treasury))
+            treasury = campaign.player(seat).crowns
+            campaign.tell(events.IncomeCollected(seat=seat, entries=entries, treasury=treasury))
 
 
-def _mine(table: Table, seat: Seat, name: Hex) -> Entry:
-    count = table.rules.income.mine_dice[table.state.island.tiles[name].terrain]
-    dice = table.roll(Label(table.state.turn, seat, "mine", name), count)
+def _mine(campaign: Campaign, seat: Seat, name: Hex) -> TreasuryEntry:
+    count = campaign.rules.income.mine_dice[campaign.state.island.tiles[name].terrain]
+    dice = campaign.roll(Label(campaign.state.turn, seat, "mine", name), count)
     exhausted = len(set(dice)) == 1
     if exhausted:
-        table.change_hex(name, building=None)
-    return _earn(table, seat, Source.MINE, dice, name, exhausted=exhausted)
+        campaign.change_hex(name, building=None)
+    return _earn(campaign, seat, CrownSource.MINE, dice, name, exhausted=exhausted)
 
 
-def _city(table: Table, seat: Seat, name: Hex) -> Entry:
-    dice = table.roll(Label(table.state.turn, seat, "city", name), table.rules.income.city_dice)
-    return _earn(table, seat, Source.CITY, dice, name)
+def _city(campaign: Campaign, seat: Seat, name: Hex) -> TreasuryEntry:
+    dice = campaign.roll(
+        Label(campaign.state.turn, seat, "city", name), campaign.rules.income.city_dice
+    )
+    return _earn(campaign, seat, CrownSource.CITY, dice, name)
 
 
-def raid(table: Table, seat: Seat, revision: int) -> Entry:
-    turn = table.state.turn
-    earlier = sum(e.turn == turn and e.source is Source.RAID for e in table.player(seat).entries)
+def raid(campaign: Campaign, seat: Seat, revision: int) -> TreasuryEntry:
+    turn = campaign.state.turn
+    earlier = sum(
+        e.turn == turn and e.source is CrownSource.RAID for e in campaign.player(seat).entries
+    )
     label = Label(turn, seat, "raid", occurrence=earlier, revision=revision)
-    return _earn(table, seat, Source.RAID, table.roll(label, table.rules.income.raid_dice))
+    return _earn(
+        campaign, seat, CrownSource.RAID, campaign.roll(label, campaign.rules.income.raid_dice)
+    )
 
 
 def _earn(
-    table: Table,
+    campaign: Campaign,
     seat: Seat,
-    source: Source,
+    source: CrownSource,
     dice: tuple[int, ...],
     name: Hex | None = None,
     *,
     exhausted: bool = False,
-) -> Entry:
-    turn, amount = table.state.turn, sum(dice) * table.rules.income.crowns_per_pip
-    entry = Entry(turn=turn, source=source, amount=amount, hex=name, dice=dice, exhausted=exhausted)
-    table.book(seat, entry)
+) -> TreasuryEntry:
+    turn, amount = campaign.state.turn, sum(dice) * campaign.rules.income.crowns_per_pip
+    entry = TreasuryEntry(
+        turn=turn, source=source, amount=amount, hex=name, dice=dice, exhausted=exhausted
+    )
+    campaign.book(seat, entry)
     return entry

@@ -3,7 +3,16 @@
 from typing import Self
 
 from pbem.games.contract import Order, Override, Seat
-from pbem.games.thule.terms import Building, Card, Ending, Grade, Hex, Outcome, Resource, Terrain
+from pbem.games.thule.terms import (
+    BattleOutcome,
+    Building,
+    Card,
+    FinaleEnding,
+    Grade,
+    Hex,
+    Resource,
+    Terrain,
+)
 from pbem.games.values import Value, replace
 
 
@@ -62,7 +71,7 @@ class ReportResult(Order, tag="ReportResult"):
     secret = False
     takes_prose = True
 
-    outcome: Outcome
+    outcome: BattleOutcome
     # None for a draw.
     grade: Grade | None = None
     # Victory points, in the order typed.
@@ -96,7 +105,7 @@ class GiveEpithet(Order, tag="GiveEpithet"):
     equipment: str = ""
 
 
-class Claim(Order, tag="Claim"):
+class ClaimHex(Order, tag="Claim"):
     """`Reclamar D7, si no E8`: one hex, the first of these that can be had."""
 
     listed = True
@@ -104,7 +113,7 @@ class Claim(Order, tag="Claim"):
     hexes: tuple[Hex, ...]
 
 
-class Conquer(Order, tag="Conquer"):
+class ConquerHex(Order, tag="Conquer"):
     """`Conquistar F3, si no F4`: one hex, the first of these that can be had."""
 
     listed = True
@@ -129,7 +138,7 @@ class Raid(Order, tag="Raid"):
     times: int = 1
 
 
-Purchase = Claim | Conquer | Build | Raid
+Purchase = ClaimHex | ConquerHex | Build | Raid
 ThuleOrder = (
     NameArmy
     | ChooseTerritory
@@ -186,7 +195,7 @@ class Adjust(Override, tag="Adjust"):
     amount: int
 
 
-class SetOwner(Override, tag="SetOwner"):
+class SetHexOwner(Override, tag="SetOwner"):
     """`D7 es de Caos`, `D7 es de nadie`."""
 
     hex: Hex
@@ -237,7 +246,7 @@ class SetEpithets(Override, tag="SetEpithets"):
 class EndFinale(Override, tag="EndFinale"):
     """`Batalla final: gana Caos`, `…: ganan los aliados`, `…: sobrevive Enanos`."""
 
-    ending: Ending
+    ending: FinaleEnding
     # None when the allies win.
     seat: Seat | None = None
 
@@ -249,7 +258,7 @@ ThuleOverride = (
     | SetResult
     | Forfeit
     | Adjust
-    | SetOwner
+    | SetHexOwner
     | SetTerrain
     | PutBuilding
     | RemoveBuilding

@@ -5,33 +5,34 @@ from typing import assert_never
 from pbem.games.contract import Refusal, Seat
 from pbem.games.thule import (
     battles,
+    cards,
     challenges,
+    ending,
     epithets,
     events,
-    finale,
-    news,
+    hex_checks,
     orders,
     refusals,
     results,
     roster,
-    sites,
     stories,
 )
 from pbem.games.thule.orders import ThuleOverride
 from pbem.games.thule.rules import Epithet
-from pbem.games.thule.state import Basis, Battle, Entry, Source, Verdict
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import FIGHTING, Grade, Hex, Resource, Wait, folded
+from pbem.games.thule.spelling import fold
+from pbem.games.thule.state import Battle, BattleVerdict, CrownSource, TreasuryEntry, VerdictBasis
+from pbem.games.thule.terms import FIGHTING, Awaiting, Grade, Hex, Resource
+from pbem.games.thule.working_copy import Campaign
 from pbem.games.values import replace
 
 
-def apply(table: Table, order: ThuleOverride) -> Refusal | None:
-    return _inapplicable(table, order) or _apply(table, order)
+def apply(campaign: Campaign, order: ThuleOverride) -> Refusal | None:
+    return _inapplicable(campaign, order) or _apply(campaign, order)
 
 
-def _inapplicable(table: Table, order: ThuleOverride) -> Refusal | None:
-    state = table.state
-    if state.wait is Wait.OVER:
+def _inapplicable(campaign: Campaign, order: ThuleOverride) -> Refusal | None:
+    state = campaign.state
+    if state.wait is Awaiting.OVER:
         return refusals.NoMoreTurns()
     known = (*state.players, *(state.left_out if isinstance(order, orders.AdmitStory) else ()))
     for field in ("seat", "first", "second", "winner", "owner"):
@@ -40,52 +41,60 @@ def _inapplicable(table: Table, order: ThuleOverride) -> Refusal | None:
     return None
 
 
-def _apply(table: Table, order: ThuleOverride) -> Refusal | None:
+def _apply(campaign: Campaign, order: ThuleOverride) -> Refusal | None:
     match order:
         case orders.AdmitStory(seat=seat):
-            refusal = roster.join(table, seat) if seat in table.state.left_out else None
-            return refusal or stories.admit(table, seat)
+            refusal = roster.join(campaign, seat) if seat in campaign.state.left_out else None
+            return refusal or stories.admit(campaign, seat)
         case orders.Skip(seat=seat):
-            return _skip(table, seat)
+            return _skip(campaign, seat)
         case orders.Pair():
-            return _pair(table, order)
+            return _pair(campaign, order)
         case orders.SetResult():
-            return _set_result(table, order)
+            return _set_result(campaign, order)
         case orders.Forfeit(seat=seat):
-            return _forfeit(table, seat)
+            return _forfeit(campaign, seat)
         case orders.Adjust():
-            return _adjust(table, order)
+            return _adjust(campaign, order)
         case (
-            orders.SetOwner() | orders.SetTerrain() | orders.PutBuilding() | orders.RemoveBuilding()
+            orders.SetHexOwner()
+            | orders.SetTerrain()
+            | orders.PutBuilding()
+            | orders.RemoveBuilding()
         ):
-            return _edit(table, order)
+            return _edit(campaign, order)
         case orders.AddScenario(text=text):
-            return _add_scenario(table, " ".join(text.split()))
+            return _add_scenario(campaign, " ".join(text.split()))
         case orders.SetEpithets():
-            return _set_epithets(table, order)
+            return _set_epithets(campaign, order)
         case orders.EndFinale():
-            return finale.decide(table, order)
+            return ending.decide(campaign, order)
     assert_never(order)
 
 
-def _skip(table: Table, seat: Seat) -> Refusal | None:
+def _skip(campaign: Campaign, seat: Seat) -> Refusal | None:
     """Stop waiting for the picker, or for an answer about a late story."""
-    state = table.state
-    if table.player(seat).late:
-        stories.turn_down(table, seat, silent=False)
+    state = campaign.state
+    if campaign.player(seat).late:
+        stories.turn_down(campaign, seat, silent=False)
     elif state.picker and state.picker.seat == seat:
-        table.tell(news.Skipped(seat=seat))
-        (events.pick_now if state.wait is Wait.EVENTS else challenges.pick_now)(table, seat)
+        campaign.tell(events.PickSkipped(seat=seat))
+        (cards.pick_now if state.wait is Awaiting.EVENTS else challenges.pick_now)(campaign, seat)
     else:
         instead = (orders.Skip(seat=state.picker.seat),) if state.picker else ()
         return refusals.NotAwaited(seat=seat, instead=instead)
     return None
 
 
-def _pair(table: Table, order: orders.Pair) -> Refusal | None:
-    state, seats = table.state, (order.first, order.second)
-    if state.wait not in (Wait.CHALLENGES, Wait.OPENING_BATTLE, Wait.CROWNS, Wait.RESULTS):
-        return refusals.WrongMoment(needs=Wait.CHALLENGES, now=state.wait)
+def _pair(campaign: Campaign, order: orders.Pair) -> Refusal | None:
+    state, seats = campaign.state, (order.first, order.second)
+    if state.wait not in (
+        Awaiting.CHALLENGES,
+        Awaiting.OPENING_BATTLE,
+        Awaiting.CROWNS,
+        Awaiting.RESULTS,
+    ):
+        return refusals.WrongMoment(needs=Awaiting.CHALLENGES, now=state.wait)
     if order.first == order.second:
         return refusals.NotYourself()
     undone = [battle for battle in state.current_battles if set(battle.pair) & set(seats)]
@@ -97,119 +106,124 @@ def _pair(table: Table, order: orders.Pair) -> Refusal | None:
     if any(set(battle.pair) == set(seats) for battle in undone):
         return refusals.AlreadySo()
     for battle in undone:
-        battles.unpair(table, battle)
-    paired = battles.pair(table, *seats, news.Pairing.MASTER)
-    if state.wait is Wait.CHALLENGES:
-        challenges.requeue(table)
+        battles.unpair(campaign, battle)
+    paired = battles.pair(campaign, *seats, events.Pairing.MASTER)
+    if state.wait is Awaiting.CHALLENGES:
+        challenges.requeue(campaign)
     else:
-        battles.send_sheet(table, paired)
-        battles.pair_the_rest(table)
+        battles.send_sheet(campaign, paired)
+        battles.pair_the_rest(campaign)
     return None
 
 
-def _set_result(table: Table, order: orders.SetResult) -> Refusal | None:
+def _set_result(campaign: Campaign, order: orders.SetResult) -> Refusal | None:
     seats = {order.first, order.second}
     # An adjourned battle comes before this month's between the same two.
-    battle = next((each for each in table.state.all_battles if set(each.pair) == seats), None)
+    battle = next((each for each in campaign.state.all_battles if set(each.pair) == seats), None)
     if battle is None or order.winner not in (*seats, None):
         return refusals.NoSuchBattle(first=order.first, second=order.second)
     if order.winner and order.grade is None and battle.turn:
         return refusals.GradeMissing(instead=tuple(replace(order, grade=each) for each in Grade))
-    if refusal := _beyond_ruling(table, battle):
+    if refusal := _beyond_ruling(campaign, battle):
         return refusal
-    verdict = Verdict(winner=order.winner, grade=order.grade if order.winner else None)
-    results.settle(table, battle, verdict, Basis.RULED)
+    verdict = BattleVerdict(winner=order.winner, grade=order.grade if order.winner else None)
+    results.settle(campaign, battle, verdict, VerdictBasis.RULED)
     return None
 
 
-def _forfeit(table: Table, seat: Seat) -> Refusal | None:
-    battle = table.state.battle_of(seat)
+def _forfeit(campaign: Campaign, seat: Seat) -> Refusal | None:
+    battle = campaign.state.battle_of(seat)
     if battle is None:
         return refusals.NoBattle(seat=seat)
-    if refusal := _beyond_ruling(table, battle):
+    if refusal := _beyond_ruling(campaign, battle):
         return refusal
-    results.forfeit(table, battle, seat)
+    results.forfeit(campaign, battle, seat)
     return None
 
 
-def _beyond_ruling(table: Table, battle: Battle) -> Refusal | None:
-    state = table.state
-    if battle.disputed or state.wait in (*FIGHTING, Wait.TERRITORY, Wait.PURCHASES):
+def _beyond_ruling(campaign: Campaign, battle: Battle) -> Refusal | None:
+    state = campaign.state
+    if battle.disputed or state.wait in (*FIGHTING, Awaiting.TERRITORY, Awaiting.PURCHASES):
         if battle.verdict and (gone := [seat for seat in battle.pair if seat not in state.players]):
             return refusals.NotInCampaign(seat=gone[0])
         return None
     if battle.verdict:
         return refusals.PointsAreSpent()
-    return refusals.WrongMoment(needs=Wait.RESULTS, now=state.wait)
+    return refusals.WrongMoment(needs=Awaiting.RESULTS, now=state.wait)
 
 
-def _adjust(table: Table, order: orders.Adjust) -> Refusal | None:
-    seat, resource, player = order.seat, order.resource, table.player(order.seat)
+def _adjust(campaign: Campaign, order: orders.Adjust) -> Refusal | None:
+    seat, resource, player = order.seat, order.resource, campaign.player(order.seat)
     if order.amount == 0:
         return refusals.AlreadySo()
     if resource is Resource.CROWNS:
         before = player.crowns
-        table.book(seat, Entry(turn=table.state.turn, source=Source.MASTER, amount=order.amount))
+        campaign.book(
+            seat,
+            TreasuryEntry(turn=campaign.state.turn, source=CrownSource.MASTER, amount=order.amount),
+        )
     else:
         before = player.points
-        table.add_points(seat, order.amount)
+        campaign.add_points(seat, order.amount)
     after = before + order.amount
-    table.tell(news.Adjusted(seat=seat, resource=resource, before=before, after=after))
+    campaign.tell(events.Adjusted(seat=seat, resource=resource, before=before, after=after))
     return None
 
 
 def _edit(
-    table: Table,
-    order: orders.SetOwner | orders.SetTerrain | orders.PutBuilding | orders.RemoveBuilding,
+    campaign: Campaign,
+    order: orders.SetHexOwner | orders.SetTerrain | orders.PutBuilding | orders.RemoveBuilding,
 ) -> Refusal | None:
     match order:
-        case orders.SetOwner() if table.state.wait is Wait.ARMIES:
-            return refusals.WrongMoment(needs=Wait.TERRITORY, now=Wait.ARMIES)
-        case orders.SetOwner():
-            return _edit_hex(table, order.hex, owner=order.owner)
+        case orders.SetHexOwner() if campaign.state.wait is Awaiting.ARMIES:
+            return refusals.WrongMoment(needs=Awaiting.TERRITORY, now=Awaiting.ARMIES)
+        case orders.SetHexOwner():
+            return _edit_hex(campaign, order.hex, owner=order.owner)
         case orders.SetTerrain():
-            return _edit_hex(table, order.hex, terrain=order.terrain)
+            return _edit_hex(campaign, order.hex, terrain=order.terrain)
         case orders.PutBuilding():
-            return _edit_hex(table, order.hex, building=order.building)
+            return _edit_hex(campaign, order.hex, building=order.building)
         case orders.RemoveBuilding():
-            return _edit_hex(table, order.hex, building=None)
+            return _edit_hex(campaign, order.hex, building=None)
     assert_never(order)
 
 
-def _edit_hex(table: Table, name: Hex, **changes: object) -> Refusal | None:
-    if refusal := sites.off_limits(table.state.island, name):
+def _edit_hex(campaign: Campaign, name: Hex, **changes: object) -> Refusal | None:
+    if refusal := hex_checks.off_limits(campaign.state.island, name):
         return refusal
-    before = table.state.island.tiles[name]
+    before = campaign.state.island.tiles[name]
     if replace(before, **changes) == before:
         return refusals.AlreadySo()
-    table.change_hex(name, **changes)
-    table.tell(news.HexEdited(hex=name, before=before, after=table.state.island.tiles[name]))
+    campaign.change_hex(name, **changes)
+    campaign.tell(
+        events.HexEdited(hex=name, before=before, after=campaign.state.island.tiles[name])
+    )
     return None
 
 
-def _add_scenario(table: Table, text: str) -> Refusal | None:
-    known = (*table.rules.scenarios, *table.state.scenarios)
+def _add_scenario(campaign: Campaign, text: str) -> Refusal | None:
+    known = (*campaign.rules.scenarios, *campaign.state.scenarios)
     if not text:
         return refusals.NothingOrdered()
     if text in known:
         return refusals.AlreadySo()
-    table.change(scenarios=(*table.state.scenarios, text))
-    table.tell(news.ScenarioAdded(text=text, total=len(known) + 1))
+    campaign.change(scenarios=(*campaign.state.scenarios, text))
+    campaign.tell(events.ScenarioAdded(text=text, total=len(known) + 1))
     return None
 
 
-def _set_epithets(table: Table, order: orders.SetEpithets) -> Refusal | None:
-    state, needed = table.state, table.rules.campaign.epithets_per_army
-    names = {folded(each.name) for each in order.epithets} - {""}
+def _set_epithets(campaign: Campaign, order: orders.SetEpithets) -> Refusal | None:
+    state, needed = campaign.state, campaign.rules.campaign.epithets_per_army
+    names = {fold(each.name) for each in order.epithets} - {""}
     if not len(names) == len(order.epithets) == needed:
         return refusals.WrongEpithetCount(needed=needed)
-    known = table.rules.army_called(order.army)
+    known = campaign.rules.army_called(order.army)
     army = known.name if known else order.army
     if order.army in state.players:
         army = state.players[order.army].army or army
-        table.change_player(order.army, army=army)
+        campaign.change_player(order.army, army=army)
     after = tuple(Epithet(name=each.name, effect=each.effect) for each in order.epithets)
-    table.change(epithets=state.epithets | {folded(army): after})
-    before = epithets.of_army(state, army, table.rules)
-    table.tell(news.EpithetsSet(army=army, before=before, after=after))
+    campaign.change(epithets=state.epithets | {fold(army): after})
+    before = epithets.of_army(state, army, campaign.rules)
+    campaign.tell(events.EpithetsSet(army=army, before=before, after=after))
     return None

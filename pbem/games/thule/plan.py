@@ -5,10 +5,10 @@ from typing import assert_never
 from pbem.games.contract import Refusal, Seat
 from pbem.games.thule import (
     battles,
+    cards,
     challenges,
     conquest,
     epithets,
-    events,
     orders,
     refusals,
     results,
@@ -17,39 +17,39 @@ from pbem.games.thule import (
     territory,
 )
 from pbem.games.thule.orders import ThuleOrder
-from pbem.games.thule.state import State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Wait
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import Awaiting
+from pbem.games.thule.working_copy import Campaign
 
 
-def give(table: Table, seat: Seat, order: ThuleOrder) -> Refusal | None:
-    if seat not in table.state.players:
+def give(campaign: Campaign, seat: Seat, order: ThuleOrder) -> Refusal | None:
+    if seat not in campaign.state.players:
         return refusals.NotInCampaign(seat=seat)
-    if table.state.wait is Wait.OVER:
+    if campaign.state.wait is Awaiting.OVER:
         return refusals.NoMoreTurns()
     match order:
         case orders.NameArmy():
-            return setup.name_army(table, seat, order)
+            return setup.name_army(campaign, seat, order)
         case orders.ChooseTerritory():
-            return territory.choose(table, seat, order)
+            return territory.choose(campaign, seat, order)
         case orders.PickEvent():
-            return events.send_list(table, seat, order)
+            return cards.send_list(campaign, seat, order)
         case orders.Challenge():
-            return challenges.send_list(table, seat, order)
+            return challenges.send_list(campaign, seat, order)
         case orders.SpendCrowns():
-            return battles.declare(table, seat, order)
+            return battles.declare(campaign, seat, order)
         case orders.ReportResult():
-            return results.report(table, seat, order)
+            return results.report(campaign, seat, order)
         case orders.CountAsStory():
-            return stories.count_report(table, seat)
+            return stories.count_report(campaign, seat)
         case orders.GiveEpithet():
-            return epithets.give(table, seat, order)
-        case orders.Claim() | orders.Conquer() | orders.Build() | orders.Raid():
-            return conquest.order(table, seat, order)
+            return epithets.give(campaign, seat, order)
+        case orders.ClaimHex() | orders.ConquerHex() | orders.Build() | orders.Raid():
+            return conquest.order(campaign, seat, order)
     assert_never(order)
 
 
-def pending(state: State, seat: Seat) -> list[ThuleOrder]:
+def pending(state: ThuleState, seat: Seat) -> list[ThuleOrder]:
     if seat not in state.players:
         return []
     sent = state.players[seat].orders
@@ -65,20 +65,20 @@ def pending(state: State, seat: Seat) -> list[ThuleOrder]:
     return plan
 
 
-def withdraw(table: Table, seat: Seat, index: int) -> Refusal | None:
-    plan = pending(table.state, seat)
+def withdraw(campaign: Campaign, seat: Seat, index: int) -> Refusal | None:
+    plan = pending(campaign.state, seat)
     if not 0 <= index < len(plan):
         return refusals.NothingOrdered()
     match plan[index]:
         case orders.ChooseTerritory():
-            table.change_orders(seat, territory=())
+            campaign.change_orders(seat, territory=())
         case orders.PickEvent():
-            table.change_orders(seat, events=None)
+            campaign.change_orders(seat, events=None)
         case orders.Challenge():
-            table.change_orders(seat, rivals=())
+            campaign.change_orders(seat, rivals=())
         case orders.SpendCrowns():
-            table.change_orders(seat, crowns=None)
+            campaign.change_orders(seat, crowns=None)
         case _:
-            purchases = table.player(seat).orders.purchases
-            table.change_orders(seat, purchases=purchases[:index] + purchases[index + 1 :])
+            purchases = campaign.player(seat).orders.purchases
+            campaign.change_orders(seat, purchases=purchases[:index] + purchases[index + 1 :])
     return None

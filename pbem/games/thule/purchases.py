@@ -3,22 +3,22 @@
 from typing import assert_never
 
 from pbem.games.contract import Seat
-from pbem.games.thule import refusals, results, sites
+from pbem.games.thule import hex_checks, refusals, results
+from pbem.games.thule.events import Bought
 from pbem.games.thule.income import fooled
 from pbem.games.thule.island import in_map_order
-from pbem.games.thule.news import Bought
-from pbem.games.thule.orders import Build, Claim, Conquer, Purchase, Raid
+from pbem.games.thule.orders import Build, ClaimHex, ConquerHex, Purchase, Raid
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import State
-from pbem.games.thule.terms import FIGHTING, Card, Hex, Wait
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import FIGHTING, Awaiting, Card, Hex
 from pbem.games.values import replace
 
 
 class Market:
     """The island as purchases change it. Prices and borders are those of the phase's start."""
 
-    def __init__(self, state: State, rules: ThuleRules) -> None:
+    def __init__(self, state: ThuleState, rules: ThuleRules) -> None:
         self.start = state
         self.rules = rules
         self.island = state.island
@@ -36,10 +36,10 @@ class Market:
         if isinstance(bought, Bought):
             self.points[seat] -= bought.price
             match bought.purchase:
-                case Claim(hexes=(name,)):
+                case ClaimHex(hexes=(name,)):
                     self._claimed.add(seat)
                     self._change(name, owner=seat)
-                case Conquer(hexes=(name,)):
+                case ConquerHex(hexes=(name,)):
                     if not self.island.touches(name, seat):
                         self._landed.add(seat)
                     self._change(name, owner=seat)
@@ -51,9 +51,9 @@ class Market:
         """All that he could buy next."""
         hexes = in_map_order(self.island.tiles)
         candidates: list[Purchase] = [
-            *(Claim(hexes=(name,)) for name in hexes if self.island.touches(name, seat)),
-            *(Conquer(hexes=(name,)) for name in hexes if self.island.tiles[name].owner),
-            *sites.possible_buildings(self.island, seat, self.rules),
+            *(ClaimHex(hexes=(name,)) for name in hexes if self.island.touches(name, seat)),
+            *(ConquerHex(hexes=(name,)) for name in hexes if self.island.tiles[name].owner),
+            *hex_checks.possible_buildings(self.island, seat, self.rules),
             Raid(),
         ]
         quotes = (self._quote(seat, purchase) for purchase in candidates)
@@ -62,12 +62,12 @@ class Market:
     def price(self, seat: Seat, purchase: Purchase) -> int | ThuleRefusal:
         """Of a purchase with no alternatives, whether or not he can afford it."""
         match purchase:
-            case Claim():
+            case ClaimHex():
                 return self._claim(seat, purchase.hexes[0])
-            case Conquer():
+            case ConquerHex():
                 return self._conquer(seat, purchase.hexes[0])
             case Build():
-                refusal = sites.unbuildable(self.island, seat, purchase, self.rules)
+                refusal = hex_checks.unbuildable(self.island, seat, purchase, self.rules)
                 return refusal or self.rules.prices.build
             case Raid():
                 if fooled(self.start, seat):
@@ -82,12 +82,12 @@ class Market:
         if price > self.points[seat]:
             return refusals.NotEnoughPoints(price=price, left=self.points[seat])
         loser = (
-            self.island.tiles[purchase.hexes[0]].owner if isinstance(purchase, Conquer) else None
+            self.island.tiles[purchase.hexes[0]].owner if isinstance(purchase, ConquerHex) else None
         )
         return Bought(seat=seat, purchase=purchase, price=price, taken_from=loser)
 
     def _claim(self, seat: Seat, name: Hex) -> int | ThuleRefusal:
-        if refusal := sites.unclaimable(self.island, name):
+        if refusal := hex_checks.unclaimable(self.island, name):
             return refusal
         if not self.island.touches(name, seat):
             return refusals.OutOfReach(hex=name)
@@ -97,7 +97,7 @@ class Market:
         return self.rules.prices.claim + terrain.surcharge
 
     def _conquer(self, seat: Seat, name: Hex) -> int | ThuleRefusal:
-        if refusal := sites.off_limits(self.island, name):
+        if refusal := hex_checks.off_limits(self.island, name):
             return refusal
         owner = self.island.tiles[name].owner
         if owner is None:
@@ -122,14 +122,14 @@ class Market:
         self.island = self.island.with_tile(name, changed=self.start.turn, **changes)
 
 
-def may_buy(state: State, seat: Seat) -> bool:
+def may_buy(state: ThuleState, seat: Seat) -> bool:
     """He can send his list as soon as his own battle is over, while others are still fighting."""
     battle = state.battle_of(seat)
     done = state.wait in FIGHTING and (battle is None or battle.verdict is not None)
-    return state.players[seat].has_turn and (done or state.wait is Wait.PURCHASES)
+    return state.players[seat].has_turn and (done or state.wait is Awaiting.PURCHASES)
 
 
-def budget(state: State, seat: Seat, rules: ThuleRules) -> int:
+def budget(state: ThuleState, seat: Seat, rules: ThuleRules) -> int:
     """His points, with those that he will be paid for resting once the battles are over."""
     resting = state.wait in FIGHTING and may_buy(state, seat) and not state.battle_of(seat)
     due = results.earned_resting(state, seat, rules) if resting else 0
@@ -137,19 +137,19 @@ def budget(state: State, seat: Seat, rules: ThuleRules) -> int:
 
 
 def alternatives(purchase: Purchase) -> list[Purchase]:
-    if isinstance(purchase, Claim | Conquer):
+    if isinstance(purchase, ClaimHex | ConquerHex):
         return [replace(purchase, hexes=(name,)) for name in purchase.hexes]
     return [purchase]
 
 
-def beaten_by(state: State, seat: Seat) -> Seat | None:
+def beaten_by(state: ThuleState, seat: Seat) -> Seat | None:
     battle = state.battle_of(seat)
     won = battle and battle.verdict and battle.verdict.winner == seat
     return battle.rival(seat) if battle and won else None
 
 
 def forecast(
-    state: State, seat: Seat, rules: ThuleRules
+    state: ThuleState, seat: Seat, rules: ThuleRules
 ) -> tuple[Market, list[Bought | ThuleRefusal]]:
     """How his list would go if nobody else bought anything, which tells him no secret."""
     market = Market(state, rules)

@@ -3,8 +3,8 @@
 from datetime import date
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule.state import Verdict
-from pbem.games.thule.terms import Building, Card, Grade, Hex, Resource, Terrain, Wait
+from pbem.games.thule.state import BattleVerdict
+from pbem.games.thule.terms import Awaiting, Building, Card, Grade, Hex, Resource, Terrain
 
 
 class ThuleRefusal(Refusal):
@@ -35,8 +35,8 @@ class AlreadyInCampaign(ThuleRefusal, tag="AlreadyInCampaign"):
 
 class WrongMoment(ThuleRefusal, tag="WrongMoment"):
     # The wait that the command belongs to, and the current one.
-    needs: Wait
-    now: Wait
+    needs: Awaiting
+    now: Awaiting
 
 
 class NoMoreTurns(ThuleRefusal, tag="NoMoreTurns"):
@@ -136,7 +136,7 @@ class ResultIsLate(ThuleRefusal, tag="ResultIsLate"):
 
 
 class ResultIsFinal(ThuleRefusal, tag="ResultIsFinal"):
-    verdict: Verdict
+    verdict: BattleVerdict
 
 
 class NoReportToCount(ThuleRefusal, tag="NoReportToCount"):

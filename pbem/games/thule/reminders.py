@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from pbem.games.contract import Context, Reminder
-from pbem.games.thule import news, results, setup, stories
+from pbem.games.thule import events, results, setup, stories
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import State
-from pbem.games.thule.terms import FIGHTING, Wait
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import FIGHTING, Awaiting
 
 _WEEK = timedelta(days=7)
 
 
-def reminders(state: State, context: Context[ThuleRules]) -> list[Reminder]:
+def reminders(state: ThuleState, context: Context[ThuleRules]) -> list[Reminder]:
     return [*_stories(state, context.rules), *_battles(state, context.rules), *_rulings(state)]
 
 
-def _stories(state: State, rules: ThuleRules) -> Iterator[Reminder]:
-    if state.wait is Wait.ARMIES:
+def _stories(state: ThuleState, rules: ThuleRules) -> Iterator[Reminder]:
+    if state.wait is Awaiting.ARMIES:
         # An extension comes with its own notice.
         owing = setup.untold(state) if state.graces == 0 else ()
-        due, turn = state.limits.get(Wait.ARMIES), 0
+        due, turn = state.limits.get(Awaiting.ARMIES), 0
     else:
         owing = tuple(seat for seat in state.seats if not stories.has_told(state, seat))
         due, turn = stories.next_due(state, rules), state.turn + 1
@@ -28,30 +28,32 @@ def _stories(state: State, rules: ThuleRules) -> Iterator[Reminder]:
         return
     for seat in owing:
         for ahead in rules.calendar.story_reminders:
-            yield Reminder(at=due - ahead, event=news.StoryOwed(to=(seat,), turn=turn, due=due))
+            yield Reminder(at=due - ahead, event=events.StoryOwed(to=(seat,), turn=turn, due=due))
 
 
-def _battles(state: State, rules: ThuleRules) -> Iterator[Reminder]:
+def _battles(state: ThuleState, rules: ThuleRules) -> Iterator[Reminder]:
     ahead = rules.calendar.reminder
-    if state.wait is Wait.TERRITORY:
-        until = state.limits[Wait.TERRITORY]
+    if state.wait is Awaiting.TERRITORY:
+        until = state.limits[Awaiting.TERRITORY]
         for seat in state.queue:
-            yield Reminder(at=until - ahead, event=news.TerritoryOwed(to=(seat,), until=until))
+            yield Reminder(at=until - ahead, event=events.TerritoryOwed(to=(seat,), until=until))
     for battle in state.open_battles if state.wait in FIGHTING else ():
         for seat in (seat for seat in battle.pair if seat not in battle.reports):
-            event: news.News
+            event: events.ThuleEvent
             if battle.stands_at:
                 until = min(battle.stands_at, results.last_word(state))
-                event = news.LoneReport(to=(seat,), battle=battle, until=until, reminder=True)
+                event = events.LoneReport(to=(seat,), battle=battle, until=until, reminder=True)
             else:
-                until = state.limits[Wait.RESULTS if state.turn else Wait.OPENING_BATTLE]
-                event = news.ResultOwed(to=(seat,), rival=battle.rival(seat), until=until)
+                until = state.limits[Awaiting.RESULTS if state.turn else Awaiting.OPENING_BATTLE]
+                event = events.ResultOwed(to=(seat,), rival=battle.rival(seat), until=until)
             yield Reminder(at=until - ahead, event=event)
 
 
-def _rulings(state: State) -> Iterator[Reminder]:
+def _rulings(state: ThuleState) -> Iterator[Reminder]:
     """An adjourned battle has no default, so the master is asked weekly until turns run out."""
-    battles, end = tuple(state.adjourned_battles), state.limits.get(Wait.MONTH)
+    battles, end = tuple(state.adjourned_battles), state.limits.get(Awaiting.MONTH)
     if battles and state.began and end:
         for weeks in range(1, (end - state.began) // _WEEK + 1):
-            yield Reminder(at=state.began + weeks * _WEEK, event=news.RulingsOwed(battles=battles))
+            yield Reminder(
+                at=state.began + weeks * _WEEK, event=events.RulingsOwed(battles=battles)
+            )

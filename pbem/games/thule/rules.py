@@ -10,13 +10,14 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from pbem.games.contract import Rules, Settings
 from pbem.games.durations import Duration
-from pbem.games.thule.chart import Chart
-from pbem.games.thule.terms import Building, Card, Grade, Outcome, Terrain, folded
+from pbem.games.thule.custom_island import CustomIsland
+from pbem.games.thule.spelling import fold
+from pbem.games.thule.terms import BattleOutcome, Building, Card, Grade, Terrain
 from pbem.games.values import Value
 
-Text = Annotated[str, Field(min_length=1)]
+NonEmptyText = Annotated[str, Field(min_length=1)]
 Amount = Annotated[int, Field(ge=0, le=100)]
-Count = Annotated[int, Field(ge=1, le=100)]
+PositiveAmount = Annotated[int, Field(ge=1, le=100)]
 ArmyPoints = Annotated[int, Field(ge=0, le=100_000)]
 # February's purchases close on the 28th.
 Day = Annotated[int, Field(ge=1, le=27)]
@@ -65,7 +66,7 @@ class ThuleSettings(Settings):
 class CampaignRules(Value):
     turns: Annotated[int, Field(ge=1, le=24)]
     fewest_players: Annotated[int, Field(ge=2)]
-    epithets_per_army: Count
+    epithets_per_army: PositiveAmount
 
 
 class CalendarRules(Value):
@@ -90,13 +91,13 @@ class CalendarRules(Value):
 
 class OpeningRules(Value):
     army_points: ArmyPoints
-    hexes: Annotated[dict[Outcome, Amount], _has_every(Outcome)]
+    hexes: Annotated[dict[BattleOutcome, Amount], _has_every(BattleOutcome)]
 
 
 class BattleRules(Value):
     army_points: ArmyPoints
     largest_bonus: ArmyPoints
-    points_per_crown: Count
+    points_per_crown: PositiveAmount
 
 
 class EmpirePoints(Value):
@@ -109,30 +110,30 @@ class EmpirePoints(Value):
 
 
 class Prices(Value):
-    claim: Count
-    conquer: Count
-    build: Count
-    raid: Count
+    claim: PositiveAmount
+    conquer: PositiveAmount
+    build: PositiveAmount
+    raid: PositiveAmount
 
 
 class IncomeRules(Value):
-    crowns_per_pip: Count
+    crowns_per_pip: PositiveAmount
     # One die would always match itself, and exhaust the mine.
     mine_dice: dict[Terrain, Annotated[int, Field(ge=2, le=10)]]
-    city_dice: Count
-    raid_dice: Count
+    city_dice: PositiveAmount
+    raid_dice: PositiveAmount
 
 
 class FinaleRules(Value):
     largest_points: ArmyPoints
     ally_points: ArmyPoints
     special_characters: Amount
-    infantry_strength: Count
+    infantry_strength: PositiveAmount
 
 
 class CardRules(Value):
-    name: Text
-    effect: Text
+    name: NonEmptyText
+    effect: NonEmptyText
     amount: Amount = 0
 
     @property
@@ -142,22 +143,22 @@ class CardRules(Value):
 
 
 class TerrainRules(Value):
-    name: Text
+    name: NonEmptyText
     letter: Annotated[str, Field(pattern=r"^[A-Z]$")]
     surcharge: Amount = 0
 
 
 class BuildingRules(Value):
-    name: Text
+    name: NonEmptyText
     terrains: Faces
     surcharge: Amount = 0
     replaces: Building | None = None
 
 
-class Size(Value):
+class IslandSize(Value):
     players: Annotated[int, Field(ge=2)]
     radius: Annotated[int, Field(ge=2, le=12)]
-    landings: Count
+    landings: PositiveAmount
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
@@ -166,35 +167,35 @@ class Size(Value):
         return self
 
 
-class Generator(Value):
-    sizes: Annotated[tuple[Size, ...], Field(min_length=1)]
+class GeneratorRules(Value):
+    sizes: Annotated[tuple[IslandSize, ...], Field(min_length=1)]
     landing: Terrain
     homeland: tuple[tuple[Terrain, ...], ...]
     lowland: Faces
     inland: Faces
 
-    def size_for(self, players: int) -> Size:
+    def size_for(self, players: int) -> IslandSize:
         fitting = (size for size in self.sizes if size.players >= players)
         return min(fitting, key=lambda size: size.players)
 
 
 class Epithet(Value):
     # With its article: "el Matador".
-    name: Text
+    name: NonEmptyText
     effect: str
     needs_place: bool = False
     # It is earned only in a defeat at least this heavy.
     needs_loss: Grade | None = None
 
 
-class Army(Value):
-    name: Text
-    aliases: tuple[Text, ...] = ()
+class ArmyRules(Value):
+    name: NonEmptyText
+    aliases: tuple[NonEmptyText, ...] = ()
     epithets: tuple[Epithet, ...]
 
     @property
     def spellings(self) -> set[str]:
-        return {folded(name) for name in (self.name, *self.aliases)}
+        return {fold(name) for name in (self.name, *self.aliases)}
 
 
 class ThuleRules(Rules):
@@ -210,11 +211,11 @@ class ThuleRules(Rules):
     terrains: Annotated[dict[Terrain, TerrainRules], _has_every(Terrain)]
     buildings: Annotated[dict[Building, BuildingRules], _has_every(Building)]
     income: IncomeRules
-    generator: Generator
+    generator: GeneratorRules
     # The master's own island, instead of a generated one.
-    island: Chart | None = None
-    scenarios: Annotated[tuple[Text, ...], Field(min_length=1)]
-    armies: dict[str, Army]
+    island: CustomIsland | None = None
+    scenarios: Annotated[tuple[NonEmptyText, ...], Field(min_length=1)]
+    armies: dict[str, ArmyRules]
 
     @property
     def most_players(self) -> int:
@@ -222,8 +223,8 @@ class ThuleRules(Rules):
             return len(self.island.landings)
         return max(size.players for size in self.generator.sizes)
 
-    def army_called(self, name: str) -> Army | None:
-        return next((army for army in self.armies.values() if folded(name) in army.spellings), None)
+    def army_called(self, name: str) -> ArmyRules | None:
+        return next((army for army in self.armies.values() if fold(name) in army.spellings), None)
 
     @field_validator("terrains")
     @classmethod
@@ -242,18 +243,22 @@ class ThuleRules(Rules):
 
     @field_validator("island")
     @classmethod
-    def _island_can_be_read(cls, chart: Chart | None, info: ValidationInfo) -> Chart | None:
+    def _island_can_be_read(
+        cls, chart: CustomIsland | None, info: ValidationInfo
+    ) -> CustomIsland | None:
         if chart and "terrains" in info.data:
             chart.read(legend(info.data["terrains"]))
         return chart
 
     @field_validator("armies")
     @classmethod
-    def _armies_are_whole(cls, armies: dict[str, Army], info: ValidationInfo) -> dict[str, Army]:
+    def _armies_are_whole(
+        cls, armies: dict[str, ArmyRules], info: ValidationInfo
+    ) -> dict[str, ArmyRules]:
         campaign = info.data.get("campaign")
         seen: set[str] = set()
         for key, army in armies.items():
-            names = {folded(epithet.name) for epithet in army.epithets}
+            names = {fold(epithet.name) for epithet in army.epithets}
             if campaign and not len(names) == len(army.epithets) == campaign.epithets_per_army:
                 raise ValueError(f"{key} needs {campaign.epithets_per_army} different epithets")
             if seen & army.spellings:
@@ -265,7 +270,7 @@ class ThuleRules(Rules):
 def legend(terrains: Mapping[Terrain, TerrainRules]) -> dict[str, Terrain]:
     """Each way to write a terrain in a chart."""
     return {
-        folded(word): terrain
+        fold(word): terrain
         for terrain, rules in terrains.items()
         for word in (rules.letter, rules.name, terrain)
     }

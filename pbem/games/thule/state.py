@@ -10,11 +10,11 @@ from pbem.games.contract import Seat
 from pbem.games.thule.island import Island
 from pbem.games.thule.orders import Choice, PickEvent, Purchase
 from pbem.games.thule.rules import Epithet
-from pbem.games.thule.terms import Building, Card, Ending, Grade, Hex, Outcome, Wait
+from pbem.games.thule.terms import Awaiting, BattleOutcome, Building, Card, FinaleEnding, Grade, Hex
 from pbem.games.values import BY_KIND, Value
 
 
-class Source(StrEnum):
+class CrownSource(StrEnum):
     """Why crowns came or went, in the order of a turn."""
 
     MINE = "mine"
@@ -24,18 +24,18 @@ class Source(StrEnum):
     MASTER = "master"
 
 
-class Entry(Value):
+class TreasuryEntry(Value):
     """A line of a treasury's ledger."""
 
     turn: int
-    source: Source
+    source: CrownSource
     amount: int
     hex: Hex | None = None
     dice: tuple[int, ...] = ()
     exhausted: bool = False
 
 
-class Strike(Value):
+class DisasterRoll(Value):
     """One building's roll against a Desastre."""
 
     hex: Hex
@@ -44,19 +44,19 @@ class Strike(Value):
     destroyed: bool
 
 
-class Verdict(Value):
+class BattleVerdict(Value):
     """Who won a battle, and by how much. A draw has neither."""
 
     winner: Seat | None = None
     grade: Grade | None = None
 
-    def outcome(self, seat: Seat) -> Outcome:
+    def outcome(self, seat: Seat) -> BattleOutcome:
         if self.winner is None:
-            return Outcome.DRAW
-        return Outcome.WIN if self.winner == seat else Outcome.LOSS
+            return BattleOutcome.DRAW
+        return BattleOutcome.WIN if self.winner == seat else BattleOutcome.LOSS
 
 
-class Basis(StrEnum):
+class VerdictBasis(StrEnum):
     """How a battle came by its result."""
 
     AGREED = "agreed"
@@ -69,17 +69,17 @@ class Basis(StrEnum):
 
     @property
     def played(self) -> bool:
-        return self not in (Basis.UNPLAYED, Basis.FORFEIT)
+        return self not in (VerdictBasis.UNPLAYED, VerdictBasis.FORFEIT)
 
 
-class Side(Value):
+class PlayerSide(Value):
     # Army points for being the largest empire.
     bonus: int = 0
     # None while they are sealed.
     crowns: int | None = None
     # His events that bear on this battle.
     cards: tuple[Card, ...] = ()
-    report: Verdict | None = None
+    report: BattleVerdict | None = None
     score: tuple[int, int] | None = None
     # The Puntos de Imperio that the result gave him.
     earned: int = 0
@@ -91,19 +91,19 @@ class Battle(Value):
     turn: int
     # The challenger first.
     pair: tuple[Seat, Seat]
-    sides: dict[Seat, Side]
+    sides: dict[Seat, PlayerSide]
     scenario: str
     # When a lone report becomes the result.
     stands_at: datetime | None = None
-    verdict: Verdict | None = None
-    basis: Basis | None = None
+    verdict: BattleVerdict | None = None
+    basis: VerdictBasis | None = None
 
     @property
     def key(self) -> str:
         return f"{self.turn} {self.pair[0]}"
 
     @property
-    def reports(self) -> dict[Seat, Verdict]:
+    def reports(self) -> dict[Seat, BattleVerdict]:
         return {seat: report for seat in self.pair if (report := self.sides[seat].report)}
 
     @property
@@ -118,14 +118,14 @@ class Battle(Value):
         return self.pair[1] if seat == self.pair[0] else self.pair[0]
 
 
-class Fought(Value):
+class PlayedBattle(Value):
     """A battle that a player really played."""
 
     turn: int
-    verdict: Verdict
+    verdict: BattleVerdict
 
 
-class Honour(Value):
+class EarnedEpithet(Value):
     """A sobrenombre that a character holds."""
 
     character: str
@@ -136,12 +136,12 @@ class Honour(Value):
     turn: int
 
 
-class Pending(Value):
+class PendingPurchase(Value):
     purchase: Annotated[Purchase, BY_KIND]
     revision: int
 
 
-class Orders(Value):
+class PlayerOrders(Value):
     """What a player has sent and only he may know."""
 
     territory: tuple[Hex, ...] = ()
@@ -149,7 +149,7 @@ class Orders(Value):
     events_revision: int = 0
     rivals: tuple[Seat, ...] = ()
     crowns: int | None = None
-    purchases: tuple[Pending, ...] = ()
+    purchases: tuple[PendingPurchase, ...] = ()
 
 
 class Stories(Value):
@@ -160,29 +160,29 @@ class Stories(Value):
     report: bool = False
 
 
-class Player(Value):
+class ThulePlayer(Value):
     # From 0, in the order of joining.
     number: int
     army: str = ""
     capital: Hex | None = None
     stories: Stories = Stories()
-    orders: Orders = Orders()
+    orders: PlayerOrders = PlayerOrders()
     # The treasury at his last monthly report, and what has happened to it since.
     brought_forward: int = 0
-    ledger: dict[str, Entry] = Field(default_factory=dict)
+    ledger: dict[str, TreasuryEntry] = Field(default_factory=dict)
     points: int = 0
-    honours: dict[str, Honour] = Field(default_factory=dict)
+    honours: dict[str, EarnedEpithet] = Field(default_factory=dict)
 
     has_turn: bool = False
     # His story came late, and the master has yet to answer.
     late: bool = False
     pick: Choice | None = None
-    strikes: tuple[Strike, ...] = ()
+    strikes: tuple[DisasterRoll, ...] = ()
 
     cards_used: tuple[Card, ...] = ()
     # He holds Exploradores for his next battle.
     scouting: bool = False
-    last_battle: Fought | None = None
+    last_battle: PlayedBattle | None = None
     # The last turn in which he met each rival, and in which he was the odd player out.
     met: dict[Seat, int] = Field(default_factory=dict)
     rested: int | None = None
@@ -192,10 +192,10 @@ class Player(Value):
         return self.brought_forward + sum(entry.amount for entry in self.ledger.values())
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def entries(self) -> tuple[TreasuryEntry, ...]:
         def when(key: str) -> tuple[int, int, int, str]:
             entry = self.ledger[key]
-            return entry.turn, list(Source).index(entry.source), len(key), key
+            return entry.turn, list(CrownSource).index(entry.source), len(key), key
 
         return tuple(self.ledger[key] for key in sorted(self.ledger, key=when))
 
@@ -210,19 +210,19 @@ class Picker(Value):
     until: datetime
 
 
-class State(Value):
+class ThuleState(Value):
     first_month: date
     turn: int = 0
-    wait: Wait = Wait.ARMIES
+    wait: Awaiting = Awaiting.ARMIES
     # When each wait of this turn ends.
-    limits: dict[Wait, datetime]
+    limits: dict[Awaiting, datetime]
     # When this turn's stories were due.
     began: datetime | None = None
     # How often the wait for army stories has been extended.
     graces: int = 0
 
     island: Island
-    players: dict[Seat, Player] = Field(default_factory=dict)
+    players: dict[Seat, ThulePlayer] = Field(default_factory=dict)
     # Those whom the campaign started without.
     left_out: tuple[Seat, ...] = ()
     # Those who have left, with their numbers, so that nobody inherits an initial on the map.
@@ -247,7 +247,7 @@ class State(Value):
 
     # The largest empire in the finale, how that ended, and who found the treasure.
     champion: Seat | None = None
-    ending: Ending | None = None
+    ending: FinaleEnding | None = None
     winner: Seat | None = None
 
     @property

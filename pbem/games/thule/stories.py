@@ -3,142 +3,144 @@
 from datetime import datetime
 
 from pbem.games.contract import MASTER, Refusal, Seat
-from pbem.games.thule import news, refusals
-from pbem.games.thule.news import Counted
+from pbem.games.thule import events, refusals
+from pbem.games.thule.events import CountedAs
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import FINALE, Wait
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import FINALE, Awaiting
+from pbem.games.thule.working_copy import Campaign
 
 # One late story can be admitted and the next still count; more than that are never needed.
 _WORTH_KEEPING = 2
 
 
-def next_due(state: State, rules: ThuleRules) -> datetime | None:
+def next_due(state: ThuleState, rules: ThuleRules) -> datetime | None:
     """When the next turn's story is due. The closing summary has no date."""
-    return state.limits.get(Wait.MONTH) if state.turn < rules.campaign.turns else None
+    return state.limits.get(Awaiting.MONTH) if state.turn < rules.campaign.turns else None
 
 
-def has_told(state: State, seat: Seat) -> bool:
+def has_told(state: ThuleState, seat: Seat) -> bool:
     """He has sent the next turn's story in time, or the closing summary."""
-    due = state.limits.get(Wait.MONTH)
+    due = state.limits.get(Awaiting.MONTH)
     return any(due is None or arrival < due for arrival in state.players[seat].stories.unspent)
 
 
-def credit(table: Table, seat: Seat) -> None:
-    state = table.state
-    if seat in state.left_out and state.wait not in (*FINALE, Wait.OVER):
-        table.tell(news.StoryCounted(to=(seat,), seat=seat, counted=Counted.LEFT_OUT))
-        table.tell(news.LeftOutWrote(seat=seat))
-    elif seat not in state.players or state.wait is Wait.OVER:
-        table.tell(news.StoryCounted(to=(seat,), seat=seat, counted=Counted.NOTHING))
+def credit(campaign: Campaign, seat: Seat) -> None:
+    state = campaign.state
+    if seat in state.left_out and state.wait not in (*FINALE, Awaiting.OVER):
+        campaign.tell(events.StoryCounted(to=(seat,), seat=seat, counted=CountedAs.LEFT_OUT))
+        campaign.tell(events.LeftOutWrote(seat=seat))
+    elif seat not in state.players or state.wait is Awaiting.OVER:
+        campaign.tell(events.StoryCounted(to=(seat,), seat=seat, counted=CountedAs.NOTHING))
     # A report marked as a story is credited both by its order and by its prose.
-    elif table.now not in table.player(seat).stories.unspent:
-        counted, turn = _count(table, seat)
-        table.tell(news.StoryCounted(to=(seat,), seat=seat, counted=counted, turn=turn))
+    elif campaign.now not in campaign.player(seat).stories.unspent:
+        counted, turn = _count(campaign, seat)
+        campaign.tell(events.StoryCounted(to=(seat,), seat=seat, counted=counted, turn=turn))
 
 
-def _count(table: Table, seat: Seat) -> tuple[Counted, int]:
-    state, player = table.state, table.player(seat)
+def _count(campaign: Campaign, seat: Seat) -> tuple[CountedAs, int]:
+    state, player = campaign.state, campaign.player(seat)
     if not player.stories.army:
-        table.change_stories(seat, army=True)
-        return Counted.ARMY, 0
-    can_play = state.wait is Wait.EVENTS and not player.has_turn
-    if state.began and table.now < state.began:
+        campaign.change_stories(seat, army=True)
+        return CountedAs.ARMY, 0
+    can_play = state.wait is Awaiting.EVENTS and not player.has_turn
+    if state.began and campaign.now < state.began:
         if player.has_turn:
-            return Counted.EXTRA, state.turn
+            return CountedAs.EXTRA, state.turn
         if can_play:
-            _give_turn(table, seat)
-            return Counted.TURN, state.turn
-        table.tell(news.StoryConfirmedLate(to=(seat, MASTER), seat=seat, turn=state.turn))
+            _give_turn(campaign, seat)
+            return CountedAs.TURN, state.turn
+        campaign.tell(events.StoryConfirmedLate(to=(seat, MASTER), seat=seat, turn=state.turn))
 
-    told, due = has_told(state, seat), next_due(state, table.rules)
-    _keep(table, seat, due)
+    told, due = has_told(state, seat), next_due(state, campaign.rules)
+    _keep(campaign, seat, due)
     if can_play:
         if not player.late:
-            ask_about_late(table, seat)
-        return Counted.LATE, state.turn
+            ask_about_late(campaign, seat)
+        return CountedAs.LATE, state.turn
     if due is None:
-        return Counted.SUMMARY, 0
-    if table.now < due:
-        return Counted.EXTRA if told else Counted.TURN, state.turn + 1
+        return CountedAs.SUMMARY, 0
+    if campaign.now < due:
+        return CountedAs.EXTRA if told else CountedAs.TURN, state.turn + 1
     # The month has turned, though the campaign has yet to.
     if not told:
-        return Counted.LATE, state.turn + 1
-    if state.turn + 2 > table.rules.campaign.turns:
-        return Counted.SUMMARY, 0
-    return Counted.TURN, state.turn + 2
+        return CountedAs.LATE, state.turn + 1
+    if state.turn + 2 > campaign.rules.campaign.turns:
+        return CountedAs.SUMMARY, 0
+    return CountedAs.TURN, state.turn + 2
 
 
-def _keep(table: Table, seat: Seat, due: datetime | None) -> None:
-    unspent = table.player(seat).stories.unspent
-    alike = [each for each in unspent if due is None or (each < due) == (table.now < due)]
+def _keep(campaign: Campaign, seat: Seat, due: datetime | None) -> None:
+    unspent = campaign.player(seat).stories.unspent
+    alike = [each for each in unspent if due is None or (each < due) == (campaign.now < due)]
     if len(alike) < _WORTH_KEEPING:
-        table.change_stories(seat, unspent=tuple(sorted((*unspent, table.now))))
+        campaign.change_stories(seat, unspent=tuple(sorted((*unspent, campaign.now))))
 
 
-def count_report(table: Table, seat: Seat) -> Refusal | None:
+def count_report(campaign: Campaign, seat: Seat) -> Refusal | None:
     """`Vale como historia`."""
-    if not table.player(seat).stories.report:
+    if not campaign.player(seat).stories.report:
         return refusals.NoReportToCount()
-    table.change_stories(seat, report=False)
-    credit(table, seat)
+    campaign.change_stories(seat, report=False)
+    credit(campaign, seat)
     return None
 
 
-def put_off(table: Table, due: datetime) -> None:
+def put_off(campaign: Campaign, due: datetime) -> None:
     """Stories are about to be due later. One that was promised the turn after still gets it."""
-    state = table.state
-    was = state.limits[Wait.MONTH]
+    state = campaign.state
+    was = state.limits[Awaiting.MONTH]
     for seat in state.seats:
         if due > was and has_told(state, seat):
             unspent = state.players[seat].stories.unspent
             moved = tuple(arrival if arrival < was else max(arrival, due) for arrival in unspent)
-            table.change_stories(seat, unspent=moved)
+            campaign.change_stories(seat, unspent=moved)
 
 
-def spend(table: Table, seat: Seat, due: datetime) -> None:
+def spend(campaign: Campaign, seat: Seat, due: datetime) -> None:
     """As a turn begins, the stories that came in time buy it. Later ones stay."""
-    unspent = table.player(seat).stories.unspent
+    unspent = campaign.player(seat).stories.unspent
     later = tuple(arrival for arrival in unspent if arrival >= due)
-    table.change_stories(seat, unspent=later)
-    table.change_player(seat, has_turn=len(later) < len(unspent))
+    campaign.change_stories(seat, unspent=later)
+    campaign.change_player(seat, has_turn=len(later) < len(unspent))
 
 
-def ask_about_late(table: Table, seat: Seat) -> None:
-    table.change_player(seat, late=True)
-    state = table.state
-    table.tell(news.LateStory(seat=seat, turn=state.turn, until=state.limits[Wait.EVENTS]))
+def ask_about_late(campaign: Campaign, seat: Seat) -> None:
+    campaign.change_player(seat, late=True)
+    state = campaign.state
+    campaign.tell(events.LateStory(seat=seat, turn=state.turn, until=state.limits[Awaiting.EVENTS]))
 
 
-def turn_down(table: Table, seat: Seat, *, silent: bool) -> None:
-    table.change_player(seat, late=False)
-    table.tell(news.StoryNotAdmitted(seat=seat, turn=table.state.turn, silent=silent))
+def turn_down(campaign: Campaign, seat: Seat, *, silent: bool) -> None:
+    campaign.change_player(seat, late=False)
+    campaign.tell(events.StoryNotAdmitted(seat=seat, turn=campaign.state.turn, silent=silent))
 
 
-def admit(table: Table, seat: Seat) -> Refusal | None:
+def admit(campaign: Campaign, seat: Seat) -> Refusal | None:
     """The master takes a story as told: the army's, the one he is asked about, or the next."""
-    state, player = table.state, table.player(seat)
+    state, player = campaign.state, campaign.player(seat)
     turn = state.turn
-    if state.wait is Wait.EVENTS and not player.has_turn:
-        table.change_stories(seat, army=True, unspent=player.stories.unspent[1:])
-        _give_turn(table, seat)
+    if state.wait is Awaiting.EVENTS and not player.has_turn:
+        campaign.change_stories(seat, army=True, unspent=player.stories.unspent[1:])
+        _give_turn(campaign, seat)
     elif not player.stories.army:
-        table.change_stories(seat, army=True)
+        campaign.change_stories(seat, army=True)
         turn = 0
-    elif turn and not player.has_turn and state.wait not in (Wait.MONTH, *FINALE):
-        return refusals.WrongMoment(needs=Wait.EVENTS, now=state.wait)
+    elif turn and not player.has_turn and state.wait not in (Awaiting.MONTH, *FINALE):
+        return refusals.WrongMoment(needs=Awaiting.EVENTS, now=state.wait)
     # Just after an admission, a second copy of it must not give away the next story.
-    elif state.wait in (Wait.ARMIES, Wait.EVENTS) or has_told(state, seat):
+    elif state.wait in (Awaiting.ARMIES, Awaiting.EVENTS) or has_told(state, seat):
         return refusals.StoryNotOwed(seat=seat)
     else:
-        in_time = min(table.now, state.limits.get(Wait.MONTH, table.now)) - datetime.resolution
-        table.change_stories(seat, unspent=(in_time, *player.stories.unspent[1:]))
+        in_time = (
+            min(campaign.now, state.limits.get(Awaiting.MONTH, campaign.now)) - datetime.resolution
+        )
+        campaign.change_stories(seat, unspent=(in_time, *player.stories.unspent[1:]))
         turn += 1
-    table.tell(news.StoryAdmitted(seat=seat, turn=turn))
+    campaign.tell(events.StoryAdmitted(seat=seat, turn=turn))
     return None
 
 
-def _give_turn(table: Table, seat: Seat) -> None:
-    table.change_player(seat, has_turn=True, late=False)
-    table.change(queue=(*table.state.queue, seat))
+def _give_turn(campaign: Campaign, seat: Seat) -> None:
+    campaign.change_player(seat, has_turn=True, late=False)
+    campaign.change(queue=(*campaign.state.queue, seat))

@@ -1,8 +1,6 @@
 """The closed sets of things that the rulebook names."""
 
-import unicodedata
 from enum import StrEnum
-from functools import lru_cache
 
 # A hex is known by its column's letter and its number from the top: "D7".
 Hex = str
@@ -44,7 +42,7 @@ class Card(StrEnum):
         return self in (Card.FOOLS_GOLD, Card.DISASTER, Card.DIPLOMACY)
 
 
-class Outcome(StrEnum):
+class BattleOutcome(StrEnum):
     """How a battle went for one side."""
 
     WIN = "win"
@@ -69,7 +67,7 @@ class Resource(StrEnum):
     POINTS = "points"
 
 
-class Ending(StrEnum):
+class FinaleEnding(StrEnum):
     """How the final battle can end."""
 
     LARGEST = "largest"
@@ -77,7 +75,7 @@ class Ending(StrEnum):
     SURVIVOR = "survivor"
 
 
-class Wait(StrEnum):
+class Awaiting(StrEnum):
     """What a campaign can be waiting for, in order."""
 
     ARMIES = "stories"
@@ -96,12 +94,5 @@ class Wait(StrEnum):
     OVER = "over"
 
 
-FIGHTING = (Wait.OPENING_BATTLE, Wait.CROWNS, Wait.RESULTS, Wait.DISPUTES)
-FINALE = (Wait.SUMMARIES, Wait.FINAL_BATTLE)
-
-
-@lru_cache(maxsize=1024)
-def folded(name: str) -> str:
-    """A name without its case, accents or extra spaces, for comparing."""
-    letters = unicodedata.normalize("NFD", " ".join(name.casefold().split()))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+FIGHTING = (Awaiting.OPENING_BATTLE, Awaiting.CROWNS, Awaiting.RESULTS, Awaiting.DISPUTES)
+FINALE = (Awaiting.SUMMARIES, Awaiting.FINAL_BATTLE)

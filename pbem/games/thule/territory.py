@@ -4,41 +4,41 @@ from collections.abc import Mapping, Sequence
 
 from pbem.games.contract import Refusal, Seat
 from pbem.games.dice import Label, by_lot
-from pbem.games.thule import calendar, news, refusals
+from pbem.games.thule import calendar, events, refusals
+from pbem.games.thule.hex_checks import unclaimable
 from pbem.games.thule.island import Island, in_map_order
 from pbem.games.thule.orders import ChooseTerritory
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.sites import unclaimable
-from pbem.games.thule.state import State
-from pbem.games.thule.table import Table
-from pbem.games.thule.terms import Hex, Outcome, Wait
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import Awaiting, BattleOutcome, Hex
+from pbem.games.thule.working_copy import Campaign
 
-CHOOSING = (Wait.OPENING_BATTLE, Wait.TERRITORY)
+CHOOSING = (Awaiting.OPENING_BATTLE, Awaiting.TERRITORY)
 
 
-def entitlement(state: State, seat: Seat, rules: ThuleRules) -> int:
+def entitlement(state: ThuleState, seat: Seat, rules: ThuleRules) -> int:
     """Hexes besides the capital. Whoever had no opening battle counts as having drawn it."""
     battle = state.battle_of(seat)
-    outcome = battle.verdict.outcome(seat) if battle and battle.verdict else Outcome.DRAW
+    outcome = battle.verdict.outcome(seat) if battle and battle.verdict else BattleOutcome.DRAW
     return rules.opening.hexes[outcome]
 
 
-def choose(table: Table, seat: Seat, order: ChooseTerritory) -> Refusal | None:
-    state, capital = table.state, table.player(seat).capital
+def choose(campaign: Campaign, seat: Seat, order: ChooseTerritory) -> Refusal | None:
+    state, capital = campaign.state, campaign.player(seat).capital
     if state.wait not in CHOOSING or capital is None:
-        return refusals.WrongMoment(needs=Wait.TERRITORY, now=state.wait)
+        return refusals.WrongMoment(needs=Awaiting.TERRITORY, now=state.wait)
     held = state.island.empire(seat)
     wanted = tuple(name for name in dict.fromkeys(order.hexes) if name not in held)
     if not wanted:
-        return refusals.OnlyTheCapital(capital=capital, instead=_suggested(table, seat))
+        return refusals.OnlyTheCapital(capital=capital, instead=_suggested(campaign, seat))
     for name in wanted:
         if refusal := unclaimable(state.island, name):
             return refusal
     reached = grow(state.island, seat, wanted, len(wanted))
     if stray := [name for name in wanted if name not in reached]:
-        instead = _suggested(table, seat)
+        instead = _suggested(campaign, seat)
         return refusals.CutOffFromCapital(hex=stray[0], capital=capital, instead=instead)
-    table.change_orders(seat, territory=wanted)
+    campaign.change_orders(seat, territory=wanted)
     return None
 
 
@@ -51,65 +51,69 @@ def grow(island: Island, seat: Seat, wanted: Sequence[Hex], count: int) -> list[
     return taken
 
 
-def suggestion(state: State, seat: Seat, rules: ThuleRules) -> ChooseTerritory:
+def suggestion(state: ThuleState, seat: Seat, rules: ThuleRules) -> ChooseTerritory:
     """A list that would do, long enough for any result."""
     wanted = _by_merit(state, seat, rules)
     hexes = grow(state.island, seat, wanted, max(rules.opening.hexes.values()))
     return ChooseTerritory(hexes=tuple(hexes))
 
 
-def _suggested(table: Table, seat: Seat) -> tuple[ChooseTerritory, ...]:
-    order = suggestion(table.state, seat, table.rules)
+def _suggested(campaign: Campaign, seat: Seat) -> tuple[ChooseTerritory, ...]:
+    order = suggestion(campaign.state, seat, campaign.rules)
     return (order,) if order.hexes else ()
 
 
-def begin(table: Table) -> None:
-    calendar.begin(table, Wait.TERRITORY)
-    hexes = tuple((seat, entitlement(table.state, seat, table.rules)) for seat in table.state.seats)
-    table.tell(news.TerritoryOpened(hexes=hexes))
-    take_stock(table)
+def begin(campaign: Campaign) -> None:
+    calendar.begin(campaign, Awaiting.TERRITORY)
+    hexes = tuple(
+        (seat, entitlement(campaign.state, seat, campaign.rules)) for seat in campaign.state.seats
+    )
+    campaign.tell(events.TerritoryOpened(hexes=hexes))
+    take_stock(campaign)
 
 
-def take_stock(table: Table) -> None:
+def take_stock(campaign: Campaign) -> None:
     """Await those whose list is shorter than their due."""
-    state = table.state
+    state = campaign.state
     short = tuple(
         seat
         for seat in state.seats
-        if len(state.players[seat].orders.territory) < entitlement(state, seat, table.rules)
+        if len(state.players[seat].orders.territory) < entitlement(state, seat, campaign.rules)
     )
     if short != state.queue:
-        table.change(queue=short)
+        campaign.change(queue=short)
 
 
-def found_empires(table: Table) -> None:
-    seats = table.state.seats
-    drawn = by_lot(table.context.dice, [(Label(0, seat, "territory"), seat) for seat in seats])
-    due = {seat: entitlement(table.state, seat, table.rules) for seat in drawn}
-    deal(table, dict(sorted(due.items(), key=lambda each: -each[1])))
+def found_empires(campaign: Campaign) -> None:
+    seats = campaign.state.seats
+    drawn = by_lot(campaign.context.dice, [(Label(0, seat, "territory"), seat) for seat in seats])
+    due = {seat: entitlement(campaign.state, seat, campaign.rules) for seat in drawn}
+    deal(campaign, dict(sorted(due.items(), key=lambda each: -each[1])))
     for seat in seats:
-        table.change_orders(seat, territory=())
-    empires = tuple((seat, table.state.island.empire(seat)) for seat in seats)
-    table.tell(news.EmpiresFounded(empires=empires))
+        campaign.change_orders(seat, territory=())
+    empires = tuple((seat, campaign.state.island.empire(seat)) for seat in seats)
+    campaign.tell(events.EmpiresFounded(empires=empires))
 
 
-def deal(table: Table, due: Mapping[Seat, int]) -> None:
+def deal(campaign: Campaign, due: Mapping[Seat, int]) -> None:
     """One hex each per round, from his list, else the best one that nobody has asked for."""
-    asked = {name for seat in due for name in table.player(seat).orders.territory}
+    asked = {name for seat in due for name in campaign.player(seat).orders.territory}
     for dealt in range(max(due.values())):
         for seat in (seat for seat, count in due.items() if count > dealt):
-            spare = sorted(_by_merit(table.state, seat, table.rules), key=asked.__contains__)
-            wanted = [*table.player(seat).orders.territory, *spare]
+            spare = sorted(_by_merit(campaign.state, seat, campaign.rules), key=asked.__contains__)
+            wanted = [*campaign.player(seat).orders.territory, *spare]
             # An empire that is walled in still gets its due, from the nearest free land.
-            if name := _first_listed(table.state.island, seat, wanted) or next(iter(spare), None):
-                table.change_hex(name, owner=seat)
+            if name := _first_listed(campaign.state.island, seat, wanted) or next(
+                iter(spare), None
+            ):
+                campaign.change_hex(name, owner=seat)
 
 
 def _first_listed(island: Island, seat: Seat, wanted: Sequence[Hex]) -> Hex | None:
     return next((n for n in wanted if island.is_free(n) and island.touches(n, seat)), None)
 
 
-def _by_merit(state: State, seat: Seat, rules: ThuleRules) -> list[Hex]:
+def _by_merit(state: ThuleState, seat: Seat, rules: ThuleRules) -> list[Hex]:
     """The free hexes, nearest to his capital first, and among those the best for a mine."""
     island, capital = state.island, state.players[seat].capital or state.island.ruins
 

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Annotated
 
 from pbem.games.contract import Seat
-from pbem.games.thule.news import Bought, Standing
+from pbem.games.thule.events import Bought, EmpireStanding
 from pbem.games.thule.orders import (
     Challenge,
     Choice,
@@ -15,8 +15,8 @@ from pbem.games.thule.orders import (
 )
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
-from pbem.games.thule.state import Battle, Entry, Honour
-from pbem.games.thule.terms import Building, Ending, Hex, Terrain, Wait
+from pbem.games.thule.state import Battle, EarnedEpithet, TreasuryEntry
+from pbem.games.thule.terms import Awaiting, Building, FinaleEnding, Hex, Terrain
 from pbem.games.values import BY_KIND, Value
 
 
@@ -50,7 +50,7 @@ class PlayerView(Value):
     points: int
     # All three of his army's, given or not.
     epithets: tuple[Epithet, ...]
-    honours: tuple[Honour, ...]
+    honours: tuple[EarnedEpithet, ...]
     told_army: bool
     # He has sent the next turn's story, or the closing summary.
     told_next: bool
@@ -60,7 +60,7 @@ class PlayerView(Value):
     pick: Choice | None
 
 
-class PlanLine(Value):
+class ThulePlanLine(Value):
     order: Annotated[ThuleOrder, BY_KIND]
     # For a purchase, what he gets if nobody is there first.
     bought: Bought | None = None
@@ -70,11 +70,11 @@ class PlanLine(Value):
     turn: int | None = None
 
 
-class Own(Value):
+class OwnEmpire(Value):
     """What only this seat knows, and the choices that are open to it."""
 
-    plan: tuple[PlanLine, ...]
-    ledger: tuple[Entry, ...]
+    plan: tuple[ThulePlanLine, ...]
+    ledger: tuple[TreasuryEntry, ...]
     battle: Battle | None
     # The report that agrees with his rival's.
     agreement: ReportResult | None
@@ -94,14 +94,14 @@ class Own(Value):
     epithets: tuple[Epithet, ...]
 
 
-class View(Value):
+class ThuleView(Value):
     seat: Seat | None
     turn: int
     phase: str
-    wait: Wait
+    wait: Awaiting
     awaited: tuple[Seat, ...]
     deadline: datetime | None
-    limits: dict[Wait, datetime]
+    limits: dict[Awaiting, datetime]
     # The next turn's month, and when its story is due. None from the last turn on.
     next_month: date | None
     story_due: datetime | None
@@ -110,14 +110,14 @@ class View(Value):
     players: dict[Seat, PlayerView]
     # Their numbers, and those of the players who have left.
     roll: dict[Seat, int]
-    standings: tuple[Standing, ...]
+    standings: tuple[EmpireStanding, ...]
     # Who has yet to pick an event, or to be paired.
     queue: tuple[Seat, ...]
     battles: tuple[Battle, ...]
     # From earlier turns, waiting for the master.
     adjourned: tuple[Battle, ...]
     champion: Seat | None
-    ending: Ending | None
+    ending: FinaleEnding | None
     winner: Seat | None
     # None in the public view, and for a seat that is not playing.
-    own: Own | None
+    own: OwnEmpire | None

@@ -8,9 +8,9 @@ from pbem.games.contract import Order, Refusal, Seat
 from pbem.games.thule import (
     battles,
     calendar,
+    cards,
     challenges,
     epithets,
-    events,
     flow,
     income,
     picking,
@@ -19,22 +19,22 @@ from pbem.games.thule import (
     stories,
     territory,
 )
+from pbem.games.thule.events import Bought
 from pbem.games.thule.island import in_map_order
-from pbem.games.thule.news import Bought
 from pbem.games.thule.orders import Challenge, PickEvent
 from pbem.games.thule.purchases import budget, forecast, may_buy
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.standings import standings
-from pbem.games.thule.state import State
-from pbem.games.thule.terms import Hex, Wait
-from pbem.games.thule.view import HexView, Own, PlanLine, PlayerView, View
+from pbem.games.thule.state import ThuleState
+from pbem.games.thule.terms import Awaiting, Hex
+from pbem.games.thule.view import HexView, OwnEmpire, PlayerView, ThulePlanLine, ThuleView
 
 
-def view(state: State, seat: Seat | None, rules: ThuleRules) -> View:
+def view(state: ThuleState, seat: Seat | None, rules: ThuleRules) -> ThuleView:
     stage, due = flow.stage(state), stories.next_due(state, rules)
     capitals = {each.capital: founder for founder, each in state.players.items()}
-    return View(
+    return ThuleView(
         seat=seat,
         turn=state.turn,
         phase=stage.phase,
@@ -58,7 +58,7 @@ def view(state: State, seat: Seat | None, rules: ThuleRules) -> View:
     )
 
 
-def _hex(state: State, name: Hex, capital: Seat | None) -> HexView:
+def _hex(state: ThuleState, name: Hex, capital: Seat | None) -> HexView:
     island, tile = state.island, state.island.tiles[name]
     column, y = island.position(name)
     return HexView(
@@ -76,7 +76,7 @@ def _hex(state: State, name: Hex, capital: Seat | None) -> HexView:
     )
 
 
-def _player(state: State, seat: Seat, rules: ThuleRules) -> PlayerView:
+def _player(state: ThuleState, seat: Seat, rules: ThuleRules) -> PlayerView:
     player = state.players[seat]
     return PlayerView(
         seat=seat,
@@ -96,15 +96,15 @@ def _player(state: State, seat: Seat, rules: ThuleRules) -> PlayerView:
     )
 
 
-def _own(state: State, seat: Seat, rules: ThuleRules) -> Own:
+def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
     player, battle, wait = state.players[seat], state.battle_of(seat), state.wait
     market, outcomes = forecast(state, seat, rules)
     rival_report = battle and not battle.verdict and battle.reports.get(battle.rival(seat))
     queued, choosing = seat in state.queue, wait in territory.CHOOSING
     sealed = battle is not None and not battle.mustered and wait in battles.DECLARING
-    choices = events.legal_choices(state, seat, rules) if queued and wait is Wait.EVENTS else ()
-    rivals = challenges.legal_rivals(state, seat) if queued and wait is Wait.CHALLENGES else ()
-    return Own(
+    choices = cards.legal_choices(state, seat, rules) if queued and wait is Awaiting.EVENTS else ()
+    rivals = challenges.legal_rivals(state, seat) if queued and wait is Awaiting.CHALLENGES else ()
+    return OwnEmpire(
         plan=tuple(_plan(state, seat, outcomes, rules)),
         ledger=player.entries,
         battle=battle,
@@ -123,35 +123,35 @@ def _own(state: State, seat: Seat, rules: ThuleRules) -> Own:
 
 
 def _plan(
-    state: State, seat: Seat, outcomes: Sequence[Bought | ThuleRefusal], rules: ThuleRules
-) -> Iterator[PlanLine]:
+    state: ThuleState, seat: Seat, outcomes: Sequence[Bought | ThuleRefusal], rules: ThuleRules
+) -> Iterator[ThulePlanLine]:
     pending = plan.pending(state, seat)
     for order, outcome in zip(pending, outcomes, strict=False):
         if isinstance(outcome, Bought):
-            yield PlanLine(order=order, bought=outcome)
+            yield ThulePlanLine(order=order, bought=outcome)
         else:
-            yield PlanLine(order=order, problem=outcome)
+            yield ThulePlanLine(order=order, problem=outcome)
     for order in pending[len(outcomes) :]:
         obstacles: list[Refusal | None] = [None]
         turn = None
         if isinstance(order, PickEvent):
-            obstacles = [events.obstacle(state, seat, each, rules) for each in order.choices]
-            turn = picking.turn_for(state, Wait.EVENTS)
+            obstacles = [cards.obstacle(state, seat, each, rules) for each in order.choices]
+            turn = picking.turn_for(state, Awaiting.EVENTS)
         elif isinstance(order, Challenge):
             obstacles = [challenges.obstacle(state, seat, each) for each in order.rivals]
-            turn = picking.turn_for(state, Wait.CHALLENGES)
+            turn = picking.turn_for(state, Awaiting.CHALLENGES)
         first = obstacles[0]
         problem = first if all(obstacles) and isinstance(first, ThuleRefusal) else None
-        yield PlanLine(order=order, problem=problem, turn=turn)
+        yield ThulePlanLine(order=order, problem=problem, turn=turn)
 
 
-def question(view: View) -> Order | None:
+def question(view: ThuleView) -> Order | None:
     """Confirming agrees with a lone report. In a dispute it could mean either side's."""
     own = view.own
     return own.agreement if own and own.battle and not own.battle.disputed else None
 
 
-def summary(view: View) -> dict[str, JsonValue]:
+def summary(view: ThuleView) -> dict[str, JsonValue]:
     return {
         "players": {
             seat: {
@@ -176,5 +176,5 @@ def summary(view: View) -> dict[str, JsonValue]:
     }
 
 
-def scores(view: View) -> dict[Seat, int]:
+def scores(view: ThuleView) -> dict[Seat, int]:
     return {seat: len(player.hexes) for seat, player in view.players.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.view import View
+from pbem.games.astartes.view import AstartesView
 from pbem.orders.astartes import actions, creation, holdings, overrides, trade
 from pbem.orders.language import Language
 from pbem.orders.names import Name
@@ -13,7 +13,7 @@ from pbem.resources import GRAMMAR, TEMPLATES
 
 
 def _names(situation: Situation) -> Iterator[Name]:
-    view: View = situation.view
+    view: AstartesView = situation.view
     rules: AstartesRules = situation.rules
     for seat, player in view.players.items():
         if player.legion:

@@ -25,7 +25,9 @@ def _adjust(form: Form, _: Situation) -> Command:
 
 
 def _set_owner(form: Form, _: Situation) -> Command:
-    return orders.SetOwner(planet=form.get("PLANET"), seat=form.get("PLAYER", form.get("party")))
+    return orders.SetPlanetOwner(
+        planet=form.get("PLANET"), seat=form.get("PLAYER", form.get("party"))
+    )
 
 
 def _create_planet(form: Form, situation: Situation) -> Command:

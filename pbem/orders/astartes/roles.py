@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pbem.games.astartes.view import View
+from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import Command
 from pbem.orders import problems
 from pbem.orders.forms import Doubt, Form, Misfit
@@ -13,12 +13,12 @@ SOME = 2
 
 
 def planets_of(seat: str, situation: Situation) -> list[str]:
-    view: View = situation.view
+    view: AstartesView = situation.view
     return [planet.name for planet in view.planets_of(seat)]
 
 
 def foreign_planets(situation: Situation) -> list[str]:
-    view: View = situation.view
+    view: AstartesView = situation.view
     return [name for name, planet in view.planets.items() if planet.owner != situation.writer]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.view import View
+from pbem.games.thule.view import ThuleView
 from pbem.orders.language import Language
 from pbem.orders.names import Name
 from pbem.orders.reading import Situation
@@ -20,7 +20,7 @@ def _other_armies() -> list[Name]:
 
 
 def _names(situation: Situation) -> Iterator[Name]:
-    view: View = situation.view
+    view: ThuleView = situation.view
     rules: ThuleRules = situation.rules
     for name, cell in view.hexes.items():
         yield Name("HEX", name, name, owner=cell.owner)

@@ -2,7 +2,7 @@
 
 from pbem.games.contract import Command
 from pbem.games.thule import orders
-from pbem.games.thule.terms import Building, Card, Grade, Outcome
+from pbem.games.thule.terms import BattleOutcome, Building, Card, Grade
 from pbem.orders import problems
 from pbem.orders.common_forms import another_player, proper_name
 from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
@@ -10,13 +10,13 @@ from pbem.orders.reading import Situation
 from pbem.orders.words import fold
 
 _OUTCOMES = {
-    "WON": Outcome.WIN,
-    "FOR_ME": Outcome.WIN,
-    "CRUSHED": Outcome.WIN,
-    "DRAWN": Outcome.DRAW,
-    "LOST": Outcome.LOSS,
-    "AGAINST_ME": Outcome.LOSS,
-    "WAS_CRUSHED": Outcome.LOSS,
+    "WON": BattleOutcome.WIN,
+    "FOR_ME": BattleOutcome.WIN,
+    "CRUSHED": BattleOutcome.WIN,
+    "DRAWN": BattleOutcome.DRAW,
+    "LOST": BattleOutcome.LOSS,
+    "AGAINST_ME": BattleOutcome.LOSS,
+    "WAS_CRUSHED": BattleOutcome.LOSS,
 }
 
 
@@ -124,15 +124,15 @@ def _crowns(form: Form, _: Situation) -> Command:
     raise Doubt(problems.UnclearAmount(), guesses=[order])
 
 
-def _outcomes(form: Form, situation: Situation) -> set[Outcome]:
+def _outcomes(form: Form, situation: Situation) -> set[BattleOutcome]:
     """How a result says that the battle went for its writer."""
     said = {outcome for word, outcome in _OUTCOMES.items() if form.has(word)}
     if winner := form.get("winner", form.get("champion")):
         # Before a name, "victoria" is that player's.
-        won = Outcome.WIN if winner == situation.writer else Outcome.LOSS
-        if Outcome.LOSS in said and not form.has("WON") and not form.has("champion"):
+        won = BattleOutcome.WIN if winner == situation.writer else BattleOutcome.LOSS
+        if BattleOutcome.LOSS in said and not form.has("WON") and not form.has("champion"):
             raise Misfit
-        said = (said - {Outcome.WIN}) | {won}
+        said = (said - {BattleOutcome.WIN}) | {won}
     if len(said) > 1 or form.get("rival") == situation.writer:
         raise Misfit
     return said
@@ -144,19 +144,19 @@ def _result(form: Form, situation: Situation) -> Command:
     if form.has("CRUSHED") or form.has("WAS_CRUSHED"):
         grades.add(Grade.MASSACRE)
     told = any(map(form.has, _OUTCOMES)) or form.has("champion") or grades
-    if len(grades) > (Outcome.DRAW not in outcomes) or not (told or form.has("RESULT")):
+    if len(grades) > (BattleOutcome.DRAW not in outcomes) or not (told or form.has("RESULT")):
         raise Misfit
     score = (points.all("NUMBER")[0], points.all("NUMBER")[1]) if points else None
     graded = situation.turn != 0
     possible: list[Grade | None] = list(Grade) if graded else [None]
     results = [
         orders.ReportResult(outcome=outcome, grade=grade, score=score)
-        for outcome in outcomes or (Outcome.WIN, Outcome.LOSS)
-        for grade in ([None] if outcome is Outcome.DRAW else grades or possible)
+        for outcome in outcomes or (BattleOutcome.WIN, BattleOutcome.LOSS)
+        for grade in ([None] if outcome is BattleOutcome.DRAW else grades or possible)
     ]
     # Another player's victory may be in a battle that was not the writer's.
-    hearsay = outcomes == {Outcome.LOSS} and not any(
-        form.has(word) for word, outcome in _OUTCOMES.items() if outcome is Outcome.LOSS
+    hearsay = outcomes == {BattleOutcome.LOSS} and not any(
+        form.has(word) for word, outcome in _OUTCOMES.items() if outcome is BattleOutcome.LOSS
     )
     vague = len(form.children) == 1 and (form.has("FOR_ME") or form.has("AGAINST_ME"))
     if form.has("HOPING") or vague:

@@ -9,11 +9,11 @@ from pbem.orders.reading import Situation
 
 
 def _lots(
-    form: Form, situation: Situation, kind: type[orders.Claim | orders.Conquer]
+    form: Form, situation: Situation, kind: type[orders.ClaimHex | orders.ConquerHex]
 ) -> list[Command]:
     lots = form.parts("lot")
     # An alternative is bought in the same way as the hex that it stands in for.
-    if any(lot.has("CONQUER" if kind is orders.Claim else "CLAIM") for lot in lots):
+    if any(lot.has("CONQUER" if kind is orders.ClaimHex else "CLAIM") for lot in lots):
         raise Misfit
     if not lots:
         examples = [kind(hexes=(name,)) for name in _some_hex(situation)]
@@ -31,21 +31,21 @@ def _claim(form: Form, situation: Situation) -> list[Command]:
     if not form.has("CLAIM") and situation.view.phase == "setup":
         hexes = tuple(name for lot in form.parts("lot") for name in lot.all("HEX"))
         return [orders.ChooseTerritory(hexes=hexes)]
-    return _lots(form, situation, orders.Claim)
+    return _lots(form, situation, orders.ClaimHex)
 
 
 def _vague_claim(form: Form, situation: Situation) -> list[Command]:
-    return _lots(form, situation, orders.Claim)
+    return _lots(form, situation, orders.ClaimHex)
 
 
 def _settle(form: Form, _: Situation) -> list[Command]:
-    kind, name = orders.Conquer if form.has("CONQUER") else orders.Claim, form.get("HEX")
+    kind, name = orders.ConquerHex if form.has("CONQUER") else orders.ClaimHex, form.get("HEX")
     return [kind(hexes=(name,)), orders.Build(building=Building(form.get("BUILDING")), hex=name)]
 
 
 def _land(form: Form, _: Situation) -> Command:
     hexes = (form.get("HEX"),)
-    either = [orders.Claim(hexes=hexes), orders.Conquer(hexes=hexes)]
+    either = [orders.ClaimHex(hexes=hexes), orders.ConquerHex(hexes=hexes)]
     raise Doubt(problems.Ambiguous(), guesses=either)
 
 
@@ -79,7 +79,7 @@ BUILDERS: dict[str, Builder] = {
     "territory": lambda form, _: orders.ChooseTerritory(hexes=tuple(form.all("HEX"))),
     "claim": _claim,
     "vague_claim": _vague_claim,
-    "conquer": lambda form, situation: _lots(form, situation, orders.Conquer),
+    "conquer": lambda form, situation: _lots(form, situation, orders.ConquerHex),
     "settle": _settle,
     "land": _land,
     "build": _build,

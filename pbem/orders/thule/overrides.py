@@ -4,7 +4,7 @@ import re
 
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.games.thule import orders
-from pbem.games.thule.terms import Building, Ending, Grade, Resource, Terrain
+from pbem.games.thule.terms import Building, FinaleEnding, Grade, Resource, Terrain
 from pbem.orders.forms import Builder, Doubt, Form, Misfit
 from pbem.orders.problems import Incomplete
 from pbem.orders.reading import Situation
@@ -76,10 +76,10 @@ def _set_epithets(form: Form, _: Situation) -> Command:
 
 def _finale(form: Form, _: Situation) -> Command:
     if form.has("ALLIES"):
-        return orders.EndFinale(ending=Ending.ALLIES)
+        return orders.EndFinale(ending=FinaleEnding.ALLIES)
     if form.has("SURVIVES"):
-        return orders.EndFinale(ending=Ending.SURVIVOR, seat=form.get("PLAYER"))
-    return orders.EndFinale(ending=Ending.LARGEST, seat=form.get("champion"))
+        return orders.EndFinale(ending=FinaleEnding.SURVIVOR, seat=form.get("PLAYER"))
+    return orders.EndFinale(ending=FinaleEnding.LARGEST, seat=form.get("champion"))
 
 
 BUILDERS: dict[str, Builder] = {
@@ -90,7 +90,7 @@ BUILDERS: dict[str, Builder] = {
     "beat": _beat,
     "forfeit": lambda form, _: orders.Forfeit(seat=form.get("PLAYER")),
     "adjust": _adjust,
-    "set_owner": lambda form, _: orders.SetOwner(hex=form.get("HEX"), owner=form.get("PLAYER")),
+    "set_owner": lambda form, _: orders.SetHexOwner(hex=form.get("HEX"), owner=form.get("PLAYER")),
     "set_terrain": _set_terrain,
     "put_building": _put_building,
     "remove_building": lambda form, _: orders.RemoveBuilding(hex=form.get("HEX")),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
-from pbem.games.astartes.view import View
+from pbem.games.astartes.view import AstartesView
 from pbem.games.astartes.viewing import roll
 from pbem.reports.astartes.disc import CORE, Disc, Point
 from pbem.reports.heraldry import Arms, arms_of
@@ -30,7 +30,7 @@ class Segmentum:
 
 @dataclass(frozen=True)
 class GalaxyMap:
-    view: View
+    view: AstartesView
     width: int
     disc: Disc
     core: float
@@ -41,7 +41,7 @@ class GalaxyMap:
     legions: list[tuple[Arms, int]]
 
 
-def lay_out(view: View, rules: AstartesRules) -> GalaxyMap:
+def lay_out(view: AstartesView, rules: AstartesRules) -> GalaxyMap:
     arms = arms_of(roll(view))
     named = len(view.planets) <= MOST_NAMED
     disc = Disc(across=316, down=140 if named else 380, sectors=len(view.segmenta) - 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.view import HexView, View
+from pbem.games.thule.view import HexView, ThuleView
 from pbem.reports.heraldry import Arms, arms_of
 from pbem.reports.thule.outlines import Cell, Point, inset, loops, straight, weathered
 
@@ -32,7 +32,7 @@ class Empire:
 
 @dataclass(frozen=True)
 class IslandMap:
-    view: View
+    view: ThuleView
     rules: ThuleRules
     width: int
     # Of the sea. The legend goes below.
@@ -73,7 +73,7 @@ class _Grid:
         return [list(map(self.at, loop)) for loop in loops([_cell(each) for each in hexes])]
 
 
-def lay_out(view: View, rules: ThuleRules) -> IslandMap:
+def lay_out(view: ThuleView, rules: ThuleRules) -> IslandMap:
     hexes = view.hexes.values()
     grid = _Grid(hexes)
     arms = arms_of(view.roll)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pbem.games.astartes import GAME
 from pbem.games.astartes.galaxy import sacred_worlds
-from pbem.games.astartes.state import Attributes, Legion, Planet, Player, State
+from pbem.games.astartes.state import AstartesPlayer, AstartesState, Attributes, Legion, Planet
 from pbem.games.contract import Context, Refusal
 from pbem.games.dice import CommittedDice
 from pbem.orders.language import language_of
@@ -48,13 +48,13 @@ def usual_position():
         money=10,
         explored=dict.fromkeys(planets, 0),
     )
-    return State(
+    return AstartesState(
         turn=1,
         phase="orders",
         deadline=datetime(2027, 1, 10, 21, tzinfo=UTC),
         planets=planets,
         players={
-            seat: Player(status="playing", legion=seat, homeworld=name)
+            seat: AstartesPlayer(status="playing", legion=seat, homeworld=name)
             for seat, (name, _) in HOMES.items()
         },
         legions=dict.fromkeys(HOMES, legion),

@@ -11,8 +11,8 @@ import pytest
 from benchmarks.astartes_balance import figures, play
 from pbem.games.astartes import GAME, orders
 from pbem.games.astartes.cautions import WillNotPay
-from pbem.games.astartes.events import Ledger, Skipped
-from pbem.games.astartes.state import Attributes, Orders
+from pbem.games.astartes.events import Ledger, OrderSkipped
+from pbem.games.astartes.state import Attributes, LegionOrders
 from pbem.games.contract import Refusal
 from pbem.games.dice import CommittedDice
 from pbem.games.values import members, replace, revive
@@ -55,7 +55,9 @@ def test_a_receipts_verdict_is_the_turns():
     for turn in turns():
         for seat in turn.ordered.legions:
             plan = GAME.view(turn.ordered, seat, turn.context.rules).own.plan
-            skipped = [e for e in turn.closed.events if isinstance(e, Skipped) and e.seat == seat]
+            skipped = [
+                e for e in turn.closed.events if isinstance(e, OrderSkipped) and e.seat == seat
+            ]
             warned = [(line.order, line.skipped) for line in plan if line.skipped]
             assert [(each.order, each.why) for each in skipped] == warned
             skips += len(skipped)
@@ -175,7 +177,7 @@ def disguised(state, seat):
         artefacts=tuple(sorted({*legion.artefacts, "Lanza del Alba"})),
         explored=dict.fromkeys(state.planets, 0),
         garrisons={name: n + 1 for name, n in legion.garrisons.items()},
-        orders=Orders(),
+        orders=LegionOrders(),
     )
 
 

@@ -10,7 +10,15 @@ from pbem.games import moves
 from pbem.games.contract import Context, Refusal
 from pbem.games.dice import CommittedDice
 from pbem.games.thule import GAME, orders
-from pbem.games.thule.terms import Building, Card, Ending, Grade, Outcome, Resource, Terrain
+from pbem.games.thule.terms import (
+    BattleOutcome,
+    Building,
+    Card,
+    FinaleEnding,
+    Grade,
+    Resource,
+    Terrain,
+)
 from pbem.orders.rulefiles import load_rules
 from pbem.resources import RULES
 
@@ -125,7 +133,9 @@ def _any_order(view, rng):
     building = rng.choice(list(Building))
     pick = orders.Choice(card=card, target=rival if card.targets else None)
     epithet = rng.choice([each.name for p in view.players.values() for each in p.epithets] or ["x"])
-    report = orders.ReportResult(outcome=rng.choice(list(Outcome)), grade=rng.choice(list(Grade)))
+    report = orders.ReportResult(
+        outcome=rng.choice(list(BattleOutcome)), grade=rng.choice(list(Grade))
+    )
     anywhere = [
         orders.NameArmy(name=rng.choice(["Goblins", "caos"])),
         orders.ChooseTerritory(hexes=(name, other)),
@@ -134,8 +144,8 @@ def _any_order(view, rng):
         orders.SpendCrowns(amount=rng.randrange(200)),
         orders.CountAsStory(),
         orders.GiveEpithet(character=rng.choice("AB"), epithet=epithet),
-        orders.Claim(hexes=(name, other)),
-        orders.Conquer(hexes=(name,)),
+        orders.ClaimHex(hexes=(name, other)),
+        orders.ConquerHex(hexes=(name,)),
         orders.Build(building=building, hex=name),
         orders.Raid(times=rng.randrange(4)),
     ]
@@ -155,13 +165,13 @@ def _meddle(campaign, rng):
         orders.SetResult(first=pair[0], second=pair[1], winner=pair[0], grade=Grade.DECISIVE),
         orders.Forfeit(seat=seat),
         orders.Adjust(seat=seat, resource=rng.choice(list(Resource)), amount=amount),
-        orders.SetOwner(hex=name, owner=rng.choice([seat, None])),
+        orders.SetHexOwner(hex=name, owner=rng.choice([seat, None])),
         orders.SetTerrain(hex=name, terrain=rng.choice(list(Terrain))),
         orders.PutBuilding(hex=name, building=rng.choice(list(Building))),
         orders.RemoveBuilding(hex=name),
         orders.AddScenario(text=f"Escenario {amount}"),
         orders.SetEpithets(army=seat, epithets=epithets),
-        orders.EndFinale(ending=Ending.ALLIES),
+        orders.EndFinale(ending=FinaleEnding.ALLIES),
     ]
     later = campaign.now + timedelta(hours=rng.randrange(1, 300))
     choices = [moves.Overrule(override=each) for each in overrides] + [

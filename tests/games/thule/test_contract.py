@@ -6,10 +6,10 @@ import pytest
 
 from pbem.games import moves
 from pbem.games.thule import GAME, orders
-from pbem.games.thule.terms import Card, Grade, Outcome
+from pbem.games.thule.terms import BattleOutcome, Card, Grade
 from tests.games.thule.campaign import SEATS, Campaign, madrid, rules_with
 
-WIN = orders.ReportResult(outcome=Outcome.WIN, grade=Grade.DECISIVE)
+WIN = orders.ReportResult(outcome=BattleOutcome.WIN, grade=Grade.DECISIVE)
 
 
 def at(step, players=2):
@@ -53,7 +53,7 @@ def test_the_rival_of_a_lone_report_is_reminded_and_can_confirm_it():
     assert reminders(campaign, "LoneReport") == [(("Oscuros",), madrid("2027-01-11 18:00"))]
     assert GAME.question(campaign.view("Enanos")) is None
     assert GAME.question(campaign.view("Oscuros")) == orders.ReportResult(
-        outcome=Outcome.LOSS, grade=Grade.DECISIVE
+        outcome=BattleOutcome.LOSS, grade=Grade.DECISIVE
     )
     campaign.give("Oscuros", WIN)
     assert GAME.question(campaign.view("Oscuros")) is None
@@ -85,7 +85,7 @@ def test_a_story_that_arrived_late_is_late_though_the_turn_has_yet_to_begin():
 def test_a_report_marked_as_a_story_in_its_own_mail_counts_once():
     campaign = at("results")
     campaign.events.clear()
-    told = orders.ReportResult(outcome=Outcome.DRAW, told=True)
+    told = orders.ReportResult(outcome=BattleOutcome.DRAW, told=True)
     given = [moves.Give(seat="Enanos", order=each) for each in (told, orders.CountAsStory())]
     assert campaign.mail(*given, moves.CreditStory(seat="Enanos")) is None
     assert [e.turn for e in campaign.events if e.kind == "StoryCounted"] == [2]

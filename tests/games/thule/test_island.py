@@ -6,7 +6,7 @@ import pytest
 
 from pbem.games import moves
 from pbem.games.dice import CommittedDice
-from pbem.games.thule.generator import island_for
+from pbem.games.thule.island_generator import island_for
 from pbem.games.thule.terms import Terrain
 from tests.games.thule.campaign import SEATS, Campaign, rules_with
 

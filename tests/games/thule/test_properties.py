@@ -7,8 +7,8 @@ import pytest
 
 from pbem.games import moves
 from pbem.games.contract import Refusal
-from pbem.games.thule import GAME, news
-from pbem.games.thule.state import Orders
+from pbem.games.thule import GAME, events
+from pbem.games.thule.state import PlayerOrders
 from pbem.games.thule.terms import Resource
 from pbem.games.values import replace, revive
 from tests.games.thule.campaign import play_out
@@ -38,36 +38,36 @@ class Auditor:
 
     def book_battles(self, event):
         match event:
-            case news.BattleSheet() | news.CrownsRevealed():
+            case events.BattleSheet() | events.CrownsRevealed():
                 self.troops[event.battle.pair] = event.battle.sides
                 for seat, side in event.battle.sides.items():
                     self.crowns[seat] -= side.crowns or 0
-            case news.Unpaired() if event.pair in self.troops:
+            case events.Unpaired() if event.pair in self.troops:
                 for seat, side in self.troops.pop(event.pair).items():
                     self.crowns[seat] += side.crowns or 0
-            case news.TurnBegan():
+            case events.TurnBegan():
                 self.troops.clear()
-            case news.BattleSettled():
+            case events.BattleSettled():
                 for seat, side in event.battle.sides.items():
                     before = event.before.sides[seat].earned if event.before else 0
                     self.points[seat] += side.earned - before
 
     def book_the_rest(self, event):
         match event:
-            case news.IncomeCollected():
+            case events.IncomeCollected():
                 self.crowns[event.seat] += sum(10 * sum(entry.dice) for entry in event.entries)
-            case news.MonthClosed():
+            case events.MonthClosed():
                 self.points.update(dict(event.rested))
-            case news.PurchasesMade():
+            case events.PurchasesMade():
                 for bought in event.bought:
                     self.points[bought.seat] -= bought.price
                     self.crowns[bought.seat] += sum(10 * sum(each.dice) for each in bought.loot)
-            case news.PointsLost():
+            case events.PointsLost():
                 self.points[event.to[0]] -= event.points
-            case news.Adjusted():
+            case events.Adjusted():
                 books = self.crowns if event.resource is Resource.CROWNS else self.points
                 books[event.seat] += event.after - event.before
-            case news.Departed():
+            case events.Departed():
                 del self.crowns[event.seat], self.points[event.seat]
 
 
@@ -133,11 +133,11 @@ def test_no_view_depends_on_what_another_player_has_sent():
         if not isinstance(move, moves.Give) or isinstance(outcome, Refusal):
             return
         state, player = campaign.state, campaign.state.players[move.seat]
-        if player.orders == Orders():
+        if player.orders == PlayerOrders():
             return
         secrets.add(move.order.kind)
         blank = replace(
-            state, players=state.players | {move.seat: replace(player, orders=Orders())}
+            state, players=state.players | {move.seat: replace(player, orders=PlayerOrders())}
         )
         for reader in (None, next(seat for seat in state.seats if seat != move.seat)):
             views = (GAME.view(each, reader, campaign.rules) for each in (state, blank))

@@ -4,12 +4,12 @@ import pytest
 
 from pbem.games import moves
 from pbem.games.thule import orders
-from pbem.games.thule.terms import Card, Outcome
+from pbem.games.thule.terms import BattleOutcome, Card
 from pbem.games.values import replace
 from tests.games.thule.campaign import SEATS, Campaign, madrid, rules_with
 from tests.support.pages import text_of
 
-DRAW = orders.ReportResult(outcome=Outcome.DRAW)
+DRAW = orders.ReportResult(outcome=BattleOutcome.DRAW)
 
 
 def pick(card):
@@ -35,8 +35,8 @@ def at(step, seats=SEATS[:2]):
         ("events", pick(Card.DISASTER), "nombrar a otro jugador"),
         ("events", pick(Card.PROSPERITY), "qué construyes y en qué casilla"),
         ("events", orders.Challenge(rivals=("Ogros",)), "Ogros no está en la campaña"),
-        ("results", orders.ReportResult(outcome=Outcome.WIN), "Falta el grado"),
-        ("purchases", orders.Claim(hexes=("Z14",)), "Z14 no existe"),
+        ("results", orders.ReportResult(outcome=BattleOutcome.WIN), "Falta el grado"),
+        ("purchases", orders.ClaimHex(hexes=("Z14",)), "Z14 no existe"),
         ("purchases", orders.Raid(times=0), "no pide nada"),
     ],
 )

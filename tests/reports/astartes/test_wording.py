@@ -19,7 +19,7 @@ from pbem.games.astartes.orders import (
     NameLegion,
     Sabotage,
     SetHomeworld,
-    SetOwner,
+    SetPlanetOwner,
 )
 from pbem.games.astartes.refusals import AstartesRefusal, NotStarted
 from pbem.games.astartes.state import Planet, Resources
@@ -90,7 +90,7 @@ def test_every_kind_of_event_reads_cleanly_for_each_of_its_readers():
     for override in (
         AddResources(seat="Lobos", money=1),
         GrantArtefact(seat="Lobos", artefact="Forja Eterna"),
-        SetOwner(planet="Terra", seat="Lobos"),
+        SetPlanetOwner(planet="Terra", seat="Lobos"),
     ):
         table.do(GAME.override, override)
     table.do(GAME.close, True)

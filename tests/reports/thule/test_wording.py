@@ -10,7 +10,7 @@ from pbem.games import moves
 from pbem.games.contract import MASTER, Refusal
 from pbem.games.thule import GAME, orders
 from pbem.games.thule.refusals import ThuleRefusal
-from pbem.games.thule.terms import Ending
+from pbem.games.thule.terms import FinaleEnding
 from pbem.games.values import members
 from pbem.orders.language import language_of
 from pbem.orders.reading import Situation
@@ -91,7 +91,7 @@ def assert_understood(campaign, seat, lines):
 def proofread(seed, players, **options):
     campaign = play_out(seed, players, watch=Proofreader(), **options)
     campaign.tell_stories()
-    ending = orders.EndFinale(ending=list(Ending)[seed % 3], seat=campaign.state.champion)
+    ending = orders.EndFinale(ending=list(FinaleEnding)[seed % 3], seat=campaign.state.champion)
     campaign.mail(moves.Overrule(override=ending))
     assert campaign.stage.over
     return campaign

@@ -8,7 +8,7 @@ from pbem.games.astartes.orders import Bombard, Sabotage
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal, Seat
 from pbem.games.values import replace
 
@@ -44,7 +44,7 @@ def lesser(order: Bombard) -> Iterator[Bombard]:
     return (Bombard(planet=order.planet, damage=n) for n in range(order.damage, 0, -1))
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Bombard]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Bombard]]) -> None:
     for act in turn.on_same_owner(turn.in_random_order(acts)):
         order, planet = act.order, turn.planets[act.order.planet]
         thrown = throw(order, act.position).showing(turn.dice.roll(turn.label(act, "bombard")))
@@ -73,7 +73,7 @@ def _hit_natives(turn: Turn, order: Bombard, damage: int) -> None:
         _clear(turn, order.planet, order.destroy)
 
 
-def _hit_legion(turn: Turn, act: Act[Bombard], victim: Seat, damage: int) -> None:
+def _hit_legion(turn: Turn, act: FundedAction[Bombard], victim: Seat, damage: int) -> None:
     target, force = act.order.planet, turn.forces[victim]
     manned = {target} | {name for name, troops in force.garrisons.items() if troops}
     killed = force.kill(damage, (target, None))

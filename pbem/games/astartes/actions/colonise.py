@@ -9,7 +9,7 @@ from pbem.games.astartes.orders import Colonise
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal
 from pbem.games.values import replace
 
@@ -44,7 +44,7 @@ def lesser(order: Colonise) -> Iterator[Colonise]:
     return (replace(order, boost=boost) for boost in reversed(range(order.boost)))
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Colonise]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Colonise]]) -> None:
     for act in turn.in_random_order(acts):
         if not turn.planets[act.order.planet].empty:
             turn.cancel(act, "colonised")

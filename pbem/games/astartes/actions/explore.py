@@ -12,7 +12,7 @@ from pbem.games.astartes.position import Position
 from pbem.games.astartes.spelling import fold
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal
 from pbem.games.dice import by_lot
 from pbem.games.values import replace
@@ -20,7 +20,7 @@ from pbem.games.values import replace
 
 def check(order: Explore, position: Position) -> Refusal | None:
     if order.segmentum not in position.rules.segmenta:
-        return refusals.UnknownName(what="segmentum", name=order.segmentum)
+        return refusals.NoSuchName(what="segmentum", name=order.segmentum)
     return in_range("boost", order.boost, 0, MOST_BOOST)
 
 
@@ -51,7 +51,7 @@ def lesser(order: Explore) -> Iterator[Explore]:
     return (replace(order, boost=boost) for boost in reversed(range(order.boost)))
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Explore]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Explore]]) -> None:
     throws = [turn.attempt(act, "explore", throw(act.order, act.position)) for act in acts]
     finders = {index: act for index, act in enumerate(acts) if throws[index].success}
     names = _names(turn, finders)
@@ -64,7 +64,7 @@ def resolve(turn: Turn, acts: Sequence[Act[Explore]]) -> None:
     turn.events += [events.WorldFound(planet=turn.planets[name]) for name in sorted(names.values())]
 
 
-def _discover(turn: Turn, act: Act[Explore], thrown: Throw, name: str) -> None:
+def _discover(turn: Turn, act: FundedAction[Explore], thrown: Throw, name: str) -> None:
     dice = tuple(turn.dice.roll(turn.label(act, "world", column)) for column in COLUMNS)
     found = survey(name, act.order.segmentum, dice, turn.rules, act.position.talents.befriends)
     turn.planets[name] = found.planet
@@ -80,7 +80,7 @@ def _discover(turn: Turn, act: Act[Explore], thrown: Throw, name: str) -> None:
     )
 
 
-def _names(turn: Turn, finders: dict[int, Act[Explore]]) -> dict[int, str]:
+def _names(turn: Turn, finders: dict[int, FundedAction[Explore]]) -> dict[int, str]:
     """A name that several chose goes to one by lot. The others get a generated one."""
     claims = defaultdict(list)
     for index, act in finders.items():

@@ -7,7 +7,7 @@ from pbem.games.astartes.actions.rule import ActionRule, own
 from pbem.games.astartes.orders import Fortify
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal
 
 
@@ -19,7 +19,7 @@ def cost(order: Fortify, position: Position) -> Resources:
     return Resources(money=position.rules.costs.defence)
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Fortify]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Fortify]]) -> None:
     for act in turn.on_same_owner(acts):
         planet = turn.planets[act.order.planet]
         turn.pay(act, act.cost)

@@ -11,11 +11,11 @@ from pbem.games.astartes.actions.rule import (
     in_range,
     playing,
 )
-from pbem.games.astartes.front import Front, Wave
+from pbem.games.astartes.contested_planet import ContestedPlanet, Wave
 from pbem.games.astartes.orders import Invade
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Planet, Resources
-from pbem.games.astartes.turn import Act, Turn, by_target
+from pbem.games.astartes.working_copy import FundedAction, Turn, by_target
 from pbem.games.contract import Refusal
 from pbem.games.dice import by_lot
 from pbem.games.values import replace
@@ -57,17 +57,17 @@ def lesser(order: Invade) -> Iterator[Invade]:
     return (replace(order, chapters=chapters) for chapters in range(order.chapters - 1, 0, -1))
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Invade]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Invade]]) -> None:
     for invasions in by_target(acts):
         waves = _waves(turn, invasions)
-        front = Front(turn, invasions[0].order.planet)
+        front = ContestedPlanet(turn, invasions[0].order.planet)
         lots = [(turn.label(wave[0], "lot", wave[0].order.kind), wave) for wave in waves]
         for wave in by_lot(turn.dice, lots):
             front.receive(wave)
         front.stand_down()
 
 
-def _waves(turn: Turn, invasions: Sequence[Act[Invade]]) -> list[Wave]:
+def _waves(turn: Turn, invasions: Sequence[FundedAction[Invade]]) -> list[Wave]:
     """Those who would only go together stay home, which may leave others alone in turn."""
     waves = _grouped(invasions)
     alone = [act for wave in waves for act in wave if _let_down(act, wave)]
@@ -78,7 +78,7 @@ def _waves(turn: Turn, invasions: Sequence[Act[Invade]]) -> list[Wave]:
     return _waves(turn, [act for act in invasions if not any(act is each for each in alone)])
 
 
-def _grouped(invasions: Sequence[Act[Invade]]) -> list[Wave]:
+def _grouped(invasions: Sequence[FundedAction[Invade]]) -> list[Wave]:
     """In a joint attack, each names all the others."""
     waves: list[Wave] = []
     for act in invasions:
@@ -90,11 +90,11 @@ def _grouped(invasions: Sequence[Act[Invade]]) -> list[Wave]:
     return waves
 
 
-def _agree(one: Act[Invade], other: Act[Invade]) -> bool:
+def _agree(one: FundedAction[Invade], other: FundedAction[Invade]) -> bool:
     return one.seat in other.order.allies and other.seat in one.order.allies
 
 
-def _let_down(act: Act[Invade], wave: Wave) -> bool:
+def _let_down(act: FundedAction[Invade], wave: Wave) -> bool:
     return act.order.only_together and not {*act.order.allies} <= {each.seat for each in wave}
 
 

@@ -7,7 +7,7 @@ from pbem.games.astartes.actions.rule import ActionRule
 from pbem.games.astartes.orders import Produce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal
 
 
@@ -36,7 +36,7 @@ def cost(order: Produce, position: Position) -> Resources:
     return Resources()
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Produce]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Produce]]) -> None:
     for act in acts:
         made = output(act.order, act.position)
         turn.forces[act.seat].gain("production", "", made)

@@ -7,7 +7,7 @@ from pbem.games.astartes.actions.rule import MOST_CHAPTERS, ActionRule, among, e
 from pbem.games.astartes.orders import AcceptReinforcement, Garrison, Invade, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal, Seat
 from pbem.games.values import replace
 
@@ -41,7 +41,7 @@ def accepts(welcome: AcceptReinforcement, ally: Seat, order: Reinforce) -> bool:
     return (welcome.ally, welcome.planet, welcome.chapters) == (ally, order.planet, order.chapters)
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Reinforce]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Reinforce]]) -> None:
     for act in acts:
         owner = turn.planets[act.order.planet].owner
         welcomes = turn.positions[owner].legion.orders.welcomes if owner else ()

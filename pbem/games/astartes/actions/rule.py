@@ -9,7 +9,7 @@ from pbem.games.astartes.orders import Colonise, Scout
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.astartes.turn import A, Act, Turn
+from pbem.games.astartes.working_copy import A, FundedAction, Turn
 from pbem.games.contract import Refusal, Seat
 
 # Past this, only a natural 1 fails.
@@ -25,7 +25,7 @@ class ActionRule(Generic[A]):
     admit: Callable[[A, Position], Refusal | None] = lambda order, position: None
     cost: Callable[[A, Position], Resources]
     # Every legion's actions of this kind.
-    resolve: Callable[[Turn, Sequence[Act[A]]], None]
+    resolve: Callable[[Turn, Sequence[FundedAction[A]]], None]
     throw: Callable[[A, Position], Throw] | None = None
     # Smaller versions, the largest first, for a player who cannot pay.
     lesser: Callable[[A], Iterable[A]] = lambda order: ()
@@ -40,7 +40,7 @@ def in_range(what: refusals.Quantity, amount: int, least: int, most: int) -> Ref
 def on_the_map(name: str, position: Position) -> Refusal | None:
     planet = position.galaxy.planets.get(name)
     if planet is None:
-        return refusals.UnknownName(what="planet", name=name)
+        return refusals.NoSuchName(what="planet", name=name)
     return refusals.PlanetGone(planet=name) if planet.destroyed else None
 
 

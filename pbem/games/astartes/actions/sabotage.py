@@ -9,7 +9,7 @@ from pbem.games.astartes.orders import Sabotage
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal
 from pbem.games.values import replace
 
@@ -33,8 +33,8 @@ def lesser(order: Sabotage) -> Iterator[Sabotage]:
     return (replace(order, damage=damage) for damage in reversed(range(1, order.damage)))
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Sabotage]]) -> None:
-    loot: list[Act[Sabotage]] = []
+def resolve(turn: Turn, acts: Sequence[FundedAction[Sabotage]]) -> None:
+    loot: list[FundedAction[Sabotage]] = []
     for act in turn.on_same_owner(turn.in_random_order(acts)):
         thrown = turn.attempt(act, "sabotage", throw(act.order, act.position))
         if thrown.success:
@@ -49,7 +49,7 @@ def resolve(turn: Turn, acts: Sequence[Act[Sabotage]]) -> None:
         turn.forces[act.seat].gain("loot", act.order.planet, Resources(money=money))
 
 
-def _strike(turn: Turn, act: Act[Sabotage], thrown: Throw) -> None:
+def _strike(turn: Turn, act: FundedAction[Sabotage], thrown: Throw) -> None:
     order, planet = act.order, turn.planets[act.order.planet]
     razed = 0 if order.spare_defences else planet.defences
     if not order.spare_defences:

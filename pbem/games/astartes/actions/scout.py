@@ -8,7 +8,7 @@ from pbem.games.astartes.orders import Scout
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.astartes.turn import Act, Turn, by_target
+from pbem.games.astartes.working_copy import FundedAction, Turn, by_target
 from pbem.games.contract import Refusal
 
 
@@ -33,7 +33,7 @@ def throw(order: Scout, position: Position) -> Throw:
     )
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Scout]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Scout]]) -> None:
     # Planet by planet, so that an owner cannot tell the scouts apart by their order.
     for act in (act for scouts in by_target(acts) for act in scouts):
         planet = turn.planets[act.order.planet]

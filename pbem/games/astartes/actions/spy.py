@@ -8,7 +8,7 @@ from pbem.games.astartes.actions.rule import ActionRule, enemy
 from pbem.games.astartes.orders import Spy
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Refusal, Seat
 from pbem.games.values import replace
 
@@ -33,7 +33,7 @@ def lesser(order: Spy) -> list[Spy]:
     return [replace(order, blame=None)]
 
 
-def resolve(turn: Turn, acts: Sequence[Act[Spy]]) -> None:
+def resolve(turn: Turn, acts: Sequence[FundedAction[Spy]]) -> None:
     for act in turn.on_same_owner(turn.in_random_order(acts)):
         thrown = turn.attempt(act, "spy", throw(act.order, act.position))
         turn.tell(events.Spied, act.seat, order=act.order, throw=thrown)
@@ -42,7 +42,7 @@ def resolve(turn: Turn, acts: Sequence[Act[Spy]]) -> None:
             _infiltrate(turn, act, victim)
 
 
-def _infiltrate(turn: Turn, act: Act[Spy], victim: Seat) -> None:
+def _infiltrate(turn: Turn, act: FundedAction[Spy], victim: Seat) -> None:
     order, force = act.order, turn.forces[victim]
     kills = turn.rules.skills.infiltrators.kills if order.kill else 0
     killed = force.kill(kills, (None, order.planet))

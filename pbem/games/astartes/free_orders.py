@@ -5,13 +5,15 @@ from pbem.games.astartes.actions.rule import MOST_CHAPTERS, among, in_range, own
 from pbem.games.astartes.budget import check_next
 from pbem.games.astartes.orders import Abandon, AcceptReinforcement, Diplomacy, Garrison, Reinforce
 from pbem.games.astartes.position import Position
-from pbem.games.astartes.state import State
+from pbem.games.astartes.state import AstartesState
 from pbem.games.astartes.trade import shortfall
 from pbem.games.contract import Refusal, Step
 from pbem.games.values import replace
 
 
-def garrison(state: State, position: Position, order: Garrison) -> Step[State] | Refusal:
+def garrison(
+    state: AstartesState, position: Position, order: Garrison
+) -> Step[AstartesState] | Refusal:
     """Garrisons that together ask too much are taken, since the next line may lower another."""
     if refusal := own(order.planet, position):
         return refusal
@@ -23,13 +25,15 @@ def garrison(state: State, position: Position, order: Garrison) -> Step[State] |
 
 
 def regarrison(
-    state: State, position: Position, garrisons: dict[str, int]
-) -> Step[State] | Refusal:
+    state: AstartesState, position: Position, garrisons: dict[str, int]
+) -> Step[AstartesState] | Refusal:
     after = state.with_orders(position.seat, garrisons=garrisons)
     return shortfall(Position.of(after, position.seat, position.rules)) or Step(after)
 
 
-def reinforce(state: State, position: Position, order: Reinforce) -> Step[State] | Refusal:
+def reinforce(
+    state: AstartesState, position: Position, order: Reinforce
+) -> Step[AstartesState] | Refusal:
     seat, sent = position.seat, position.legion.orders.reinforcements
     others = {name: each for name, each in sent.items() if name != order.planet}
     without = state.with_orders(seat, reinforcements=others)
@@ -43,7 +47,9 @@ def reinforce(state: State, position: Position, order: Reinforce) -> Step[State]
     return Step(after, [events.ReinforcementOffered(to=(owner,), order=order, accept=accept)])
 
 
-def welcome(state: State, position: Position, order: AcceptReinforcement) -> Step[State] | Refusal:
+def welcome(
+    state: AstartesState, position: Position, order: AcceptReinforcement
+) -> Step[AstartesState] | Refusal:
     seat, welcomes = position.seat, position.legion.orders.welcomes
     if order.ally == seat:
         return refusals.BadAlly()
@@ -62,7 +68,9 @@ def welcome(state: State, position: Position, order: AcceptReinforcement) -> Ste
     return Step(state.with_orders(seat, welcomes=(*others, order)), [invited])
 
 
-def abandon(state: State, position: Position, order: Abandon) -> Step[State] | Refusal:
+def abandon(
+    state: AstartesState, position: Position, order: Abandon
+) -> Step[AstartesState] | Refusal:
     if refusal := own(order.planet, position):
         return refusal
     if any(order.planet in goods.planets for goods in position.owed):
@@ -71,7 +79,9 @@ def abandon(state: State, position: Position, order: Abandon) -> Step[State] | R
     return Step(state.with_orders(position.seat, abandons=abandons))
 
 
-def diplomacy(state: State, position: Position, order: Diplomacy) -> Step[State] | Refusal:
+def diplomacy(
+    state: AstartesState, position: Position, order: Diplomacy
+) -> Step[AstartesState] | Refusal:
     diplomats = position.rules.skills.diplomats
     if not position.talents.negotiates:
         return refusals.SkillNeeded(skill=diplomats.name)

@@ -16,14 +16,16 @@ from pbem.games.astartes.orders import (
 )
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
-from pbem.games.astartes.state import Attributes, Legion, Planet, State
+from pbem.games.astartes.state import AstartesState, Attributes, Legion, Planet
 from pbem.games.contract import Refusal, Seat, Step
 from pbem.games.values import replace
 
 Partial = TypeVar("Partial", SetAttributes, SetHomeworld)
 
 
-def give(state: State, seat: Seat, order: Creation, rules: AstartesRules) -> Step[State] | Refusal:
+def give(
+    state: AstartesState, seat: Seat, order: Creation, rules: AstartesRules
+) -> Step[AstartesState] | Refusal:
     match order:
         case NameLegion():
             outcome = _name(state, seat, order, rules)
@@ -40,7 +42,7 @@ def give(state: State, seat: Seat, order: Creation, rules: AstartesRules) -> Ste
     return Step(_redraft(outcome, seat, complete=not missing(outcome, seat, rules)))
 
 
-def missing(state: State, seat: Seat, rules: AstartesRules) -> tuple[str, ...]:
+def missing(state: AstartesState, seat: Seat, rules: AstartesRules) -> tuple[str, ...]:
     draft = state.drafts[seat]
     lacks = {
         "name": state.players[seat].legion is None,
@@ -51,7 +53,9 @@ def missing(state: State, seat: Seat, rules: AstartesRules) -> tuple[str, ...]:
     return tuple(part for part, lacking in lacks.items() if lacking)
 
 
-def _name(state: State, seat: Seat, order: NameLegion, rules: AstartesRules) -> State | Refusal:
+def _name(
+    state: AstartesState, seat: Seat, order: NameLegion, rules: AstartesRules
+) -> AstartesState | Refusal:
     taken = {
         fold(name)
         for other, player in state.players.items()
@@ -62,8 +66,8 @@ def _name(state: State, seat: Seat, order: NameLegion, rules: AstartesRules) -> 
 
 
 def _attributes(
-    state: State, seat: Seat, order: SetAttributes, rules: AstartesRules
-) -> State | Refusal:
+    state: AstartesState, seat: Seat, order: SetAttributes, rules: AstartesRules
+) -> AstartesState | Refusal:
     limits, earlier = rules.legion, state.drafts[seat].attributes
     total = 3 * limits.attribute
     given = _given(order)
@@ -80,10 +84,12 @@ def _attributes(
     return _redraft(state, seat, attributes=merged)
 
 
-def _skills(state: State, seat: Seat, order: ChooseSkills, rules: AstartesRules) -> State | Refusal:
+def _skills(
+    state: AstartesState, seat: Seat, order: ChooseSkills, rules: AstartesRules
+) -> AstartesState | Refusal:
     for name in order.skills:
         if name not in rules.skills.names:
-            return refusals.UnknownName(what="skill", name=name)
+            return refusals.NoSuchName(what="skill", name=name)
     wanted, chosen = rules.legion.skills, tuple(dict.fromkeys(order.skills))
     if len(chosen) > wanted:
         return refusals.BadSkills(instead=(ChooseSkills(skills=chosen[:wanted]),))
@@ -94,8 +100,8 @@ def _skills(state: State, seat: Seat, order: ChooseSkills, rules: AstartesRules)
 
 
 def _homeworld(
-    state: State, seat: Seat, order: SetHomeworld, rules: AstartesRules
-) -> State | Refusal:
+    state: AstartesState, seat: Seat, order: SetHomeworld, rules: AstartesRules
+) -> AstartesState | Refusal:
     points, earlier = rules.legion.homeworld_points, state.drafts[seat].homeworld
     if order.name is not None:
         taken = Galaxy(state.with_player(seat, homeworld=None)).names
@@ -104,7 +110,7 @@ def _homeworld(
     if order.terrain is not None and (refusal := check_word(order.terrain, rules)):
         return refusal
     if order.segmentum is not None and order.segmentum not in rules.segmenta:
-        return refusals.UnknownName(what="segmentum", name=order.segmentum)
+        return refusals.NoSuchName(what="segmentum", name=order.segmentum)
     if order.chapters is not None or order.money is not None:
         chapters = points - (order.money or 0) if order.chapters is None else order.chapters
         money = points - chapters if order.money is None else order.money
@@ -116,7 +122,7 @@ def _homeworld(
     return _redraft(state, seat, homeworld=merged).with_player(seat, homeworld=merged.name)
 
 
-def complete(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:
+def complete(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[AstartesState]:
     """Fill in whatever a legion lacks with plain defaults, and tell its player."""
     lacking, draft = missing(state, seat, rules), state.drafts[seat]
     skills = tuple(dict.fromkeys(draft.skills + rules.legion.default_skills))
@@ -147,7 +153,7 @@ def _plain_attributes(rules: AstartesRules) -> SetAttributes:
     return SetAttributes(exploration=plain, expansion=plain, extermination=plain)
 
 
-def sample_homeworld(state: State, seat: Seat, rules: AstartesRules) -> SetHomeworld:
+def sample_homeworld(state: AstartesState, seat: Seat, rules: AstartesRules) -> SetHomeworld:
     """What he has chosen, filled in differently for each seat so that all may copy their own."""
     taken = {*Galaxy(state).names}
     for other, segmentum in zip(sorted(state.players), cycle(rules.segmenta)):
@@ -169,7 +175,7 @@ def _plain_homeworld(name: str, segmentum: str, rules: AstartesRules) -> SetHome
     )
 
 
-def found(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:
+def found(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[AstartesState]:
     """Put a complete legion on the map."""
     draft = state.drafts[seat]
     world = Planet.model_validate(dict(draft.homeworld) | {"home_of": seat})
@@ -190,7 +196,7 @@ def found(state: State, seat: Seat, rules: AstartesRules) -> Step[State]:
     return Step(state, [events.LegionFounded(seat=seat, legion=name, homeworld=world)])
 
 
-def _redraft(state: State, seat: Seat, **changes: object) -> State:
+def _redraft(state: AstartesState, seat: Seat, **changes: object) -> AstartesState:
     return replace(state, drafts=state.drafts | {seat: replace(state.drafts[seat], **changes)})
 
 

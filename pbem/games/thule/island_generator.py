@@ -3,7 +3,7 @@
 from pbem.games.contract import MASTER
 from pbem.games.dice import Dice, Label
 from pbem.games.thule.island import Island, Tile, centred, hex_name, in_map_order
-from pbem.games.thule.rules import Generator, Size, ThuleRules, legend
+from pbem.games.thule.rules import GeneratorRules, IslandSize, ThuleRules, legend
 from pbem.games.thule.terms import Hex, Terrain
 from pbem.games.values import replace
 
@@ -24,7 +24,7 @@ def island_for(players: int, rules: ThuleRules, dice: Dice) -> Island:
     return replace(island, tiles=island.tiles | {n: Tile(terrain=t) for n, t in dealt.items()})
 
 
-def _hexagon(size: Size, terrain: Terrain) -> Island:
+def _hexagon(size: IslandSize, terrain: Terrain) -> Island:
     """A blank island, with its landing points evenly spaced along the coast."""
     width = 2 * size.radius + 1
     lengths = [width - abs(column - size.radius) for column in range(width)]
@@ -40,7 +40,9 @@ def _hexagon(size: Size, terrain: Terrain) -> Island:
     return replace(island, landings=tuple(landings))
 
 
-def _homelands(island: Island, size: Size, generator: Generator, dice: Dice) -> dict[Hex, Terrain]:
+def _homelands(
+    island: Island, size: IslandSize, generator: GeneratorRules, dice: Dice
+) -> dict[Hex, Terrain]:
     """The same hills and mountains for each landing point, on hexes nearer to it than to any."""
     dealt: dict[Hex, Terrain] = {}
     for landing in island.landings:

@@ -5,14 +5,14 @@ from dataclasses import replace as changed
 from pbem.games.astartes.budget import budget_of
 from pbem.games.astartes.orders import Garrison
 from pbem.games.astartes.position import Position
-from pbem.games.astartes.view import Budget
+from pbem.games.astartes.view import TurnBudget
 from pbem.games.values import replace
 
 MOST_LINES = 6
 STURDY = 2
 
 
-def to_collect(position: Position, budget: Budget) -> tuple[Garrison, ...]:
+def to_collect(position: Position, budget: TurnBudget) -> tuple[Garrison, ...]:
     """Bring idle planets to their minimum, from the reserve and then from other garrisons."""
     posts = {each.planet: each.garrison for each in budget.holdings}
     free = position.legion.chapters - budget.garrisoned
@@ -35,7 +35,7 @@ def to_collect(position: Position, budget: Budget) -> tuple[Garrison, ...]:
     return _lines(posts, budget)
 
 
-def to_afford(index: int, position: Position, budget: Budget) -> tuple[Garrison, ...]:
+def to_afford(index: int, position: Position, budget: TurnBudget) -> tuple[Garrison, ...]:
     """What pays for the line at an index of the budget: more income, else thinner garrisons."""
     bare = {each.planet: each.minimum for each in budget.holdings}
     for lines in to_collect(position, budget), _lines(bare, budget):
@@ -46,7 +46,7 @@ def to_afford(index: int, position: Position, budget: Budget) -> tuple[Garrison,
 
 
 def to_strengthen(
-    planets: tuple[str, ...], position: Position, budget: Budget
+    planets: tuple[str, ...], position: Position, budget: TurnBudget
 ) -> tuple[Garrison, ...]:
     """With the chapters that no idle planet or order needs, keeping one in reserve."""
     needed = sum(each.minimum - each.garrison for each in budget.holdings if not each.pays)
@@ -55,7 +55,7 @@ def to_strengthen(
     return tuple(Garrison(planet=name, chapters=STURDY) for name in planets[:most])
 
 
-def _lines(posts: dict[str, int], budget: Budget) -> tuple[Garrison, ...]:
+def _lines(posts: dict[str, int], budget: TurnBudget) -> tuple[Garrison, ...]:
     return tuple(
         Garrison(planet=each.planet, chapters=posts[each.planet])
         for each in budget.holdings
@@ -63,7 +63,7 @@ def _lines(posts: dict[str, int], budget: Budget) -> tuple[Garrison, ...]:
     )
 
 
-def _with(lines: tuple[Garrison, ...], position: Position) -> Budget:
+def _with(lines: tuple[Garrison, ...], position: Position) -> TurnBudget:
     orders = position.legion.orders
     garrisons = orders.garrisons | {line.planet: line.chapters for line in lines}
     legion = replace(position.legion, orders=replace(orders, garrisons=garrisons))

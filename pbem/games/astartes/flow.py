@@ -1,36 +1,36 @@
-"""A match from its opening to its end: phases, deadlines, and who is in it."""
+"""The course of a match from its opening to its end: its phases and deadlines."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from pbem.games.astartes import creation, ending, events, refusals, sequence, trade
+from pbem.games.astartes import ending, events, refusals, resolution, setup, trade
 from pbem.games.astartes.galaxy import COLUMNS, fresh_name, sacred_worlds, survey
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
-from pbem.games.astartes.state import Draft, Player, State
+from pbem.games.astartes.state import AstartesPlayer, AstartesState, LegionDraft
 from pbem.games.contract import MASTER, Context, Event, Refusal, Seat, Stage, Step
 from pbem.games.dice import Label
 from pbem.games.values import replace
 
-Moment = Context[AstartesRules]
+AstartesContext = Context[AstartesRules]
 
 
 class _Progress:
     """A state that moves on step by step, and all that happened on the way."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: AstartesState) -> None:
         self.state = state
         self.events: list[Event] = []
 
-    def then(self, step: Step[State]) -> None:
+    def then(self, step: Step[AstartesState]) -> None:
         self.state = step.state
         self.events += step.events
 
-    def step(self, report: int | None = None) -> Step[State]:
+    def step(self, report: int | None = None) -> Step[AstartesState]:
         return Step(self.state, self.events, report)
 
 
-def start(seats: Sequence[Seat], context: Moment) -> Step[State]:
+def start(seats: Sequence[Seat], context: AstartesContext) -> Step[AstartesState]:
     rules = context.rules
     planets = sacred_worlds(rules)
     for segmentum in sorted(rules.segmenta):
@@ -39,11 +39,15 @@ def start(seats: Sequence[Seat], context: Moment) -> Step[State]:
             name = fresh_name(segmentum, set(map(fold, planets)), rules)
             dice = tuple(map(context.dice.roll, labels))
             planets[name] = survey(name, segmentum, dice, rules).planet
-    players = {seat: Player() for seat in seats}
-    return Step(State(planets=planets, players=players, drafts={seat: Draft() for seat in seats}))
+    players = {seat: AstartesPlayer() for seat in seats}
+    return Step(
+        AstartesState(
+            planets=planets, players=players, drafts={seat: LegionDraft() for seat in seats}
+        )
+    )
 
 
-def stage(state: State) -> Stage:
+def stage(state: AstartesState) -> Stage:
     silent = [seat for seat, legion in state.legions.items() if not legion.orders.given]
     unfinished = [seat for seat, draft in state.drafts.items() if not draft.complete]
     sealed = state.phase == "orders"
@@ -60,7 +64,7 @@ def stage(state: State) -> Stage:
     )
 
 
-def settle(state: State, context: Moment) -> Step[State]:
+def settle(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     complete = sorted(seat for seat, draft in state.drafts.items() if draft.complete)
     ready = complete and len(complete) == len(state.drafts)
     if state.phase == "setup" and ready and not state.waited:
@@ -68,12 +72,14 @@ def settle(state: State, context: Moment) -> Step[State]:
     progress = _Progress(state)
     if state.phase == "orders":
         for seat in complete:
-            progress.then(creation.found(progress.state, seat, context.rules))
+            progress.then(setup.found(progress.state, seat, context.rules))
         progress.then(trade.void_broken(progress.state, context.rules))
     return progress.step()
 
 
-def close(state: State, forced: bool, context: Moment) -> Step[State] | Refusal:
+def close(
+    state: AstartesState, forced: bool, context: AstartesContext
+) -> Step[AstartesState] | Refusal:
     match state.phase:
         case "over":
             return refusals.MatchOver()
@@ -88,18 +94,18 @@ def close(state: State, forced: bool, context: Moment) -> Step[State] | Refusal:
             return _wait(state, context)
 
 
-def _begin(state: State, context: Moment) -> Step[State]:
+def _begin(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     progress = _Progress(state)
     progress.events.append(events.CrusadeBegun())
     for seat in sorted(state.drafts):
-        progress.then(creation.complete(progress.state, seat, context.rules))
+        progress.then(setup.complete(progress.state, seat, context.rules))
     for seat in sorted(state.drafts):
-        progress.then(creation.found(progress.state, seat, context.rules))
+        progress.then(setup.found(progress.state, seat, context.rules))
     progress.then(_next_turn(progress.state, context))
     return progress.step()
 
 
-def _wait(state: State, context: Moment) -> Step[State]:
+def _wait(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     wait, now = context.rules.settings.silence_wait, context.now.astimezone(UTC)
     # It counts from the deadline, unless an outage has eaten much of it.
     on_time = state.deadline is not None and now - state.deadline < wait / 12
@@ -109,10 +115,10 @@ def _wait(state: State, context: Moment) -> Step[State]:
     return Step(waiting, [events.NobodyWrote(to=audience, deadline=deadline)])
 
 
-def _resolve(state: State, context: Moment) -> Step[State]:
+def _resolve(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     rules, progress = context.rules, _Progress(state)
     progress.then(trade.void_broken(state, rules))
-    progress.then(sequence.resolve(progress.state, context))
+    progress.then(resolution.resolve(progress.state, context))
     for seat, legion in progress.state.legions.items():
         if not legion.chapters:
             progress.then(ending.remove(progress.state, seat, left=False))
@@ -126,7 +132,7 @@ def _resolve(state: State, context: Moment) -> Step[State]:
     return progress.step(report=state.turn)
 
 
-def _next_turn(state: State, context: Moment) -> Step[State]:
+def _next_turn(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     number = state.turn + 1
     heresy_begins = not state.heresy and number >= context.rules.settings.heresy_turn
     state = replace(
@@ -140,7 +146,7 @@ def _next_turn(state: State, context: Moment) -> Step[State]:
     return Step(state, [events.HeresyBegun()] if heresy_begins else [])
 
 
-def _deadline(context: Moment) -> datetime:
+def _deadline(context: AstartesContext) -> datetime:
     settings = context.rules.settings
     if settings.turn_length < timedelta(days=1):
         return context.now.astimezone(UTC) + settings.turn_length
@@ -152,13 +158,17 @@ def _deadline(context: Moment) -> datetime:
     return closing.astimezone(UTC)
 
 
-def reschedule(state: State, deadline: datetime, context: Moment) -> Step[State] | Refusal:
+def reschedule(
+    state: AstartesState, deadline: datetime, context: AstartesContext
+) -> Step[AstartesState] | Refusal:
     if state.phase == "over":
         return refusals.MatchOver()
     return Step(replace(state, deadline=deadline.astimezone(UTC)))
 
 
-def reopen(opening: State, last: State, context: Moment) -> Step[State]:
+def reopen(
+    opening: AstartesState, last: AstartesState, context: AstartesContext
+) -> Step[AstartesState]:
     """Orders and deals stand, for their authors to change."""
     # A set-up in which nobody is missing would end again at once, so it runs to a deadline.
     held = last.phase == "setup" and all(draft.complete for draft in last.drafts.values())
@@ -166,22 +176,5 @@ def reopen(opening: State, last: State, context: Moment) -> Step[State]:
     return Step(replace(last, deadline=deadline, waited=held))
 
 
-def join(state: State, seat: Seat, context: Moment) -> Step[State] | Refusal:
-    if state.phase == "over":
-        return refusals.MatchOver()
-    if seat in state.legions or seat in state.drafts:
-        return refusals.AlreadyPlaying(seat=seat)
-    players, drafts = state.players | {seat: Player()}, state.drafts | {seat: Draft()}
-    return Step(replace(state, players=players, drafts=drafts))
-
-
-def leave(state: State, seat: Seat, context: Moment) -> Step[State]:
-    progress = _Progress(state)
-    if state.phase != "over" and (seat in state.legions or seat in state.drafts):
-        progress.then(ending.remove(state, seat, left=True))
-        progress.then(trade.void_broken(progress.state, context.rules))
-    return progress.step()
-
-
-def finish(state: State, context: Moment) -> Step[State]:
+def finish(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     return Step(state) if state.phase == "over" else ending.end(state, "master", context.rules)

@@ -8,8 +8,8 @@ from pbem.games.astartes.rules import AstartesRules, Natives
 from pbem.games.astartes.throws import D6, Throw
 from pbem.games.values import Value
 
-Role = Literal["attacker", "defender"]
-Fate = Literal["taken", "emptied", "held"]
+BattleRole = Literal["attacker", "defender"]
+PlanetFate = Literal["taken", "emptied", "held"]
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,14 @@ class Fighter:
 
 
 @dataclass(frozen=True)
-class Army:
+class Combatant:
     fighter: Fighter
     bet: int
     # As they fell. An army of nobody rolls none.
     dice: Sequence[int]
 
 
-class Toll(Value):
+class SideResult(Value):
     """One side's throw, and its losses term by term."""
 
     bet: int
@@ -66,19 +66,19 @@ class Toll(Value):
         return min(self.bet, max(0, self.uncapped))
 
 
-class Battle(Value):
-    attacker: Toll
-    defender: Toll
-    winner: Role | None
-    fate: Fate
+class BattleResult(Value):
+    attacker: SideResult
+    defender: SideResult
+    winner: BattleRole | None
+    fate: PlanetFate
 
 
-def fight(attacker: Army, defender: Army, rules: AstartesRules) -> Battle:
+def fight(attacker: Combatant, defender: Combatant, rules: AstartesRules) -> BattleResult:
     attack = attacker.fighter.throw(attacker.bet, defender.bet, attacker.dice, rules)
     defence = defender.fighter.throw(defender.bet, attacker.bet, defender.dice, rules)
     few, lower_bet = rules.battle.winner_losses, min(attacker.bet, defender.bet)
 
-    winner: Role | None
+    winner: BattleRole | None
     if attack.success and not defence.success:
         winner, attacker_loses, defender_loses = "attacker", few, defender.bet
     elif defence.success and not attack.success:
@@ -93,10 +93,10 @@ def fight(attacker: Army, defender: Army, rules: AstartesRules) -> Battle:
         attackers = _toll(attacker, attack, attacker_loses, defender, defence)
         defenders = _toll(defender, defence, defender_loses, attacker, attack)
     else:
-        attackers = Toll(bet=attacker.bet, throw=attack, by_outcome=0)
-        defenders = Toll(bet=0, throw=defence, by_outcome=0)
+        attackers = SideResult(bet=attacker.bet, throw=attack, by_outcome=0)
+        defenders = SideResult(bet=0, throw=defence, by_outcome=0)
     fate = _fate(winner, attackers, defenders, rules)
-    return Battle(attacker=attackers, defender=defenders, winner=winner, fate=fate)
+    return BattleResult(attacker=attackers, defender=defenders, winner=winner, fate=fate)
 
 
 def _for_numbers(bet: int, enemy_bet: int, most: int) -> int:
@@ -106,8 +106,10 @@ def _for_numbers(bet: int, enemy_bet: int, most: int) -> int:
     return min(most, bet // enemy_bet) if enemy_bet else most
 
 
-def _toll(army: Army, throw: Throw, by_outcome: int, enemy: Army, enemy_throw: Throw) -> Toll:
-    return Toll(
+def _toll(
+    army: Combatant, throw: Throw, by_outcome: int, enemy: Combatant, enemy_throw: Throw
+) -> SideResult:
+    return SideResult(
         bet=army.bet,
         throw=throw,
         by_outcome=by_outcome,
@@ -117,7 +119,9 @@ def _toll(army: Army, throw: Throw, by_outcome: int, enemy: Army, enemy_throw: T
     )
 
 
-def _fate(winner: Role | None, attackers: Toll, defenders: Toll, rules: AstartesRules) -> Fate:
+def _fate(
+    winner: BattleRole | None, attackers: SideResult, defenders: SideResult, rules: AstartesRules
+) -> PlanetFate:
     if winner == "attacker":
         return "taken" if attackers.losses < attackers.bet else "emptied"
     if winner == "defender" or rules.settings.stalemate_empties:

@@ -5,13 +5,13 @@ from datetime import UTC
 from pbem.games.contract import Context, Event, Seat, Step
 from pbem.games.dice import Label
 from pbem.games.thule.rules import ThuleRules
-from pbem.games.thule.state import Battle, Entry, Player, State
+from pbem.games.thule.state import Battle, ThulePlayer, ThuleState, TreasuryEntry
 from pbem.games.thule.terms import Hex
 from pbem.games.values import replace
 
 
-class Table:
-    def __init__(self, state: State, context: Context[ThuleRules]) -> None:
+class Campaign:
+    def __init__(self, state: ThuleState, context: Context[ThuleRules]) -> None:
         self.state = state
         self.context = context
         self.rules = context.rules
@@ -20,13 +20,13 @@ class Table:
         self.events: list[Event] = []
         self.report: int | None = None
 
-    def step(self) -> Step[State]:
+    def step(self) -> Step[ThuleState]:
         return Step(self.state, tuple(self.events), self.report)
 
     def tell(self, event: Event) -> None:
         self.events.append(event)
 
-    def player(self, seat: Seat) -> Player:
+    def player(self, seat: Seat) -> ThulePlayer:
         return self.state.players[seat]
 
     def change(self, **changes: object) -> None:
@@ -64,7 +64,7 @@ class Table:
     def add_points(self, seat: Seat, amount: int) -> None:
         self.change_player(seat, points=self.player(seat).points + amount)
 
-    def book(self, seat: Seat, entry: Entry) -> None:
+    def book(self, seat: Seat, entry: TreasuryEntry) -> None:
         """Move crowns. The ledger is the treasury, so they can move in no other way."""
         ledger = self.player(seat).ledger
         keys = (f"{entry.turn} {entry.source} {number}" for number in range(len(ledger) + 1))

@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from itertools import count
 from typing import assert_never
 
-from pbem.games.astartes import creation, dispositions, orders, refusals, trade
+from pbem.games.astartes import free_orders, orders, refusals, setup, trade
 from pbem.games.astartes.budget import check_next
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Pending, State
-from pbem.games.astartes.turn import target_of
+from pbem.games.astartes.state import AstartesState, PendingAction
+from pbem.games.astartes.working_copy import target_of
 from pbem.games.contract import Command, Context, Order, Refusal, Seat, Step
 from pbem.games.values import replace
 
 
 def give(
-    state: State, seat: Seat, order: orders.AnyOrder, context: Context[AstartesRules]
-) -> Step[State] | Refusal:
+    state: AstartesState, seat: Seat, order: orders.AstartesOrder, context: Context[AstartesRules]
+) -> Step[AstartesState] | Refusal:
     if state.phase == "over":
         return refusals.MatchOver()
     if seat in state.drafts:
         if isinstance(order, orders.Creation):
-            return creation.give(state, seat, order, context.rules)
+            return setup.give(state, seat, order, context.rules)
         return refusals.NotStarted() if state.phase == "setup" else refusals.LegionUnfinished()
     if seat not in state.legions:
         return refusals.NoLegion(seat=seat)
@@ -35,33 +35,33 @@ def give(
     return outcome
 
 
-def _that_work(refusal: Refusal, state: State, position: Position) -> Iterator[Command]:
+def _that_work(refusal: Refusal, state: AstartesState, position: Position) -> Iterator[Command]:
     """A line that would itself be refused gives way to those that its own refusal offers."""
     for line in refusal.instead:
-        assert isinstance(line, orders.Action | orders.Disposition | orders.Trade)
+        assert isinstance(line, orders.Action | orders.FreeOrder | orders.Trade)
         outcome = _take(state, position, line, 0)
         yield from _that_work(outcome, state, position) if isinstance(outcome, Refusal) else [line]
 
 
 def _take(
-    state: State,
+    state: AstartesState,
     position: Position,
-    order: orders.Action | orders.Disposition | orders.Trade,
+    order: orders.Action | orders.FreeOrder | orders.Trade,
     revision: int,
-) -> Step[State] | Refusal:
+) -> Step[AstartesState] | Refusal:
     if isinstance(order, orders.Action):
         return check_next(order, position) or _queue(state, position, order, revision)
     match order:
         case orders.Garrison():
-            return dispositions.garrison(state, position, order)
+            return free_orders.garrison(state, position, order)
         case orders.Reinforce():
-            return dispositions.reinforce(state, position, order)
+            return free_orders.reinforce(state, position, order)
         case orders.AcceptReinforcement():
-            return dispositions.welcome(state, position, order)
+            return free_orders.welcome(state, position, order)
         case orders.Abandon():
-            return dispositions.abandon(state, position, order)
+            return free_orders.abandon(state, position, order)
         case orders.Diplomacy():
-            return dispositions.diplomacy(state, position, order)
+            return free_orders.diplomacy(state, position, order)
         case orders.Offer() | orders.Gift():
             return trade.offer(state, position, order)
         case orders.AcceptOffer() | orders.RejectOffer():
@@ -69,7 +69,9 @@ def _take(
     assert_never(order)
 
 
-def _queue(state: State, position: Position, order: orders.Action, revision: int) -> Step[State]:
+def _queue(
+    state: AstartesState, position: Position, order: orders.Action, revision: int
+) -> Step[AstartesState]:
     actions = position.legion.orders.actions
     used = {
         pending.occurrence
@@ -77,11 +79,11 @@ def _queue(state: State, position: Position, order: orders.Action, revision: int
         if type(pending.order) is type(order) and target_of(pending.order) == target_of(order)
     }
     occurrence = next(number for number in count() if number not in used)
-    pending = Pending(order=order, occurrence=occurrence, revision=revision)
+    pending = PendingAction(order=order, occurrence=occurrence, revision=revision)
     return Step(state.with_orders(position.seat, actions=(*actions, pending)))
 
 
-def plan(state: State, seat: Seat) -> list[Order]:
+def pending(state: AstartesState, seat: Seat) -> list[Order]:
     if seat not in state.legions:
         return []
     given = state.legions[seat].orders
@@ -99,9 +101,9 @@ def plan(state: State, seat: Seat) -> list[Order]:
 
 
 def withdraw(
-    state: State, seat: Seat, index: int, context: Context[AstartesRules]
-) -> Step[State] | Refusal:
-    planned, given = plan(state, seat), state.legions[seat].orders
+    state: AstartesState, seat: Seat, index: int, context: Context[AstartesRules]
+) -> Step[AstartesState] | Refusal:
+    planned, given = pending(state, seat), state.legions[seat].orders
     match order := planned[index]:
         case orders.Reinforce():
             sent = {name: each for name, each in given.reinforcements.items() if each != order}
@@ -109,7 +111,7 @@ def withdraw(
         case orders.Garrison():
             garrisons = {name: n for name, n in given.garrisons.items() if name != order.planet}
             position = Position.of(state, seat, context.rules)
-            return dispositions.regarrison(state, position, garrisons)
+            return free_orders.regarrison(state, position, garrisons)
         case orders.AcceptReinforcement():
             welcomes = tuple(each for each in given.welcomes if each != order)
             return Step(state.with_orders(seat, welcomes=welcomes))

@@ -6,14 +6,15 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from pbem.games.thule.island import Island, Tile, centred, hex_name
-from pbem.games.thule.terms import Terrain, folded
+from pbem.games.thule.spelling import fold
+from pbem.games.thule.terms import Terrain
 from pbem.games.values import Value
 
 SEA = "~"
 TypedHex = Annotated[str, AfterValidator(str.upper)]
 
 
-class Chart(Value):
+class CustomIsland(Value):
     columns: Annotated[tuple[str, ...], Field(min_length=1, max_length=26)]
     landings: Annotated[tuple[TypedHex, ...], Field(min_length=2)]
     ruins: TypedHex
@@ -37,7 +38,7 @@ class Chart(Value):
 
 
 def _cells(column: str, legend: Mapping[str, Terrain]) -> Iterator[Terrain | None]:
-    for word in folded(column.replace(",", " ")).split():
+    for word in fold(column.replace(",", " ")).split():
         # Letters need no spaces between them.
         for cell in [word] if word in legend else word:
             if cell != SEA and cell not in legend:

@@ -6,20 +6,20 @@ from typing import Any
 from pbem.games.astartes import events, trade
 from pbem.games.astartes.actions import RULES, spy
 from pbem.games.astartes.budget import budget_of
-from pbem.games.astartes.economy import extra_income, importance
+from pbem.games.astartes.income import extra_income, importance
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Legion, Orders, State
-from pbem.games.astartes.turn import Act, Force, Turn
-from pbem.games.astartes.view import Budget
+from pbem.games.astartes.state import AstartesState, Legion, LegionOrders
+from pbem.games.astartes.view import TurnBudget
+from pbem.games.astartes.working_copy import FundedAction, LegionForces, Turn
 from pbem.games.contract import Context, Seat, Step
 from pbem.games.values import replace
 
 
-def resolve(state: State, context: Context[AstartesRules]) -> Step[State]:
+def resolve(state: AstartesState, context: Context[AstartesRules]) -> Step[AstartesState]:
     """The state after every order, before anybody is exterminated or wins."""
     turn = Turn(state, context)
-    acts: dict[type, list[Act[Any]]] = defaultdict(list)
+    acts: dict[type, list[FundedAction[Any]]] = defaultdict(list)
     for position in turn.positions.values():
         budget = budget_of(position)
         turn.forces[position.seat] = _mobilise(position, budget)
@@ -39,9 +39,9 @@ def resolve(state: State, context: Context[AstartesRules]) -> Step[State]:
     return Step(replace(state, planets=turn.planets, legions=legions, deals={}), turn.events)
 
 
-def _mobilise(position: Position, budget: Budget) -> Force:
+def _mobilise(position: Position, budget: TurnBudget) -> LegionForces:
     """Promised goods, garrisons, income and costs, all as the receipt showed them."""
-    force = Force(
+    force = LegionForces(
         money=budget.left.money,
         reserve=budget.left.chapters,
         garrisons={holding.planet: holding.garrison for holding in budget.holdings},
@@ -52,21 +52,23 @@ def _mobilise(position: Position, budget: Budget) -> Force:
         if holding.pays:
             force.note("planet", holding.planet, holding.yields)
         else:
-            force.entries.append(events.Entry(reason="unguarded", about=holding.planet))
+            force.entries.append(events.LedgerEntry(reason="unguarded", about=holding.planet))
     for source, gain in extra_income(position):
         force.note("talent", source, gain)
     return force
 
 
-def _set_aside(turn: Turn, position: Position, budget: Budget) -> list[Act[Any]]:
+def _set_aside(turn: Turn, position: Position, budget: TurnBudget) -> list[FundedAction[Any]]:
     stamps = [(each.occurrence, each.revision) for each in position.legion.orders.actions]
-    acts: list[Act[Any]] = []
+    acts: list[FundedAction[Any]] = []
     for index, line in enumerate(budget.lines):
         order: Any = line.order
         if line.skipped:
-            turn.tell(events.Skipped, position.seat, order=order, why=line.skipped)
+            turn.tell(events.OrderSkipped, position.seat, order=order, why=line.skipped)
         else:
-            acts.append(Act(position, order, line.cost, *(stamps[index] if order.listed else ())))
+            acts.append(
+                FundedAction(position, order, line.cost, *(stamps[index] if order.listed else ()))
+            )
     return acts
 
 
@@ -107,5 +109,5 @@ def _close_books(turn: Turn, seat: Seat, planets: list[str]) -> Legion:
         explored=force.explored,
         artefacts=tuple(sorted(force.artefacts)),
         garrisons={name: ordered[name] for name in kept},
-        orders=Orders(),
+        orders=LegionOrders(),
     )

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from pbem.games.astartes import events
-from pbem.games.astartes.events import Entry, Hindrance
+from pbem.games.astartes.events import CancelReason, LedgerEntry
 from pbem.games.astartes.galaxy import Galaxy, held_by, vacated
 from pbem.games.astartes.orders import Action, Explore, Produce, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Resources, State
+from pbem.games.astartes.state import AstartesState, Resources
 from pbem.games.astartes.throws import Throw
 from pbem.games.contract import Context, Event, Seat
 from pbem.games.dice import Label, by_lot
@@ -31,7 +31,7 @@ def target_of(order: Action | Reinforce) -> str:
 
 
 @dataclass(frozen=True)
-class Act(Generic[A]):
+class FundedAction(Generic[A]):
     """A legal order whose cost is set aside, until it is paid or cancelled."""
 
     position: Position
@@ -46,7 +46,7 @@ class Act(Generic[A]):
 
 
 @dataclass
-class Force:
+class LegionForces:
     """Where a legion's money and chapters are, as the turn goes."""
 
     money: int
@@ -56,7 +56,7 @@ class Force:
     artefacts: set[str]
     # In battle or on their way back, where nothing else can hurt them.
     away: int = 0
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LedgerEntry] = field(default_factory=list)
 
     @property
     def held(self) -> Resources:
@@ -67,13 +67,15 @@ class Force:
         self.reserve += amount.chapters
         self.money += amount.money
 
-    def note(self, reason: events.Reason, about: str, amount: Resources) -> None:
+    def note(self, reason: events.LedgerReason, about: str, amount: Resources) -> None:
         if amount:
             self.entries.append(
-                Entry(reason=reason, about=about, chapters=amount.chapters, money=amount.money)
+                LedgerEntry(
+                    reason=reason, about=about, chapters=amount.chapters, money=amount.money
+                )
             )
 
-    def gain(self, reason: events.Reason, about: str, amount: Resources) -> None:
+    def gain(self, reason: events.LedgerReason, about: str, amount: Resources) -> None:
         self.add(amount)
         self.note(reason, about, amount)
 
@@ -97,7 +99,7 @@ class Force:
 
 
 class Turn:
-    def __init__(self, state: State, context: Context[AstartesRules]) -> None:
+    def __init__(self, state: AstartesState, context: Context[AstartesRules]) -> None:
         self.number = state.turn
         self.rules = context.rules
         self.dice = context.dice
@@ -107,30 +109,30 @@ class Turn:
             seat: Position.of(state, seat, self.rules, self.start) for seat in sorted(state.legions)
         }
         self.planets = dict(state.planets)
-        self.forces: dict[Seat, Force] = {}
+        self.forces: dict[Seat, LegionForces] = {}
         self.changed_hands: set[str] = set()
         self.sabotaged: set[str] = set()
         # By planet, those that both players agreed on.
-        self.reinforcements: dict[str, list[Act[Reinforce]]] = defaultdict(list)
+        self.reinforcements: dict[str, list[FundedAction[Reinforce]]] = defaultdict(list)
         # Each spy with his victim.
         self.spies: set[tuple[Seat, Seat]] = set()
         self.events: list[Event] = []
 
-    def tell(self, kind: type[events.Personal], seat: Seat, **facts: Any) -> None:
+    def tell(self, kind: type[events.PersonalEvent], seat: Seat, **facts: Any) -> None:
         self.events.append(kind(to=(seat,), seat=seat, **facts))
 
-    def label(self, act: Act[Any], action: str, part: str = "") -> Label:
+    def label(self, act: FundedAction[Any], action: str, part: str = "") -> Label:
         target = target_of(act.order)
         return Label(self.number, act.seat, action, target, act.occurrence, part, act.revision)
 
-    def attempt(self, act: Act[Any], action: str, throw: Throw) -> Throw:
+    def attempt(self, act: FundedAction[Any], action: str, throw: Throw) -> Throw:
         """Pay for an action, and roll for it."""
         self.pay(act, act.cost)
         return throw.showing(self.dice.roll(self.label(act, action)))
 
-    def pay(self, act: Act[Any], spent: Resources) -> None:
+    def pay(self, act: FundedAction[Any], spent: Resources) -> None:
         if spent:
-            entry = Entry(
+            entry = LedgerEntry(
                 reason="action",
                 action=act.order.kind,
                 about=target_of(act.order),
@@ -139,17 +141,17 @@ class Turn:
             )
             self.forces[act.seat].entries.append(entry)
 
-    def cancel(self, act: Act[Any], why: Hindrance) -> None:
+    def cancel(self, act: FundedAction[Any], why: CancelReason) -> None:
         self.forces[act.seat].add(act.cost)
         self.tell(events.Cancelled, act.seat, order=act.order, why=why)
 
-    def in_random_order(self, acts: Iterable[Act[A]]) -> Iterator[Act[A]]:
+    def in_random_order(self, acts: Iterable[FundedAction[A]]) -> Iterator[FundedAction[A]]:
         """Planet by planet, and by lot on each."""
         for rivals in by_target(acts):
             lots = [(self.label(act, "lot", act.order.kind), act) for act in rivals]
             yield from by_lot(self.dice, lots)
 
-    def on_same_owner(self, acts: Iterable[Act[A]]) -> Iterator[Act[A]]:
+    def on_same_owner(self, acts: Iterable[FundedAction[A]]) -> Iterator[FundedAction[A]]:
         """Cancel, when its time comes, each action whose target has changed hands."""
         for act in acts:
             if target_of(act.order) in self.changed_hands:
@@ -160,7 +162,7 @@ class Turn:
     def update(self, name: str, **changes: object) -> None:
         self.planets[name] = replace(self.planets[name], **changes)
 
-    def hand_over(self, name: str, seat: Seat | None, how: events.Change) -> None:
+    def hand_over(self, name: str, seat: Seat | None, how: events.OwnerChange) -> None:
         planet = self.planets[name]
         if planet.owner is not None:
             loser = self.forces[planet.owner]
@@ -190,7 +192,7 @@ class Turn:
         self.draw_artefact(seat, label, source, every - self.forces[seat].artefacts or every)
 
     def draw_artefact(
-        self, seat: Seat, label: Label, source: events.Find, among: Iterable[str]
+        self, seat: Seat, label: Label, source: events.ArtefactSource, among: Iterable[str]
     ) -> None:
         names = sorted(among)
         label = label._replace(action="artefact", part=source)
@@ -201,7 +203,7 @@ class Turn:
         held.add(name)
 
 
-def by_target(acts: Iterable[Act[A]]) -> list[list[Act[A]]]:
+def by_target(acts: Iterable[FundedAction[A]]) -> list[list[FundedAction[A]]]:
     groups = defaultdict(list)
     for act in acts:
         groups[target_of(act.order)].append(act)

@@ -1,29 +1,29 @@
 """A planet under invasion: each wave fights whoever holds it by then."""
 
 from pbem.games.astartes import events
-from pbem.games.astartes.battle import Army, Battle, Fighter, fight
+from pbem.games.astartes.battle_sides import BattleSide, Terms
+from pbem.games.astartes.battles import BattleResult, Combatant, Fighter, fight
 from pbem.games.astartes.orders import Invade
-from pbem.games.astartes.sides import Side, Terms
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.turn import Act, Turn
+from pbem.games.astartes.working_copy import FundedAction, Turn
 from pbem.games.contract import Seat
 from pbem.games.dice import Label, by_lot
 
 # The invasions that attack together.
-Wave = list[Act[Invade]]
+Wave = list[FundedAction[Invade]]
 
 
-class Front:
+class ContestedPlanet:
     def __init__(self, turn: Turn, name: str) -> None:
         self._turn = turn
         self._name = name
         self._battles = 0
         self._holders = self._call_to_arms()
 
-    def _call_to_arms(self) -> Side:
+    def _call_to_arms(self) -> BattleSide:
         turn, planet = self._turn, self._turn.planets[self._name]
         if planet.owner is None:
-            return Side({planet.natives or "": planet.troops}, natives=True)
+            return BattleSide({planet.natives or "": planet.troops}, natives=True)
         force = turn.forces[planet.owner]
         garrison = force.garrisons.pop(planet.name)
         force.away += garrison
@@ -34,7 +34,7 @@ class Front:
             if declares and welcome.planet == planet.name and welcome.ally in allies:
                 terms[planet.owner] = welcome
         lent = {seat: order.chapters for seat, order in allies.items()}
-        return Side({planet.owner: garrison} | lent, terms)
+        return BattleSide({planet.owner: garrison} | lent, terms)
 
     def stand_down(self) -> None:
         """The survivors of a garrison that never lost its planet go back to their posts."""
@@ -60,7 +60,7 @@ class Front:
 
     def _fight(self, wave: Wave) -> None:
         turn, planet, holders = self._turn, self._turn.planets[self._name], self._holders
-        invaders = Side(
+        invaders = BattleSide(
             {act.seat: act.order.chapters for act in wave}, {act.seat: act.order for act in wave}
         )
         # All of a battle's dice hang on the invading orders, and on nothing else.
@@ -114,14 +114,14 @@ class Front:
             return Fighter.of(self._turn.rules.natives[commander])
         return self._turn.positions[commander].talents.defending()
 
-    def _army(self, fighter: Fighter, side: Side, label: Label) -> Army:
+    def _army(self, fighter: Fighter, side: BattleSide, label: Label) -> Combatant:
         dice = [
             self._turn.dice.roll(label._replace(part=f"{label.part}#{number}"), sides)
             for number, sides in enumerate(fighter.dice if side.bet else (), 1)
         ]
-        return Army(fighter, side.bet, dice)
+        return Combatant(fighter, side.bet, dice)
 
-    def _bleed(self, side: Side, losses: int, commander: str) -> events.Party:
+    def _bleed(self, side: BattleSide, losses: int, commander: str) -> events.Party:
         party = side.bleed(losses, commander)
         for contingent in () if side.natives else party.contingents:
             force = self._turn.forces[contingent.who]
@@ -129,7 +129,7 @@ class Front:
             force.note("battle", self._name, Resources(chapters=-contingent.losses))
         return party
 
-    def _holder_after(self, battle: Battle, conqueror: Seat, defender: str) -> Seat | None:
+    def _holder_after(self, battle: BattleResult, conqueror: Seat, defender: str) -> Seat | None:
         if battle.fate != "held":
             return conqueror if battle.fate == "taken" else None
         named = self._holders.keeper(defender) if battle.winner == "defender" else None

@@ -11,7 +11,7 @@ Terms = Invade | Reinforce | AcceptReinforcement
 
 
 @dataclass
-class Side:
+class BattleSide:
     # By seat, or under the natives' name.
     troops: dict[str, int]
     # What each declared beforehand, in case he commands.
