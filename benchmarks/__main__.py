@@ -9,7 +9,6 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import parsing, reading, serving, turns
-from pbem.server.memory import tune_memory
 
 
 def start_up(_folder: Path) -> Iterator[serving.Row]:
@@ -40,7 +39,6 @@ MEASURES: dict[str, Callable[[Path], Iterator[serving.Row]]] = {
 if unknown := set(sys.argv[1:]) - MEASURES.keys():
     sys.exit(f"no measure named {', '.join(sorted(unknown))}: choose from {', '.join(MEASURES)}")
 # As `pbem serve` does, for the measures that run its code in this process.
-tune_memory()
 for name in sys.argv[1:] or MEASURES:
     with tempfile.TemporaryDirectory(prefix="pbem-bench-") as folder:
         for what, figure in MEASURES[name](Path(folder)):

@@ -1,7 +1,7 @@
-"""Where the project's data files are, and how to read a file that a person typed."""
+"""Finds the data folders, turns bytes into text, and reads the files that people type."""
 
-import codecs
 import difflib
+import logging
 import re
 import tomllib
 from collections.abc import Collection
@@ -16,46 +16,46 @@ GRAMMAR = DATA / "grammar"
 RULES = DATA / "rules"
 TEMPLATES = DATA / "templates" / "es"
 
-_DOCUMENTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"%PDF")
 # Valid TOML for a small number, and how Spanish writes thousands.
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
-_LOOKALIKES = (
-    (r"^\s*```", "a Markdown fence (```): delete it, and the one at the end"),
-    ("[“”„‘’«»]", 'curly quotes: type straight ones (")'),
-    ("[\u00a0\u2007\u202f\u200b\u2060\ufeff]", "a no-break or invisible space: type it again"),
-    ("[−–—]\\d", "a dash for a minus sign: type a hyphen (-)"),
-    (r"=\s*-?\d+([, ]\d+)+\s*$", "a comma or space in a number: write 1500 or 1.5"),
-    (r"(?i)=\s*(true|false|yes|no|s[ií]|on|off)\s*$", "a yes or no that is not true or false"),
-    (r"^[^=]*=\s*\d*[^\W\d][^\"']*$", 'text with no quotes: write key = "text"'),
-)
+# Text in these charsets is valid UTF-8 too, so only its label can tell.
+_SEVEN_BIT = {"utf-7", "iso-2022-jp"}
+# Mail programs put these labels on Windows-1252 text. Real UTF-16 has a byte order mark.
+_MISLEADING = ("iso-8859-1", "iso8859-1", "iso_8859-1", "latin1", "latin-1", "utf-16")
+
+# It warns of lost characters whenever a text is empty.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class UserError(Exception):
     """A mistake in a file, setting or argument. Its message is one line for the operator."""
 
 
-def read_text(path: Path) -> str:
-    """The text of a file, whichever editor saved it."""
+def decode_text(data: bytes, charset: str = "") -> str:
+    """Turn outside bytes into text with LF line ends. `charset` is their label, true or not."""
+    from bs4.dammit import UnicodeDammit  # Slow to import, and `pbem --help` does not need it.
+
+    text = UnicodeDammit(
+        data,
+        known_definite_encodings=list(_SEVEN_BIT & {charset.lower()}),
+        # The last one takes any bytes, so the library never guesses by statistics.
+        user_encodings=["utf-8", charset, "windows-1252", "l1"],
+        exclude_encodings=_MISLEADING,
+    ).unicode_markup
+    assert text is not None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
-    if data.startswith(_DOCUMENTS):
-        raise UserError(f"{path} is a word processor's document: save it as plain text")
-    return decode_text(data)
 
 
-def decode_text(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, with any BOM dropped and any line ending as LF."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def read_text(path: Path) -> str:
+    """The text of a file, whichever editor saved it."""
+    return decode_text(read_bytes(path))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -64,11 +64,13 @@ def read_toml(path: Path) -> dict[str, Any]:
             raise UserError(f"{path}: {number} is ambiguous: write thousands with no dot")
         return float(number)
 
-    text = read_text(path)
+    # An unfinished last line gets its number in an error only if it has a line end.
+    text = read_text(path).removesuffix("\n") + "\n"
     try:
         return tomllib.loads(text, parse_float=unambiguous)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid TOML: {_cause(text, str(error))}") from error
+        # The message gives the line's number. The line is not quoted: it may hold a password.
+        raise UserError(f"{path} is not valid TOML: {error}") from error
 
 
 def suggest(typed: str, known: Collection[str]) -> str:
@@ -76,16 +78,3 @@ def suggest(typed: str, known: Collection[str]) -> str:
     if close := difflib.get_close_matches(typed.lower(), known, 1):
         return f": did you mean {close[0]}?"
     return f": choose from {', '.join(known)}" if known else ""
-
-
-def _cause(text: str, complaint: str) -> str:
-    """Names what word processors slip in. The line is not quoted: it may hold a password."""
-    place = re.search(r"at line (\d+)", complaint)
-    lines = text.rstrip().split("\n")
-    number = min(int(place[1]), len(lines)) if place else len(lines)
-    if complaint.startswith(("Cannot overwrite", "Cannot declare")):
-        return f"line {number} has a key or section that is already there: keep one"
-    for pattern, cause in _LOOKALIKES:
-        if re.search(pattern, lines[number - 1].partition("#")[0]):
-            return f"line {number} has {cause}"
-    return complaint

@@ -8,7 +8,7 @@ import typer
 from pbem.cli.options import MatchName, home_of
 from pbem.resources import UserError
 
-File = Annotated[Path, typer.Argument(metavar="FILE")]
+RecordPath = Annotated[Path, typer.Argument(metavar="FILE")]
 
 
 def export(
@@ -36,7 +36,7 @@ def export(
         print(document.model_dump_json())
 
 
-def import_(context: typer.Context, file: File) -> None:
+def import_(context: typer.Context, file: RecordPath) -> None:
     """Restore an exported match in this home."""
     from pydantic import ValidationError
 
@@ -62,7 +62,7 @@ import_.__name__ = "import"
 
 
 def verify(
-    file: File,
+    file: RecordPath,
     published: Annotated[
         str | None, typer.Option("--hash", metavar="SHA256", help="The hash in your invitation.")
     ] = None,

@@ -25,7 +25,6 @@ def serve(context: typer.Context) -> None:
     # A signal waits until there is a server to stop, and so lets a migration finish.
     signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
     try:
-        from pbem.server.memory import tune_memory
         from pbem.server.service import Service
 
         service = Service(*_unattended(context, None))
@@ -34,7 +33,6 @@ def serve(context: typer.Context) -> None:
             signal.signal(stop, lambda *_: threading.Thread(target=service.stop).start())
     finally:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
-    tune_memory()
     service.run()
 
 

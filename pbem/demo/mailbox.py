@@ -9,6 +9,8 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 from functools import cached_property
 
+from pbem.resources import decode_text
+
 
 @dataclass(frozen=True)
 class File:
@@ -45,7 +47,7 @@ class Mail:
 
     def body(self, subtype: str) -> str:
         part = next(p for p in self._message.walk() if p.get_content_type() == f"text/{subtype}")
-        return _data(part).decode(part.get_content_charset("utf-8")).replace("\r\n", "\n")
+        return decode_text(_data(part), part.get_content_charset(""))
 
     def files(self) -> Iterator[File]:
         for part in self._message.walk():

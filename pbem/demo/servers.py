@@ -17,7 +17,7 @@ from aiosmtpd.smtp import SMTP, Envelope, Session
 from imapclient import IMAPClient
 
 from pbem.mail.listener import Listener
-from pbem.resources import UserError
+from pbem.resources import UserError, read_text
 
 LOOPBACK = "127.0.0.1"
 _SECONDS_TO_START = 60
@@ -107,5 +107,5 @@ def wait_until_listening(process: subprocess.Popen[bytes], port: int, log: Path)
         with suppress(OSError), socket.create_connection((LOOPBACK, port), timeout=1):
             return
         time.sleep(0.02)
-    last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]
+    last_line = read_text(log).strip().rpartition("\n")[2]
     raise UserError(f"the server for port {port} did not start: {last_line}")

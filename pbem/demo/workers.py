@@ -57,9 +57,7 @@ def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
     # Only the workers need the server.
     from pbem.demo.playing import play
     from pbem.server.errors import foreseen
-    from pbem.server.memory import tune_memory
 
-    tune_memory()
     try:
         news.send(play(game, folder, imap, news.send))
     except Exception as error:

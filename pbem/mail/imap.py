@@ -20,6 +20,7 @@ from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.errors import Unavailable
 from pbem.mail.folders import INBOX, check_destination, named_like_junk
 from pbem.mail.headers import one_line
+from pbem.resources import decode_text
 
 # Below this level imapclient logs whole mails, and tokens too.
 logging.getLogger("imapclient").setLevel(logging.WARNING)
@@ -47,7 +48,7 @@ class Arrival:
     oversize: bool
 
 
-Store = Callable[[Arrival, Cursor], object]
+StoreArrival = Callable[[Arrival, Cursor], object]
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -62,7 +63,7 @@ class _Shifted(Unavailable):
     """The mailbox no longer matches its listing: someone else is moving mail."""
 
 
-class Mailbox:
+class ImapMailbox:
     """One connection, for one thread. It raises `Unavailable`, and must then connect again."""
 
     def __init__(
@@ -124,13 +125,13 @@ class Mailbox:
         junk = []
         for raw_flags, delimiter, name in listing:
             flags = {flag.lower() for flag in raw_flags}
-            is_junk = b"\\junk" in flags or named_like_junk(name, (delimiter or b"/").decode())
+            is_junk = b"\\junk" in flags or named_like_junk(name, decode_text(delimiter or b"/"))
             if is_junk and name != self._move_to and not flags & {b"\\noselect", b"\\nonexistent"}:
                 junk.append(name)
         return (*junk, INBOX)
 
     def fetch(
-        self, cursors: Iterable[Cursor], store: Store, stop: threading.Event | None = None
+        self, cursors: Iterable[Cursor], store: StoreArrival, stop: threading.Event | None = None
     ) -> None:
         """Hand `store` each new mail, oldest first. Whatever it raises ends the pass, unchanged."""
         known = {cursor.folder: cursor for cursor in cursors}
@@ -176,7 +177,7 @@ class Mailbox:
             raise self._login.refused(self._endpoint) from None
 
     def _fetch_listed(
-        self, known: dict[str, Cursor], store: Store, stop: threading.Event | None
+        self, known: dict[str, Cursor], store: StoreArrival, stop: threading.Event | None
     ) -> None:
         backlogs: dict[str, Backlog] = {}
         listed: list[_Listed] = []

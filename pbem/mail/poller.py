@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from pbem.mail.cursors import Cursor
-from pbem.mail.imap import Arrival, Mailbox, Store
+from pbem.mail.imap import Arrival, ImapMailbox, StoreArrival
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,9 +19,9 @@ class Poller:
     every error of `run`, the other callbacks' included, and must not raise.
     """
 
-    mailbox: Mailbox
+    mailbox: ImapMailbox
     cursors: Callable[[], Iterable[Cursor]]
-    store: Store
+    store: StoreArrival
     synced: Callable[[datetime], object]
     failed: Callable[[Exception], object]
     clock: Callable[[], datetime]

@@ -16,7 +16,7 @@ from pbem.mail.listener import Listener
 
 log = logging.getLogger(__name__)
 
-Store = Callable[[bytes, str, tuple[str, ...]], object]
+StoreReceived = Callable[[bytes, str, tuple[str, ...]], object]
 
 _MOST_RECIPIENTS = 100
 # Past this size a mail waits for its turn, which bounds the memory and holds up no plain order.
@@ -35,7 +35,7 @@ class Receiver:
     def __init__(
         self,
         address: str,
-        store: Store,
+        store: StoreReceived,
         *,
         host: str,
         port: int,
@@ -73,7 +73,7 @@ class Receiver:
 
 
 class _Handler:
-    def __init__(self, address: str, store: Store) -> None:
+    def __init__(self, address: str, store: StoreReceived) -> None:
         self._address = address.lower()
         self._store = store
         self.room_for_large = asyncio.Semaphore(_LARGE_AT_ONCE)

@@ -15,6 +15,7 @@ from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.errors import Deferred, LoginFailed, MailError, Rejected, Unavailable
 from pbem.mail.headers import one_line
+from pbem.resources import decode_text
 
 _CLOSING = 421
 _TOO_LARGE = 552
@@ -197,7 +198,7 @@ def _mail_from(smtp: smtplib.SMTP, sender: str, size: int) -> tuple[int, bytes]:
 
 
 def _said(code: int, words: bytes | str) -> str:
-    text = words.decode("utf-8", "replace") if isinstance(words, bytes) else words
+    text = decode_text(words) if isinstance(words, bytes) else words
     return one_line(f"{code} {text}")[:300]
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.reports.page import Page
-from pbem.resources import TEMPLATES
+from pbem.resources import TEMPLATES, read_text
 
 # Gmail clips a mail at 102 kB, as sent.
 CLIPPING_BYTES = 98_000
@@ -32,9 +32,7 @@ class Look:
 @cache
 def look_of(game_templates: Path) -> Look:
     paths = (TEMPLATES / "mail.css", game_templates / "theme.css")
-    sheets = (
-        _COMMENTS.sub("", each.read_text(encoding="utf-8")) for each in paths if each.exists()
-    )
+    sheets = (_COMMENTS.sub("", read_text(each)) for each in paths if each.exists())
     parts = [_SLACK.sub(r"\1\2", sheet.strip()).partition("@media") for sheet in sheets]
     return Look(
         inlinable=Markup("".join(plain for plain, _, _ in parts)),

@@ -19,7 +19,7 @@ from pbem.games.contract import EVERYONE
 from pbem.games.values import Named
 from pbem.reports.heraldry import arms_of
 from pbem.reports.lettering import fit
-from pbem.resources import TEMPLATES
+from pbem.resources import TEMPLATES, read_text
 
 Macro = Callable[..., Markup]
 
@@ -35,7 +35,7 @@ def _index(root: Path, patterns: Iterable[str], prefix: str = "") -> dict[str, s
         name: prefix + path.relative_to(root).as_posix()
         for pattern in patterns
         for path in sorted(root.glob(pattern))
-        for name in _MACRO.findall(path.read_text(encoding="utf-8"))
+        for name in _MACRO.findall(read_text(path))
     }
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from sqlmodel import select
 
 from pbem.mail.cursors import Cursor
-from pbem.mail.imap import Arrival, Mailbox
+from pbem.mail.imap import Arrival, ImapMailbox
 from pbem.mail.poller import Poller
 from pbem.mail.receiver import Receiver
 from pbem.server.config import Imap, Listen
@@ -85,7 +85,7 @@ def receiver_for(
 
 
 @dataclass(frozen=True)
-class Account:
+class PolledAccount:
     """The stored side of the IMAP account."""
 
     home: Home
@@ -108,7 +108,7 @@ class Account:
         with self.home.database.reading() as session:
             began = marks.get(session, BEGAN)
         assert began
-        mailbox = Mailbox(
+        mailbox = ImapMailbox(
             self.imap.endpoint,
             self.imap.login,
             not_before=began.at,

@@ -15,7 +15,7 @@ from typing import Literal
 from pbem.mail.sending import SmtpSender
 from pbem.resources import UserError
 from pbem.server import courier, layout, round_trip
-from pbem.server.arrivals import Account, receiver_for
+from pbem.server.arrivals import PolledAccount, receiver_for
 from pbem.server.errors import describe
 from pbem.server.home import Home, load_home, prepare, real_clock
 from pbem.server.watch import run_alert_command
@@ -122,7 +122,7 @@ def _database(home: Home) -> str:
 
 def _imap(home: Home) -> str:
     assert home.config.imap
-    mailbox = Account(home, home.config.imap, real_clock).poller(lambda _: None).mailbox
+    mailbox = PolledAccount(home, home.config.imap, real_clock).poller(lambda _: None).mailbox
     with closing(mailbox):
         mailbox.connect()
         return f"logged in, and watching {', '.join(mailbox.folders())}"

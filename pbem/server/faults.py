@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pbem.resources import decode_text
+
 _FAULT = "pbem.fault."
 _TOLD = "pbem.told."
 
@@ -36,7 +38,7 @@ class Faults:
             step, _, cause = file.name.removeprefix(_FAULT).partition(".")
             with suppress(OSError):
                 since = datetime.fromtimestamp(file.stat().st_mtime, UTC)
-                detail = file.read_text("utf-8", "replace") or f"{cause} failed"
+                detail = decode_text(file.read_bytes()) or f"{cause} failed"
                 found.append(Fault(step, cause, since, detail))
         return found
 

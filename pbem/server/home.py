@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from pbem.referee.house import House
-from pbem.resources import UserError, read_toml
+from pbem.resources import UserError, read_text, read_toml
 from pbem.server import backups
 from pbem.server.config import Config, parse_config
 from pbem.server.layout import (
@@ -103,6 +103,6 @@ def create_home(path: Path, config: Config) -> Home:
     prepare(home)
     environment = Environment(undefined=StrictUndefined, trim_blocks=True)
     environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
-    template = environment.from_string(Path(__file__).with_name("pbem.toml.j2").read_text("utf-8"))
+    template = environment.from_string(read_text(Path(__file__).with_name("pbem.toml.j2")))
     write_private(path / SETTINGS, template.render(config=config).encode())
     return home

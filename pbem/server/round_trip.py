@@ -10,7 +10,7 @@ from pbem.mail.errors import Deferred, Rejected
 from pbem.mail.reading import Letter, read_letter
 from pbem.resources import UserError
 from pbem.server import courier, layout
-from pbem.server.arrivals import Account, receiver_for
+from pbem.server.arrivals import PolledAccount, receiver_for
 from pbem.server.home import Home, real_clock
 from pbem.store import inbox
 from pbem.store.tables import Fate
@@ -88,7 +88,7 @@ def _await(home: Home, tokens: set[str], known: int, wait: float) -> dict[str, L
     until = time.monotonic() + wait
     while True:
         if home.config.imap:
-            Account(home, home.config.imap, real_clock).poller(lambda _: None).poll_once()
+            PolledAccount(home, home.config.imap, real_clock).poller(lambda _: None).poll_once()
         with home.database.transaction() as session:
             for row in inbox.after(session, known):
                 known, letter = max(known, row.id or 0), read_letter(row.raw)

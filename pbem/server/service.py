@@ -10,10 +10,10 @@ from pbem.mail.poller import Poller
 from pbem.referee.clock.pausing import GRACE
 from pbem.resources import UserError
 from pbem.server import agenda, courier, layout, refusals
-from pbem.server.arrivals import Account, receiver_for, stored_until
+from pbem.server.arrivals import PolledAccount, receiver_for, stored_until
 from pbem.server.errors import describe, foreseen
 from pbem.server.home import Clock, Home
-from pbem.server.watch import Step, Watch
+from pbem.server.watch import ServerStep, Watch
 from pbem.store import matches
 from pbem.store.database import OutboxBusy
 
@@ -33,7 +33,7 @@ def tick(home: Home, clock: Clock) -> None:
 
     def poll() -> None:
         if home.config.imap:
-            Account(home, home.config.imap, clock).poller(read_until.append).poll_once()
+            PolledAccount(home, home.config.imap, clock).poller(read_until.append).poll_once()
         else:
             read_until.append(clock())
 
@@ -42,7 +42,7 @@ def tick(home: Home, clock: Clock) -> None:
         agenda.do_all(home, now, min(now, *read_until) if read_until else None)
         agenda.tidy(home, now)
 
-    steps: dict[Step, Callable[[], None]] = {
+    steps: dict[ServerStep, Callable[[], None]] = {
         "polling": poll,
         "refereeing": referee,
         "sending": lambda: courier.send_all(home, clock()),
@@ -106,7 +106,9 @@ class Service:
                 running.callback(receiver.stop)
                 log.info("listening on %s:%s", config.receiver.host_and_port[0], receiver.port)
             if config.imap:
-                poller = self._poller = Account(home, config.imap, self.clock).poller(self._synced)
+                poller = self._poller = PolledAccount(home, config.imap, self.clock).poller(
+                    self._synced
+                )
                 self._spawn(running, "polling", lambda: poller.run(self._stop))
             self._spawn(running, "sending", self._send)
             log.info("serving %s", config.address)
@@ -115,7 +117,7 @@ class Service:
             raise UserError(self._death)
         log.info("stopped")
 
-    def _spawn(self, running: ExitStack, step: Step, task: Callable[[], None]) -> None:
+    def _spawn(self, running: ExitStack, step: ServerStep, task: Callable[[], None]) -> None:
         """If the thread dies the server stops, for its supervisor to start it again."""
 
         def guarded() -> None:
@@ -130,7 +132,7 @@ class Service:
         running.callback(thread.join, _STOP_SECONDS)
         running.callback(self.stop)
 
-    def _repeat(self, step: Step, work: Callable[[], bool], wanted: threading.Event) -> None:
+    def _repeat(self, step: ServerStep, work: Callable[[], bool], wanted: threading.Event) -> None:
         """Run a step for as long as it finds work, and outlive whatever it raises."""
         watch, pause = Watch(self.home, self.clock), _GLANCE_SECONDS
         while not self._stop.is_set():

@@ -22,7 +22,7 @@ from pbem.store.tables import OutboxRow
 
 log = logging.getLogger(__name__)
 
-Step = Literal["opening", "polling", "storing", "refereeing", "sending", "backup"]
+ServerStep = Literal["opening", "polling", "storing", "refereeing", "sending", "backup"]
 
 _STORAGE = "storage"
 _CLEAR_SECONDS = 1.0
@@ -33,10 +33,10 @@ class Watch:
         self._home = home
         self._clock = clock
         self._faults = Faults(home.path)
-        self._clear_until: dict[Step, float] = {}
+        self._clear_until: dict[ServerStep, float] = {}
 
     @contextmanager
-    def over(self, step: Step) -> Iterator[None]:
+    def over(self, step: ServerStep) -> Iterator[None]:
         """Takes note of how a step ends, and lets its error through."""
         try:
             yield
@@ -47,7 +47,7 @@ class Watch:
             raise
         self.passed(step)
 
-    def passed(self, step: Step) -> None:
+    def passed(self, step: ServerStep) -> None:
         # Only another process can have noted a fault since, and looking lists the whole home.
         if monotonic() < self._clear_until.get(step, 0):
             return
@@ -55,7 +55,7 @@ class Watch:
         if self._faults.clear(step):
             log.info("%s works again", step)
 
-    def failed(self, step: Step, error: Exception) -> None:
+    def failed(self, step: ServerStep, error: Exception) -> None:
         """It never raises."""
         self._clear_until.pop(step, None)
         detail, now = describe(error), self._clock()
@@ -101,7 +101,7 @@ def run_alert_command(command: str, text: str) -> None:
         raise UserError(f"alert_command exited with {done.returncode}: try it by hand")
 
 
-def _cause_of(step: Step, error: Exception) -> str:
+def _cause_of(step: ServerStep, error: Exception) -> str:
     if step == "backup":
         # It lasts a day at the least, and must not stand in for a worse fault of the same disk.
         return step

@@ -37,33 +37,41 @@ def test_settings_and_a_map_saved_on_windows_work(pbem, tmp_path, encoding):
     assert (len(hexes), hexes["B3"]["terrain"]) == (19, "mountain")
 
 
+@pytest.mark.parametrize("ending", ["", "\nlast = 0.250\n"])
 @pytest.mark.parametrize(
-    ("line", "cause"),
+    "line",
     [
-        ("address = “a@example.org”", "line 2 has curly quotes"),
-        ("keep_days\u00a0= 3", "line 2 has a no-break"),
-        ("bonus = –1", "line 2 has a dash"),
-        ("poll_seconds = 2,5", "line 2 has a comma or space in a number"),
-        ("mail_bytes = 25 000 000", "line 2 has a comma or space in a number"),
-        ("daily_quota = 2.000", "2.000 is ambiguous"),
-        ("rehearsal = true\nrehearsal = false", "line 3 has a key or section that is already"),
-        ("rehearsal = True", "line 2 has a yes or no"),
-        ("address = a@example.org", "line 2 has text with no quotes"),
-        ("turn_length = 7d", "line 2 has text with no quotes"),
-        ("```toml", "line 2 has a Markdown fence"),
+        "address = “a@example.org”",
+        "keep_days\u00a0= 3",
+        "bonus = –1",
+        "poll_seconds = 2,5",
+        "mail_bytes = 25 000 000",
+        "first = 2",
+        "rehearsal = True",
+        "address = a@example.org",
+        "turn_length = 7d",
+        "```toml",
     ],
 )
-def test_a_slip_of_the_keyboard_is_named(tmp_path, line, cause):
+def test_bad_toml_is_refused_with_its_file_its_line_and_the_parsers_message(tmp_path, line, ending):
     file = tmp_path / "typed.toml"
-    file.write_text(f"first = 1\n{line}\nlast = 0.250\n", "utf-8")
+    file.write_text(f"first = 1\n{line}{ending}", "utf-8")
     with pytest.raises(UserError) as refusal:
         read_toml(file)
-    assert cause in str(refusal.value) and str(file) in str(refusal.value)
+    assert str(refusal.value) == f"{file} is not valid TOML: {refusal.value.__cause__}"
+    assert "line 2" in str(refusal.value) and line not in str(refusal.value)
 
 
-def test_a_word_processors_document_is_named(pbem):
+def test_spanish_thousands_are_not_read_as_a_small_number(tmp_path):
+    file = tmp_path / "typed.toml"
+    file.write_text("daily_quota = 2.000", "utf-8")
+    with pytest.raises(UserError, match=r"typed\.toml: 2\.000 is ambiguous"):
+        read_toml(file)
+
+
+def test_a_word_processors_document_is_refused(pbem):
     pbem.settings.write_bytes(b'{\\rtf1\\ansi address = "juego@example.org"}')
-    assert "plain text" in pbem.refuses("status")
+    assert "pbem.toml is not valid TOML" in pbem.refuses("status")
 
 
 def test_an_empty_rule_file_does_not_open_a_match_with_the_usual_rules(pbem, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.errors import Insecure, LoginFailed, Unavailable, Unreachable
-from pbem.mail.imap import Mailbox
+from pbem.mail.imap import ImapMailbox
 from pbem.mail.poller import Poller
 from pbem.resources import UserError
 from tests.support.certificates import make_certificate
@@ -30,7 +30,7 @@ def mail(subject, body="hola"):
 def mailbox_of(server, url=None, ca_file=None, login=None, **options):
     endpoint = Endpoint.parse(url or server.url, ca_file)
     options = {"not_before": INIT, "max_bytes": 10_000, **options}
-    return Mailbox(endpoint, login or Login(lambda: server.password), **options)
+    return ImapMailbox(endpoint, login or Login(lambda: server.password), **options)
 
 
 class Inbox:
