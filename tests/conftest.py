@@ -1,9 +1,10 @@
 import pytest
 
 from tests.support.postgresql import postgresql_server
-from tests.support.table import Club, crusade
+from tests.support.stages import SETTINGS, Stages, astartes_begun
+from tests.support.table import Club
 
-SETTINGS = {"operator": "operator@example.org", "trusted_host": "mx.example.org"}
+pytest_plugins = ["tests.support.savings"]
 
 
 @pytest.fixture
@@ -14,16 +15,34 @@ def club(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def first_turn(tmp_path_factory):
-    return crusade(Club(tmp_path_factory.mktemp("first-turn"), **SETTINGS))
+def stages(tmp_path_factory):
+    return Stages(tmp_path_factory.mktemp)
 
 
 @pytest.fixture
-def astartes(first_turn, tmp_path):
-    """An Astartes match of three legions on turn 1, in a home of its own."""
-    club = first_turn.copy(tmp_path / "astartes")
-    yield club
-    club.home.database.close()
+def played(stages, tmp_path):
+    """`played(*steps)` gives the test a home of its own, as those steps of `Stages` leave it."""
+    clubs = []
+
+    def played(*steps):
+        clubs.append(stages.original(*steps).copy(tmp_path / f"played-{len(clubs)}"))
+        return clubs[-1]
+
+    yield played
+    for club in clubs:
+        club.home.database.close()
+
+
+@pytest.fixture(scope="session")
+def first_turn(stages):
+    """The match of `astartes`, not copied: for tests that change nothing."""
+    return stages.original(astartes_begun)
+
+
+@pytest.fixture
+def astartes(played):
+    """An Astartes match of three legions on turn 1."""
+    return played(astartes_begun)
 
 
 @pytest.fixture(scope="session")

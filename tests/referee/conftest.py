@@ -1,13 +1,8 @@
 import pytest
 
-from tests.support.stages import thule_stages
-
-
-@pytest.fixture(scope="session")
-def stages(tmp_path_factory, first_turn):
-    return thule_stages(tmp_path_factory.mktemp) | {"crusade": first_turn}
+from tests.support.stages import NAMED_STAGES
 
 
 @pytest.fixture
-def at(stages, tmp_path):
-    return lambda stage: stages[stage].copy(tmp_path / stage)
+def at(played):
+    return lambda stage: played(*NAMED_STAGES[stage])

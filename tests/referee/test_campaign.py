@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 
 from tests.games.thule.campaign import MADRID, SEATS
-from tests.support.stages import PLAYERS, STORY, run_until
+from tests.support.stages import PLAYERS, STORY, run_until, thule_landed
 from tests.support.table import Club, letter, only, to
 
 # 24:00 on New Year's Eve, in Madrid.
@@ -42,10 +42,18 @@ def test_a_story_counts_to_the_second_and_a_late_one_is_the_masters_call(at):
     assert "Atención" not in club.write("master", "Admite historia de Caos").subject
 
 
-def late_story(club, *seats):
-    """The master's question about the last of these seats."""
+def miss_the_stories(club):
+    """Only Silvanos writes in time."""
     club.write("Silvanos", STORY)
     run_until(club, "events")
+
+
+def miss_the_month(club):
+    run_until(club, "conquest")
+
+
+def late_story(club, *seats):
+    """The master's question about the last of these seats."""
     return [to(club.reply(club.last(seat), STORY), "master")[-1] for seat in seats][-1]
 
 
@@ -56,8 +64,8 @@ def has_turn(club, seat):
 @pytest.mark.parametrize(
     ("text", "plays"), [("Sí", True), ("Sí\nAdmite historia de Caos", True), ("No", False)]
 )
-def test_a_yes_or_a_no_decides_the_late_story_that_it_replies_to(at, text, plays):
-    club = at("landed")
+def test_a_yes_or_a_no_decides_the_late_story_that_it_replies_to(played, text, plays):
+    club = played(thule_landed, miss_the_stories)
     question = late_story(club, "Enanos", "Caos")
     assert "solo «sí», entiendo «Admite historia de Caos»" in question.text
     assert "Atención" not in only(club.reply(question, text), "master").subject
@@ -78,8 +86,8 @@ def test_a_yes_to_a_mail_with_two_late_stories_admits_neither(at):
     assert not has_turn(club, "Caos")
 
 
-def test_a_repeated_admission_does_not_give_away_the_next_turn(at):
-    club = at("landed")
+def test_a_repeated_admission_does_not_give_away_the_next_turn(played):
+    club = played(thule_landed, miss_the_stories)
     question = late_story(club, "Caos")
     for _ in range(2):
         club.reply(question, "Admite historia de Caos")
@@ -103,8 +111,8 @@ def test_a_yes_publishes_a_preview_with_the_corrections_under_it(at):
 
 
 @pytest.mark.parametrize("days", [0, 12])
-def test_the_master_can_save_a_month_for_which_nobody_wrote(at, days):
-    club = run_until(at("landed"), "conquest")
+def test_the_master_can_save_a_month_for_which_nobody_wrote(played, days):
+    club = played(thule_landed, miss_the_month)
     digest = club.last("master")
     assert "Nadie ha mandado a tiempo su historia para el turno 1" in digest.text
     club.tick(days=days, hours=9)
@@ -326,8 +334,8 @@ def test_a_timely_story_that_is_confirmed_after_the_events_is_not_passed_over_in
     assert "Enanos" in club.look(lambda match: match.view(None).queue)
 
 
-def left_out(tmp_path):
-    club = Club(tmp_path, now=datetime(2026, 12, 1, 10, tzinfo=UTC))
+def left_out(folder):
+    club = Club(folder, now=datetime(2026, 12, 1, 10, tzinfo=UTC))
     club.open("thule", PLAYERS)
     for seat in PLAYERS[:3]:
         club.write(seat, STORY)
@@ -337,15 +345,15 @@ def left_out(tmp_path):
     return club
 
 
-def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(tmp_path):
-    club = left_out(tmp_path)
+def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(played):
+    club = played(left_out)
     mails = club.reply(club.last("Lagartos"), STORY)
     assert "decidirá si puedes entrar" in only(mails, "Lagartos").text
     assert "Admite historia de Lagartos" in to(mails, "master")[-1].text
 
 
-def test_a_player_whom_the_draw_left_out_plays_once_his_story_is_admitted(tmp_path):
-    club = left_out(tmp_path)
+def test_a_player_whom_the_draw_left_out_plays_once_his_story_is_admitted(played):
+    club = played(left_out)
     club.write("master", "Admite historia de Lagartos")
     assert "1500 puntos" in club.last("Lagartos").text
     assert "cuenta para el turno 1" in club.write("Lagartos", STORY).text

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.stages import astartes_begun_with_a_master_who_plays
 from tests.support.table import LEGIONS, crusade, legion, letter, only, to
 
 SUNDAY = datetime(2027, 1, 10, 21, tzinfo=UTC)
@@ -24,9 +25,9 @@ def told(mails):
 
 
 @pytest.fixture
-def playing(club):
+def playing(played):
     """The master also plays, as Toros."""
-    return crusade(club, master="toros@example.org")
+    return played(astartes_begun_with_a_master_who_plays)
 
 
 def test_the_master_can_start_without_everybody_and_only_once(club):

@@ -34,22 +34,29 @@ ENDINGS = pytest.mark.parametrize(
 )
 
 
-@pytest.fixture
-def club(tmp_path):
-    club = Club(tmp_path, now=datetime(2026, 12, 1, 10, tzinfo=UTC))
+def stories_told(folder):
+    club = Club(folder, now=datetime(2026, 12, 1, 10, tzinfo=UTC))
     club.open("thule", PLAYERS)
     for text in ("Ejército: {}\n" + STORY, STORY):
         for seat in PLAYERS:
             club.say(seat, text.format(seat))
+    run_until(club, "events")
     return club
 
 
-@ENDINGS
-def test_a_rival_still_has_48_hours_to_answer_a_report(club, taken_back, commands):
-    run_until(club, "events")
+def report_before_the_crowns(club):
     club.say("master", "Suma 50 Coronas a Caos")
     run_until(club, "crowns")
     club.say("Enanos", "Resultado: masacre a mi favor")
+
+
+def reach_the_purchases(club):
+    run_until(club, "purchases")
+
+
+@ENDINGS
+def test_a_rival_still_has_48_hours_to_answer_a_report(played, taken_back, commands):
+    club = played(stories_told, report_before_the_crowns)
     mails = pause_and_end(club, taken_back, commands)
     assert club.status()["waiting_on"] == ["Caos"]
     assert abs(club.deadline - club.now - timedelta(hours=48)) < timedelta(minutes=2)
@@ -57,8 +64,8 @@ def test_a_rival_still_has_48_hours_to_answer_a_report(club, taken_back, command
 
 
 @ENDINGS
-def test_players_still_have_time_for_the_next_turns_story(club, taken_back, commands):
-    run_until(club, "purchases")
+def test_players_still_have_time_for_the_next_turns_story(played, taken_back, commands):
+    club = played(stories_told, reach_the_purchases)
     pause_and_end(club, taken_back, commands)
     club.tick(days=1)
     assert "cuenta para el turno 2" in club.write("Caos", STORY).text

@@ -69,6 +69,12 @@ def bots_play(club, turn, phase, story=STORY):
     return club
 
 
+def island_at_its_first_events(folder):
+    club = Club(folder, now=BEFORE_THULE)
+    club.open("thule", ARMIES, name="isla")
+    return bots_play(club, 1, "events")
+
+
 def astartes(path):
     club = Club(path)
     opening = club.open("astartes", LEGIONS, seed="galería")

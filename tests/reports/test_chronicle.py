@@ -6,9 +6,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.referee.dispatch.chronicle import chronicle_of
 from pbem.reports.chronicle import INDEX, site_of, zip_of
-from tests.reports.gallery import ARMIES, BEFORE_THULE, STORY, bots_play, photo
+from tests.reports.gallery import BEFORE_THULE, STORY, bots_play, island_at_its_first_events, photo
 from tests.support.command import Command
-from tests.support.table import Club, crusade
+from tests.support.stages import astartes_begun
+from tests.support.table import Club
 
 
 def site(club):
@@ -24,15 +25,15 @@ def test_the_last_mail_carries_the_stories_their_pictures_and_each_turns_map(gal
     assert photo()[2] in map(archive.read, archive.namelist())
 
 
-def test_a_running_matchs_chronicle_depends_on_no_secret(tmp_path):
-    def played(name, text):
-        club = crusade(Club(tmp_path / name))
+def test_a_running_matchs_chronicle_depends_on_no_secret(played):
+    def site_after(text):
+        club = played(astartes_begun)
         club.write("Lobos", text)
         club.pass_deadline()
         return site(club)
 
-    assert played("one", "Explorar Planeta X") == played(
-        "other", "Explorar Aurora\nMensaje a Toros: a por Cuervos"
+    assert site_after("Explorar Planeta X") == site_after(
+        "Explorar Aurora\nMensaje a Toros: a por Cuervos"
     )
 
 
@@ -96,10 +97,9 @@ def test_the_command_writes_the_site_but_over_no_other(astartes, tmp_path, befor
 @pytest.mark.parametrize(
     ("phase", "sealed"), [("battles", "Coronas 10"), ("conquest", "Incursión")]
 )
-def test_a_chronicle_shows_nothing_that_is_still_sealed(tmp_path, phase, sealed):
-    club = Club(tmp_path, now=BEFORE_THULE)
-    club.open("thule", ARMIES, name="isla")
-    bots_play(club, 1, "events").say("master", "Suma 50 Coronas a Enanos")
+def test_a_chronicle_shows_nothing_that_is_still_sealed(played, phase, sealed):
+    club = played(island_at_its_first_events)
+    club.say("master", "Suma 50 Coronas a Enanos")
     bots_play(club, 1, phase)
     before = site(club)
     assert "Apuntado" in club.write("Enanos", sealed).text

@@ -7,7 +7,7 @@ import pytest
 from icalendar import Calendar
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.reports.gallery import ARMIES, BEFORE_THULE, bots_play
+from tests.reports.gallery import ARMIES, bots_play, island_at_its_first_events
 from tests.support.table import LEGIONS, Club, crusade, letter, only, to
 
 
@@ -122,9 +122,8 @@ def test_a_match_with_an_accent_in_its_name_keeps_its_thread_and_its_files(tmp_p
     assert "añó.json" in to(club.say("master", "Termina"), "Lobos")[-1].files
 
 
-def test_the_event_follows_a_month_whose_phases_close_early(tmp_path):
-    club = Club(tmp_path, now=BEFORE_THULE)
-    club.open("thule", ARMIES, name="isla")
+def test_the_event_follows_a_month_whose_phases_close_early(played):
+    club = played(island_at_its_first_events)
     bots_play(club, 1, "conquest")
     titles = {event_of(mail)["summary"] for mail in club.mails if "plazo.ics" in mail.files}
     assert "isla: acaba el plazo (turno 1, batallas)" in titles
@@ -132,10 +131,8 @@ def test_the_event_follows_a_month_whose_phases_close_early(tmp_path):
         assert calendar_of(club, seat) == [club.deadline]
 
 
-def test_a_calendar_shows_no_clock_that_runs_only_for_others(tmp_path):
-    club = Club(tmp_path, now=BEFORE_THULE)
-    club.open("thule", ARMIES, name="isla")
-    bots_play(club, 1, "events")
+def test_a_calendar_shows_no_clock_that_runs_only_for_others(played):
+    club = played(island_at_its_first_events)
     club.say("master", "Suma 50 Coronas a Caos\nResuelve")
     club.say("master", "Empareja Caos con Enanos")
     day_7, day_24 = (datetime(2027, 1, day, 23, tzinfo=UTC) for day in (7, 24))

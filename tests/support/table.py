@@ -6,8 +6,9 @@ import shutil
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sqlmodel import select
 
@@ -27,6 +28,17 @@ START = datetime(2027, 1, 3, 10, tzinfo=UTC)
 _numbers = itertools.count(1)
 
 
+class _HeadersReadOnce(HeaderRegistry):
+    """The parser reads a header anew whenever it looks at it, and most recur in every mail."""
+
+    __call__ = lru_cache(maxsize=4096)(HeaderRegistry.__call__)
+    __getitem__ = lru_cache(maxsize=256)(HeaderRegistry.__getitem__)
+
+
+_READING = policy.default.clone(header_factory=_HeadersReadOnce())
+_WRITING = _READING.clone(linesep="\r\n", max_line_length=998)
+
+
 @dataclass(frozen=True)
 class Mail:
     """A mail that the server queued."""
@@ -38,7 +50,7 @@ class Mail:
 
     @cached_property
     def message(self):
-        return message_from_bytes(self.raw, policy=policy.default)
+        return message_from_bytes(self.raw, policy=_READING)
 
     @property
     def subject(self):
@@ -67,7 +79,7 @@ def address_of(seat):
 
 
 def letter(sender, text, *, to=SERVER, subject="hola", headers=None, files=(), html=None):
-    message = EmailMessage(policy=policy.SMTP.clone(max_line_length=998))
+    message = EmailMessage(policy=_WRITING)
     fields = {"From": sender, "To": to, "Subject": subject}
     fields["Message-ID"] = f"<{next(_numbers)}@example.com>"
     for name, value in (fields | (headers or {})).items():
@@ -122,7 +134,8 @@ class Club:
         self.now += timedelta(seconds=1)
         arrivals.store_mail(self.home, raw, self.now)
         agenda.do_all(self.home, self.now)
-        last = self.inbox()[-1]
+        with self.home.database.reading() as session:
+            last = session.exec(select(InboxRow).order_by(InboxRow.id.desc()).limit(1)).one()
         assert may_fail or last.fate != Fate.ASIDE, last.note
         return self.collect()
 

@@ -17,28 +17,32 @@ def run_until(club, phase):
         club.pass_deadline()
 
 
-@pytest.fixture(scope="module")
-def december(tmp_path_factory):
-    club = Club(tmp_path_factory.mktemp("thule"), now=madrid("2026-12-01 10:00"))
+def december(folder):
+    """Silvanos owes the story of turn 1."""
+    club = Club(folder, now=madrid("2026-12-01 10:00"))
     club.open("thule", PLAYERS)
     for seat in (*PLAYERS, "Enanos", "Caos"):
         club.write(seat, STORY)
     return club
 
 
-@pytest.fixture
-def club(december, tmp_path):
-    """Silvanos owes the story of turn 1."""
-    return december.copy(tmp_path / "home")
+def reach_the_events(club):
+    run_until(club, "events")
 
 
-@pytest.fixture
-def buying(club):
-    """Enanos has 10 points and Caos 2."""
+def reach_the_battles(club):
     run_until(club, "battles")
+
+
+def fight(club):
     club.write("Enanos", "Resultado: victoria por masacre")
     club.write("Caos", "Confirmo")
-    return club
+
+
+@pytest.fixture
+def buying(played):
+    """Enanos has 10 points and Caos 2."""
+    return played(december, reach_the_events, reach_the_battles, fight)
 
 
 @pytest.mark.parametrize("finish", ["Listo", "Añade Incursión (9)"])
@@ -58,8 +62,8 @@ def test_points_that_come_after_the_last_list_keep_purchases_open(buying):
     assert buying.deadline == madrid("2027-01-31 12:00")
 
 
-def test_a_player_who_has_no_turn_sees_it_in_the_subject(club):
-    run_until(club, "events")
+def test_a_player_who_has_no_turn_sees_it_in_the_subject(played):
+    club = played(december, reach_the_events)
     assert "El turno 1 empieza sin tu historia" in club.last("Silvanos").subject
     club.write("Silvanos", STORY)
     run_until(club, "battles")
@@ -72,12 +76,12 @@ def test_the_status_lists_the_legal_choices_but_not_in_the_masters_copy(buying):
     assert "Conquistar" not in buying.write("master", "Estado").text
 
 
-def test_the_master_is_reminded_weekly_of_an_adjourned_battle_until_he_rules(club):
+def test_the_master_is_reminded_weekly_of_an_adjourned_battle_until_he_rules(played):
     def reminders(*days):
         mails = [mail for day in days for mail in club.tick(madrid(f"2027-02-{day} 09:00"))]
         return [mail for mail in to(mails, "master") if "espera tu decisión" in mail.subject]
 
-    run_until(club, "battles")
+    club = played(december, reach_the_events, reach_the_battles)
     for seat in ("Enanos", "Caos"):
         club.write(seat, "Resultado: victoria marginal")
         club.write(seat, STORY)
