@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
+# Without bytecode, each process that the tests start would compile pbem again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow lint bench install
 
 demo: $(INSTALLED)
 	$(BIN)/pbem demo --imap --out demo-out
 
+# A file's tests go to one worker, which then plays their common start only once.
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadfile
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -q -n auto -m slow

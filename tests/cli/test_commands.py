@@ -223,6 +223,7 @@ def test_say_asks_about_an_order_under_a_signature(pbem, astartes):
     assert astartes.plan("Lobos") == ["Explorar Solar", "Producción Dinero"]
 
 
+@pytest.mark.slow
 def test_a_chronicle_can_be_read_by_a_web_server(pbem, tmp_path):
     Pbem(pbem.home).run("chronicle", "cruzada", "--out", site := tmp_path / "site")
     assert site.stat().st_mode & 0o777 == 0o755

@@ -4,8 +4,12 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
+import pytest
+
 from pbem.referee.documents.tickets import KEY
 from tests.support.table import LEGIONS, address_of, only
+
+pytestmark = pytest.mark.slow
 
 # With it Lobos rolls 4 to explore Aurora and 3 to invade it, and Cuervos 2 to hold it.
 SEED = "s"

@@ -28,10 +28,11 @@ hablaba. En la otra orilla ardían doce hogueras, y los exploradores juraban que
 _LANDSCAPE = """<svg xmlns="http://www.w3.org/2000/svg" width="900" height="600">
 <rect width="900" height="600" fill="#e9a866"/><circle cx="640" cy="260" r="90" fill="#fbe7b4"/>
 <path d="M0 420L220 180 430 400 600 320 900 450V600H0z" fill="#4b3b52"/></svg>"""
+_PHOTO = to_png(_LANDSCAPE)
 
 
 def photo(name="vado.png"):
-    return name, "image/png", to_png(_LANDSCAPE)
+    return name, "image/png", _PHOTO
 
 
 def about(mails, seat, words):

@@ -2,7 +2,6 @@ import io
 import zipfile
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from pbem.referee.dispatch.chronicle import chronicle_of
 from pbem.reports.chronicle import INDEX, site_of, zip_of
@@ -14,15 +13,6 @@ from tests.support.table import Club
 
 def site(club):
     return club.look(lambda match: site_of(chronicle_of(match)))
-
-
-def test_the_last_mail_carries_the_stories_their_pictures_and_each_turns_map(gallery):
-    archive = zipfile.ZipFile(io.BytesIO(gallery[1]["farewell"].files["cronica.zip"].get_content()))
-    page = LexborHTMLParser(archive.read(INDEX))
-    assert "Así no habrá que buscarlos." in page.text()
-    assert {image.attrs["src"] for image in page.css("img")} == set(archive.namelist()) - {INDEX}
-    assert {"map-0.svg", "map-1.svg"} <= set(archive.namelist())
-    assert photo()[2] in map(archive.read, archive.namelist())
 
 
 def test_a_running_matchs_chronicle_depends_on_no_secret(played):

@@ -1,6 +1,8 @@
 """What holds for every kind of mail of both games."""
 
+import io
 import re
+import zipfile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -8,15 +10,25 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.referee.documents.tickets import KEY
-from tests.reports.gallery import save, save_chronicle
+from pbem.reports.chronicle import INDEX
+from pbem.resources import TEMPLATES
+from tests.reports.gallery import GALLERIES, photo, save, save_chronicle
 from tests.support.browser import DESKTOP, PHONE, chromium, needs_chromium
 from tests.support.golden import assert_golden
+from tests.support.maps import real_maps
 
 GOLDEN = {"astartes": ("bad-receipt", "digest"), "thule": ("battle-sheet", "report")}
 # Code that was printed by mistake, and plurals that were not worked out.
 INTERNAL = re.compile(
     r"\b(?:None|True|False|Undefined)\b|[{}<>]|\w_\w|&\w+;|\w\(e?s\)|\b1 \w+ulos\b"
 )
+
+
+@pytest.fixture(scope="module", params=GALLERIES)
+def gallery(request, tmp_path_factory):
+    """A finished match, and one of its mails of each kind."""
+    with real_maps():
+        return GALLERIES[request.param](tmp_path_factory.mktemp(request.param))
 
 
 def test_the_text_fits_72_columns_and_shows_nothing_internal(gallery):
@@ -63,6 +75,25 @@ def test_some_mails_read_as_they_did(gallery):
     for name in GOLDEN[game]:
         text = f"{shown[name].subject}\n\n{shown[name].body}"
         assert_golden(Path(__file__).parent / game / f"{name}.txt", text)
+
+
+def test_the_last_mail_carries_the_stories_their_pictures_and_each_turns_map(gallery):
+    archive = zipfile.ZipFile(io.BytesIO(gallery[1]["farewell"].files["cronica.zip"].get_content()))
+    page = LexborHTMLParser(archive.read(INDEX))
+    assert "Así no habrá que buscarlos." in page.text()
+    assert {image.attrs["src"] for image in page.css("img")} == set(archive.namelist()) - {INDEX}
+    assert {"map-0.svg", "map-1.svg"} <= set(archive.namelist())
+    assert photo()[2] in map(archive.read, archive.namelist())
+
+
+def test_the_demos_own_styles_reach_no_part_of_a_mail(gallery):
+    sheet = re.sub(r"/\*.*?\*/", "", (TEMPLATES / "demo" / "site.css").read_text("utf-8"))
+    rules = [each for each in re.findall(r"([^{}]+){", sheet) if "@" not in each]
+    # The parser knows no states and no pseudo-elements.
+    rules = [re.sub(r":(:after|hover|target)", "", each).strip() for each in rules]
+    bodies = [LexborHTMLParser(mail.html).css_first(".mail") for mail in gallery[1].values()]
+    assert len(rules) > 50
+    assert [rule for rule in rules if any(body.css(rule) for body in bodies)] == []
 
 
 @pytest.mark.slow

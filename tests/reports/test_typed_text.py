@@ -10,6 +10,7 @@ from pbem.referee.dispatch.chronicle import chronicle_of
 from pbem.referee.opening import NewMatch, open_match
 from pbem.reports.chronicle import INDEX, site_of
 from tests.reports.gallery import BEFORE_THULE, photo
+from tests.support.maps import real_maps
 from tests.support.table import LEGIONS, MASTER_ADDRESS, Club, address_of, legion, only
 
 NAME = "<s>R&D'"
@@ -46,6 +47,7 @@ def thule(path):
 
 
 @pytest.mark.parametrize("start", [astartes, thule])
+@real_maps()
 def test_names_stories_subjects_and_file_names_stay_text(tmp_path, start):
     club = start(tmp_path)
     told = club.reply(club.last(NAME), PROSE, subject=f"Historia: {NAME}", files=FILES)

@@ -1,14 +1,14 @@
-"""A pytest plugin that spares the tests' own process work that it would only repeat.
+"""A pytest plugin that spares the tests' own process work that no test is about.
 
-None of it changes a result, and none of it reaches a `pbem` that a test starts as a process.
+None of it reaches a `pbem` that a test starts as a process.
 """
 
 import gc
-from functools import lru_cache
 
 import pytest
-import resvg_py
 from sqlalchemy import Engine, create_engine, event
+
+from tests.support.maps import thumbnail_maps
 
 _NEW_OBJECTS_PER_COLLECTION = 50_000
 
@@ -24,19 +24,9 @@ def pytest_collection():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _draw_each_map_once():
-    """Most tests begin at the same position, so their reports carry the same picture."""
-    draw = resvg_py.svg_to_bytes
-
-    @lru_cache(maxsize=128)
-    def draw_once(font_files, **options):
-        return draw(font_files=list(font_files), **options)
-
-    def svg_to_bytes(font_files, **options):
-        return draw_once(tuple(font_files), **options)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(resvg_py, "svg_to_bytes", svg_to_bytes)
+def _paint_thumbnails():
+    """A test that is about the picture asks for `real_maps`."""
+    with thumbnail_maps():
         yield
 
 

@@ -12,6 +12,8 @@ from pbem.games.dice import Label, derive
 from tests.end_to_end.world import PROJECT, world_in
 from tests.support.table import only, to
 
+pytestmark = pytest.mark.slow
+
 REGATA = Path(__file__).with_name("regata")
 SEED = "s"
 
@@ -72,7 +74,6 @@ def test_a_third_game_is_played_from_its_invitation_to_a_record_that_verifies(wo
     assert "Rolls checked: 5." in world.pbem.run("verify", record, "--hash", promised).stdout
 
 
-@pytest.mark.slow
 def test_a_third_game_has_the_commands_of_every_game(world):
     game = world.open("regata", "bahia", ["Lobos", "Toros"], SEED)
 

@@ -12,6 +12,7 @@ from pbem.games.thule.state import PlayerOrders
 from pbem.games.thule.terms import Resource
 from pbem.games.values import replace, revive
 from tests.games.thule.campaign import play_out
+from tests.support.slow import slow_but
 
 
 class Auditor:
@@ -82,7 +83,7 @@ def check_campaign(seed, players, **options):
     return campaign
 
 
-@pytest.mark.parametrize("players", range(2, 13))
+@pytest.mark.parametrize("players", slow_but([3], range(2, 13)))
 def test_a_campaign_reaches_the_finale_with_balanced_books_whoever_falls_silent(players):
     campaign = check_campaign(players, players, silence=0.3)
     labels = [roll.label for roll in campaign.dice.rolls]
@@ -94,7 +95,7 @@ def test_a_campaign_in_which_nobody_ever_writes_again_reaches_the_finale(players
     check_campaign(0, players, silence=1)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", slow_but([0], range(4)))
 def test_mistakes_outages_and_a_meddling_master_break_nothing(seed):
     check_campaign(seed, 3 + seed, silence=0.2, meddling=0.3)
 
