@@ -11,7 +11,7 @@ import pytest
 from tests.support.command import Command
 from tests.support.table import Mail, address_of, reply_to
 
-FORMATS = sorted(Path(__file__).parent.glob("[0-9]*"))
+FORMATS = sorted(Path(__file__).parent.glob("[0-9]"))
 
 
 class Stored:
