@@ -41,7 +41,7 @@ def _whole(folder: Path, turn: Played) -> float:
     home = worlds.new_home(folder, len(turn.ordered.legions))
     worlds.put_state(home, turn.ordered)
     with home.database.reading() as session:
-        deadline = Match.load(session, home.house, worlds.MATCH, real_clock()).deadline
+        deadline = Match.load(session, home.server_settings, worlds.MATCH, real_clock()).deadline
     assert deadline
     home.database.close()
     times = []
@@ -53,7 +53,7 @@ def _whole(folder: Path, turn: Played) -> float:
         agenda.do_all(copy, deadline, deadline)
         times.append(time.perf_counter() - start)
         with copy.database.reading() as session:
-            closed = Match.load(session, copy.house, worlds.MATCH, deadline).stage.turn
+            closed = Match.load(session, copy.server_settings, worlds.MATCH, deadline).stage.turn
         assert closed == GAME.stage(turn.closed.state).turn
         copy.database.close()
     return 1000 * median(times[1:])

@@ -13,10 +13,10 @@ from sqlmodel import col, select
 from pbem.demo.astartes import choose
 from pbem.games.astartes.orders import Produce
 from pbem.games.moves import Close, Give, Restore
-from pbem.referee.dispatch.conclusion import conclude
-from pbem.referee.documents.tickets import new_key
+from pbem.referee.commit.transaction import commit
 from pbem.referee.match import Match
 from pbem.referee.opening import NewMatch, open_match
+from pbem.referee.stored.reply_context import new_key
 from pbem.server.config import parse_config
 from pbem.server.home import Home, create_home, real_clock
 from pbem.server.layout import SETTINGS
@@ -58,10 +58,10 @@ def new_home(path: Path, legions: int = 6, **settings: Any) -> Home:
         seed="bench",
     )
     with home.database.transaction() as session:
-        open_match(session, home.house, new, real_clock())
+        open_match(session, home.server_settings, new, real_clock())
     with playing(home) as match:
         rng = random.Random(0)
-        for seat in match.table.players:
+        for seat in match.referee.players:
             for order in choose(match.view(seat), match.rules, rng):
                 match.play(Give(seat=seat, order=order))
     return home
@@ -70,9 +70,9 @@ def new_home(path: Path, legions: int = 6, **settings: Any) -> Home:
 @contextmanager
 def playing(home: Home) -> Iterator[Match]:
     with home.database.transaction() as session:
-        match = Match.load(session, home.house, MATCH, real_clock())
+        match = Match.load(session, home.server_settings, MATCH, real_clock())
         yield match
-        conclude(match)
+        commit(match)
 
 
 def put_state(home: Home, state: Any) -> None:
@@ -84,7 +84,7 @@ def age(home: Home, turns: int) -> None:
     """Play turns through the referee, so that the journal, keys and snapshots pile up."""
     for _ in range(turns):
         with playing(home) as match:
-            for seat in match.table.players:
+            for seat in match.referee.players:
                 match.play(Give(seat=seat, order=Produce()))
             match.play(Close(forced=True))
 

@@ -12,9 +12,9 @@ from selectolax.lexbor import LexborHTMLParser
 from pbem.games.contract import MASTER
 from pbem.mail.reading import read_typed
 from pbem.orders.commands import Help, ShowRules
-from pbem.referee.commands.understanding import read
-from pbem.referee.dispatch.post import page_for
+from pbem.referee.commit.rendering import page_for
 from pbem.referee.facts.remarks import Guide
+from pbem.referee.read.mail_text import read
 from pbem.reports.edition import shipped_games
 from pbem.reports.rulebook import look_up, topics_of
 from tests.support.golden import assert_golden

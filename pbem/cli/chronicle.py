@@ -15,7 +15,7 @@ def chronicle(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write it in.")],
 ) -> None:
     """Write a match's stories, maps and standings as a static site."""
-    from pbem.referee.dispatch.chronicle import chronicle_of
+    from pbem.referee.commit.chronicle import chronicle_of
     from pbem.referee.match import Match
     from pbem.reports.chronicle import INDEX, is_chronicle, site_of
 
@@ -24,7 +24,9 @@ def chronicle(
         raise UserError(f"{index} is not a chronicle, and would be overwritten: choose another DIR")
     home = home_of(context)
     with home.database.reading() as session:
-        site = site_of(chronicle_of(Match.load(session, home.house, name, clock_of(home, None)())))
+        site = site_of(
+            chronicle_of(Match.load(session, home.server_settings, name, clock_of(home, None)()))
+        )
     # Unlike all else that pbem writes it is public, and a web server must be able to read it.
     if not out.is_dir():
         out.mkdir(parents=True)

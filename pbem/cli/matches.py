@@ -39,7 +39,7 @@ def say(
     typed = sys.stdin.buffer.read() if text is None else text.encode()
     letter = read_typed(decode_text(typed))
     with home.database.transaction() as session:
-        match = Match.load(session, home.house, name, moment)
+        match = Match.load(session, home.server_settings, name, moment)
         answer = console.say(match, console.seat_named(match, seat), letter)
     send_queued(home, moment)
     show(answer)
@@ -65,7 +65,7 @@ def check(
         if letter.exceeded:
             raise UserError(f"{file} is over the limit on {letter.exceeded}, and would be refused")
         with home.database.rehearsal() as session:
-            match = Match.load(session, home.house, name, moment)
+            match = Match.load(session, home.server_settings, name, moment)
             heard = letter if letter.kind == "letter" else Letter()
             verdict = console.check(match, console.seat_named(match, seat), heard)
         report = print_json if as_json else _print_verdict

@@ -106,7 +106,7 @@ def retry(
 
 
 def _handle_again(home: "Home", numbers: list[int] | None, now: datetime, *, drop: bool) -> bool:
-    from pbem.referee.door import trouble
+    from pbem.referee import failures
     from pbem.server import agenda
     from pbem.store import inbox
     from pbem.store.tables import Fate, InboxRow
@@ -117,7 +117,7 @@ def _handle_again(home: "Home", numbers: list[int] | None, now: datetime, *, dro
             if drop:
                 row.fate, row.note = Fate.IGNORED, "Dropped by the operator."
             else:
-                trouble.requeue(session, home.house, row, now)
+                failures.requeue(session, home.server_settings, row, now)
     agenda.do_all(home, now)
     send_queued(home, now)
     with home.database.reading() as session:

@@ -29,7 +29,7 @@ def export(
         raise UserError(f"{out} is one of the home's own files: choose another name")
     # Not a mere reading: on PostgreSQL only the writer's lock keeps the match still.
     with home.database.transaction() as session:
-        document = export_match(Match.load(session, home.house, name, real_clock()))
+        document = export_match(Match.load(session, home.server_settings, name, real_clock()))
     if out:
         out.write_text(document.model_dump_json() + "\n", encoding="utf-8")
     else:
@@ -51,7 +51,7 @@ def import_(context: typer.Context, file: RecordPath) -> None:
     home = home_of(context)
     try:
         with home.database.transaction() as session:
-            import_match(session, home.house, document, real_clock())
+            import_match(session, home.server_settings, document, real_clock())
             mark_in_use(home.path)
     except ValidationError as error:
         raise damaged(file, error) from error

@@ -97,7 +97,7 @@ def new(
         seed=seed,
     )
     with home.database.transaction() as session:
-        open_match(session, home.house, wanted, moment)
+        open_match(session, home.server_settings, wanted, moment)
         # A rehearsal may be set in the past, and its mail dated accordingly.
         if (began := marks.get(session, BEGAN)) and moment < began.at:
             began.at = moment

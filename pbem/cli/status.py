@@ -38,7 +38,7 @@ def status(
     if name is None:
         raise typer.Exit(_show_everything(home, moment, as_json))
     with home.database.reading() as session:
-        match = Match.load(session, home.house, name, moment)
+        match = Match.load(session, home.server_settings, name, moment)
         state = console.status(match, None if seat is None else console.seat_named(match, seat))
     if as_json:
         print_json(state)
@@ -59,7 +59,7 @@ def _show_everything(home: "Home", now: datetime, as_json: bool) -> int:
         health = health_of(session, home, now)
         for name in matches.names(session):
             try:
-                states.append(console.status(Match.load(session, home.house, name, now)))
+                states.append(console.status(Match.load(session, home.server_settings, name, now)))
             except Exception as error:
                 unreadable.append(f"the match {name} cannot be read: {describe(error)}")
     health = replace(health, problems=(*health.problems, *unreadable))

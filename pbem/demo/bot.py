@@ -65,7 +65,7 @@ class Bot:
         """Answer the referee's last mail. The receipt must show all that he meant."""
         receipt = self._send(text, bool(meaning), picture)
         said = " ".join(receipt.mail.body("plain").split())
-        puzzled = self.voice.say("not_understood") in said or self.world.match.table.held_tales
+        puzzled = self.voice.say("not_understood") in said or self.world.match.referee.held_texts
         missing = [line for line in map(self.line, meaning) if line not in said]
         if missing or bool(puzzled) != on_purpose_unclear:
             raise DemoFailed(f"{self.seat} was misread. He wrote {text!r} and was told: {said}")

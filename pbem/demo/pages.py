@@ -9,7 +9,7 @@ from pbem.demo.outcome import Outcome, Standing
 from pbem.demo.site import render
 from pbem.demo.voice import Voice
 from pbem.demo.world import World
-from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.referee.commit.chronicle import chronicle_of
 from pbem.referee.match import Match
 from pbem.reports.chronicle import Chronicle, site_of
 from pbem.reports.styled import look_of
@@ -45,7 +45,9 @@ def write_game(world: World, voice: Voice, standings: Sequence[Standing], folder
 def _write_chronicle(world: World, folder: Path) -> Chronicle:
     home = world.home
     with home.database.reading() as session:
-        chronicle = chronicle_of(Match.load(session, home.house, world.match.name, world.now))
+        chronicle = chronicle_of(
+            Match.load(session, home.server_settings, world.match.name, world.now)
+        )
     folder.mkdir()
     for name, data in site_of(chronicle).items():
         (folder / name).write_bytes(data)

@@ -78,7 +78,7 @@ class World:
     def begin(self, serving: Future[None]) -> None:
         self._serving = serving
         with self.home.database.transaction() as session:
-            open_match(session, self.home.house, self._new, self.now)
+            open_match(session, self.home.server_settings, self._new, self.now)
         self.service.wake()
         self._settle()
 
@@ -133,7 +133,7 @@ class World:
             _, self._alarm = matches.next_to_wake(session) or ("", None)
             if self._alarm and self._alarm <= self.now:
                 return None
-            self.match = Match.load(session, self.home.house, self._new.name, self.now)
+            self.match = Match.load(session, self.home.server_settings, self._new.name, self.now)
             return session.exec(_MAILS_WRITTEN).one()
 
     def _all_handled(self, session: Session) -> bool:

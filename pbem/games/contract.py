@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum, auto
 from typing import Any, ClassVar, Final, Generic, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -58,6 +59,21 @@ class Refusal(Named):
     instead: tuple[SerializeAsAny[Command], ...] = ()
 
 
+class StageCommand(Enum):
+    """The referee's own commands that a game can offer the master."""
+
+    RESOLVE = auto()
+    REOPEN = auto()
+
+
+@dataclass(frozen=True)
+class MasterChoice:
+    """The commands that the master gives by answering a mail with a bare yes or no."""
+
+    yes: Command | StageCommand
+    no: Command | None = None
+
+
 class Event(Named):
     """Something that happened, and who may know.
 
@@ -69,6 +85,10 @@ class Event(Named):
 
     def seen_by(self, seat: Seat | None) -> bool:
         return self.to is EVERYONE or seat in self.to
+
+    def master_choice(self) -> MasterChoice | None:
+        """What a yes or a no from the master means, if this event asks him something."""
+        return None
 
 
 class Settings(Value):
@@ -215,6 +235,8 @@ class Game(Generic[R, S, V]):
     question: Callable[[V], Order | None] = nothing
     # Answer one of the game's own queries, with a fact for its templates.
     answer: Callable[[V, Any, R], Named | None] = nothing
+    # Whether a mail that tells a reader these events shows the map. A report always does.
+    shows_map: Callable[[Sequence[Event], Seat | None], bool] = lambda events, reader: False
     # Each player's public score, for the chart of the standings. Higher is better.
     scores: Callable[[V], Mapping[Seat, int]] = lambda view: {}
     # All who play or have played, by the number from which a map takes their colour and initial.

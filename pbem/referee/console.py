@@ -7,18 +7,18 @@ from pydantic import JsonValue
 from pbem.games.contract import MASTER, Query, Seat
 from pbem.mail.reading import Letter
 from pbem.orders.words import fold
-from pbem.referee.commands import submissions
-from pbem.referee.commands.answer import Outcome
-from pbem.referee.dispatch.post import page_for
-from pbem.referee.hearing import consider, hear
+from pbem.referee.commit.rendering import page_for
+from pbem.referee.facts.receipt import CommandOutcome
 from pbem.referee.match import Match
+from pbem.referee.pipeline import act_on, handle_submission
+from pbem.referee.submission import from_console
 from pbem.reports.page import Page
 from pbem.reports.plain import to_line
 from pbem.resources import UserError
 
 
 def seat_named(match: Match, name: str) -> Seat:
-    seats = (*match.table.players, MASTER)
+    seats = (*match.referee.players, MASTER)
     found = [seat for seat in seats if fold(seat) == fold(name)]
     # Whole words only, or Ana would act as Juana.
     found = found or [seat for seat in seats if f" {fold(name)} " in f" {fold(seat)} "]
@@ -29,8 +29,8 @@ def seat_named(match: Match, name: str) -> Seat:
 
 def say(match: Match, seat: Seat, letter: Letter) -> str:
     """Act as a seat, and return the answers that he is sent."""
-    posted = hear(match, submissions.from_console(match, seat, letter))
-    answers = (each for each in posted if each.outgoing.seat == seat)
+    queued = handle_submission(match, from_console(match, seat, letter))
+    answers = (each for each in queued if each.outgoing.seat == seat)
     return "\n\n".join(
         f"{each.subject}\n\n{each.text}" for each in answers if each.outgoing.parents is not None
     )
@@ -39,8 +39,8 @@ def say(match: Match, seat: Seat, letter: Letter) -> str:
 def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
     """How a mail would be understood. The caller rolls the transaction back."""
     page = page_for(match, seat)
-    answer = consider(match, submissions.from_console(match, seat, letter))[-1][1]
-    outcomes = sorted(answer.outcomes, key=lambda each: each.understood.rows)
+    result = act_on(match, from_console(match, seat, letter))[-1][1]
+    outcomes = sorted(result.outcomes, key=lambda each: each.understood.rows)
     return {
         "orders": [
             {
@@ -59,27 +59,27 @@ def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
                 "why": to_line(page.say(line.problem)),
                 "offered": [page.offer(each) for each in (*line.guesses, *line.examples)],
             }
-            for line in answer.unread
+            for line in result.unread
         ],
-        "chat": list(answer.chat),
+        "chat": list(result.chat),
     }
 
 
-def _as_sent(page: Page, outcome: Outcome) -> str:
+def _as_sent(page: Page, outcome: CommandOutcome) -> str:
     line = page.line(outcome.command)
     return page.edition.language.adding(line) if outcome.understood.adds else line
 
 
 def status(match: Match, seat: Seat | None = None) -> dict[str, JsonValue]:
     """The public state, or one seat's view of it."""
-    table, stage, deadline = match.table, match.stage, match.deadline
+    referee, stage, deadline = match.referee, match.stage, match.deadline
     summary = dict(match.game.summary(match.view(seat)))
-    if seat == MASTER and not table.blind(MASTER):
-        summary["players"] = {player: _own_summary(match, player) for player in table.players}
+    if seat == MASTER and not referee.is_blind(MASTER):
+        summary["players"] = {player: _own_summary(match, player) for player in referee.players}
     waiting = match.silent
-    if stage.sealed and seat in table.players:
+    if stage.sealed and seat in referee.players:
         # Whether a rival has sent orders is his secret; that he is ready is not.
-        unready = (each for each in stage.playing if not match.chair(each).ready)
+        unready = (each for each in stage.playing if not match.seat(each).ready)
         waiting = tuple(each for each in unready if each != seat or each in waiting)
     return {
         "match": match.name,
@@ -87,8 +87,8 @@ def status(match: Match, seat: Seat | None = None) -> dict[str, JsonValue]:
         "turn": stage.turn,
         "phase": match.phase,
         "deadline": f"{deadline.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if deadline else None,
-        "paused": table.pause is not None,
-        "waiting_on": [MASTER] if table.review else list(waiting),
+        "paused": referee.pause is not None,
+        "waiting_on": [MASTER] if referee.review else list(waiting),
         **summary,
     }
 

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import EVERYONE, MASTER, Event, Seat
+from pbem.games.contract import EVERYONE, MASTER, Command, Event, MasterChoice, Seat, StageCommand
 from pbem.games.values import revive
-from pbem.referee.documents.journal import Entry
-from pbem.referee.documents.tickets import AddLines
+from pbem.orders.master import AdmitOrders, ReopenTurn, Resolve
 from pbem.referee.facts.mails import Digest, Dossier, Oversight, Preview, Update
 from pbem.referee.facts.notices import Notice
-from pbem.referee.match import Match, Turning
-from pbem.referee.outgoing import Outgoing
-from pbem.reports.plain import to_line
+from pbem.referee.facts.receipt import Receipt
+from pbem.referee.match import Match, StageChange
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.stored.journal import JournalEntry
+from pbem.referee.stored.reply_context import AddLines
 from pbem.store import inbox, matches
 from pbem.store.tables import Fate
 
@@ -20,25 +21,42 @@ BOUNCES = 2
 # With more players, their secrets would push the digest past the size at which mail is clipped.
 _MOST_DOSSIERS = 8
 _MOST_STRANGERS = 10
+_STAGE_COMMANDS = {StageCommand.RESOLVE: Resolve(), StageCommand.REOPEN: ReopenTurn()}
 
 
-def spread(
-    match: Match, writer: Seat | None, shown: Sequence[object], receipt: list[Event] | None
-) -> None:
-    """Tell everybody what he may know. The writer's receipt already holds what is in `shown`.
+def send_news(match: Match, replies: Sequence[OutgoingMail]) -> None:
+    """Send the replies to a seat's mail, and then tell everybody what he may know.
 
-    What his orders set off within the same stage needs no mail of its own: it joins `receipt`.
+    The writer is not told again what his receipts show. What his orders set off within the same
+    stage joins the receipt that shows his plan, and needs no mail of its own.
     """
-    already = {id(event) for event in shown}
-    news, turning = match.unsaved.news, match.unsaved.turning
-    for seat in match.table.players:
-        seen = [e for e in news if e.seen_by(seat) and (seat != writer or id(e) not in already)]
-        if seat == writer and receipt is not None and not (turning or _split(seen)[1]):
-            receipt += seen
-        elif seen:
-            _update_player(match, seat, seen)
-    for seat in filter(None, (MASTER, match.table.deputy)):
-        _update_master(match, seat, [e for e in news if seat != writer or id(e) not in already])
+    replies, updates = list(replies), {}
+    receipts = {n: each.mail for n, each in enumerate(replies) if isinstance(each.mail, Receipt)}
+    shown = {id(fact) for receipt in receipts.values() for fact in _facts_in(receipt)}
+    with_plan = max((n for n, receipt in receipts.items() if receipt.shows_plan), default=None)
+    writer = replies[0].seat if replies else None
+
+    def unseen_by(seat: Seat) -> list[Event]:
+        return [e for e in match.unsaved.news if seat != writer or id(e) not in shown]
+
+    for seat in match.referee.players:
+        events = [event for event in unseen_by(seat) if event.seen_by(seat)]
+        minor = not (match.unsaved.stage_change or _split(events)[1])
+        if seat == writer and with_plan is not None and minor:
+            receipt = replace(receipts[with_plan], events=(*receipts[with_plan].events, *events))
+            replies[with_plan] = replace(replies[with_plan], mail=receipt)
+        elif events:
+            updates[seat] = events
+    for reply in replies:
+        match.send(reply)
+    for seat, events in updates.items():
+        _update_player(match, seat, events)
+    for seat in filter(None, (MASTER, match.referee.deputy)):
+        _update_master(match, seat, unseen_by(seat))
+
+
+def _facts_in(receipt: Receipt) -> list[object]:
+    return [*receipt.events, *(fact for each in receipt.outcomes for fact in each.effects)]
 
 
 def _split(events: Sequence[Event]) -> tuple[list[Event], list[Notice]]:
@@ -49,7 +67,7 @@ def _split(events: Sequence[Event]) -> tuple[list[Event], list[Notice]]:
 def _update_player(match: Match, seat: Seat, seen: Sequence[Event]) -> None:
     events, notices = _split(seen)
     asked = match.game.question(match.view(seat))
-    update = Outgoing(
+    update = OutgoingMail(
         seat,
         Update(events, notices, match.unsaved.digest),
         report=match.unsaved.report,
@@ -61,31 +79,36 @@ def _update_player(match: Match, seat: Seat, seen: Sequence[Event]) -> None:
 
 
 def _update_master(match: Match, seat: Seat, news: Sequence[Event]) -> None:
-    turning = match.unsaved.turning
+    stage_change = match.unsaved.stage_change
     mail: Digest | Update
-    if turning and turning.stage:
-        mail = _digest(match, seat, turning, [event for event in news if event.seen_by(MASTER)])
+    if stage_change and stage_change.stage:
+        mail = _digest(
+            match, seat, stage_change, [event for event in news if event.seen_by(MASTER)]
+        )
     elif events := [event for event in news if _concerns_master(match, seat, event)]:
         mail = Update(*_split(events))
     else:
         return
-    ask_master(match, seat, mail, [*mail.events, *mail.notices])
+    choices = [event.master_choice() for event in (*mail.events, *mail.notices)]
+    if isinstance(mail, Digest):
+        choices += [MasterChoice(AdmitOrders(seat=late)) for late in mail.oversight.late]
+    ask_master(match, seat, mail, [choice for choice in choices if choice])
 
 
 def ask_master(
-    match: Match, seat: Seat, mail: Digest | Preview | Update, facts: Sequence[object] = ()
+    match: Match, seat: Seat, mail: Digest | Preview | Update, choices: Sequence[MasterChoice]
 ) -> None:
-    """Send him a mail that a bare yes answers, if it has just one line for a yes to mean.
-
-    The lines are those of the macros `NAME_yes` and `NAME_no`, beside the one that asks.
-    """
+    """Send the master a mail. If it leaves him just one choice, a bare yes or no makes it."""
     offers = {
-        AddLines(lines=(line,), why="ruling", otherwise=_answers(match, fact, "_no"))
-        for fact in (mail, *facts)
-        for line in _answers(match, fact, "_yes")
+        AddLines(
+            lines=(_line_of(match, choice.yes),),
+            why="ruling",
+            otherwise=(_line_of(match, choice.no),) if choice.no else (),
+        )
+        for choice in choices
     }
     question = offers.pop() if len(offers) == 1 else None
-    outgoing = Outgoing(
+    outgoing = OutgoingMail(
         seat,
         replace(mail, shortcut=question),
         question=question,
@@ -96,31 +119,33 @@ def ask_master(
     match.send(outgoing)
 
 
-def _answers(match: Match, fact: object, suffix: str) -> tuple[str, ...]:
-    wording = match.edition.wording
-    rows = wording.of(fact, suffix)(fact).splitlines() if wording.has(fact, suffix) else ()
-    return tuple(filter(None, map(to_line, rows)))
+def _line_of(match: Match, command: Command | StageCommand) -> str:
+    return match.line(_STAGE_COMMANDS[command] if isinstance(command, StageCommand) else command)
 
 
 def _concerns_master(match: Match, seat: Seat, event: Event) -> bool:
     if event.to is EVERYONE:
         # One who plays has it in his player's mail.
-        return isinstance(event, Notice) and not match.table.blind(seat)
+        return isinstance(event, Notice) and not match.referee.is_blind(seat)
     return MASTER in event.to
 
 
-def _digest(match: Match, seat: Seat, turning: Turning, seen: Sequence[Event]) -> Digest:
-    assert turning.stage
-    asked = turning.stage.playing if turning.stage.sealed else ()
-    reported = turning.stage.sealed or match.unsaved.report is not None
-    hidden = not reported or match.table.blind(seat) or len(match.table.players) > _MOST_DOSSIERS
+def _digest(match: Match, seat: Seat, stage_change: StageChange, seen: Sequence[Event]) -> Digest:
+    assert stage_change.stage
+    asked = stage_change.stage.playing if stage_change.stage.sealed else ()
+    reported = stage_change.stage.sealed or match.unsaved.report is not None
+    hidden = (
+        not reported or match.referee.is_blind(seat) or len(match.referee.players) > _MOST_DOSSIERS
+    )
     events, notices = _split(seen)
-    if not match.table.blind(seat):
+    if not match.referee.is_blind(seat):
         events = [*_public_events_of_the_stage(match), *events]
-    secrets = [] if hidden else dossiers(match, match.state, match.unsaved.news[turning.news :])
+    secrets = (
+        [] if hidden else dossiers(match, match.state, match.unsaved.news[stage_change.news :])
+    )
     return Digest(
-        wrote=[player for player in asked if player not in turning.silent],
-        silent=[player for player in asked if player in turning.silent],
+        wrote=[player for player in asked if player not in stage_change.silent],
+        silent=[player for player in asked if player in stage_change.silent],
         events=events,
         notices=notices,
         dossiers=[dossier for dossier in secrets if dossier.events],
@@ -129,10 +154,10 @@ def _digest(match: Match, seat: Seat, turning: Turning, seen: Sequence[Event]) -
 
 
 def _public_events_of_the_stage(match: Match) -> list[Event]:
-    """Players heard of these as they happened. The master was left in peace."""
+    """The stage's earlier public events, which players were sent at once and the master was not."""
     since = matches.last_snapshot_number(match.session, match.name)
     rows = matches.journal(match.session, match.name, after=since)
-    stored = (event for row in rows for event in Entry.model_validate_json(row.entry).events)
+    stored = (event for row in rows for event in JournalEntry.model_validate_json(row.entry).events)
     events = (revive(match.game.events, event) for event in stored)
     return [event for event in events if event.to is EVERYONE]
 
@@ -145,25 +170,25 @@ def dossiers(match: Match, state: object, events: Sequence[Event] = ()) -> list[
             match.game.view(state, seat, match.rules),
             [event for event in private if event.seen_by(seat)],
         )
-        for seat in match.table.players
+        for seat in match.referee.players
     ]
 
 
 def oversight(match: Match) -> Oversight:
-    chairs = {seat: match.chair(seat) for seat in match.table.players}
-    strangers = inbox.senders(match.session, Fate.STRANGER, match.name, match.table.digested_at)
+    seats = {seat: match.seat(seat) for seat in match.referee.players}
+    strangers = inbox.senders(match.session, Fate.STRANGER, match.name, match.referee.digested_at)
     # Who has written in a sealed stage is a secret from whoever plays.
-    sealed = match.stage.sealed and match.table.master_plays
+    sealed = match.stage.sealed and match.referee.master_plays
     return Oversight(
         missing=[
-            (seat, chair.missed)
-            for seat, chair in chairs.items()
-            if chair.missed >= MISSED_TURNS and seat in match.stage.playing
-            if sealed or not chair.active
+            (seat, seat_state.missed)
+            for seat, seat_state in seats.items()
+            if seat_state.missed >= MISSED_TURNS and seat in match.stage.playing
+            if sealed or not seat_state.active
         ],
-        absent=[seat for seat in chairs if match.is_absent(seat)],
-        held=[seat for seat, chair in chairs.items() if chair.held],
-        late=list(filter(match.is_late, chairs)),
-        bouncing=[seat for seat, chair in chairs.items() if chair.bounces >= BOUNCES],
+        absent=[seat for seat in seats if match.is_absent(seat)],
+        held=[seat for seat, seat_state in seats.items() if seat_state.held],
+        late=list(filter(match.is_late, seats)),
+        bouncing=[seat for seat, seat_state in seats.items() if seat_state.bounces >= BOUNCES],
         strangers=strangers[:_MOST_STRANGERS],
     )

@@ -17,12 +17,12 @@ from pbem.games.moves import Start
 from pbem.orders.rulefiles import load_rules
 from pbem.orders.words import fold
 from pbem.referee import roster
-from pbem.referee.dispatch.conclusion import conclude
-from pbem.referee.documents.journal import FORMAT
-from pbem.referee.documents.table import Chair, Table
+from pbem.referee.commit.transaction import commit
 from pbem.referee.facts.refusals import AddressInUse
-from pbem.referee.house import House
 from pbem.referee.match import Match
+from pbem.referee.server_settings import ServerSettings
+from pbem.referee.stored.journal import FORMAT
+from pbem.referee.stored.state import RefereeState
 from pbem.reports.edition import Edition
 from pbem.resources import UserError, suggest
 from pbem.store import matches
@@ -47,15 +47,15 @@ class NewMatch:
     seed: str | None = None
 
 
-def open_match(session: Session, house: House, new: NewMatch, now: datetime) -> None:
-    edition = house.edition(new.game)
+def open_match(session: Session, server: ServerSettings, new: NewMatch, now: datetime) -> None:
+    edition = server.edition(new.game)
     check_match_name(session, new.name)
     settings = dict(new.settings)
     known = settings_of(edition)
     if unknown := [key for key in settings if key not in known]:
         raise UserError(f"{unknown[0]}: {new.game} has no such setting{suggest(unknown[0], known)}")
-    table = _lay_table(house, edition, new, now, _zone(settings.pop("timezone", DEFAULT_ZONE)))
-    table.review_on = _review(edition, table, settings.pop("review", False))
+    referee = _first_state(server, new, now, _zone(settings.pop("timezone", DEFAULT_ZONE)))
+    referee.switch_review(on=_review(edition, referee, settings.pop("review", False)))
     rules = load_rules(edition.game.rules, [edition.rules, *new.rules], settings)
     row = MatchRow(
         name=new.name,
@@ -64,24 +64,24 @@ def open_match(session: Session, house: House, new: NewMatch, now: datetime) -> 
         secret=new.seed or secrets.token_hex(32),
         rules=rules.model_dump_json(),
         state="",
-        table=table.model_dump_json(),
+        table=referee.model_dump_json(),
     )
     session.add(row)
     session.flush()
-    match = Match(session, house, row, now)
+    match = Match(session, server, row, now)
     match.journal(settings=rules.settings.model_dump(mode="json"))
-    outcome = match.play(Start(seats=tuple(table.players)))
+    outcome = match.play(Start(seats=tuple(referee.players)))
     if isinstance(outcome, Refusal):
         why = _in_english(outcome)
         raise UserError(f"{new.game} cannot start with these rules and players: {why}")
-    for seat in table.players:
+    for seat in referee.players:
         roster.invite(match, seat)
     roster.welcome_master(match, MASTER)
-    conclude(match)
+    commit(match)
 
 
 def settings_of(edition: Edition) -> tuple[str, ...]:
-    """The referee's own, and then the game's."""
+    """The names of a match's settings: the referee's own, and then the game's."""
     schema: Any = edition.game.rules.model_fields["settings"].annotation
     return ("timezone", "review", *schema.model_fields)
 
@@ -95,7 +95,7 @@ def check_match_name(session: Session, name: str) -> None:
 
 
 def _in_english(refusal: Refusal) -> str:
-    """Its own words, or else its name and facts. Its macro is in Spanish, and for a player."""
+    """A refusal for the operator: its English text if it has one, or else its name and facts."""
     if refusal.in_english:
         return refusal.in_english.format_map(dict(refusal))
     name = re.sub(r"(?<=.)(?=[A-Z])", " ", refusal.kind).lower()
@@ -103,12 +103,12 @@ def _in_english(refusal: Refusal) -> str:
     return "; ".join((name, *(f"{key}: {value}" for key, value in facts.items())))
 
 
-def _lay_table(house: House, edition: Edition, new: NewMatch, now: datetime, zone: str) -> Table:
+def _first_state(server: ServerSettings, new: NewMatch, now: datetime, zone: str) -> RefereeState:
     times = dict.fromkeys(("stage_since", "turn_since", "reminded_at", "digested_at"), now)
-    table = Table.model_validate({"zone": zone, "chairs": {}, **times})
+    referee = RefereeState.model_validate({"zone": zone, "chairs": {}, **times})
     for name, typed in ((MASTER, new.master), *new.players):
         address = typed.lower()
-        unfit = table.chairs and roster.check_name(edition, table, name)
+        unfit = referee.seats and roster.check_name(referee, name)
         if unfit and unfit.why == "taken":
             raise UserError(f"the player's name {name!r} is reserved or given twice")
         if unfit:
@@ -116,11 +116,11 @@ def _lay_table(house: House, edition: Edition, new: NewMatch, now: datetime, zon
                 f"{name!r} cannot name a player: use up to 40 characters, "
                 "with a letter and none of : , ; | / @"
             )
-        if refusal := roster.check_address(house, table, name, address):
+        if refusal := roster.check_address(server, referee, name, address):
             why = "another player's" if isinstance(refusal, AddressInUse) else "the server's own"
             raise UserError(f"{address} cannot be {name}'s address: it is {why}")
-        table.chairs[name] = Chair(addresses=[address])
-    return table
+        referee.give_seat(name, address)
+    return referee
 
 
 def _zone(name: object) -> str:
@@ -130,13 +130,13 @@ def _zone(name: object) -> str:
         raise UserError(f"timezone: {name!r} is not a zone such as {DEFAULT_ZONE}") from error
 
 
-def _review(edition: Edition, table: Table, value: object) -> bool:
+def _review(edition: Edition, referee: RefereeState, value: object) -> bool:
     try:
         on = TypeAdapter(bool).validate_python(value)
     except ValidationError as error:
         raise UserError(f"review: {value!r} is neither true nor false") from error
     if on and "review" not in edition.game.phases:
         raise UserError(f"review: {edition.name} has no turns to review")
-    if on and table.master_plays:
+    if on and referee.master_plays:
         raise UserError("review: a master who also plays cannot review turns")
     return on

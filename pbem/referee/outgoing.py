@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from pbem.games.contract import Seat
 from pbem.mail.compose import Part
-from pbem.referee.documents.tickets import Question, Thread
+from pbem.referee.stored.reply_context import OpenQuestion, Thread
 
 
 @dataclass(frozen=True)
-class Outgoing:
+class OutgoingMail:
     seat: Seat
     # Worded by the macro of its class's name, with its subject in `NAME_subject`.
     mail: object
@@ -16,7 +16,7 @@ class Outgoing:
     address: str = ""
     # The Message-IDs of the mail that it answers, and of those before; None if it answers none.
     parents: tuple[str, ...] | None = None
-    question: Question | None = None
+    question: OpenQuestion | None = None
     thread: Thread | None = None
     listing: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()

@@ -10,11 +10,11 @@ from pbem.games.values import replace
 from pbem.mail.compose import Part
 from pbem.mail.reading import Attachment, Line
 from pbem.orders.commands import Prose
-from pbem.referee.documents.tickets import KEY, Thread
 from pbem.referee.facts.mails import Relay
-from pbem.referee.facts.tales import Tale
 from pbem.referee.match import Match
-from pbem.referee.outgoing import Outgoing
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.stored.relayed_text import RelayedText
+from pbem.referee.stored.reply_context import KEY, Thread
 from pbem.reports.prose import RichLine, prose_html
 from pbem.store import matches
 from pbem.store.tables import FileRow, TaleRow
@@ -27,7 +27,7 @@ _KEY_BYTES = re.compile(KEY.pattern.encode(), re.IGNORECASE)
 
 
 def without_keys(text: str) -> str:
-    """The same length, so that emphasis stays in place."""
+    """Blank out any key in a text, keeping its length so that emphasis stays in place."""
     return KEY.sub(lambda key: "·" * len(key[0]), text)
 
 
@@ -42,11 +42,11 @@ def rich_lines(prose: Prose, lines: Sequence[Line]) -> tuple[RichLine, ...]:
     return tuple(rich)
 
 
-def keep(match: Match, tale: Tale, attachments: Sequence[Attachment]) -> int:
-    """Store a tale and its files, and return its number."""
-    if sum(len(each.data) for each in attachments) > match.house.limits.relayed_attachment_bytes:
-        tale, attachments = replace(tale, stripped=True), ()
-    row = TaleRow(match=match.name, tale=tale.model_dump_json())
+def store(match: Match, text: RelayedText, attachments: Sequence[Attachment]) -> int:
+    """Store a text and its files, and return its number."""
+    if sum(len(each.data) for each in attachments) > match.server.limits.relayed_attachment_bytes:
+        text, attachments = replace(text, stripped=True), ()
+    row = TaleRow(match=match.name, tale=text.model_dump_json())
     match.session.add(row)
     match.session.flush()
     assert row.id is not None
@@ -56,7 +56,7 @@ def keep(match: Match, tale: Tale, attachments: Sequence[Attachment]) -> int:
         is_text = each.content_type.startswith("text/")
         file = FileRow(
             tale=row.id,
-            filename=unsigned if tale.anonymous else without_keys(each.filename),
+            filename=unsigned if text.anonymous else without_keys(each.filename),
             content_type=each.content_type,
             data=_KEY_BYTES.sub(b"", each.data) if is_text else each.data,
         )
@@ -64,18 +64,19 @@ def keep(match: Match, tale: Tale, attachments: Sequence[Attachment]) -> int:
     return row.id
 
 
-def stored(match: Match, number: int) -> tuple[TaleRow, Tale]:
+def load(match: Match, number: int) -> tuple[TaleRow, RelayedText]:
     row = match.session.get_one(TaleRow, number)
-    return row, Tale.model_validate_json(row.tale)
+    return row, RelayedText.model_validate_json(row.tale)
 
 
-def release(match: Match, number: int, *, keep_suspects: bool) -> Tale:
-    row, tale = stored(match, number)
-    cut = set() if keep_suspects else set(tale.suspects)
-    lines = tuple(line for index, line in enumerate(tale.lines) if index not in cut)
-    tale = replace(tale, lines=lines, suspects=())
-    row.tale = tale.model_dump_json()
-    match.table.held_tales.pop(number, None)
+def release(match: Match, number: int, *, keep_suspects: bool) -> RelayedText:
+    """Send a stored text to its readers, with or without the lines that read as commands."""
+    row, text = load(match, number)
+    cut = set() if keep_suspects else set(text.suspects)
+    lines = tuple(line for index, line in enumerate(text.lines) if index not in cut)
+    text = replace(text, lines=lines, suspects=())
+    row.tale = text.model_dump_json()
+    match.referee.release_text(number)
     parts = tuple(
         Part(
             file.filename,
@@ -86,33 +87,33 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> Tale:
         for index, file in enumerate(matches.files_of(match.session, row), 1)
     )
     relay = Relay(
-        tale,
-        prose_html(tale.lines),
+        text,
+        prose_html(text.lines),
         pictures=[part.cid for part in parts if part.cid],
         documents=[part.filename for part in parts if not part.cid],
     )
-    has_content = parts or tale.stripped or any(line.text.strip() for line in lines)
+    has_content = parts or text.stripped or any(line.text.strip() for line in lines)
     row.relayed = bool(has_content)
-    for seat in _readers(match, tale) if has_content else ():
-        outgoing = Outgoing(
+    for seat in _readers(match, text) if has_content else ():
+        outgoing = OutgoingMail(
             seat,
             relay,
             parts=parts,
-            author="" if tale.anonymous else tale.author,
+            author="" if text.anonymous else text.author,
             thread=Thread(
-                seat=tale.author,
-                hidden=tale.anonymous,
-                masked=tale.to_hidden,
-                confirmable=tale.kind == "report",
+                seat=text.author,
+                hidden=text.anonymous,
+                masked=text.to_hidden,
+                confirmable=text.kind == "report",
             ),
         )
         match.send(outgoing)
-    return tale
+    return text
 
 
-def _readers(match: Match, tale: Tale) -> list[Seat]:
-    table = match.table
-    if tale.to is not None:
-        return [] if match.chair(tale.to).gone else [tale.to]
-    everybody = table.players if table.master_plays else [*table.players, MASTER]
-    return [seat for seat in everybody if seat != tale.author]
+def _readers(match: Match, text: RelayedText) -> list[Seat]:
+    referee = match.referee
+    if text.to is not None:
+        return [] if match.seat(text.to).gone else [text.to]
+    everybody = referee.players if referee.master_plays else [*referee.players, MASTER]
+    return [seat for seat in everybody if seat != text.author]

@@ -1,4 +1,4 @@
-"""Who sits at a match: seating, inviting and unseating players."""
+"""Who plays a match: checking names and addresses, inviting players and removing them."""
 
 import re
 
@@ -7,56 +7,56 @@ from pbem.games.dice import commitment
 from pbem.games.moves import Leave
 from pbem.mail.addresses import split_tag, valid_address
 from pbem.orders.words import fold
-from pbem.referee.documents.table import Table
 from pbem.referee.facts.mails import Goodbye, Invitation, MasterWelcome
 from pbem.referee.facts.notices import PlayerLeft
 from pbem.referee.facts.refusals import AddressInUse, BadAddress, NameUnfit
-from pbem.referee.house import House
 from pbem.referee.match import Match
-from pbem.referee.outgoing import Outgoing
-from pbem.reports.edition import Edition
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.server_settings import ServerSettings
+from pbem.referee.stored.state import RefereeState
+from pbem.resources import TEMPLATES, read_toml
 
 # A name must be typeable inside an order line, which these signs would cut short.
 _NAME = re.compile(r"(?=.*[^\W\d_])[^\x00-\x1f:,;|/@]{1,40}")
 
 
-def check_name(edition: Edition, table: Table, name: str) -> NameUnfit | None:
+def check_name(referee: RefereeState, name: str) -> NameUnfit | None:
     if not _NAME.fullmatch(name):
         return NameUnfit(name=name, why="form")
-    reserved = str(edition.wording.shared("reserved_names")()).split()
-    seats = (seat for seat, chair in table.chairs.items() if not chair.uninvited)
+    reserved = read_toml(TEMPLATES / "reserved-names.toml")["names"]
+    seats = (seat for seat, seat_state in referee.seats.items() if not seat_state.uninvited)
     taken = {fold(each) for each in (*seats, *reserved)}
     return NameUnfit(name=name, why="taken") if fold(name) in taken else None
 
 
-def check_address(house: House, table: Table, seat: Seat, address: str) -> Refusal | None:
-    """Only the master shares an address, with the seat that he plays."""
-    if not valid_address(address) or house.address in (address, split_tag(address)[0]):
+def check_address(
+    server: ServerSettings, referee: RefereeState, seat: Seat, address: str
+) -> Refusal | None:
+    """Why a seat cannot have an address. Only the master shares one, with the seat he plays."""
+    if not valid_address(address) or server.address in (address, split_tag(address)[0]):
         return BadAddress(address=address)
-    others = [other for other in table.players if other != seat and seat != MASTER]
-    if any(address in table.chairs[other].addresses for other in others):
+    others = [other for other in referee.players if other != seat and seat != MASTER]
+    if any(address in referee.seat(other).addresses for other in others):
         return AddressInUse(address=address)
     return None
 
 
 def invite(match: Match, seat: Seat, *, substitute: bool = False) -> None:
-    invitation = Invitation(commitment(match.row.secret), match.table.players, substitute)
-    match.send(Outgoing(seat, invitation, with_calendar=True, essential=True))
+    invitation = Invitation(commitment(match.row.secret), match.referee.players, substitute)
+    match.send(OutgoingMail(seat, invitation, with_calendar=True, essential=True))
 
 
 def welcome_master(match: Match, seat: Seat) -> None:
-    table = match.table
+    referee = match.referee
     welcome = MasterWelcome(
-        commitment(match.row.secret), table.players, table.blind(seat), deputy=seat != MASTER
+        commitment(match.row.secret), referee.players, referee.is_blind(seat), deputy=seat != MASTER
     )
-    match.send(Outgoing(seat, welcome, as_master=True, essential=True))
+    match.send(OutgoingMail(seat, welcome, as_master=True, essential=True))
 
 
 def unseat(match: Match, seat: Seat, *, expelled: bool, reason: str = "") -> None:
     match.tell(PlayerLeft(to=EVERYONE, seat=seat, expelled=expelled))
     match.play(Leave(seat=seat))
-    match.chair(seat).gone = True
-    if match.table.deputy == seat:
-        match.table.deputy = None
+    match.referee.remove_player(seat)
     parents = None if expelled else ()
-    match.send(Outgoing(seat, Goodbye(expelled, reason), parents=parents, with_calendar=True))
+    match.send(OutgoingMail(seat, Goodbye(expelled, reason), parents=parents, with_calendar=True))

@@ -49,6 +49,8 @@ class Page:
     # Without it, lines are shown but not linked.
     mailto: Mailto | None = None
     contacts: Mapping[Seat, str] = field(default_factory=dict)
+    # The mail carries the map. A template only says where it goes.
+    with_map: bool = False
     # Where the map is: in a mail, its inline part.
     map_source: str = f"cid:{MAP_ID}"
 

@@ -112,11 +112,6 @@ class Wording:
         """The macro that words a fact."""
         return self._macro(self._is_shared(fact), _macro_name(fact) + suffix)
 
-    def has(self, fact: object, suffix: str) -> bool:
-        """For the macros that a fact may go without."""
-        files = self.shared_files if self._is_shared(fact) else self.own_files
-        return _macro_name(fact) + suffix in files
-
     def _is_shared(self, fact: object) -> bool:
         package = type(fact).__module__
         return package.startswith(_SHARED_PACKAGES) and self.game not in package.split(".")

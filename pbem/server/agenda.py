@@ -7,10 +7,10 @@ from functools import partial
 
 from sqlmodel import Session
 
+from pbem.referee import failures, pipeline
 from pbem.referee.clock import pausing
 from pbem.referee.clock.alarms import next_alarm
-from pbem.referee.dispatch.conclusion import conclude
-from pbem.referee.door import intake, trouble
+from pbem.referee.commit.transaction import commit
 from pbem.referee.match import Match
 from pbem.server.errors import describe
 from pbem.server.home import Home
@@ -39,10 +39,10 @@ def do_next(home: Home, now: datetime, read_until: datetime | None) -> bool:
             name, due = (read_until and matches.next_to_wake(session)) or ("", None)
             if due and read_until and due <= read_until and (not mail or due < mail.arrived):
                 recover = partial(_postpone, home, name, now)
-                done = _ring(Match.load(session, home.house, name, now), due)
+                done = _ring(Match.load(session, home.server_settings, name, now), due)
             elif mail:
                 recover = partial(_set_aside, home, mail.id, now)
-                intake.handle(session, home.house, mail, now)
+                pipeline.handle_mail(session, home.server_settings, mail, now)
                 done = f"mail {mail.id} {mail.fate}: {mail.note}"
             else:
                 return False
@@ -64,9 +64,9 @@ def allow_for_retries(home: Home, now: datetime) -> None:
     """After the receiver could take no mail, put off the deadlines that fell meanwhile."""
 
     def put_off(name: str) -> None:
-        match = Match.load(session, home.house, name, now)
+        match = Match.load(session, home.server_settings, name, now)
         pausing.allow_for_retries(match)
-        conclude(match)
+        commit(match)
 
     with home.database.transaction() as session:
         for name in matches.due(session, now):
@@ -85,7 +85,7 @@ def _ring(match: Match, due: datetime) -> str:
     alarm = next_alarm(match)
     if alarm and alarm[0] <= due:
         alarm[1]()
-    conclude(match)
+    commit(match)
     marks.clear(match.session, STUCK + match.name)
     return f"{match.name}: turn {match.stage.turn}, {match.phase}"
 
@@ -97,11 +97,14 @@ def _set_aside(home: Home, number: int | None, now: datetime, why: str) -> None:
             return
         log.error("mail %s set aside: %s", number, why)
         row.fate, row.note = Fate.ASIDE, why
-        _attempt(session, lambda: trouble.apologise(session, home.house, row, now))
+        _attempt(session, lambda: failures.apologise(session, home.server_settings, row, now))
         # Anybody may send such mails, and alerts draw on the part of the quota kept for reports.
         if marks.renew(session, f"aside {why}"[:200], now, _DAY):
             detail = f"Mail {number} was set aside: {why}. `pbem retry {number}` queues it again."
-            _attempt(session, lambda: trouble.alert(session, home.house, detail, now, row.match))
+            _attempt(
+                session,
+                lambda: failures.alert(session, home.server_settings, detail, now, row.match),
+            )
 
 
 def _postpone(home: Home, name: str, now: datetime, why: str) -> None:
@@ -112,7 +115,9 @@ def _postpone(home: Home, name: str, now: datetime, why: str) -> None:
         session.get_one(MatchRow, name).wake_at = now + _RETRY_ALARM
         if marks.get(session, STUCK + name) is None:
             marks.put(session, STUCK + name, now, detail)
-            _attempt(session, lambda: trouble.alert(session, home.house, detail, now, name))
+            _attempt(
+                session, lambda: failures.alert(session, home.server_settings, detail, now, name)
+            )
 
 
 def _attempt(session: Session, work: Callable[[], None]) -> None:

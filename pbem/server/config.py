@@ -23,7 +23,7 @@ from pbem.games.values import Value
 from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.folders import check_destination
-from pbem.referee.house import House, Limits
+from pbem.referee.server_settings import Limits, ServerSettings
 from pbem.resources import UserError, decode_text, suggest
 from pbem.store.database import postgresql_url
 
@@ -177,8 +177,8 @@ class Config(Value):
         return self.listen or (None if self.imap else Listen())
 
     @property
-    def house(self) -> House:
-        return House(
+    def server_settings(self) -> ServerSettings:
+        return ServerSettings(
             address=self.address,
             plus_addressing=self.plus_addressing,
             trusted_host=self.trusted_host,

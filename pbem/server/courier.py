@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from pbem.mail.errors import Deferred, Rejected, Unavailable
 from pbem.mail.sending import MaildirSender, Sender, SmtpSender
-from pbem.referee.door import trouble
+from pbem.referee.bounces import note_bounce
 from pbem.referee.match import Match
 from pbem.server import refusals
 from pbem.server.errors import describe
@@ -33,7 +33,9 @@ def sender_for(home: Home, timeout: float = PATIENT_SECONDS) -> Sender:
     if smtp is None:
         return MaildirSender(home.path / MAILDIR)
     login = smtp.login if smtp.endpoint.user else None
-    return SmtpSender(smtp.endpoint, login, local_hostname=home.house.domain, timeout=timeout)
+    return SmtpSender(
+        smtp.endpoint, login, local_hostname=home.server_settings.domain, timeout=timeout
+    )
 
 
 class Courier:
@@ -138,6 +140,6 @@ def _note_bounce(home: Home, mail: OutboxRow, now: datetime) -> None:
         return
     try:
         with home.database.transaction() as session:
-            trouble.note_bounce(Match.load(session, home.house, mail.match, now), mail.seat)
+            note_bounce(Match.load(session, home.server_settings, mail.match, now), mail.seat)
     except Exception as error:
         log.error("could not tell %s of a bounce: %s", mail.match, describe(error))

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy.exc import DBAPIError
 
 from pbem.mail.errors import MailError
-from pbem.referee.documents.tickets import KEY
+from pbem.referee.stored.reply_context import KEY
 from pbem.resources import UserError
 from pbem.store.database import OutboxBusy, database_failed
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from pbem.referee.house import House
+from pbem.referee.server_settings import ServerSettings
 from pbem.resources import UserError, read_text, read_toml
 from pbem.server import backups
 from pbem.server.config import Config, parse_config
@@ -38,7 +38,7 @@ def real_clock() -> datetime:
 class Home:
     path: Path
     config: Config
-    house: House
+    server_settings: ServerSettings
     database: Database
 
 
@@ -55,7 +55,7 @@ def load_home(path: Path) -> Home:
 
 
 def home_with(path: Path, config: Config) -> Home:
-    return Home(path, config, config.house, Database(config.database or path / DATABASE))
+    return Home(path, config, config.server_settings, Database(config.database or path / DATABASE))
 
 
 def prepare(home: Home) -> Home:

@@ -73,7 +73,7 @@ def _send(home: Home, to: str, token: str) -> None:
         to_name="",
         to=to,
         subject=f"[pbem] doctor {token}",
-        message_id=f"<{token}@{home.house.domain}>",
+        message_id=f"<{token}@{home.server_settings.domain}>",
         date=real_clock(),
         text="`pbem doctor` sent this to check that mail comes back. It can be deleted.",
         auto="auto-generated",

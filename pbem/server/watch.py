@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Literal
 
 from pbem.mail.errors import MailError
-from pbem.referee.door import trouble
+from pbem.referee import failures
 from pbem.resources import UserError
 from pbem.server import courier
 from pbem.server.config import COMMAND_SECONDS
@@ -76,13 +76,13 @@ class Watch:
 
     def _queue(self, text: str) -> None:
         with self._home.database.transaction() as session:
-            trouble.alert(session, self._home.house, text, self._clock())
+            failures.alert(session, self._home.server_settings, text, self._clock())
 
     def _send_unstored(self, text: str) -> None:
         """Straight out, since the outbox is in the database that fails."""
         home = self._home
         with home.database.reading() as session, session.no_autoflush:
-            trouble.alert(session, home.house, text, self._clock())
+            failures.alert(session, home.server_settings, text, self._clock())
             mails = [row for row in session.new if isinstance(row, OutboxRow)]
         with closing(courier.sender_for(home, courier.HURRIED_SECONDS)) as sender:
             for mail in mails:

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from pbem.cli import run
-from pbem.referee.dispatch.record import RecordedEntry, seal_of
+from pbem.referee.commit.record import RecordedEntry, seal_of
 from tests.support.table import Club, crusade, letter, only
 
 SECRET = "tres tristes tigres"

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.referee.documents.tickets import KEY
+from pbem.referee.stored.reply_context import KEY
 from tests.support.table import LEGIONS, address_of, only
 
 pytestmark = pytest.mark.slow

@@ -151,7 +151,7 @@ class Game:
         home = self.world.home
         with home.database.reading() as session:
             return console.status(
-                Match.load(session, home.house, self.name, self.world.clock()), seat
+                Match.load(session, home.server_settings, self.name, self.world.clock()), seat
             )
 
     def player(self, seat):

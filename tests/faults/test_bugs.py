@@ -4,8 +4,9 @@ import logging
 
 import pytest
 
+from pbem.referee import failures, pipeline
 from pbem.referee.clock import closing
-from pbem.referee.door import holding, intake, trouble
+from pbem.referee.identify import confirmation
 from pbem.resources import UserError
 from pbem.server import agenda, arrivals
 from pbem.store.tables import Fate, InboxRow
@@ -22,11 +23,11 @@ def fail(*_):
 def test_a_mail_that_raises_is_undone_and_set_aside_until_it_is_retried(
     make_site, monkeypatch, caplog
 ):
-    site, hear = make_site(), intake.hear
+    site, handle = make_site(), pipeline.handle_submission
     caplog.set_level(logging.INFO, "pbem")
 
-    def hear_and_fail(match, mail):
-        hear(match, mail)
+    def handle_and_fail(match, mail):
+        handle(match, mail)
         match.session.flush()
         if mail.seat == "Lobos":
             fail()
@@ -35,7 +36,7 @@ def test_a_mail_that_raises_is_undone_and_set_aside_until_it_is_retried(
     for raw in (bad, good):
         arrivals.store_mail(site.home, raw, site.clock())
     with monkeypatch.context() as patch:
-        patch.setattr(intake, "hear", hear_and_fail)
+        patch.setattr(pipeline, "handle_submission", handle_and_fail)
         site.tick()
     assert (site.club.plan("Lobos"), site.club.plan("Toros")) == ([], [SOLAR])
     (apology,), (alert,) = site.answers(bad), site.mail_to(OPERATOR)
@@ -46,14 +47,16 @@ def test_a_mail_that_raises_is_undone_and_set_aside_until_it_is_retried(
     assert "ValueError" in caplog.text
     assert PRIVATE not in caplog.text + alert.text + aside.note
     with site.home.database.transaction() as session:
-        trouble.requeue(session, site.home.house, session.get(InboxRow, aside.id), site.clock())
+        failures.requeue(
+            session, site.home.server_settings, session.get(InboxRow, aside.id), site.clock()
+        )
     site.tick()
     assert site.club.plan("Lobos") == [SOLAR]
 
 
 def test_forged_mail_that_raises_uses_none_of_the_seats_answers(astartes, monkeypatch):
     report = astartes.last("Lobos")
-    monkeypatch.setattr(holding, "hold", fail)
+    monkeypatch.setattr(confirmation, "hold", fail)
     for _ in range(11):
         astartes.deliver(letter("lobos@example.org", SOLAR), may_fail=True)
     assert [mail.recipient for mail in astartes.mails].count(OPERATOR) == 1

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pbem.referee.house import Limits
+from pbem.referee.server_settings import Limits
 
 HERE = Path(__file__).parent
 MANUAL = (HERE.parents[1] / "docs" / "reliability.md").read_text("utf-8")

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pbem.referee.documents.tickets import KEY
+from pbem.referee.stored.reply_context import KEY
 from pbem.store.tables import Fate
 from tests.faults.site import MINUTE, MONEY, SOLAR, id_of
 from tests.support.ports import LOOPBACK, free_port, silent_port

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from icalendar import Calendar
 
-from pbem.referee.dispatch.record import Record
-from pbem.referee.documents.tickets import KEY
+from pbem.referee.commit.record import MatchRecord
 from pbem.referee.match import Match
 from pbem.referee.records.export import Export, export_match, import_match
 from pbem.referee.records.verifying import verify
+from pbem.referee.stored.reply_context import KEY
 from pbem.server.agenda import STUCK
 from pbem.store import marks
 
@@ -21,8 +21,8 @@ INTERNAL = re.compile(r"\b(None|True|False|Undefined|master(?!@))\b|[{}]|\w+=['(
 
 
 def position(match):
-    table = match.table
-    seats = {seat: match.chair(seat).addresses for seat in table.players}
+    table = match.referee
+    seats = {seat: match.seat(seat).addresses for seat in table.players}
     referee = table.model_dump(include={"epoch", "deputy", "review_on", "pause"})
     return referee | {"state": match.state, "seats": seats, "settings": match.rules.settings}
 
@@ -39,11 +39,11 @@ class Moment:
     def of(cls, match):
         public = match.view(None).model_dump_json()
         sealed = {}
-        for seat in match.table.players:
+        for seat in match.referee.players:
             for found in TELLTALE.findall("\n".join(map(match.line, match.plan(seat)))):
                 if found not in public:
                     sealed.setdefault(found, set()).add(seat)
-        return cls(match.state, match.table.players, match.table.master_plays, sealed)
+        return cls(match.state, match.referee.players, match.referee.master_plays, sealed)
 
 
 class Watch:
@@ -70,13 +70,13 @@ class Watch:
             assert {mail.seat for mail in mails if "(vía " not in mail.message["From"]} == {writer}
 
     def _check_match(self, match):
-        table, stage = match.table, match.stage
+        table, stage = match.referee, match.stage
         assert marks.get(match.session, STUCK + match.name) is None
         assert match.game.broken(match.state, match.rules) is None
         assert stage.over or match.row.wake_at > match.now
         assert stage.over or set(stage.playing) <= set(table.players)
         assert table.deputy in (None, *table.players)
-        addresses = [each for seat in table.players for each in match.chair(seat).addresses]
+        addresses = [each for seat in table.players for each in match.seat(seat).addresses]
         assert len(addresses) == len(set(addresses))
         assert not (stage.over and (table.review or table.pause))
         for seat in () if table.review else table.players:
@@ -107,8 +107,8 @@ class Watch:
         export = Export.model_validate_json(club.look(export_match).model_dump_json())
         verify(export, club.look(lambda match: match.game))
         with home.database.transaction() as session:
-            import_match(session, home.house, export, club.now)
-            twin = Match.load(session, home.house, club.match, club.now)
+            import_match(session, home.server_settings, export, club.now)
+            twin = Match.load(session, home.server_settings, club.match, club.now)
             assert _unnumbered(export_match(twin)) == _unnumbered(export)
             assert twin.row.wake_at == club.look(lambda match: match.row.wake_at)
             session.rollback()
@@ -118,7 +118,7 @@ class Watch:
         record = last.files[f"{self.club.match}.json"].get_payload(decode=True).decode()
         assert "cronica.zip" in last.files
         assert not (re.search(r"@example|te vigilo", record) or KEY.search(record))
-        verify(Record.model_validate_json(record), self.club.look(lambda match: match.game))
+        verify(MatchRecord.model_validate_json(record), self.club.look(lambda match: match.game))
 
 
 def _unnumbered(export):

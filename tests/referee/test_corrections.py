@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pbem.referee.documents.journal import Entry
+from pbem.referee.stored.journal import JournalEntry
 from pbem.store import matches
 from tests.support.stages import astartes_begun, astartes_begun_with_a_master_who_plays
 from tests.support.table import LEGIONS, Club, only, to
@@ -28,7 +28,7 @@ def last_rolls(club):
     rows = club.look(
         lambda match: [row.entry for row in matches.journal(match.session, club.match)]
     )
-    entry = next(e for e in map(Entry.model_validate_json, reversed(rows)) if e.report)
+    entry = next(e for e in map(JournalEntry.model_validate_json, reversed(rows)) if e.report)
     return {(roll.label, roll.reopened): roll.value for roll in entry.rolls}
 
 

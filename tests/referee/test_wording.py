@@ -5,8 +5,8 @@ import inspect
 import pytest
 
 from pbem.games.values import members
-from pbem.referee.documents.tickets import DidYouWrite, Question
 from pbem.referee.facts import mails, notices, refusals, remarks
+from pbem.referee.stored.reply_context import DidYouWrite, OpenQuestion
 from pbem.reports.edition import shipped_edition, shipped_games
 
 MACROS = shipped_edition(shipped_games()[0]).wording.shared_files
@@ -20,7 +20,7 @@ def defined_in(module, *but):
 
 MAILS = defined_in(mails, "Dossier", "Oversight")
 NOTICES = defined_in(notices, "Notice")
-QUESTIONS = {kind.tag for kind in members(Question) if kind is not DidYouWrite}
+QUESTIONS = {kind.tag for kind in members(OpenQuestion) if kind is not DidYouWrite}
 
 
 @pytest.mark.parametrize(

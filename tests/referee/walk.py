@@ -147,7 +147,7 @@ class Walk:
         self.watch.check_record()
 
     def seated(self):
-        return self.club.look(lambda match: match.table.players)
+        return self.club.look(lambda match: match.referee.players)
 
     def sound_orders(self, seat):
         def choose(match):
@@ -172,7 +172,7 @@ class Walk:
                 self.send(seat, "Confirmo")
 
     def rule(self):
-        deputy = self.club.look(lambda match: match.table.deputy)
+        deputy = self.club.look(lambda match: match.referee.deputy)
         seat = deputy if deputy and self.rng.random() < 0.3 else "master"
         count = self.rng.choices((1, 2, 3), (8, 2, 1))[0]
         text = "\n".join(self.fill(self.pick(MASTER | OVERRIDES[self.game])) for _ in range(count))
@@ -222,7 +222,7 @@ class Walk:
     def deliver(self, seat, text, raw, note):
         self.log.append(f"{seat} {note}: {text!r}")
         mails = self.club.deliver(raw) + self.club.tick(self.club.now)
-        place = self.club.look(lambda match: (*match.stage.place, bool(match.table.review)))
+        place = self.club.look(lambda match: (*match.stage.place, bool(match.referee.review)))
         self.log[-1] += f" -> {place} {[mail.subject for mail in to(mails, seat)]}"
         self.watch.after(seat, text, mails)
         return mails

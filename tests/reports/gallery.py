@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from pbem.demo.thule import owes_story
-from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.referee.commit.chronicle import chronicle_of
 from pbem.reports.chronicle import INDEX, site_of
 from pbem.reports.maps import to_png
 from tests.support.browser import DESKTOP, PHONE, chromium
@@ -47,7 +47,7 @@ def bots_write(club, rng):
         bot = import_module(f"pbem.demo.{match.edition.name}")
         return {
             seat: "\n".join(map(match.line, bot.choose(match.view(seat), match.rules, rng)))
-            for seat in match.table.players
+            for seat in match.referee.players
         }
 
     written = {seat: text for seat, text in club.look(letters).items() if text}
@@ -57,7 +57,7 @@ def bots_write(club, rng):
 
 
 def _storytellers(match):
-    return [seat for seat in match.table.players if owes_story(match.view(seat))]
+    return [seat for seat in match.referee.players if owes_story(match.view(seat))]
 
 
 def bots_play(club, turn, phase, story=STORY):

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.referee.commit.chronicle import chronicle_of
 from pbem.reports.chronicle import INDEX, site_of, zip_of
 from tests.reports.gallery import BEFORE_THULE, STORY, bots_play, island_at_its_first_events, photo
 from tests.support.command import Command

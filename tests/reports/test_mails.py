@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.referee.documents.tickets import KEY
+from pbem.referee.stored.reply_context import KEY
 from pbem.reports.chronicle import INDEX
 from pbem.resources import TEMPLATES
 from tests.reports.gallery import GALLERIES, photo, save, save_chronicle

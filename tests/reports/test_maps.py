@@ -65,7 +65,7 @@ def test_a_square_island_covers_neither_the_title_nor_the_compass(tmp_path, colu
     players = [("Ana", "ana@example.org"), ("Blas", "blas@example.org")]
     new = NewMatch(game="thule", name="isla", master=MASTER_ADDRESS, players=players, rules=[chart])
     with club.home.database.transaction() as session:
-        open_match(session, club.home.house, new, club.now)
+        open_match(session, club.home.server_settings, new, club.now)
     club.match = "isla"
     assert in_a_browser(map_of(club), COVERED) == [False, False, False]
 

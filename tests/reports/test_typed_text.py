@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.referee.dispatch.chronicle import chronicle_of
+from pbem.referee.commit.chronicle import chronicle_of
 from pbem.referee.opening import NewMatch, open_match
 from pbem.reports.chronicle import INDEX, site_of
 from tests.reports.gallery import BEFORE_THULE, photo
@@ -25,7 +25,7 @@ def opened(path, game):
     players = [(NAME, "raro@example.org"), *((seat, address_of(seat)) for seat in OTHERS)]
     new = NewMatch(game=game, name="liga", master=MASTER_ADDRESS, players=players, seed="s")
     with club.home.database.transaction() as session:
-        open_match(session, club.home.house, new, club.now)
+        open_match(session, club.home.server_settings, new, club.now)
     club.match = new.name
     club.collect()
     return club

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pbem.referee.house import Limits
+from pbem.referee.server_settings import Limits
 from pbem.server.config import DEFAULT_LISTEN
 from tests.support.command import Command
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from pbem.referee.door import intake
+from pbem.referee import pipeline
 from pbem.server import arrivals, layout
 from pbem.server.home import BEGAN
 from pbem.store import marks
@@ -39,7 +39,7 @@ def problem(pbem):
 
 def set_aside(astartes, monkeypatch, text):
     with monkeypatch.context() as broken:
-        broken.setattr(intake, "hear", lambda *_: 1 / 0)
+        broken.setattr(pipeline, "handle_submission", lambda *_: 1 / 0)
         astartes.deliver(reply_to(astartes.last("Lobos"), text), may_fail=True)
     return astartes.inbox()[-1].id
 
@@ -65,7 +65,7 @@ def test_mail_that_was_set_aside_is_a_problem_until_it_is_retried(pbem, astartes
     assert "pbem retry" in problem(pbem)
     assert [mail["number"] for mail in server(pbem, NEEDS_THE_OPERATOR)["aside"]] == [number]
     with monkeypatch.context() as broken:
-        broken.setattr(intake, "hear", lambda *_: 1 / 0)
+        broken.setattr(pipeline, "handle_submission", lambda *_: 1 / 0)
         assert "ZeroDivisionError" in pbem("retry", code=1).out
     assert f"mail {number} handled" in pbem("retry", number).out
     assert len(astartes.plan("Lobos")) == 1 and not server(pbem)["aside"]

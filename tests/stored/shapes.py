@@ -4,6 +4,7 @@
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from enum import Enum
 from importlib import import_module
 from types import UnionType
@@ -13,12 +14,12 @@ from pydantic import BaseModel, JsonValue
 
 from pbem.games.moves import Move
 from pbem.games.values import BY_KIND, Named, by_tag
-from pbem.referee.dispatch.record import Record
-from pbem.referee.documents.journal import Entry, Snapshot
-from pbem.referee.documents.table import Table
-from pbem.referee.documents.tickets import Ticket
-from pbem.referee.facts.tales import Tale
+from pbem.referee.commit.record import MatchRecord
 from pbem.referee.records.export import Export
+from pbem.referee.stored.journal import JournalEntry, Snapshot
+from pbem.referee.stored.relayed_text import RelayedText
+from pbem.referee.stored.reply_context import ReplyContext
+from pbem.referee.stored.state import RefereeState
 from pbem.reports.edition import shipped_games
 
 # Among a field's types: it has no default.
@@ -29,13 +30,13 @@ def stored_documents():
     """The type of each document, by who stores it: the referee or a game."""
     documents = {
         "referee": {
-            "table": Table,
-            "ticket": Ticket,
-            "tale": Tale,
-            "entry": Entry,
+            "table": RefereeState,
+            "ticket": ReplyContext,
+            "tale": RelayedText,
+            "entry": JournalEntry,
             "snapshot": Snapshot,
             "move": Annotated[Move, BY_KIND],
-            "record": Record,
+            "record": MatchRecord,
             "export": Export,
         }
     }
@@ -76,7 +77,7 @@ def _describe(annotation, path, shape):
             _describe(each, path, shape)
     elif origin is Literal:
         shape[path].update(f"={each}" for each in arguments)
-    elif origin is dict:
+    elif origin in (dict, Mapping):
         shape[path].add("map")
         _describe(arguments[0], f"{path}.(key)", shape)
         _describe(arguments[1], f"{path}.(value)", shape)

@@ -7,7 +7,7 @@ import pytest
 from pydantic import create_model
 
 from pbem.games.values import BY_KIND, Named, Value, revive
-from pbem.referee.documents.journal import FORMAT
+from pbem.referee.stored.journal import FORMAT
 from pbem.store.schema import revisions
 from tests.stored.shapes import breaks, from_text, shape_of, stored_documents
 

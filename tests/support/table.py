@@ -107,9 +107,13 @@ class Club:
 
     def __init__(self, path, now=START, editions=None, **settings):
         config = parse_config({"address": SERVER, **settings})
-        self.home = replace(create_home(path, config), config=config, house=config.house)
+        self.home = replace(
+            create_home(path, config), config=config, server_settings=config.server_settings
+        )
         if editions:
-            self.home = replace(self.home, house=replace(self.home.house, edition=editions))
+            self.home = replace(
+                self.home, server_settings=replace(self.home.server_settings, edition=editions)
+            )
         self.now = now
         self.match = None
         self.mails = []
@@ -126,7 +130,7 @@ class Club:
             game=game, name=name, master=master, players=seats, settings=settings, seed=seed
         )
         with self.home.database.transaction() as session:
-            open_match(session, self.home.house, new, self.now)
+            open_match(session, self.home.server_settings, new, self.now)
         self.match = name
         return self.collect()
 
@@ -175,7 +179,7 @@ class Club:
             return at(self.load(session))
 
     def load(self, session):
-        return Match.load(session, self.home.house, self.match, self.now)
+        return Match.load(session, self.home.server_settings, self.match, self.now)
 
     def last(self, seat):
         own = (mail for mail in reversed(self.mails) if mail.seat == seat)

@@ -1,7 +1,7 @@
 """Astartes: secret, simultaneous orders in a galaxy that grows as it is explored."""
 
 from pbem.games.astartes import flow, invariants, odds, overrides, plan, roster, viewing
-from pbem.games.astartes.events import AstartesEvent
+from pbem.games.astartes.events import AstartesEvent, shows_map
 from pbem.games.astartes.orders import AstartesOrder, AstartesOverride
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import AstartesState
@@ -32,6 +32,7 @@ GAME: Game[AstartesRules, AstartesState, AstartesView] = Game(
     settle=flow.settle,
     broken=invariants.broken,
     answer=odds.answer,
+    shows_map=shows_map,
     scores=viewing.scores,
     roll=viewing.roll,
 )

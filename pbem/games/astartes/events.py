@@ -1,5 +1,6 @@
 """What happens in Astartes. An event holds only what everybody in its audience may know."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -355,3 +356,12 @@ class ArtefactsAdjusted(PublicEvent, tag="ArtefactsAdjusted"):
 class ArtefactsNow(PersonalEvent, tag="ArtefactsNow"):
     before: tuple[str, ...]
     after: tuple[str, ...]
+
+
+def shows_map(events: Sequence[Event], reader: Seat | None) -> bool:
+    """Between reports, a player gets the map when he starts to play and when the match ends."""
+    return any(
+        isinstance(event, CrusadeBegun | GameEnded)
+        or (isinstance(event, LegionFounded) and event.seat == reader)
+        for event in events
+    )

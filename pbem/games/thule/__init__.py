@@ -17,7 +17,7 @@ from pbem.games.thule import (
     stories,
     viewing,
 )
-from pbem.games.thule.events import ThuleEvent
+from pbem.games.thule.events import ThuleEvent, shows_map
 from pbem.games.thule.invariants import broken
 from pbem.games.thule.island_generator import island_for
 from pbem.games.thule.orders import ThuleOrder, ThuleOverride
@@ -94,6 +94,7 @@ GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     unsealed=battles.unsealed,
     reminders=reminders,
     question=viewing.question,
+    shows_map=shows_map,
     scores=viewing.scores,
     roll=lambda view: view.roll,
 )

@@ -1,12 +1,13 @@
 """What can happen in Thule. The macro of the same name in `templates/es/thule/` words each."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
 
-from pbem.games.contract import EVERYONE, MASTER, Audience, Event, Seat
+from pbem.games.contract import EVERYONE, MASTER, Audience, Event, MasterChoice, Seat, StageCommand
 from pbem.games.thule.island import Tile
-from pbem.games.thule.orders import Choice, Purchase
+from pbem.games.thule.orders import AdmitStory, Choice, Purchase, Skip
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
 from pbem.games.thule.state import Battle, DisasterRoll, EarnedEpithet, TreasuryEntry
@@ -67,6 +68,9 @@ class LateStory(MasterQuestion, tag="LateStory"):
     turn: int
     until: datetime
 
+    def master_choice(self) -> MasterChoice:
+        return MasterChoice(yes=AdmitStory(seat=self.seat), no=Skip(seat=self.seat))
+
 
 class StoryConfirmedLate(ThuleEvent, tag="StoryConfirmedLate"):
     """It arrived in time, but was only known to be his story once the events had closed."""
@@ -79,6 +83,9 @@ class NobodyTold(MasterQuestion, tag="NobodyTold"):
     """No story came in time, so the turn has no players."""
 
     turn: int
+
+    def master_choice(self) -> MasterChoice:
+        return MasterChoice(StageCommand.REOPEN)
 
 
 class StoryAdmitted(ThuleEvent, tag="StoryAdmitted"):
@@ -106,6 +113,9 @@ class LeftOut(ThuleEvent, tag="LeftOut"):
 
 class LeftOutWrote(MasterQuestion, tag="LeftOutWrote"):
     seat: Seat
+
+    def master_choice(self) -> MasterChoice:
+        return MasterChoice(AdmitStory(seat=self.seat))
 
 
 class EpithetsWanted(MasterQuestion, tag="EpithetsWanted"):
@@ -335,6 +345,9 @@ class EndingWanted(MasterQuestion, tag="EndingWanted"):
     # Summaries are still being collected.
     collecting: bool
 
+    def master_choice(self) -> MasterChoice | None:
+        return MasterChoice(StageCommand.RESOLVE) if self.collecting else None
+
 
 class CampaignEnded(ThuleEvent, tag="CampaignEnded"):
     # None when it was stopped before the final battle.
@@ -369,3 +382,10 @@ class EpithetsSet(ThuleEvent, tag="EpithetsSet"):
     army: str
     before: tuple[Epithet, ...]
     after: tuple[Epithet, ...]
+
+
+def shows_map(events: Sequence[Event], reader: Seat | None) -> bool:
+    """The map goes with the news that changes the island, or asks for a choice of hexes."""
+    changes = CapitalsDrawn | IslandRedrawn | EmpiresFounded | Landed | PurchasesMade
+    others = TerritoryOpened | TerritoryOwed | MonthClosed | CampaignEnded
+    return any(isinstance(event, changes | others) for event in events)

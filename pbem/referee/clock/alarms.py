@@ -21,15 +21,15 @@ def next_alarm(match: Match) -> Alarm | None:
 
 
 def _alarms(match: Match) -> Iterator[Alarm]:
-    table = match.table
-    for tale, until in table.held_tales.items():
-        yield until, partial(relays.release, match, tale, keep_suspects=False)
+    referee = match.referee
+    for text, until in referee.held_texts.items():
+        yield until, partial(relays.release, match, text, keep_suspects=False)
     if match.stage.over:
         return
-    if table.pause and table.pause.until:
-        yield table.pause.until, partial(pausing.resume, match)
-    elif table.review and not table.pause:
-        yield table.review.until, partial(closing.publish, match)
+    if referee.pause and referee.pause.until:
+        yield referee.pause.until, partial(pausing.resume, match)
+    elif referee.review and not referee.pause:
+        yield referee.review.until, partial(closing.publish, match)
     else:
         deadline = match.deadline
         if deadline:
@@ -40,32 +40,37 @@ def _alarms(match: Match) -> Iterator[Alarm]:
 
 
 def _expire(match: Match) -> None:
-    table = match.table
-    willing = table.closing_at or any(chair.ready for chair in table.chairs.values())
+    referee = match.referee
+    willing = referee.closing_at or any(seat_state.ready for seat_state in referee.seats.values())
     closing.close(match, forced=match.stage.sealed and bool(willing))
     if match.deadline and match.deadline <= match.now:
         raise RuntimeError(f"{match.name} is still due after its deadline was resolved")
 
 
 def _reminders(match: Match) -> list[Reminder]:
-    table, stage, deadline = match.table, match.stage, match.deadline
+    referee, stage, deadline = match.referee, match.stage, match.deadline
     present = tuple(seat for seat in match.silent if not match.is_absent(seat))
-    next_week = max(table.stage_since, table.reminded_at) + _WEEK
-    if table.pause:
-        next_week = max(next_week, table.pause.since + _WEEK)
+    next_week = max(referee.stage_since, referee.reminded_at) + _WEEK
+    if referee.pause:
+        next_week = max(next_week, referee.pause.since + _WEEK)
         return [Reminder(at=next_week, event=StillPaused(to=(MASTER,)))]
     reminders = list(match.game.reminders(match.state, match.context(match.dice())))
     if deadline is None:
         waiting = StillWaiting(to=(MASTER, *present), on=stage.awaited)
         reminders.append(Reminder(at=next_week, event=waiting))
-    elif stage.sealed and present and deadline - _DAY > table.stage_since and not table.closing_at:
+    elif (
+        stage.sealed
+        and present
+        and deadline - _DAY > referee.stage_since
+        and not referee.closing_at
+    ):
         reminders.append(Reminder(at=deadline - _DAY, event=DeadlineNear(to=present)))
-    return [each for each in reminders if each.at > table.reminded_at]
+    return [each for each in reminders if each.at > referee.reminded_at]
 
 
 def _remind(match: Match, pending: list[Reminder]) -> None:
-    """Of several reminders of one thing that fell due together, only the last is sent."""
+    """Send the reminders that are due. Of several about one thing, only the last goes."""
     due = sorted((each for each in pending if each.at <= match.now), key=lambda each: each.at)
     for event in {(each.event.kind, each.event.to): each.event for each in due}.values():
         match.tell(event)
-    match.table.reminded_at = match.now
+    match.referee.note_reminder(match.now)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pbem.games.contract import EVERYONE, MASTER, Refusal, Seat, Step
+from pbem.games.contract import EVERYONE, MASTER, MasterChoice, Refusal, Seat, Step
 from pbem.games.dice import LOT_SIDES, Roll, derive
 from pbem.games.moves import Close
-from pbem.referee.documents.table import Review
+from pbem.orders.master import Publish
 from pbem.referee.facts.mails import Preview
 from pbem.referee.facts.notices import (
     Because,
@@ -18,35 +18,36 @@ from pbem.referee.facts.notices import (
 )
 from pbem.referee.match import Match
 from pbem.referee.news import ask_master, dossiers
+from pbem.referee.stored.state import Review
 
 NOTICE = timedelta(minutes=30)
 REVIEW = timedelta(hours=24)
 
 
-def weigh_readiness(match: Match) -> None:
+def close_early_if_ready(match: Match) -> None:
     """Bring the close forward if everybody is ready, and put it back if not any more."""
-    table, stage = match.table, match.stage
-    if not stage.sealed or not stage.deadline or table.pause or table.review:
+    referee, stage = match.referee, match.stage
+    if not stage.sealed or not stage.deadline or referee.pause or referee.review:
         return
-    if table.closing_at and table.closing_at <= match.now:
+    if referee.closing_at and referee.closing_at <= match.now:
         return
-    answers = [table.chairs[seat].ready for seat in (MASTER, *stage.playing)]
+    answers = [referee.seat(seat).ready for seat in (MASTER, *stage.playing)]
     ready = (
         False not in answers
         and (True in answers or not stage.quorum)
-        and all(match.chair(seat).ready or match.is_absent(seat) for seat in stage.quorum)
+        and all(match.seat(seat).ready or match.is_absent(seat) for seat in stage.quorum)
     )
-    if ready and not table.closing_at and match.now + NOTICE < stage.deadline:
-        table.closing_at = match.now + NOTICE
-        match.tell(ClosingEarly(to=EVERYONE, at=table.closing_at))
-    elif table.closing_at and not ready:
-        table.closing_at = None
+    if ready and not referee.closing_at and match.now + NOTICE < stage.deadline:
+        referee.set_closing(match.now + NOTICE)
+        match.tell(ClosingEarly(to=EVERYONE, at=match.now + NOTICE))
+    elif referee.closing_at and not ready:
+        referee.set_closing(None)
         match.tell(NotClosingEarly(to=EVERYONE))
 
 
 def close(match: Match, *, forced: bool) -> Refusal | None:
-    table = match.table
-    if table.review_on and match.stage.sealed and not table.master_plays:
+    referee = match.referee
+    if referee.review_on and match.stage.sealed and not referee.master_plays:
         trial = match.game.close(match.state, forced, match.context(match.dice()))
         if isinstance(trial, Step) and match.game.stage(trial.state).place != match.stage.place:
             open_review(match)
@@ -57,60 +58,58 @@ def close(match: Match, *, forced: bool) -> Refusal | None:
 
 def open_review(match: Match, published: Sequence[Roll] = ()) -> None:
     rolls = [roll for roll in published if roll.sides < LOT_SIDES]
-    match.table.epoch += 1
-    match.table.closing_at = None
-    match.table.review = Review(
+    review = Review(
         until=match.now + REVIEW,
-        dice=[(roll.label, roll.sides) for roll in rolls],
+        dice=tuple((roll.label, roll.sides) for roll in rolls),
         fixed={number: roll.value for number, roll in enumerate(rolls, 1) if roll.fixed},
     )
-    match.unsaved.preview = True
+    match.referee.start_review(review)
+    match.request_preview()
 
 
 def publish(match: Match) -> Refusal | None:
-    review = match.table.review
+    review = match.referee.review
     assert review
-    if match.table.correcting:
+    if match.referee.correcting:
         # The stage may close with no other news for some, who would not know that play goes on.
         match.tell(CorrectionPublished(to=EVERYONE))
     if review.fixed:
         match.tell(DiceWereChanged(to=EVERYONE, count=len(review.fixed)))
     for number, value in review.fixed.items():
         label, sides = review.dice[number - 1]
-        rolled = derive(match.row.secret, match.table.reopened, label, sides)
+        rolled = derive(match.row.secret, match.referee.reopened, label, sides)
         match.tell(DieChanged(to=(label.seat,), label=label, before=rolled, after=value))
     for reason in dict.fromkeys(filter(None, review.reasons.values())):
         match.tell(Because(to=EVERYONE, reason=reason))
     outcome = match.play(Close(forced=True))
-    match.table.review = None
+    match.referee.end_review()
     return outcome if isinstance(outcome, Refusal) else None
 
 
 def show_preview(match: Match) -> None:
     """Send the master the outcome as it now stands."""
-    table = match.table
-    assert table.review
-    for seat in filter(None, (MASTER, table.deputy)):
-        preview = Preview(table.review.until, blind=True) if table.blind(seat) else _outcome(match)
-        ask_master(match, seat, preview)
-    # These dice have been seen, so any order given from now on gets others.
-    table.revision += 1
+    referee = match.referee
+    assert referee.review
+    for seat in filter(None, (MASTER, referee.deputy)):
+        preview = (
+            Preview(referee.review.until, blind=True) if referee.is_blind(seat) else _outcome(match)
+        )
+        # Publishing is no safe guess while there are late orders that he may want to admit.
+        ask_master(match, seat, preview, [] if preview.late else [MasterChoice(Publish())])
+    referee.note_dice_seen()
 
 
 def planned_lines(match: Match) -> list[tuple[Seat, list[str]]]:
-    return [(s, [match.line(order) for order in match.plan(s)]) for s in match.table.players]
+    return [(s, [match.line(order) for order in match.plan(s)]) for s in match.referee.players]
 
 
 def _outcome(match: Match) -> Preview:
-    review, dice = match.table.review, match.dice()
+    review, dice = match.referee.review, match.dice()
     assert review
     step = match.game.close(match.state, True, match.context(dice))
     step = step if isinstance(step, Step) else Step(match.state)
     rolls = [roll for roll in dice.rolls if roll.sides < LOT_SIDES]
-    numbers = {die: number for number, die in enumerate(review.dice, 1)}
-    for roll in rolls:
-        numbers.setdefault((roll.label, roll.sides), len(numbers) + 1)
-    review.dice = list(numbers)
+    numbers = match.referee.number_dice([(roll.label, roll.sides) for roll in rolls])
     return Preview(
         review.until,
         blind=False,
@@ -119,5 +118,5 @@ def _outcome(match: Match) -> Preview:
         view=match.game.view(step.state, None, match.rules),
         events=[event for event in step.events if event.seen_by(MASTER)],
         dossiers=dossiers(match, step.state, step.events),
-        late=list(filter(match.is_late, match.table.players)),
+        late=list(filter(match.is_late, match.referee.players)),
     )

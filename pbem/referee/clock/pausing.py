@@ -14,7 +14,7 @@ _DAY = timedelta(days=1)
 
 
 def later(match: Match, moment: datetime, by: timedelta) -> datetime:
-    """Whole days keep the hour on the clock, across a daylight-saving change too."""
+    """Add time to a moment. Whole days keep its local hour, across a change of clocks too."""
     shifted = moment.astimezone(match.zone) + timedelta(days=by.days)
     return shifted.astimezone(UTC) + by % _DAY
 
@@ -23,36 +23,37 @@ def move_deadline(match: Match, deadline: datetime, *, after_pause: bool = False
     outcome = match.play(Reschedule(deadline=deadline.astimezone(UTC), after_pause=after_pause))
     if isinstance(outcome, Refusal):
         return outcome
-    match.table.closing_at = None
+    match.referee.set_closing(None)
     return None
 
 
 def lift(match: Match) -> None:
-    if match.table.pause:
-        match.table.pause = None
+    """End any pause, without moving the deadline."""
+    if match.referee.pause:
+        match.referee.end_pause()
         match.tell(MatchResumed(to=EVERYONE))
 
 
 def resume(match: Match) -> None:
     """Give back the time that the pause took, in whole days so that the hour stays the same."""
-    pause, deadline = match.table.pause, match.stage.deadline
+    pause, deadline = match.referee.pause, match.stage.deadline
     assert pause
     lift(match)
-    days = ceil((match.now - max(pause.since, match.table.stage_since)) / _DAY)
-    if match.table.review:
-        match.table.review.until = later(match, match.table.review.until, days * _DAY)
+    days = ceil((match.now - max(pause.since, match.referee.stage_since)) / _DAY)
+    if match.referee.review:
+        match.referee.postpone_review(later(match, match.referee.review.until, days * _DAY))
     elif deadline and days > 0:
         deadline = max(later(match, deadline, days * _DAY), match.now + GRACE)
         move_deadline(match, deadline, after_pause=True)
 
 
 def allow_for_retries(match: Match) -> None:
-    """The built-in receiver was down when the deadline fell, so mail may still be on its way."""
-    if match.deadline is None or match.deadline > match.now or match.table.review:
+    """Put off a deadline that fell while the receiver was down, for mail still on its way."""
+    if match.deadline is None or match.deadline > match.now or match.referee.review:
         return
     until = match.now + GRACE
     if match.stage.deadline and match.stage.deadline < until:
         move_deadline(match, until)
     else:
-        match.table.closing_at = until
+        match.referee.set_closing(until)
     match.tell(OutageGrace(to=EVERYONE, until=until))

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from pbem.games.contract import Event, Seat
 from pbem.games.dice import Roll
 from pbem.referee.facts.notices import Notice
-from pbem.referee.facts.tales import Tale
-from pbem.referee.house import Limits
+from pbem.referee.server_settings import Limits
+from pbem.referee.stored.relayed_text import RelayedText
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Farewell:
+class FinalMail:
     secret: str
     commitment: str
     files: Sequence[str]
@@ -101,7 +101,7 @@ class Farewell:
 
 @dataclass(frozen=True)
 class Relay:
-    tale: Tale
+    text: RelayedText
     body: Markup
     # The Content-IDs of its pictures, and the names of its other files.
     pictures: Sequence[str]
@@ -123,7 +123,7 @@ class ConfirmationRequest:
 
 
 @dataclass(frozen=True)
-class Asking:
+class ExtraQuestion:
     """A question that did not fit in the receipt, since a mail asks only one."""
 
     question: object

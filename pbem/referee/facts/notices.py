@@ -1,10 +1,11 @@
-"""What the referee itself tells the table, beside the game's events."""
+"""What the referee itself tells players and masters, beside the game's events."""
 
 from datetime import date, datetime
 from typing import Any
 
-from pbem.games.contract import Event, Seat
+from pbem.games.contract import Event, MasterChoice, Seat
 from pbem.games.dice import Label
+from pbem.orders.master import AdmitOrders, Resume
 
 
 class Notice(Event):
@@ -20,7 +21,8 @@ class StillWaiting(Notice, tag="StillWaiting"):
 
 
 class StillPaused(Notice, tag="StillPaused"):
-    pass
+    def master_choice(self) -> MasterChoice:
+        return MasterChoice(Resume())
 
 
 class ClosingEarly(Notice, tag="ClosingEarly"):
@@ -84,6 +86,9 @@ class OrdersCameLate(Notice, tag="OrdersCameLate"):
     """For a master who is reviewing the turn, and so can still admit them."""
 
     seat: Seat
+
+    def master_choice(self) -> MasterChoice:
+        return MasterChoice(AdmitOrders(seat=self.seat))
 
 
 class MasterSeatChanged(Notice, tag="MasterSeatChanged"):

@@ -7,7 +7,7 @@ from datetime import datetime
 from pbem.games.contract import Seat
 from pbem.games.dice import Label
 from pbem.referee.facts.mails import Dossier, Oversight
-from pbem.referee.facts.tales import Tale
+from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.rulebook import Topic
 
 
@@ -24,12 +24,12 @@ class OrdersCancelled:
 
 
 @dataclass(frozen=True)
-class TalePassedOn:
-    tale: Tale
+class TextRelayed:
+    text: RelayedText
 
 
 @dataclass(frozen=True)
-class TaleHeld:
+class TextHeld:
     until: datetime
 
 
@@ -82,13 +82,13 @@ class RuleTopics:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlayerStatus:
     players: Sequence[Seat]
     ready: Sequence[Seat]
 
 
 @dataclass(frozen=True)
-class MasterStanding:
+class MasterStatus:
     players: Sequence[tuple[Seat, str]]
     # None for a master who plays, while orders are sealed.
     silent: Sequence[Seat] | None

@@ -10,78 +10,85 @@ from pbem.games.contract import EVERYONE, Order, Refusal, Seat
 from pbem.orders import master as typed
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
+from pbem.referee.apply.orders import give_orders, withdraw_line
 from pbem.referee.clock.closing import planned_lines
-from pbem.referee.commands.answer import Answer
-from pbem.referee.commands.ordering import give_orders, withdraw_line
-from pbem.referee.commands.submissions import peek_held
-from pbem.referee.commands.understanding import narrative_rows, read_stored, understand
 from pbem.referee.facts.notices import OrderedFor, OrdersRevealed, OrdersTouched
 from pbem.referee.facts.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
 from pbem.referee.facts.remarks import AllOrders
-from pbem.referee.master.bench import Bench
+from pbem.referee.master.declaration import (
+    Declaration,
+    Done,
+    Effect,
+    MasterContext,
+    UndoneBy,
+)
+from pbem.referee.read.mail_text import narrative_rows, read_mail, read_stored
+from pbem.referee.submission import peek_held
 
 
-def on_behalf(bench: Bench, command: typed.OnBehalf) -> Refusal | None:
-    """It adds to the player's list, which the master may not even be able to see."""
-    match, seat = bench.match, command.seat
-    if refusal := bench.check_seated(seat):
+@Declaration(typed.OnBehalf, private_to=lambda command: command.seat)
+def on_behalf(context: MasterContext, command: typed.OnBehalf) -> Effect:
+    """Give a command for a player. An order adds to his list, which the master may not see."""
+    match, seat = context.match, command.seat
+    if refusal := context.check_seated(seat):
         return refusal
     match command.command:
         case Order():
             item = Understood(command=command.command, rows=(), typed="", adds=True)
-            return _give(bench, seat, [item])
+            return _give(context, seat, [item])
         case Cancel(number=number):
-            return _cancel(bench, seat, [number])
+            return _cancel(context, seat, [number])
         case CancelAll():
-            return _cancel(bench, seat, range(len(bench.numbered.get(seat, ())), 0, -1))
+            return _cancel(context, seat, range(len(context.numbered.get(seat, ())), 0, -1))
         case Ready() | Wait():
-            match.chair(seat).ready = isinstance(command.command, Ready)
+            match.seat(seat).set_ready(isinstance(command.command, Ready))
             _announce(
-                bench, OrderedFor(to=(seat,), seat=seat, given=(match.line(command.command),))
+                context, OrderedFor(to=(seat,), seat=seat, given=(match.line(command.command),))
             )
-            return None
+            return Done()
         case _:
             return NotAnOrder()
 
 
-def cancel_for(bench: Bench, command: typed.CancelFor) -> Refusal | None:
-    return bench.check_seated(command.seat) or _cancel(bench, command.seat, [command.number])
+@Declaration(typed.CancelFor)
+def cancel_for(context: MasterContext, command: typed.CancelFor) -> Effect:
+    return context.check_seated(command.seat) or _cancel(context, command.seat, [command.number])
 
 
-def admit(bench: Bench, command: typed.AdmitOrders) -> Refusal | None:
-    """His last late mail or, failing that, his last unconfirmed one, as he wrote it."""
-    match, seat = bench.match, command.seat
-    if refusal := bench.check_seated(seat):
+@Declaration(typed.AdmitOrders)
+def admit(context: MasterContext, command: typed.AdmitOrders) -> Effect:
+    """Give the orders of a player's last late mail, or else of his last unconfirmed one."""
+    match, seat = context.match, command.seat
+    if refusal := context.check_seated(seat):
         return refusal
-    chair = match.chair(seat)
+    seat_state = match.seat(seat)
     items: list[Understood] = []
     if match.is_late(seat):
-        items += read_stored(match, seat, chair.late).understood
-        chair.late = ()
+        items += read_stored(match, seat, seat_state.take_late_orders()).understood
     elif held := peek_held(match, seat):
-        held, reading = understand(match, held)
+        held, reading = read_mail(match, held)
         prose = narrative_rows(held, reading)
         items += (i for i in reading.understood if not (i.rows and i.rows[0] in prose))
-        # If he confirms the mail after all, its orders must not count twice.
-        chair.held, chair.ordered_at = None, match.now
+        seat_state.admit_held_mail(match.now)
     items = [item for item in items if isinstance(item.command, Order)]
     if not items:
         return NothingToAdmit(seat=seat)
-    return _give(bench, seat, items)
+    return _give(context, seat, items)
 
 
-def reveal(bench: Bench, command: typed.RevealOrders) -> None:
-    if bench.blind:
-        bench.match.tell(OrdersRevealed(to=EVERYONE, by=bench.seat))
-    bench.remarks.append(AllOrders(planned_lines(bench.match)))
+@Declaration(typed.RevealOrders, undone_by=UndoneBy.NOTHING)
+def reveal(context: MasterContext, command: typed.RevealOrders) -> Effect:
+    if context.blind:
+        context.match.tell(OrdersRevealed(to=EVERYONE, by=context.seat))
+    return Done((AllOrders(planned_lines(context.match)),))
 
 
-def _give(bench: Bench, seat: Seat, items: Sequence[Understood]) -> Refusal | None:
-    match, result = bench.match, Answer()
-    give_orders(match, seat, items, result, at=match.now, adding=False)
-    if not result.accepted and not bench.blind:
+def _give(context: MasterContext, seat: Seat, items: Sequence[Understood]) -> Effect:
+    match = context.match
+    result = give_orders(match, seat, items, at=match.now, adding=False)
+    if not result.accepted and not context.blind:
         return RefusedFor(seat=seat, view=match.view(seat), why=result.refused[0].refusal)
-    match.chair(seat).active = True
+    match.seat(seat).mark_active()
     notice = OrderedFor(
         to=(seat,),
         seat=seat,
@@ -89,25 +96,25 @@ def _give(bench: Bench, seat: Seat, items: Sequence[Understood]) -> Refusal | No
         cancelled=tuple(map(match.line, result.dropped)),
         refused=tuple((match.line(each.command), each.refusal) for each in result.refused),
     )
-    _announce(bench, notice)
-    return None
+    _announce(context, notice)
+    return Done()
 
 
-def _cancel(bench: Bench, seat: Seat, numbers: Sequence[int]) -> Refusal | None:
-    match, cancelled = bench.match, []
-    lines = bench.numbered.get(seat, ())
+def _cancel(context: MasterContext, seat: Seat, numbers: Sequence[int]) -> Effect:
+    match, cancelled = context.match, []
+    lines = context.numbered.get(seat, ())
     for number in numbers:
         refusal: Refusal | None = NoSuchNumber(number=number, count=len(lines))
         if 1 <= number <= len(lines):
             refusal = withdraw_line(match, seat, lines[number - 1], match.now, number - 1)
         if refusal is None:
             cancelled.append(lines[number - 1])
-        elif not bench.blind:
+        elif not context.blind:
             return RefusedFor(seat=seat, view=match.view(seat), why=refusal)
-    _announce(bench, OrderedFor(to=(seat,), seat=seat, cancelled=tuple(cancelled[::-1])))
-    return None
+    _announce(context, OrderedFor(to=(seat,), seat=seat, cancelled=tuple(cancelled[::-1])))
+    return Done()
 
 
-def _announce(bench: Bench, notice: OrderedFor) -> None:
-    bench.match.tell(OrdersTouched(to=EVERYONE, seat=notice.seat))
-    bench.match.tell(notice)
+def _announce(context: MasterContext, notice: OrderedFor) -> None:
+    context.match.tell(OrdersTouched(to=EVERYONE, seat=notice.seat))
+    context.match.tell(notice)

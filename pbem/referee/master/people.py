@@ -1,77 +1,83 @@
-"""The master's commands over who plays."""
+"""The master's commands about people: who plays, who is his deputy, and what he tells them."""
 
 from pbem.games.contract import EVERYONE, Refusal
 from pbem.games.moves import Join
 from pbem.orders import master as typed
 from pbem.orders.words import fold
 from pbem.referee import roster
-from pbem.referee.documents.table import Chair
 from pbem.referee.facts.notices import DeputyNamed, PlayerInvited, PlayerSubstituted
 from pbem.referee.facts.refusals import AddressInUse, AddressNeeded, NameUnfit
 from pbem.referee.facts.remarks import InvitationSent
-from pbem.referee.master.bench import Bench
+from pbem.referee.master.declaration import (
+    Declaration,
+    Done,
+    Effect,
+    MasterContext,
+    Stale,
+    UndoneBy,
+)
+
+announce = Declaration(typed.Announce, stale=Stale.NEVER, undone_by=UndoneBy.NOTHING)
 
 
-def invite(bench: Bench, command: typed.Invite) -> Refusal | None:
-    match, name = bench.match, command.name
+@Declaration(typed.Invite, stale=Stale.NEVER)
+def invite(context: MasterContext, command: typed.Invite) -> Effect:
+    match, name = context.match, command.name
     address = command.address and command.address.lower()
-    seated = next((seat for seat in match.table.players if fold(seat) == fold(name)), None)
-    if seated and address in (None, *match.chair(seated).addresses):
+    seated = next((seat for seat in match.referee.players if fold(seat) == fold(name)), None)
+    if seated and address in (None, *match.seat(seated).addresses):
         roster.invite(match, seated)
-        bench.remarks.append(InvitationSent(seated))
-        return None
+        return Done((InvitationSent(seated),))
     if not address:
         return AddressNeeded(name=name)
     if seated:
         instead = typed.Substitute(seat=seated, address=address)
         return NameUnfit(name=name, why="taken", instead=(instead,))
-    refusal = roster.check_name(match.edition, match.table, name) or roster.check_address(
-        match.house, match.table, name, address
+    refusal = roster.check_name(match.referee, name) or roster.check_address(
+        match.server, match.referee, name, address
     )
     if refusal:
         return refusal
-    # The keys of an invitation that was undone must not come back to life.
-    generation = match.chair(name).generation + 1 if name in match.table.chairs else 0
-    match.table.chairs[name] = Chair(addresses=[address], generation=generation)
+    match.referee.give_seat(name, address)
     outcome = match.play(Join(seat=name))
     if isinstance(outcome, Refusal):
         return outcome
     match.tell(PlayerInvited(to=EVERYONE, seat=name))
     roster.invite(match, name)
-    return None
+    return Done()
 
 
-def substitute(bench: Bench, command: typed.Substitute) -> Refusal | None:
-    match, seat, address = bench.match, command.seat, command.address.lower()
-    refusal = bench.check_seated(seat) or roster.check_address(
-        match.house, match.table, seat, address
+@Declaration(typed.Substitute, stale=Stale.NEVER)
+def substitute(context: MasterContext, command: typed.Substitute) -> Effect:
+    match, seat, address = context.match, command.seat, command.address.lower()
+    refusal = context.check_seated(seat) or roster.check_address(
+        match.server, match.referee, seat, address
     )
     if refusal:
         return refusal
-    if bench.blind and address in match.chair(bench.seat).addresses and seat != bench.seat:
+    if context.blind and address in match.seat(context.seat).addresses and seat != context.seat:
         return AddressInUse(address=address)
-    generation = match.chair(seat).generation + 1
-    match.table.chairs[seat] = Chair(addresses=[address], generation=generation)
-    if match.table.deputy == seat:
-        match.table.deputy = None
+    match.referee.give_seat(seat, address)
     match.tell(PlayerSubstituted(to=EVERYONE, seat=seat))
     roster.invite(match, seat, substitute=True)
-    return None
+    return Done()
 
 
-def expel(bench: Bench, command: typed.Expel) -> Refusal | None:
-    if refusal := bench.check_seated(command.seat):
+@Declaration(typed.Expel)
+def expel(context: MasterContext, command: typed.Expel) -> Effect:
+    if refusal := context.check_seated(command.seat):
         return refusal
-    roster.unseat(bench.match, command.seat, expelled=True, reason=bench.reason)
-    return None
+    roster.unseat(context.match, command.seat, expelled=True, reason=context.reason)
+    return Done()
 
 
-def name_deputy(bench: Bench, command: typed.Deputy) -> Refusal | None:
-    match, seat = bench.match, command.seat
-    if refusal := seat and bench.check_seated(seat):
+@Declaration(typed.Deputy)
+def name_deputy(context: MasterContext, command: typed.Deputy) -> Effect:
+    match, seat = context.match, command.seat
+    if refusal := seat and context.check_seated(seat):
         return refusal
-    match.tell(DeputyNamed(to=EVERYONE, before=match.table.deputy, after=seat))
-    match.table.deputy = seat
+    match.tell(DeputyNamed(to=EVERYONE, before=match.referee.deputy, after=seat))
+    match.referee.name_deputy(seat)
     if seat:
         roster.welcome_master(match, seat)
-    return None
+    return Done()

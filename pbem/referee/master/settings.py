@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from pbem.games.contract import EVERYONE, Refusal, Rules
+from pbem.games.contract import EVERYONE, Rules
 from pbem.orders import master as typed
 from pbem.orders.words import fold
 from pbem.referee.facts.notices import ReviewSwitched, SettingChanged
@@ -15,15 +15,21 @@ from pbem.referee.facts.refusals import (
     NotForAMasterWhoPlays,
     SettingIsFixed,
 )
-from pbem.referee.master.bench import Bench
+from pbem.referee.master.declaration import (
+    Declaration,
+    Done,
+    Effect,
+    MasterContext,
+)
 
 
 def with_settings(rules: Rules, settings: Any) -> Rules:
     return type(rules).model_validate(rules.model_dump(mode="json") | {"settings": settings})
 
 
-def set_rule(bench: Bench, command: typed.SetRule) -> Refusal | None:
-    match = bench.match
+@Declaration(typed.SetRule)
+def set_rule(context: MasterContext, command: typed.SetRule) -> Effect:
+    match = context.match
     settings, names = match.rules.settings, match.rules.setting_names
     wanted = _words(command.name)
     keys = (key for key, _ in settings if wanted in (_words(key), _words(names.get(key, key))))
@@ -52,19 +58,20 @@ def set_rule(bench: Bench, command: typed.SetRule) -> Refusal | None:
     match.set_rules(rules)
     after = getattr(rules.settings, key)
     match.tell(SettingChanged(to=EVERYONE, name=name, before=before, after=after))
-    return match.game.broken(match.state, rules)
+    return match.game.broken(match.state, rules) or Done()
 
 
 def _words(name: str) -> list[str]:
     return fold(name).replace("_", " ").split()
 
 
-def set_review(bench: Bench, command: typed.SetReview) -> Refusal | None:
-    match = bench.match
+@Declaration(typed.SetReview)
+def set_review(context: MasterContext, command: typed.SetReview) -> Effect:
+    match = context.match
     if "review" not in match.game.phases:
         return GameHasNoReview()
-    if command.on and bench.blind:
+    if command.on and context.blind:
         return NotForAMasterWhoPlays()
-    match.table.review_on = command.on
+    match.referee.switch_review(on=command.on)
     match.tell(ReviewSwitched(to=EVERYONE, on=command.on))
-    return None
+    return Done()

@@ -2,11 +2,10 @@
 
 from datetime import UTC, datetime, time
 
-from pbem.games.contract import EVERYONE, MASTER, Refusal
+from pbem.games.contract import EVERYONE, MASTER
 from pbem.games.moves import Finish
 from pbem.orders import master as typed
 from pbem.referee.clock import closing, pausing
-from pbem.referee.documents.table import Pause
 from pbem.referee.facts.notices import ClosedByMaster, DeadlineMoved, EndedByMaster, MatchPaused
 from pbem.referee.facts.refusals import (
     AlreadyBegun,
@@ -16,78 +15,106 @@ from pbem.referee.facts.refusals import (
     NotWhilePaused,
     NotWhileReviewing,
 )
-from pbem.referee.master.bench import Bench
+from pbem.referee.master.declaration import (
+    Declaration,
+    Done,
+    Effect,
+    MasterContext,
+    Stale,
+    UndoneBy,
+)
 from pbem.referee.match import Match
 
 
-def begin(bench: Bench, command: typed.Begin) -> Refusal | None:
-    if not bench.match.stage.gathering:
+@Declaration(
+    typed.Begin,
+    stale=Stale.ANY_STAGE_CHANGE,
+    undone_by=UndoneBy.TAKING_BACK_THE_STAGE,
+    reported_in_digest=True,
+)
+def begin(context: MasterContext, command: typed.Begin) -> Effect:
+    if not context.match.stage.gathering:
         return AlreadyBegun()
-    return resolve(bench, typed.Resolve())
+    return _close_stage(context.match)
 
 
-def resolve(bench: Bench, command: typed.Resolve) -> Refusal | None:
-    match = bench.match
-    if match.table.review:
+@Declaration(
+    typed.Resolve,
+    stale=Stale.ANY_STAGE_CHANGE,
+    undone_by=UndoneBy.TAKING_BACK_THE_STAGE,
+    reported_in_digest=True,
+    reveals_secrets=True,
+)
+def resolve(context: MasterContext, command: typed.Resolve) -> Effect:
+    return _close_stage(context.match)
+
+
+def _close_stage(match: Match) -> Effect:
+    if match.referee.review:
         return NotWhileReviewing(instead=(typed.Publish(),))
     pausing.lift(match)
     if refusal := closing.close(match, forced=True):
         return refusal
     match.tell(ClosedByMaster(to=EVERYONE))
     # Even if the stage stays the same, a second copy of this command must find it changed.
-    match.table.epoch += 1
-    return None
+    match.referee.next_epoch()
+    return Done()
 
 
-def pause(bench: Bench, command: typed.Pause) -> Refusal | None:
-    match = bench.match
+@Declaration(typed.Pause)
+def pause(context: MasterContext, command: typed.Pause) -> Effect:
+    match = context.match
     day = command.until
     until = datetime.combine(day, time(0), match.zone).astimezone(UTC) if day else None
     if until and until <= match.now:
         return DateIsPast(when=until)
-    since = match.table.pause.since if match.table.pause else match.now
-    match.table.pause, match.table.closing_at = Pause(since=since, until=until), None
+    match.referee.start_pause(match.now, until)
     match.tell(MatchPaused(to=EVERYONE, until=until))
-    return None
+    return Done()
 
 
-def resume(bench: Bench, command: typed.Resume) -> Refusal | None:
-    if not bench.match.table.pause:
+@Declaration(typed.Resume)
+def resume(context: MasterContext, command: typed.Resume) -> Effect:
+    if not context.match.referee.pause:
         return NotPaused()
-    pausing.resume(bench.match)
-    return None
+    pausing.resume(context.match)
+    return Done()
 
 
-def extend(bench: Bench, command: typed.Extend) -> Refusal | None:
-    match = bench.match
-    review = match.table.review
+@Declaration(typed.Extend, stale=Stale.NEXT_STAGE)
+def extend(context: MasterContext, command: typed.Extend) -> Effect:
+    match = context.match
+    review = match.referee.review
     deadline = review.until if review else match.stage.deadline
     if deadline is None:
         return NoDeadlineNow()
     return _move(match, pausing.later(match, deadline, command.by))
 
 
-def set_deadline(bench: Bench, command: typed.SetDeadline) -> Refusal | None:
-    return _move(bench.match, command.when)
+@Declaration(typed.SetDeadline, stale=Stale.NEXT_STAGE)
+def set_deadline(context: MasterContext, command: typed.SetDeadline) -> Effect:
+    return _move(context.match, command.when)
 
 
-def _move(match: Match, deadline: datetime) -> Refusal | None:
-    table, before = match.table, match.deadline
-    if table.pause:
+def _move(match: Match, deadline: datetime) -> Effect:
+    referee, before = match.referee, match.deadline
+    if referee.pause:
         return NotWhilePaused(instead=(typed.Resume(),))
     if deadline <= match.now:
         return DateIsPast(when=deadline)
-    if table.review:
-        table.review.until = deadline
+    if referee.review:
+        referee.postpone_review(deadline)
     elif refusal := pausing.move_deadline(match, deadline):
         return refusal
-    # Or players who were all ready would close it again in half an hour.
-    match.chair(MASTER).ready = False
-    audience = (MASTER,) if table.review else EVERYONE
+    # Otherwise players who were all ready would close it again in half an hour.
+    match.seat(MASTER).set_ready(False)
+    audience = (MASTER,) if referee.review else EVERYONE
     match.tell(DeadlineMoved(to=audience, before=before, after=deadline))
-    return None
+    return Done()
 
 
-def end(bench: Bench, command: typed.End) -> None:
-    bench.match.tell(EndedByMaster(to=EVERYONE))
-    bench.match.play(Finish())
+@Declaration(typed.End, undone_by=UndoneBy.NOTHING, reported_in_digest=True)
+def end(context: MasterContext, command: typed.End) -> Effect:
+    context.match.tell(EndedByMaster(to=EVERYONE))
+    context.match.play(Finish())
+    return Done()

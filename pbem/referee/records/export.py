@@ -11,14 +11,14 @@ from sqlmodel import Session, select
 from pbem.games.contract import Seat
 from pbem.games.values import Value, replace
 from pbem.referee.clock.alarms import next_alarm
-from pbem.referee.dispatch.record import Record, record_of
-from pbem.referee.documents.journal import FORMAT, Entry, Snapshot
-from pbem.referee.documents.table import Table
-from pbem.referee.documents.tickets import DidYouWrite, Ticket, WasItAnOrder, WasItAStory
-from pbem.referee.facts.tales import Tale
-from pbem.referee.house import House
+from pbem.referee.commit.record import MatchRecord, record_of
 from pbem.referee.match import Match
 from pbem.referee.opening import check_match_name
+from pbem.referee.server_settings import ServerSettings
+from pbem.referee.stored.journal import FORMAT, JournalEntry, Snapshot
+from pbem.referee.stored.relayed_text import RelayedText
+from pbem.referee.stored.reply_context import DidYouWrite, ReplyContext, WasItAnOrder, WasItAStory
+from pbem.referee.stored.state import RefereeState
 from pbem.store import matches
 from pbem.store.tables import (
     Fate,
@@ -34,7 +34,7 @@ from pbem.store.tables import (
 _BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
 
-class File(Value):
+class ExportedFile(Value):
     model_config = _BASE64
 
     filename: str
@@ -42,10 +42,10 @@ class File(Value):
     data: bytes
 
 
-class ExportedTale(Value):
+class ExportedText(Value):
     relayed: bool
-    tale: Tale
-    files: tuple[File, ...]
+    tale: RelayedText
+    files: tuple[ExportedFile, ...]
 
 
 class ExportedSnapshot(Value):
@@ -58,7 +58,7 @@ class ExportedSnapshot(Value):
 class ExportedKey(Value):
     key: str
     seat: Seat
-    ticket: Ticket
+    ticket: ReplyContext
 
 
 class HeldMail(Value):
@@ -70,35 +70,35 @@ class HeldMail(Value):
     raw: bytes
 
 
-class Export(Record):
+class Export(MatchRecord):
     """The record, and all that is private."""
 
     pbem: Literal["export"] = "export"  # type: ignore[assignment]
     state: JsonValue
-    table: Table
+    table: RefereeState
     snapshots: tuple[ExportedSnapshot, ...]
     keys: tuple[ExportedKey, ...]
-    tales: dict[int, ExportedTale]
+    tales: dict[int, ExportedText]
     held: dict[int, HeldMail]
 
 
 def export_match(match: Match) -> Export:
     session, name = match.session, match.name
     keys = session.exec(select(KeyRow).where(KeyRow.match == name).order_by(KeyRow.key))
-    tales = session.exec(select(TaleRow).where(TaleRow.match == name)).all()
+    texts = session.exec(select(TaleRow).where(TaleRow.match == name)).all()
     held = session.exec(select(InboxRow).where(InboxRow.fate == Fate.HELD, InboxRow.match == name))
     return Export.model_validate(
         {
             **dict(record_of(match)),
             "pbem": "export",
             "state": match.state.model_dump(mode="json"),
-            "table": match.table,
+            "table": match.referee,
             "snapshots": [
                 {**_columns(row, "number", "report", "undone"), "snapshot": loads(row.snapshot)}
                 for row in matches.snapshots(session, name, undone_too=True)
             ],
             "keys": [{**_columns(row, "key", "seat"), "ticket": loads(row.ticket)} for row in keys],
-            "tales": {row.id: _exported_tale(session, row) for row in tales},
+            "tales": {row.id: _exported_text(session, row) for row in texts},
             "held": {row.id: _columns(row, *HeldMail.model_fields) for row in held},
         }
     )
@@ -108,14 +108,14 @@ def _columns(row: object, *names: str) -> dict[str, object]:
     return {name: getattr(row, name) for name in names}
 
 
-def _exported_tale(session: Session, row: TaleRow) -> dict[str, object]:
-    files = [_columns(file, *File.model_fields) for file in matches.files_of(session, row)]
+def _exported_text(session: Session, row: TaleRow) -> dict[str, object]:
+    files = [_columns(file, *ExportedFile.model_fields) for file in matches.files_of(session, row)]
     return {"relayed": row.relayed, "tale": loads(row.tale), "files": files}
 
 
-def import_match(session: Session, house: House, export: Export, now: datetime) -> None:
-    """Sends nothing: the players' last mails, and their keys, go on working."""
-    name, game = export.match, house.edition(export.game).game
+def import_match(session: Session, server: ServerSettings, export: Export, now: datetime) -> None:
+    """Store an exported match. No mail is sent, since the players' keys go on working."""
+    name, game = export.match, server.edition(export.game).game
     check_match_name(session, name)
     row = MatchRow(
         name=name,
@@ -128,30 +128,28 @@ def import_match(session: Session, house: House, export: Export, now: datetime) 
     )
     session.add(row)
     session.flush()
-    # Tales and mails are numbered across the whole home, so they get new numbers here.
-    tales = {old: _import_tale(session, name, tale) for old, tale in sorted(export.tales.items())}
+    # Texts and mails are numbered across the whole home, so they get new numbers here.
+    texts = {old: _import_text(session, name, text) for old, text in sorted(export.tales.items())}
     mails = {
         old: _numbered(session, InboxRow(match=name, fate=Fate.HELD, **dict(mail)))
         for old, mail in export.held.items()
     }
-    table = export.table.model_copy(deep=True)
-    table.held_tales = {tales[old]: until for old, until in table.held_tales.items()}
-    for chair in table.chairs.values():
-        chair.held = mails.get(chair.held or 0)
+    referee = export.table.model_copy(deep=True)
+    referee.renumber(texts, mails)
     for key in export.keys:
-        ticket = _renumbered(key.ticket, tales, mails).model_dump_json()
-        session.add(KeyRow(key=key.key, match=name, seat=key.seat, ticket=ticket))
+        context = _renumbered(key.ticket, texts, mails).model_dump_json()
+        session.add(KeyRow(key=key.key, match=name, seat=key.seat, ticket=context))
     for entry in export.journal:
-        stored = entry.model_dump_json(include=set(Entry.model_fields))
+        stored = entry.model_dump_json(include=set(JournalEntry.model_fields))
         session.add(JournalRow(match=name, number=entry.number, entry=stored))
     for each in export.snapshots:
         columns = {**dict(each), "snapshot": each.snapshot.model_dump_json()}
         session.add(SnapshotRow(match=name, **columns))
-    row.table = table.model_dump_json()
-    match = Match(session, house, row, now)
+    row.table = referee.model_dump_json()
+    match = Match(session, server, row, now)
     alarm = next_alarm(match)
     row.over, row.wake_at = match.stage.over, alarm[0] if alarm else None
-    matches.set_addresses(session, name, table.addresses())
+    matches.set_addresses(session, name, referee.addresses())
 
 
 def _numbered(session: Session, row: TaleRow | InboxRow) -> int:
@@ -161,22 +159,24 @@ def _numbered(session: Session, row: TaleRow | InboxRow) -> int:
     return row.id
 
 
-def _import_tale(session: Session, match: str, tale: ExportedTale) -> int:
-    row = TaleRow(match=match, relayed=tale.relayed, tale=tale.tale.model_dump_json())
+def _import_text(session: Session, match: str, text: ExportedText) -> int:
+    row = TaleRow(match=match, relayed=text.relayed, tale=text.tale.model_dump_json())
     number = _numbered(session, row)
-    session.add_all(FileRow(tale=number, **dict(file)) for file in tale.files)
+    session.add_all(FileRow(tale=number, **dict(file)) for file in text.files)
     return number
 
 
-def _renumbered(ticket: Ticket, tales: Mapping[int, int], mails: Mapping[int, int]) -> Ticket:
-    match ticket.question:
+def _renumbered(
+    context: ReplyContext, texts: Mapping[int, int], mails: Mapping[int, int]
+) -> ReplyContext:
+    match context.question:
         case WasItAnOrder(tale=old) | WasItAStory(tale=old):
-            return replace(ticket, question=replace(ticket.question, tale=tales[old]))
+            return replace(context, question=replace(context.question, tale=texts[old]))
         case DidYouWrite(mail=old, ticket=answered) if old in mails:
-            answered = answered and _renumbered(answered, tales, mails)
+            answered = answered and _renumbered(answered, texts, mails)
             return replace(
-                ticket, question=replace(ticket.question, mail=mails[old], ticket=answered)
+                context, question=replace(context.question, mail=mails[old], ticket=answered)
             )
         case DidYouWrite():
-            return replace(ticket, question=None)
-    return ticket
+            return replace(context, question=None)
+    return context

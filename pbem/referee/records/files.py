@@ -5,15 +5,15 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pbem.referee.dispatch.record import Record
-from pbem.referee.documents.journal import FORMAT
+from pbem.referee.commit.record import MatchRecord
 from pbem.referee.records.export import Export
+from pbem.referee.stored.journal import FORMAT
 from pbem.resources import UserError, read_text
 
-_KINDS: dict[str, type[Record]] = {"record": Record, "export": Export}
+_KINDS: dict[str, type[MatchRecord]] = {"record": MatchRecord, "export": Export}
 
 
-def read_record(path: Path) -> Record:
+def read_record(path: Path) -> MatchRecord:
     text = read_text(path)
     try:
         document = json.loads(text)

@@ -9,9 +9,9 @@ from pbem import __version__
 from pbem.games.contract import AnyGame, Context, Refusal, Seat
 from pbem.games.dice import CommittedDice, commitment, derive
 from pbem.games.moves import Restore, Start, play, revive_move
-from pbem.referee.dispatch.record import Record, RecordedEntry, seal_of
-from pbem.referee.documents.journal import digest_of, extend_trails
+from pbem.referee.commit.record import MatchRecord, RecordedEntry, seal_of
 from pbem.referee.records.export import Export
+from pbem.referee.stored.journal import digest_of, extended_trails
 from pbem.resources import UserError
 
 
@@ -29,7 +29,7 @@ class Findings:
     overrides: list[str] = field(default_factory=list)
 
 
-def verify(record: Record, game: AnyGame, published: str | None = None) -> Findings:
+def verify(record: MatchRecord, game: AnyGame, published: str | None = None) -> Findings:
     if commitment(record.secret) != record.commitment:
         raise Forged("the secret does not match the record's hash")
     if published and published.strip().lower() != record.commitment:
@@ -59,7 +59,7 @@ def _forged(entry: RecordedEntry, why: str) -> Forged:
     return Forged(f"turn {entry.turn}, journal entry {entry.number} ({what}): {why}")
 
 
-def _check_rolls(record: Record, entry: RecordedEntry, findings: Findings) -> None:
+def _check_rolls(record: MatchRecord, entry: RecordedEntry, findings: Findings) -> None:
     for roll in entry.rolls:
         findings.rolls += 1
         true = derive(record.secret, roll.reopened, roll.label, max(roll.sides, 1))
@@ -72,10 +72,10 @@ def _name(label: tuple[object, ...]) -> str:
 
 
 def _check_digest(
-    record: Record, entry: RecordedEntry, trails: dict[Seat, str], findings: Findings
+    record: MatchRecord, entry: RecordedEntry, trails: dict[Seat, str], findings: Findings
 ) -> None:
     if entry.move:
-        extend_trails(trails, entry.move)
+        trails.update(extended_trails(trails, entry.move))
     if entry.report is not None:
         if entry.digest != digest_of(record.secret, entry.report, trails):
             raise _forged(entry, f"the orders of turn {entry.report} do not give its digest")
@@ -94,9 +94,9 @@ def _overrides(entry: RecordedEntry) -> Iterator[str]:
 
 
 class Replay:
-    """Plays the journal's moves again. After another version's, it waits for the next snapshot."""
+    """Plays the journal's moves again, skipping to the next snapshot after another version's."""
 
-    def __init__(self, record: Record, game: AnyGame) -> None:
+    def __init__(self, record: MatchRecord, game: AnyGame) -> None:
         self.record = record
         self.game = game
         self.rules: Any = None

@@ -1,0 +1,44 @@
+"""Turns a mail's result into the mails that answer it."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from pbem.referee.answer.question import choose_questions
+from pbem.referee.facts.mails import ExtraQuestion
+from pbem.referee.facts.receipt import Receipt, Result
+from pbem.referee.facts.remarks import LastEmptyAnswer
+from pbem.referee.match import Match
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.submission import Submission
+
+
+def receipt_mails(match: Match, mail: Submission, result: Result) -> list[OutgoingMail]:
+    """The receipt, after a mail for each question that it cannot ask. Empty if none is due."""
+    question, others = choose_questions(match, result)
+    if match.seat(mail.seat).gone or not (question or _has_news(result)):
+        return []
+    if not result.outcomes:
+        # Mail that says nothing gets few answers, so that a loop with another robot dies out.
+        limit = match.server.limits.empty_answers_per_day
+        used = match.seat(mail.seat).spend("empty", mail.arrived, timedelta(days=1))
+        if used > limit:
+            return []
+        if used == limit:
+            result += Result(warnings=(LastEmptyAnswer(),))
+    receipt = OutgoingMail(
+        mail.seat,
+        Receipt(**vars(result), question=question),
+        address=mail.sender,
+        parents=mail.parents,
+        question=question,
+        listing=tuple(map(match.line, match.plan(mail.seat))) if result.shows_plan else (),
+    )
+    extra = (replace(receipt, mail=ExtraQuestion(q), question=q, listing=()) for q in others)
+    return [*extra, receipt]
+
+
+def _has_news(result: Result) -> bool:
+    """Whether a receipt would say anything that another mail does not."""
+    shows = result.shows_plan or any(outcome.effects for outcome in result.outcomes)
+    needs_attention = result.refused or result.unread or result.dropped or result.warnings
+    return bool(shows or needs_attention or not result.answered_apart)

@@ -1,0 +1,1 @@
+"""Step 4 of a mail: carries out the commands that any seat can give."""

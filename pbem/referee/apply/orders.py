@@ -1,0 +1,188 @@
+"""Applies a player's orders: which are late, which replace his list and which add to it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from pbem.games.contract import MASTER, Order, Refusal, Seat
+from pbem.games.moves import Give, Withdraw
+from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
+from pbem.orders.reading import Understood
+from pbem.referee.facts.notices import OrdersCameLate
+from pbem.referee.facts.receipt import Result, accepted, combined, refused
+from pbem.referee.facts.refusals import (
+    MatchIsOver,
+    NewerOrdersStand,
+    NoLongerPlanned,
+    NoSuchNumber,
+    NothingToCancel,
+    OnlyForPlayers,
+    OrderIsLate,
+)
+from pbem.referee.facts.remarks import OrdersCancelled, ReadyNoted
+from pbem.referee.match import Match
+from pbem.referee.stored.reply_context import AddLines
+from pbem.referee.submission import Submission
+
+
+def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
+    """Apply a mail's cancellations, then its orders, then whether its writer is ready."""
+    if not items:
+        return Result()
+    orders = _orders_in(mail, items)
+    if obstacle := _obstacle(match, mail):
+        refusals = combined(refused(item, obstacle) for item in items)
+        return refusals + _offer_again(match, mail.seat, orders, obstacle)
+    cancels = [item for item in items if isinstance(item.command, Cancel | CancelAll)]
+    result = _cancel(match, mail, cancels)
+    # Who cancels one line and writes another is correcting his list, not replacing it.
+    result += give_orders(match, mail.seat, orders, at=mail.arrived, adding=bool(cancels))
+    if result.accepted:
+        match.seat(mail.seat).note_orders(mail.arrived)
+    for item in items:
+        if isinstance(item.command, Ready | Wait):
+            result += _note_readiness(match, mail, item)
+    match.seat(mail.seat).mark_active()
+    return result + Result(shows_plan=True)
+
+
+def _orders_in(mail: Submission, items: Sequence[Understood]) -> list[Understood]:
+    """The mail's orders as written, except that those which claim its prose as a story go last."""
+    orders, claims = [], []
+    for item in items:
+        match item.command:
+            case Order(claims_story=True):
+                claims.append(item)
+            case Order(takes_prose=True) as order if mail.attachments:
+                orders.append(replace(item, command=order.with_prose()))
+            case Order():
+                orders.append(item)
+    return orders + claims
+
+
+def _obstacle(match: Match, mail: Submission) -> Refusal | None:
+    stage, deadline = match.stage, match.deadline
+    if mail.seat == MASTER:
+        return OnlyForPlayers()
+    if stage.over:
+        return MatchIsOver()
+    if mail.reply_context.turn != stage.turn:
+        return OrderIsLate(turn=mail.reply_context.turn)
+    if match.referee.review or (stage.sealed and deadline and mail.arrived > deadline):
+        return OrderIsLate(turn=stage.turn)
+    newest = match.seat(mail.seat).ordered_at
+    if mail.delayed and newest and newest > mail.arrived:
+        return NewerOrdersStand()
+    return None
+
+
+def _offer_again(
+    match: Match, seat: Seat, orders: Sequence[Understood], obstacle: Refusal
+) -> Result:
+    """Ask whether orders that came too late, or were overtaken, should count after all."""
+    lines = tuple(match.line(item.command) for item in orders)
+    if lines and isinstance(obstacle, OrderIsLate):
+        adding = match.edition.language.adding
+        as_sent = (adding(line) if i.adds else line for i, line in zip(orders, lines, strict=True))
+        seat_state = match.seat(seat)
+        told = seat_state.late and seat_state.late_for == obstacle.turn
+        if match.referee.review and obstacle.turn == match.stage.turn and not told:
+            match.tell(OrdersCameLate(to=(MASTER,), seat=seat))
+        seat_state.keep_late_orders(tuple(as_sent), obstacle.turn)
+        return Result(questions=(AddLines(lines=lines, why="late", turn=obstacle.turn),))
+    if lines and isinstance(obstacle, NewerOrdersStand):
+        return Result(questions=(AddLines(lines=lines, why="superseded"),), shows_plan=True)
+    return Result()
+
+
+def give_orders(
+    match: Match, seat: Seat, items: Sequence[Understood], *, at: datetime, adding: bool
+) -> Result:
+    """Give orders to the game, in place of the seat's list or on top of it.
+
+    The first listed order says which. The list is replaced only if a listed order is valid.
+    """
+    first = next((item for item in items if _is_listed(item)), None)
+    earlier = [order for order in match.plan(seat) if order.listed]
+    if adding or first is None or first.adds or not earlier:
+        results = [_give(match, seat, item, at) for item in items]
+    else:
+        savepoint = match.savepoint()
+        for index in reversed(range(len(earlier))):
+            match.play(Withdraw(seat=seat, index=index), at=at)
+        results = [_give(match, seat, item, at) for item in items]
+        tried = list(zip(items, results, strict=True))
+        if not any(_is_listed(item) and result.accepted for item, result in tried):
+            match.rewind(savepoint)
+            results = [
+                result if _is_listed(item) else _give(match, seat, item, at)
+                for item, result in tried
+            ]
+    for order in match.plan(seat):
+        if order in earlier:
+            earlier.remove(order)
+    if earlier:
+        question = AddLines(lines=tuple(map(match.line, earlier)), why="dropped")
+        results.append(Result(dropped=tuple(earlier), questions=(question,)))
+    return combined(results)
+
+
+def _is_listed(item: Understood) -> bool:
+    return isinstance(item.command, Order) and item.command.listed
+
+
+def _give(match: Match, seat: Seat, item: Understood, at: datetime) -> Result:
+    assert isinstance(item.command, Order)
+    events = match.play(Give(seat=seat, order=item.command), at=at)
+    if isinstance(events, Refusal):
+        return refused(item, events)
+    return accepted(item) + Result(events=tuple(each for each in events if each.seen_by(seat)))
+
+
+def _cancel(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
+    """Cancel orders. A number means the line that bore it in the mail being answered."""
+    current = [match.line(order) for order in match.plan(mail.seat)] if items else []
+    numbered = [*mail.reply_context.listing, *current[len(mail.reply_context.listing) :]]
+    done: set[int] = set()
+    result = Result()
+    for item in items:
+        if not isinstance(item.command, Cancel):
+            lines, place = current[::-1], 0
+        elif not 1 <= item.command.number <= len(numbered):
+            result += refused(item, NoSuchNumber(number=item.command.number, count=len(current)))
+            continue
+        elif item.command.number in done:
+            continue
+        else:
+            done.add(item.command.number)
+            place = item.command.number - 1
+            lines = [numbered[place]]
+        refusals = [withdraw_line(match, mail.seat, line, mail.arrived, place) for line in lines]
+        cancelled = [line for line, refusal in zip(lines, refusals, strict=True) if not refusal]
+        if cancelled:
+            result += accepted(item, OrdersCancelled(cancelled[::-1]))
+        else:
+            result += refused(item, next(filter(None, refusals), NothingToCancel()))
+    return result
+
+
+def withdraw_line(
+    match: Match, seat: Seat, line: str, at: datetime, place: int = 0
+) -> Refusal | None:
+    """Withdraw the order with this line. Of equal ones, whose dice differ, prefer index `place`."""
+    lines = [match.line(order) for order in match.plan(seat)]
+    if line not in lines:
+        return NoLongerPlanned(line=line)
+    index = lines.index(line) if lines[place : place + 1] != [line] else place
+    result = match.play(Withdraw(seat=seat, index=index), at=at)
+    return result if isinstance(result, Refusal) else None
+
+
+def _note_readiness(match: Match, mail: Submission, item: Understood) -> Result:
+    ready, sealed = isinstance(item.command, Ready), match.stage.sealed
+    if sealed:
+        match.seat(mail.seat).set_ready(ready)
+    if sealed and ready:
+        # The master's extension holds the stage open only until somebody is ready again.
+        match.seat(MASTER).set_ready(None)
+    return accepted(item, ReadyNoted(ready, matters=sealed))

@@ -1,0 +1,84 @@
+"""What a person can do about his own seat: its keys and addresses, an absence, resigning."""
+
+from collections.abc import Sequence
+from datetime import datetime, time
+
+from pbem.games.contract import MASTER, Order
+from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign
+from pbem.orders.reading import Understood
+from pbem.referee import roster
+from pbem.referee.facts.mails import AddressAdded
+from pbem.referee.facts.notices import PlayerAbsent
+from pbem.referee.facts.receipt import Result, accepted, combined, pending, refused
+from pbem.referee.facts.refusals import (
+    AddressInUse,
+    AlreadySeated,
+    DateIsPast,
+    MatchIsOver,
+    OnlyForPlayers,
+)
+from pbem.referee.facts.remarks import AddressNoted, KeyChanged, SeenByOthers
+from pbem.referee.match import Match
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.stored.reply_context import ReallyResign
+from pbem.referee.submission import Submission
+
+
+def apply_seat_commands(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
+    return combined(_apply(match, mail, item) for item in items)
+
+
+def _apply(match: Match, mail: Submission, item: Understood) -> Result:
+    match item.command:
+        case NewKey():
+            match.seat(mail.seat).revoke_keys()
+            return accepted(item, KeyChanged())
+        case NewAddress(address=address):
+            return _add_address(match, mail, address.lower(), item)
+        case _ if mail.seat == MASTER:
+            return refused(item, OnlyForPlayers())
+        case _ if match.stage.over:
+            return refused(item, MatchIsOver())
+        case AskToJoin():
+            return refused(item, AlreadySeated())
+        case Resign():
+            return pending(item, ReallyResign())
+        case Absent(until=until) if until and until < match.now.astimezone(match.zone).date():
+            return refused(item, DateIsPast(when=datetime.combine(until, time.max, match.zone)))
+        case Absent(until=until):
+            match.seat(mail.seat).set_absent(until)
+            notice = PlayerAbsent(
+                to=(MASTER, mail.seat), seat=mail.seat, until=until, deadline=match.deadline
+            )
+            match.tell(notice)
+            return accepted(item, notice)
+    raise TypeError(f"{item.command.kind} is not a command about a seat")
+
+
+def _add_address(match: Match, mail: Submission, address: str, item: Understood) -> Result:
+    own, everybodys = match.seat(mail.seat).addresses, match.referee.addresses()
+    owners = {seat for known, seat in everybodys if known == address}
+    same_person = {seat for known, seat in everybodys if known in own}
+    if owners - same_person:
+        return refused(item, AddressInUse(address=address))
+    if refusal := roster.check_address(match.server, match.referee, mail.seat, address):
+        return refused(item, refusal)
+    match.referee.add_address(mail.seat, address)
+    match.send(OutgoingMail(mail.seat, AddressAdded(address), address=address))
+    return accepted(item, AddressNoted(address))
+
+
+def revoke_leaked_key(match: Match, mail: Submission, result: Result) -> Result:
+    """Change a seat's keys and warn him, if his mail showed a key or a secret order to others."""
+    seat_state = match.seat(mail.seat)
+    trusted = () if match.referee.master_plays else match.seat(MASTER).addresses
+    others = set(mail.copied_to).difference(seat_state.addresses, trusted)
+    rivals = others.intersection(address for address, _ in match.referee.addresses())
+    # A line that needs a question back tells a rival as much as one that was understood.
+    commands = [outcome.command for outcome in result.outcomes]
+    commands += [command for line in result.unread for command in line.readings]
+    secret = any(isinstance(command, Order) and command.secret for command in commands)
+    if not ((others and secret) or (rivals and mail.key)):
+        return Result()
+    seat_state.revoke_keys()
+    return Result(warnings=(SeenByOthers(secret_orders=secret),))

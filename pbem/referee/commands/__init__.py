@@ -1,1 +1,0 @@
-"""What a seat can order, ask and tell in a mail."""

@@ -1,0 +1,96 @@
+"""Gathers a match's chronicle from what everybody saw. Secrets join it only once it is over."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from pbem.games.contract import MASTER, Seat
+from pbem.games.values import revive
+from pbem.referee.commit.rendering import page_for
+from pbem.referee.match import Match
+from pbem.referee.stored.journal import Snapshot
+from pbem.referee.stored.relayed_text import RelayedText
+from pbem.reports.chart import chart_of
+from pbem.reports.chronicle import Chapter, Chronicle, Story
+from pbem.reports.enclosures import enclose
+from pbem.reports.heraldry import arms_of
+from pbem.reports.maps import draw_svg
+from pbem.reports.page import Page
+from pbem.reports.prose import prose_html
+from pbem.store import matches
+
+
+def chronicle_of(match: Match) -> Chronicle:
+    chapters: dict[int, Chapter] = {}
+    scores: dict[int, Mapping[Seat, int]] = {}
+    roll: dict[Seat, int] = {}
+    for turn, snapshot in _endings(match):
+        chapter = chapters.setdefault(turn, Chapter(turn))
+        page = _public_page(match, match.game.state.model_validate(snapshot.after))
+        events = [revive(match.game.events, event) for event in snapshot.events]
+        if public := [event for event in events if event.seen_by(None)]:
+            chapter.gazettes.append(page.game("gazette", public))
+        if match.stage.over and page.provides("revelations"):
+            secret = [event for event in events if not event.seen_by(None)]
+            chapter.gazettes.append(page.game("revelations", secret))
+        if match.edition.artist:
+            chapter.map = draw_svg(match.edition, page.view, match.rules)
+        scores[turn] = match.game.scores(page.view)
+        roll |= page.roll
+    for turn, story in _stories(match):
+        chapters.setdefault(turn, Chapter(turn)).stories.append(story)
+    page = _public_page(match, match.state)
+    arms = arms_of({**roll, **page.roll} or _roll_by_seat(match))
+    return Chronicle(
+        page=page,
+        at=match.now.astimezone(match.zone),
+        arms=arms,
+        chapters=[chapters[turn] for turn in sorted(chapters)],
+        chart=chart_of(scores, arms),
+        secret=match.row.secret if match.stage.over else "",
+    )
+
+
+def _roll_by_seat(match: Match) -> dict[Seat, int]:
+    """Number the players in the order of their seats, for a game that keeps no roll."""
+    states = match.referee.seats.items()
+    seats = (seat for seat, seat_state in states if seat != MASTER and not seat_state.uninvited)
+    return {seat: number for number, seat in enumerate(seats)}
+
+
+def _public_page(match: Match, state: object) -> Page:
+    return replace(page_for(match, None, state=state), contacts={})
+
+
+def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
+    """The snapshots that the chronicle tells, each with its turn.
+
+    They are the set-up, each report, whatever its turn did after it, and the match's end.
+    """
+    rows = matches.snapshots(match.session, match.name)
+    snapshots = [Snapshot.model_validate_json(row.snapshot) for row in rows]
+    next_turns = [*(each.turn for each in snapshots[1:]), match.stage.turn]
+    reported, just_reported = None, False
+    for row, snapshot, next_turn in zip(rows, snapshots, next_turns, strict=False):
+        turn = snapshot.turn
+        sequel = turn == reported and (just_reported or next_turn == turn)
+        just_reported = row.report is not None
+        if row.report is not None:
+            reported = row.report
+            yield reported, snapshot
+        elif sequel or (turn == 0 and snapshot.before) or (row is rows[-1] and match.stage.over):
+            yield turn, snapshot
+
+
+def _stories(match: Match) -> Iterator[tuple[int, Story]]:
+    enclosed = 0
+    for row in matches.relayed_tales(match.session, match.name):
+        text = RelayedText.model_validate_json(row.tale)
+        if text.public and text.kind != "message":
+            files = [
+                enclose(number, file.filename, file.content_type, file.data)
+                for number, file in enumerate(matches.files_of(match.session, row), enclosed + 1)
+            ]
+            enclosed += len(files)
+            author = None if text.anonymous else text.author
+            body = prose_html(text.lines)
+            yield text.turn, Story(text.kind == "report", author, text.title, text.at, body, files)

@@ -1,0 +1,158 @@
+"""Renders a transaction's mails, each with its own key, and puts them in the outbox."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from markupsafe import Markup
+
+from pbem.games.contract import MASTER, Seat
+from pbem.mail.addresses import with_tag
+from pbem.mail.compose import Draft, Part, compose
+from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
+from pbem.referee.commit.calendar import calendar_for, identifier, next_calendar_version
+from pbem.referee.facts.mails import Digest, Update
+from pbem.referee.facts.receipt import Receipt
+from pbem.referee.facts.remarks import TheMap
+from pbem.referee.keys import issue_key
+from pbem.referee.match import Match
+from pbem.referee.outgoing import OutgoingMail
+from pbem.reports.maps import draw_svg, to_png
+from pbem.reports.page import MAP_ID, Mailto, Page
+from pbem.reports.plain import to_line, to_text
+from pbem.reports.styled import is_cut, to_html
+from pbem.store.tables import OutboxRow
+
+
+@dataclass(frozen=True)
+class QueuedMail:
+    outgoing: OutgoingMail
+    subject: str
+    text: str
+
+
+def page_for(match: Match, seat: str | None, *, state: Any = None, **fields: Any) -> Page:
+    """What a seat may see of the match, or of one of its past states."""
+    referee = match.referee
+    reader = seat if seat in referee.players else None
+    if state is None:
+        stage, deadline, view = match.stage, match.deadline, match.view(reader)
+    else:
+        stage, view = match.game.stage(state), match.game.view(state, reader, match.rules)
+        deadline = stage.deadline
+    return Page(
+        edition=match.edition,
+        match=match.name,
+        rules=match.rules,
+        zone=match.zone,
+        view=view,
+        reader=reader,
+        turn=stage.turn,
+        phase=stage.phase,
+        deadline=deadline,
+        sealed=stage.sealed,
+        paused=state is None and referee.pause is not None,
+        reviewing=state is None and referee.review is not None,
+        over=stage.over,
+        contacts={player: referee.seat(player).addresses[0] for player in referee.players},
+        **fields,
+    )
+
+
+def queue_mails(match: Match) -> list[QueuedMail]:
+    # Every report of a turn carries the same map, so it is drawn once.
+    @lru_cache
+    def current_map() -> bytes:
+        return _map(match, match.view(None))
+
+    queued, version = [], next_calendar_version(match)
+    for outgoing in match.unsaved.mail:
+        key = issue_key(match, outgoing)
+        page = _page(match, outgoing, key)
+        body = page.say(outgoing.mail)
+        parts = list(outgoing.parts)
+        if page.with_map:
+            past = outgoing.state and match.game.view(outgoing.state, None, match.rules)
+            picture = _map(match, past) if past else current_map()
+            parts.append(Part(page.file_name("map"), "image/png", picture, MAP_ID))
+        parts += calendar_for(match, outgoing, page, version)
+        queued.append(_queue(match, outgoing, key, page, body, parts))
+    return queued
+
+
+def _page(match: Match, outgoing: OutgoingMail, key: str) -> Page:
+    server = match.server
+    # A link opens a new mail, with no In-Reply-To: the key must be in its address or subject.
+    if server.plus_addressing:
+        mailto = Mailto(with_tag(server.address, key), f"[{match.name}]")
+    else:
+        mailto = Mailto(server.address, f"[{match.name}] {key}")
+    seat = MASTER if outgoing.as_master else outgoing.seat
+    return page_for(
+        match,
+        seat,
+        state=outgoing.state,
+        report=outgoing.report,
+        mailto=mailto,
+        with_map=match.edition.artist is not None and _shows_map(match, outgoing, seat),
+    )
+
+
+def _shows_map(match: Match, outgoing: OutgoingMail, reader: Seat) -> bool:
+    match outgoing.mail:
+        case Update(events=events, copy=copy) if events or copy:
+            return outgoing.report is not None or match.game.shows_map(events, reader)
+        case Digest(events=events):
+            return bool(events)
+        case Receipt(outcomes=outcomes):
+            return any(isinstance(fact, TheMap) for each in outcomes for fact in each.effects)
+    return False
+
+
+def _queue(
+    match: Match, outgoing: OutgoingMail, key: str, page: Page, body: Markup, parts: list[Part]
+) -> QueuedMail:
+    server, wording, stage_change = match.server, match.edition.wording, match.unsaved.stage_change
+    correcting = match.referee.correcting or bool(stage_change and stage_change.correcting)
+    correction = correcting and outgoing.essential and outgoing.author is None
+    subject = to_line(wording.shared("subject_line")(page.subject(outgoing.mail), correction, page))
+    text = to_text(body)
+    html = to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE))
+    if is_cut(html):
+        parts.append(Part(page.file_name("whole"), "text/plain; charset=utf-8", text.encode()))
+    recipient = outgoing.address or match.seat(outgoing.seat).addresses[0]
+    parents = outgoing.parents or ()
+    # Mails that answer nothing share a root, which threads them in most programs.
+    root = f"<{identifier(match, match.stage.turn)}>"
+    draft = Draft(
+        sender_name=to_line(wording.shared("sender_name")(outgoing.author, page)),
+        sender=server.address,
+        to_name=page.reader or "",
+        to=recipient,
+        reply_to=with_tag(server.address, key) if server.plus_addressing else "",
+        subject=subject,
+        message_id=f"<{key}@{server.domain}>",
+        date=match.now.astimezone(match.zone),
+        in_reply_to=parents[0] if parents else "",
+        references=parents[::-1] or (root,),
+        text=f"{OPENING_LINE}\n\n{text}\n\n{CLOSING_LINE}",
+        html=html,
+        parts=tuple(parts),
+        auto="auto-generated" if outgoing.parents is None else "auto-replied",
+    )
+    match.session.add(
+        OutboxRow(
+            queued=match.now,
+            due=match.now,
+            essential=outgoing.essential,
+            recipient=recipient,
+            match=match.name,
+            seat=outgoing.seat,
+            raw=compose(draft),
+        )
+    )
+    return QueuedMail(outgoing, subject, text)
+
+
+def _map(match: Match, public_view: object) -> bytes:
+    return to_png(draw_svg(match.edition, public_view, match.rules))

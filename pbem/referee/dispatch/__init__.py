@@ -1,1 +1,0 @@
-"""The end of a transaction: everybody is told, and all is stored."""

@@ -1,1 +1,0 @@
-"""Which seat, if any, a stored mail comes from, and what becomes of one that proves none."""

@@ -1,0 +1,67 @@
+"""Holds a mail that does not prove its seat, and asks that seat whether he wrote it."""
+
+from datetime import timedelta
+
+from pbem.games.contract import MASTER, Seat
+from pbem.mail.reading import Letter
+from pbem.referee.command_kinds import is_master_command
+from pbem.referee.facts.mails import ConfirmationRequest
+from pbem.referee.identify.sender import SeatClaim
+from pbem.referee.match import Match
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.read.mail_text import read
+from pbem.referee.relays import without_keys
+from pbem.referee.stored.reply_context import DidYouWrite
+from pbem.store.tables import InboxRow
+
+_DAY = timedelta(days=1)
+_SHOWN_LINES = 60
+_SHOWN_CHARACTERS = 500
+
+
+def seat_meant(match: Match, claim: SeatClaim, letter: Letter) -> Seat:
+    """The claimed seat, or the master's if he sends a master's command with no key."""
+    if claim.key or letter.sender not in match.seat(MASTER).addresses:
+        return claim.seat
+    reading = read(match, MASTER, letter.lines)
+    return MASTER if any(map(is_master_command, reading.understood)) else claim.seat
+
+
+def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
+    assert row.id is not None
+    seat_state, limit = match.seat(claim.seat), match.server.limits.confirmations_per_day
+    seat_state.hold_mail(row.id, match.stage.turn)
+    asked = seat_state.spend("confirmation", match.now, _DAY)
+    if asked > limit:
+        return
+    attached = (line for each in letter.attachments for line in each.lines)
+    lines = [line.text for line in (*letter.lines, *attached) if line.text]
+    request = ConfirmationRequest(
+        sender=letter.sender,
+        subject=without_keys(letter.subject)[:_SHOWN_CHARACTERS],
+        arrived=row.arrived,
+        lines=[without_keys(line)[:_SHOWN_CHARACTERS] for line in lines[:_SHOWN_LINES]],
+        files=[each.filename for each in letter.attachments],
+        cut_short=len(lines) > _SHOWN_LINES or any(len(s) > _SHOWN_CHARACTERS for s in lines),
+        commands=_commands(match, claim.seat, letter) if not claim.choices else (),
+        matches=claim.choices,
+        last=asked == limit,
+    )
+    question = DidYouWrite(mail=row.id, ticket=claim.reply_context, matches=claim.choices)
+    known = letter.sender in seat_state.addresses
+    match.send(
+        OutgoingMail(
+            claim.seat,
+            request,
+            address=letter.sender if known else "",
+            parents=(letter.message_id,) if known and letter.message_id else None,
+            question=question,
+        )
+    )
+
+
+def _commands(match: Match, seat: Seat, letter: Letter) -> list[str]:
+    """Every command that a yes would obey, so that none can hide below the lines shown."""
+    attached = (line for each in letter.attachments for line in each.lines)
+    reading = read(match, seat, (*letter.lines, *attached))
+    return [match.line(item.command)[:_SHOWN_CHARACTERS] for item in reading.understood]

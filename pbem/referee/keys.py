@@ -1,0 +1,44 @@
+"""Stores the key of each outgoing mail, with what a reply that carries it is answering."""
+
+from pbem.games.values import replace
+from pbem.referee.match import Match
+from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.stored.reply_context import DidYouWrite, ReplyContext, new_key
+from pbem.store.tables import KeyRow
+
+
+def issue_key(match: Match, outgoing: OutgoingMail) -> str:
+    seat_state, key = match.seat(outgoing.seat), new_key()
+    context = ReplyContext(
+        generation=seat_state.generation,
+        turn=match.stage.turn,
+        epoch=match.referee.epoch,
+        question=outgoing.question,
+        thread=outgoing.thread,
+        listing=outgoing.listing,
+        one_use=isinstance(outgoing.question, DidYouWrite),
+    )
+    if outgoing.question:
+        seat_state.note_question(key)
+    row = KeyRow(key=key, match=match.name, seat=outgoing.seat, ticket=context.model_dump_json())
+    match.session.add(row)
+    return key
+
+
+def context_of(row: KeyRow) -> ReplyContext:
+    return ReplyContext.model_validate_json(row.ticket)
+
+
+def close_question(match: Match, key: str | None) -> None:
+    """Take its question from a key, so that it is answered only once."""
+    _change(match, key, question=None)
+
+
+def spend_one_use(match: Match, key: str | None) -> None:
+    """Make a key that worked from any address an ordinary one."""
+    _change(match, key, one_use=False)
+
+
+def _change(match: Match, key: str | None, **changes: object) -> None:
+    if key and (row := match.session.get(KeyRow, key)):
+        row.ticket = replace(context_of(row), **changes).model_dump_json()

@@ -1,0 +1,81 @@
+"""The way of a mail, from top to bottom: identify, read, decide, apply, answer."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from sqlmodel import Session
+
+from pbem.games.contract import Query
+from pbem.mail.reading import read_letter
+from pbem.referee.answer.receipt import receipt_mails
+from pbem.referee.apply.orders import apply_turn_commands
+from pbem.referee.apply.prose import ask_if_story, relay_prose
+from pbem.referee.apply.queries import answer_queries
+from pbem.referee.apply.replies import settle_question
+from pbem.referee.apply.seats import apply_seat_commands, revoke_leaked_key
+from pbem.referee.command_kinds import SeatCommand, TurnCommand, is_master_command
+from pbem.referee.commit.rendering import QueuedMail
+from pbem.referee.commit.transaction import commit
+from pbem.referee.decide import Decision, decide
+from pbem.referee.facts.receipt import Result
+from pbem.referee.identify.checks import Accepted, IncomingMail, identify
+from pbem.referee.master.batch import run_master_commands
+from pbem.referee.match import Match
+from pbem.referee.read.mail_text import read_mail
+from pbem.referee.read.suggestions import fit_suggestions
+from pbem.referee.server_settings import ServerSettings
+from pbem.referee.submission import Submission
+from pbem.store.tables import Fate, InboxRow
+
+
+def handle_mail(session: Session, server: ServerSettings, row: InboxRow, now: datetime) -> None:
+    """Process one stored mail, and record its fate."""
+    letter = read_letter(row.raw, server.limits.reading, "" if row.direct else server.trusted_host)
+    incoming = IncomingMail(session, server, row, letter, now, retried=row.seat is not None)
+    verdict, reason = identify(incoming)  # 1. Identify
+    if isinstance(verdict, Accepted):
+        handle_submission(verdict.match, verdict.mail)
+        verdict = Fate.HANDLED
+    row.fate, row.sender, row.note = verdict, letter.sender, reason
+
+
+def handle_submission(match: Match, mail: Submission) -> list[QueuedMail]:
+    """Act on a seat's mail, answer it, and tell the others what follows from it."""
+    results = act_on(match, mail)  # 2 to 4
+    replies = [each for pair in results for each in receipt_mails(match, *pair)]  # 5. Answer
+    return commit(match, replies)
+
+
+def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
+    """Obey a mail and return its result, after that of any held mail which it confirms."""
+    match.seat(mail.seat).note_mail(mail.sender, mail.reply_context.epoch if mail.keyed else None)
+    mail, reading = read_mail(match, mail)  # 2. Read
+    decision = decide(match, mail, reading)  # 3. Decide
+    settled, held_mail = settle_question(match, mail, decision.reply)  # 4. Apply
+    earlier = act_on(match, held_mail) if held_mail else []
+    result = decision.not_obeyed + settled
+    if not match.seat(mail.seat).gone:
+        result = _apply(match, decision, result)
+    return [*earlier, (mail, result + revoke_leaked_key(match, mail, result))]
+
+
+def _apply(match: Match, decision: Decision, result: Result) -> Result:
+    """Carry out a mail's commands kind by kind, and add what came of them to `result`."""
+    mail, items = decision.mail, decision.commands
+    if decision.possible_story is not None:
+        result += ask_if_story(match, mail, decision.possible_story)
+    result += apply_turn_commands(
+        match, mail, [item for item in items if isinstance(item.command, TurnCommand)]
+    )
+    # Which suggestions would work depends on what those orders have left him.
+    result = replace(result, unread=fit_suggestions(match, mail.seat, result.unread))
+    if any(map(is_master_command, items)):
+        ruled, items = run_master_commands(match, mail, items, result, decision.confirmed)
+        result += ruled
+    result += apply_seat_commands(
+        match, mail, [item for item in items if isinstance(item.command, SeatCommand)]
+    )
+    result += relay_prose(match, mail, items, result.unread)
+    return result + answer_queries(
+        match, mail, [item for item in items if isinstance(item.command, Query)]
+    )

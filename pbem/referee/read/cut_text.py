@@ -1,0 +1,93 @@
+"""Finds orders in the text that was cut from a mail. They are asked about, and never obeyed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pbem.games.contract import MASTER, Command, Order, Override, Seat
+from pbem.mail.reading import Attachment, Letter, insertions, read_letter
+from pbem.mail.reading.mime import split_mail
+from pbem.orders import problems
+from pbem.orders.commands import Absent, Resign
+from pbem.orders.master import Announce, MasterCommand
+from pbem.orders.reading import Problem, Understood, Unread
+from pbem.referee.command_kinds import TurnCommand
+from pbem.referee.match import Match
+from pbem.referee.read.mail_text import read_stored
+from pbem.referee.stored.reply_context import KEY
+from pbem.referee.submission import Submission
+from pbem.store import outbox
+
+CutPlace = Literal["signature", "bullet", "quote"]
+
+_MOST_LINES = 60
+_LONGEST_LINE = 200
+_MOST_MAILS_BACK = 100
+# Each has a command's verb and a real target, which a motto or a job title has not.
+_NEAR_MISSES = problems.MissingAmount | problems.BadAmount | problems.UnsureTarget
+
+
+class InCutText(Problem):
+    place: CutPlace
+
+
+def orders_in_cut_text(
+    match: Match, mail: Submission, written: Sequence[Understood]
+) -> list[Unread]:
+    """The orders in a mail's signature and quotes, except those that its new text gives too."""
+    if (letter := mail.letter) is None:
+        return []
+    texts: tuple[Letter | Attachment, ...] = (letter, *letter.attachments)
+    places: dict[CutPlace, Sequence[str]] = {
+        "signature": [row for text in texts for row in text.signature],
+        "bullet": [row for text in texts for row in text.bullets],
+    }
+    if not letter.quote_is_whole and (original := _answered(match, mail.seat, letter)):
+        places["quote"] = insertions(letter, original)
+    given: list[object] = [(item.command,) for item in written]
+    found = []
+    for place, lines in places.items():
+        for line in _orders_among(match, mail.seat, lines, place) if any(lines) else ():
+            if (key := line.guesses or line.typed) not in given:
+                given.append(key)
+                found.append(line)
+    return found
+
+
+def _answered(match: Match, seat: Seat, letter: Letter) -> Letter | None:
+    """The mail of ours that it replies to, if it is still kept."""
+    if not letter.parents or not KEY.search(parent := letter.parents[0]):
+        return None
+    with outbox.latest_to(match.session, match.name, seat, _MOST_MAILS_BACK) as sent:
+        raw = next((raw for raw in sent if parent in split_mail(raw)[0].first("message-id")), None)
+    return read_letter(raw) if raw else None
+
+
+def _orders_among(
+    match: Match, seat: Seat, lines: Sequence[str], place: CutPlace
+) -> Iterator[Unread]:
+    short = [line if len(line) <= _LONGEST_LINE else "" for line in lines[:_MOST_LINES]]
+    reading, problem = read_stored(match, seat, short), InCutText(place=place)
+    for item in reading.understood:
+        if _matters(match, seat, item.command) and not (
+            place == "signature" and _describes_him(match, seat, item)
+        ):
+            yield Unread(rows=(), typed=item.typed, problem=problem, guesses=(item.command,))
+    for line in reading.unread:
+        attempt = place == "bullet" or isinstance(line.problem, _NEAR_MISSES)
+        if attempt and any(_matters(match, seat, each) for each in line.readings):
+            # Two doubts at once are too many for a yes.
+            examples = line.guesses + line.examples
+            yield Unread(rows=(), typed=line.typed, problem=problem, examples=examples)
+
+
+def _matters(match: Match, seat: Seat, command: Command) -> bool:
+    if isinstance(command, MasterCommand | Override):
+        return match.referee.has_master_powers(seat) and not isinstance(command, Announce)
+    return seat != MASTER and isinstance(command, TurnCommand | Absent | Resign)
+
+
+def _describes_him(match: Match, seat: Seat, item: Understood) -> bool:
+    """A signature may repeat a line of his set-up, as `Label: value`, when it orders nothing."""
+    if ":" not in item.typed or not isinstance(item.command, Order) or item.command.listed:
+        return False
+    return match.refusal_of(seat, item.command) is not None

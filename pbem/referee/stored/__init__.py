@@ -1,0 +1,1 @@
+"""The referee's stored documents. Their field names and tags are part of the format."""
