@@ -15,6 +15,7 @@ from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.errors import Deferred, LoginFailed, MailError, Rejected, Unavailable
 from pbem.mail.headers import one_line
+from pbem.mail.reading.mime import split_mail
 from pbem.resources import decode_text
 
 _CLOSING = 421
@@ -28,7 +29,6 @@ _ACCOUNT_TROUBLE = re.compile(
     r"|OutboundSpam|authentication (is )?required",
     re.IGNORECASE,
 )
-_MESSAGE_ID = re.compile(rb"^Message-ID:\s*(\S+)", re.IGNORECASE | re.MULTILINE)
 
 
 class Sender(Protocol):
@@ -210,8 +210,8 @@ class MaildirSender:
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         content = raw.replace(b"\r\n", b"\n")
-        found = _MESSAGE_ID.search(content.partition(b"\n\n")[0])
-        name = hashlib.sha256(found[1] if found else content).hexdigest()[:32] + ".pbem"
+        message_id = split_mail(raw)[0].first("message-id")
+        name = hashlib.sha256(message_id.encode() or content).hexdigest()[:32] + ".pbem"
         try:
             self._create()
             # A mail reader moves what it has shown to cur/, and adds flags to the name.

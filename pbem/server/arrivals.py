@@ -13,6 +13,7 @@ from sqlmodel import select
 from pbem.mail.cursors import Cursor
 from pbem.mail.imap import Arrival, ImapMailbox
 from pbem.mail.poller import Poller
+from pbem.mail.reading.mime import split_mail
 from pbem.mail.receiver import Receiver
 from pbem.server.config import Imap, Listen
 from pbem.server.home import BEGAN, Clock, Home
@@ -29,7 +30,7 @@ def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -
     """Of an oversize mail only the headers are kept, which is enough to refuse it."""
     oversize = len(raw) > home.config.limits.mail_bytes
     if oversize:
-        raw = raw[: 64 * 1024].replace(b"\r\n", b"\n").partition(b"\n\n")[0] + b"\n\n"
+        raw = raw[: split_mail(raw)[1]]
     with home.database.transaction() as session:
         inbox.add(session, raw, now, oversize=oversize, direct=direct)
 

@@ -70,6 +70,10 @@ def text(site, size):
     return with_body(site, "text/plain", (order + quote)[: size - 2])
 
 
+def open_tags(site, count):
+    return with_body(site, "text/html", SOLAR + "<div>" * count)
+
+
 def lines(site, count):
     return site.letter("Lobos", "\n".join([SOLAR] * count))
 
@@ -81,9 +85,10 @@ def photo(size):
 @pytest.mark.parametrize(
     ("make", "limit", "flood", "refusal"),
     [
-        (parts, 200, 2 * MB, "más de 200 partes"),
-        (levels, 20, 300_000, "más de 20 niveles"),
+        (parts, 200, 30_000, "más de 200 partes"),
+        (levels, 20, 30_000, "más de 20 niveles"),
         (text, MB, 24 * MB, "más de 1 MB de texto"),
+        (open_tags, 7071, 150_000, "formato"),
         (lines, 500, 25_000, "500"),
     ],
 )
@@ -93,6 +98,12 @@ def test_a_mail_at_a_limit_counts_and_one_past_it_is_refused(site, make, limit, 
         assert site.club.plan("Lobos") == [MONEY]
     site.answer(site.send(make(site, limit)))
     assert site.club.plan("Lobos")[0] == SOLAR
+
+
+@pytest.mark.parametrize(("make", "flood"), [(parts, 2 * MB), (levels, 300_000)])
+def test_a_mail_of_very_many_short_lines_is_refused(site, make, flood):
+    assert "formato" in words(site.answer(site.send(make(site, flood))))
+    assert site.club.plan("Lobos") == [MONEY]
 
 
 def test_a_mail_over_25_mb_is_refused_without_being_fetched(site):
@@ -120,6 +131,14 @@ def test_many_large_mails_at_once_fit_in_memory_which_is_then_given_back(site):
         assert len(list(pool.map(site.send, [raw] * 12))) == 12
     site.answer(site.send(site.letter("Lobos", SOLAR)))
     wait_until(lambda: resident_mib(site.pid) < MEMORY_CAP / 2**20 / 3, what="free memory")
+
+
+def test_a_run_of_20_mb_mails_is_answered_by_either_way_in(site):
+    for way_in in [site.send, site.append] * 10:
+        raw = site.letter("Lobos", SOLAR, files=photo(15 * MB))
+        assert len(raw) > 20 * MB
+        way_in(raw)
+        assert SOLAR in words(wait_until(lambda raw=raw: site.answers(raw), 120)[0])
 
 
 def test_the_121st_mail_in_an_hour_is_refused_and_forged_ones_do_not_count(site):

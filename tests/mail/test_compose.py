@@ -107,7 +107,8 @@ def test_typed_text_stays_text_in_every_header(typed):
     (to,) = mail["To"].addresses
     assert to.addr_spec == "ana@example.com"
     (part,) = mail.iter_attachments()
-    assert part.get_filename() == flat.replace("\\", "_").replace("=?", "=_")
+    name = flat.replace("\\", "_").replace("=?", "=_")
+    assert part.get_filename() == name.encode()[-300:].decode(errors="ignore").strip()
 
 
 def test_an_encoded_word_typed_as_a_name_is_not_decoded():

@@ -6,8 +6,8 @@ from html import escape
 import pytest
 
 from pbem.mail.reading import insertions, read_letter
+from pbem.mail.reading.html_text import from_html
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
-from pbem.mail.reading.markup import html_page
 from pbem.referee import console
 from tests.support.clients import CLIENTS, as_html, reply, server_mail
 from tests.support.table import LEGIONS, SERVER, Club, address_of, letter, only, reply_to
@@ -173,7 +173,7 @@ def test_an_untouched_or_trimmed_quote_raises_no_question(first_turn, client):
 def test_a_quote_that_spells_out_its_links_raises_no_question(first_turn, layout):
     mail = first_turn.last("Lobos")
     spelt = re.sub(r'(?s)<a [^>]*href="([^"]*)"[^>]*>(.*?)</a>', escape(layout), mail.html)
-    text = html_page(spelt, whole=True).text
+    text = from_html(spelt, keep_quotes=True).text
     raw = answer(mail, "Listo", lambda _: text, client="outlook_web", form="text")
     assert heard(first_turn, raw) == (["Listo"], [])
 

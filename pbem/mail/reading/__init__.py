@@ -1,7 +1,8 @@
-"""Raw mail in, what its writer newly wrote out."""
+"""Reads a raw mail into a `Letter`: who wrote it, what it answers, and the text that is new."""
 
 from pbem.mail.reading.insertions import insertions
-from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line, ReadLimits
+from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line
+from pbem.mail.reading.limits import ReadLimits
 from pbem.mail.reading.reader import read_file, read_letter, read_typed
 
 __all__ = [

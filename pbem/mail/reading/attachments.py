@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Set
 
+from pbem.mail.reading.body_text import from_plain
 from pbem.mail.reading.letter import Attachment
-from pbem.mail.reading.mime import Part
+from pbem.mail.reading.mime import MimePart
 from pbem.mail.reading.new_text import new_text
-from pbem.mail.reading.page import plain_page
 
 _MACHINERY = re.compile(
     r"message/|multipart/|text/(?:rfc822-headers|x-amp-html|watch-html)"
@@ -20,21 +20,21 @@ _EXTENSIONS = {"image/jpeg": "jpg", "text/plain": "txt", "application/octet-stre
 _LONGEST_NAME = 100
 
 
-def attachments_of(leaves: Iterable[Part], quoted_images: Set[str]) -> tuple[Attachment, ...]:
+def attachments_of(leaves: Iterable[MimePart], quoted_images: Set[str]) -> tuple[Attachment, ...]:
     # Clients repeat a file in each alternative of the body.
     distinct = {part.data: part for part in leaves if _is_attachment(part, quoted_images)}
     return tuple(map(_attachment, distinct.values()))
 
 
-def _attachment(part: Part) -> Attachment:
+def _attachment(part: MimePart) -> Attachment:
     name = _safe_name(part)
     if not part.is_text_file:
         return Attachment(name, part.content_type, part.data)
-    new = new_text(plain_page(part.text()))
+    new = new_text(from_plain(part.text()))
     return Attachment(name, part.content_type, part.data, new.lines, new.signature, new.bullets)
 
 
-def _is_attachment(part: Part, quoted_images: Set[str]) -> bool:
+def _is_attachment(part: MimePart, quoted_images: Set[str]) -> bool:
     content_id = part.headers.first("content-id").strip("<>")
     return not (
         part.is_body
@@ -47,7 +47,7 @@ def _is_attachment(part: Part, quoted_images: Set[str]) -> bool:
     )
 
 
-def _safe_name(part: Part) -> str:
+def _safe_name(part: MimePart) -> str:
     name = _UNSAFE.sub("_", re.split(r"[/\\]", part.filename)[-1])
     # The end is kept, for the extension.
     name = name[-_LONGEST_NAME:].strip(". ")

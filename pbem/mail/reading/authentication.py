@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import authres
 
-from pbem.mail.reading.headers import Headers, unfold
-from pbem.mail.reading.letter import Verdict
+from pbem.mail.reading.headers import Headers
+from pbem.mail.reading.letter import SenderVerdict
 
 _RESULTS = "authentication-results"
 # Gmail alone writes its results under the line of the hop, after its Received-SPF.
@@ -31,7 +31,7 @@ class _Result:
     domain: str
 
 
-def verdict_of(headers: Headers, sender: str, trusted_host: str) -> Verdict:
+def verdict_of(headers: Headers, sender: str, trusted_host: str) -> SenderVerdict:
     if not trusted_host or not sender:
         return "none"
     domain = sender.rpartition("@")[2]
@@ -65,7 +65,7 @@ def _trusted_clauses(headers: Headers, host: str) -> Iterator[str]:
     for name, value in fields:
         if name != _RESULTS:
             continue
-        clauses = _clauses(unfold(value).lower())
+        clauses = _clauses(value.lower())
         unsigned = "=" in clauses[0]  # Outlook leaves its own name out.
         author = receiver if unsigned else clauses[0].partition(" ")[0]
         if not _within(author, host):
@@ -82,7 +82,7 @@ def _entry(headers: Headers, host: str) -> tuple[int, str]:
     entry = names.index("from"), ""
     for position, (name, value) in enumerate(headers.fields):
         if name == "received":
-            text = " ".join(unfold(value).lower().split())
+            text = " ".join(value.lower().split())
             hop = _HOP.match(text)
             entry = position, hop[2] if hop else ""
             if text.startswith("from") and not (hop and _is_internal(hop, host)):

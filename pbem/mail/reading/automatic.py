@@ -2,8 +2,8 @@
 
 import re
 
-from pbem.mail.reading.headers import Headers, message_ids, words
-from pbem.mail.reading.letter import Kind
+from pbem.mail.reading.headers import Headers, decode_words, message_ids
+from pbem.mail.reading.letter import LetterKind
 from pbem.mail.reading.vocabulary import any_of
 
 _DAEMON = re.compile(
@@ -24,14 +24,14 @@ _RETURNED_ID = re.compile(r"^[> ]{0,8}Message-ID:\s{0,20}(<[^<>]{1,900}>)", _FLA
 _NOTICE_LENGTH = 1500
 
 
-def kind_of(headers: Headers) -> Kind:
+def kind_of(headers: Headers) -> LetterKind:
     """Headers alone decide: a player may well write that he is away."""
     if headers.token("content-type") == "multipart/report":
         report = headers.parameter("content-type", "report-type").lower()
         return "autoreply" if report == "disposition-notification" else "bounce"
     if _DAEMON.search(headers.first("from")) or headers.first("x-failed-recipients"):
         return "bounce"
-    subject = words(headers.first("subject"))
+    subject = decode_words(headers.first("subject"))
     if (
         headers.token("auto-submitted") not in ("", "no")
         or any(headers.token(name) not in ("", "no") for name in _AUTOREPLY_FIELDS)

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from pbem.mail.reading.attachments import attachments_of
+from pbem.mail.reading.body_text import BodyText, from_flowed, from_plain, join_bodies
 from pbem.mail.reading.characters import clean
+from pbem.mail.reading.html_text import content_ids, from_html
+from pbem.mail.reading.html_tree import check_html
 from pbem.mail.reading.letter import Letter, Line
-from pbem.mail.reading.markup import content_ids, html_page
-from pbem.mail.reading.mime import Part
+from pbem.mail.reading.mime import MimePart
 from pbem.mail.reading.new_text import NewText, new_text
-from pbem.mail.reading.page import Page, flowed_page, join_pages, plain_page
 
 _WORD = re.compile(r"\w{1,30}")
 _OPENING_LINES = 20
@@ -19,8 +20,10 @@ _OPENING_LINES = 20
 _LONGEST_UNCUT = 250_000
 
 
-def with_body(letter: Letter, root: Part) -> Letter:
-    """HTML is preferred: it has the emphasis, no wrapping, and quotes marked as such."""
+def with_body(letter: Letter, root: MimePart) -> Letter:
+    """Add a mail's text and attachments to its letter. Raises LimitExceeded."""
+    check_html([p.text() for p in root.leaves() if p.is_body and p.content_type == "text/html"])
+    # HTML is preferred: it has the emphasis, no wrapping, and quotes marked as such.
     rich, plain = _shown(root, "text/html"), _shown(root, "text/plain")
     new = _read(rich, letter)
     if plain != rich:
@@ -34,16 +37,17 @@ def with_body(letter: Letter, root: Part) -> Letter:
     )
 
 
-def _uncut(*forms: list[Part]) -> Iterator[str]:
+def _uncut(*forms: list[MimePart]) -> Iterator[str]:
     for parts in forms:
         room, texts = _LONGEST_UNCUT, []
         for part in parts:
-            texts.append(_page(replace(part, data=part.data[:room]), whole=True).text)
-            room = max(0, room - len(part.data))
+            source = part.text()[:room]
+            texts.append(_body_text(part, source, keep_quotes=True).text)
+            room -= len(source)
         yield "".join(texts)
 
 
-def _completed(new: NewText, plain: list[Part], letter: Letter) -> NewText:
+def _completed(new: NewText, plain: list[MimePart], letter: Letter) -> NewText:
     """Add the plain alternative if the HTML is blank, or says something else altogether."""
     if not new.lines:
         # HTML that holds only a quote is believed: its plain twin may not mark that quote.
@@ -63,7 +67,7 @@ def _text(lines: tuple[Line, ...]) -> str:
     return "\n".join([line.text for line in lines])
 
 
-def _shown(part: Part, preferred: str) -> list[Part]:
+def _shown(part: MimePart, preferred: str) -> list[MimePart]:
     """The text parts that a client which prefers one type would show, in order."""
     if not part.children:
         return [part] if part.is_body else []
@@ -74,14 +78,14 @@ def _shown(part: Part, preferred: str) -> list[Part]:
     return (liked or choices or [[]])[-1]
 
 
-def _read(parts: list[Part], letter: Letter) -> NewText:
-    return new_text(join_pages([_page(part) for part in parts]), letter)
+def _read(parts: list[MimePart], letter: Letter) -> NewText:
+    return new_text(join_bodies([_body_text(part, part.text()) for part in parts]), letter)
 
 
-def _page(part: Part, whole: bool = False) -> Page:
+def _body_text(part: MimePart, source: str, keep_quotes: bool = False) -> BodyText:
     if part.content_type == "text/html":
-        return html_page(part.text(), whole)
+        return from_html(source, keep_quotes)
     if part.headers.parameter("content-type", "format").lower() == "flowed":
         delete_space = part.headers.parameter("content-type", "delsp").lower() == "yes"
-        return flowed_page(part.text(), delete_space)
-    return plain_page(part.text())
+        return from_flowed(source, delete_space)
+    return from_plain(source)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from pbem.mail.reading.limits import Limit
+
 Style = Literal["bold", "italic", "underline"]
-Kind = Literal["letter", "bounce", "autoreply"]
-Limit = Literal["parts", "depth", "text"]
-Verdict = Literal["pass", "fail", "none"]
+LetterKind = Literal["letter", "bounce", "autoreply"]
+SenderVerdict = Literal["pass", "fail", "none"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +41,8 @@ class Attachment:
 
 
 @dataclass(frozen=True, slots=True)
-class ReadLimits:
-    parts: int = 200
-    depth: int = 20
-    text_bytes: int = 1_000_000
-
-
-@dataclass(frozen=True, slots=True)
 class Letter:
-    kind: Kind = "letter"
+    kind: LetterKind = "letter"
     sender: str = ""
     """The lower-cased address of From; empty if there is none, or several."""
     sender_name: str = ""
@@ -75,7 +69,7 @@ class Letter:
     """A bounce that reports a failure, and not a delay."""
     exceeded: Limit | None = None
     """The limit that kept the body from being read."""
-    verdict: Verdict = "none"
+    verdict: SenderVerdict = "none"
 
     @property
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""Cut quotes and signatures from a page, and give the rest as lines."""
+"""Cut quotes and signatures from a body, and give the rest as lines."""
 
 import re
 from bisect import bisect_left
@@ -7,9 +7,9 @@ from functools import cache
 from itertools import accumulate, chain, compress, count, repeat
 from operator import or_
 
+from pbem.mail.reading.body_text import BOLD, ITALIC, UNDERLINE, BodyText
 from pbem.mail.reading.cuts import MOST_CUT_CHARACTERS, bullets, is_whole_quote
 from pbem.mail.reading.letter import Emphasis, Letter, Line, Style
-from pbem.mail.reading.page import BOLD, ITALIC, UNDERLINE, Page
 from pbem.mail.reading.quotes import Span, unmarked_quotes
 from pbem.mail.reading.vocabulary import any_of
 from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
@@ -59,10 +59,10 @@ class NewText:
         )
 
 
-def new_text(page: Page, heading: Letter = _NO_HEADING) -> NewText:
-    spans = unmarked_quotes(page.text, heading.sender, page.marked_up)
-    # Cuts are overwritten, never removed, so that offsets into the page's styles stay true.
-    pieces = _SIGNATURE.split(_overwrite(page.text, spans))
+def new_text(body: BodyText, heading: Letter = _NO_HEADING) -> NewText:
+    spans = unmarked_quotes(body.text, heading.sender, body.marked_up)
+    # Cuts are overwritten, never removed, so that offsets into the body's styles stay true.
+    pieces = _SIGNATURE.split(_overwrite(body.text, spans))
     signature = _without_slogans("\n".join(pieces[1::2])[:MOST_CUT_CHARACTERS])
     pieces[1::2] = map(" ".__mul__, map(len, pieces[1::2]))
     text = _without_slogans("".join(pieces))
@@ -70,15 +70,15 @@ def new_text(page: Page, heading: Letter = _NO_HEADING) -> NewText:
     rows = list(map(str.strip, untrimmed))
     quoted = bool(_QUOTED_ROW.search("\n" + text))
     if quoted:
-        for index in overflow_rows(rows) if page.may_be_wrapped else ():
+        for index in overflow_rows(rows) if body.may_be_wrapped else ():
             rows[index] = ""
         rows = [row if row and row[0] != ">" else "" for row in rows]
     return NewText(
-        _lines(page, untrimmed, rows),
+        _lines(body, untrimmed, rows),
         quoted,
-        _own_images(page, spans),
+        _own_images(body, spans),
         signature=tuple(map(str.strip, signature.splitlines()[1:])),
-        bullets=_perhaps_new(page.text, spans, bool(heading.parents)) if quoted else (),
+        bullets=_perhaps_new(body.text, spans, bool(heading.parents)) if quoted else (),
         quote_is_whole=not quoted or is_whole_quote(text),
     )
 
@@ -109,35 +109,35 @@ def _overwrite(text: str, spans: list[Span]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _own_images(page: Page, spans: list[Span]) -> frozenset[str]:
-    if not page.images:
+def _own_images(body: BodyText, spans: list[Span]) -> frozenset[str]:
+    if not body.images:
         return frozenset()
     # A span takes in the blank lines above its first word, and a photo there is the writer's.
     quotes = [
-        (w.start(), end) for start, end, _ in spans if (w := _WORD.search(page.text, start, end))
+        (w.start(), end) for start, end, _ in spans if (w := _WORD.search(body.text, start, end))
     ]
     return frozenset(
         name
-        for offset, name in page.images
+        for offset, name in body.images
         if not (above := bisect_left(quotes, (offset, 0))) or offset >= quotes[above - 1][1]
     )
 
 
-def _lines(page: Page, untrimmed: list[str], rows: list[str]) -> tuple[Line, ...]:
+def _lines(body: BodyText, untrimmed: list[str], rows: list[str]) -> tuple[Line, ...]:
     # Equal lines share one value: a megabyte of short lines is mostly repeats.
     distinct = dict.fromkeys(rows)
     values = map(Line._make, zip(distinct, repeat(()), repeat(False)))
     lines = list(map(dict(zip(distinct, values, strict=True)).__getitem__, rows))
-    if page.may_be_wrapped:
+    if body.may_be_wrapped:
         for index in wrapped_rows(rows):
             lines[index] = Line(rows[index], wrapped=True)
-    if page.styles and len(rows) <= _MOST_STYLED_ROWS:
+    if body.styles and len(rows) <= _MOST_STYLED_ROWS:
         emphasis = cache(_emphasis)
         lengths = list(accumulate(map(len, untrimmed), initial=0))
         for index in compress(count(), rows):
             row = rows[index]
             start = lengths[index] + index + untrimmed[index].index(row[0])
-            lines[index] = Line(row, emphasis(page.styles[start : start + len(row)]))
+            lines[index] = Line(row, emphasis(body.styles[start : start + len(row)]))
     # A blank line stays only under a written one.
     written = list(map(bool, rows))
     kept = list(compress(lines, map(or_, written, chain([False], written))))

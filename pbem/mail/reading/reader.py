@@ -1,6 +1,5 @@
 """Put a letter together from a raw mail, a file or typed text."""
 
-import codecs
 import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,14 +8,15 @@ from pathlib import Path
 from pbem.mail.reading.authentication import verdict_of
 from pbem.mail.reading.automatic import is_permanent, kind_of, returned_id
 from pbem.mail.reading.body import with_body
-from pbem.mail.reading.characters import decode
-from pbem.mail.reading.headers import Headers, message_ids, words
-from pbem.mail.reading.letter import Letter, ReadLimits
-from pbem.mail.reading.markup import html_page
-from pbem.mail.reading.mime import LimitExceeded, parse_tree, split_mail
+from pbem.mail.reading.body_text import from_plain
+from pbem.mail.reading.headers import Headers, decode_words, message_ids
+from pbem.mail.reading.html_text import from_html
+from pbem.mail.reading.html_tree import check_html
+from pbem.mail.reading.letter import Letter
+from pbem.mail.reading.limits import LimitExceeded, ReadLimits
+from pbem.mail.reading.mime import parse_parts, split_mail
 from pbem.mail.reading.new_text import new_text
-from pbem.mail.reading.page import plain_page
-from pbem.resources import UserError, decode_text
+from pbem.resources import decode_text, read_bytes
 
 _DEFAULT_LIMITS = ReadLimits()
 _LONGEST_SUBJECT = 900
@@ -31,13 +31,12 @@ def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: 
     headers, start = split_mail(raw)
     letter = _from_headers(headers, trusted_host)
     try:
-        root = parse_tree(raw, headers, start, limits)
+        root = parse_parts(raw, limits)
+        letter = with_body(letter, root)
+        contents = [leaf.data for leaf in root.leaves()]
     except LimitExceeded as refusal:
         letter = replace(letter, exceeded=refusal.limit)
         contents = [raw[start : start + limits.text_bytes]]
-    else:
-        letter = with_body(letter, root)
-        contents = [leaf.data for leaf in root.leaves()]
     if letter.kind == "bounce":
         letter = _with_report(letter, headers, contents)
     return replace(letter, fingerprint=_fingerprint(letter, headers, contents))
@@ -45,25 +44,27 @@ def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: 
 
 def read_file(path: Path) -> Letter:
     """Read a saved mail, or a .txt or .html file as a body. Raises UserError if it cannot."""
+    data, suffix = read_bytes(path), path.suffix.lower()
+    is_html = suffix in (".html", ".htm")
+    if not is_html and suffix != ".txt" and split_mail(data)[0].first("from"):
+        return read_letter(data)
+    # Any other file is text as an editor saved it, even if that text is a mail.
+    text = decode_text(data)
+    if not is_html and suffix != ".txt":
+        raw = text.encode(errors="replace")
+        if suffix == ".eml" or split_mail(raw)[0].first("from"):
+            return read_letter(raw)
+    letter = Letter(fingerprint=hashlib.sha256(data).hexdigest())
     try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from error
-    suffix = path.suffix.lower()
-    if suffix in (".html", ".htm"):
-        new = new_text(html_page(decode_text(data)))
-    else:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = decode_text(data).encode()
-        if suffix == ".eml" or (suffix != ".txt" and split_mail(data)[0].first("from")):
-            return read_letter(data)
-        new = new_text(plain_page(decode_text(data)))
-    return new.put_in(Letter(fingerprint=hashlib.sha256(data).hexdigest()))
+        check_html([text] if is_html else [])
+    except LimitExceeded as refusal:
+        return replace(letter, exceeded=refusal.limit)
+    return new_text(from_html(text) if is_html else from_plain(text)).put_in(letter)
 
 
 def read_typed(text: str) -> Letter:
     """A letter with this plain body and no headers."""
-    return new_text(plain_page(text)).put_in(Letter())
+    return new_text(from_plain(text)).put_in(Letter())
 
 
 def _from_headers(headers: Headers, trusted_host: str) -> Letter:
@@ -75,10 +76,10 @@ def _from_headers(headers: Headers, trusted_host: str) -> Letter:
     return Letter(
         kind=kind_of(headers),
         sender=sender,
-        sender_name=words(name),
+        sender_name=decode_words(name),
         recipients=headers.addresses("to", "cc"),
         delivered_to=headers.addresses("delivered-to", "x-original-to"),
-        subject=words(headers.first("subject"))[:_LONGEST_SUBJECT],
+        subject=decode_words(headers.first("subject"))[:_LONGEST_SUBJECT],
         message_id=next(iter(message_ids(headers.first("message-id"))), ""),
         parents=tuple(parents)[:_MOST_PARENTS],
         verdict=verdict_of(headers, sender, trusted_host),
@@ -86,7 +87,7 @@ def _from_headers(headers: Headers, trusted_host: str) -> Letter:
 
 
 def _with_report(letter: Letter, headers: Headers, contents: list[bytes]) -> Letter:
-    report = "\n".join(decode(content[:_REPORT_BYTES]) for content in contents[:10])
+    report = "\n".join(decode_text(content[:_REPORT_BYTES]) for content in contents[:10])
     return replace(
         letter,
         parents=tuple(dict.fromkeys([*letter.parents, *returned_id(report)])),
@@ -96,7 +97,7 @@ def _with_report(letter: Letter, headers: Headers, contents: list[bytes]) -> Let
 
 def _fingerprint(letter: Letter, headers: Headers, contents: Iterable[bytes]) -> str:
     """A hash of what the writer's client wrote, and of nothing that a relay adds or recodes."""
-    facts = [letter.sender, letter.message_id, words(headers.first("date")), letter.subject]
+    facts = [letter.sender, letter.message_id, decode_words(headers.first("date")), letter.subject]
     facts += [" ".join(letter.recipients), " ".join(letter.parents)]
     digest = hashlib.sha256("\n".join(facts).encode(errors="replace"))
     for content in contents:

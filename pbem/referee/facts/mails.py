@@ -149,7 +149,7 @@ class Goodbye:
 
 @dataclass(frozen=True)
 class OverLimit:
-    which: Literal["size", "parts", "depth", "text", "rate"]
+    which: Literal["size", "parts", "depth", "text", "format", "rate"]
     limits: Limits
 
 

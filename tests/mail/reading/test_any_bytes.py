@@ -11,6 +11,7 @@ FRAGMENTS = [
     *(ATTRIBUTION, HEADER_BLOCK, OPENING_LINE, CLOSING_LINE, "--Mensaje original--", "-- "),
     *("\n", "\r", " ", ">", "<", '"', ";", "=", "(", "@", "=?utf-7?q?+2AA-?=", "&#10;", "--b"),
     *("<b>", "</b>", "<br>", "<pre>", "<blockquote>", "</blockquote>", "<img src=cid:a>", "a"),
+    *("=?a?b?", "?=", "*0*=", "name*=", "<table>", "<s>", "<template>", "<svg>", "<frameset>"),
 ]
 
 

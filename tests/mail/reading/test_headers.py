@@ -40,6 +40,19 @@ def test_headers_alone_are_read():
 
 
 @pytest.mark.parametrize(
+    ("subject", "expected"),
+    [
+        ("3 € y =?iso-8859-1?q?m=E1s?= en C:\\users", "3 € y más en C:\\users"),
+        ("=?utf-8?q?Invasi=F3n?=", "Invasión"),
+        ("=?iso-8859-1?q?Invasi=C3=B3n?=", "Invasión"),
+        ("=?utf-8?b?a?= hoy", "=?utf-8?b?a?= hoy"),
+    ],
+)
+def test_a_subject_is_read_however_it_was_encoded(subject, expected):
+    assert with_headers(f"Subject: {subject}").subject == expected
+
+
+@pytest.mark.parametrize(
     ("value", "expected"),
     [
         ("<[a@b]>", "<[a@b]>"),

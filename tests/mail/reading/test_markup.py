@@ -28,8 +28,12 @@ from tests.mail.reading.mails import multipart, part, read, text_of
         ('<blockquote style="margin-top:0;margin-bottom:0">Uno</blockquote>', "Uno"),
         ('Uno<blockquote style="margin:0 0 0 40px;border-left:1px solid">No</blockquote>', "Uno"),
         ('<p><span style="mso-list:Ignore">Ø<span>&nbsp;</span></span>Uno</p>', "Uno"),
-        ("Uno&#" + "9" * 5000, "Uno"),
+        ("Uno&#" + "9" * 5000, "Uno\ufffd"),
         ("<div>" * 5000 + "Uno", "Uno"),
+        ("<p><s class=a>No<p>No</s>Uno", "Uno"),
+        ("<strike><div>No</strike>Uno</div>", "Uno"),
+        ("<html><head><meta charset=koi8-r><title>No</title></head><body>Año</body>", "Año"),
+        ("Ana <ana@example.com> y <b>Bea</b>", "Ana <ana@example.com> y Bea"),
     ],
     ids=lambda value: value[:30],
 )

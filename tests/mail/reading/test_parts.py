@@ -6,6 +6,7 @@ import tracemalloc
 import pytest
 
 from pbem.mail.reading import Attachment, Line, ReadLimits, read_file, read_letter
+from pbem.mail.reading.html_tree import parse_html
 from pbem.resources import UserError
 from tests.mail.reading.mails import HEADER_BLOCK, SENDER, multipart, part, read, text_of
 from tests.support.clients import server_mail
@@ -35,8 +36,10 @@ def test_a_true_label_is_obeyed(codec):
     assert text_of("Invasión 3€".encode(codec), f"text/plain; charset={codec}") == "Invasión 3€"
 
 
-def test_one_bad_byte_does_not_garble_utf8():
-    assert text_of("Invasión ".encode() + b"\xc3") == "Invasión \ufffd"
+@pytest.mark.parametrize("byte", [b"\x81", b"\xc3"])
+def test_a_byte_that_fits_no_charset_loses_no_text(byte):
+    assert text_of("Invasión ".encode("cp1252") + byte + b" Aurora").split()[-1] == "Aurora"
+    assert text_of("Invasión ".encode("cp1252") + byte).startswith("Invasión")
 
 
 def test_invisible_characters_go_but_emoji_stay_joined():
@@ -84,7 +87,7 @@ def test_an_attached_text_file_is_read(content_type):
 @pytest.mark.parametrize(
     ("encoding", "body"),
     [
-        ("base64", "SG9sYQo=\nTGk=\nc3Rv\n"),
+        ("\n Base64 (texto) ", "SG9sYQpMaXN0bw==\n"),
         ("base64", "SG9sYQpMaXN0bw==\n\nLista de correo del club\n"),
         ("quoted-printable", "Hola\nLis= \t\r\nto"),
     ],
@@ -148,12 +151,31 @@ def test_file_names_and_types_are_safe(name, expected):
         part("Listo", "multipart/mixed; boundary=b"),
         part("Listo", "multipart/mixed"),
         multipart(multipart(part("Listo"), boundary="bb"), boundary="b").replace(b"\n", b"\r\n"),
-        b"Subject: mal\nplegado\nTo: arbitro@example.org\n\nListo",
+        part("--b\n\nListo", "multipart/mixed; boundary*=idna''b"),
+        part("Listo", "multipart/mixed; boundary*=a; boundary*0=b"),
         b"Listo",
     ],
 )
 def test_broken_structure_loses_no_text(entity):
     assert read(entity).text == "Listo"
+
+
+def test_a_badly_folded_header_loses_no_text():
+    assert read(b"Subject: mal\nplegado\nTo: arbitro@example.org\n\nListo").text.endswith("\nListo")
+
+
+@pytest.mark.parametrize("body", ["SG9sYQo=\nTGk=\nc3Rv\n", "SG9sYQpMa\n"])
+def test_base64_text_that_cannot_be_decoded_whole_is_refused_and_not_cut_short(body):
+    letter = read(part(body, headers="Content-Transfer-Encoding: base64\n"))
+    assert (letter.exceeded, letter.lines) == ("format", ())
+
+
+def html(source):
+    return part(source, "text/html")
+
+
+def attributes(count):
+    return " ".join(f"a{number}" for number in range(count))
 
 
 def nested(levels):
@@ -169,12 +191,39 @@ def nested(levels):
         (lambda count: multipart(*[part("a")] * count), 200, "parts"),
         (nested, 20, "depth"),
         (lambda size: part("a" * size), 1_000_000, "text"),
+        (lambda thousands: part("\n" * 1000 * thousands), 102, "format"),
+        (lambda thousands: part("\r" * 1000 * thousands), 102, "format"),
+        (lambda size: part(bytes(size * 4_000_000), "image/png"), 1, "format"),
+        (lambda kb: multipart(part("a", headers=f"X: {'a' * 1000 * kb}\n")), 255, "format"),
+        (lambda count: part("a", "text/plain" + "; a=b" * count), 100, "format"),
+        (lambda size: multipart(part("a", "text/plain; a=".ljust(size, "b"))), 4000, "format"),
+        (lambda count: multipart(html("<br>" * 30_000), html("<br>" * count)), 30_000, "format"),
+        (lambda count: html("</div>" * count + "<div>" * count), 5000, "format"),
+        (lambda count: part("a", headers="A: b\n" * (count - 2)), 3000, "format"),
+        (lambda count: part("a", headers=f"A: {'=?a?q?b?= ' * (count - 3)}\n"), 3000, "format"),
+        (lambda count: html(f'<p title="a > b" {attributes(count - 1)}>'), 200, "format"),
     ],
 )
 def test_a_mail_over_a_limit_keeps_only_its_headers(build, most, limit):
     assert read(build(most)).exceeded is None
     letter = read(build(most + 1))
     assert (letter.exceeded, letter.sender, letter.lines) == (limit, "lobos@example.com", ())
+
+
+def test_the_parts_of_an_attached_mail_are_not_counted():
+    letter = read(multipart(part("Listo"), part(nested(30), "message/rfc822")))
+    assert (letter.exceeded, letter.text) == (None, "Listo")
+
+
+def test_formatting_that_is_left_open_is_not_copied_into_every_paragraph():
+    opened = "".join(f"<b id={number}><s id={number}>" for number in range(100))
+    elements = parse_html(f"<p>{opened}" + "<p>a" * 100).css("*")
+    assert len(elements) < 1000
+
+
+def test_an_html_file_over_a_limit_is_not_read(tmp_path):
+    (tmp_path / "a.html").write_text("<div>" * 8000 + "Listo")
+    assert read_file(tmp_path / "a.html").exceeded == "format"
 
 
 def test_photos_do_not_count_as_text_but_text_files_do():

@@ -30,14 +30,14 @@ def test_no_reply_loses_its_new_text():
     assert lost == []
 
 
-def test_at_least_130_replies_lose_their_quote():
+def test_at_least_132_replies_lose_their_quote():
     replies = samples("reply")
     leaking = [
         sample["file"]
         for sample, letter in replies
         if any(holds(letter, fragment) for fragment in sample["must_not_contain"])
     ]
-    assert len(replies) - len(leaking) >= 130, leaking
+    assert len(replies) - len(leaking) >= 132, leaking
 
 
 def test_every_bounce_and_automatic_reply_is_automatic():

@@ -16,7 +16,7 @@ _QUOTE_PREFIX = re.compile(r">(?> ?>)*+")
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class BodyText:
     text: str
     """Ends in a line break. Whatever the markup says is a quote starts with `>`."""
     styles: bytes = b""
@@ -29,11 +29,11 @@ class Page:
     """Its quotes were HTML elements, so it is certain where they end."""
 
 
-def plain_page(text: str) -> Page:
-    return Page(_tidy(text), may_be_wrapped=True)
+def from_plain(text: str) -> BodyText:
+    return BodyText(_tidy(text), may_be_wrapped=True)
 
 
-def flowed_page(text: str, delete_space: bool) -> Page:
+def from_flowed(text: str, delete_space: bool) -> BodyText:
     """Undo format=flowed (RFC 3676)."""
     pieces: list[str] = []
     parse = lru_cache(maxsize=256)(partial(_flowed_row, delete_space))
@@ -42,7 +42,7 @@ def flowed_page(text: str, delete_space: bool) -> Page:
         depth, leaves_open, alone, joined = parse(row)
         pieces.append(joined if flowing == depth else alone)
         flowing = leaves_open
-    return Page(_tidy("".join(pieces)))
+    return BodyText(_tidy("".join(pieces)))
 
 
 def _flowed_row(delete_space: bool, row: str) -> tuple[int, int, str, str]:
@@ -62,18 +62,18 @@ def _tidy(text: str) -> str:
     return _BLANK_ROWS.sub("\n\n\n", clean(text)) + "\n"
 
 
-def join_pages(pages: Sequence[Page]) -> Page:
-    """One page, since a quote may start in one part and go on after an image."""
+def join_bodies(bodies: Sequence[BodyText]) -> BodyText:
+    """One body, since a quote may start in one part and go on after an image."""
     images: list[tuple[int, str]] = []
     offset = 0
-    for page in pages:
-        images += [(offset + at, name) for at, name in page.images]
-        offset += len(page.text)
-    styled = any(page.styles for page in pages)
-    return Page(
-        "".join(page.text for page in pages),
-        b"".join(page.styles or bytes(len(page.text)) for page in pages) if styled else b"",
+    for body in bodies:
+        images += [(offset + at, name) for at, name in body.images]
+        offset += len(body.text)
+    styled = any(body.styles for body in bodies)
+    return BodyText(
+        "".join(body.text for body in bodies),
+        b"".join(body.styles or bytes(len(body.text)) for body in bodies) if styled else b"",
         tuple(images),
-        any(page.may_be_wrapped for page in pages),
-        all(page.marked_up for page in pages),
+        any(body.may_be_wrapped for body in bodies),
+        all(body.marked_up for body in bodies),
     )
