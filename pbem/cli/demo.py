@@ -11,7 +11,7 @@ from pbem.resources import UserError
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from pbem.demo.outcome import Outcome
+    from pbem.demo.progress import GameResult
 
 
 def demo(
@@ -28,10 +28,10 @@ def demo(
     """Have bots play whole games through real mail servers on this machine."""
     from rich.console import Console
 
-    from pbem.demo.folder import claimed
-    from pbem.demo.outcome import INBOXES
+    from pbem.demo.front_page import write_front_page
+    from pbem.demo.output_folder import claimed
+    from pbem.demo.progress import INBOXES
     from pbem.demo.scripts import scripted_games
-    from pbem.demo.site import write_front_page
 
     games = scripted_games()
     if game is not None:
@@ -54,10 +54,10 @@ def demo(
     print(f"To read them all, and the chronicles, open\n  {page.resolve().as_uri()}")
 
 
-def _play(games: Sequence[str], out: Path, imap: bool, console: "Console") -> list["Outcome"]:
+def _play(games: Sequence[str], out: Path, imap: bool, console: "Console") -> list["GameResult"]:
     from rich import progress
 
-    from pbem.demo.outcome import Progress
+    from pbem.demo.progress import Progress
     from pbem.demo.workers import play_all
 
     columns = ("{task.description}", progress.BarColumn(24), progress.TimeElapsedColumn())
@@ -75,7 +75,7 @@ def _play(games: Sequence[str], out: Path, imap: bool, console: "Console") -> li
         return play_all(games, out, show, imap=imap)
 
 
-def _show_standings(outcome: "Outcome", console: "Console") -> None:
+def _show_standings(outcome: "GameResult", console: "Console") -> None:
     from rich.table import Column, Table
 
     table = Table("Player", Column(outcome.score_name, justify="right"), "", box=None)

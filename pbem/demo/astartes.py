@@ -17,7 +17,7 @@ class _Names(Value):
     homeworld: str
 
 
-class _Cast(Cast):
+class _AstartesCast(Cast):
     legions: Mapping[Seat, _Names]
     other_homeworld: str
 
@@ -26,7 +26,7 @@ class _Cast(Cast):
         return self.legions.get(seat, other)
 
 
-CAST = _Cast.of("astartes")
+CAST = _AstartesCast.of("astartes")
 PLAYERS = CAST.players
 SETTINGS: dict[str, object] = {"last_turn": 8, "heresy_turn": 6}
 
@@ -38,7 +38,7 @@ Wish = tuple[Order, Resources]
 
 
 def choose(view: AstartesView, rules: AstartesRules, rng: random.Random) -> list[Order]:
-    """What the view's seat would write now."""
+    """Choose the orders that the view's seat would write now."""
     if view.seat is None or view.phase == "over":
         return []
     if view.creating:
@@ -159,7 +159,10 @@ class _Commander:
             yield orders.Offer(to=partner, gives=chapters, asks=money)
 
     def _wishes(self) -> Iterator[Wish]:
-        """The best first. Each is made only when the earlier ones have been paid for."""
+        """Yield the wanted actions, best first.
+
+        Each is chosen after the earlier ones are paid for.
+        """
         yield from self._heresy()
         for world in sorted(self.known, key=_worth, reverse=True):
             if world.empty:

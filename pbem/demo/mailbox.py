@@ -13,7 +13,7 @@ from pbem.resources import decode_text
 
 
 @dataclass(frozen=True)
-class File:
+class AttachedFile:
     name: str
     content_type: str
     data: bytes
@@ -22,7 +22,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class Mail:
+class ReceivedMail:
     raw: bytes
 
     @cached_property
@@ -49,15 +49,15 @@ class Mail:
         part = next(p for p in self._message.walk() if p.get_content_type() == f"text/{subtype}")
         return decode_text(_data(part), part.get_content_charset(""))
 
-    def files(self) -> Iterator[File]:
+    def files(self) -> Iterator[AttachedFile]:
         for part in self._message.walk():
             if name := part.get_filename():
                 content_id = part.get("Content-ID", "").strip(" <>")
-                yield File(_decoded(name), part.get_content_type(), _data(part), content_id)
+                yield AttachedFile(_decoded(name), part.get_content_type(), _data(part), content_id)
 
 
 @dataclass(frozen=True)
-class Note:
+class TypedReply:
     """What a bot typed into a reply."""
 
     subject: str
@@ -65,7 +65,7 @@ class Note:
     date: datetime
     client: str
     gives_orders: bool
-    picture: File | None = None
+    picture: AttachedFile | None = None
 
 
 @dataclass
@@ -73,8 +73,8 @@ class Exchange:
     """A mail that came, with the note that it answers if it is a receipt."""
 
     turn: int
-    mail: Mail
-    note: Note | None = None
+    mail: ReceivedMail
+    note: TypedReply | None = None
     # Why a visitor should look at it.
     caption: str = ""
     # The front page shows it.
@@ -82,18 +82,18 @@ class Exchange:
 
 
 @dataclass
-class Mailbox:
+class BotMailbox:
     seat: str
     address: str
     exchanges: list[Exchange] = field(default_factory=list)
 
     @property
     def referee(self) -> str:
-        """The name that he signs with. The first mail of all is his invitation."""
+        """The referee's display name, taken from the first mail, which is the invitation."""
         return self.exchanges[0].mail.author
 
     def from_referee(self) -> Exchange:
-        """The last mail that is no relay."""
+        """Return the last mail that the referee wrote itself, as opposed to one that it relayed."""
         return next(each for each in reversed(self.exchanges) if each.mail.author == self.referee)
 
 

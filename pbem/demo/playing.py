@@ -5,12 +5,12 @@ from itertools import cycle
 from pathlib import Path
 
 from pbem.demo.bot import Bot
-from pbem.demo.clients import CLIENTS
-from pbem.demo.outcome import Outcome, Progress
-from pbem.demo.pages import write_game
+from pbem.demo.game_pages import write_game
+from pbem.demo.mail_clients import CLIENTS
+from pbem.demo.phrasebook import Phrasebook
+from pbem.demo.progress import GameResult, Progress
 from pbem.demo.scripts import Script, script_of
-from pbem.demo.voice import Voice
-from pbem.demo.world import DemoFailed, World, open_world
+from pbem.demo.simulation import DemoFailed, Simulation, open_simulation
 from pbem.games.contract import MASTER, Seat
 from pbem.orders.words import fold
 from pbem.referee.opening import NewMatch
@@ -19,9 +19,9 @@ from pbem.referee.opening import NewMatch
 _MOST_IDLE_ALARMS = 50
 
 
-def play(game: str, folder: Path, imap: bool, tell: Callable[[Progress], object]) -> Outcome:
-    """Leaves the home, the inboxes and their pages in the folder."""
-    script, voice = script_of(game), Voice(game)
+def play(game: str, folder: Path, imap: bool, tell: Callable[[Progress], object]) -> GameResult:
+    """Play one game to its end, and leave its home, inboxes and pages in the folder."""
+    script, phrasebook = script_of(game), Phrasebook(game)
     new = NewMatch(
         game=game,
         name=script.match,
@@ -30,26 +30,26 @@ def play(game: str, folder: Path, imap: bool, tell: Callable[[Progress], object]
         settings=script.settings,
         seed=script.seed,
     )
-    with open_world(folder, new, imap=imap) as world:
+    with open_simulation(folder, new, imap=imap) as simulation:
         bots = [
-            Bot(world, mailbox, voice, client, script.seed)
-            for mailbox, client in zip(world.mailboxes.values(), cycle(CLIENTS))
+            Bot(simulation, mailbox, phrasebook, client, script.seed)
+            for mailbox, client in zip(simulation.mailboxes.values(), cycle(CLIENTS))
         ]
         idle = 0
-        while not world.match.stage.over:
-            sent = world.sent
+        while not simulation.match.stage.over:
+            sent = simulation.sent
             if not _answer_mail(script, bots):
-                world.await_alarm()
-            idle = idle + 1 if world.sent == sent else 0
+                simulation.await_alarm()
+            idle = idle + 1 if simulation.sent == sent else 0
             if idle > _MOST_IDLE_ALARMS:
-                raise DemoFailed(f"{game} is stuck in {world.match.stage.place}")
-            tell(_progress(game, script, world))
+                raise DemoFailed(f"{game} is stuck in {simulation.match.stage.place}")
+            tell(_progress(game, script, simulation))
         _answer_mail(script, bots)
-        return write_game(world, voice, script.standings(world.match), folder)
+        return write_game(simulation, phrasebook, script.standings(simulation.match), folder)
 
 
 def _answer_mail(script: Script, bots: list[Bot]) -> bool:
-    """Give each bot that has new mail his say. False if none has."""
+    """Let each bot that has new mail answer it. False if none has any."""
     anybody = False
     for bot in bots:
         if bot.fetch_mail():
@@ -58,9 +58,9 @@ def _answer_mail(script: Script, bots: list[Bot]) -> bool:
     return anybody
 
 
-def _progress(game: str, script: Script, world: World) -> Progress:
-    mails = world.sent + world.received
-    match = world.match
+def _progress(game: str, script: Script, simulation: Simulation) -> Progress:
+    mails = simulation.sent + simulation.received
+    match = simulation.match
     return Progress(game, match.stage.turn, script.turns(match.rules), match.stage.over, mails)
 
 

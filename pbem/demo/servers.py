@@ -48,7 +48,7 @@ class ImapAccount:
 
 @contextmanager
 def pymap_server(user: str = "demouser", password: str = "demopass") -> Iterator[ImapAccount]:
-    """pymap, with one account that is kept in memory."""
+    """Run a pymap IMAP server with one account, kept in memory."""
     port = free_port()
     command = [sys.executable, "-c", "from pymap.main import main; main()"]
     command += ["--host", LOOPBACK, "--port", str(port), "--no-tls"]

@@ -26,11 +26,11 @@ from pbem.games.thule.terms import FIGHTING, Awaiting, Building, Card, Grade
 from pbem.games.thule.view import OwnEmpire, PlayerView, ThuleView
 
 
-class _Cast(Cast):
+class _ThuleCast(Cast):
     heroes: tuple[str, ...]
 
 
-CAST = _Cast.of("thule")
+CAST = _ThuleCast.of("thule")
 PLAYERS = CAST.players
 SETTINGS: dict[str, object] = {}
 
@@ -45,7 +45,7 @@ def owes_story(view: ThuleView) -> bool:
 
 
 def choose(view: ThuleView, rules: ThuleRules, rng: random.Random) -> list[Order]:
-    """The orders of one mail, or none when nothing is wanted from him."""
+    """Choose the orders of one mail, or none if nothing is wanted from the view's seat."""
     if view.own is None or view.seat is None or view.wait is Awaiting.OVER:
         return []
     own, me = view.own, view.players[view.seat]
@@ -81,7 +81,7 @@ def _awaited(
 
 
 def _result(battle: Battle, seat: str) -> ReportResult:
-    """Both rivals imagine the same battle, from what both know of it."""
+    """Make up a battle's result. It is seeded with public facts, so both rivals report the same."""
     table = random.Random(f"{battle.turn} {battle.pair} {battle.scenario}")
     winner = table.choice((*battle.pair, *battle.pair, None))
     grade = table.choice(list(Grade)) if winner else None
@@ -98,7 +98,7 @@ def _epithet(own: OwnEmpire, me: PlayerView, rng: random.Random) -> Iterator[Ord
 def _purchases(
     view: ThuleView, own: OwnEmpire, rules: ThuleRules, rng: random.Random
 ) -> Iterator[Purchase]:
-    """One conquest and one building at most, land with the rest, and a raid if nothing else."""
+    """Choose at most one conquest and one building, then land, and a raid if points are left."""
 
     def worth(offer: Bought) -> float:
         match offer.purchase:

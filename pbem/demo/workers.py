@@ -8,17 +8,17 @@ from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from pbem.demo.outcome import Outcome, Progress
+from pbem.demo.progress import GameResult, Progress
 from pbem.resources import UserError
 
 
 def play_all(
     games: Sequence[str], folder: Path, tell: Callable[[Progress], object], *, imap: bool
-) -> list[Outcome]:
-    """If one game fails the others are stopped, with their servers."""
+) -> list[GameResult]:
+    """Play the games in parallel. If one fails, the others are stopped with their servers."""
     context = multiprocessing.get_context("spawn")
     playing: dict[Connection, str] = {}
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, GameResult] = {}
     with ExitStack() as running:
         for game in games:
             news, their_end = context.Pipe(duplex=False)
@@ -39,9 +39,9 @@ def play_all(
     return [outcomes[game] for game in games]
 
 
-def _receive(news: Connection, game: str) -> Progress | Outcome:
+def _receive(news: Connection, game: str) -> Progress | GameResult:
     try:
-        message: Progress | Outcome | str = news.recv()
+        message: Progress | GameResult | str = news.recv()
     except EOFError:
         message = "its process died"
     if isinstance(message, str):

@@ -92,7 +92,7 @@ class Event(Named):
 
 
 class Settings(Value):
-    """The rules that can be set for one match."""
+    """The part of the rules that can be set for each match."""
 
     # Those that only matter when the match opens, and cannot change afterwards.
     fixed: ClassVar[frozenset[str]] = frozenset()
@@ -108,7 +108,7 @@ class Rules(Value):
 
 
 class Stage(Value):
-    """Where a match stands."""
+    """Where a match stands: its turn and phase, its deadline, and whom it waits for."""
 
     turn: int
     phase: str
@@ -162,7 +162,7 @@ class Context(Generic[R]):
 
 @dataclass(frozen=True)
 class Step(Generic[S]):
-    """A new state, and what happened on the way."""
+    """The result of a rule: the new state, and the events that led to it."""
 
     state: S
     events: Sequence[Event] = ()

@@ -28,7 +28,7 @@ class Label(NamedTuple):
 
 class Dice(Protocol):
     def roll(self, label: Label, sides: int = 6) -> int:
-        """A number from 1 to `sides`."""
+        """Roll a number from 1 to `sides`."""
         ...
 
 
@@ -42,18 +42,21 @@ class Roll(Value):
 
 
 def commitment(secret: str) -> str:
-    """The hash that players get at the start, to check the secret at the end."""
+    """Hash the dice secret. Players get the hash at the start, to check the secret at the end."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def sign(secret: str, *parts: object) -> str:
-    """HMAC-SHA-256, in hex, of the parts as a compact JSON list."""
+    """Return the HMAC-SHA-256, in hex, of the parts written as a compact JSON list."""
     message = json.dumps(parts, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
     return hmac.digest(secret.encode(), message.encode(), "sha256").hex()
 
 
 def derive(secret: str, reopened: int, label: Label, sides: int) -> int:
-    """The roll for a label. Draws past the last whole multiple of `sides` would bias it."""
+    """Compute a label's roll.
+
+    A draw past the last multiple of `sides` is redrawn, to avoid bias.
+    """
     limit = 2**64 - 2**64 % sides
     draws = (int(sign(secret, "roll", reopened, label, attempt)[:16], 16) for attempt in count())
     return next(draw for draw in draws if draw < limit) % sides + 1
@@ -83,7 +86,7 @@ LOT_SIDES = 1_000_000
 
 
 def by_lot(dice: Dice, tickets: Iterable[tuple[Label, T]]) -> list[T]:
-    """Things in random order. Each draws its own lot, so removing one leaves the rest as is."""
+    """Shuffle things. Each draws its own lot, so removing one keeps the others' order."""
     entered = sorted(tickets, key=lambda ticket: ticket[0])
     if len(entered) > 1:
         entered.sort(key=lambda ticket: dice.roll(ticket[0], LOT_SIDES))

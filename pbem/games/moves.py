@@ -10,7 +10,7 @@ from pbem.games.values import BY_KIND, Named, revive
 
 
 def _of_the_game(data: object, info: ValidationInfo) -> object:
-    """A stored order names only its kind: the game being read says which class that is."""
+    """Rebuild a stored order or override. The game being read says which class its tag means."""
     game = info.context
     if game is None:
         return data
@@ -71,7 +71,7 @@ class Restore(Named, tag="Restore"):
 
 
 class Reopen(Named, tag="Reopen"):
-    """Let players order again in the state's phase, which began as `opening`."""
+    """Let players order again in the current phase. `opening` is the state as that phase began."""
 
     opening: JsonValue
 

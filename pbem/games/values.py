@@ -49,14 +49,14 @@ V = TypeVar("V", bound=Value)
 
 
 def replace(value: V, **changes: object) -> V:
-    """A copy of a value with some fields changed."""
+    """Return a copy of a value with some fields changed."""
     if unknown := changes.keys() - vars(value).keys():
         raise TypeError(f"{type(value).__name__} has no field {', '.join(sorted(unknown))}")
     return value.model_copy(update=changes)
 
 
 def members(family: Any) -> Iterator[type[Named]]:
-    """The concrete classes of a family, given as a union or as their base class."""
+    """Yield the concrete classes of a family, which is given as a union or as their base class."""
     branches = get_args(family) or family.__subclasses__()
     if not branches:
         yield family
@@ -65,7 +65,7 @@ def members(family: Any) -> Iterator[type[Named]]:
 
 
 def by_tag(family: Any) -> dict[str, type[Named]]:
-    """The members of a family that is stored. Each must have an explicit tag of its own."""
+    """Index a stored family's classes by tag. Each must have an explicit tag of its own."""
     found: dict[str, type[Named]] = {}
     for member in members(family):
         if not member.tag_is_explicit:
@@ -91,5 +91,5 @@ def _adapter(family: Any) -> TypeAdapter[Any]:
 
 
 def revive(family: Any, data: object) -> Any:
-    """The member of a family that was dumped as `data`."""
+    """Rebuild the member of a family that was dumped as `data`."""
     return _adapter(family).validate_python(data)

@@ -1,1 +1,1 @@
-"""From views and events to text, HTML and maps, through Jinja."""
+"""Turns views and events into text, HTML and maps, through Jinja."""

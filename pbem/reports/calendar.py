@@ -9,7 +9,10 @@ Method = Literal["PUBLISH", "CANCEL"]
 def deadline_event(
     uid: str, sequence: int, title: str, deadline: datetime, now: datetime, method: Method
 ) -> bytes:
-    """Calendars change the event that has this `uid` when they see a higher `sequence`."""
+    """Write a deadline as an iCalendar file.
+
+    It replaces any event of the same `uid` with a lower `sequence`.
+    """
     from icalendar import Calendar, Event  # Slow to import, and no receipt needs it.
 
     event = Event()

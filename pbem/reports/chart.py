@@ -16,7 +16,7 @@ _APART = 2.2
 
 
 @dataclass(frozen=True)
-class Line:
+class ScoreLine:
     arms: Arms
     points: list[tuple[float, float]]
     score: int
@@ -24,16 +24,18 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Chart:
-    lines: list[Line]
+class ScoreChart:
+    lines: list[ScoreLine]
     # The marks of each axis, with where they go.
     turns: list[tuple[int, float]]
     scores: list[tuple[int, float]]
     left_out: int
 
 
-def chart_of(history: Mapping[int, Mapping[Seat, int]], arms: Mapping[Seat, Arms]) -> Chart | None:
-    """From each turn's scores. There is none until there are two turns to compare."""
+def chart_of(
+    history: Mapping[int, Mapping[Seat, int]], arms: Mapping[Seat, Arms]
+) -> ScoreChart | None:
+    """Lay out the chart from each turn's scores, or return None if there are under two turns."""
     history = {turn: scores for turn, scores in sorted(history.items()) if scores}
     if len(history) < 2:
         return None
@@ -54,8 +56,8 @@ def chart_of(history: Mapping[int, Mapping[Seat, int]], arms: Mapping[Seat, Arms
         points = [(x(t), y(each[seat], aside)) for t, each in history.items() if seat in each]
         lowest = _BOTTOM - _LABEL_HEIGHT * (len(leaders) - 1 - rank)
         label_y = min(max(points[-1][1], label_y + _LABEL_HEIGHT * bool(rank)), lowest)
-        lines.append(Line(arms[seat], points, history[last][seat], label_y))
-    return Chart(
+        lines.append(ScoreLine(arms[seat], points, history[last][seat], label_y))
+    return ScoreChart(
         lines,
         turns=[(turn, x(turn)) for turn in range(first, last + 1, ceil((last - first) / 12))],
         scores=[(score, y(score)) for score in range(low, high + 1, ceil((high - low) / 8))],

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from markupsafe import Markup
 
 from pbem.games.contract import Seat
-from pbem.reports.chart import Chart
+from pbem.reports.chart import ScoreChart
 from pbem.reports.enclosures import Enclosure
 from pbem.reports.heraldry import Arms
 from pbem.reports.page import Page
@@ -53,7 +53,7 @@ class Chronicle:
     at: datetime
     arms: Mapping[Seat, Arms]
     chapters: Sequence[Chapter]
-    chart: Chart | None
+    chart: ScoreChart | None
     # Empty until the match is over.
     secret: str
 
@@ -67,7 +67,7 @@ def is_chronicle(index: bytes) -> bool:
 
 
 def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> dict[str, bytes]:
-    """Every file of the site by its name. They all go in one folder."""
+    """Return every file of the site by its name. They all go in one folder."""
     wording = chronicle.page.edition.wording
     index = wording.render(
         "chronicle/index.html.j2",
@@ -82,7 +82,7 @@ def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> dict[str, b
 
 
 def zip_of(chronicle: Chronicle, most_bytes: int) -> bytes | None:
-    """The site without its biggest attachments if need be, or None if even that is too big."""
+    """Zip the site, leaving out its biggest attachments to fit. None if it still does not fit."""
     left_out = {file.path for file in chronicle.files}
     room = most_bytes - len(_zipped(chronicle, left_out))
     if room < 0:

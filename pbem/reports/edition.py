@@ -35,7 +35,7 @@ def shipped_games() -> list[str]:
 
 @cache
 def shipped_edition(name: str) -> Edition:
-    """A game's parts are found by its name, so adding one changes no other file."""
+    """Load a game's parts by its name, so that adding a game changes no other file."""
     if name not in shipped_games():
         raise UserError(f"there is no game {name!r}: choose {' or '.join(shipped_games())}")
     drawing = f"pbem.reports.{name}"

@@ -28,7 +28,10 @@ class Enclosure:
 
 
 def enclose(number: int, name: str, content_type: str, data: bytes) -> Enclosure:
-    """The number keeps paths apart, and away from the names that Windows reserves."""
+    """Give an attachment a safe path.
+
+    `number` keeps paths distinct, and clear of the names that Windows reserves.
+    """
     stem, dot, suffix = fold(name).lower().rpartition(".")
     picture = next((kind for kind, start in _PICTURES.items() if start.match(data)), None)
     if not dot or not (picture or _INERT.fullmatch(suffix)):

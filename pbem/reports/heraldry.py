@@ -36,7 +36,7 @@ class Arms:
 
 
 def arms_of(numbers: Mapping[Seat, int]) -> dict[Seat, Arms]:
-    """From each seat's place in the order of joining, so that a newcomer changes nobody's."""
+    """Give each seat a colour and an initial, by order of joining, so a newcomer changes none."""
     arms: dict[Seat, Arms] = {}
     taken: set[str] = set()
     serials: dict[str, Iterator[int]] = defaultdict(lambda: count(2))

@@ -12,13 +12,13 @@ _SMALLEST = 0.75
 
 
 def drawable(name: str) -> str:
-    """The name without what the font lacks. The mail's list has it whole."""
+    """Drop from a name the characters that the font lacks. The mail's text has the whole name."""
     spaced = " ".join(unicodedata.normalize("NFKC", name).split())
     return " ".join(_UNDRAWABLE.sub(_bare_letters, spaced).split()) or "?"
 
 
 def _bare_letters(lacking: re.Match[str]) -> str:
-    """Often the font lacks only a letter's accent."""
+    """Keep the base letters of characters that the font lacks: often only the accent is missing."""
     return _UNDRAWABLE.sub("", unicodedata.normalize("NFD", lacking[0]))
 
 

@@ -14,7 +14,7 @@ def draw_svg(edition: Edition, public_view: object, rules: object) -> str:
 
 @lru_cache(maxsize=4)
 def to_png(svg: str) -> bytes:
-    """Cached, because every report of a turn carries the same map."""
+    """Render an SVG as PNG. It is cached, because every report of a turn carries the same map."""
     import resvg_py  # Most runs draw no map.
 
     # Labels silently vanish without a matching font, so only the packaged one is used.

@@ -65,18 +65,18 @@ class Page:
         return self.edition.wording.of(mail, "_subject")(mail, self)
 
     def game(self, section: str, *arguments: object) -> Markup:
-        """One of the sections that every game's templates provide."""
+        """Render one of the sections that every game's templates provide."""
         return _stripped(self.edition.wording.own(section)(*arguments, self))
 
     def file_name(self, what: str) -> str:
         return str(self._format("file_name")(what, self))
 
     def provides(self, section: str) -> bool:
-        """For the sections that a game may leave out."""
+        """Tell whether the game has this optional section."""
         return section in self.edition.wording.own_files
 
     def through(self, seat: Seat | None, view: object) -> "Page":
-        """Another seat's page, for a reader who was handed that seat's view. It has no links."""
+        """Return another seat's page, without links, for a reader who may see that seat's view."""
         return replace(self, reader=seat, view=view, mailto=None)
 
     def contact(self, seat: Seat) -> str:
@@ -86,7 +86,7 @@ class Page:
         return self.edition.language.line(command, self.zone)
 
     def offer(self, command: Command | str) -> str:
-        """A line that is safe to send by itself: it never wipes the reader's other orders."""
+        """Write a line that can be sent alone, without wiping the reader's other orders."""
         if isinstance(command, str):
             return command
         line = self.line(command)
@@ -94,7 +94,7 @@ class Page:
         return self.edition.language.adding(line) if adds else line
 
     def tap(self, command: Command | str, label: str | None = None) -> Markup:
-        """A link that sends a line. The text part shows the line, whatever the label."""
+        """Make a link that mails one line. The text part shows the line, whatever the label."""
         line = self.offer(command)
         if self.mailto is None:
             return Markup("<code>{}</code>").format(line)
@@ -107,11 +107,11 @@ class Page:
         return _row("taps", map(self.tap, commands))
 
     def menu(self, commands: Iterable[Command | str], labels: Iterable[str]) -> Markup:
-        """Small taps for lines that hardly differ, each showing only its label."""
+        """Make a row of small links for similar lines, each showing only its label."""
         return _row("menu", (self.tap(*each) for each in zip(commands, labels, strict=True)))
 
     def example(self, text: str, button: str = "") -> Markup:
-        """Lines to imitate, and perhaps a button that opens a mail with them, ready to edit."""
+        """Show example lines, and optionally a button that opens a mail with them to edit."""
         lines = [line.strip() for line in text.strip().splitlines()]
         shown = Markup('<div class="example">{}</div>').format(Markup("<br>").join(lines))
         if not (button and self.mailto):

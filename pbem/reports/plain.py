@@ -26,7 +26,7 @@ def to_text(html: str) -> str:
 
 
 def to_line(html: str) -> str:
-    """The same text without line breaks, for a subject or a JSON field."""
+    """Turn HTML into one line of text, for a subject or a JSON field."""
     return " ".join(to_text(html).split())
 
 
@@ -109,7 +109,7 @@ def _wrap(text: str, width: int, hang: str = "") -> list[str]:
 
 @lru_cache(maxsize=128)
 def _fill(line: str, width: int, hang: str) -> list[str]:
-    """Cached, because the mails of one turn share their longest paragraphs."""
+    """Wrap a paragraph. It is cached, because the mails of a turn share their longest ones."""
     return textwrap.wrap(
         line, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
     )

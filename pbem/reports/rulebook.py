@@ -34,7 +34,7 @@ def topics_of(edition: Edition, rules: object) -> list[Topic]:
 
 
 def look_up(topics: list[Topic], question: str) -> list[Topic]:
-    """The topics that match the most words of a question. A title counts twice."""
+    """Return the topics that match the most words of a question. A title's words count twice."""
     asked = _words(question)
     scores = [2 * _hits(asked, topic.title) + _hits(asked, topic.keywords) for topic in topics]
     best = max(scores, default=0)

@@ -71,12 +71,12 @@ def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) ->
 
 
 def is_cut(html: str) -> bool:
-    """The HTML holds only the mail's beginning, and says that the whole text is attached."""
+    """Tell whether this HTML part was cut short, so that the whole text must be attached."""
     return _CUT in html
 
 
 def _fits(html: str) -> bool:
-    """By an upper bound on its size in quoted-printable, which is far quicker than encoding it."""
+    """Tell whether HTML is under Gmail's limit, by an upper bound on its quoted-printable size."""
     data = html.encode("utf-8", "replace")
     # Two more for each escape. A line's end may take one too, for a space before it.
     size = len(data) + 2 * len(data.translate(None, _UNESCAPED)) + data.count(b"\n")
@@ -85,7 +85,7 @@ def _fits(html: str) -> bool:
 
 
 def _beginning(body: Markup, length: int) -> Markup:
-    """Up to a space, with every open element closed. The parser drops half a tag."""
+    """Cut HTML at a space before `length`. The parser closes open elements and drops half a tag."""
     text = str(body)[:length]
     parsed = LexborHTMLParser(text.rpartition(" ")[0] or text).body
     return Markup(parsed.inner_html if parsed else "")

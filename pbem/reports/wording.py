@@ -30,7 +30,7 @@ _SHARED_PACKAGES = ("pbem.referee", "pbem.orders")
 
 
 def _index(root: Path, patterns: Iterable[str], prefix: str = "") -> dict[str, str]:
-    """Which file holds each macro, so that a mail compiles only the files that it needs."""
+    """Map each macro to its file, so that a mail compiles only the files that it needs."""
     return {
         name: prefix + path.relative_to(root).as_posix()
         for pattern in patterns
@@ -44,7 +44,7 @@ def _macro_name(fact: object) -> str:
 
 
 def _of_kind(facts: Iterable[Named], *kinds: str) -> list[Named]:
-    """`selectattr` would do, at several times the cost, and a report sifts its events often."""
+    """Keep the facts with these tags. Jinja's `selectattr` is several times slower."""
     return [each for each in facts if each.kind in kinds]
 
 
@@ -109,7 +109,7 @@ class Wording:
         return self._macro(False, name)
 
     def of(self, fact: object, suffix: str = "") -> Macro:
-        """The macro that words a fact."""
+        """Return the macro that words a fact: the one named by its tag, plus `suffix`."""
         return self._macro(self._is_shared(fact), _macro_name(fact) + suffix)
 
     def _is_shared(self, fact: object) -> bool:

@@ -4,15 +4,15 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.demo.bot import Bot
-from pbem.demo.clients import CLIENTS
-from pbem.demo.mailbox import File
-from pbem.demo.pages import write_game
-from pbem.demo.voice import Voice
-from pbem.demo.world import DemoFailed, open_world
+from pbem.demo.game_pages import write_game
+from pbem.demo.mail_clients import CLIENTS
+from pbem.demo.mailbox import AttachedFile
+from pbem.demo.phrasebook import Phrasebook
+from pbem.demo.simulation import DemoFailed, open_simulation
 from pbem.games.astartes.orders import NameLegion
 from pbem.referee.opening import NewMatch
 
-VOICE = Voice("astartes")
+VOICE = Phrasebook("astartes")
 MARKUP = '</div><script>alert(1)</script><img src=x onerror="alert(1)"> {{ 7 * 7 }}'
 
 
@@ -20,7 +20,7 @@ MARKUP = '</div><script>alert(1)</script><img src=x onerror="alert(1)"> {{ 7 * 7
 def world(tmp_path_factory):
     players = [("Ana", "ana@example.com"), ("Luis", "luis@example.com")]
     new = NewMatch(game="astartes", name="prueba", master="master@example.com", players=players)
-    with open_world(tmp_path_factory.mktemp("world"), new, imap=False) as world:
+    with open_simulation(tmp_path_factory.mktemp("world"), new, imap=False) as world:
         yield world
 
 
@@ -41,7 +41,7 @@ def test_the_demo_fails_when_a_receipt_lacks_what_the_bot_meant(world):
 
 
 def test_what_a_player_typed_stays_text_on_the_pages(world, tmp_path):
-    picture = File('../../"><b>x.html', "image/png", MARKUP.encode())
+    picture = AttachedFile('../../"><b>x.html', "image/png", MARKUP.encode())
     ana(world).write(f"Historia: {MARKUP}\n\nAquella noche nevó. {MARKUP}", picture=picture)
     write_game(world, VOICE, [], tmp_path)
     for name, place in (("ana", ".typed"), ("luis", ".paper")):

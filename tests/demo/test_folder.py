@@ -1,6 +1,6 @@
 import pytest
 
-from pbem.demo.folder import claimed
+from pbem.demo.output_folder import claimed
 from pbem.resources import UserError
 
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from pbem.demo.mailbox import Mail
+from pbem.demo.mailbox import ReceivedMail
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +15,7 @@ MATCHES = {"astartes": "cruzada", "thule": "thule"}
 
 def inbox(demo, game, name):
     maildir = mailbox.Maildir(demo.folder / game / "inboxes" / name, create=False)
-    return [Mail(maildir.get_bytes(key)) for key in maildir.iterkeys()]
+    return [ReceivedMail(maildir.get_bytes(key)) for key in maildir.iterkeys()]
 
 
 def record(demo, game):

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.demo.voice import Voice
+from pbem.demo.phrasebook import Phrasebook
 from tests.support.browser import DESKTOP, PHONE, chromium, needs_chromium
 
 pytestmark = pytest.mark.slow
@@ -73,7 +73,7 @@ def test_the_front_page_leads_to_every_page_and_no_link_is_broken(demo):
     ],
 )
 def test_each_suggested_mail_shows_what_its_caption_promises(demo, game, moment, shown):
-    caption = Voice(game).say(moment, "*").rpartition("*")[2]
+    caption = Phrasebook(game).say(moment, "*").rpartition("*")[2]
     links = parsed(demo.folder / "index.html").css(f"#{game} .links a")
     (link,) = [each for each in links if caption in each.text()]
     page, _, mail = link.attrs["href"].partition("#")

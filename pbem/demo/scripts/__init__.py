@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pbem.demo.bot import Bot
-    from pbem.demo.outcome import Standing
+    from pbem.demo.progress import FinalStanding
     from pbem.games.contract import Seat
     from pbem.referee.match import Match
 
@@ -25,7 +25,7 @@ class Script:
     # The last turn, from the rules.
     turns: Callable[[Any], int]
     # Of a match that is over, the best first.
-    standings: Callable[[Match], Sequence[Standing]]
+    standings: Callable[[Match], Sequence[FinalStanding]]
     # What a player and the master do on getting mail.
     player: Callable[[Bot], None]
     master: Callable[[Bot], None]

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from pbem.demo.astartes import CAST, PLAYERS, SETTINGS, choose
 from pbem.demo.bot import Bot
-from pbem.demo.outcome import Standing
+from pbem.demo.progress import FinalStanding
 from pbem.demo.scripts import Script
 from pbem.games.astartes.orders import AskOdds, Invade, Spy
 from pbem.games.astartes.view import AstartesView
@@ -34,31 +34,36 @@ def _player(bot: Bot) -> None:
         return
     if bot.seat == _NEWCOMER and view.turn in (0, bot.rules.settings.heresy_turn + 1):
         bot.point_out("report" if view.turn else "invited")
-    if talk := bot.voice.say("table_talk", bot.seat, view.turn):
+    if talk := bot.phrasebook.say("table_talk", bot.seat, view.turn):
         bot.write(talk)
     _give_orders(bot, view.turn, _first_spy(bot, view) or list(choose(view, bot.rules, bot.rng)))
 
 
 def _first_spy(bot: Bot, view: AstartesView) -> list[Command]:
-    """Bots seldom spy of their own accord, and a short game should show every action."""
+    """Order the demo's one espionage, if this bot can.
+
+    Bots seldom spy, and the demo should show every action.
+    """
     if view.own and view.own.budget.available.money >= bot.rules.costs.espionage:
         for name in sorted(view.own.legion.explored):
-            if view.planets[name].owner not in (None, bot.seat) and bot.world.first_time("spy"):
+            if view.planets[name].owner not in (None, bot.seat) and bot.simulation.first_time(
+                "spy"
+            ):
                 return [Spy(planet=name)]
     return []
 
 
 def _deadline_is_near(bot: Bot) -> bool:
-    deadline = bot.world.match.deadline
-    return deadline is not None and deadline - bot.world.now <= timedelta(days=1)
+    deadline = bot.simulation.match.deadline
+    return deadline is not None and deadline - bot.simulation.now <= timedelta(days=1)
 
 
 def _give_orders(bot: Bot, turn: int, orders: list[Command]) -> None:
     invasion = next((each for each in orders if isinstance(each, Invade)), None)
-    if invasion and bot.world.first_time("typo"):
+    if invasion and bot.simulation.first_time("typo"):
         _misspell(bot, orders, invasion)
         orders = []
-    elif invasion and bot.world.first_time("odds"):
+    elif invasion and bot.simulation.first_time("odds"):
         bot.write(bot.line(AskOdds(attackers=invasion.chapters, defenders=2)))
         bot.point_out("odds")
     if turn in _BRISK_TURNS:
@@ -70,31 +75,31 @@ def _give_orders(bot: Bot, turn: int, orders: list[Command]) -> None:
 
 
 def _misspell(bot: Bot, orders: list[Command], invasion: Invade) -> None:
-    """The target of an attack is never guessed, so he is asked, and says yes."""
+    """Misspell an invasion's target, so that the referee asks about it, and then answer yes."""
     name = invasion.planet
     slip = replace(invasion, planet=name[:3] + name[2:])
     lines = [bot.line(slip) if each is invasion else bot.phrase(each) for each in orders]
     bot.write("\n".join(lines), meaning=orders, on_purpose_unclear=True)
     bot.point_out("misspelt")
-    bot.write(bot.voice.say("yes"), meaning=[invasion])
+    bot.write(bot.phrasebook.say("yes"), meaning=[invasion])
 
 
 def _master(bot: Bot) -> None:
     view: AstartesView = bot.view
     if view.turn == _EXTENDED_TURN and bot.first_time("extension"):
-        bot.write(bot.voice.say("extension"), meaning=[Extend(by=timedelta(days=2))])
+        bot.write(bot.phrasebook.say("extension"), meaning=[Extend(by=timedelta(days=2))])
         bot.point_out("extended")
     if view.phase == "over":
         bot.point_out("ended")
 
 
-def _standings(match: Match) -> list[Standing]:
-    """The public view has only the ranks. A legion that fell has none, and comes last."""
+def _standings(match: Match) -> list[FinalStanding]:
+    """Rank the legions for the front page. One that fell has no rank, and comes last."""
     public: AstartesView = match.view(None)
     ranked = sorted(PLAYERS, key=lambda seat: public.players[seat].rank or len(PLAYERS))
     legions = {seat: match.view(seat).own for seat in ranked}
     return [
-        Standing(seat, own.importance if own else 0, seat in public.winners)
+        FinalStanding(seat, own.importance if own else 0, seat in public.winners)
         for seat, own in legions.items()
     ]
 

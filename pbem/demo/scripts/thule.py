@@ -4,8 +4,8 @@ from datetime import timedelta
 from itertools import count
 
 from pbem.demo.bot import Bot
-from pbem.demo.mailbox import File
-from pbem.demo.outcome import Standing
+from pbem.demo.mailbox import AttachedFile
+from pbem.demo.progress import FinalStanding
 from pbem.demo.scripts import Script
 from pbem.demo.thule import CAST, PLAYERS, SETTINGS, choose, owes_story
 from pbem.games.contract import Command
@@ -50,9 +50,11 @@ def _will_tell(bot: Bot, view: ThuleView) -> bool:
 
 def _present_army(bot: Bot, view: ThuleView) -> None:
     orders = choose(view, bot.rules, bot.rng)
-    text = "\n\n".join([*map(bot.line, orders), bot.voice.say("army_story", bot.seat)])
+    text = "\n\n".join([*map(bot.line, orders), bot.phrasebook.say("army_story", bot.seat)])
     if bot.seat == _PAINTER:
-        picture = File(bot.voice.say("picture_name"), "image/png", to_png(read_text(_BANNER)))
+        picture = AttachedFile(
+            bot.phrasebook.say("picture_name"), "image/png", to_png(read_text(_BANNER))
+        )
         bot.write(text, meaning=orders, picture=picture)
         bot.point_out("painted")
     else:
@@ -62,10 +64,10 @@ def _present_army(bot: Bot, view: ThuleView) -> None:
 def _tell_story(bot: Bot, view: ThuleView) -> None:
     me = view.players[bot.seat]
     if view.story_due is None:
-        bot.write(bot.voice.say("closing_summary", me))
+        bot.write(bot.phrasebook.say("closing_summary", me))
     else:
         episode = next(number for number in count() if bot.first_time("episode", number))
-        bot.write(bot.voice.say("monthly_story", me, episode))
+        bot.write(bot.phrasebook.say("monthly_story", me, episode))
 
 
 def _give_orders(bot: Bot, view: ThuleView, orders: list[Command]) -> None:
@@ -84,14 +86,14 @@ def _report_battle(bot: Bot, view: ThuleView, result: ReportResult) -> None:
     assert view.own and view.own.battle
     battle = view.own.battle
     if not battle.reports:
-        bot.world.dawdle(timedelta(days=3))
+        bot.simulation.let_time_pass(timedelta(days=3))
     if view.turn == _DISPUTED_TURN and _PAINTER in battle.pair:
         result = ReportResult(outcome=BattleOutcome.WIN, grade=Grade.MARGINAL)
     orders: list[Command] = [result]
     # Every other month his report is his story too.
     if (PLAYERS.index(bot.seat) + view.turn) % 2 and view.story_due and _will_tell(bot, view):
         orders.insert(0, CountAsStory())
-    prose = bot.voice.say("battle_report", bot.seat, battle.rival(bot.seat), result, view.turn)
+    prose = bot.phrasebook.say("battle_report", bot.seat, battle.rival(bot.seat), result, view.turn)
     bot.write("\n".join([*map(bot.line, orders), "", prose]), meaning=orders)
 
 
@@ -103,18 +105,18 @@ def _master(bot: Bot) -> None:
         asked = " ".join(bot.mailbox.from_referee().mail.body("plain").split())
         if not battle.verdict and bot.line(ruling) in asked and bot.first_time("ruling"):
             bot.point_out("disputed")
-            bot.write(bot.voice.say("ruling", bot.line(ruling)), meaning=[ruling])
+            bot.write(bot.phrasebook.say("ruling", bot.line(ruling)), meaning=[ruling])
     if view.wait is Awaiting.FINAL_BATTLE and bot.first_time("finale"):
-        bot.world.dawdle(timedelta(days=9))
+        bot.simulation.let_time_pass(timedelta(days=9))
         ending = EndFinale(ending=FinaleEnding.LARGEST, seat=view.champion)
         bot.write(bot.line(ending), meaning=[ending])
         bot.point_out("ended")
 
 
-def _standings(match: Match) -> list[Standing]:
+def _standings(match: Match) -> list[FinalStanding]:
     winner = match.view(None).winner
     empires = [
-        Standing(each.seat, each.hexes, each.seat == winner) for each in by_size(match.state)
+        FinalStanding(each.seat, each.hexes, each.seat == winner) for each in by_size(match.state)
     ]
     return sorted(empires, key=lambda each: not each.won)
 

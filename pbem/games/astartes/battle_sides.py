@@ -28,12 +28,12 @@ class BattleSide:
         return sorted(who for who, chapters in self.troops.items() if chapters == most)
 
     def keeper(self, commander: str) -> Seat | None:
-        """Whom the commander named to keep the planet, if that one came."""
+        """Return the seat that the commander named to keep the planet, if it is in the battle."""
         terms = self.terms.get(commander)
         return terms.keeper if terms and terms.keeper in self.troops else None
 
-    def bleed(self, losses: int, commander: str) -> Party:
-        """Take the losses, and say who took which."""
+    def take_losses(self, losses: int, commander: str) -> Party:
+        """Remove the losses from this side, and return how they were shared."""
         shares = self._shares(losses, commander)
         in_order = sorted(self.troops, key=lambda who: (who != commander, who))
         party = Party(
@@ -58,7 +58,10 @@ class BattleSide:
 
 
 def _in_proportion(losses: int, troops: Mapping[str, int], commander: str) -> dict[str, int]:
-    """By the largest remainder. Between equals, the commander bears the odd one."""
+    """Share losses in proportion, by largest remainder.
+
+    In a tie the commander takes the odd one.
+    """
     total = max(1, sum(troops.values()))
     shares = {who: losses * chapters // total for who, chapters in troops.items()}
     queue = sorted(troops, key=lambda who: (-(losses * troops[who] % total), who != commander, who))

@@ -90,8 +90,8 @@ def fight(attacker: Combatant, defender: Combatant, rules: AstartesRules) -> Bat
         winner, attacker_loses, defender_loses = None, lower_bet, lower_bet
 
     if defender.bet:
-        attackers = _toll(attacker, attack, attacker_loses, defender, defence)
-        defenders = _toll(defender, defence, defender_loses, attacker, attack)
+        attackers = _side_result(attacker, attack, attacker_loses, defender, defence)
+        defenders = _side_result(defender, defence, defender_loses, attacker, attack)
     else:
         attackers = SideResult(bet=attacker.bet, throw=attack, by_outcome=0)
         defenders = SideResult(bet=0, throw=defence, by_outcome=0)
@@ -100,13 +100,13 @@ def fight(attacker: Combatant, defender: Combatant, rules: AstartesRules) -> Bat
 
 
 def _for_numbers(bet: int, enemy_bet: int, most: int) -> int:
-    """+1 for the larger bet, +2 for double, +3 for triple."""
+    """Return the bonus for numbers: +1 for the larger bet, +2 for double, +3 for triple."""
     if bet <= enemy_bet:
         return 0
     return min(most, bet // enemy_bet) if enemy_bet else most
 
 
-def _toll(
+def _side_result(
     army: Combatant, throw: Throw, by_outcome: int, enemy: Combatant, enemy_throw: Throw
 ) -> SideResult:
     return SideResult(

@@ -1,8 +1,8 @@
-"""The one validator: which of a legion's orders are legal and paid, for receipt and turn alike."""
+"""Decides which of a legion's orders are legal and paid for. Receipts and turns both use it."""
 
 from pbem.games.astartes import refusals
 from pbem.games.astartes.actions import RULES
-from pbem.games.astartes.income import most_available, muster
+from pbem.games.astartes.income import garrison_and_collect, most_available
 from pbem.games.astartes.orders import Action, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -12,9 +12,9 @@ from pbem.games.values import replace
 
 
 def budget_of(position: Position) -> TurnBudget:
-    """Costs are set aside in written order, and what cannot be paid is skipped."""
-    mustered, orders = muster(position), position.legion.orders
-    left, limit, used = mustered.available, position.action_limit, 0
+    """Work out a legion's budget: set costs aside in written order, and skip what it cannot pay."""
+    funds, orders = garrison_and_collect(position), position.legion.orders
+    left, limit, used = funds.available, position.action_limit, 0
     lines = []
     written: list[Action | Reinforce] = [pending.order for pending in orders.actions]
     for order in written + [order for _, order in sorted(orders.reinforcements.items())]:
@@ -24,11 +24,11 @@ def budget_of(position: Position) -> TurnBudget:
             left -= line.cost
             used += order.listed
     return TurnBudget(
-        holdings=mustered.holdings,
-        garrisoned=mustered.garrisoned,
-        income=mustered.income,
-        promised=mustered.promised,
-        available=mustered.available,
+        holdings=funds.holdings,
+        garrisoned=funds.garrisoned,
+        income=funds.income,
+        promised=funds.promised,
+        available=funds.available,
         action_limit=limit,
         lines=tuple(lines),
         left=left,
@@ -42,7 +42,7 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     mail. If it never comes, the receipt warns that the order will be skipped.
     """
     rule = RULES[type(order)]
-    if refusal := rule.check(order, position) or rule.admit(order, position):
+    if refusal := rule.check(order, position) or rule.check_when_given(order, position):
         return _with_nearest(refusal, order)
     budget = budget_of(position)
     free_actions = budget.action_limit - len(position.legion.orders.actions)
@@ -50,10 +50,12 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     if not isinstance(line.skipped, refusals.CannotPay):
         return line.skipped
     everything = sum((each.cost for each in budget.lines), line.cost)
-    if most_available(position, muster(position)).covers(everything):
+    if most_available(position, garrison_and_collect(position)).covers(everything):
         return None
     affordable = (
-        each for each in rule.lesser(order) if budget.left.covers(rule.cost(each, position))
+        each
+        for each in rule.smaller_versions(order)
+        if budget.left.covers(rule.cost(each, position))
     )
     largest = next(affordable, None)
     instead = (largest,) if largest else ()
@@ -61,7 +63,7 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
 
 
 def _with_nearest(refusal: Refusal, order: Action | Reinforce) -> Refusal:
-    """For a number out of its range, offer the same order with the nearest one within it."""
+    """Add to an out-of-range refusal the same order with the nearest number in range."""
     if not isinstance(refusal, refusals.OutOfRange):
         return refusal
     nearest = max(refusal.least, min(refusal.most, getattr(order, refusal.what)))

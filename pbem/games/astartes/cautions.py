@@ -1,4 +1,4 @@
-"""The blunders that a receipt warns of."""
+"""The likely mistakes in a legion's plan, which its receipt warns of."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ class Hopeless(Caution, tag="Hopeless"):
 
 
 class LoneInvader(Caution, tag="LoneInvader"):
-    """Winning costs him the only chapter that he sends."""
+    """An invasion so small that even winning it would kill every chapter sent."""
 
     number: int
     order: Invade
@@ -45,7 +45,7 @@ class ThinGarrisons(Caution, tag="ThinGarrisons"):
 
 
 class NamesTheAbsent(Caution, tag="NamesTheAbsent"):
-    """Its ally or scapegoat has left since it was given."""
+    """An order whose ally or scapegoat has left the match since it was given."""
 
     number: int
     order: SerializeAsAny[Order]
@@ -53,7 +53,7 @@ class NamesTheAbsent(Caution, tag="NamesTheAbsent"):
 
 
 class SeveralOffers(Caution, tag="SeveralOffers"):
-    """A corrected offer does not withdraw the earlier one."""
+    """Several offers to one legion. A corrected offer does not withdraw the earlier one."""
 
     seat: Seat
     numbers: tuple[int, ...]
@@ -75,7 +75,7 @@ class UnusedActions(Caution, tag="UnusedActions"):
 def cautions(
     position: Position, budget: TurnBudget, plan: Sequence[AstartesPlanLine]
 ) -> Iterator[Caution]:
-    """The gravest first."""
+    """Yield the warnings for a legion's plan, the gravest first."""
     yield from _about_survival(position, budget)
     for index in range(len(budget.lines)):
         yield from _about_order(index, position, budget)
@@ -87,7 +87,7 @@ def cautions(
 
 
 def hopeless(order: Order, position: Position) -> bool:
-    """Not even its best die would succeed."""
+    """Tell whether an order would fail even with its best die."""
     if not isinstance(order, Invade):
         throw = RULES[type(order)].throw
         return throw is not None and not throw(order, position).showing(D6).success
@@ -124,7 +124,9 @@ def _about_order(index: int, position: Position, budget: TurnBudget) -> Iterator
         yield WillBeSkipped(number=number, order=order, why=why, instead=fixes)
     elif hopeless(order, position):
         yield Hopeless(number=number, order=order)
-    elif isinstance(gone := RULES[type(order)].admit(order, position), refusals.NoLegion):
+    elif isinstance(
+        gone := RULES[type(order)].check_when_given(order, position), refusals.NoLegion
+    ):
         yield NamesTheAbsent(number=number, order=order, seat=gone.seat)
     elif isinstance(order, Invade) and not order.allies:
         saved = position.talents.attacking(position.galaxy.planets[order.planet]).saved

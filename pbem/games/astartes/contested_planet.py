@@ -18,9 +18,9 @@ class ContestedPlanet:
         self._turn = turn
         self._name = name
         self._battles = 0
-        self._holders = self._call_to_arms()
+        self._holders = self._gather_defenders()
 
-    def _call_to_arms(self) -> BattleSide:
+    def _gather_defenders(self) -> BattleSide:
         turn, planet = self._turn, self._turn.planets[self._name]
         if planet.owner is None:
             return BattleSide({planet.natives or "": planet.troops}, natives=True)
@@ -36,8 +36,8 @@ class ContestedPlanet:
         lent = {seat: order.chapters for seat, order in allies.items()}
         return BattleSide({planet.owner: garrison} | lent, terms)
 
-    def stand_down(self) -> None:
-        """The survivors of a garrison that never lost its planet go back to their posts."""
+    def restore_garrison(self) -> None:
+        """Put the surviving garrison back on the planet, if it never changed hands."""
         owner = self._turn.planets[self._name].owner
         if owner is not None and self._name not in self._turn.changed_hands:
             force = self._turn.forces[owner]
@@ -66,19 +66,19 @@ class ContestedPlanet:
         # All of a battle's dice hang on the invading orders, and on nothing else.
         revision = max(act.revision for act in wave)
         labels = {act.seat: turn.label(act, "attack")._replace(revision=revision) for act in wave}
-        attacker = self._elect({seat: labels[seat] for seat in invaders.largest})
+        attacker = self._draw_commander({seat: labels[seat] for seat in invaders.largest})
         label = labels[attacker]
         against = {
             who: label._replace(seat=who, action="defence", part=attacker) for who in holders.troops
         }
-        defender = self._elect({who: against[who] for who in holders.largest})
+        defender = self._draw_commander({who: against[who] for who in holders.largest})
 
         talents = turn.positions[attacker].talents
         attack = self._army(talents.attacking(planet), invaders, label)
         defence = self._army(self._defending(defender), holders, against[defender])
         battle = fight(attack, defence, turn.rules)
-        attackers = self._bleed(invaders, battle.attacker.losses, attacker)
-        defenders = self._bleed(holders, battle.defender.losses, defender)
+        attackers = self._take_losses(invaders, battle.attacker.losses, attacker)
+        defenders = self._take_losses(holders, battle.defender.losses, defender)
 
         self._battles += 1
         holder = self._holder_after(battle, invaders.keeper(attacker) or attacker, defender)
@@ -105,7 +105,7 @@ class ContestedPlanet:
         elif holder != planet.owner:
             turn.hand_over(self._name, holder, "traded")
 
-    def _elect(self, candidates: dict[str, Label]) -> str:
+    def _draw_commander(self, candidates: dict[str, Label]) -> str:
         lots = [(label._replace(action="command"), who) for who, label in candidates.items()]
         return by_lot(self._turn.dice, lots)[0]
 
@@ -121,8 +121,8 @@ class ContestedPlanet:
         ]
         return Combatant(fighter, side.bet, dice)
 
-    def _bleed(self, side: BattleSide, losses: int, commander: str) -> events.Party:
-        party = side.bleed(losses, commander)
+    def _take_losses(self, side: BattleSide, losses: int, commander: str) -> events.Party:
+        party = side.take_losses(losses, commander)
         for contingent in () if side.natives else party.contingents:
             force = self._turn.forces[contingent.who]
             force.away -= contingent.losses

@@ -12,7 +12,7 @@ from pbem.games.values import replace
 
 
 def remove(state: AstartesState, seat: Seat, *, left: bool) -> Step[AstartesState]:
-    """A legion leaves the game, and its planets are emptied."""
+    """Take a legion out of the game, and empty its planets."""
     lost = {each.name: vacated(each) for each in state.planets.values() if each.owner == seat}
     name, founded = state.players[seat].legion or seat, seat in state.legions
     status = "left" if left else "exterminated"
@@ -27,7 +27,7 @@ def remove(state: AstartesState, seat: Seat, *, left: bool) -> Step[AstartesStat
 
 
 def rank(state: AstartesState, rules: AstartesRules) -> Step[AstartesState]:
-    """Only the order is public, since Importancia would give away a legion's chapters."""
+    """Rank the legions. Only the ranks are told, since Importancia would reveal their chapters."""
     scores = _scores(state, rules, break_ties=False)
     standings = tuple(
         events.LegionStanding(
@@ -39,13 +39,13 @@ def rank(state: AstartesState, rules: AstartesRules) -> Step[AstartesState]:
 
 
 def thrones(state: AstartesState, rules: AstartesRules) -> dict[str, Seat]:
-    """The worlds whose holder wins by keeping them, with that holder."""
+    """Return each world that wins the game for whoever keeps it, with its present holder."""
     worlds = (state.planets[name] for name, each in rules.sacred_worlds.items() if each.throne)
     return {world.name: world.owner for world in worlds if world.owner is not None}
 
 
-def verdict(state: AstartesState, rules: AstartesRules) -> Step[AstartesState] | None:
-    """The end of the game, if the turn just resolved has brought it."""
+def end_if_decided(state: AstartesState, rules: AstartesRules) -> Step[AstartesState] | None:
+    """End the game if the turn just resolved has decided it. Otherwise return None."""
     emperors = [
         seat
         for name, seat in thrones(state, rules).items()

@@ -30,13 +30,13 @@ class AstartesEvent(Event):
 
 
 class PublicEvent(AstartesEvent):
-    """For everybody."""
+    """An event that every player is told."""
 
     to: Audience = None
 
 
 class PersonalEvent(AstartesEvent):
-    """For one legion."""
+    """An event that only one legion is told."""
 
     seat: Seat
 
@@ -211,7 +211,7 @@ class StoodGuard(PersonalEvent, tag="StoodGuard"):
 
 
 class WentWithout(PersonalEvent, tag="WentWithout"):
-    """His invasion goes ahead, though these allies are not in it."""
+    """A legion's invasion went ahead without these allies, which it had named."""
 
     planet: str
     allies: tuple[Seat, ...]
@@ -249,7 +249,7 @@ class BattleFought(AstartesEvent, tag="BattleFought"):
 
 
 class TookPrisoners(PersonalEvent, tag="TookPrisoners"):
-    """Told apart from the battle, or the others in it would learn of the skill."""
+    """A commander took spoils. It is told apart from the battle, to keep his skill secret."""
 
     planet: str
     spoils: Resources

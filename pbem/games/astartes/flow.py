@@ -16,7 +16,7 @@ AstartesContext = Context[AstartesRules]
 
 
 class _Progress:
-    """A state that moves on step by step, and all that happened on the way."""
+    """Chains steps: it holds the latest state, and the events of every step so far."""
 
     def __init__(self, state: AstartesState) -> None:
         self.state = state
@@ -123,7 +123,7 @@ def _resolve(state: AstartesState, context: AstartesContext) -> Step[AstartesSta
         if not legion.chapters:
             progress.then(ending.remove(progress.state, seat, left=False))
     progress.then(ending.rank(progress.state, rules))
-    if verdict := ending.verdict(progress.state, rules):
+    if verdict := ending.end_if_decided(progress.state, rules):
         progress.then(verdict)
     else:
         thrones = sorted(ending.thrones(progress.state, rules).items())
@@ -169,7 +169,7 @@ def reschedule(
 def reopen(
     opening: AstartesState, last: AstartesState, context: AstartesContext
 ) -> Step[AstartesState]:
-    """Orders and deals stand, for their authors to change."""
+    """Reopen the phase with a new deadline. Orders and deals stay, for their authors to change."""
     # A set-up in which nobody is missing would end again at once, so it runs to a deadline.
     held = last.phase == "setup" and all(draft.complete for draft in last.drafts.values())
     deadline = _deadline(context) if held or last.phase == "orders" else None

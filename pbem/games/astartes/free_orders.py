@@ -1,7 +1,13 @@
 """The orders that use no action: garrisons, joint defences, abandoning, and diplomacy."""
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.rule import MOST_CHAPTERS, among, in_range, own, playing
+from pbem.games.astartes.actions.rule import (
+    MOST_CHAPTERS,
+    check_in_battle,
+    check_own,
+    check_playing,
+    check_range,
+)
 from pbem.games.astartes.budget import check_next
 from pbem.games.astartes.orders import Abandon, AcceptReinforcement, Diplomacy, Garrison, Reinforce
 from pbem.games.astartes.position import Position
@@ -14,17 +20,23 @@ from pbem.games.values import replace
 def garrison(
     state: AstartesState, position: Position, order: Garrison
 ) -> Step[AstartesState] | Refusal:
-    """Garrisons that together ask too much are taken, since the next line may lower another."""
-    if refusal := own(order.planet, position):
+    """Set a planet's garrison.
+
+    The garrisons may add up to more chapters than the legion has, since the mail's next line may
+    lower another.
+    """
+    if refusal := check_own(order.planet, position):
         return refusal
     held = position.legion.chapters
     if order.chapters > held:
         return refusals.TooFewToGarrison(held=held, instead=(replace(order, chapters=held),))
     garrisons = position.legion.orders.garrisons | {order.planet: order.chapters}
-    return in_range("chapters", order.chapters, 0, held) or regarrison(state, position, garrisons)
+    return check_range("chapters", order.chapters, 0, held) or set_garrisons(
+        state, position, garrisons
+    )
 
 
-def regarrison(
+def set_garrisons(
     state: AstartesState, position: Position, garrisons: dict[str, int]
 ) -> Step[AstartesState] | Refusal:
     after = state.with_orders(position.seat, garrisons=garrisons)
@@ -47,17 +59,17 @@ def reinforce(
     return Step(after, [events.ReinforcementOffered(to=(owner,), order=order, accept=accept)])
 
 
-def welcome(
+def accept_reinforcement(
     state: AstartesState, position: Position, order: AcceptReinforcement
 ) -> Step[AstartesState] | Refusal:
     seat, welcomes = position.seat, position.legion.orders.welcomes
     if order.ally == seat:
         return refusals.BadAlly()
     if refusal := (
-        own(order.planet, position)
-        or playing(order.ally, position)
-        or in_range("chapters", order.chapters, 1, MOST_CHAPTERS)
-        or among((seat, order.ally), order.keeper, order.losses_first)
+        check_own(order.planet, position)
+        or check_playing(order.ally, position)
+        or check_range("chapters", order.chapters, 1, MOST_CHAPTERS)
+        or check_in_battle((seat, order.ally), order.keeper, order.losses_first)
     ):
         return refusal
     if order in welcomes:
@@ -71,7 +83,7 @@ def welcome(
 def abandon(
     state: AstartesState, position: Position, order: Abandon
 ) -> Step[AstartesState] | Refusal:
-    if refusal := own(order.planet, position):
+    if refusal := check_own(order.planet, position):
         return refusal
     if any(order.planet in goods.planets for goods in position.owed):
         return refusals.Promised(name=order.planet)

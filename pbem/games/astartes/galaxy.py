@@ -17,7 +17,7 @@ COLUMNS = ("terrain", "chapters", "money", "natives", "special")
 
 
 class Galaxy:
-    """What everybody knows, indexed."""
+    """The public part of the state, with indexes for looking planets up."""
 
     def __init__(self, state: AstartesState) -> None:
         self.planets = state.planets
@@ -28,7 +28,7 @@ class Galaxy:
         return seat in self.players and self.players[seat].status == "playing"
 
     def owned_by(self, seat: Seat) -> list[Planet]:
-        """The homeworld first, then the oldest."""
+        """List a seat's planets: the homeworld first, then from the longest held."""
         return self._by_owner.get(seat, [])
 
     @cached_property
@@ -47,7 +47,7 @@ class Galaxy:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """Folded, with those of homeworlds that are not on the map yet."""
+        """Every planet name in use, folded, including homeworlds that are not on the map yet."""
         chosen = (player.homeworld for player in self.players.values() if player.homeworld)
         return frozenset(map(fold, [*self.planets, *chosen]))
 
@@ -107,7 +107,7 @@ def sacred_worlds(rules: AstartesRules) -> dict[str, Planet]:
 
 
 def fresh_name(segmentum: str, taken: Container[str], rules: AstartesRules) -> str:
-    """`taken` holds folded names."""
+    """Make up a name for a new world, avoiding the folded names in `taken`."""
     stock = rules.segmenta[segmentum].names
     names = (name if lap == 1 else f"{name} {lap}" for lap in count(1) for name in stock)
     return next(name for name in names if fold(name) not in taken)
@@ -119,6 +119,6 @@ def held_by(planet: Planet, seat: Seat, legion: Legion, turn: int, rules: Astart
 
 
 def vacated(planet: Planet) -> Planet:
-    """Its built Defensas stay, and so do friendly natives."""
+    """Return the planet without its owner. Built Defensas stay, and so do friendly natives."""
     natives = None if planet.troops else planet.natives
     return replace(planet, owner=None, since=0, siege_defences=0, natives=natives, troops=0)

@@ -1,4 +1,4 @@
-"""Garrison lines that would mend a plan, and that the legion can really man."""
+"""Suggests garrison lines that fix a plan, using only chapters that the legion has."""
 
 from dataclasses import replace as changed
 
@@ -13,7 +13,7 @@ STURDY = 2
 
 
 def to_collect(position: Position, budget: TurnBudget) -> tuple[Garrison, ...]:
-    """Bring idle planets to their minimum, from the reserve and then from other garrisons."""
+    """Suggest garrisons that make idle planets pay, from the reserve and then other garrisons."""
     posts = {each.planet: each.garrison for each in budget.holdings}
     free = position.legion.chapters - budget.garrisoned
     idle = [each for each in budget.holdings if not each.pays]
@@ -36,7 +36,7 @@ def to_collect(position: Position, budget: TurnBudget) -> tuple[Garrison, ...]:
 
 
 def to_afford(index: int, position: Position, budget: TurnBudget) -> tuple[Garrison, ...]:
-    """What pays for the line at an index of the budget: more income, else thinner garrisons."""
+    """Suggest garrisons that pay for the line at `index`: by more income, else thinner ones."""
     bare = {each.planet: each.minimum for each in budget.holdings}
     for lines in to_collect(position, budget), _lines(bare, budget):
         manned = all(line.chapters <= position.legion.chapters for line in lines)
@@ -48,7 +48,10 @@ def to_afford(index: int, position: Position, budget: TurnBudget) -> tuple[Garri
 def to_strengthen(
     planets: tuple[str, ...], position: Position, budget: TurnBudget
 ) -> tuple[Garrison, ...]:
-    """With the chapters that no idle planet or order needs, keeping one in reserve."""
+    """Suggest larger garrisons for these planets, from chapters that nothing else needs.
+
+    One chapter stays in reserve.
+    """
     needed = sum(each.minimum - each.garrison for each in budget.holdings if not each.pays)
     spare = min(position.legion.chapters - budget.garrisoned, budget.left.chapters - 1) - needed
     most = max(0, min(spare, MOST_LINES))

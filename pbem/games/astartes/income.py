@@ -10,7 +10,7 @@ from pbem.games.astartes.view import Holding
 
 
 @dataclass(frozen=True)
-class Muster:
+class TurnFunds:
     holdings: tuple[Holding, ...]
     garrisoned: int
     income: Resources
@@ -23,17 +23,20 @@ class Muster:
         return self.available.chapters >= 0 and self.available.money >= 0
 
 
-def muster(position: Position) -> Muster:
-    """Promised goods come first, so garrisons give way as far as the promises need."""
-    full = _muster(position, position.legion.chapters)
+def garrison_and_collect(position: Position) -> TurnFunds:
+    """Man the garrisons and work out the income.
+
+    Goods promised in deals come first, so garrisons shrink as far as those promises need.
+    """
+    full = _with_troops(position, position.legion.chapters)
     if full.solvent:
         return full
-    thinner = (_muster(position, troops) for troops in reversed(range(full.garrisoned)))
+    thinner = (_with_troops(position, troops) for troops in reversed(range(full.garrisoned)))
     return next((each for each in thinner if each.solvent), full)
 
 
-def most_available(position: Position, present: Muster) -> Resources:
-    """An upper bound on what the legion could spend if it changed its garrisons."""
+def most_available(position: Position, present: TurnFunds) -> Resources:
+    """Return an upper bound on what the legion could spend if it changed its garrisons."""
     holdings = present.holdings
     planets = Resources(
         chapters=sum(max(0, each.yields.chapters - each.minimum) for each in holdings),
@@ -43,7 +46,7 @@ def most_available(position: Position, present: Muster) -> Resources:
 
 
 def extra_income(position: Position) -> list[tuple[str, Resources]]:
-    """A legion without planets gains nothing."""
+    """List the income from skills and artefacts. A legion without planets gets none."""
     return list(position.talents.extra_income()) if position.planets else []
 
 
@@ -51,7 +54,7 @@ def importance(planets: int, chapters: int, rules: AstartesRules) -> int:
     return planets * rules.legion.planet_importance + chapters
 
 
-def _muster(position: Position, troops: int) -> Muster:
+def _with_troops(position: Position, troops: int) -> TurnFunds:
     holdings: list[Holding] = []
     garrisoned = 0
     for planet in position.planets:
@@ -66,7 +69,7 @@ def _muster(position: Position, troops: int) -> Muster:
         money=sum(goods.money for goods in position.owed),
     )
     available = position.held + income - promised - Resources(chapters=garrisoned)
-    return Muster(tuple(holdings), garrisoned, income, promised, available)
+    return TurnFunds(tuple(holdings), garrisoned, income, promised, available)
 
 
 def _holding(planet: Planet, troops: int, position: Position) -> Holding:

@@ -19,7 +19,7 @@ def check_word(word: str, rules: AstartesRules) -> UnusableName | None:
 
 
 def check_name(name: str, taken: Container[str], rules: AstartesRules) -> UnusableName | None:
-    """`taken` holds folded names."""
+    """Check a legion's or planet's name. `taken` holds the folded names already in use."""
     if refusal := check_word(name, rules):
         return refusal
     folded = fold(name)

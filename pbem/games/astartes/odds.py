@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 from math import prod
 
-from pbem.games.astartes.actions.rule import MOST_CHAPTERS, in_range
+from pbem.games.astartes.actions.rule import MOST_CHAPTERS, check_range
 from pbem.games.astartes.battles import Combatant, Fighter, PlanetFate, fight
 from pbem.games.astartes.orders import AskOdds
 from pbem.games.astartes.rules import AstartesRules
@@ -29,10 +29,10 @@ def answer(view: AstartesView, query: AskOdds, rules: AstartesRules) -> Named:
     limits = rules.legion
     rival = limits.attribute if query.rival is None else query.rival
     if refusal := (
-        in_range("chapters", query.attackers, 1, MOST_CHAPTERS)
-        or in_range("chapters", query.defenders, 0, MOST_CHAPTERS)
-        or in_range("defences", query.defences, 0, MOST_CHAPTERS)
-        or in_range("attribute", rival, limits.best_attribute, limits.worst_attribute)
+        check_range("chapters", query.attackers, 1, MOST_CHAPTERS)
+        or check_range("chapters", query.defenders, 0, MOST_CHAPTERS)
+        or check_range("defences", query.defences, 0, MOST_CHAPTERS)
+        or check_range("attribute", rival, limits.best_attribute, limits.worst_attribute)
     ):
         return refusal
     attacker = Fighter(limits.attribute, defences=query.defences)
@@ -57,7 +57,7 @@ def answer(view: AstartesView, query: AskOdds, rules: AstartesRules) -> Named:
 
 
 def _armies(fighter: Fighter, bet: int) -> list[tuple[Combatant, int]]:
-    """One for each best die, with the number of ways to roll it."""
+    """Return a combatant for each value of the best die, with the number of ways to roll it."""
     if not bet:
         return [(Combatant(fighter, bet, ()), 1)]
 

@@ -66,11 +66,16 @@ def _legal(
 
 
 def _most_invaders(position: Position, budget: TurnBudget) -> int:
-    """One chapter stays in reserve, as the rules advise, and a lone invader conquers nothing."""
+    """Return how many chapters to suggest for an invasion, or 0 for none.
+
+    One stays in reserve, as the rules advise, and a lone invader conquers nothing.
+    """
     paid_for = budget.left.money * position.rules.costs.invaders_per_coin
     troops = min(budget.left.chapters - 1, paid_for)
     return troops if troops > 1 else 0
 
 
 def _invasion(planet: Planet, troops: int) -> orders.Invade:
-    return orders.Invade(planet=planet.name, chapters=min(troops, invade.fit_for(planet).chapters))
+    return orders.Invade(
+        planet=planet.name, chapters=min(troops, invade.suggested_invasion(planet).chapters)
+    )

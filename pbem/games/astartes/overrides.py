@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from pbem.games.astartes import events, orders, refusals
-from pbem.games.astartes.actions.rule import in_range
+from pbem.games.astartes.actions.rule import check_range
 from pbem.games.astartes.galaxy import Galaxy, held_by, vacated
 from pbem.games.astartes.names import check_planet_name, check_word
 from pbem.games.astartes.rules import AstartesRules
@@ -43,7 +43,7 @@ def _resources(
     state: AstartesState, order: orders.AddResources | orders.TakeResources, blind: bool
 ) -> Step[AstartesState] | Refusal:
     for amount in order.chapters, order.money:
-        if refusal := in_range("amount", amount, 0, MOST_AMOUNT):
+        if refusal := check_range("amount", amount, 0, MOST_AMOUNT):
             return refusal
     seat, legion = order.seat, state.legions[order.seat]
     before = Resources(chapters=legion.chapters, money=legion.money)
@@ -118,9 +118,9 @@ def _create(
     if refusal := (
         check_planet_name(order.name, Galaxy(state).names, rules)
         or check_word(terrain, rules)
-        or in_range("bonus", order.chapters, -MOST_BONUS, MOST_BONUS)
-        or in_range("bonus", order.money, -MOST_BONUS, MOST_BONUS)
-        or in_range("defences", order.defences, 0, MOST_BONUS)
+        or check_range("bonus", order.chapters, -MOST_BONUS, MOST_BONUS)
+        or check_range("bonus", order.money, -MOST_BONUS, MOST_BONUS)
+        or check_range("defences", order.defences, 0, MOST_BONUS)
     ):
         return refusal
     planet = Planet(

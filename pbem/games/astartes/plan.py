@@ -31,16 +31,21 @@ def give(
     position = Position.of(state, seat, context.rules)
     outcome = _take(state, position, order, context.revision)
     if isinstance(outcome, Refusal):
-        return replace(outcome, instead=tuple(_that_work(outcome, state, position)))
+        return replace(outcome, instead=tuple(_working_lines(outcome, state, position)))
     return outcome
 
 
-def _that_work(refusal: Refusal, state: AstartesState, position: Position) -> Iterator[Command]:
-    """A line that would itself be refused gives way to those that its own refusal offers."""
+def _working_lines(refusal: Refusal, state: AstartesState, position: Position) -> Iterator[Command]:
+    """Yield the lines offered by a refusal that would really be accepted.
+
+    A line that would be refused is replaced by those that its own refusal offers.
+    """
     for line in refusal.instead:
         assert isinstance(line, orders.Action | orders.FreeOrder | orders.Trade)
         outcome = _take(state, position, line, 0)
-        yield from _that_work(outcome, state, position) if isinstance(outcome, Refusal) else [line]
+        yield from (
+            _working_lines(outcome, state, position) if isinstance(outcome, Refusal) else [line]
+        )
 
 
 def _take(
@@ -57,7 +62,7 @@ def _take(
         case orders.Reinforce():
             return free_orders.reinforce(state, position, order)
         case orders.AcceptReinforcement():
-            return free_orders.welcome(state, position, order)
+            return free_orders.accept_reinforcement(state, position, order)
         case orders.Abandon():
             return free_orders.abandon(state, position, order)
         case orders.Diplomacy():
@@ -111,7 +116,7 @@ def withdraw(
         case orders.Garrison():
             garrisons = {name: n for name, n in given.garrisons.items() if name != order.planet}
             position = Position.of(state, seat, context.rules)
-            return free_orders.regarrison(state, position, garrisons)
+            return free_orders.set_garrisons(state, position, garrisons)
         case orders.AcceptReinforcement():
             welcomes = tuple(each for each in given.welcomes if each != order)
             return Step(state.with_orders(seat, welcomes=welcomes))
@@ -121,7 +126,7 @@ def withdraw(
         case orders.Offer():
             # Offers close the plan, so they are counted from its end.
             place, deal = trade.open_offers(state, seat)[index - len(planned)]
-            return trade.restate(state, deal.receiver, place, "withdrawn")
+            return trade.set_status(state, deal.receiver, place, "withdrawn")
         case _:
             actions = given.actions[:index] + given.actions[index + 1 :]
             return Step(state.with_orders(seat, actions=actions))

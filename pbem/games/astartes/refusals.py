@@ -183,7 +183,7 @@ class ArtefactNotHeld(AstartesRefusal, tag="ArtefactNotHeld"):
 
 
 class Promised(AstartesRefusal, tag="Promised"):
-    """A planet or artefact that is already on its way to somebody else."""
+    """The planet or artefact is already promised to somebody else."""
 
     name: str
 

@@ -1,4 +1,4 @@
-"""A turn from its garrisons to its ledgers, in the order in which things happen."""
+"""Resolves a turn, from garrisons to ledgers, in the order in which things happen."""
 
 from collections import defaultdict
 from typing import Any
@@ -17,19 +17,19 @@ from pbem.games.values import replace
 
 
 def resolve(state: AstartesState, context: Context[AstartesRules]) -> Step[AstartesState]:
-    """The state after every order, before anybody is exterminated or wins."""
+    """Carry out every order. Exterminations and victory are checked afterwards, by `flow`."""
     turn = Turn(state, context)
     acts: dict[type, list[FundedAction[Any]]] = defaultdict(list)
     for position in turn.positions.values():
         budget = budget_of(position)
         turn.forces[position.seat] = _mobilise(position, budget)
-        for act in _set_aside(turn, position, budget):
+        for act in _fund_actions(turn, position, budget):
             acts[type(act.order)].append(act)
     for kind, rule in RULES.items():
         rule.resolve(turn, acts[kind])
     trade.deliver(turn, state.all_deals())
     _abandon(turn)
-    spy.debrief(turn)
+    spy.send_reports(turn)
     _raise_siege_defences(turn)
 
     owned = defaultdict(list)
@@ -40,7 +40,7 @@ def resolve(state: AstartesState, context: Context[AstartesRules]) -> Step[Astar
 
 
 def _mobilise(position: Position, budget: TurnBudget) -> LegionForces:
-    """Promised goods, garrisons, income and costs, all as the receipt showed them."""
+    """Apply a legion's promises, garrisons, income and costs, as its receipt showed them."""
     force = LegionForces(
         money=budget.left.money,
         reserve=budget.left.chapters,
@@ -58,7 +58,7 @@ def _mobilise(position: Position, budget: TurnBudget) -> LegionForces:
     return force
 
 
-def _set_aside(turn: Turn, position: Position, budget: TurnBudget) -> list[FundedAction[Any]]:
+def _fund_actions(turn: Turn, position: Position, budget: TurnBudget) -> list[FundedAction[Any]]:
     stamps = [(each.occurrence, each.revision) for each in position.legion.orders.actions]
     acts: list[FundedAction[Any]] = []
     for index, line in enumerate(budget.lines):
@@ -80,7 +80,7 @@ def _abandon(turn: Turn) -> None:
 
 
 def _raise_siege_defences(turn: Turn) -> None:
-    """Those that come from a skill are down only for the turn after a sabotage."""
+    """Restore the Defensas that a skill gives, except on planets sabotaged this turn."""
     for planet in list(turn.planets.values()):
         if planet.owner is not None and planet.name not in turn.sabotaged:
             walls = turn.positions[planet.owner].talents.own_defences

@@ -162,7 +162,7 @@ class Artefact(Value):
 
 
 class SegmentumRules(Value):
-    """The five columns of its table, and the names for worlds that nobody names."""
+    """A Segmentum's table of worlds, in five columns, and names for worlds that nobody names."""
 
     terrain: Column[ShortText]
     chapters: Column[Bonus]
@@ -192,7 +192,10 @@ class GalaxyRules(Value):
 
 
 class AstartesRules(contract.Rules):
-    """Natives, artefacts, Segmenta and sacred worlds are keyed by the name that players read."""
+    """All the rules.
+
+    Natives, artefacts, Segmenta and sacred worlds are keyed by the name that players read.
+    """
 
     settings: AstartesSettings
     legion: LegionRules

@@ -1,4 +1,4 @@
-"""Creating a legion, a field at a time, and founding it on the map."""
+"""The set-up: creating a legion, one field at a time, and founding it on the map."""
 
 from collections import Counter
 from itertools import cycle
@@ -73,7 +73,7 @@ def _attributes(
     given = _given(order)
     if len(given) == 2:
         order = replace(order, **{_blanks(order)[0]: total - sum(given.values())})
-    merged = _over(earlier, order)
+    merged = _merged(earlier, order)
     # Changing one of three that added up starts afresh, since the others may follow.
     if not _blanks(earlier) and sum(_given(merged).values()) != total:
         merged = order
@@ -118,7 +118,7 @@ def _homeworld(
             splits = (replace(order, chapters=n, money=points - n) for n in range(points, -1, -1))
             return refusals.BadHomeworldBonus(instead=tuple(splits))
         order = replace(order, chapters=chapters, money=money)
-    merged = _over(earlier, order)
+    merged = _merged(earlier, order)
     return _redraft(state, seat, homeworld=merged).with_player(seat, homeworld=merged.name)
 
 
@@ -133,7 +133,7 @@ def complete(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[Ast
     emptiest = min(sorted(rules.segmenta), key=crowd.__getitem__)
     segmentum = draft.homeworld.segmentum or emptiest
     world = fresh_name(segmentum, Galaxy(state).names, rules)
-    homeworld = _over(_plain_homeworld(world, segmentum, rules), draft.homeworld)
+    homeworld = _merged(_plain_homeworld(world, segmentum, rules), draft.homeworld)
     state = _redraft(state, seat, attributes=attributes, skills=chosen.skills, homeworld=homeworld)
     state = state.with_player(seat, legion=name.name, homeworld=homeworld.name)
     lines: dict[str, Creation] = {
@@ -154,14 +154,17 @@ def _plain_attributes(rules: AstartesRules) -> SetAttributes:
 
 
 def sample_homeworld(state: AstartesState, seat: Seat, rules: AstartesRules) -> SetHomeworld:
-    """What he has chosen, filled in differently for each seat so that all may copy their own."""
+    """Complete a player's homeworld line as an example.
+
+    Each seat gets a different name, so that all can copy their own example.
+    """
     taken = {*Galaxy(state).names}
     for other, segmentum in zip(sorted(state.players), cycle(rules.segmenta)):
         name = fresh_name(segmentum, taken, rules)
         if other == seat:
             break
         taken.add(fold(name))
-    return _over(_plain_homeworld(name, segmentum, rules), state.drafts[seat].homeworld)
+    return _merged(_plain_homeworld(name, segmentum, rules), state.drafts[seat].homeworld)
 
 
 def _plain_homeworld(name: str, segmentum: str, rules: AstartesRules) -> SetHomeworld:
@@ -208,5 +211,5 @@ def _blanks(order: SetAttributes | SetHomeworld) -> list[str]:
     return [field for field, value in order if value is None]
 
 
-def _over(earlier: Partial, later: Partial) -> Partial:
+def _merged(earlier: Partial, later: Partial) -> Partial:
     return replace(earlier, **{field: value for field, value in later if value is not None})

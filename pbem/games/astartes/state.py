@@ -1,4 +1,4 @@
-"""A match of Astartes. A `Planet` or `Player` is wholly public; the rest belongs to one seat."""
+"""The stored state of a match. Planets and players are public; the rest belongs to one seat."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -95,7 +95,7 @@ class Attributes(Value):
 
 
 class PendingAction(Value):
-    """An action that waits for the turn, with what makes its dice its own."""
+    """An action that waits for the turn, with the numbers that label its dice."""
 
     order: Annotated[Action, BY_KIND]
     occurrence: int = 0
@@ -103,7 +103,7 @@ class PendingAction(Value):
 
 
 class LegionOrders(Value):
-    """What a legion has said this turn."""
+    """The orders that a legion has given this turn."""
 
     given: bool = False
     actions: tuple[PendingAction, ...] = ()

@@ -21,7 +21,7 @@ class Talents:
         return amount if self._has(skill) else 0
 
     def artefact_bonus(self, use: str) -> int:
-        """`use` is a field of `Artefact`."""
+        """Add up the legion's artefact bonuses for one use, which is a field of `Artefact`."""
         return sum(getattr(self.rules.artefacts[name], use) for name in self.legion.artefacts)
 
     def bonuses_of(self, planet: Planet) -> tuple[int, int]:
@@ -30,7 +30,7 @@ class Talents:
         return planet.chapters, planet.money
 
     def extra_income(self) -> Iterator[tuple[str, Resources]]:
-        """Each by the name of the skill or artefact that gives it."""
+        """Yield each extra income, with the name of the skill or artefact that gives it."""
         for skill in self.rules.skills.stable_gene_seed, self.rules.skills.tech_affinity:
             if self._has(skill):
                 yield skill.name, Resources(chapters=skill.chapters, money=skill.money)
@@ -45,7 +45,7 @@ class Talents:
         return self._if_has(siege, siege.defences)
 
     def defences_of(self, planet: Planet) -> int:
-        """Those of an enemy planet that count against this legion."""
+        """Return how many of an enemy planet's Defensas count against this legion."""
         return 0 if self._has(self.rules.skills.siege_experts) else planet.defences
 
     @property
@@ -70,7 +70,7 @@ class Talents:
 
     @property
     def infiltrates(self) -> bool:
-        """It spies for free, and may kill."""
+        """Whether the legion spies for free, and may kill when it does."""
         return self._has(self.rules.skills.infiltrators)
 
     @property

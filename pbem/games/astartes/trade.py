@@ -4,9 +4,15 @@ from collections import Counter
 from typing import Literal
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.rule import explored, in_range, on_the_map, own, playing
+from pbem.games.astartes.actions.rule import (
+    check_explored,
+    check_on_the_map,
+    check_own,
+    check_playing,
+    check_range,
+)
 from pbem.games.astartes.galaxy import Galaxy
-from pbem.games.astartes.income import muster
+from pbem.games.astartes.income import garrison_and_collect
 from pbem.games.astartes.orders import AcceptOffer, Gift, Goods, Offer, RejectOffer
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
@@ -40,7 +46,7 @@ def offer(
     if refusal := shortfall(Position.of(bound, position.seat, position.rules, position.galaxy)):
         return refusal
     if gift:
-        return Step(bound, [_news(agreed, "given")])
+        return Step(bound, [_deal_changed(agreed, "given")])
     accept, reject = answers_to(len(received) + 1)
     made = events.OfferMade(to=(order.to,), deal=deal, accept=accept, reject=reject)
     return Step(replace(state, deals=state.deals | {order.to: (*received, deal)}), [made])
@@ -54,12 +60,12 @@ def answer(
     state: AstartesState, position: Position, order: AcceptOffer | RejectOffer
 ) -> Step[AstartesState] | Refusal:
     received = state.deals.get(position.seat, ())
-    index = _meant(received, order)
+    index = _offer_meant(received, order)
     if isinstance(index, Refusal):
         return index
     if isinstance(order, RejectOffer):
-        return restate(state, position.seat, index, "rejected")
-    step = restate(state, position.seat, index, "agreed")
+        return set_status(state, position.seat, index, "rejected")
+    step = set_status(state, position.seat, index, "agreed")
     sender = received[index].sender
     if refusal := shortfall(Position.of(step.state, position.seat, position.rules)):
         return refusal
@@ -68,7 +74,7 @@ def answer(
     return step
 
 
-def _meant(received: tuple[Deal, ...], order: AcceptOffer | RejectOffer) -> int | Refusal:
+def _offer_meant(received: tuple[Deal, ...], order: AcceptOffer | RejectOffer) -> int | Refusal:
     repeated = "agreed" if isinstance(order, AcceptOffer) else "rejected"
     # A withdrawn offer counts, so that its sender cannot swap it under a player's "yes". So does
     # an answered one, so that a mail sent again does not answer an offer that came in between.
@@ -91,7 +97,7 @@ def _meant(received: tuple[Deal, ...], order: AcceptOffer | RejectOffer) -> int 
 
 
 def open_offers(state: AstartesState, sender: Seat) -> list[tuple[int, Deal]]:
-    """Each with its index among its receiver's."""
+    """List a sender's open offers, each with its index among the deals of its receiver."""
     return [
         (index, deal)
         for _, received in sorted(state.deals.items())
@@ -100,7 +106,7 @@ def open_offers(state: AstartesState, sender: Seat) -> list[tuple[int, Deal]]:
     ]
 
 
-def restate(
+def set_status(
     state: AstartesState,
     receiver: Seat,
     index: int,
@@ -109,23 +115,23 @@ def restate(
     received = list(state.deals[receiver])
     received[index] = replace(received[index], status=status)
     after = replace(state, deals=state.deals | {receiver: tuple(received)})
-    return Step(after, [_news(received[index], status)])
+    return Step(after, [_deal_changed(received[index], status)])
 
 
-def _news(deal: Deal, how: events.DealChange) -> Event:
+def _deal_changed(deal: Deal, how: events.DealChange) -> Event:
     return events.DealChanged(to=(deal.sender, deal.receiver), deal=deal, how=how)
 
 
 def _check_terms(deal: Deal, position: Position) -> Refusal | None:
-    """What anybody could check. Whether the receiver can pay is his secret."""
+    """Check a deal against public facts only. Whether the receiver can pay is his secret."""
     if deal.receiver == deal.sender:
         return refusals.TradeWithSelf()
     if deal.gives == NOTHING:
         return refusals.NothingOffered()
-    problems = [playing(deal.receiver, position)]
+    problems = [check_playing(deal.receiver, position)]
     for goods in deal.gives, deal.asks:
-        problems += [in_range("amount", n, 0, MOST_GOODS) for n in (goods.money, goods.chapters)]
-        problems += [on_the_map(name, position) for name in goods.planets + goods.locations]
+        problems += [check_range("amount", n, 0, MOST_GOODS) for n in (goods.money, goods.chapters)]
+        problems += [check_on_the_map(name, position) for name in goods.planets + goods.locations]
         problems += [
             refusals.NoSuchName(what="artefact", name=name)
             for name in goods.artefacts
@@ -140,13 +146,15 @@ def _check_terms(deal: Deal, position: Position) -> Refusal | None:
 
 
 def shortfall(position: Position) -> Refusal | None:
-    """Why a legion could not hand over all that it has agreed to."""
+    """Return why a legion could not hand over all that it has agreed to, or None if it can."""
     if not position.agreed:
         return None
     planets = Counter(name for goods in position.owed for name in goods.planets)
     artefacts = Counter(name for goods in position.owed for name in goods.artefacts)
-    problems = [own(name, position) for name in planets]
-    problems += [explored(name, position) for goods in position.owed for name in goods.locations]
+    problems = [check_own(name, position) for name in planets]
+    problems += [
+        check_explored(name, position) for goods in position.owed for name in goods.locations
+    ]
     problems += [
         refusals.ArtefactNotHeld(seat=position.seat, artefact=name)
         for name in artefacts
@@ -162,8 +170,8 @@ def shortfall(position: Position) -> Refusal | None:
         for name in planets
         if name in position.legion.orders.abandons
     ]
-    if not (mustered := muster(position)).solvent:
-        problems.append(refusals.CannotDeliver(owed=mustered.promised))
+    if not (funds := garrison_and_collect(position)).solvent:
+        problems.append(refusals.CannotDeliver(owed=funds.promised))
     return next(filter(None, problems), None)
 
 
@@ -174,7 +182,7 @@ def void_broken(state: AstartesState, rules: AstartesRules) -> Step[AstartesStat
     for receiver, received in sorted(state.deals.items()):
         for index, deal in reversed(list(enumerate(received))):
             if _broken(state, deal, rules, galaxy):
-                step = restate(state, receiver, index, "void")
+                step = set_status(state, receiver, index, "void")
                 state = step.state
                 news += step.events
     return Step(state, news)
@@ -191,18 +199,21 @@ def _broken(state: AstartesState, deal: Deal, rules: AstartesRules, galaxy: Gala
 
 
 def deliver(turn: Turn, deals: list[Deal]) -> None:
-    """The money, chapters and artefacts were set aside when the turn began."""
+    """Carry out the agreed deals, and let open offers lapse.
+
+    Their money, chapters and artefacts were set aside when the turn began.
+    """
     lost = frozenset(turn.changed_hands)
     for deal in deals:
         if deal.status == "open":
-            turn.events.append(_news(deal, "lapsed"))
+            turn.events.append(_deal_changed(deal, "lapsed"))
         elif deal.status == "agreed" and lost & {*deal.gives.planets, *deal.asks.planets}:
-            turn.events.append(_news(deal, "void"))
+            turn.events.append(_deal_changed(deal, "void"))
             for seat in deal.sender, deal.receiver:
                 turn.forces[seat].add(_amount(deal.owed_by(seat)))
                 turn.forces[seat].artefacts |= {*deal.owed_by(seat).artefacts}
         elif deal.status == "agreed":
-            turn.events.append(_news(deal, "delivered"))
+            turn.events.append(_deal_changed(deal, "delivered"))
             _hand(turn, deal.sender, deal.receiver, deal.gives)
             _hand(turn, deal.receiver, deal.sender, deal.asks)
 

@@ -66,7 +66,7 @@ class Caution(Named):
 
 
 class Option(Value):
-    """A legal order, for a tap."""
+    """A legal order with its cost, to offer as a link in a mail."""
 
     order: SerializeAsAny[Order]
     cost: Resources

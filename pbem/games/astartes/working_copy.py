@@ -80,7 +80,11 @@ class LegionForces:
         self.note(reason, about, amount)
 
     def kill(self, most: int, places: Sequence[str | None]) -> int:
-        """From these planets in order, None being the reserve; then from the largest garrisons."""
+        """Kill up to `most` chapters, and return how many died.
+
+        They come from `places` in order, where None is the reserve, and then from the largest
+        garrisons.
+        """
         killed = 0
         for _ in range(most):
             largest = sorted(self.garrisons, key=lambda name: (-self.garrisons[name], name))
@@ -146,13 +150,13 @@ class Turn:
         self.tell(events.Cancelled, act.seat, order=act.order, why=why)
 
     def in_random_order(self, acts: Iterable[FundedAction[A]]) -> Iterator[FundedAction[A]]:
-        """Planet by planet, and by lot on each."""
+        """Yield the actions planet by planet, and in random order on each planet."""
         for rivals in by_target(acts):
             lots = [(self.label(act, "lot", act.order.kind), act) for act in rivals]
             yield from by_lot(self.dice, lots)
 
     def on_same_owner(self, acts: Iterable[FundedAction[A]]) -> Iterator[FundedAction[A]]:
-        """Cancel, when its time comes, each action whose target has changed hands."""
+        """Yield each action whose target has not changed hands by then, and cancel the others."""
         for act in acts:
             if target_of(act.order) in self.changed_hands:
                 self.cancel(act, "changed_hands")
@@ -182,7 +186,7 @@ class Turn:
         self.forces[seat].explored.setdefault(planet, self.number)
 
     def search_ruins(self, seat: Seat, label: Label) -> None:
-        """They go to the first owner of the label's planet."""
+        """Give a seat the artefact in the ruins of the label's planet, if nobody has taken it."""
         if self.planets[label.target].ruins:
             self.update(label.target, ruins=False)
             self.find_artefact(seat, label, "ruins")

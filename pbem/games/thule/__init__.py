@@ -55,7 +55,7 @@ def _close(campaign: Campaign, forced: bool) -> Refusal | None:
 
 
 def _move(rule: Callable[..., Refusal | None]) -> Callable[..., Any]:
-    """A rule that changes a table, as the contract's function of a state and a context."""
+    """Wrap a rule that changes a `Campaign` as the pure function that the contract wants."""
 
     def move(state: ThuleState, *arguments: Any) -> Step[ThuleState] | Refusal:
         *given, context = arguments

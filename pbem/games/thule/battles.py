@@ -52,7 +52,7 @@ def unpair(campaign: Campaign, battle: Battle) -> None:
 
 
 def resting(state: ThuleState) -> tuple[Seat, ...]:
-    """The odd players out, once the pairs are made."""
+    """Return the players who have no rival, once the pairs are made."""
     return tuple(s for s in (state.active if state.turn else state.seats) if not state.battle_of(s))
 
 
@@ -107,15 +107,15 @@ def declare(campaign: Campaign, seat: Seat, order: SpendCrowns) -> Refusal | Non
 
 
 def undeclared(state: ThuleState, battle: Battle) -> list[Seat]:
-    """Who has yet to say. An empty treasury is public, so its owner is not waited for."""
+    """List who has yet to declare crowns. Treasuries are public, so an empty one is not awaited."""
     if battle.mustered or state.wait is not Awaiting.CROWNS:
         return []
     players = {seat: state.players[seat] for seat in battle.pair}
     return [seat for seat, each in players.items() if each.crowns and each.orders.crowns is None]
 
 
-def muster(campaign: Campaign, battle: Battle) -> Battle:
-    """Unseal a battle's crowns."""
+def reveal_crowns(campaign: Campaign, battle: Battle) -> Battle:
+    """Reveal and spend the crowns that both players declared for a battle."""
     if not battle.mustered:
         battle = _spend(campaign, battle)
         campaign.tell(events.CrownsRevealed(to=battle.pair, battle=battle))
@@ -123,7 +123,7 @@ def muster(campaign: Campaign, battle: Battle) -> Battle:
 
 
 def unsealed(before: ThuleState, after: ThuleState) -> bool:
-    """Some battle's crowns were sealed, and have been taken from the treasuries."""
+    """Tell whether any battle's sealed crowns were revealed between two states."""
     known = {battle.pair for battle in before.current_battles if battle.mustered}
     mustered = {battle.pair for battle in after.current_battles if battle.mustered}
     return before.wait is Awaiting.CROWNS and not mustered <= known
@@ -143,16 +143,16 @@ def _spend(campaign: Campaign, battle: Battle) -> Battle:
     return battle
 
 
-def muster_ready(campaign: Campaign) -> bool:
-    """Unseal the battles in which both have declared. True when none is left."""
+def reveal_declared(campaign: Campaign) -> bool:
+    """Reveal the crowns of each battle in which both have declared. True when none is left."""
     for battle in campaign.state.current_battles:
         if not undeclared(campaign.state, battle):
-            muster(campaign, battle)
+            reveal_crowns(campaign, battle)
     return all(battle.mustered for battle in campaign.state.current_battles)
 
 
 def end_crowns(campaign: Campaign) -> None:
     for battle in campaign.state.current_battles:
-        muster(campaign, battle)
+        reveal_crowns(campaign, battle)
     for seat in campaign.state.seats:
         campaign.change_orders(seat, crowns=None)

@@ -1,4 +1,4 @@
-"""When each wait ends: by the calendar, unless that would leave too little time."""
+"""When each step of a campaign ends: by the calendar, unless that would leave too little time."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -13,8 +13,8 @@ from pbem.games.values import replace
 
 _DAY = timedelta(days=1)
 _HOUR = timedelta(hours=1)
-# A wait keeps its date if it still has one part in this many of its usual time. That much is
-# left of February's purchases, the shortest wait, when deadlines are looked at once a day.
+# A step keeps its date if it still has one part in this many of its usual time. That much is
+# left of February's purchases, the shortest step, when deadlines are looked at once a day.
 _ENOUGH = 3
 
 
@@ -28,13 +28,13 @@ def moment(day: date, zone: ZoneInfo, hour: int = 0) -> datetime:
 
 
 def after(start: datetime, span: timedelta) -> datetime:
-    """Rounded up to the minute, which is how mails print it."""
+    """Return the time `span` after `start`, rounded up to the minute, as mails print it."""
     end = start.astimezone(UTC) + span
     return end + -timedelta(seconds=end.second, microseconds=end.microsecond) % timedelta(minutes=1)
 
 
 def on_the_hour(start: datetime, span: timedelta, zone: ZoneInfo) -> datetime:
-    """About that much later, at a time that people can remember."""
+    """Return the whole hour nearest to `span` after `start`, which is easy to remember."""
     end = (start.astimezone(UTC) + max(span, _HOUR) + _HOUR / 2).astimezone(zone)
     return end.replace(minute=0, second=0, microsecond=0).astimezone(UTC)
 
@@ -76,14 +76,14 @@ def turn_limits(state: ThuleState, context: Context[ThuleRules]) -> dict[Awaitin
 
 
 def begin(campaign: Campaign, wait: Awaiting) -> None:
-    """Start a wait now."""
+    """Start a step now, and move its deadline if too little time is left."""
     campaign.change(wait=wait, picker=None, queue=())
     if wait in campaign.state.limits and wait is not Awaiting.MONTH:
         _leave_time(campaign, wait, campaign.now)
 
 
 def move_limit(campaign: Campaign, limit: datetime) -> None:
-    """Change when the current wait ends, and push the later ones as far as they need."""
+    """Change when the current step ends, and push the later steps as far as they need."""
     wait = campaign.state.wait
     _set_limits(campaign, campaign.state.limits | {wait: limit})
     if wait is not Awaiting.MONTH:
@@ -91,20 +91,23 @@ def move_limit(campaign: Campaign, limit: datetime) -> None:
 
 
 def renew_month(campaign: Campaign) -> None:
-    """The month is over, and players get a little longer for their stories."""
+    """Give players a little longer for their stories, because the month is already over."""
     limit = on_the_hour(campaign.now, campaign.rules.calendar.margin, campaign.context.zone)
     _set_limits(campaign, campaign.state.limits | {Awaiting.MONTH: limit})
 
 
 def renew_overdue_month(campaign: Campaign) -> None:
-    """Deadlines are looked at daily, so one that is more overdue passed with the clock stopped."""
+    """Renew the stories' deadline if it passed over a day ago.
+
+    Deadlines are checked at least daily, so that one passed while the match's clock was stopped.
+    """
     due = stories.next_due(campaign.state, campaign.rules)
     if due and campaign.now - due > _DAY:
         renew_month(campaign)
 
 
 def _leave_time(campaign: Campaign, first: Awaiting, start: datetime) -> None:
-    """A wait keeps its date if that leaves it enough time. Otherwise it gets its usual time."""
+    """Keep the date of each step from `first` on, or give it its usual time if that is too soon."""
     limits, usual = dict(campaign.state.limits), _usual_times(campaign)
     for wait in list(Awaiting)[list(Awaiting).index(first) :]:
         if wait in usual:
@@ -115,7 +118,7 @@ def _leave_time(campaign: Campaign, first: Awaiting, start: datetime) -> None:
 
 
 def _set_limits(campaign: Campaign, limits: dict[Awaiting, datetime]) -> None:
-    stories.put_off(campaign, limits[Awaiting.MONTH])
+    stories.defer_early_stories(campaign, limits[Awaiting.MONTH])
     campaign.change(limits=limits)
 
 
@@ -137,7 +140,7 @@ def _usual_times(campaign: Campaign) -> dict[Awaiting, timedelta]:
 
 
 def share_time(campaign: Campaign, pickers: int) -> Picker:
-    """Give the head of the queue his share of what is left of the phase."""
+    """Make the first in the queue the picker, with his share of the time left in the phase."""
     limit = campaign.state.limits[campaign.state.wait]
     share = max((limit - campaign.now) / pickers, campaign.rules.calendar.shortest_pick)
     until = (
@@ -151,7 +154,7 @@ def share_time(campaign: Campaign, pickers: int) -> Picker:
 
 
 def deadline(state: ThuleState) -> datetime | None:
-    """The next moment at which something happens by itself."""
+    """Return the next moment at which something happens by itself."""
     if state.wait not in state.limits:
         return None
     timers = [battle.stands_at for battle in state.open_battles if battle.stands_at]
@@ -161,7 +164,7 @@ def deadline(state: ThuleState) -> datetime | None:
 
 
 def due(state: ThuleState, seat: Seat | None) -> datetime | None:
-    """The deadline that concerns one player. He is not told when the others' clocks stop."""
+    """Return one player's own deadline, ignoring those of other players' picks and battles."""
     battle = state.battle_of(seat) if seat else None
     limit = state.limits.get(state.wait)
     if state.picker and state.picker.seat == seat:
@@ -172,7 +175,7 @@ def due(state: ThuleState, seat: Seat | None) -> datetime | None:
 
 
 def resume(campaign: Campaign, new: datetime) -> None:
-    """A pause stopped every clock of the wait, so all move as far as the next one does."""
+    """End a pause: move the next deadline to `new`, and the step's other deadlines as far."""
     state = campaign.state
     lost = new - (deadline(state) or new)
     move_limit(campaign, state.limits[state.wait] + lost)
@@ -184,7 +187,7 @@ def resume(campaign: Campaign, new: datetime) -> None:
 
 
 def postpone(campaign: Campaign, old: datetime, new: datetime) -> None:
-    """Move the next deadline. Whatever was due after it keeps some of its distance."""
+    """Move the next deadline from `old` to `new`, keeping a margin before the later ones."""
     state = campaign.state
     limit = state.limits[state.wait]
     rest = limit - old if state.picker else min(limit - old, campaign.rules.calendar.margin)

@@ -1,4 +1,4 @@
-"""The events phase: each player picks one of the eight, from the smallest empire."""
+"""The events phase: each player picks one of the eight cards, from the smallest empire."""
 
 from pbem.games.contract import Refusal, Seat
 from pbem.games.dice import Label
@@ -48,7 +48,7 @@ def begin_turn(campaign: Campaign) -> None:
 def send_list(campaign: Campaign, seat: Seat, order: PickEvent) -> Refusal | None:
     state, pick = campaign.state, campaign.player(seat).pick
     choices = order.choices or (NO_EVENT,)
-    if refusal := picking.no_use_for_list(campaign, seat, Awaiting.EVENTS):
+    if refusal := picking.check_list_can_run(campaign, seat, Awaiting.EVENTS):
         return refusal
     if state.wait is Awaiting.EVENTS and pick:
         return refusals.PickIsFinal(card=pick.card)
@@ -67,11 +67,11 @@ def send_list(campaign: Campaign, seat: Seat, order: PickEvent) -> Refusal | Non
 
 
 def _malformed(state: ThuleState, seat: Seat, choice: Choice, rules: ThuleRules) -> Refusal | None:
-    """What is wrong with a choice whenever it runs."""
+    """Return what makes a choice invalid in any turn, such as a missing target."""
     if choice.card and choice.card.targets:
         if choice.target is None:
             return refusals.EventNeedsTarget(card=choice.card)
-        return picking.bad_rival(state, seat, choice.target)
+        return picking.check_rival(state, seat, choice.target)
     if choice.card is Card.PROSPERITY:
         if not (choice.building and choice.hex):
             return refusals.EventNeedsSite()
@@ -80,7 +80,7 @@ def _malformed(state: ThuleState, seat: Seat, choice: Choice, rules: ThuleRules)
 
 
 def obstacle(state: ThuleState, seat: Seat, choice: Choice, rules: ThuleRules) -> Refusal | None:
-    """Why he cannot have it, as far as can be known by now."""
+    """Return why a seat cannot have a card, as far as can be known by now."""
     card = choice.card
     if refusal := _malformed(state, seat, choice, rules):
         return refusal
@@ -111,7 +111,7 @@ def legal_choices(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Cho
 
 
 def run_lists(campaign: Campaign) -> bool:
-    """Go down the order as far as the lists allow. True when the phase awaits nobody."""
+    """Pick cards in order, as far as the ranked lists allow. True when nobody is awaited."""
     while campaign.state.queue:
         if _listed(campaign, campaign.state.queue[0]) is None:
             picking.ask(campaign, len(campaign.state.queue))
@@ -127,7 +127,7 @@ def _listed(campaign: Campaign, seat: Seat) -> Choice | None:
 
 
 def pick_now(campaign: Campaign, seat: Seat) -> None:
-    """The first of his list that he can have. Silence means no event."""
+    """Give a seat the first card of his list that he can have, or none if there is no such card."""
     listed = _listed(campaign, seat)
     take(campaign, seat, listed or NO_EVENT, silent=listed is None)
 
@@ -183,7 +183,7 @@ def _disaster(campaign: Campaign, victim: Seat, revision: int) -> None:
 
 
 def end(campaign: Campaign) -> None:
-    """All stored lists run, and late stories can no longer be admitted."""
+    """End the phase: run the remaining lists, and turn down the late stories still unanswered."""
     while campaign.state.queue:
         pick_now(campaign, campaign.state.queue[0])
     for seat in campaign.state.seats:

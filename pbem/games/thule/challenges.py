@@ -25,14 +25,14 @@ def requeue(campaign: Campaign) -> None:
 
 def send_list(campaign: Campaign, seat: Seat, order: Challenge) -> Refusal | None:
     state = campaign.state
-    if refusal := picking.no_use_for_list(campaign, seat, Awaiting.CHALLENGES):
+    if refusal := picking.check_list_can_run(campaign, seat, Awaiting.CHALLENGES):
         return refusal
     if state.wait is Awaiting.CHALLENGES and (battle := state.battle_of(seat)):
         return refusals.AlreadyPaired(seat=seat, rival=battle.rival(seat))
     if not order.rivals:
         return refusals.NothingOrdered()
     for rival in order.rivals:
-        if refusal := picking.bad_rival(state, seat, rival):
+        if refusal := picking.check_rival(state, seat, rival):
             return refusal
     obstacles = [why for rival in order.rivals if (why := obstacle(state, seat, rival))]
     if len(obstacles) == len(order.rivals):
@@ -44,8 +44,8 @@ def send_list(campaign: Campaign, seat: Seat, order: Challenge) -> Refusal | Non
 
 
 def obstacle(state: ThuleState, seat: Seat, rival: Seat) -> Refusal | None:
-    """Why he cannot challenge that rival, as far as can be known by now."""
-    if refusal := picking.bad_rival(state, seat, rival):
+    """Return why a seat cannot challenge a rival, as far as can be known by now."""
+    if refusal := picking.check_rival(state, seat, rival):
         return refusal
     if picking.turn_for(state, Awaiting.CHALLENGES) != state.turn:
         return None
@@ -76,7 +76,7 @@ def legal_rivals(state: ThuleState, seat: Seat) -> tuple[Seat, ...]:
 
 
 def run_lists(campaign: Campaign) -> bool:
-    """Go down the order as far as the lists allow. True when the phase awaits nobody."""
+    """Pair players in order, as far as their ranked lists allow. True when nobody is awaited."""
     while len(campaign.state.queue) > 1:
         seat = campaign.state.queue[0]
         if len(legal_rivals(campaign.state, seat)) > 1 and not _listed(campaign.state, seat):
@@ -107,7 +107,7 @@ def pick_now(campaign: Campaign, seat: Seat) -> None:
 
 
 def _default_rival(state: ThuleState, seat: Seat, legal: tuple[Seat, ...]) -> Seat:
-    """A neighbour, else whoever he fought least lately."""
+    """Choose a silent player's rival: a neighbour if possible, and the one met longest ago."""
     neighbours = [rival for rival in legal if state.island.share_border(seat, rival)]
     return min(neighbours or legal, key=lambda rival: state.players[seat].met.get(rival, -1))
 

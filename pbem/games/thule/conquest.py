@@ -25,7 +25,7 @@ def begin(campaign: Campaign) -> None:
         campaign.add_points(seat, points)
         campaign.change_player(seat, rested=state.turn)
     for seat in state.seats:
-        _render_accounts(campaign, seat)
+        _send_accounts(campaign, seat)
     campaign.tell(
         events.MonthClosed(
             turn=state.turn,
@@ -40,7 +40,7 @@ def begin(campaign: Campaign) -> None:
     campaign.report = state.turn
 
 
-def _render_accounts(campaign: Campaign, seat: Seat) -> None:
+def _send_accounts(campaign: Campaign, seat: Seat) -> None:
     player = campaign.player(seat)
     campaign.tell(
         events.Accounts(
@@ -65,15 +65,18 @@ def undecided(state: ThuleState) -> tuple[Seat, ...]:
     )
 
 
-def take_stock(campaign: Campaign) -> None:
-    """Lists grow one tap at a time, so only its owner can say that a short one is complete."""
+def note_unspent(campaign: Campaign) -> None:
+    """Note whose purchases leave points unspent.
+
+    Lists grow one mail at a time, so only its owner can say that a short one is complete.
+    """
     state = campaign.state
     short = tuple(s for s in state.active if forecast(state, s, campaign.rules)[0].points[s])
     if short != state.unfinished:
         campaign.change(unfinished=short)
 
 
-def order(campaign: Campaign, seat: Seat, purchase: Purchase) -> Refusal | None:
+def order_purchase(campaign: Campaign, seat: Seat, purchase: Purchase) -> Refusal | None:
     state, player = campaign.state, campaign.player(seat)
     if state.turn and not player.has_turn and state.wait in (*FIGHTING, Awaiting.PURCHASES):
         return refusals.NoStoryNoTurn(seat=seat)
@@ -95,7 +98,7 @@ def order(campaign: Campaign, seat: Seat, purchase: Purchase) -> Refusal | None:
 
 
 def _hopeless(campaign: Campaign, seat: Seat, fallback: Purchase) -> Refusal | None:
-    """Why an alternative could not work, whichever hexes of his earlier lines he gets."""
+    """Return why a fallback purchase could never work, whichever earlier purchases succeed."""
     market = Market(campaign.state, campaign.rules)
     for pending in campaign.player(seat).orders.purchases:
         for earlier in alternatives(pending.purchase):
@@ -107,7 +110,7 @@ def _hopeless(campaign: Campaign, seat: Seat, fallback: Purchase) -> Refusal | N
 
 
 def _instead(market: Market, seat: Seat, refused: Purchase) -> tuple[Purchase, ...]:
-    """The purchases most like a refused one that would work."""
+    """Suggest the purchases most like a refused one that would work."""
     offers = [offer.purchase for offer in market.offers(seat)]
     if isinstance(refused, Raid):
         times = market.points[seat] // market.rules.prices.raid
@@ -128,7 +131,7 @@ def _instead(market: Market, seat: Seat, refused: Purchase) -> tuple[Purchase, .
 
 
 def resolve(campaign: Campaign) -> None:
-    """One purchase per player per round, from the smallest empire."""
+    """Carry out the purchases in rounds: one for each player, from the smallest empire."""
     state = campaign.state
     market = Market(state, campaign.rules)
     lists = {seat: deque(_singly(state, seat)) for seat in state.active}
@@ -161,7 +164,7 @@ def _singly(state: ThuleState, seat: Seat) -> Iterator[PendingPurchase]:
 def _buy_next(
     campaign: Campaign, market: Market, seat: Seat, queue: deque[PendingPurchase]
 ) -> list[Bought]:
-    """A purchase that fails costs nothing, not even his place in the round."""
+    """Make a seat's next purchase that works. One that fails costs nothing, not even the round."""
     while queue:
         pending = queue.popleft()
         outcome = market.buy(seat, pending.purchase)

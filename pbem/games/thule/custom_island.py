@@ -20,7 +20,7 @@ class CustomIsland(Value):
     ruins: TypedHex
 
     def read(self, legend: Mapping[str, Terrain]) -> Island:
-        """The island drawn here, or a ValueError that names the key at fault."""
+        """Build the island, or raise a ValueError that names the key at fault."""
         columns = [list(_cells(column, legend)) for column in self.columns]
         tiles = {
             hex_name(column, row): Tile(terrain=terrain)

@@ -17,16 +17,16 @@ def begin(campaign: Campaign) -> None:
     champion = order[-1].seat
     campaign.change(order=tuple(standing.seat for standing in order), champion=champion)
     campaign.tell(events.FinaleBegan(champion=champion, standings=order[::-1]))
-    if unsummarised(campaign.state):
+    if without_summary(campaign.state):
         campaign.tell(events.EndingWanted(champion=champion, collecting=True))
 
 
-def unsummarised(state: ThuleState) -> tuple[Seat, ...]:
+def without_summary(state: ThuleState) -> tuple[Seat, ...]:
     return tuple(seat for seat in state.seats if not state.players[seat].stories.unspent)
 
 
-def crown_next(campaign: Campaign) -> None:
-    """The largest empire has left, and the next takes the ruins."""
+def replace_champion(campaign: Campaign) -> None:
+    """Make the next largest empire the champion, because the champion has left."""
     champion = campaign.state.order[-1]
     campaign.change(champion=champion)
     campaign.tell(events.FinaleBegan(champion=champion, standings=standings(campaign.state)))

@@ -18,7 +18,7 @@ def of_army(state: ThuleState, army: str, rules: ThuleRules) -> tuple[Epithet, .
 
 
 def last_fought(state: ThuleState, seat: Seat) -> PlayedBattle | None:
-    """His last battle. Until it has a result, his own report of it will do."""
+    """Return a seat's last battle. Until it has a result, his own report of it counts."""
     battle = state.battle_of(seat)
     if battle and not battle.verdict and (report := battle.sides[seat].report):
         return PlayedBattle(turn=battle.turn, verdict=report)
@@ -33,7 +33,7 @@ def _deserved(epithet: Epithet, seat: Seat, verdict: BattleVerdict) -> bool:
 
 
 def available(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Epithet, ...]:
-    """Those that he could give now."""
+    """Return the epithets that a seat could give now."""
     player, fought = state.players[seat], last_fought(state, seat)
     return tuple(
         epithet
@@ -78,7 +78,7 @@ def give(campaign: Campaign, seat: Seat, order: GiveEpithet) -> Refusal | None:
 
 
 def review(campaign: Campaign, seat: Seat, turn: int, played: BattleVerdict | None) -> None:
-    """Take back what a battle's final result does not bear out."""
+    """Take back the epithets given for a battle that its final result does not justify."""
     kept = {}
     for key, honour in sorted(campaign.player(seat).honours.items()):
         if honour.turn != turn or (played and _deserved(honour.epithet, seat, played)):

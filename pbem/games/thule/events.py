@@ -1,4 +1,4 @@
-"""What can happen in Thule. The macro of the same name in `templates/es/thule/` words each."""
+"""What happens in Thule. Each event is worded by the macro of its tag in `templates/es/thule/`."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -20,7 +20,7 @@ class ThuleEvent(Event):
 
 
 class MasterQuestion(ThuleEvent):
-    """A decision that is the master's."""
+    """An event that asks the master for a decision."""
 
     to: Audience = (MASTER,)
 
@@ -73,7 +73,7 @@ class LateStory(MasterQuestion, tag="LateStory"):
 
 
 class StoryConfirmedLate(ThuleEvent, tag="StoryConfirmedLate"):
-    """It arrived in time, but was only known to be his story once the events had closed."""
+    """A story arrived in time, but its author confirmed it only after the events phase closed."""
 
     seat: Seat
     turn: int

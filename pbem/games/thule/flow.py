@@ -1,4 +1,4 @@
-"""The course of a campaign: what each wait awaits, how it ends, and which comes next."""
+"""The course of a campaign: whom each step waits for, how it ends, and which comes next."""
 
 from datetime import UTC, datetime
 from typing import assert_never
@@ -54,7 +54,7 @@ def stage(state: ThuleState) -> Stage:
 def _awaited(state: ThuleState) -> tuple[Seat, ...]:
     match state.wait:
         case Awaiting.ARMIES:
-            return setup.untold(state)
+            return setup.without_army_story(state)
         case Awaiting.TERRITORY:
             return state.queue
         case Awaiting.EVENTS | Awaiting.CHALLENGES:
@@ -70,7 +70,7 @@ def _awaited(state: ThuleState) -> tuple[Seat, ...]:
         case Awaiting.MONTH:
             return tuple(seat for seat in state.seats if not stories.has_told(state, seat))
         case Awaiting.SUMMARIES:
-            return ending.unsummarised(state)
+            return ending.without_summary(state)
         case Awaiting.FINAL_BATTLE | Awaiting.OVER:
             return ()
     assert_never(state.wait)
@@ -79,16 +79,16 @@ def _awaited(state: ThuleState) -> tuple[Seat, ...]:
 def settle(campaign: Campaign) -> None:
     """Move on for as long as nobody is awaited."""
     while _run(campaign):
-        _end_wait(campaign)
+        _end_step(campaign)
 
 
 def _run(campaign: Campaign) -> bool:
-    """Do what is ready in the current wait. True when that completes it."""
+    """Do what is ready in the current step. True when that completes the step."""
     match campaign.state.wait:
         case Awaiting.ARMIES:
-            return not setup.untold(campaign.state) and setup.can_start(campaign)
+            return not setup.without_army_story(campaign.state) and setup.can_start(campaign)
         case Awaiting.TERRITORY:
-            territory.take_stock(campaign)
+            territory.queue_short_lists(campaign)
             return not campaign.state.queue
         case Awaiting.EVENTS:
             return cards.run_lists(campaign)
@@ -96,18 +96,18 @@ def _run(campaign: Campaign) -> bool:
             challenges.requeue(campaign)
             return challenges.run_lists(campaign)
         case Awaiting.CROWNS:
-            return battles.muster_ready(campaign)
+            return battles.reveal_declared(campaign)
         case Awaiting.OPENING_BATTLE | Awaiting.RESULTS | Awaiting.DISPUTES:
             return not campaign.state.open_battles
         case Awaiting.PURCHASES:
-            conquest.take_stock(campaign)
+            conquest.note_unspent(campaign)
         case Awaiting.SUMMARIES:
-            return not ending.unsummarised(campaign.state)
+            return not ending.without_summary(campaign.state)
     return False
 
 
-def _end_wait(campaign: Campaign) -> None:
-    """Apply the current wait's defaults, and begin the next."""
+def _end_step(campaign: Campaign) -> None:
+    """Apply the current step's defaults, and begin the next step."""
     match campaign.state.wait:
         case Awaiting.ARMIES:
             setup.draw(campaign)
@@ -154,14 +154,14 @@ def _await_month(campaign: Campaign) -> None:
 
 
 def expire(campaign: Campaign) -> None:
-    """Do what is due by now, and no more."""
+    """Do whatever has fallen due by now: a lone report, a picker's time or the step's deadline."""
     state = campaign.state
     due = state.wait in state.limits and state.limits[state.wait] <= campaign.now
-    results.let_stand(campaign, all_of_them=False)
+    results.accept_lone_reports(campaign, all_of_them=False)
     if due and state.wait is Awaiting.ARMIES:
         setup.expire(campaign)
     elif due:
-        _end_wait(campaign)
+        _end_step(campaign)
     elif state.picker and state.picker.until <= campaign.now:
         pick_now = cards.pick_now if state.wait is Awaiting.EVENTS else challenges.pick_now
         pick_now(campaign, state.picker.seat)
@@ -169,7 +169,7 @@ def expire(campaign: Campaign) -> None:
 
 
 def force(campaign: Campaign) -> Refusal | None:
-    """End the current wait before its time."""
+    """End the current step before its deadline."""
     match campaign.state.wait:
         case Awaiting.ARMIES if not setup.can_start(campaign):
             return refusals.TooFewArmies(needed=campaign.rules.campaign.fewest_players)
@@ -178,10 +178,10 @@ def force(campaign: Campaign) -> Refusal | None:
         case Awaiting.OVER:
             return refusals.NoMoreTurns()
         case Awaiting.RESULTS:
-            results.let_stand(campaign, all_of_them=True)
+            results.accept_lone_reports(campaign, all_of_them=True)
         case Awaiting.TERRITORY | Awaiting.PURCHASES:
             calendar.renew_overdue_month(campaign)
-    _end_wait(campaign)
+    _end_step(campaign)
     settle(campaign)
     return None
 

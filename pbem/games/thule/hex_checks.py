@@ -1,4 +1,4 @@
-"""What a hex allows: being taken, and being built on."""
+"""Checks whether a hex can be taken, and whether it can be built on."""
 
 from pbem.games.contract import Seat
 from pbem.games.thule import refusals
@@ -25,7 +25,7 @@ def unclaimable(island: Island, name: Hex) -> ThuleRefusal | None:
 def unsuitable(
     island: Island, name: Hex, building: Building, rules: ThuleRules
 ) -> ThuleRefusal | None:
-    """Why the building could never stand there."""
+    """Return why a building could never stand on a hex, whoever owned it."""
     if refusal := off_limits(island, name):
         return refusal
     terrain = island.tiles[name].terrain
@@ -35,7 +35,7 @@ def unsuitable(
 
 
 def unbuildable(island: Island, seat: Seat, order: Build, rules: ThuleRules) -> ThuleRefusal | None:
-    """Why this player cannot build it there now."""
+    """Return why a seat cannot build this now."""
     if refusal := unsuitable(island, order.hex, order.building, rules):
         return refusal
     tile, needs = island.tiles[order.hex], rules.buildings[order.building].replaces

@@ -8,15 +8,15 @@ from pbem.games.thule.terms import Building, Card, Hex
 from pbem.games.thule.working_copy import Campaign
 
 
-def fooled(state: ThuleState, seat: Seat) -> bool:
-    """El oro de los tontos stops all three."""
+def has_fools_gold(state: ThuleState, seat: Seat) -> bool:
+    """Tell whether El oro de los tontos stops a seat's mines, cities and raids this turn."""
     return state.aimed_at(seat, Card.FOOLS_GOLD) is not None
 
 
 def collect(campaign: Campaign) -> None:
     island = campaign.state.island
     for seat in campaign.state.active:
-        if fooled(campaign.state, seat):
+        if has_fools_gold(campaign.state, seat):
             campaign.tell(events.IncomeBlocked(to=(seat,), seat=seat))
             continue
         entries = (

@@ -23,7 +23,7 @@ def in_map_order(hexes: Iterable[Hex]) -> tuple[Hex, ...]:
 
 
 def centred(lengths: Sequence[int]) -> tuple[int, ...]:
-    """Where each column starts, so that it is centred and interlocks with the one before."""
+    """Return where each column starts, so that it is centred and interlocks with the one before."""
     tops: list[int] = []
     for length in lengths:
         top = max(lengths) - length
@@ -79,7 +79,7 @@ class Island(Value):
         return self.tiles[name].owner is None and name != self.ruins
 
     def clockwise(self, hexes: Iterable[Hex]) -> list[Hex]:
-        """In order round the ruins, from the north."""
+        """Sort hexes clockwise around the ruins, from the north."""
         middle_column, middle_y = self.position(self.ruins)
 
         def bearing(name: Hex) -> tuple[float, Hex]:
@@ -95,7 +95,7 @@ class Island(Value):
         return [name for name in self.empire(seat) if self.tiles[name].building in buildings]
 
     def size(self, seat: Seat) -> tuple[int, int, int]:
-        """What empires are compared by: hexes, then cities, then castles."""
+        """Return what empires are compared by: hexes, then cities, then castles."""
         held = [tile.building for tile in self.tiles.values() if tile.owner == seat]
         return len(held), held.count(Building.CITY), held.count(Building.CASTLE)
 

@@ -25,7 +25,7 @@ def island_for(players: int, rules: ThuleRules, dice: Dice) -> Island:
 
 
 def _hexagon(size: IslandSize, terrain: Terrain) -> Island:
-    """A blank island, with its landing points evenly spaced along the coast."""
+    """Make a blank island, with its landing points evenly spaced along the coast."""
     width = 2 * size.radius + 1
     lengths = [width - abs(column - size.radius) for column in range(width)]
     tiles = {
@@ -43,7 +43,7 @@ def _hexagon(size: IslandSize, terrain: Terrain) -> Island:
 def _homelands(
     island: Island, size: IslandSize, generator: GeneratorRules, dice: Dice
 ) -> dict[Hex, Terrain]:
-    """The same hills and mountains for each landing point, on hexes nearer to it than to any."""
+    """Give every landing point the same hills and mountains, on the hexes nearest to it."""
     dealt: dict[Hex, Terrain] = {}
     for landing in island.landings:
         others = [other for other in island.landings if other != landing]

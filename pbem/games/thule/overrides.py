@@ -1,4 +1,4 @@
-"""The master's last word. No refusal here depends on a sealed order."""
+"""What the master can change by hand. No refusal here depends on a sealed order."""
 
 from typing import assert_never
 
@@ -124,7 +124,7 @@ def _set_result(campaign: Campaign, order: orders.SetResult) -> Refusal | None:
         return refusals.NoSuchBattle(first=order.first, second=order.second)
     if order.winner and order.grade is None and battle.turn:
         return refusals.GradeMissing(instead=tuple(replace(order, grade=each) for each in Grade))
-    if refusal := _beyond_ruling(campaign, battle):
+    if refusal := _check_can_rule(campaign, battle):
         return refusal
     verdict = BattleVerdict(winner=order.winner, grade=order.grade if order.winner else None)
     results.settle(campaign, battle, verdict, VerdictBasis.RULED)
@@ -135,13 +135,13 @@ def _forfeit(campaign: Campaign, seat: Seat) -> Refusal | None:
     battle = campaign.state.battle_of(seat)
     if battle is None:
         return refusals.NoBattle(seat=seat)
-    if refusal := _beyond_ruling(campaign, battle):
+    if refusal := _check_can_rule(campaign, battle):
         return refusal
     results.forfeit(campaign, battle, seat)
     return None
 
 
-def _beyond_ruling(campaign: Campaign, battle: Battle) -> Refusal | None:
+def _check_can_rule(campaign: Campaign, battle: Battle) -> Refusal | None:
     state = campaign.state
     if battle.disputed or state.wait in (*FIGHTING, Awaiting.TERRITORY, Awaiting.PURCHASES):
         if battle.verdict and (gone := [seat for seat in battle.pair if seat not in state.players]):

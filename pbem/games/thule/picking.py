@@ -8,14 +8,14 @@ from pbem.games.thule.working_copy import Campaign
 
 
 def turn_for(state: ThuleState, wait: Awaiting) -> int:
-    """The turn in which a list sent now would run."""
+    """Return the turn in which a ranked list sent now would run."""
     still_to_come = state.turn > 0 and list(Awaiting).index(state.wait) <= list(Awaiting).index(
         wait
     )
     return state.turn if still_to_come else state.turn + 1
 
 
-def no_use_for_list(campaign: Campaign, seat: Seat, wait: Awaiting) -> Refusal | None:
+def check_list_can_run(campaign: Campaign, seat: Seat, wait: Awaiting) -> Refusal | None:
     turn, player = turn_for(campaign.state, wait), campaign.player(seat)
     if turn > campaign.rules.campaign.turns:
         return refusals.NoMoreTurns()
@@ -24,7 +24,7 @@ def no_use_for_list(campaign: Campaign, seat: Seat, wait: Awaiting) -> Refusal |
     return None
 
 
-def bad_rival(state: ThuleState, seat: Seat, rival: Seat) -> Refusal | None:
+def check_rival(state: ThuleState, seat: Seat, rival: Seat) -> Refusal | None:
     if rival == seat:
         return refusals.NotYourself()
     return None if rival in state.players else refusals.NotInCampaign(seat=rival)
@@ -36,7 +36,7 @@ def note_if_early(campaign: Campaign, seat: Seat, wait: Awaiting) -> None:
 
 
 def ask(campaign: Campaign, pickers: int) -> None:
-    """Ask the head of the queue, unless he has been asked or the phase's time is up."""
+    """Ask the first in the queue to pick, unless he has been asked or the phase's time is up."""
     if campaign.state.picker is None and campaign.now < campaign.state.limits[campaign.state.wait]:
         picker = calendar.share_time(campaign, pickers)
         campaign.tell(

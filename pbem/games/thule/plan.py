@@ -45,7 +45,7 @@ def give(campaign: Campaign, seat: Seat, order: ThuleOrder) -> Refusal | None:
         case orders.GiveEpithet():
             return epithets.give(campaign, seat, order)
         case orders.ClaimHex() | orders.ConquerHex() | orders.Build() | orders.Raid():
-            return conquest.order(campaign, seat, order)
+            return conquest.order_purchase(campaign, seat, order)
     assert_never(order)
 
 

@@ -5,7 +5,7 @@ from typing import assert_never
 from pbem.games.contract import Seat
 from pbem.games.thule import hex_checks, refusals, results
 from pbem.games.thule.events import Bought
-from pbem.games.thule.income import fooled
+from pbem.games.thule.income import has_fools_gold
 from pbem.games.thule.island import in_map_order
 from pbem.games.thule.orders import Build, ClaimHex, ConquerHex, Purchase, Raid
 from pbem.games.thule.refusals import ThuleRefusal
@@ -27,7 +27,7 @@ class Market:
         self._landed: set[Seat] = set()
 
     def quote(self, seat: Seat, purchase: Purchase) -> Bought | ThuleRefusal:
-        """The first alternative that he can have, else why he cannot have the first."""
+        """Price the first alternative that a seat can have, or else refuse the first one."""
         quotes = [self._quote(seat, each) for each in alternatives(purchase)]
         return next((each for each in quotes if isinstance(each, Bought)), quotes[0])
 
@@ -48,7 +48,7 @@ class Market:
         return bought
 
     def offers(self, seat: Seat) -> tuple[Bought, ...]:
-        """All that he could buy next."""
+        """Return every purchase that a seat could make next, with its price."""
         hexes = in_map_order(self.island.tiles)
         candidates: list[Purchase] = [
             *(ClaimHex(hexes=(name,)) for name in hexes if self.island.touches(name, seat)),
@@ -60,7 +60,7 @@ class Market:
         return tuple(quote for quote in quotes if isinstance(quote, Bought))
 
     def price(self, seat: Seat, purchase: Purchase) -> int | ThuleRefusal:
-        """Of a purchase with no alternatives, whether or not he can afford it."""
+        """Price a purchase that has no alternatives, whether or not the seat can afford it."""
         match purchase:
             case ClaimHex():
                 return self._claim(seat, purchase.hexes[0])
@@ -70,7 +70,7 @@ class Market:
                 refusal = hex_checks.unbuildable(self.island, seat, purchase, self.rules)
                 return refusal or self.rules.prices.build
             case Raid():
-                if fooled(self.start, seat):
+                if has_fools_gold(self.start, seat):
                     return refusals.NoGoldThisTurn()
                 return purchase.times * self.rules.prices.raid
         assert_never(purchase)
@@ -123,14 +123,14 @@ class Market:
 
 
 def may_buy(state: ThuleState, seat: Seat) -> bool:
-    """He can send his list as soon as his own battle is over, while others are still fighting."""
+    """Tell whether a seat may send purchases, which he can as soon as his own battle is over."""
     battle = state.battle_of(seat)
     done = state.wait in FIGHTING and (battle is None or battle.verdict is not None)
     return state.players[seat].has_turn and (done or state.wait is Awaiting.PURCHASES)
 
 
 def budget(state: ThuleState, seat: Seat, rules: ThuleRules) -> int:
-    """His points, with those that he will be paid for resting once the battles are over."""
+    """Return a seat's points, plus those that he will get for resting once the battles are over."""
     resting = state.wait in FIGHTING and may_buy(state, seat) and not state.battle_of(seat)
     due = results.earned_resting(state, seat, rules) if resting else 0
     return state.players[seat].points + due
@@ -151,7 +151,7 @@ def beaten_by(state: ThuleState, seat: Seat) -> Seat | None:
 def forecast(
     state: ThuleState, seat: Seat, rules: ThuleRules
 ) -> tuple[Market, list[Bought | ThuleRefusal]]:
-    """How his list would go if nobody else bought anything, which tells him no secret."""
+    """Try a seat's purchases as if nobody else bought anything, so that no secret shows."""
     market = Market(state, rules)
     return market, [
         market.buy(seat, each.purchase) for each in state.players[seat].orders.purchases

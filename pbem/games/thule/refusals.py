@@ -34,7 +34,7 @@ class AlreadyInCampaign(ThuleRefusal, tag="AlreadyInCampaign"):
 
 
 class WrongMoment(ThuleRefusal, tag="WrongMoment"):
-    # The wait that the command belongs to, and the current one.
+    # The step that the command belongs to, and the current one.
     needs: Awaiting
     now: Awaiting
 

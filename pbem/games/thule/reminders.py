@@ -1,4 +1,4 @@
-"""The nudges that go to those who still owe something."""
+"""The reminders for those who still owe a story, a territory, a result or a ruling."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -19,7 +19,7 @@ def reminders(state: ThuleState, context: Context[ThuleRules]) -> list[Reminder]
 def _stories(state: ThuleState, rules: ThuleRules) -> Iterator[Reminder]:
     if state.wait is Awaiting.ARMIES:
         # An extension comes with its own notice.
-        owing = setup.untold(state) if state.graces == 0 else ()
+        owing = setup.without_army_story(state) if state.graces == 0 else ()
         due, turn = state.limits.get(Awaiting.ARMIES), 0
     else:
         owing = tuple(seat for seat in state.seats if not stories.has_told(state, seat))
@@ -41,7 +41,7 @@ def _battles(state: ThuleState, rules: ThuleRules) -> Iterator[Reminder]:
         for seat in (seat for seat in battle.pair if seat not in battle.reports):
             event: events.ThuleEvent
             if battle.stands_at:
-                until = min(battle.stands_at, results.last_word(state))
+                until = min(battle.stands_at, results.final_deadline(state))
                 event = events.LoneReport(to=(seat,), battle=battle, until=until, reminder=True)
             else:
                 until = state.limits[Awaiting.RESULTS if state.turn else Awaiting.OPENING_BATTLE]
@@ -50,7 +50,7 @@ def _battles(state: ThuleState, rules: ThuleRules) -> Iterator[Reminder]:
 
 
 def _rulings(state: ThuleState) -> Iterator[Reminder]:
-    """An adjourned battle has no default, so the master is asked weekly until turns run out."""
+    """Remind the master weekly of adjourned battles, which have no default result."""
     battles, end = tuple(state.adjourned_battles), state.limits.get(Awaiting.MONTH)
     if battles and state.began and end:
         for weeks in range(1, (end - state.began) // _WEEK + 1):

@@ -8,7 +8,7 @@ from pbem.games.values import replace
 
 
 def reopen(campaign: Campaign, last: ThuleState) -> None:
-    """The table holds the step's first state, and goes on from its last."""
+    """Reopen a step. `campaign` holds the step's first state, and play goes on from `last`."""
     opening, campaign.state = campaign.state, last
     wait = last.wait
     calendar.begin(campaign, wait)
@@ -30,7 +30,7 @@ def reopen(campaign: Campaign, last: ThuleState) -> None:
 
 
 def _take_back_events(campaign: Campaign, opening: ThuleState) -> None:
-    """From the last pick to the first, since one may have built where another destroyed."""
+    """Take back the cards, last first, since one may have built where another had destroyed."""
     queue = tuple(sorted(campaign.state.active, key=lambda seat: seat not in opening.active))
     for seat in reversed(queue):
         cards.take_back(campaign, seat)

@@ -59,8 +59,8 @@ def _lower(battle: Battle) -> BattleVerdict:
     return min(battle.reports.values(), key=lambda each: each.grade.rank if each.grade else -1)
 
 
-def last_word(state: ThuleState) -> datetime:
-    """When every open result gets its default."""
+def final_deadline(state: ThuleState) -> datetime:
+    """Return the moment at which every battle still open gets its default result."""
     return state.limits[Awaiting.DISPUTES if state.turn else Awaiting.OPENING_BATTLE]
 
 
@@ -68,22 +68,24 @@ def _compare(campaign: Campaign, battle: Battle) -> None:
     if not battle.disputed:
         stands_at = calendar.after(campaign.now, campaign.rules.calendar.lone_report)
         battle = campaign.change_battle(battle, stands_at=stands_at)
-        until = min(stands_at, last_word(campaign.state))
+        until = min(stands_at, final_deadline(campaign.state))
         campaign.tell(events.LoneReport(to=battle.pair, battle=battle, until=until))
     elif _agree(battle, *battle.reports.values()):
         settle(campaign, battle, _lower(battle), VerdictBasis.AGREED)
     elif campaign.state.wait in FIGHTING:
         battle = campaign.change_battle(battle, stands_at=None)
         campaign.tell(
-            events.ReportsDiffer(to=battle.pair, battle=battle, until=last_word(campaign.state))
+            events.ReportsDiffer(
+                to=battle.pair, battle=battle, until=final_deadline(campaign.state)
+            )
         )
-        campaign.tell(events.RulingWanted(battle=battle, until=last_word(campaign.state)))
+        campaign.tell(events.RulingWanted(battle=battle, until=final_deadline(campaign.state)))
 
 
 def settle(campaign: Campaign, battle: Battle, verdict: BattleVerdict, basis: VerdictBasis) -> None:
-    """Give a battle its result, or a new one, and pay the difference."""
+    """Set or change a battle's result, and pay each player the difference in points."""
     before = battle if battle.verdict else None
-    battle = battles.muster(campaign, battle)
+    battle = battles.reveal_crowns(campaign, battle)
     battle = campaign.change_battle(battle, verdict=verdict, basis=basis, stands_at=None)
     for seat in battle.pair:
         earned = _earned(battle, seat, verdict, campaign.rules)
@@ -145,15 +147,15 @@ def forfeit(campaign: Campaign, battle: Battle, absent: Seat) -> None:
     )
 
 
-def let_stand(campaign: Campaign, *, all_of_them: bool) -> None:
-    """Lone reports whose time has come become results."""
+def accept_lone_reports(campaign: Campaign, *, all_of_them: bool) -> None:
+    """Turn unanswered reports into results: those whose time has come, or all of them."""
     for battle in campaign.state.open_battles:
         if battle.stands_at and (all_of_them or battle.stands_at <= campaign.now):
             settle(campaign, battle, _lower(battle), VerdictBasis.LONE)
 
 
 def renew_overdue(campaign: Campaign) -> None:
-    """A lone report whose time ran out while the clock was stopped gets it anew."""
+    """Restart the wait of each unanswered report whose time ran out while the clock was stopped."""
     for battle in campaign.state.open_battles:
         if battle.stands_at and battle.stands_at <= campaign.now:
             _compare(campaign, battle)
@@ -166,7 +168,7 @@ def end_reports(campaign: Campaign) -> None:
 
 
 def end_disputes(campaign: Campaign) -> None:
-    let_stand(campaign, all_of_them=True)
+    accept_lone_reports(campaign, all_of_them=True)
     end_reports(campaign)
     for battle in campaign.state.open_battles:
         if len({report.winner for report in battle.reports.values()}) == 1:
@@ -178,7 +180,7 @@ def end_disputes(campaign: Campaign) -> None:
 
 
 def _adjourn(campaign: Campaign, battle: Battle) -> None:
-    """The winners differ, so the turn goes on without this battle until the master rules."""
+    """Let the turn go on without a battle whose winner is disputed, until the master rules."""
     for seat in battle.pair:
         met = campaign.player(seat).met | {battle.rival(seat): battle.turn}
         campaign.change_player(seat, scouting=False, met=met)

@@ -9,7 +9,7 @@ from pbem.games.thule.working_copy import Campaign
 
 
 def enrol(campaign: Campaign, seat: Seat) -> None:
-    """A seat named after an army leads that army, until its player says otherwise."""
+    """Add a player. A seat named after an army leads that army, until he says otherwise."""
     state, army = campaign.state, campaign.rules.army_called(seat)
     player = ThulePlayer(number=state.joined, army=army.name if army else "")
     campaign.change(
@@ -51,7 +51,7 @@ def _make_room(campaign: Campaign) -> None:
 
 
 def leave(campaign: Campaign, seat: Seat) -> None:
-    """His land becomes independent, and a battle that he owed is forfeited."""
+    """Remove a player. His land becomes independent, and he forfeits any battle that he owed."""
     if seat not in campaign.state.players or campaign.state.wait is Awaiting.OVER:
         return
     hexes = campaign.state.island.empire(seat)
@@ -77,4 +77,4 @@ def leave(campaign: Campaign, seat: Seat) -> None:
     ):
         ending.end(campaign)
     elif seat == state.champion:
-        ending.crown_next(campaign)
+        ending.replace_champion(campaign)

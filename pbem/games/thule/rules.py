@@ -268,7 +268,7 @@ class ThuleRules(Rules):
 
 
 def legend(terrains: Mapping[Terrain, TerrainRules]) -> dict[str, Terrain]:
-    """Each way to write a terrain in a chart."""
+    """Map each way of writing a terrain in a custom island to that terrain."""
     return {
         fold(word): terrain
         for terrain, rules in terrains.items()

@@ -29,18 +29,22 @@ def name_army(campaign: Campaign, seat: Seat, order: NameArmy) -> Refusal | None
     return None
 
 
-def untold(state: ThuleState) -> tuple[Seat, ...]:
+def without_army_story(state: ThuleState) -> tuple[Seat, ...]:
     return tuple(seat for seat in state.seats if not state.players[seat].stories.army)
 
 
 def can_start(campaign: Campaign) -> bool:
-    told = len(campaign.state.players) - len(untold(campaign.state))
+    told = len(campaign.state.players) - len(without_army_story(campaign.state))
     return told >= campaign.rules.campaign.fewest_players
 
 
 def expire(campaign: Campaign) -> None:
-    """Time is up for army stories: extend it, then ask the master, then start without them."""
-    graces, missing, times = campaign.state.graces, untold(campaign.state), campaign.rules.calendar
+    """Extend the deadline for army stories, then ask the master, then start without the missing."""
+    graces, missing, times = (
+        campaign.state.graces,
+        without_army_story(campaign.state),
+        campaign.rules.calendar,
+    )
     if graces >= _GRACES and can_start(campaign):
         draw(campaign)
         return
@@ -57,7 +61,7 @@ def expire(campaign: Campaign) -> None:
 
 
 def draw(campaign: Campaign) -> None:
-    if missing := untold(campaign.state):
+    if missing := without_army_story(campaign.state):
         players = {
             seat: each for seat, each in campaign.state.players.items() if seat not in missing
         }

@@ -11,7 +11,7 @@ from pbem.games.thule.working_copy import Campaign
 
 
 def standings(state: ThuleState) -> tuple[EmpireStanding, ...]:
-    """From the largest, with ties left unbroken."""
+    """Rank the empires from the largest, with ties left unbroken."""
     seats = sorted(state.seats, key=state.island.size, reverse=True)
     return tuple(_standing(state, seat) for seat in seats)
 
@@ -25,7 +25,7 @@ def smallest_first(campaign: Campaign, turn: int) -> tuple[EmpireStanding, ...]:
 def _roll_off(
     campaign: Campaign, turn: int, tied: Sequence[Seat], rolled: tuple[int, ...]
 ) -> list[EmpireStanding]:
-    """The lower die is the smaller empire. Those who tie again roll again."""
+    """Break a tie with dice: the lower roll is the smaller empire, and equal rolls roll again."""
     if len(tied) == 1:
         return [_standing(campaign.state, tied[0], rolled)]
     dice = campaign.context.dice

@@ -1,4 +1,4 @@
-"""All that a campaign remembers."""
+"""The stored state of a campaign."""
 
 from datetime import date, datetime
 from enum import StrEnum
@@ -86,7 +86,7 @@ class PlayerSide(Value):
 
 
 class Battle(Value):
-    """It holds no secrets."""
+    """A battle between two players, from their pairing to its result. All of it is public."""
 
     turn: int
     # The challenger first.
@@ -214,7 +214,7 @@ class ThuleState(Value):
     first_month: date
     turn: int = 0
     wait: Awaiting = Awaiting.ARMIES
-    # When each wait of this turn ends.
+    # When each step of this turn ends.
     limits: dict[Awaiting, datetime]
     # When this turn's stories were due.
     began: datetime | None = None
@@ -256,7 +256,7 @@ class ThuleState(Value):
 
     @property
     def active(self) -> tuple[Seat, ...]:
-        """Those who have a turn, from the smallest empire."""
+        """The players who play this turn, from the smallest empire."""
         return tuple(seat for seat in self.order if self.players[seat].has_turn)
 
     @property
@@ -279,6 +279,6 @@ class ThuleState(Value):
         return next((battle for battle in self.current_battles if seat in battle.pair), None)
 
     def aimed_at(self, seat: Seat, card: Card) -> Seat | None:
-        """Who has played this event on a seat this turn, if anybody."""
+        """Return who has played this card on a seat this turn, if anybody."""
         pick = Choice(card=card, target=seat)
         return next((other for other in self.seats if self.players[other].pick == pick), None)

@@ -15,12 +15,12 @@ _WORTH_KEEPING = 2
 
 
 def next_due(state: ThuleState, rules: ThuleRules) -> datetime | None:
-    """When the next turn's story is due. The closing summary has no date."""
+    """Return when the next turn's story is due, or None for the closing summary."""
     return state.limits.get(Awaiting.MONTH) if state.turn < rules.campaign.turns else None
 
 
 def has_told(state: ThuleState, seat: Seat) -> bool:
-    """He has sent the next turn's story in time, or the closing summary."""
+    """Tell whether a seat has sent the next turn's story in time, or the closing summary."""
     due = state.limits.get(Awaiting.MONTH)
     return any(due is None or arrival < due for arrival in state.players[seat].stories.unspent)
 
@@ -78,7 +78,7 @@ def _keep(campaign: Campaign, seat: Seat, due: datetime | None) -> None:
 
 
 def count_report(campaign: Campaign, seat: Seat) -> Refusal | None:
-    """`Vale como historia`."""
+    """Count a seat's battle report as his story, which is what `Vale como historia` asks."""
     if not campaign.player(seat).stories.report:
         return refusals.NoReportToCount()
     campaign.change_stories(seat, report=False)
@@ -86,8 +86,11 @@ def count_report(campaign: Campaign, seat: Seat) -> Refusal | None:
     return None
 
 
-def put_off(campaign: Campaign, due: datetime) -> None:
-    """Stories are about to be due later. One that was promised the turn after still gets it."""
+def defer_early_stories(campaign: Campaign, due: datetime) -> None:
+    """Prepare for the stories' deadline moving later.
+
+    A story already counted for the turn after the next must still count for that one.
+    """
     state = campaign.state
     was = state.limits[Awaiting.MONTH]
     for seat in state.seats:
@@ -98,7 +101,7 @@ def put_off(campaign: Campaign, due: datetime) -> None:
 
 
 def spend(campaign: Campaign, seat: Seat, due: datetime) -> None:
-    """As a turn begins, the stories that came in time buy it. Later ones stay."""
+    """Give a seat the new turn if a story of his came in time, and use it up. Later ones stay."""
     unspent = campaign.player(seat).stories.unspent
     later = tuple(arrival for arrival in unspent if arrival >= due)
     campaign.change_stories(seat, unspent=later)
@@ -117,7 +120,7 @@ def turn_down(campaign: Campaign, seat: Seat, *, silent: bool) -> None:
 
 
 def admit(campaign: Campaign, seat: Seat) -> Refusal | None:
-    """The master takes a story as told: the army's, the one he is asked about, or the next."""
+    """Count a story as told, on the master's word: the army's, a late one, or the next one owed."""
     state, player = campaign.state, campaign.player(seat)
     turn = state.turn
     if state.wait is Awaiting.EVENTS and not player.has_turn:

@@ -38,7 +38,7 @@ class Card(StrEnum):
 
     @property
     def targets(self) -> bool:
-        """It names another player."""
+        """Whether the card is played on another player."""
         return self in (Card.FOOLS_GOLD, Card.DISASTER, Card.DIPLOMACY)
 
 
@@ -76,7 +76,7 @@ class FinaleEnding(StrEnum):
 
 
 class Awaiting(StrEnum):
-    """What a campaign can be waiting for, in order."""
+    """The steps of a campaign, in order, each named after what it waits for."""
 
     ARMIES = "stories"
     OPENING_BATTLE = "battles"

@@ -17,7 +17,7 @@ CHOOSING = (Awaiting.OPENING_BATTLE, Awaiting.TERRITORY)
 
 
 def entitlement(state: ThuleState, seat: Seat, rules: ThuleRules) -> int:
-    """Hexes besides the capital. Whoever had no opening battle counts as having drawn it."""
+    """Return how many hexes a seat gets besides his capital. No opening battle counts as a draw."""
     battle = state.battle_of(seat)
     outcome = battle.verdict.outcome(seat) if battle and battle.verdict else BattleOutcome.DRAW
     return rules.opening.hexes[outcome]
@@ -43,7 +43,7 @@ def choose(campaign: Campaign, seat: Seat, order: ChooseTerritory) -> Refusal | 
 
 
 def grow(island: Island, seat: Seat, wanted: Sequence[Hex], count: int) -> list[Hex]:
-    """The hexes of a list that he would get, in order, if nobody else wanted them."""
+    """Return the hexes of a list that a seat would get, in order, if nobody else wanted them."""
     taken: list[Hex] = []
     while len(taken) < count and (name := _first_listed(island, seat, wanted)):
         island = island.with_tile(name, owner=seat)
@@ -52,7 +52,7 @@ def grow(island: Island, seat: Seat, wanted: Sequence[Hex], count: int) -> list[
 
 
 def suggestion(state: ThuleState, seat: Seat, rules: ThuleRules) -> ChooseTerritory:
-    """A list that would do, long enough for any result."""
+    """Suggest a valid list of hexes, long enough for any result of the opening battle."""
     wanted = _by_merit(state, seat, rules)
     hexes = grow(state.island, seat, wanted, max(rules.opening.hexes.values()))
     return ChooseTerritory(hexes=tuple(hexes))
@@ -69,11 +69,11 @@ def begin(campaign: Campaign) -> None:
         (seat, entitlement(campaign.state, seat, campaign.rules)) for seat in campaign.state.seats
     )
     campaign.tell(events.TerritoryOpened(hexes=hexes))
-    take_stock(campaign)
+    queue_short_lists(campaign)
 
 
-def take_stock(campaign: Campaign) -> None:
-    """Await those whose list is shorter than their due."""
+def queue_short_lists(campaign: Campaign) -> None:
+    """Queue the players who have listed fewer hexes than they are due."""
     state = campaign.state
     short = tuple(
         seat
@@ -96,7 +96,7 @@ def found_empires(campaign: Campaign) -> None:
 
 
 def deal(campaign: Campaign, due: Mapping[Seat, int]) -> None:
-    """One hex each per round, from his list, else the best one that nobody has asked for."""
+    """Deal hexes in rounds: the next of each player's list, else the best that nobody asked for."""
     asked = {name for seat in due for name in campaign.player(seat).orders.territory}
     for dealt in range(max(due.values())):
         for seat in (seat for seat, count in due.items() if count > dealt):
@@ -114,7 +114,7 @@ def _first_listed(island: Island, seat: Seat, wanted: Sequence[Hex]) -> Hex | No
 
 
 def _by_merit(state: ThuleState, seat: Seat, rules: ThuleRules) -> list[Hex]:
-    """The free hexes, nearest to his capital first, and among those the best for a mine."""
+    """Sort the free hexes by distance from a seat's capital, and then by their worth for a mine."""
     island, capital = state.island, state.players[seat].capital or state.island.ruins
 
     def merit(name: Hex) -> tuple[int, int]:

@@ -117,7 +117,7 @@ def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
         offers=market.offers(seat) if may_buy(state, seat) else (),
         budget=budget(state, seat, rules) if may_buy(state, seat) else None,
         points_left=market.points[seat],
-        fooled=income.fooled(state, seat),
+        fooled=income.has_fools_gold(state, seat),
         epithets=epithets.available(state, seat, rules),
     )
 
@@ -146,7 +146,10 @@ def _plan(
 
 
 def question(view: ThuleView) -> Order | None:
-    """Confirming agrees with a lone report. In a dispute it could mean either side's."""
+    """Return the order that `Confirmo` gives: agreeing with the rival's report.
+
+    There is none in a dispute, where it could mean either side's.
+    """
     own = view.own
     return own.agreement if own and own.battle and not own.battle.disputed else None
 

@@ -65,7 +65,7 @@ class Campaign:
         self.change_player(seat, points=self.player(seat).points + amount)
 
     def book(self, seat: Seat, entry: TreasuryEntry) -> None:
-        """Move crowns. The ledger is the treasury, so they can move in no other way."""
+        """Add or take crowns. A treasury is the sum of its ledger, so this is the only way."""
         ledger = self.player(seat).ledger
         keys = (f"{entry.turn} {entry.source} {number}" for number in range(len(ledger) + 1))
         key = next(key for key in keys if key not in ledger)

@@ -7,7 +7,7 @@ from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import AstartesView
 from pbem.games.astartes.viewing import roll
-from pbem.reports.astartes.disc import CORE, Disc, Point
+from pbem.reports.astartes.disc import CORE, Disc, Pixel
 from pbem.reports.heraldry import Arms, arms_of
 
 WIDTH = 720
@@ -16,16 +16,16 @@ MOST_NAMED = 130
 
 
 @dataclass(frozen=True)
-class World:
+class MapWorld:
     planet: Planet
     arms: Arms | None
-    place: Point
+    place: Pixel
 
 
 @dataclass(frozen=True)
-class Segmentum:
+class MapSegmentum:
     name: str
-    worlds: list[World]
+    worlds: list[MapWorld]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class GalaxyMap:
     core: float
     pitch: int
     named: bool
-    segmenta: list[Segmentum]
+    segmenta: list[MapSegmentum]
     # Each with how many worlds it holds.
     legions: list[tuple[Arms, int]]
 
@@ -49,8 +49,8 @@ def lay_out(view: AstartesView, rules: AstartesRules) -> GalaxyMap:
     pitch, places = disc.scatter([[planet.name for planet in group] for group in groups])
     held = Counter(planet.owner for planet in view.planets.values())
 
-    def world(planet: Planet) -> World:
-        return World(planet, arms.get(planet.owner or ""), places.get(planet.name, (0, 0)))
+    def world(planet: Planet) -> MapWorld:
+        return MapWorld(planet, arms.get(planet.owner or ""), places.get(planet.name, (0, 0)))
 
     return GalaxyMap(
         view=view,
@@ -60,7 +60,7 @@ def lay_out(view: AstartesView, rules: AstartesRules) -> GalaxyMap:
         pitch=pitch,
         named=named,
         segmenta=[
-            Segmentum(name, [world(planet) for planet in group])
+            MapSegmentum(name, [world(planet) for planet in group])
             for name, group in zip(view.segmenta, groups, strict=True)
         ],
         legions=[(bearer, held[seat]) for seat, bearer in arms.items() if held[seat]],

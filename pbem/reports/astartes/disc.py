@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import atan2, cos, hypot, pi, sin, tau
 from zlib import crc32
 
-Point = tuple[int, int]
+Pixel = tuple[int, int]
 
 # Of the disc's radius.
 CORE = 0.42
@@ -21,13 +21,16 @@ class Disc:
     down: int
     sectors: int
 
-    def at(self, sector: float, reach: float) -> Point:
-        """A point on the line through the middle of an outer sector, numbered from 1."""
+    def at(self, sector: float, reach: float) -> Pixel:
+        """Return a point on the line through the middle of an outer sector, numbered from 1."""
         angle = pi / 2 + tau * (sector - 1) / self.sectors
         return round(self.across * reach * cos(angle)), round(-self.down * reach * sin(angle))
 
-    def scatter(self, names: Sequence[Sequence[str]]) -> tuple[int, dict[str, Point]]:
-        """The pitch, and a place for each name of each Segmentum, which its hash keeps steady."""
+    def scatter(self, names: Sequence[Sequence[str]]) -> tuple[int, dict[str, Pixel]]:
+        """Place each Segmentum's worlds, and return the spacing used with each world's point.
+
+        A point comes from a hash of the name, so worlds seldom move between turns.
+        """
         for pitch in _PITCHES:
             free = self._places(pitch)
             if all(len(group) <= len(places) for group, places in zip(names, free, strict=True)):
@@ -42,8 +45,8 @@ class Disc:
                 placed[name], places[spot] = places[spot] or (0, 0), None
         return pitch, placed
 
-    def _places(self, pitch: int) -> list[list[Point | None]]:
-        places: list[list[Point | None]] = [[] for _ in range(self.sectors + 1)]
+    def _places(self, pitch: int) -> list[list[Pixel | None]]:
+        places: list[list[Pixel | None]] = [[] for _ in range(self.sectors + 1)]
         rise, edge = round(pitch * 0.87), pitch * 0.45
         for row in range(-self.down // rise, self.down // rise + 1):
             for column in range(-self.across // pitch, self.across // pitch + 1):

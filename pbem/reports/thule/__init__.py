@@ -16,7 +16,7 @@ _TITLE, _COMPASS = (176, 90), (100, 116)
 
 
 @dataclass(frozen=True)
-class Spot:
+class MapHex:
     hex: HexView
     x: int
     y: int
@@ -24,7 +24,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Empire:
+class MapEmpire:
     arms: Arms
     hexes: int
     frontier: str
@@ -40,8 +40,8 @@ class IslandMap:
     radius: int
     half_height: int
     shore: str
-    spots: list[Spot]
-    empires: list[Empire]
+    spots: list[MapHex]
+    empires: list[MapEmpire]
 
 
 class _Grid:
@@ -60,7 +60,7 @@ class _Grid:
         self.height = self.headroom + rows * self.half_height + _SEA + 8
 
     def _intrusion(self, x: int, y: int) -> int:
-        """How far a hex and its beach reach up into a corner, as on a master's square island."""
+        """Return how far a hex and its beach overlap the title or the compass."""
         reach, top = 2 * self.step, y - self.half_height - self.step * 2 // 3
         corners = ((x - reach, *_TITLE), (WIDTH - x - reach, *_COMPASS))
         return max([0, *(deep - top for gap, wide, deep in corners if gap < wide)])
@@ -78,10 +78,10 @@ def lay_out(view: ThuleView, rules: ThuleRules) -> IslandMap:
     grid = _Grid(hexes)
     arms = arms_of(view.roll)
 
-    def empire(bearer: Arms) -> Empire:
+    def empire(bearer: Arms) -> MapEmpire:
         own = [each for each in hexes if each.owner == bearer.seat]
         frontier = (straight(inset(loop, grid.step * 0.17)) for loop in grid.around(own))
-        return Empire(bearer, len(own), "".join(frontier))
+        return MapEmpire(bearer, len(own), "".join(frontier))
 
     return IslandMap(
         view=view,
@@ -91,7 +91,7 @@ def lay_out(view: ThuleView, rules: ThuleRules) -> IslandMap:
         radius=2 * grid.step,
         half_height=grid.half_height,
         shore="".join(weathered(loop, grid.step * 0.36) for loop in grid.around(hexes)),
-        spots=[Spot(each, *grid.at(_cell(each)), arms.get(each.owner or "")) for each in hexes],
+        spots=[MapHex(each, *grid.at(_cell(each)), arms.get(each.owner or "")) for each in hexes],
         empires=[empire(bearer) for seat, bearer in arms.items() if seat in view.players],
     )
 

@@ -12,7 +12,7 @@ _CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
 
 
 def loops(centres: Collection[Cell]) -> Iterator[list[Cell]]:
-    """Each closed run of corners, with the hexes on its right."""
+    """Yield each closed outline as its corners, going round with the hexes on the right."""
     edges = {
         ((x + start[0], y + start[1]), (x + end[0], y + end[1]))
         for x, y in centres
@@ -28,7 +28,7 @@ def loops(centres: Collection[Cell]) -> Iterator[list[Cell]]:
 
 
 def inset(loop: list[Point], depth: float) -> list[Point]:
-    """The loop moved towards its hexes, or with a negative depth away from them."""
+    """Move an outline towards its hexes, or with a negative depth away from them."""
     moved = []
     for index, (x, y) in enumerate(loop):
         (x0, y0), (x1, y1) = loop[index - 1], loop[(index + 1) % len(loop)]
@@ -43,7 +43,7 @@ def straight(loop: list[Point]) -> str:
 
 
 def weathered(loop: list[Point], depth: float) -> str:
-    """A shore around the loop, with capes and coves that are the same in every drawing."""
+    """Draw a shore around an outline as an SVG path, with the same capes and coves every time."""
     near, far = inset(loop, -0.7 * depth), inset(loop, -1.9 * depth)
     shore = []
     for index in range(len(loop)):

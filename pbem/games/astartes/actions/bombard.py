@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.rule import ActionRule, enemy, in_range
+from pbem.games.astartes.actions.rule import ActionRule, check_enemy, check_range
 from pbem.games.astartes.orders import Bombard, Sabotage
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -14,14 +14,14 @@ from pbem.games.values import replace
 
 
 def check(order: Bombard, position: Position) -> Refusal | None:
-    if refusal := enemy(order.planet, position):
+    if refusal := check_enemy(order.planet, position):
         return refusal
     planet = position.galaxy.planets[order.planet]
     if position.talents.defences_of(planet):
         return refusals.Shielded(planet=planet.name, instead=(Sabotage(planet=planet.name),))
     if order.destroy and planet.sacred:
         return refusals.Indestructible(planet=planet.name, instead=(replace(order, destroy=False),))
-    return in_range("damage", order.damage, 1, len(position.rules.costs.bombardment))
+    return check_range("damage", order.damage, 1, len(position.rules.costs.bombardment))
 
 
 def cost(order: Bombard, position: Position) -> Resources:
@@ -40,7 +40,7 @@ def throw(order: Bombard, position: Position) -> Throw:
     return Throw(needs=position.legion.attributes.extermination)
 
 
-def lesser(order: Bombard) -> Iterator[Bombard]:
+def smaller_versions(order: Bombard) -> Iterator[Bombard]:
     return (Bombard(planet=order.planet, damage=n) for n in range(order.damage, 0, -1))
 
 
@@ -98,4 +98,6 @@ def _clear(turn: Turn, name: str, destroy: bool) -> None:
         turn.update(name, destroyed=True, built_defences=0, ruins=False)
 
 
-RULE = ActionRule(check=check, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(
+    check=check, cost=cost, throw=throw, smaller_versions=smaller_versions, resolve=resolve
+)

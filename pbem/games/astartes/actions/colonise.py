@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
 from pbem.games.astartes.actions import invade
-from pbem.games.astartes.actions.rule import MOST_BOOST, ActionRule, explored, in_range
+from pbem.games.astartes.actions.rule import MOST_BOOST, ActionRule, check_explored, check_range
 from pbem.games.astartes.orders import Colonise
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -15,14 +15,14 @@ from pbem.games.values import replace
 
 
 def check(order: Colonise, position: Position) -> Refusal | None:
-    if refusal := explored(order.planet, position):
+    if refusal := check_explored(order.planet, position):
         return refusal
     planet = position.galaxy.planets[order.planet]
     if planet.owner == position.seat:
         return refusals.OwnPlanet(planet=planet.name)
     if not planet.empty:
-        return refusals.Occupied(planet=planet.name, instead=(invade.fit_for(planet),))
-    return in_range("boost", order.boost, 0, MOST_BOOST)
+        return refusals.Occupied(planet=planet.name, instead=(invade.suggested_invasion(planet),))
+    return check_range("boost", order.boost, 0, MOST_BOOST)
 
 
 def cost(order: Colonise, position: Position) -> Resources:
@@ -40,7 +40,7 @@ def throw(order: Colonise, position: Position) -> Throw:
     )
 
 
-def lesser(order: Colonise) -> Iterator[Colonise]:
+def smaller_versions(order: Colonise) -> Iterator[Colonise]:
     return (replace(order, boost=boost) for boost in reversed(range(order.boost)))
 
 
@@ -56,4 +56,6 @@ def resolve(turn: Turn, acts: Sequence[FundedAction[Colonise]]) -> None:
             turn.search_ruins(act.seat, turn.label(act, "colonise"))
 
 
-RULE = ActionRule(check=check, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(
+    check=check, cost=cost, throw=throw, smaller_versions=smaller_versions, resolve=resolve
+)

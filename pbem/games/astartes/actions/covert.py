@@ -1,7 +1,7 @@
 """What Espionaje and Sabotaje share: the roll, and blaming somebody else."""
 
 from pbem.games.astartes import refusals
-from pbem.games.astartes.actions.rule import playing
+from pbem.games.astartes.actions.rule import check_playing
 from pbem.games.astartes.orders import Sabotage, Spy
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.throws import Throw
@@ -18,9 +18,12 @@ def check_blame(order: Spy | Sabotage, position: Position) -> Refusal | None:
     return None
 
 
-def admit(order: Spy | Sabotage, position: Position) -> Refusal | None:
-    """A scapegoat who leaves afterwards is still blamed, so that the author stays hidden."""
-    return playing(order.blame, position) if order.blame else None
+def check_when_given(order: Spy | Sabotage, position: Position) -> Refusal | None:
+    """Check that the scapegoat is playing.
+
+    If he leaves later he is still blamed, so that the author stays hidden.
+    """
+    return check_playing(order.blame, position) if order.blame else None
 
 
 def blame_cost(order: Spy | Sabotage, position: Position) -> int:

@@ -1,10 +1,10 @@
-"""Explorar a Segmentum, to add a new world to the map."""
+"""Explorar (a Segmentum): add a new world to the map."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.rule import MOST_BOOST, ActionRule, in_range
+from pbem.games.astartes.actions.rule import MOST_BOOST, ActionRule, check_range
 from pbem.games.astartes.galaxy import COLUMNS, fresh_name, survey
 from pbem.games.astartes.names import check_planet_name
 from pbem.games.astartes.orders import Explore
@@ -21,11 +21,11 @@ from pbem.games.values import replace
 def check(order: Explore, position: Position) -> Refusal | None:
     if order.segmentum not in position.rules.segmenta:
         return refusals.NoSuchName(what="segmentum", name=order.segmentum)
-    return in_range("boost", order.boost, 0, MOST_BOOST)
+    return check_range("boost", order.boost, 0, MOST_BOOST)
 
 
-def admit(order: Explore, position: Position) -> Refusal | None:
-    """If its name is taken afterwards, the world gets another."""
+def check_when_given(order: Explore, position: Position) -> Refusal | None:
+    """Check the name chosen for the new world. If it is taken later, the world gets another."""
     if order.name is not None and (
         refusal := check_planet_name(order.name, position.galaxy.names, position.rules)
     ):
@@ -47,7 +47,7 @@ def throw(order: Explore, position: Position) -> Throw:
     )
 
 
-def lesser(order: Explore) -> Iterator[Explore]:
+def smaller_versions(order: Explore) -> Iterator[Explore]:
     return (replace(order, boost=boost) for boost in reversed(range(order.boost)))
 
 
@@ -81,7 +81,10 @@ def _discover(turn: Turn, act: FundedAction[Explore], thrown: Throw, name: str) 
 
 
 def _names(turn: Turn, finders: dict[int, FundedAction[Explore]]) -> dict[int, str]:
-    """A name that several chose goes to one by lot. The others get a generated one."""
+    """Name the new worlds.
+
+    A name that several chose goes to one of them by lot, and the others get a generated one.
+    """
     claims = defaultdict(list)
     for index, act in finders.items():
         if act.order.name is not None and fold(act.order.name) not in turn.start.names:
@@ -96,4 +99,11 @@ def _names(turn: Turn, finders: dict[int, FundedAction[Explore]]) -> dict[int, s
     return names
 
 
-RULE = ActionRule(check=check, admit=admit, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(
+    check=check,
+    check_when_given=check_when_given,
+    cost=cost,
+    throw=throw,
+    smaller_versions=smaller_versions,
+    resolve=resolve,
+)

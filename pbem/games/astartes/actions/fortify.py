@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.games.astartes import events
-from pbem.games.astartes.actions.rule import ActionRule, own
+from pbem.games.astartes.actions.rule import ActionRule, check_own
 from pbem.games.astartes.orders import Fortify
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -12,7 +12,7 @@ from pbem.games.contract import Refusal
 
 
 def check(order: Fortify, position: Position) -> Refusal | None:
-    return own(order.planet, position)
+    return check_own(order.planet, position)
 
 
 def cost(order: Fortify, position: Position) -> Resources:

@@ -6,10 +6,10 @@ from pbem.games.astartes import refusals
 from pbem.games.astartes.actions.rule import (
     MOST_CHAPTERS,
     ActionRule,
-    among,
-    enemy,
-    in_range,
-    playing,
+    check_enemy,
+    check_in_battle,
+    check_playing,
+    check_range,
 )
 from pbem.games.astartes.contested_planet import ContestedPlanet, Wave
 from pbem.games.astartes.orders import Invade
@@ -23,10 +23,10 @@ from pbem.games.values import replace
 
 def check(order: Invade, position: Position) -> Refusal | None:
     return (
-        enemy(order.planet, position)
-        or in_range("chapters", order.chapters, 1, MOST_CHAPTERS)
+        check_enemy(order.planet, position)
+        or check_range("chapters", order.chapters, 1, MOST_CHAPTERS)
         or _check_allies(order, position)
-        or among((position.seat, *order.allies), order.keeper, order.losses_first)
+        or check_in_battle((position.seat, *order.allies), order.keeper, order.losses_first)
     )
 
 
@@ -37,9 +37,9 @@ def _check_allies(order: Invade, position: Position) -> Refusal | None:
     return None
 
 
-def admit(order: Invade, position: Position) -> Refusal | None:
-    """An ally who leaves afterwards is one who does not come."""
-    return next(filter(None, (playing(ally, position) for ally in order.allies)), None)
+def check_when_given(order: Invade, position: Position) -> Refusal | None:
+    """Check that the allies are playing. One who leaves later just does not join the attack."""
+    return next(filter(None, (check_playing(ally, position) for ally in order.allies)), None)
 
 
 def cost(order: Invade, position: Position) -> Resources:
@@ -47,30 +47,33 @@ def cost(order: Invade, position: Position) -> Resources:
     return Resources(chapters=order.chapters, money=coins)
 
 
-def fit_for(planet: Planet) -> Invade:
-    """Twice the natives, or twice what a legion would need there to be paid."""
+def suggested_invasion(planet: Planet) -> Invade:
+    """Suggest an invasion with twice the planet's natives, or twice its minimum garrison."""
     expected = planet.troops or max(2, planet.chapters + planet.money)
     return Invade(planet=planet.name, chapters=2 * expected)
 
 
-def lesser(order: Invade) -> Iterator[Invade]:
+def smaller_versions(order: Invade) -> Iterator[Invade]:
     return (replace(order, chapters=chapters) for chapters in range(order.chapters - 1, 0, -1))
 
 
 def resolve(turn: Turn, acts: Sequence[FundedAction[Invade]]) -> None:
     for invasions in by_target(acts):
         waves = _waves(turn, invasions)
-        front = ContestedPlanet(turn, invasions[0].order.planet)
+        contested = ContestedPlanet(turn, invasions[0].order.planet)
         lots = [(turn.label(wave[0], "lot", wave[0].order.kind), wave) for wave in waves]
         for wave in by_lot(turn.dice, lots):
-            front.receive(wave)
-        front.stand_down()
+            contested.receive(wave)
+        contested.restore_garrison()
 
 
 def _waves(turn: Turn, invasions: Sequence[FundedAction[Invade]]) -> list[Wave]:
-    """Those who would only go together stay home, which may leave others alone in turn."""
+    """Group the invasions into waves, and cancel those that required an ally who did not come.
+
+    Each cancellation may leave another invader alone, so this repeats.
+    """
     waves = _grouped(invasions)
-    alone = [act for wave in waves for act in wave if _let_down(act, wave)]
+    alone = [act for wave in waves for act in wave if _lacks_required_ally(act, wave)]
     if not alone:
         return waves
     for act in alone:
@@ -79,7 +82,7 @@ def _waves(turn: Turn, invasions: Sequence[FundedAction[Invade]]) -> list[Wave]:
 
 
 def _grouped(invasions: Sequence[FundedAction[Invade]]) -> list[Wave]:
-    """In a joint attack, each names all the others."""
+    """Group the invasions into joint attacks, in which each invader names all the others."""
     waves: list[Wave] = []
     for act in invasions:
         partners = (wave for wave in waves if all(_agree(act, other) for other in wave))
@@ -94,8 +97,14 @@ def _agree(one: FundedAction[Invade], other: FundedAction[Invade]) -> bool:
     return one.seat in other.order.allies and other.seat in one.order.allies
 
 
-def _let_down(act: FundedAction[Invade], wave: Wave) -> bool:
+def _lacks_required_ally(act: FundedAction[Invade], wave: Wave) -> bool:
     return act.order.only_together and not {*act.order.allies} <= {each.seat for each in wave}
 
 
-RULE = ActionRule(check=check, admit=admit, cost=cost, lesser=lesser, resolve=resolve)
+RULE = ActionRule(
+    check=check,
+    check_when_given=check_when_given,
+    cost=cost,
+    smaller_versions=smaller_versions,
+    resolve=resolve,
+)

@@ -1,9 +1,15 @@
-"""Refuerzo: chapters lent to another legion's defence. It is paid like an action, but is none."""
+"""Refuerzo: lend chapters to another legion's defence. It is paid for, but uses no action."""
 
 from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.rule import MOST_CHAPTERS, ActionRule, among, explored, in_range
+from pbem.games.astartes.actions.rule import (
+    MOST_CHAPTERS,
+    ActionRule,
+    check_explored,
+    check_in_battle,
+    check_range,
+)
 from pbem.games.astartes.orders import AcceptReinforcement, Garrison, Invade, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -13,7 +19,7 @@ from pbem.games.values import replace
 
 
 def check(order: Reinforce, position: Position) -> Refusal | None:
-    if refusal := explored(order.planet, position):
+    if refusal := check_explored(order.planet, position):
         return refusal
     owner = position.galaxy.planets[order.planet].owner
     if owner == position.seat:
@@ -24,7 +30,7 @@ def check(order: Reinforce, position: Position) -> Refusal | None:
     actions = (pending.order for pending in position.legion.orders.actions)
     if any(isinstance(each, Invade) and each.planet == order.planet for each in actions):
         return refusals.BothSides(planet=order.planet)
-    return in_range("chapters", order.chapters, 1, MOST_CHAPTERS) or among(
+    return check_range("chapters", order.chapters, 1, MOST_CHAPTERS) or check_in_battle(
         (position.seat, owner), order.keeper, order.losses_first
     )
 
@@ -33,7 +39,7 @@ def cost(order: Reinforce, position: Position) -> Resources:
     return Resources(chapters=order.chapters)
 
 
-def lesser(order: Reinforce) -> Iterator[Reinforce]:
+def smaller_versions(order: Reinforce) -> Iterator[Reinforce]:
     return (replace(order, chapters=chapters) for chapters in range(order.chapters - 1, 0, -1))
 
 
@@ -58,4 +64,4 @@ def resolve(turn: Turn, acts: Sequence[FundedAction[Reinforce]]) -> None:
             turn.tell(events.AwaitedReinforcement, seat, order=welcome, came=came)
 
 
-RULE = ActionRule(check=check, cost=cost, lesser=lesser, resolve=resolve)
+RULE = ActionRule(check=check, cost=cost, smaller_versions=smaller_versions, resolve=resolve)

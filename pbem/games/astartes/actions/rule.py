@@ -22,30 +22,30 @@ class ActionRule(Generic[A]):
     check: Callable[[A, Position], Refusal | None]
     # The other steps take an order that passed the check.
     # Asked only when the order is given: if it stops being true, the action still goes ahead.
-    admit: Callable[[A, Position], Refusal | None] = lambda order, position: None
+    check_when_given: Callable[[A, Position], Refusal | None] = lambda order, position: None
     cost: Callable[[A, Position], Resources]
     # Every legion's actions of this kind.
     resolve: Callable[[Turn, Sequence[FundedAction[A]]], None]
     throw: Callable[[A, Position], Throw] | None = None
     # Smaller versions, the largest first, for a player who cannot pay.
-    lesser: Callable[[A], Iterable[A]] = lambda order: ()
+    smaller_versions: Callable[[A], Iterable[A]] = lambda order: ()
 
 
-def in_range(what: refusals.Quantity, amount: int, least: int, most: int) -> Refusal | None:
+def check_range(what: refusals.Quantity, amount: int, least: int, most: int) -> Refusal | None:
     if least <= amount <= most:
         return None
     return refusals.OutOfRange(what=what, least=least, most=most)
 
 
-def on_the_map(name: str, position: Position) -> Refusal | None:
+def check_on_the_map(name: str, position: Position) -> Refusal | None:
     planet = position.galaxy.planets.get(name)
     if planet is None:
         return refusals.NoSuchName(what="planet", name=name)
     return refusals.PlanetGone(planet=name) if planet.destroyed else None
 
 
-def explored(name: str, position: Position) -> Refusal | None:
-    if refusal := on_the_map(name, position):
+def check_explored(name: str, position: Position) -> Refusal | None:
+    if refusal := check_on_the_map(name, position):
         return refusal
     if name in position.legion.explored:
         return None
@@ -54,16 +54,16 @@ def explored(name: str, position: Position) -> Refusal | None:
     return refusals.NotExplored(planet=name, instead=(Scout(planet=name),))
 
 
-def own(name: str, position: Position) -> Refusal | None:
-    if refusal := on_the_map(name, position):
+def check_own(name: str, position: Position) -> Refusal | None:
+    if refusal := check_on_the_map(name, position):
         return refusal
     mine = position.galaxy.planets[name].owner == position.seat
     return None if mine else refusals.NotYours(planet=name)
 
 
-def enemy(name: str, position: Position) -> Refusal | None:
-    """A planet that a hostile action may target."""
-    if refusal := explored(name, position):
+def check_enemy(name: str, position: Position) -> Refusal | None:
+    """Check that a hostile action may target this planet."""
+    if refusal := check_explored(name, position):
         return refusal
     planet = position.galaxy.planets[name]
     if planet.owner == position.seat:
@@ -75,11 +75,11 @@ def enemy(name: str, position: Position) -> Refusal | None:
     return None
 
 
-def playing(seat: Seat, position: Position) -> Refusal | None:
+def check_playing(seat: Seat, position: Position) -> Refusal | None:
     return None if position.galaxy.playing(seat) else refusals.NoLegion(seat=seat)
 
 
-def among(side: Sequence[Seat | None], *named: Seat | None) -> Refusal | None:
-    """Only those who fight can be given the planet or the losses."""
+def check_in_battle(side: Sequence[Seat | None], *named: Seat | None) -> Refusal | None:
+    """Check that the seats named to keep the planet or bear the losses are in the battle."""
     outsiders = [seat for seat in named if seat is not None and seat not in side]
     return refusals.NotInTheBattle(seat=outsiders[0]) if outsiders else None

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.covert import admit, blame_cost, check_blame, throw
-from pbem.games.astartes.actions.rule import ActionRule, enemy, in_range
+from pbem.games.astartes.actions.covert import blame_cost, check_blame, check_when_given, throw
+from pbem.games.astartes.actions.rule import ActionRule, check_enemy, check_range
 from pbem.games.astartes.orders import Sabotage
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -15,13 +15,13 @@ from pbem.games.values import replace
 
 
 def check(order: Sabotage, position: Position) -> Refusal | None:
-    if refusal := enemy(order.planet, position):
+    if refusal := check_enemy(order.planet, position):
         return refusal
     planet = position.galaxy.planets[order.planet]
     if planet.owner is None and (order.spare_defences or not planet.defences):
         return refusals.NothingToSabotage(planet=planet.name)
     most = len(position.rules.costs.sabotage)
-    return check_blame(order, position) or in_range("damage", order.damage, 1, most)
+    return check_blame(order, position) or check_range("damage", order.damage, 1, most)
 
 
 def cost(order: Sabotage, position: Position) -> Resources:
@@ -29,7 +29,7 @@ def cost(order: Sabotage, position: Position) -> Resources:
     return Resources(money=max(0, price) + blame_cost(order, position))
 
 
-def lesser(order: Sabotage) -> Iterator[Sabotage]:
+def smaller_versions(order: Sabotage) -> Iterator[Sabotage]:
     return (replace(order, damage=damage) for damage in reversed(range(1, order.damage)))
 
 
@@ -80,4 +80,11 @@ def _strike(turn: Turn, act: FundedAction[Sabotage], thrown: Throw) -> None:
         )
 
 
-RULE = ActionRule(check=check, admit=admit, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(
+    check=check,
+    check_when_given=check_when_given,
+    cost=cost,
+    throw=throw,
+    smaller_versions=smaller_versions,
+    resolve=resolve,
+)

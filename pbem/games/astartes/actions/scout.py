@@ -1,9 +1,9 @@
-"""Explorar a planet that is on the map, to be able to act on it."""
+"""Explorar (a planet on the map): learn where it is, to be able to act on it."""
 
 from collections.abc import Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.rule import ActionRule, on_the_map
+from pbem.games.astartes.actions.rule import ActionRule, check_on_the_map
 from pbem.games.astartes.orders import Scout
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -13,7 +13,7 @@ from pbem.games.contract import Refusal
 
 
 def check(order: Scout, position: Position) -> Refusal | None:
-    if refusal := on_the_map(order.planet, position):
+    if refusal := check_on_the_map(order.planet, position):
         return refusal
     if order.planet in position.legion.explored:
         return refusals.AlreadyExplored(planet=order.planet)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from pbem.games.astartes import events, refusals
-from pbem.games.astartes.actions.covert import admit, blame_cost, check_blame, throw
-from pbem.games.astartes.actions.rule import ActionRule, enemy
+from pbem.games.astartes.actions.covert import blame_cost, check_blame, check_when_given, throw
+from pbem.games.astartes.actions.rule import ActionRule, check_enemy
 from pbem.games.astartes.orders import Spy
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
@@ -14,7 +14,7 @@ from pbem.games.values import replace
 
 
 def check(order: Spy, position: Position) -> Refusal | None:
-    if refusal := enemy(order.planet, position):
+    if refusal := check_enemy(order.planet, position):
         return refusal
     if position.galaxy.planets[order.planet].owner is None:
         return refusals.NoLegionThere(planet=order.planet)
@@ -29,7 +29,7 @@ def cost(order: Spy, position: Position) -> Resources:
     return Resources(money=price + blame_cost(order, position))
 
 
-def lesser(order: Spy) -> list[Spy]:
+def smaller_versions(order: Spy) -> list[Spy]:
     return [replace(order, blame=None)]
 
 
@@ -54,11 +54,18 @@ def _infiltrate(turn: Turn, act: FundedAction[Spy], victim: Seat) -> None:
     turn.spies.add((act.seat, victim))
 
 
-def debrief(turn: Turn) -> None:
-    """Spies report last, on what their victims have when the turn ends."""
+def send_reports(turn: Turn) -> None:
+    """Send each spy's report. It runs last, so it shows what the victim has as the turn ends."""
     for spy, victim in sorted(turn.spies):
         held, attributes = turn.forces[victim].held, turn.positions[victim].legion.attributes
         turn.tell(events.Intelligence, spy, victim=victim, held=held, attributes=attributes)
 
 
-RULE = ActionRule(check=check, admit=admit, cost=cost, throw=throw, lesser=lesser, resolve=resolve)
+RULE = ActionRule(
+    check=check,
+    check_when_given=check_when_given,
+    cost=cost,
+    throw=throw,
+    smaller_versions=smaller_versions,
+    resolve=resolve,
+)

@@ -1,4 +1,4 @@
-"""What a game tells whoever started it: how far it has got, and how it ended."""
+"""What a demo game reports to the command that started it: its progress and its result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Standing:
+class FinalStanding:
     seat: str
     score: int
     won: bool
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GameResult:
     game: str
     title: str
     match: str
@@ -32,6 +32,6 @@ class Outcome:
     mails: int
     score_name: str
     # The best first.
-    standings: Sequence[Standing]
+    standings: Sequence[FinalStanding]
     # The game's part of the front page, as HTML.
     section: str

@@ -8,7 +8,7 @@ from pbem.games.contract import Command
 from pbem.resources import TEMPLATES
 
 
-class Voice:
+class Phrasebook:
     def __init__(self, game: str) -> None:
         environment = Environment(
             loader=FileSystemLoader(TEMPLATES),
@@ -26,6 +26,6 @@ class Voice:
         return self._macros[macro](*arguments).strip()
 
     def loosely(self, command: Command) -> list[str]:
-        """Ways of putting a command in everyday words: the lines of the macro named like it."""
+        """Return ways to write a command in everyday words: the lines of the macro of its tag."""
         known = command.kind in self._macros
         return self.say(command.kind, command).splitlines() if known else []

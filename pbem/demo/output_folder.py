@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from pbem.demo.outcome import INDEX
+from pbem.demo.progress import INDEX
 from pbem.resources import UserError
 
 # Lists what the last demo wrote, a name a line.
@@ -15,7 +15,7 @@ _MARK = ".pbem-demo"
 
 @contextmanager
 def claimed(folder: Path, games: Sequence[str]) -> Iterator[None]:
-    """The folder, cleared of the last demo and kept from any other."""
+    """Lock the output folder against other demos, and clear what the last one wrote there."""
     mark, wanted = folder / _MARK, [*games, INDEX]
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is not a folder: choose another --out")

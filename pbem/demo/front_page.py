@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from pbem.demo.outcome import INDEX, Outcome
+from pbem.demo.progress import INDEX, GameResult
 from pbem.resources import TEMPLATES
 
 
@@ -25,7 +25,7 @@ def render(template: str, **variables: object) -> str:
     return _environment().get_template(f"demo/{template}.html.j2").render(variables)
 
 
-def write_front_page(folder: Path, outcomes: Sequence[Outcome], *, imap: bool) -> Path:
+def write_front_page(folder: Path, outcomes: Sequence[GameResult], *, imap: bool) -> Path:
     page = folder / INDEX
     page.write_text(render("front", outcomes=outcomes, imap=imap), "utf-8")
     return page

@@ -7,21 +7,21 @@ from pathlib import Path
 from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
-from pbem.demo.mailbox import Exchange, File, Mailbox, Note
+from pbem.demo.mailbox import AttachedFile, BotMailbox, Exchange, TypedReply
 from pbem.reports.enclosures import enclose
 from pbem.reports.page import MAP_ID
 
 
-class Attachments:
+class AttachmentFolder:
     """Writes each file once, however many people got it."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir()
         self._folder = folder
-        self._paths: dict[File, str] = {}
+        self._paths: dict[AttachedFile, str] = {}
 
-    def path_of(self, file: File) -> str:
-        """From the folder above."""
+    def path_of(self, file: AttachedFile) -> str:
+        """Write a file if it is new, and return its path relative to the parent folder."""
         if file not in self._paths:
             number = len(self._paths) + 1
             name = enclose(number, file.name, file.content_type, file.data).path
@@ -31,16 +31,16 @@ class Attachments:
 
 
 @dataclass(frozen=True)
-class Letter:
+class InboxEntry:
     number: int
     exchange: Exchange
     html: Markup
-    attached: Sequence[File]
+    attached: Sequence[AttachedFile]
     relayed: bool
     # Only a report has one.
     map: str
     # What a receipt answers, or the orders that led to a report.
-    notes: Sequence[Note]
+    notes: Sequence[TypedReply]
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,11 @@ class Inbox:
     seat: str
     address: str
     page: str
-    letters: Sequence[Letter]
+    letters: Sequence[InboxEntry]
 
 
-def inbox_of(mailbox: Mailbox, attachments: Attachments) -> Inbox:
-    letters, orders = [], list[Note]()
+def inbox_of(mailbox: BotMailbox, attachments: AttachmentFolder) -> Inbox:
+    letters, orders = [], list[TypedReply]()
     for number, exchange in enumerate(mailbox.exchanges, 1):
         mail, note = exchange.mail, exchange.note
         files = list(mail.files())
@@ -66,13 +66,13 @@ def inbox_of(mailbox: Mailbox, attachments: Attachments) -> Inbox:
             notes, orders = orders or notes, []
         html = _content(mail.body("html"), inline)
         attached = [file for file in files if not file.content_id]
-        letters.append(Letter(number, exchange, html, attached, relayed, drawn, notes))
+        letters.append(InboxEntry(number, exchange, html, attached, relayed, drawn, notes))
     page = f"{mailbox.address.partition('@')[0]}.html"
     return Inbox(mailbox.seat, mailbox.address, page, letters)
 
 
 def _content(html: str, pictures: dict[str, str]) -> Markup:
-    """The body of the referee's own HTML, in which all that players typed is already escaped."""
+    """Return the body of a referee's mail for a page. What players typed is already escaped."""
     document = LexborHTMLParser(html)
     for image in document.css("img"):
         image.attrs["src"] = pictures[(image.attrs["src"] or "").removeprefix("cid:")]

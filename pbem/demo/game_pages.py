@@ -4,32 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pbem.demo.inbox import Attachments, inbox_of
-from pbem.demo.outcome import Outcome, Standing
-from pbem.demo.site import render
-from pbem.demo.voice import Voice
-from pbem.demo.world import World
+from pbem.demo.front_page import render
+from pbem.demo.inbox_page import AttachmentFolder, inbox_of
+from pbem.demo.phrasebook import Phrasebook
+from pbem.demo.progress import FinalStanding, GameResult
+from pbem.demo.simulation import Simulation
 from pbem.referee.commit.chronicle import chronicle_of
 from pbem.referee.match import Match
 from pbem.reports.chronicle import Chronicle, site_of
 from pbem.reports.styled import look_of
 
 
-def write_game(world: World, voice: Voice, standings: Sequence[Standing], folder: Path) -> Outcome:
-    match = world.match
-    chronicle = _write_chronicle(world, folder / "chronicle")
-    outcome = Outcome(
+def write_game(
+    simulation: Simulation, phrasebook: Phrasebook, standings: Sequence[FinalStanding], folder: Path
+) -> GameResult:
+    match = simulation.match
+    chronicle = _write_chronicle(simulation, folder / "chronicle")
+    outcome = GameResult(
         game=folder.name,
         title=match.rules.title,
         match=match.name,
         turns=match.stage.turn,
-        mails=world.sent + world.received,
-        score_name=voice.say("score_name"),
+        mails=simulation.sent + simulation.received,
+        score_name=phrasebook.say("score_name"),
         standings=standings,
         section="",
     )
-    attachments = Attachments(folder / "files")
-    inboxes = [inbox_of(mailbox, attachments) for mailbox in world.mailboxes.values()]
+    attachments = AttachmentFolder(folder / "files")
+    inboxes = [inbox_of(mailbox, attachments) for mailbox in simulation.mailboxes.values()]
     shared = {
         "outcome": outcome,
         "inboxes": inboxes,
@@ -39,14 +41,14 @@ def write_game(world: World, voice: Voice, standings: Sequence[Standing], folder
     }
     for inbox in inboxes:
         (folder / inbox.page).write_text(render("inbox", inbox=inbox, **shared), "utf-8")
-    return replace(outcome, section=render("game", pitch=voice.say("pitch"), **shared))
+    return replace(outcome, section=render("game", pitch=phrasebook.say("pitch"), **shared))
 
 
-def _write_chronicle(world: World, folder: Path) -> Chronicle:
-    home = world.home
+def _write_chronicle(simulation: Simulation, folder: Path) -> Chronicle:
+    home = simulation.home
     with home.database.reading() as session:
         chronicle = chronicle_of(
-            Match.load(session, home.server_settings, world.match.name, world.now)
+            Match.load(session, home.server_settings, simulation.match.name, simulation.now)
         )
     folder.mkdir()
     for name, data in site_of(chronicle).items():

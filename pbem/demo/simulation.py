@@ -15,8 +15,8 @@ from queue import Empty, SimpleQueue
 
 from sqlmodel import Session, col, func, select
 
-from pbem.demo.mailbox import Exchange, Mail, Mailbox
-from pbem.demo.outcome import HOME, INBOXES
+from pbem.demo.mailbox import BotMailbox, Exchange, ReceivedMail
+from pbem.demo.progress import HOME, INBOXES
 from pbem.demo.servers import LOOPBACK, free_port, post_office, pymap_server
 from pbem.games.contract import MASTER
 from pbem.referee.match import Match
@@ -52,22 +52,25 @@ class PostOffice:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         self.folder = folder
-        self.waiting: SimpleQueue[tuple[str, Mail]] = SimpleQueue()
+        self.waiting: SimpleQueue[tuple[str, ReceivedMail]] = SimpleQueue()
 
     def deliver(self, recipient: str, raw: bytes) -> None:
         inbox = mailbox.Maildir(self.folder / recipient.partition("@")[0])
         inbox.add(raw.replace(b"\r\n", b"\n"))
-        self.waiting.put((recipient, Mail(raw)))
+        self.waiting.put((recipient, ReceivedMail(raw)))
 
 
-class World:
-    """Each method that makes something happen returns once all of its mail is delivered."""
+class Simulation:
+    """A running server with its players' mailboxes.
+
+    Each method that makes something happen returns once all of its mail is delivered.
+    """
 
     def __init__(self, home: Home, office: PostOffice, carrier: Carrier, new: NewMatch) -> None:
         self.home, self.now = home, START
         self.service = Service(home, lambda: self.now, longest_gap=timedelta.max)
         self.mailboxes = {
-            address: Mailbox(seat, address)
+            address: BotMailbox(seat, address)
             for seat, address in (*new.players, (MASTER, new.master))
         }
         self.sent = self.received = 0
@@ -92,7 +95,7 @@ class World:
         self.sent += 1
         self._settle()
 
-    def dawdle(self, length: timedelta) -> None:
+    def let_time_pass(self, length: timedelta) -> None:
         """Let time pass, but well short of whatever is due next."""
         if self._alarm:
             length = min(length, (self._alarm - self.now) / 3)
@@ -108,7 +111,7 @@ class World:
 
     def _settle(self) -> None:
         give_up = time.monotonic() + _PATIENCE_SECONDS
-        arrived: list[tuple[str, Mail]] = []
+        arrived: list[tuple[str, ReceivedMail]] = []
         written = None
         while written is None or self.received + len(arrived) < written:
             with suppress(Empty):
@@ -126,7 +129,7 @@ class World:
             self.mailboxes[recipient].exchanges.append(Exchange(self.match.stage.turn, mail))
 
     def _written_at_rest(self) -> int | None:
-        """How many mails the referee has written in all, once it has nothing left to do."""
+        """Return how many mails the referee has written in all, or None while it still has work."""
         with self.home.database.reading() as session:
             if not self._all_handled(session):
                 return None
@@ -144,8 +147,8 @@ class World:
 
 
 @contextmanager
-def open_world(folder: Path, new: NewMatch, *, imap: bool) -> Iterator[World]:
-    """The home and the inboxes are left in the folder."""
+def open_simulation(folder: Path, new: NewMatch, *, imap: bool) -> Iterator[Simulation]:
+    """Start a server and open the match. The home and the inboxes are left in the folder."""
     with ExitStack() as running:
         office = PostOffice(folder / INBOXES)
         way_out = {"smtp": {"url": running.enter_context(post_office(office.deliver))}}
@@ -157,11 +160,11 @@ def open_world(folder: Path, new: NewMatch, *, imap: bool) -> Iterator[World]:
         running.callback(home.database.close)
         with home.database.transaction() as session:
             marks.put(session, BEGAN, START)
-        world = World(home, office, carrier, new)
-        serving = running.enter_context(ThreadPoolExecutor(1)).submit(world.service.run)
-        running.callback(world.service.stop)
-        world.begin(serving)
-        yield world
+        simulation = Simulation(home, office, carrier, new)
+        serving = running.enter_context(ThreadPoolExecutor(1)).submit(simulation.service.run)
+        running.callback(simulation.service.stop)
+        simulation.begin(serving)
+        yield simulation
 
 
 def _by_imap(running: ExitStack) -> tuple[dict[str, object], Carrier]:

@@ -10,8 +10,8 @@ from email.utils import format_datetime
 
 from markupsafe import Markup
 
-from pbem.demo.mailbox import Mail, Note
-from pbem.demo.voice import Voice
+from pbem.demo.mailbox import ReceivedMail, TypedReply
+from pbem.demo.phrasebook import Phrasebook
 
 # Each has a macro of its name, which lays out the text part.
 CLIENTS = ("gmail", "iphone", "outlook", "thunderbird")
@@ -22,8 +22,10 @@ _GMAIL = Markup(
 )
 
 
-def reply(original: Mail, note: Note, sender: str, message_id: str, voice: Voice) -> bytes:
-    message = _body(original, note, voice)
+def reply(
+    original: ReceivedMail, note: TypedReply, sender: str, message_id: str, phrasebook: Phrasebook
+) -> bytes:
+    message = _body(original, note, phrasebook)
     if note.picture:
         picture = MIMEImage(note.picture.data, note.picture.content_type.partition("/")[2])
         picture.add_header("Content-Disposition", "attachment", filename=note.picture.name)
@@ -39,13 +41,15 @@ def reply(original: Mail, note: Note, sender: str, message_id: str, voice: Voice
     return message.as_bytes().replace(b"\n", b"\r\n")
 
 
-def _body(original: Mail, note: Note, voice: Voice) -> Message:
+def _body(original: ReceivedMail, note: TypedReply, phrasebook: Phrasebook) -> Message:
     quoted = original.body("plain")
     prefixed = textwrap.indent(quoted, "> ", lambda line: True)
-    text = MIMEText(voice.say(note.client, note.text, original, quoted, prefixed), "plain", "utf-8")
+    text = MIMEText(
+        phrasebook.say(note.client, note.text, original, quoted, prefixed), "plain", "utf-8"
+    )
     if note.client != _SENDS_HTML:
         return text
     lines = (Markup("<div>{}</div>").format(n or Markup("<br>")) for n in note.text.splitlines())
     quote = Markup(original.body("html").partition("</head>")[2])
-    page = _GMAIL.format(Markup().join(lines), voice.say("attribution", original), quote)
+    page = _GMAIL.format(Markup().join(lines), phrasebook.say("attribution", original), quote)
     return MIMEMultipart("alternative", _subparts=[text, MIMEText(page, "html", "utf-8")])
