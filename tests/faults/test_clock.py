@@ -1,10 +1,13 @@
 """The machine's clock jumps, or the receiver is down as a deadline falls."""
 
+import pytest
+
 from pbem.server import arrivals
 from tests.faults.site import DAY, HOUR, MINUTE, MONEY, SOLAR, words
 from tests.support.process import wait_until
 
 
+@pytest.mark.slow
 def test_a_jump_forward_resolves_one_turn_however_far_it_goes(make_site):
     site = make_site(imap=True)
     with site.serving() as server:
@@ -16,6 +19,7 @@ def test_a_jump_forward_resolves_one_turn_however_far_it_goes(make_site):
     assert site.club.deadline - site.clock() > 6 * DAY
 
 
+@pytest.mark.slow
 def test_after_a_jump_back_no_turn_repeats_and_the_last_order_still_wins(make_site):
     site = make_site(imap=True)
     site.club.say("Toros", MONEY)
@@ -32,6 +36,7 @@ def test_after_a_jump_back_no_turn_repeats_and_the_last_order_still_wins(make_si
     assert site.resolved() == [1]
 
 
+@pytest.mark.slow
 def test_mail_dated_before_the_last_one_read_still_counts_at_the_deadline(make_site):
     site = make_site(imap=True)
     site.club.say("Toros", MONEY)

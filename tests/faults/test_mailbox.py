@@ -12,6 +12,7 @@ from tests.support.dovecot import needs_dovecot
 from tests.support.process import wait_until
 
 
+@pytest.mark.slow
 @needs_dovecot
 def test_a_deadline_waits_while_imap_is_down_and_then_counts_what_came_in_time(make_site):
     site = make_site(imap=True)
@@ -31,6 +32,7 @@ def test_a_deadline_waits_while_imap_is_down_and_then_counts_what_came_in_time(m
     assert site.resolved() == [1]
 
 
+@pytest.mark.slow
 def test_a_dropped_connection_is_made_again_and_loses_nothing(make_site, monkeypatch):
     site, sockets, connect = make_site(imap=True), [], socket.create_connection
 
@@ -51,6 +53,7 @@ def test_a_dropped_connection_is_made_again_and_loses_nothing(make_site, monkeyp
     assert len(site.sink.mails) == 2
 
 
+@pytest.mark.slow
 @needs_dovecot
 def test_a_new_uidvalidity_repeats_no_mail_and_skips_none(make_site):
     site = make_site(imap=True)
@@ -79,6 +82,7 @@ def test_orders_in_spam_count_in_their_place_before_the_deadline(make_site):
     assert site.orders_of("Lobos")[-1]["order"]["kind"] == "Explore"
 
 
+@pytest.mark.slow
 def test_after_a_weeks_outage_one_turn_resolves_with_the_mail_that_was_in_time(make_site):
     site = make_site(imap=True)
     deadline = site.club.deadline
@@ -108,6 +112,7 @@ def test_stored_mail_is_moved_to_its_folder_and_not_read_again(make_site):
     assert len(site.sink.mails) == 2
 
 
+@pytest.mark.slow
 @needs_dovecot
 def test_a_lasting_failure_is_told_once_and_again_only_if_it_comes_back(make_site):
     site = make_site(imap=True)

@@ -42,6 +42,7 @@ def test_a_4xx_delays_one_recipient_only_and_his_mail_keeps_its_message_id(make_
     assert [id_of(mail.raw) for mail in site.mail_to(LOBOS)] == [id_of(site.club.last("Lobos").raw)]
 
 
+@pytest.mark.slow
 def test_a_4xx_is_given_up_only_after_five_days(make_site):
     site = make_site()
     site.sink.refuse[LOBOS] = "452 4.2.2 Mailbox full"
@@ -84,6 +85,7 @@ def test_a_refusal_that_sounds_like_the_accounts_does_not_hold_up_the_others(mak
     assert reported(site) == [TOROS, LOBOS, CUERVOS]
 
 
+@pytest.mark.slow
 def test_while_the_provider_refuses_every_mail_none_is_given_up(make_site):
     site = make_site()
     everybody = (LOBOS, TOROS, CUERVOS, MASTER, OPERATOR)

@@ -110,6 +110,7 @@ def test_a_yes_publishes_a_preview_with_the_corrections_under_it(at):
     assert player(club, "Caos")["empire_points"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("days", [0, 12])
 def test_the_master_can_save_a_month_for_which_nobody_wrote(played, days):
     club = played(thule_landed, miss_the_month)
@@ -124,6 +125,7 @@ def test_the_master_can_save_a_month_for_which_nobody_wrote(played, days):
     assert [seat for seat in PLAYERS if has_turn(club, seat)] == ["Enanos", "Caos"]
 
 
+@pytest.mark.slow
 def test_a_story_sent_during_a_pause_is_not_called_late(at):
     club = at("battles")
     club.write("master", "Pausa")
@@ -223,6 +225,7 @@ def test_reopening_a_phase_of_picks_lets_players_pick_again(at):
     assert (club.status()["phase"], club.status()["waiting_on"]) == ("events", [first])
 
 
+@pytest.mark.slow
 def test_a_phase_taken_back_gives_the_same_dice_and_keeps_later_stories(at):
     club = at("conquest")
     club.write("Caos", "Incursión (2)")
@@ -320,6 +323,7 @@ def test_a_pause_gives_every_battle_its_days_back_while_one_report_awaits_its_ri
     assert club.deadline == before + timedelta(days=10)
 
 
+@pytest.mark.slow
 def test_a_timely_story_that_is_confirmed_after_the_events_is_not_passed_over_in_silence(at):
     club = at("landed")
     for seat in PLAYERS[1:]:
@@ -345,6 +349,7 @@ def left_out(folder):
     return club
 
 
+@pytest.mark.slow
 def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(played):
     club = played(left_out)
     mails = club.reply(club.last("Lagartos"), STORY)
@@ -352,6 +357,7 @@ def test_the_master_is_asked_about_the_story_of_a_player_whom_the_draw_left_out(
     assert "Admite historia de Lagartos" in to(mails, "master")[-1].text
 
 
+@pytest.mark.slow
 def test_a_player_whom_the_draw_left_out_plays_once_his_story_is_admitted(played):
     club = played(left_out)
     club.write("master", "Admite historia de Lagartos")
@@ -370,6 +376,7 @@ def test_reopening_a_phase_keeps_the_masters_other_changes(at):
     assert "D5" in player(club, "Caos")["hexes"]
 
 
+@pytest.mark.slow
 def test_purchases_sent_while_others_fight_are_in_the_report_and_are_made(at):
     club = at("battles")
     winner, loser = club.status()["battles"][0]

@@ -16,6 +16,7 @@ from tests.reports.gallery import GALLERIES, photo, save, save_chronicle
 from tests.support.browser import DESKTOP, PHONE, chromium, needs_chromium
 from tests.support.golden import assert_golden
 from tests.support.maps import real_maps
+from tests.support.slow import slow_but
 
 GOLDEN = {"astartes": ("bad-receipt", "digest"), "thule": ("battle-sheet", "report")}
 # Code that was printed by mistake, and plurals that were not worked out.
@@ -24,7 +25,7 @@ INTERNAL = re.compile(
 )
 
 
-@pytest.fixture(scope="module", params=GALLERIES)
+@pytest.fixture(scope="module", params=slow_but(["astartes"], GALLERIES))
 def gallery(request, tmp_path_factory):
     """A finished match, and one of its mails of each kind."""
     with real_maps():

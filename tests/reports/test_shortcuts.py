@@ -122,6 +122,7 @@ def test_a_match_with_an_accent_in_its_name_keeps_its_thread_and_its_files(tmp_p
     assert "añó.json" in to(club.say("master", "Termina"), "Lobos")[-1].files
 
 
+@pytest.mark.slow
 def test_the_event_follows_a_month_whose_phases_close_early(played):
     club = played(island_at_its_first_events)
     bots_play(club, 1, "conquest")

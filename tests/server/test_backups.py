@@ -15,12 +15,21 @@ from pbem.server.home import open_home
 from tests.support.command import Command
 from tests.support.ports import LOOPBACK, free_port
 from tests.support.process import Pbem, wait_until
+from tests.support.stages import astartes_begun
 from tests.support.table import SERVER, Mail, letter, reply_to
+
+
+def give_an_order(club):
+    club.write("Lobos", "Explorar Solar")
+
+
+@pytest.fixture
+def astartes(played):
+    return played(astartes_begun, give_an_order)
 
 
 @pytest.fixture
 def pbem(astartes):
-    astartes.write("Lobos", "Explorar Solar")
     astartes.home.database.close()
     return Command(astartes.home.path)
 

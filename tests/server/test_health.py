@@ -1,6 +1,7 @@
 """`pbem status` as a monitor sees it, and `pbem retry`."""
 
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 
@@ -11,20 +12,29 @@ from pbem.store import marks
 from tests.support.command import Command
 from tests.support.ports import LOOPBACK, free_port
 from tests.support.smtp_sink import smtp_sink
+from tests.support.stages import astartes_begun
 from tests.support.table import letter, reply_to
 
 NEEDS_THE_OPERATOR = 3
+
+
+def send_everything(club):
+    with club.home.database.transaction() as session:
+        marks.put(session, BEGAN, club.now)
+    with mock.patch("pbem.server.home.real_clock", lambda: club.now):
+        Command(club.home.path)("tick")
+
+
+@pytest.fixture
+def astartes(played):
+    return played(astartes_begun, send_everything)
 
 
 @pytest.fixture
 def pbem(astartes, monkeypatch):
     """On the club's clock, with all its mail sent."""
     monkeypatch.setattr("pbem.server.home.real_clock", lambda: astartes.now)
-    with astartes.home.database.transaction() as session:
-        marks.put(session, BEGAN, astartes.now)
-    pbem = Command(astartes.home.path)
-    pbem("tick")
-    return pbem
+    return Command(astartes.home.path)
 
 
 def server(pbem, code=0):

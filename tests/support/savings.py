@@ -23,6 +23,11 @@ def pytest_collection():
         gc.freeze()
 
 
+def pytest_sessionfinish():
+    """Both pytest and Python would walk every object, several times, on their way out."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _paint_thumbnails():
     """A test that is about the picture asks for `real_maps`."""

@@ -76,6 +76,7 @@ def test_the_status_lists_the_legal_choices_but_not_in_the_masters_copy(buying):
     assert "Conquistar" not in buying.write("master", "Estado").text
 
 
+@pytest.mark.slow
 def test_the_master_is_reminded_weekly_of_an_adjourned_battle_until_he_rules(played):
     def reminders(*days):
         mails = [mail for day in days for mail in club.tick(madrid(f"2027-02-{day} 09:00"))]

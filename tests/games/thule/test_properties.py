@@ -114,6 +114,7 @@ def test_many_more_campaigns_with_every_setting(seed):
     )
 
 
+@pytest.mark.slow
 def test_a_state_read_back_with_its_keys_in_any_order_plays_on_the_same():
     def store(campaign, move, outcome):
         stored = json.dumps(campaign.state.model_dump(mode="json"), sort_keys=True)

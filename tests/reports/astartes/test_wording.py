@@ -84,6 +84,7 @@ def test_all_that_happens_in_a_game_reads_cleanly_for_a_player_and_the_master(ga
             assert roll.label.target in after.game("roll_name", roll.label)
 
 
+@pytest.mark.slow
 def test_every_kind_of_event_reads_cleanly_for_each_of_its_readers():
     rules, table, silent = rules_with(heresy_turn=2), Table.opened("Lobos", "Cuervos"), Table()
     table.close()

@@ -103,6 +103,7 @@ def test_every_fact_has_a_macro(family):
     assert [kind.tag for kind in members(family) if kind.tag not in macros] == []
 
 
+@pytest.mark.slow
 def test_the_mails_of_a_troubled_campaign_read_cleanly_and_each_roll_has_a_name():
     campaign = proofread(1, 5, silence=0.15, meddling=0.3)
     page = page_for(campaign, MASTER)
