@@ -12,7 +12,7 @@ from pbem.demo.simulation import Simulation
 from pbem.referee.commit.chronicle import chronicle_of
 from pbem.referee.match import Match
 from pbem.reports.chronicle import Chronicle, site_of
-from pbem.reports.styled import look_of
+from pbem.reports.html_part import style_sheets_of
 
 
 def write_game(
@@ -36,7 +36,7 @@ def write_game(
         "outcome": outcome,
         "inboxes": inboxes,
         "chronicle": chronicle,
-        "look": look_of(match.edition.wording.folder),
+        "styles": style_sheets_of(match.edition.wording.folder),
         "path_of": attachments.path_of,
     }
     for inbox in inboxes:

@@ -239,8 +239,8 @@ class Game(Generic[R, S, V]):
     shows_map: Callable[[Sequence[Event], Seat | None], bool] = lambda events, reader: False
     # Each player's public score, for the chart of the standings. Higher is better.
     scores: Callable[[V], Mapping[Seat, int]] = lambda view: {}
-    # All who play or have played, by the number from which a map takes their colour and initial.
-    roll: Callable[[V], Mapping[Seat, int]] = lambda view: {}
+    # The number of everybody who plays or has played. Maps take his colour and initial from it.
+    player_numbers: Callable[[V], Mapping[Seat, int]] = lambda view: {}
 
 
 AnyGame = Game[Any, Any, Any]

@@ -13,7 +13,7 @@ from pbem.referee.match import Match
 from pbem.referee.pipeline import act_on, handle_submission
 from pbem.referee.submission import from_console
 from pbem.reports.page import Page
-from pbem.reports.plain import to_line
+from pbem.reports.text_part import to_line
 from pbem.resources import UserError
 
 

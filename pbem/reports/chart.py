@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from pbem.games.contract import Seat
-from pbem.reports.heraldry import Arms
+from pbem.reports.emblems import Emblem
 
 # More could not be told apart by colour.
 _MOST_LINES = 12
@@ -17,7 +17,7 @@ _APART = 2.2
 
 @dataclass(frozen=True)
 class ScoreLine:
-    arms: Arms
+    emblem: Emblem
     points: list[tuple[float, float]]
     score: int
     label_y: float
@@ -33,7 +33,7 @@ class ScoreChart:
 
 
 def chart_of(
-    history: Mapping[int, Mapping[Seat, int]], arms: Mapping[Seat, Arms]
+    history: Mapping[int, Mapping[Seat, int]], emblems: Mapping[Seat, Emblem]
 ) -> ScoreChart | None:
     """Lay out the chart from each turn's scores, or return None if there are under two turns."""
     history = {turn: scores for turn, scores in sorted(history.items()) if scores}
@@ -56,7 +56,7 @@ def chart_of(
         points = [(x(t), y(each[seat], aside)) for t, each in history.items() if seat in each]
         lowest = _BOTTOM - _LABEL_HEIGHT * (len(leaders) - 1 - rank)
         label_y = min(max(points[-1][1], label_y + _LABEL_HEIGHT * bool(rank)), lowest)
-        lines.append(ScoreLine(arms[seat], points, history[last][seat], label_y))
+        lines.append(ScoreLine(emblems[seat], points, history[last][seat], label_y))
     return ScoreChart(
         lines,
         turns=[(turn, x(turn)) for turn in range(first, last + 1, ceil((last - first) / 12))],

@@ -10,10 +10,10 @@ from markupsafe import Markup
 
 from pbem.games.contract import Seat
 from pbem.reports.chart import ScoreChart
-from pbem.reports.enclosures import Enclosure
-from pbem.reports.heraldry import Arms
+from pbem.reports.emblems import Emblem
+from pbem.reports.html_part import style_sheets_of
 from pbem.reports.page import Page
-from pbem.reports.styled import look_of
+from pbem.reports.saved_files import SavedFile
 
 INDEX = "index.html"
 
@@ -23,20 +23,20 @@ _OVERHEAD = 500
 
 
 @dataclass(frozen=True)
-class Story:
+class ChronicleStory:
     battle: bool
     # None if he hid his name.
     author: Seat | None
     title: str
     at: datetime
     body: Markup
-    files: Sequence[Enclosure]
+    files: Sequence[SavedFile]
 
 
 @dataclass
 class Chapter:
     turn: int
-    stories: list[Story] = field(default_factory=list)
+    stories: list[ChronicleStory] = field(default_factory=list)
     gazettes: list[Markup] = field(default_factory=list)
     # As SVG, when the turn ended.
     map: str = ""
@@ -51,14 +51,14 @@ class Chronicle:
     # The public page of the match as it stands.
     page: Page
     at: datetime
-    arms: Mapping[Seat, Arms]
+    emblems: Mapping[Seat, Emblem]
     chapters: Sequence[Chapter]
     chart: ScoreChart | None
     # Empty until the match is over.
     secret: str
 
     @property
-    def files(self) -> list[Enclosure]:
+    def files(self) -> list[SavedFile]:
         return [file for each in self.chapters for story in each.stories for file in story.files]
 
 
@@ -73,7 +73,7 @@ def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> dict[str, b
         "chronicle/index.html.j2",
         chronicle=chronicle,
         p=chronicle.page,
-        look=look_of(wording.folder),
+        styles=style_sheets_of(wording.folder),
         left_out=left_out,
     )
     maps = {each.map_path: each.map.encode() for each in chronicle.chapters if each.map}

@@ -55,8 +55,8 @@ class Page:
     map_source: str = f"cid:{MAP_ID}"
 
     @property
-    def roll(self) -> Mapping[Seat, int]:
-        return self.edition.game.roll(self.view)
+    def player_numbers(self) -> Mapping[Seat, int]:
+        return self.edition.game.player_numbers(self.view)
 
     def say(self, fact: object) -> Markup:
         return _stripped(self.edition.wording.of(fact)(fact, self))

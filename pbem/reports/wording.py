@@ -17,8 +17,8 @@ from markupsafe import Markup
 
 from pbem.games.contract import EVERYONE
 from pbem.games.values import Named
-from pbem.reports.heraldry import arms_of
-from pbem.reports.lettering import fit
+from pbem.reports.emblems import emblems_of
+from pbem.reports.map_labels import fit
 from pbem.resources import TEMPLATES, read_text
 
 Macro = Callable[..., Markup]
@@ -86,7 +86,7 @@ class Wording:
             "plural": lambda number, one, many: f"{number} {one if number == 1 else many}",
             "signed": lambda number: f"{number:+d}",
             "fit": fit,
-            "arms": arms_of,
+            "emblems": emblems_of,
             "of_kind": _of_kind,
             "except_kind": _except_kind,
             "public": lambda events: [each for each in events if each.to is EVERYONE],

@@ -41,8 +41,8 @@ def test_an_invitation_that_was_undone_leaves_no_trace(tmp_path, game):
     club.open(game, ["Lobos", "Toros"])
     for line in ("Invita a Ana ana@example.org", "Deshaz", "Invita a Alba alba@example.org"):
         club.say("master", line)
-    arms = club.look(chronicle_of).arms
-    assert [(seat, each.initial) for seat, each in arms.items()] == [
+    emblems = club.look(chronicle_of).emblems
+    assert [(seat, each.initial) for seat, each in emblems.items()] == [
         ("Lobos", "L"),
         ("Toros", "T"),
         ("Alba", "A"),
@@ -52,7 +52,7 @@ def test_an_invitation_that_was_undone_leaves_no_trace(tmp_path, game):
 def test_an_expulsion_changes_nobodys_mark_on_the_map_or_in_the_chronicle(tmp_path):
     def on_the_map(match):
         island = match.edition.artist(match.view(None), match.rules)
-        return {each.arms.seat: each.arms for each in island.empires}
+        return {each.emblem.seat: each.emblem for each in island.empires}
 
     club = Club(tmp_path, now=BEFORE_THULE)
     club.open("thule", ["Ana", "Alba", "Bea"])
@@ -61,7 +61,7 @@ def test_an_expulsion_changes_nobodys_mark_on_the_map_or_in_the_chronicle(tmp_pa
     before = club.look(on_the_map)
     club.say("master", "Expulsa a Ana")
     assert club.look(on_the_map) == {seat: before[seat] for seat in ("Alba", "Bea")}
-    assert club.look(chronicle_of).arms == before
+    assert club.look(chronicle_of).emblems == before
 
 
 def test_a_chronicle_too_large_to_mail_leaves_its_biggest_files_behind(astartes):

@@ -3,8 +3,8 @@
 import pytest
 
 from pbem.referee.opening import NewMatch, open_match
-from pbem.reports.heraldry import arms_of
-from pbem.reports.lettering import drawable, ems, fit
+from pbem.reports.emblems import emblems_of
+from pbem.reports.map_labels import drawable, ems, fit
 from pbem.reports.maps import draw_svg
 from tests.reports.gallery import BEFORE_THULE
 from tests.support.browser import DESKTOP, chromium, needs_chromium
@@ -36,8 +36,8 @@ def in_a_browser(svg, script):
 
 
 def test_initials_differ_by_more_than_an_accent():
-    arms = arms_of({"Ángel": 0, "Ana": 1, "Álvaro": 2})
-    assert [each.initial for each in arms.values()] == ["Á", "AN", "ÁL"]
+    emblems = emblems_of({"Ángel": 0, "Ana": 1, "Álvaro": 2})
+    assert [each.initial for each in emblems.values()] == ["Á", "AN", "ÁL"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from pbem.reports.edition import shipped_edition
 from pbem.reports.page import Mailto, Page
-from pbem.reports.plain import to_text
+from pbem.reports.text_part import to_text
 
 
 def page_of(game, *, view, rules, reader=None, stage=None, **fields):

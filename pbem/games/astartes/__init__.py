@@ -34,5 +34,5 @@ GAME: Game[AstartesRules, AstartesState, AstartesView] = Game(
     answer=odds.answer,
     shows_map=shows_map,
     scores=viewing.scores,
-    roll=viewing.roll,
+    player_numbers=viewing.player_numbers,
 )

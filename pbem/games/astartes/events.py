@@ -19,7 +19,7 @@ from pbem.games.astartes.orders import (
     Spy,
 )
 from pbem.games.astartes.refusals import AstartesRefusal
-from pbem.games.astartes.state import Attributes, Deal, Planet, Resources
+from pbem.games.astartes.state import Deal, LegionAttributes, Planet, Resources
 from pbem.games.astartes.throws import Throw
 from pbem.games.contract import Audience, Event, Seat
 from pbem.games.values import BY_KIND, Value
@@ -187,7 +187,7 @@ class Spied(PersonalEvent, tag="Spied"):
 class Intelligence(PersonalEvent, tag="Intelligence"):
     victim: Seat
     held: Resources
-    attributes: Attributes
+    attributes: LegionAttributes
 
 
 class Produced(PersonalEvent, tag="Produced"):

@@ -16,7 +16,7 @@ from pbem.games.astartes.orders import (
 )
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
-from pbem.games.astartes.state import AstartesState, Attributes, Legion, Planet
+from pbem.games.astartes.state import AstartesState, Legion, LegionAttributes, Planet
 from pbem.games.contract import Refusal, Seat, Step
 from pbem.games.values import replace
 
@@ -183,7 +183,7 @@ def found(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[Astart
     draft = state.drafts[seat]
     world = Planet.model_validate(dict(draft.homeworld) | {"home_of": seat})
     legion = Legion(
-        attributes=Attributes.model_validate(dict(draft.attributes)),
+        attributes=LegionAttributes.model_validate(dict(draft.attributes)),
         skills=draft.skills,
         chapters=rules.legion.chapters,
         money=rules.legion.money,

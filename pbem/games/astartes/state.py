@@ -88,7 +88,7 @@ class LegionDraft(Value):
     complete: bool = False
 
 
-class Attributes(Value):
+class LegionAttributes(Value):
     exploration: int
     expansion: int
     extermination: int
@@ -114,7 +114,7 @@ class LegionOrders(Value):
 
 
 class Legion(Value):
-    attributes: Attributes
+    attributes: LegionAttributes
     skills: tuple[str, ...]
     # Both as held before this turn's income.
     chapters: int

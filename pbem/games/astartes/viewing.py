@@ -84,7 +84,7 @@ def summary(view: AstartesView) -> dict[str, JsonValue]:
     return {"players": players, "heresy": view.heresy, "winners": list(view.winners)}
 
 
-def roll(view: AstartesView) -> dict[Seat, int]:
+def player_numbers(view: AstartesView) -> dict[Seat, int]:
     return {seat: number for number, seat in enumerate(view.players)}
 
 

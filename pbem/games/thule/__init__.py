@@ -96,5 +96,5 @@ GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     question=viewing.question,
     shows_map=shows_map,
     scores=viewing.scores,
-    roll=lambda view: view.roll,
+    player_numbers=lambda view: view.player_numbers,
 )

@@ -109,7 +109,7 @@ class ThuleView(Value):
     # Those still playing, in the order in which they joined.
     players: dict[Seat, PlayerView]
     # Their numbers, and those of the players who have left.
-    roll: dict[Seat, int]
+    player_numbers: dict[Seat, int]
     standings: tuple[EmpireStanding, ...]
     # Who has yet to pick an event, or to be paired.
     queue: tuple[Seat, ...]

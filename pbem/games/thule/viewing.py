@@ -46,7 +46,8 @@ def view(state: ThuleState, seat: Seat | None, rules: ThuleRules) -> ThuleView:
         story_due=due,
         hexes={n: _hex(state, n, capitals.get(n)) for n in in_map_order(state.island.tiles)},
         players={each: _player(state, each, rules) for each in state.seats},
-        roll=state.departed | {each: player.number for each, player in state.players.items()},
+        player_numbers=state.departed
+        | {each: player.number for each, player in state.players.items()},
         standings=standings(state),
         queue=state.queue,
         battles=tuple(state.current_battles),

@@ -14,7 +14,7 @@ from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.reports.calendar import Method, deadline_event
 from pbem.reports.page import Page
-from pbem.reports.plain import to_line
+from pbem.reports.text_part import to_line
 
 # Sequence numbers are seconds since then. A count would show how often rivals had written.
 _ORIGIN = datetime(2020, 1, 1, tzinfo=UTC)

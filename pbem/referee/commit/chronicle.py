@@ -10,19 +10,19 @@ from pbem.referee.match import Match
 from pbem.referee.stored.journal import Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.chart import chart_of
-from pbem.reports.chronicle import Chapter, Chronicle, Story
-from pbem.reports.enclosures import enclose
-from pbem.reports.heraldry import arms_of
+from pbem.reports.chronicle import Chapter, Chronicle, ChronicleStory
+from pbem.reports.emblems import emblems_of
 from pbem.reports.maps import draw_svg
 from pbem.reports.page import Page
 from pbem.reports.prose import prose_html
+from pbem.reports.saved_files import with_safe_name
 from pbem.store import matches
 
 
 def chronicle_of(match: Match) -> Chronicle:
     chapters: dict[int, Chapter] = {}
     scores: dict[int, Mapping[Seat, int]] = {}
-    roll: dict[Seat, int] = {}
+    numbers: dict[Seat, int] = {}
     for turn, snapshot in _endings(match):
         chapter = chapters.setdefault(turn, Chapter(turn))
         page = _public_page(match, match.game.state.model_validate(snapshot.after))
@@ -35,23 +35,23 @@ def chronicle_of(match: Match) -> Chronicle:
         if match.edition.artist:
             chapter.map = draw_svg(match.edition, page.view, match.rules)
         scores[turn] = match.game.scores(page.view)
-        roll |= page.roll
+        numbers |= page.player_numbers
     for turn, story in _stories(match):
         chapters.setdefault(turn, Chapter(turn)).stories.append(story)
     page = _public_page(match, match.state)
-    arms = arms_of({**roll, **page.roll} or _roll_by_seat(match))
+    emblems = emblems_of({**numbers, **page.player_numbers} or _numbers_by_seat(match))
     return Chronicle(
         page=page,
         at=match.now.astimezone(match.zone),
-        arms=arms,
+        emblems=emblems,
         chapters=[chapters[turn] for turn in sorted(chapters)],
-        chart=chart_of(scores, arms),
+        chart=chart_of(scores, emblems),
         secret=match.row.secret if match.stage.over else "",
     )
 
 
-def _roll_by_seat(match: Match) -> dict[Seat, int]:
-    """Number the players in the order of their seats, for a game that keeps no roll."""
+def _numbers_by_seat(match: Match) -> dict[Seat, int]:
+    """Number the players in the order of their seats, for a game that does not number them."""
     states = match.referee.seats.items()
     seats = (seat for seat, seat_state in states if seat != MASTER and not seat_state.uninvited)
     return {seat: number for number, seat in enumerate(seats)}
@@ -81,16 +81,19 @@ def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
             yield turn, snapshot
 
 
-def _stories(match: Match) -> Iterator[tuple[int, Story]]:
-    enclosed = 0
+def _stories(match: Match) -> Iterator[tuple[int, ChronicleStory]]:
+    saved = 0
     for row in matches.relayed_tales(match.session, match.name):
         text = RelayedText.model_validate_json(row.tale)
         if text.public and text.kind != "message":
             files = [
-                enclose(number, file.filename, file.content_type, file.data)
-                for number, file in enumerate(matches.files_of(match.session, row), enclosed + 1)
+                with_safe_name(number, file.filename, file.content_type, file.data)
+                for number, file in enumerate(matches.files_of(match.session, row), saved + 1)
             ]
-            enclosed += len(files)
+            saved += len(files)
             author = None if text.anonymous else text.author
             body = prose_html(text.lines)
-            yield text.turn, Story(text.kind == "report", author, text.title, text.at, body, files)
+            yield (
+                text.turn,
+                ChronicleStory(text.kind == "report", author, text.title, text.at, body, files),
+            )

@@ -17,10 +17,10 @@ from pbem.referee.facts.remarks import TheMap
 from pbem.referee.keys import issue_key
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
+from pbem.reports.html_part import is_cut, to_html
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
-from pbem.reports.plain import to_line, to_text
-from pbem.reports.styled import is_cut, to_html
+from pbem.reports.text_part import to_line, to_text
 from pbem.store.tables import OutboxRow
 
 

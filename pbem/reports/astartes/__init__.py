@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import AstartesView
-from pbem.games.astartes.viewing import roll
+from pbem.games.astartes.viewing import player_numbers
 from pbem.reports.astartes.disc import CORE, Disc, Pixel
-from pbem.reports.heraldry import Arms, arms_of
+from pbem.reports.emblems import Emblem, emblems_of
 
 WIDTH = 720
 # With more, only the disc is drawn, and larger: the mail's list has the names.
@@ -18,7 +18,7 @@ MOST_NAMED = 130
 @dataclass(frozen=True)
 class MapWorld:
     planet: Planet
-    arms: Arms | None
+    emblem: Emblem | None
     place: Pixel
 
 
@@ -38,11 +38,11 @@ class GalaxyMap:
     named: bool
     segmenta: list[MapSegmentum]
     # Each with how many worlds it holds.
-    legions: list[tuple[Arms, int]]
+    legions: list[tuple[Emblem, int]]
 
 
 def lay_out(view: AstartesView, rules: AstartesRules) -> GalaxyMap:
-    arms = arms_of(roll(view))
+    emblems = emblems_of(player_numbers(view))
     named = len(view.planets) <= MOST_NAMED
     disc = Disc(across=316, down=140 if named else 380, sectors=len(view.segmenta) - 1)
     groups = [view.planets_in(name) for name in view.segmenta]
@@ -50,7 +50,7 @@ def lay_out(view: AstartesView, rules: AstartesRules) -> GalaxyMap:
     held = Counter(planet.owner for planet in view.planets.values())
 
     def world(planet: Planet) -> MapWorld:
-        return MapWorld(planet, arms.get(planet.owner or ""), places.get(planet.name, (0, 0)))
+        return MapWorld(planet, emblems.get(planet.owner or ""), places.get(planet.name, (0, 0)))
 
     return GalaxyMap(
         view=view,
@@ -63,5 +63,5 @@ def lay_out(view: AstartesView, rules: AstartesRules) -> GalaxyMap:
             MapSegmentum(name, [world(planet) for planet in group])
             for name, group in zip(view.segmenta, groups, strict=True)
         ],
-        legions=[(bearer, held[seat]) for seat, bearer in arms.items() if held[seat]],
+        legions=[(emblem, held[seat]) for seat, emblem in emblems.items() if held[seat]],
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.view import HexView, ThuleView
-from pbem.reports.heraldry import Arms, arms_of
+from pbem.reports.emblems import Emblem, emblems_of
 from pbem.reports.thule.outlines import Cell, Point, inset, loops, straight, weathered
 
 WIDTH = 800
@@ -20,12 +20,12 @@ class MapHex:
     hex: HexView
     x: int
     y: int
-    arms: Arms | None
+    emblem: Emblem | None
 
 
 @dataclass(frozen=True)
 class MapEmpire:
-    arms: Arms
+    emblem: Emblem
     hexes: int
     frontier: str
 
@@ -76,12 +76,12 @@ class _Grid:
 def lay_out(view: ThuleView, rules: ThuleRules) -> IslandMap:
     hexes = view.hexes.values()
     grid = _Grid(hexes)
-    arms = arms_of(view.roll)
+    emblems = emblems_of(view.player_numbers)
 
-    def empire(bearer: Arms) -> MapEmpire:
-        own = [each for each in hexes if each.owner == bearer.seat]
+    def empire(emblem: Emblem) -> MapEmpire:
+        own = [each for each in hexes if each.owner == emblem.seat]
         frontier = (straight(inset(loop, grid.step * 0.17)) for loop in grid.around(own))
-        return MapEmpire(bearer, len(own), "".join(frontier))
+        return MapEmpire(emblem, len(own), "".join(frontier))
 
     return IslandMap(
         view=view,
@@ -91,8 +91,10 @@ def lay_out(view: ThuleView, rules: ThuleRules) -> IslandMap:
         radius=2 * grid.step,
         half_height=grid.half_height,
         shore="".join(weathered(loop, grid.step * 0.36) for loop in grid.around(hexes)),
-        spots=[MapHex(each, *grid.at(_cell(each)), arms.get(each.owner or "")) for each in hexes],
-        empires=[empire(bearer) for seat, bearer in arms.items() if seat in view.players],
+        spots=[
+            MapHex(each, *grid.at(_cell(each)), emblems.get(each.owner or "")) for each in hexes
+        ],
+        empires=[empire(emblem) for seat, emblem in emblems.items() if seat in view.players],
     )
 
 

@@ -7,13 +7,19 @@ from zoneinfo import ZoneInfo
 
 from pbem.games.astartes import GAME
 from pbem.games.astartes.galaxy import sacred_worlds
-from pbem.games.astartes.state import AstartesPlayer, AstartesState, Attributes, Legion, Planet
+from pbem.games.astartes.state import (
+    AstartesPlayer,
+    AstartesState,
+    Legion,
+    LegionAttributes,
+    Planet,
+)
 from pbem.games.contract import Context, Refusal
 from pbem.games.dice import CommittedDice
 from pbem.orders.language import language_of
 from pbem.orders.reading import Situation
 from pbem.orders.rulefiles import load_rules
-from pbem.reports.plain import to_line
+from pbem.reports.text_part import to_line
 from pbem.resources import RULES
 from tests.support.pages import page_of
 from tests.support.scenarios import Typed
@@ -42,7 +48,7 @@ def usual_position():
             name=name, segmentum=segmentum, terrain="Rocoso", owner=seat, home_of=seat
         )
     legion = Legion(
-        attributes=Attributes(exploration=4, expansion=4, extermination=4),
+        attributes=LegionAttributes(exploration=4, expansion=4, extermination=4),
         skills=(),
         chapters=10,
         money=10,

@@ -8,7 +8,7 @@ from pbem.games.astartes.orders import (
     SetAttributes,
     SetHomeworld,
 )
-from pbem.games.astartes.state import Attributes
+from pbem.games.astartes.state import LegionAttributes
 from tests.games.astartes.table import Table
 
 
@@ -67,7 +67,7 @@ def test_a_legion_can_be_created_a_field_at_a_time():
         SetHomeworld(terrain="Selvas"),
     )
     lobos, home = table.state.legions["Lobos"], table.state.planets["Fenrak"]
-    assert lobos.attributes == Attributes(exploration=2, expansion=6, extermination=4)
+    assert lobos.attributes == LegionAttributes(exploration=2, expansion=6, extermination=4)
     assert lobos.skills == ("Apoyo Pesado", "Diplomáticos")
     assert (home.segmentum, home.chapters, home.money) == ("Solar", 0, 2)
 

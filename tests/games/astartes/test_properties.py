@@ -12,7 +12,7 @@ from benchmarks.astartes_balance import figures, play
 from pbem.games.astartes import GAME, orders
 from pbem.games.astartes.cautions import WillNotPay
 from pbem.games.astartes.events import Ledger, OrderSkipped
-from pbem.games.astartes.state import Attributes, LegionOrders
+from pbem.games.astartes.state import LegionAttributes, LegionOrders
 from pbem.games.contract import Refusal
 from pbem.games.dice import CommittedDice
 from pbem.games.values import members, replace, revive
@@ -172,7 +172,7 @@ def disguised(state, seat):
         seat,
         chapters=legion.chapters + 7,
         money=legion.money + 5,
-        attributes=Attributes(exploration=2, expansion=4, extermination=6),
+        attributes=LegionAttributes(exploration=2, expansion=4, extermination=6),
         skills=(*legion.skills, "Diplomáticos", "Ataque Rápido"),
         artefacts=tuple(sorted({*legion.artefacts, "Lanza del Alba"})),
         explored=dict.fromkeys(state.planets, 0),

@@ -27,8 +27,8 @@ from pbem.games.astartes.view import Caution
 from pbem.games.contract import Refusal
 from pbem.games.values import members
 from pbem.reports.edition import shipped_edition
-from pbem.reports.plain import to_line, to_text
 from pbem.reports.rulebook import look_up, topics_of
+from pbem.reports.text_part import to_line, to_text
 from tests.games.astartes.table import Table, page, read, rules_with
 from tests.games.astartes.wild import wild_turns
 from tests.support.golden import assert_golden

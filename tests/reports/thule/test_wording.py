@@ -15,8 +15,8 @@ from pbem.games.values import members
 from pbem.orders.language import language_of
 from pbem.orders.reading import Situation
 from pbem.reports.edition import shipped_edition
-from pbem.reports.plain import to_text
 from pbem.reports.rulebook import look_up, topics_of
+from pbem.reports.text_part import to_text
 from tests.games.thule.campaign import MADRID, SEATS, Campaign, play_out, rules_with
 from tests.support.pages import page_of
 from tests.support.scenarios import Typed

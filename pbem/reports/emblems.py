@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from pbem.games.contract import Seat
 from pbem.orders.words import fold
-from pbem.reports.lettering import drawable
+from pbem.reports.map_labels import drawable
 
 _WHITE, _BLACK = "#fff", "#14161c"
 # Each with the ink that reads on it. They all stand out from parchment and from night sky.
@@ -28,24 +28,24 @@ _COLOURS = (
 
 
 @dataclass(frozen=True)
-class Arms:
+class Emblem:
     seat: Seat
     initial: str
     colour: str
     ink: str
 
 
-def arms_of(numbers: Mapping[Seat, int]) -> dict[Seat, Arms]:
+def emblems_of(numbers: Mapping[Seat, int]) -> dict[Seat, Emblem]:
     """Give each seat a colour and an initial, by order of joining, so a newcomer changes none."""
-    arms: dict[Seat, Arms] = {}
+    emblems: dict[Seat, Emblem] = {}
     taken: set[str] = set()
     serials: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for seat in sorted(numbers, key=numbers.__getitem__):
         # On a map's small badges, an accent is too little to tell two letters apart.
         initial = next(each for each in _initials(seat, serials) if fold(each) not in taken)
         taken.add(fold(initial))
-        arms[seat] = Arms(seat, initial, *_COLOURS[numbers[seat] % len(_COLOURS)])
-    return arms
+        emblems[seat] = Emblem(seat, initial, *_COLOURS[numbers[seat] % len(_COLOURS)])
+    return emblems
 
 
 def _initials(seat: Seat, serials: Mapping[str, Iterator[int]]) -> Iterable[str]:

@@ -19,7 +19,7 @@ _LONGEST_STEM = 40
 
 
 @dataclass(frozen=True)
-class Enclosure:
+class SavedFile:
     # As its author named it.
     name: str
     path: str
@@ -27,7 +27,7 @@ class Enclosure:
     data: bytes
 
 
-def enclose(number: int, name: str, content_type: str, data: bytes) -> Enclosure:
+def with_safe_name(number: int, name: str, content_type: str, data: bytes) -> SavedFile:
     """Give an attachment a safe path.
 
     `number` keeps paths distinct, and clear of the names that Windows reserves.
@@ -39,4 +39,4 @@ def enclose(number: int, name: str, content_type: str, data: bytes) -> Enclosure
         stem, suffix = f"{stem}-{suffix}", "txt" if textual else "bin"
     # With one dot only, since a web server may act on any of a file's extensions.
     words = re.findall("[a-z0-9]+", f"{number:03} {stem[:_LONGEST_STEM]}")
-    return Enclosure(name, f"{'-'.join(words)}.{picture or suffix}", bool(picture), data)
+    return SavedFile(name, f"{'-'.join(words)}.{picture or suffix}", bool(picture), data)

@@ -22,7 +22,7 @@ _CUT = 'id="cut"'
 
 
 @dataclass(frozen=True)
-class Look:
+class StyleSheets:
     """The shared style sheet and then a game's theme, each split at its first `@media`."""
 
     inlinable: Markup
@@ -30,11 +30,11 @@ class Look:
 
 
 @cache
-def look_of(game_templates: Path) -> Look:
+def style_sheets_of(game_templates: Path) -> StyleSheets:
     paths = (TEMPLATES / "mail.css", game_templates / "theme.css")
     sheets = (_COMMENTS.sub("", read_text(each)) for each in paths if each.exists())
     parts = [_SLACK.sub(r"\1\2", sheet.strip()).partition("@media") for sheet in sheets]
-    return Look(
+    return StyleSheets(
         inlinable=Markup("".join(plain for plain, _, _ in parts)),
         conditional=Markup("".join(media + rest for _, media, rest in parts)),
     )
@@ -43,7 +43,7 @@ def look_of(game_templates: Path) -> Look:
 @cache
 def _inliner(game_templates: Path) -> CSSInliner:
     return CSSInliner(
-        extra_css=str(look_of(game_templates).inlinable),
+        extra_css=str(style_sheets_of(game_templates).inlinable),
         inline_style_tags=False,
         keep_style_tags=True,
         load_remote_stylesheets=False,
@@ -52,17 +52,17 @@ def _inliner(game_templates: Path) -> CSSInliner:
 
 def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) -> str:
     wording = page.edition.wording
-    look = look_of(wording.folder)
+    styles = style_sheets_of(wording.folder)
 
     def framed(content: Markup, sheet: Markup, cut: bool = False) -> str:
         return str(wording.shared("frame")(subject, content, markers, sheet, cut, page))
 
     if len(body) < CLIPPING_BYTES:
-        inlined = _inliner(wording.folder).inline(framed(body, look.conditional))
+        inlined = _inliner(wording.folder).inline(framed(body, styles.conditional))
         if _fits(inlined):
             return inlined
     # One sheet is far smaller than a style on every cell, and most programs do honour it.
-    sheet = look.inlinable + look.conditional
+    sheet = styles.inlinable + styles.conditional
     html, length = framed(body, sheet), min(len(body), CLIPPING_BYTES)
     while not _fits(html) and length:
         length = length * 9 // 10
