@@ -63,6 +63,7 @@ def test_a_jump_back_does_not_strand_a_mail_that_awaits_a_retry(make_site):
     assert site.answers(order)
 
 
+@pytest.mark.slow
 def test_a_deadline_that_fell_while_the_receiver_was_down_waits_two_hours(make_site):
     site = make_site(listen=True)
     deadline, retried = site.club.deadline, site.letter("Lobos", SOLAR)

@@ -69,6 +69,7 @@ def test_a_5xx_fails_one_recipient_only_and_the_master_hears_of_the_second(make_
     assert not site.outbox()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reply", ["554 5.7.1 Relay access denied", "421 4.7.0 Go away"])
 def test_a_refusal_that_sounds_like_the_accounts_does_not_hold_up_the_others(make_site, reply):
     site = make_site()
@@ -100,6 +101,7 @@ def test_while_the_provider_refuses_every_mail_none_is_given_up(make_site):
     assert sorted(reported(site)) == [CUERVOS, LOBOS, TOROS]
 
 
+@pytest.mark.slow
 def test_a_5xx_for_everybody_reaches_the_operator_who_can_send_it_all_again(
     make_site, tmp_path, monkeypatch
 ):
@@ -139,6 +141,7 @@ def test_while_smtp_is_down_the_command_tells_the_operator_and_mail_keeps(make_s
     assert len(site.mail_to(OPERATOR)) == 1
 
 
+@pytest.mark.slow
 def test_chatter_leaves_the_reserve_to_reports_and_the_quota_is_never_passed(make_site):
     site = make_site(smtp__daily_quota=7, smtp__reserve=4)
     queries = [write(site, "Lobos", "Estado") for _ in range(5)]

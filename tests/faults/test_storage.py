@@ -88,6 +88,7 @@ def test_a_locked_database_turns_mail_away_tells_the_operator_and_recovers(make_
     assert site.club.plan("Lobos") == [SOLAR]
 
 
+@pytest.mark.slow
 def test_a_deadline_waits_for_the_retry_of_a_mail_that_was_turned_away(make_site, monkeypatch):
     site = make_site(listen=True)
     deadline, order = site.club.deadline, site.letter("Lobos", SOLAR)
@@ -112,6 +113,7 @@ def test_a_deadline_waits_for_the_retry_of_a_mail_that_was_turned_away(make_site
     assert site.orders_of("Lobos")[-1]["order"]["kind"] == "Explore"
 
 
+@pytest.mark.slow
 def test_a_deadline_waits_for_an_earlier_mail_that_is_still_being_stored(make_site, monkeypatch):
     site = make_site(listen=True)
     site.club.say("Toros", MONEY)

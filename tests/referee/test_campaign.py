@@ -73,6 +73,7 @@ def test_a_yes_or_a_no_decides_the_late_story_that_it_replies_to(played, text, p
     assert not club.look(lambda match: match.view(None).players["Caos"].late)
 
 
+@pytest.mark.slow
 def test_a_yes_to_a_mail_with_two_late_stories_admits_neither(at):
     club = at("landed")
     while club.deadline < CHIMES:
@@ -86,6 +87,7 @@ def test_a_yes_to_a_mail_with_two_late_stories_admits_neither(at):
     assert not has_turn(club, "Caos")
 
 
+@pytest.mark.slow
 def test_a_repeated_admission_does_not_give_away_the_next_turn(played):
     club = played(thule_landed, miss_the_stories)
     question = late_story(club, "Caos")
@@ -135,6 +137,7 @@ def test_a_story_sent_during_a_pause_is_not_called_late(at):
     assert has_turn(run_until(club, "events", turn=2), "Caos")
 
 
+@pytest.mark.slow
 def test_a_pick_gets_one_mail_and_a_digest_tells_a_result_once(at):
     club = at("events")
     (first,) = club.status()["waiting_on"]
@@ -257,6 +260,7 @@ def test_the_games_own_overrides_can_be_undone(at, line):
     assert club.status() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["Salta a {}", "Por {}: Evento: Exploradores", "Expulsa a {}"])
 def test_an_override_that_passed_the_pick_on_can_be_undone(at, line):
     club = at("events")
@@ -281,6 +285,7 @@ def test_a_mail_that_fails_does_not_show_a_deputy_the_crowns_that_it_unsealed(at
     assert len(answers) == 1
 
 
+@pytest.mark.slow
 def test_everybody_hears_that_a_correction_is_over_though_it_brings_him_no_news(at):
     club = at("events")
     club.say("master", "Suma 50 Coronas a Caos\nResuelve")
@@ -310,6 +315,7 @@ def test_a_pause_moves_the_wait(at):
     assert club.deadline == before + timedelta(days=10)
 
 
+@pytest.mark.slow
 def test_a_pause_gives_every_battle_its_days_back_while_one_report_awaits_its_rival(at):
     club = at("battles")
     before = club.deadline
@@ -367,6 +373,7 @@ def test_a_player_whom_the_draw_left_out_plays_once_his_story_is_admitted(played
     assert len(player(club, "Lagartos")["hexes"]) == 4
 
 
+@pytest.mark.slow
 def test_reopening_a_phase_keeps_the_masters_other_changes(at):
     club = at("events")
     club.write("master", "Suma 50 Coronas a Caos\nD5 es de Caos")
@@ -423,6 +430,7 @@ def test_a_campaign_played_by_tapping_and_ticked_daily_keeps_its_calendar(
     assert any(told in mail.text for mail in mails)
 
 
+@pytest.mark.slow
 def test_a_repeated_skip_does_not_reach_into_the_next_phase(at):
     club = at("events")
     while club.status()["phase"] == "events":

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.table import Club, only
 
+pytestmark = pytest.mark.slow
+
 PLAYERS = ("Enanos", "Caos")
 STORY = "Historia\nLos exploradores volvieron al alba."
 
@@ -63,7 +65,6 @@ def test_a_rival_still_has_48_hours_to_answer_a_report(played, taken_back, comma
     assert "Confirma el resultado" in only(mails, "Caos").text
 
 
-@pytest.mark.slow
 @ENDINGS
 def test_players_still_have_time_for_the_next_turns_story(played, taken_back, commands):
     club = played(stories_told, reach_the_purchases)

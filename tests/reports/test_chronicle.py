@@ -84,9 +84,10 @@ def test_the_command_writes_the_site_but_over_no_other(astartes, tmp_path, befor
     assert (before or "Lobos de Ceniza") in index.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("phase", "sealed"),
-    [("battles", "Coronas 10"), pytest.param("conquest", "Incursión", marks=pytest.mark.slow)],
+    [("battles", "Coronas 10"), ("conquest", "Incursión")],
 )
 def test_a_chronicle_shows_nothing_that_is_still_sealed(played, phase, sealed):
     club = played(island_at_its_first_events)

@@ -132,6 +132,7 @@ def test_the_event_follows_a_month_whose_phases_close_early(played):
         assert calendar_of(club, seat) == [club.deadline]
 
 
+@pytest.mark.slow
 def test_a_calendar_shows_no_clock_that_runs_only_for_others(played):
     club = played(island_at_its_first_events)
     club.say("master", "Suma 50 Coronas a Caos\nResuelve")

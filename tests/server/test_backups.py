@@ -73,6 +73,7 @@ def test_a_home_keeps_its_own_settings(backup, other):
     assert other("status", "cruzada", "--json").json[0]["turn"] == 1
 
 
+@pytest.mark.slow
 def test_matches_are_replaced_only_by_force_and_can_be_had_back(pbem, backup):
     old = rows(pbem)
     pbem("new", "astartes", "otra", "--master", "master@example.org")
@@ -87,11 +88,13 @@ def test_matches_are_replaced_only_by_force_and_can_be_had_back(pbem, backup):
     assert rows(pbem) == new
 
 
+@pytest.mark.slow
 def test_mail_that_reached_an_empty_home_is_backed_up_before_a_restore(backup, other):
     other.init()("deliver", stdin=letter("lobos@example.org", "Listo"))
     assert "before-restore" in other("restore", backup).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept_bytes", [0, 8192])
 def test_a_damaged_database_is_moved_aside(pbem, backup, kept_bytes):
     good, file = rows(pbem), pbem.home / "pbem.db"
@@ -148,6 +151,7 @@ def test_a_backup_overwrites_only_another_backup(pbem, backup, tmp_path):
     assert pbem("backup", backup).out.strip() == str(backup)
 
 
+@pytest.mark.slow
 def test_keep_deletes_only_the_older_routine_backups(pbem, tmp_path):
     folder = tmp_path / "copies"
     assert "needs a folder" in pbem.refuses("backup", folder, "--keep", "2")
@@ -215,6 +219,7 @@ def test_a_lost_database_is_not_replaced_by_an_empty_one(tmp_path, database_url,
     assert pbem("status", "c", "--json").json[0]["turn"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["restore", "import"])
 def test_a_home_that_got_its_match_from_a_file_starts_afresh_only_on_purpose(
     pbem, backup, other, tmp_path, way

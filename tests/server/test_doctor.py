@@ -118,6 +118,7 @@ def test_mail_that_does_not_come_back_fails(pbem, sink):
     assert f"{SERVER} did not come back" in failures(pbem)["round trip"]
 
 
+@pytest.mark.slow
 def test_without_plus_addresses_the_advice_makes_it_pass(pbem, sink):
     sink.mails.route = lambda mail: PLUS not in mail.recipient and mail.raw
     assert "plus_addressing = false" in failures(pbem)["round trip"]
@@ -125,6 +126,7 @@ def test_without_plus_addresses_the_advice_makes_it_pass(pbem, sink):
     assert "with its Message-ID" in findings(pbem, "ok")["round trip"]
 
 
+@pytest.mark.slow
 def test_rewritten_message_ids_fail_only_without_plus_addresses(pbem, sink):
     sink.mails.route = lambda mail: re.sub(rb"(Message-ID: <)\w{12}", rb"\1", mail.raw)
     assert "rewrites Message-IDs" in findings(pbem, "ok")["round trip"]
@@ -190,6 +192,7 @@ def test_the_alert_command_is_tried(tmp_path):
     assert "Nothing failed" in (tmp_path / "told").read_text()
 
 
+@pytest.mark.slow
 def test_settings_that_work_and_are_seldom_meant_get_a_note(tmp_path):
     pbem = Command(tmp_path).init("--listen", f"{LOOPBACK}:0", "--operator", SERVER)
     pbem.edit("# mail_bytes = 25000000", "mail_bytes = 25")

@@ -102,6 +102,7 @@ def test_a_migration_that_fails_changes_nothing(pbem, release):
     assert sql(pbem.home / "pbem.db", "SELECT * FROM sqlite_master") == tables
 
 
+@pytest.mark.slow
 def test_a_backup_of_an_older_release_is_migrated_as_it_is_restored(pbem, release, tmp_path):
     backup = pbem("backup").out.strip()
     release()
@@ -110,6 +111,7 @@ def test_a_backup_of_an_older_release_is_migrated_as_it_is_restored(pbem, releas
     assert sql(other.home / "pbem.db", "SELECT name, motto FROM matches") == [("cruzada", None)]
 
 
+@pytest.mark.slow
 def test_an_upgrade_is_taken_back_with_its_backup(pbem, release, monkeypatch):
     before = pbem("status", "cruzada").out
     release()

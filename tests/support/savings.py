@@ -4,8 +4,11 @@ None of it reaches a `pbem` that a test starts as a process.
 """
 
 import gc
+from functools import cache
+from unittest import mock
 
 import pytest
+import typer.main
 from sqlalchemy import Engine, create_engine, event
 
 from tests.support.maps import thumbnail_maps
@@ -32,6 +35,13 @@ def pytest_sessionfinish():
 def _paint_thumbnails():
     """A test that is about the picture asks for `real_maps`."""
     with thumbnail_maps():
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _build_the_command_line_once():
+    """Typer inspects every command's signature on each call."""
+    with mock.patch.object(typer.main, "get_command", cache(typer.main.get_command)):
         yield
 
 

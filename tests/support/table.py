@@ -18,7 +18,7 @@ from pbem.referee.match import Match
 from pbem.referee.opening import NewMatch, open_match
 from pbem.server import agenda, arrivals
 from pbem.server.config import parse_config
-from pbem.server.home import create_home, open_home
+from pbem.server.home import create_home, load_home
 from pbem.store.tables import Fate, InboxRow, OutboxRow
 
 SERVER = "juego@example.org"
@@ -121,7 +121,7 @@ class Club:
     def copy(self, path):
         self.home.database.close()
         twin = copy.copy(self)
-        twin.home, twin.mails = open_home(shutil.copytree(self.home.path, path)), list(self.mails)
+        twin.home, twin.mails = load_home(shutil.copytree(self.home.path, path)), list(self.mails)
         return twin
 
     def open(self, game, players, name="cruzada", master=MASTER_ADDRESS, seed="s", **settings):

@@ -7,6 +7,8 @@ import pytest
 from tests.games.thule.campaign import madrid
 from tests.support.table import Club, only, to
 
+pytestmark = pytest.mark.slow
+
 STORY = "Historia\nLos exploradores volvieron al alba."
 PLAYERS = ("Enanos", "Caos", "Silvanos")
 HALF_AN_HOUR = timedelta(minutes=30)
@@ -76,7 +78,6 @@ def test_the_status_lists_the_legal_choices_but_not_in_the_masters_copy(buying):
     assert "Conquistar" not in buying.write("master", "Estado").text
 
 
-@pytest.mark.slow
 def test_the_master_is_reminded_weekly_of_an_adjourned_battle_until_he_rules(played):
     def reminders(*days):
         mails = [mail for day in days for mail in club.tick(madrid(f"2027-02-{day} 09:00"))]
