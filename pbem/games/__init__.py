@@ -1,1 +1,4 @@
-"""The rules of each game, pure: no I/O, clock, database, mail or wording."""
+"""The rules of each game, pure: no I/O, clock, database or mail.
+
+What players read is in the templates. The only sentences here are English errors for the operator.
+"""
