@@ -17,6 +17,8 @@ from tests.support.table import Mail, address_of, reply_to
 
 ARCHIVE = Path(__file__).parent / "1-waiting" / "stored.tar.xz"
 PNG = b"\x89PNG"
+# The quick tests answer one question of each stored class, and the slow ones all the rest.
+SLOW = pytest.mark.slow
 
 
 class Server:
@@ -89,14 +91,19 @@ def has_photo(mail, name):
 
 @pytest.fixture(scope="module")
 def archive(tmp_path_factory):
-    """The archive's files, and beside its home another, into which the exports were imported."""
     folder = tmp_path_factory.mktemp("stored")
     with tarfile.open(ARCHIVE) as packed:
         packed.extractall(folder, filter="data")
-    importer = Server(folder, folder / "imported")
-    importer.pbem.init("--rehearsal")
-    for export in sorted(folder.glob("exports/*.json")):
-        importer.pbem("import", export)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def imported(archive, tmp_path_factory):
+    """A folder whose home was made from the archive's exports."""
+    folder = tmp_path_factory.mktemp("imported")
+    pbem = Command(folder / "home").init("--rehearsal")
+    for export in sorted(archive.glob("exports/*.json")):
+        pbem("import", export)
     return folder
 
 
@@ -105,13 +112,12 @@ def home(archive, tmp_path):
     return Server(archive, shutil.copytree(archive / "home", tmp_path / "home"))
 
 
-@pytest.fixture(params=["home", pytest.param("imported", marks=pytest.mark.slow)])
+@pytest.fixture(params=["archive", pytest.param("imported", marks=SLOW)])
 def server(request, archive, tmp_path):
-    return Server(archive, shutil.copytree(archive / request.param, tmp_path / "home"))
+    source = request.getfixturevalue(request.param) / "home"
+    return Server(archive, shutil.copytree(source, tmp_path / "home"))
 
 
-# An import gives held mails and stories new numbers, so the quick tests try that on them too.
-RENUMBERED = pytest.mark.parametrize("server", ["home", "imported"], indirect=True)
 CUERVOS_PLAN = [("Scout", "Fenrak")]
 
 
@@ -119,10 +125,10 @@ CUERVOS_PLAN = [("Scout", "Fenrak")]
     ("mail", "seat", "plan"),
     [
         ("guess", "Lobos", [("Fortify", "Fenrak")]),
-        ("late", "Toros", [("Fortify", "Planeta X")]),
-        ("dropped", "Cuervos", [*CUERVOS_PLAN, ("Fortify", "Aurora")]),
-        ("superseded", "Cuervos", [*CUERVOS_PLAN, ("Explore", "Solar")]),
-        ("held", "Lobos", [("Explore", "Obscurus")]),
+        pytest.param("late", "Toros", [("Fortify", "Planeta X")], marks=SLOW),
+        pytest.param("dropped", "Cuervos", [*CUERVOS_PLAN, ("Fortify", "Aurora")], marks=SLOW),
+        pytest.param("superseded", "Cuervos", [*CUERVOS_PLAN, ("Explore", "Solar")], marks=SLOW),
+        pytest.param("held", "Lobos", [("Explore", "Obscurus")], marks=SLOW),
         # The held mail was itself a yes, to the guess.
         ("held-answer", "Lobos", [("Fortify", "Fenrak")]),
     ],
@@ -132,19 +138,21 @@ def test_a_legions_yes_gives_the_order_that_it_was_asked_about(server, mail, sea
     assert server.actions("cruzada", seat) == plan
 
 
+@SLOW
 def test_a_no_drops_a_held_mail_for_good(server):
     server.answer("held", "No")
     server.answer("held", "Sí")
     assert server.actions("cruzada", "Lobos") == []
 
 
-@RENUMBERED
+@SLOW
 def test_a_held_mail_goes_to_the_match_that_its_writer_names(server):
     server.answer("which-match", "pausa")
     assert server.actions("pausa", "Toros") == [("Produce", None)]
     assert server.actions("cruzada", "Toros") == []
 
 
+@SLOW
 def test_a_number_means_the_line_that_the_stored_receipt_gave_it(server):
     server.answer("dropped", "Anula 1")
     server.answer("superseded", "Anula 1")
@@ -152,6 +160,7 @@ def test_a_number_means_the_line_that_the_stored_receipt_gave_it(server):
     assert (orders["actions"], orders["garrisons"]) == ([], {"Aurora": 2})
 
 
+@SLOW
 def test_a_yes_at_the_console_answers_the_seats_last_question(server):
     server.say("isla", "Lagartos", "Sí")
     assert len(server.player("isla", "Lagartos")["orders"]["purchases"]) == 1
@@ -162,8 +171,9 @@ def test_a_resignation_is_confirmed(server):
     assert server.state("cruzada")["players"]["Cuervos"]["status"] == "left"
 
 
-@pytest.mark.parametrize("word", ["Sí", "No", None])
-@RENUMBERED
+@pytest.mark.parametrize(
+    "word", ["Sí", pytest.param("No", marks=SLOW), pytest.param(None, marks=SLOW)]
+)
 def test_a_held_story_goes_out_with_its_photo_once_its_order_line_is_settled(server, word):
     mails = server.answer("held-story", word) if word else server.wait(days=1)
     (story,) = to(mails, "Lobos", "Cruzamos el río")
@@ -178,6 +188,7 @@ def test_unmarked_prose_and_a_lone_photo_become_stories(server):
     assert has_photo(story, "puerto.png")
 
 
+@SLOW
 def test_replies_to_messages_reach_their_authors_and_unmask_nobody(server):
     assert to(server.answer("message", "Trato hecho, vecino"), "Toros", "Trato hecho")
     mails = server.answer("anonymous", "Da la cara, cobarde")
@@ -195,6 +206,7 @@ def test_replies_to_messages_reach_their_authors_and_unmask_nobody(server):
         ("override", "Deshaz", "Toros", -2),
     ],
 )
+@SLOW
 def test_an_override_is_confirmed_or_undone(server, mail, text, seat, gain):
     before = server.money(seat)
     server.answer(mail, text)
@@ -202,23 +214,27 @@ def test_an_override_is_confirmed_or_undone(server, mail, text, seat, gain):
 
 
 @pytest.mark.parametrize(("mail", "match"), [("digest", "cruzada"), ("late-in-review", "revision")])
+@SLOW
 def test_the_master_admits_late_orders(server, mail, match):
     server.answer(mail, "Sí")
     assert server.actions(match, "Toros") == [("Fortify", "Planeta X")]
 
 
-@RENUMBERED
+@SLOW
 def test_the_master_admits_a_held_mail(server):
     server.answer("override", "Admite órdenes de Lobos")
     assert server.actions("cruzada", "Lobos") == [("Explore", "Obscurus")]
 
 
+@SLOW
 def test_the_master_lets_a_stranger_join(server):
     assert to(server.answer("join", "Sí"), "Osos")
     assert "Osos" in server.status("cruzada")["players"]
 
 
-@pytest.mark.parametrize(("mail", "phase"), [("undo-turn", "review"), ("reopen-turn", "orders")])
+@pytest.mark.parametrize(
+    ("mail", "phase"), [pytest.param("undo-turn", "review", marks=SLOW), ("reopen-turn", "orders")]
+)
 def test_the_master_takes_a_turn_back(server, mail, phase):
     mails = server.answer(mail, "Sí")
     status = server.status("cruzada")
@@ -227,6 +243,7 @@ def test_the_master_takes_a_turn_back(server, mail, phase):
 
 
 @pytest.mark.parametrize("confirmed", [True, False])
+@SLOW
 def test_a_review_is_published_with_the_die_that_the_master_set(server, confirmed):
     mails = server.answer("preview", "Sí") if confirmed else server.wait(days=1)
     assert to(mails, "Lobos", "cayó de la mesa")
@@ -236,6 +253,7 @@ def test_a_review_is_published_with_the_die_that_the_master_set(server, confirme
     assert export["state"]["turn"] == 2
 
 
+@SLOW
 def test_a_pause_ends_and_gives_back_its_days(server):
     frozen = datetime.fromisoformat(server.state("pausa")["deadline"])
     server.answer("still-paused", "Sí")
@@ -246,7 +264,9 @@ def test_a_pause_ends_and_gives_back_its_days(server):
     assert server.actions("pausa", "Lobos") == [("Fortify", "Fenrak")]
 
 
-@pytest.mark.parametrize(("mail", "text"), [("lone-result", "Sí"), ("battle-report", "Confirmo")])
+@pytest.mark.parametrize(
+    ("mail", "text"), [("lone-result", "Sí"), pytest.param("battle-report", "Confirmo", marks=SLOW)]
+)
 def test_a_rivals_result_is_confirmed(server, mail, text):
     server.answer(mail, text)
     assert server.status("isla")["players"]["Enanos"]["empire_points"] == 8
@@ -260,36 +280,41 @@ def test_a_rivals_result_is_confirmed(server, mail, text):
         ("thule-guess", "Lagartos", ["Raid"]),
     ],
 )
+@SLOW
 def test_an_armys_yes_gives_the_purchase_that_it_was_asked_about(server, mail, seat, kinds):
     server.answer(mail, "Sí")
     purchases = server.player("isla", seat)["orders"]["purchases"]
     assert [each["purchase"]["kind"] for each in purchases] == kinds
 
 
+@SLOW
 def test_unmarked_prose_counts_as_the_months_story(server):
     assert not server.player("isla", "Caos")["stories"]["unspent"]
     assert to(server.answer("thule-prose", "Sí"), "Enanos", "La flota llegó de noche")
     assert server.player("isla", "Caos")["stories"]["unspent"]
 
 
-@pytest.mark.parametrize("word", ["Sí", "No"])
+@pytest.mark.parametrize("word", [pytest.param("Sí", marks=SLOW), "No"])
 def test_the_master_rules_on_a_late_story(server, word):
     server.answer("late-story", word)
     player = server.player("tardia", "Silvanos")
     assert (player["late"], player["has_turn"]) == (False, word == "Sí")
 
 
+@SLOW
 def test_the_master_lets_in_an_army_that_was_left_out(server):
     server.answer("left-out", "Sí")
     assert server.status("tardia")["players"]["Lagartos"]["capital"]
 
 
+@SLOW
 def test_the_master_reopens_a_month_for_which_nobody_wrote(server):
     (question,) = to(server.answer("nobody-told", "Sí"), "master")
     server.reply(question, "Sí")
     assert server.status("desierta")["turn"] == 0
 
 
+@SLOW
 def test_the_master_stops_waiting_for_summaries(server):
     server.answer("summaries", "Sí")
     assert server.state("final")["wait"] == "final_battle"
@@ -302,7 +327,7 @@ def test_queued_mail_is_handled_and_sent_once(home):
     assert home.wait(minutes=1) == []
 
 
-@pytest.mark.slow
+@SLOW
 def test_every_match_survives_its_next_deadlines_and_verifies(home, archive, tmp_path):
     home.wait(days=10)
     assert home.status("cruzada")["turn"] == 3
