@@ -18,6 +18,7 @@ class OutgoingMail:
     parents: tuple[str, ...] | None = None
     question: OpenQuestion | None = None
     thread: Thread | None = None
+    # The reader's orders as this mail numbers them.
     listing: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()
     # Whose words these are: a seat, "" for an anonymous one, or None for the referee's own.
@@ -28,4 +29,5 @@ class OutgoingMail:
     state: object = None
     report: int | None = None
     with_calendar: bool = False
+    # It may use the part of the sending quota that is kept for reports.
     essential: bool = False

@@ -120,7 +120,7 @@ class Page:
         return shown + link.format(self.mailto.link("\n".join(lines)), button)
 
     def picture(self, alt: str) -> Markup:
-        if self.edition.artist is None:
+        if not self.with_map:
             return Markup()
         # Outlook heeds only the attribute; everywhere else the style overrides it.
         return Markup('<img class="map" src="{}" alt="{}" width="560">').format(

@@ -61,6 +61,7 @@ class Watch:
         for mail in mails:
             assert not INTERNAL.search(f"{mail.subject} {mail.text}"), mail.body
             assert not KEY.search(mail.text), mail.body
+            assert ("mapa.png" in mail.files) == ('class="map"' in mail.html), mail.body
             if "Ya no estás" not in mail.subject:
                 assert mail.seat in ("master", *now.players), mail.body
         if not any("ver las órdenes pendientes" in mail.text for mail in mails):

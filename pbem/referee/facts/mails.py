@@ -16,6 +16,7 @@ from pbem.referee.stored.relayed_text import RelayedText
 
 @dataclass(frozen=True)
 class Invitation:
+    # The hash of the dice secret.
     commitment: str
     players: Sequence[Seat]
     # He takes over a seat that somebody else played.
@@ -66,6 +67,8 @@ class Oversight:
 
 @dataclass(frozen=True)
 class Digest:
+    """The master's summary of a stage that has closed."""
+
     # Both empty unless the stage that closed took sealed orders.
     wrote: Sequence[Seat]
     silent: Sequence[Seat]
@@ -94,6 +97,8 @@ class Preview:
 
 @dataclass(frozen=True)
 class FinalMail:
+    """The last mail of a match, which reveals the dice secret."""
+
     secret: str
     commitment: str
     files: Sequence[str]
@@ -143,6 +148,8 @@ class AddressAdded:
 
 @dataclass(frozen=True)
 class Goodbye:
+    """The last mail to a player who resigned or was expelled."""
+
     expelled: bool
     reason: str = ""
 
@@ -155,6 +162,8 @@ class OverLimit:
 
 @dataclass(frozen=True)
 class SetAside:
+    """An apology for a mail that the server failed to process."""
+
     subject: str
 
 

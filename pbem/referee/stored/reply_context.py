@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pbem.games.contract import Seat
 from pbem.games.values import BY_KIND, Named, Value
 
-# Lower incoming, since some mail systems fold the case of an address.
+# Lower case, since some mail systems fold the case of an address.
 KEY = re.compile(r"(?<![a-z0-9])k0[a-z2-7]{24}(?![a-z0-9])", re.IGNORECASE)
 # A key stays good in its own turn and for this many more.
 TURNS_VALID = 2
