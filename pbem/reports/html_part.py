@@ -18,7 +18,6 @@ CLIPPING_BYTES = 98_000
 _COMMENTS = re.compile(r"/\*.*?\*/", re.DOTALL)
 _SLACK = re.compile(r"\s*([{};,])\s*|(:)\s+")
 _UNESCAPED = bytes(range(32, 127)).replace(b"=", b"")
-_CUT = 'id="cut"'
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,8 @@ def _inliner(game_templates: Path) -> CSSInliner:
     )
 
 
-def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) -> str:
+def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) -> tuple[str, bool]:
+    """Return a mail's HTML part, and whether it had to be cut short to fit."""
     wording = page.edition.wording
     styles = style_sheets_of(wording.folder)
 
@@ -60,19 +60,15 @@ def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) ->
     if len(body) < CLIPPING_BYTES:
         inlined = _inliner(wording.folder).inline(framed(body, styles.conditional))
         if _fits(inlined):
-            return inlined
+            return inlined, False
     # One sheet is far smaller than a style on every cell, and most programs do honour it.
     sheet = styles.inlinable + styles.conditional
     html, length = framed(body, sheet), min(len(body), CLIPPING_BYTES)
+    cut = not _fits(html)
     while not _fits(html) and length:
         length = length * 9 // 10
         html = framed(_beginning(body, length), sheet, cut=True)
-    return html
-
-
-def is_cut(html: str) -> bool:
-    """Tell whether this HTML part was cut short, so that the whole text must be attached."""
-    return _CUT in html
+    return html, cut
 
 
 def _fits(html: str) -> bool:

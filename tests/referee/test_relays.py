@@ -186,3 +186,14 @@ def test_a_file_of_orders_is_not_passed_on_with_a_tale(astartes, text):
     relay = only(mails + astartes.tick(days=1), "Cuervos")
     assert not relay.files
     assert "Explorar Solar" not in relay.text
+
+
+@pytest.mark.parametrize(("paragraphs", "cut_short"), [(5, False), (1500, True)])
+def test_a_story_too_long_for_the_html_part_is_also_attached_whole(astartes, paragraphs, cut_short):
+    paragraph = "La flota cruzó el vacío en silencio, y nadie a bordo quiso mirar atrás.\n\n"
+    mails = send(astartes, "Lobos", f"Historia: El viaje\n{paragraph * paragraphs}Así acabó.")
+    relay = only(mails, "Toros")
+    assert ("Así acabó." in relay.html) != cut_short
+    assert ("completo.txt" in relay.files) == cut_short
+    if cut_short:
+        assert "Así acabó." in relay.files["completo.txt"].get_content()

@@ -17,7 +17,7 @@ from pbem.referee.facts.remarks import TheMap
 from pbem.referee.keys import issue_key
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
-from pbem.reports.html_part import is_cut, to_html
+from pbem.reports.html_part import to_html
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.text_part import to_line, to_text
@@ -117,8 +117,8 @@ def _queue(
     correction = correcting and outgoing.essential and outgoing.author is None
     subject = to_line(wording.shared("subject_line")(page.subject(outgoing.mail), correction, page))
     text = to_text(body)
-    html = to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE))
-    if is_cut(html):
+    html, cut_short = to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE))
+    if cut_short:
         parts.append(Part(page.file_name("whole"), "text/plain; charset=utf-8", text.encode()))
     recipient = outgoing.address or match.seat(outgoing.seat).addresses[0]
     parents = outgoing.parents or ()
