@@ -57,7 +57,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _as_text(argument: str) -> str:
-    """A terminal that is not set to UTF-8 gives bytes that cannot be stored as they are."""
+    """Decode an argument typed in a terminal that is not set to UTF-8. Paths stay as they are."""
     if argument.isprintable() or os.path.lexists(argument):
         return argument
     return decode_text(os.fsencode(argument))

@@ -68,7 +68,7 @@ def deliver(context: typer.Context, now: Now = None) -> None:
 
 
 def _unattended(context: typer.Context, now: str | None) -> tuple["Home", "Clock"]:
-    """Nobody reads what these commands print, so a database that will not open is told too."""
+    """Open the home for a command whose output nobody reads: a failure alerts the operator."""
     from pbem.server.home import prepare
     from pbem.server.watch import Watch
 

@@ -10,7 +10,7 @@ from pbem.cli.options import AsJson, Now, clock_of, home_of, print_json, show
 from pbem.resources import UserError
 
 if TYPE_CHECKING:
-    from pbem.server.health import Health, Item
+    from pbem.server.health import Health, ListedMail
     from pbem.server.home import Home
 
 _NEEDS_THE_OPERATOR = 3
@@ -126,7 +126,7 @@ def _server_lines(health: "Health", *, polls: bool) -> Iterator[str]:
     yield from (f"problem: {line}" for line in health.problems)
 
 
-def _mail_lines(title: str, mails: Sequence["Item"]) -> Iterator[str]:
+def _mail_lines(title: str, mails: Sequence["ListedMail"]) -> Iterator[str]:
     more = f", of which the last {_MAILS_SHOWN}:" if len(mails) > _MAILS_SHOWN else ""
     yield f"  {title:<16}{len(mails)}{more}"
     for mail in mails[-_MAILS_SHOWN:]:

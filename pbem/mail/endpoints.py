@@ -118,7 +118,7 @@ class Login:
         return secret
 
     def refused(self, endpoint: Endpoint) -> LoginFailed:
-        """The server's own words are left out, because some repeat what they were sent."""
+        """The error for a refused login. It omits the server's reply, which may echo the secret."""
         advice = (
             "check that the token is current and allows mail access"
             if self.oauth

@@ -294,5 +294,5 @@ def _mark(status: dict[bytes, int]) -> object:
 def _watch(
     glances: int, glance: Callable[[float], object], stops: tuple[threading.Event, ...]
 ) -> bool:
-    """Whether a stop was set, or a glance saw something, before the glances ran out."""
+    """Poll briefly up to `glances` times. True as soon as there is news or a stop is set."""
     return any(any(s.is_set() for s in stops) or glance(_GLANCE) for _ in range(glances))

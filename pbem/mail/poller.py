@@ -12,7 +12,7 @@ from pbem.mail.imap import Arrival, ImapMailbox, StoreArrival
 
 @dataclass(frozen=True, kw_only=True)
 class Poller:
-    """The callbacks run in the thread that polls.
+    """Polls one mailbox and hands on its mail. The callbacks run in the thread that polls.
 
     `store` commits a mail with its cursor, and may be handed the same mail again. `synced` gets
     the time at which a whole pass began: all that had arrived by then is stored. `failed` gets

@@ -108,7 +108,7 @@ def _set_aside(home: Home, number: int | None, now: datetime, why: str) -> None:
 
 
 def _postpone(home: Home, name: str, now: datetime, why: str) -> None:
-    """One broken match must not hold up the others."""
+    """Put off a match whose alarm raised, so that it does not hold up the others."""
     detail = f"The match {name} could not move on: {why}. It is retried every hour."
     log.error("%s", detail)
     with home.database.transaction() as session:
@@ -121,7 +121,7 @@ def _postpone(home: Home, name: str, now: datetime, why: str) -> None:
 
 
 def _attempt(session: Session, work: Callable[[], None]) -> None:
-    """Work that may run into a broken match, and can be done without."""
+    """Do optional work, and only log its failure, since it may run into a broken match."""
     try:
         with session.begin_nested():
             work()

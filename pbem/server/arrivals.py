@@ -1,4 +1,4 @@
-"""The three ways in. Each commits a mail's bytes before anything else is done with it."""
+"""Stores mail from the SMTP receiver, IMAP or a pipe, before anything else is done with it."""
 
 import fcntl
 import os
@@ -27,7 +27,7 @@ _MARK_EVERY = timedelta(minutes=1)
 
 
 def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -> None:
-    """Of an oversize mail only the headers are kept, which is enough to refuse it."""
+    """Commit a mail to the inbox. Of an oversize one only the headers are kept, to refuse it."""
     oversize = len(raw) > home.config.limits.mail_bytes
     if oversize:
         raw = raw[: split_mail(raw)[1]]
@@ -43,7 +43,7 @@ def arriving(home: Home, clock: Clock) -> Iterator[datetime]:
 
 
 def stored_until(home: Home, clock: Clock) -> datetime:
-    """The time, once every mail that was given an earlier one is stored or turned away."""
+    """Wait for the mail that is being stored, and return a time up to which none is pending."""
     with _locked(home, fcntl.LOCK_EX):
         return clock()
 
@@ -87,7 +87,7 @@ def receiver_for(
 
 @dataclass(frozen=True)
 class PolledAccount:
-    """The stored side of the IMAP account."""
+    """The IMAP account that the server polls, with its cursors in the database."""
 
     home: Home
     imap: Imap

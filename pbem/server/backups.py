@@ -20,7 +20,7 @@ def name_at(now: datetime, prefix: str = "pbem") -> str:
 
 
 def write(home: Path, database: Database, target: Path) -> Path:
-    """The file appears whole or not at all."""
+    """Write a backup. The file appears whole or not at all."""
     if target.exists() and not _is_backup(target):
         raise UserError(f"{target} exists and is not a backup: choose another name")
     target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -48,7 +48,7 @@ def _is_backup(file: Path) -> bool:
 
 
 def keep_safe(home: Path, database: Database, before: str, now: datetime) -> Path:
-    """A backup ahead of a change. It is never dropped to make room for routine ones."""
+    """Write a backup before a risky change. Routine backups never push it out."""
     return write(home, database, home / BACKUPS / name_at(now, f"before-{before}"))
 
 

@@ -53,7 +53,7 @@ def _host_and_port(text: str) -> tuple[str, int]:
 
 
 def _read_by(parse: Callable[[str], object]) -> AfterValidator:
-    """Keeps the text, and has the setting's name put before whatever is wrong with it."""
+    """A validator that checks a setting with `parse`, and keeps it as text."""
 
     def check(text: str) -> str:
         try:
@@ -173,7 +173,7 @@ class Config(Value):
 
     @property
     def receiver(self) -> Listen | None:
-        """With no other way in, the built-in receiver is on."""
+        """The built-in receiver's settings. Without IMAP it is on by default."""
         return self.listen or (None if self.imap else Listen())
 
     @property

@@ -47,7 +47,7 @@ class Courier:
         self._sender.close()
 
     def send_next(self, now: datetime) -> bool:
-        """False if nothing is due. Raises `Unavailable` when nothing can be sent just now."""
+        """Send one mail. False if none is due. Raises `Unavailable` if none can go just now."""
         home = self._home
         with home.database.sending():
             with home.database.reading() as session:
@@ -81,7 +81,7 @@ class Courier:
         mail.attempts += 1
 
     def _is_to_blame(self, mail: OutboxRow) -> bool:
-        """The server broke off at this mail. Only trying the others shows whether it takes any."""
+        """Whether the server broke off because of this mail: it has taken later ones since."""
         with self._home.database.reading() as session:
             if mail.attempts and outbox.overtaken(session, mail):
                 return True
@@ -135,7 +135,7 @@ def _note_failure(mail: OutboxRow, error: Exception, now: datetime) -> None:
 
 
 def _note_bounce(home: Home, mail: OutboxRow, now: datetime) -> None:
-    """In a transaction of its own, so that a broken match cannot hold up the outbox."""
+    """Tell a match of a refused mail. A broken match is only logged, so that sending goes on."""
     if not (mail.match and mail.seat):
         return
     try:

@@ -34,7 +34,7 @@ class Finding:
 
 
 def examine(path: Path, wait: float) -> Iterator[Finding]:
-    """A check that needs what has failed is left out."""
+    """Run the checks in order, leaving out any that needs one that failed."""
     try:
         home = load_home(path)
     except (UserError, OSError) as error:

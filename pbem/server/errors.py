@@ -20,7 +20,7 @@ _ADVICE = {
 
 
 def foreseen(error: BaseException) -> str | None:
-    """None for a bug."""
+    """The one-line message of an expected error, or None if the error is a bug."""
     if isinstance(error, DBAPIError) and database_failed(error):
         code = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
         otherwise = "check its permissions" if code else "check PostgreSQL and `database`"
@@ -36,7 +36,7 @@ def foreseen(error: BaseException) -> str | None:
 
 
 def describe(error: BaseException) -> str:
-    """Of a bug, only where it was raised: its message may quote anything."""
+    """One line on any error. For a bug it gives only the place, as the text may hold secrets."""
     frames = traceback.extract_tb(error.__traceback__)[-4:]
     trail = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
     return foreseen(error) or f"{type(error).__name__} at {trail}"

@@ -56,7 +56,7 @@ class Faults:
         return Fault(step, cause, since, detail)
 
     def clear(self, step: str) -> bool:
-        """Whether the step had been failing."""
+        """Forget a step's faults, and return whether it had any."""
         files = self._files(f"{step}.")
         causes = {file.suffix[1:] for file in files}
         causes |= {cause for each, cause in self._since if each == step}
@@ -70,7 +70,7 @@ class Faults:
         return bool(causes)
 
     def claim(self, cause: str) -> bool:
-        """True for the one caller, in any process, who is to tell it."""
+        """Claim the job of reporting a cause. Only one caller, in any process, gets True."""
         try:
             (self._home / f"{_TOLD}{cause}").touch(mode=0o600, exist_ok=False)
         except FileExistsError:

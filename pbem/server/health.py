@@ -19,7 +19,7 @@ from pbem.store.tables import Delivery, Fate
 _OVERDUE = timedelta(hours=1)
 
 
-class Item(Value):
+class ListedMail(Value):
     """A mail that came in, or one that could not go out."""
 
     number: int
@@ -40,9 +40,9 @@ class Health(Value):
     outbox: int
     sent_today: int
     daily_quota: int | None
-    held: tuple[Item, ...]
-    aside: tuple[Item, ...]
-    failed: tuple[Item, ...]
+    held: tuple[ListedMail, ...]
+    aside: tuple[ListedMail, ...]
+    failed: tuple[ListedMail, ...]
 
 
 def health_of(session: Session, home: Home, now: datetime) -> Health:
@@ -72,7 +72,7 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
         held=_came_in(session, Fate.HELD),
         aside=aside,
         failed=tuple(
-            Item(
+            ListedMail(
                 number=row.id or 0, at=row.due, address=row.recipient, match=row.match, why=row.note
             )
             for row in outbox.listed(session, Delivery.FAILED)
@@ -80,9 +80,11 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
     )
 
 
-def _came_in(session: Session, fate: Fate) -> tuple[Item, ...]:
+def _came_in(session: Session, fate: Fate) -> tuple[ListedMail, ...]:
     return tuple(
-        Item(number=row.id or 0, at=row.arrived, address=row.sender, match=row.match, why=row.note)
+        ListedMail(
+            number=row.id or 0, at=row.arrived, address=row.sender, match=row.match, why=row.note
+        )
         for row in inbox.listed(session, fate)
     )
 

@@ -20,7 +20,7 @@ _SERVING = "pbem.serving"
 
 
 def make_folder(path: Path) -> None:
-    """A folder that holds other things keeps its mode, since others may use it too."""
+    """Create the home's folder, private. One that holds other things keeps its mode."""
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     facts = path.stat()
     shared = facts.st_uid != os.geteuid() or facts.st_mode & stat.S_ISVTX
@@ -29,7 +29,7 @@ def make_folder(path: Path) -> None:
 
 
 def refuse_root(path: Path) -> None:
-    """What root leaves in another user's home, that user's server can no longer open."""
+    """Refuse to run as root in another user's home, whose server could not open root's files."""
     file = next((path / name for name in (DATABASE, SETTINGS) if (path / name).exists()), None)
     if file and os.geteuid() == 0 and (number := file.stat().st_uid):
         owner = str(number)
@@ -44,7 +44,7 @@ def write_private(file: Path, data: bytes) -> None:
 
 
 def mark_in_use(path: Path) -> None:
-    """The home has had a match, so an empty database in it is a lost one, and not a new one."""
+    """Record that the home has had a match, so that an empty database is known to be a loss."""
     (path / IN_USE).touch(mode=0o600)
 
 
@@ -56,7 +56,7 @@ def own_files(path: Path) -> list[Path]:
 
 @contextmanager
 def serving(path: Path) -> Iterator[None]:
-    """Shows that a server runs here, until it ends or dies. Several may."""
+    """Hold the shared lock which shows that a server is running in this home."""
     (path / _SERVING).touch(0o600)
     with (path / _SERVING).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_SH)

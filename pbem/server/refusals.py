@@ -15,7 +15,7 @@ _TOO_MANY_ADDRESSES = 3
 
 
 def check(home: Home) -> None:
-    """Raises until a mail goes, since the master is told of a refusal only by another mail."""
+    """Raise if the latest mails were all refused: no mail could tell the master of that."""
     with home.database.reading() as session:
         refused = outbox.given_up_since_last_sent(session)
     if len({recipient for recipient, _ in refused}) >= _TOO_MANY_ADDRESSES:
@@ -31,7 +31,7 @@ def given_up(home: Home) -> Sequence[OutboxRow]:
 
 
 def requeue(session: Session, mail: OutboxRow, now: datetime) -> None:
-    """It stays given up if its seat has left that address, which may be a stranger's."""
+    """Queue a refused mail again, unless its seat has left that address."""
     holders = {(row.match, row.seat) for row in matches.seats_of(session, mail.recipient)}
     if mail.seat and (mail.match, mail.seat) not in holders:
         mail.note = f"the address is no longer that of {mail.seat}"

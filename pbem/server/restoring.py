@@ -18,7 +18,7 @@ from pbem.store.database import Database
 
 
 def restore(file: Path, path: Path, now: datetime, *, force: bool) -> Path | None:
-    """A home keeps its own settings, if it has any. Returns where its old data was put."""
+    """Restore a backup, keeping the home's own settings. Returns where the old data was put."""
     if not file.is_file():
         raise UserError(f"{file} is not a file: name a backup")
     if layout.is_served(path):
@@ -82,7 +82,7 @@ def _clear_the_way(home: Home, now: datetime, force: bool) -> Path | None:
 
 
 def _why_unusable(database: Database, force: bool) -> str | None:
-    """Such a file cannot be backed up, so it is moved aside as it is."""
+    """Why the home's database cannot be backed up, and must be moved aside, or None."""
     if _is_damaged(database):
         return "damaged"
     try:

@@ -19,7 +19,7 @@ _PAUSE_SECONDS = 1.0
 
 
 def check(home: Home, wait: float) -> str:
-    """Raises if it fails. Players' mail that turns up meanwhile is stored as always."""
+    """Send a probe and wait for it, or raise. Players' mail is stored meanwhile as always."""
     config = home.config
     plain, tagged = secrets.token_hex(12), secrets.token_hex(12)
     with home.database.reading() as session:
@@ -83,7 +83,7 @@ def _send(home: Home, to: str, token: str) -> None:
 
 
 def _await(home: Home, tokens: set[str], known: int, wait: float) -> dict[str, Letter]:
-    """Every way in ends at the inbox, so that is where to look."""
+    """Wait for the probe to reach the inbox table, by whichever way it comes."""
     back: dict[str, Letter] = {}
     until = time.monotonic() + wait
     while True:

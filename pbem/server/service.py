@@ -82,7 +82,7 @@ class Service:
         self._death = ""
 
     def wake(self) -> None:
-        """From any thread: look at the clock and the database now, not at the next glance.
+        """Make the server look at the clock and the database now. Safe from any thread.
 
         If a deadline is then due, the mailbox is read past it at once.
         """
@@ -90,7 +90,7 @@ class Service:
         self._mail_out.set()
 
     def stop(self) -> None:
-        """From any thread, but not from a signal handler, since it takes locks."""
+        """Ask the server to stop. It takes locks, so a signal handler must not call it."""
         self._stop.set()
         self.wake()
 
@@ -118,7 +118,7 @@ class Service:
         log.info("stopped")
 
     def _spawn(self, running: ExitStack, step: ServerStep, task: Callable[[], None]) -> None:
-        """If the thread dies the server stops, for its supervisor to start it again."""
+        """Run a step in a thread. If it dies the server stops, for its supervisor to restart it."""
 
         def guarded() -> None:
             try:

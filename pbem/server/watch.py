@@ -37,7 +37,7 @@ class Watch:
 
     @contextmanager
     def over(self, step: ServerStep) -> Iterator[None]:
-        """Takes note of how a step ends, and lets its error through."""
+        """Run a block as a step, and record whether it passed or failed. Its error is re-raised."""
         try:
             yield
         except (OutboxBusy, UserError):
@@ -56,7 +56,7 @@ class Watch:
             log.info("%s works again", step)
 
     def failed(self, step: ServerStep, error: Exception) -> None:
-        """It never raises."""
+        """Log a step's failure, and tell the operator if it has lasted. This never raises."""
         self._clear_until.pop(step, None)
         detail, now = describe(error), self._clock()
         log.warning("%s failed: %s", step, detail)
@@ -79,7 +79,7 @@ class Watch:
             failures.alert(session, self._home.server_settings, text, self._clock())
 
     def _send_unstored(self, text: str) -> None:
-        """Straight out, since the outbox is in the database that fails."""
+        """Send an alert without queueing it, for when the database is what fails."""
         home = self._home
         with home.database.reading() as session, session.no_autoflush:
             failures.alert(session, home.server_settings, text, self._clock())

@@ -13,7 +13,7 @@ _ROWS_AT_ONCE = 8
 
 
 def snapshot(database: Database, file: Path) -> None:
-    """The database at one instant, at whatever revision it has, while others go on writing."""
+    """Copy the database as it is at one instant, while others go on writing."""
     revision = schema.revision_of(database)
     assert revision
     with closing(Database(file)) as copy:
@@ -22,7 +22,7 @@ def snapshot(database: Database, file: Path) -> None:
 
 
 def replace_rows(source: Database, target: Database) -> None:
-    """All or nothing. Both have the same schema."""
+    """Replace all rows with those of a database of the same schema, in one transaction."""
     with source.reading() as reading, target.transaction() as writing:
         old, new = reading.connection(), writing.connection()
         originals, tables = _tables(old), _tables(new)
@@ -47,7 +47,7 @@ def damage_in(database: Database) -> str | None:
 
 
 def _tables(connection: Connection) -> dict[str, Table]:
-    """As they are in this database, which may be older than the code. Parents come first."""
+    """The tables that this database has, parents first. It may be older than the code."""
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name != schema.VERSION_TABLE)
     return {table.name: table for table in found.sorted_tables}

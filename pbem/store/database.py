@@ -37,7 +37,7 @@ def database_failed(error: BaseException) -> bool:
 
 
 def postgresql_url(place: str) -> URL:
-    """No error repeats the URL, which may hold a password."""
+    """Parse a PostgreSQL URL. No error repeats it, since it may hold a password."""
     try:
         url = make_url(place)
     except (ArgumentError, ValueError):
@@ -77,7 +77,7 @@ def _begin_postgresql(connection: Connection) -> None:
 
 
 def _without_nul(value: Any) -> Any:
-    """PostgreSQL's text holds no NUL. Mail is bytes and JSON escapes it, so only labels lose it."""
+    """Drop NUL from text, which PostgreSQL refuses. Only labels can hold one."""
     match value:
         case str() if "\0" in value:
             return value.replace("\0", "\ufffd")

@@ -49,7 +49,7 @@ def senders(session: Session, fate: Fate, match: str, since: datetime) -> Sequen
 
 
 def listed(session: Session, fate: Fate) -> Sequence[InboxRow]:
-    """Oldest first, without their bytes."""
+    """The mails with this fate, oldest first and without their bytes."""
     query = select(InboxRow).where(InboxRow.fate == fate).order_by(col(InboxRow.id))
     return session.exec(query.options(defer(InboxRow.raw))).all()  # type: ignore[arg-type]
 

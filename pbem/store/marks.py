@@ -1,4 +1,4 @@
-"""When things last happened to the server itself."""
+"""Marks: named times at which something last happened to the server, such as a good poll."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta

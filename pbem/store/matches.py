@@ -44,7 +44,7 @@ def journal(session: Session, match: str, after: int = 0) -> Sequence[JournalRow
 def snapshots(
     session: Session, match: str, *, undone_too: bool = False, last: int | None = None
 ) -> list[SnapshotRow]:
-    """Oldest first."""
+    """A match's snapshots, oldest first."""
     query = select(SnapshotRow).where(SnapshotRow.match == match)
     if not undone_too:
         query = query.where(~col(SnapshotRow.undone))

@@ -69,14 +69,14 @@ def latest_to(session: Session, match: str, seat: str, most: int) -> Iterator[It
 
 
 def sent_today(session: Session, now: datetime) -> int:
-    """In the last 24 hours, as providers count, or in the next 24 if the clock went back."""
+    """How many mails went in the last 24 hours, or in the next 24 if the clock went back."""
     recent = col(OutboxRow.due).between(now - _DAY, now + _DAY)
     query = select(func.count()).where(OutboxRow.delivery == Delivery.SENT, recent)
     return session.exec(query).one()
 
 
 def listed(session: Session, delivery: Delivery) -> Sequence[OutboxRow]:
-    """Oldest first, without their bytes."""
+    """The mails in this state of delivery, oldest first and without their bytes."""
     query = select(OutboxRow).where(OutboxRow.delivery == delivery).order_by(col(OutboxRow.id))
     return session.exec(query.options(defer(OutboxRow.raw))).all()  # type: ignore[arg-type]
 

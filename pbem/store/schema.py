@@ -17,12 +17,12 @@ class Newer(UserError):
 
 
 def revisions() -> list[str]:
-    """Oldest first. Each file is named after its revision, so Alembic need not be loaded."""
+    """The revisions, oldest first. They are read from file names, to avoid loading Alembic."""
     return sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def revision_of(database: Database) -> str | None:
-    """None for an empty database. One that this pbem cannot use is refused, and left as it is."""
+    """The database's revision, or None if it is empty. Raises if this pbem cannot use it."""
     with database.peeking() as connection:
         tables = inspect(connection).get_table_names()
         if not tables:
@@ -47,7 +47,7 @@ def upgrade(database: Database, back_up: Callable[[], object] = lambda: None) ->
 
 
 def migrate(database: Database, revision: str) -> None:
-    """One transaction: a migration that fails changes nothing."""
+    """Run the migrations in one transaction, so that one that fails changes nothing."""
     from alembic import command  # Slow to import, and needed once a release at most.
     from alembic.config import Config
 

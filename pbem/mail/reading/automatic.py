@@ -25,7 +25,7 @@ _NOTICE_LENGTH = 1500
 
 
 def kind_of(headers: Headers) -> LetterKind:
-    """Headers alone decide: a player may well write that he is away."""
+    """Classify a mail by its headers. The body is ignored: a player may write that he is away."""
     if headers.token("content-type") == "multipart/report":
         report = headers.parameter("content-type", "report-type").lower()
         return "autoreply" if report == "disposition-notification" else "bounce"

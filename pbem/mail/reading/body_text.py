@@ -1,4 +1,4 @@
-"""A body as clean text, before anything is cut from it."""
+"""A mail's body as clean text, before quotes and signatures are cut from it."""
 
 import re
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def from_flowed(text: str, delete_space: bool) -> BodyText:
 
 
 def _flowed_row(delete_space: bool, row: str) -> tuple[int, int, str, str]:
-    """Its depth, that of the paragraph it leaves open, and its text alone and as a continuation."""
+    """A row's quote depth, the depth that it leaves open, and its text alone and when joined."""
     depth = 0
     if row[:1] == ">" and (prefix := _QUOTE_PREFIX.match(row)):
         depth, row = prefix[0].count(">"), row[prefix.end() :]
@@ -63,7 +63,7 @@ def _tidy(text: str) -> str:
 
 
 def join_bodies(bodies: Sequence[BodyText]) -> BodyText:
-    """One body, since a quote may start in one part and go on after an image."""
+    """Join the texts of several parts, since a quote may go on after an image."""
     images: list[tuple[int, str]] = []
     offset = 0
     for body in bodies:

@@ -9,7 +9,7 @@ from pbem.mail.reading.body_text import BOLD, ITALIC, UNDERLINE
 # A style bit beside those of emphasis: white space is kept as it is.
 PRE = 8
 
-Attributes = Mapping[str, str]
+HtmlAttributes = Mapping[str, str]
 ElementKind = Literal["ordinary", "quote", "gmail_quote", "outlook_header", "unseen"]
 
 
@@ -42,7 +42,7 @@ _TIGHT = re.compile(r"margin(?:-bottom)?:0(?![.\d])")
 _QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)")
 
 
-def kind_of_element(name: str, attributes: Attributes) -> ElementKind:
+def kind_of_element(name: str, attributes: HtmlAttributes) -> ElementKind:
     classes, identifier = attributes.get("class", "").lower(), attributes.get("id", "").lower()
     if identifier.endswith("divrplyfwdmsg"):
         return "outlook_header"
@@ -57,7 +57,7 @@ def kind_of_element(name: str, attributes: Attributes) -> ElementKind:
     return "unseen" if name in _UNSEEN or _HIDDEN.search(_css(attributes)) else "ordinary"
 
 
-def breaks_around(name: str, attributes: Attributes) -> int:
+def breaks_around(name: str, attributes: HtmlAttributes) -> int:
     """The line breaks that an element needs on each side: 1 for a block, 2 for a paragraph."""
     if name != "p" and name not in _HEADINGS:
         return int(name in _BLOCKS)
@@ -66,7 +66,7 @@ def breaks_around(name: str, attributes: Attributes) -> int:
     return 1 if tight else 2
 
 
-def style_inside(name: str, attributes: Attributes, outside: int) -> int:
+def style_inside(name: str, attributes: HtmlAttributes, outside: int) -> int:
     """The style bits of an element's text, given those of the text around it."""
     style, css = outside | _TAG_STYLES.get(name, 0), _css(attributes)
     for bit, pattern in _CSS_STYLES if css else ():
@@ -75,5 +75,5 @@ def style_inside(name: str, attributes: Attributes, outside: int) -> int:
     return style
 
 
-def _css(attributes: Attributes) -> str:
+def _css(attributes: HtmlAttributes) -> str:
     return attributes.get("style", "").lower().replace(" ", "")

@@ -28,7 +28,7 @@ _EDGE = _Row("", [], False)
 
 
 def insertions(reply: Letter, original: Letter) -> list[str]:
-    """The cut lines that the original cannot account for. A blank one stands for the rest."""
+    """The lines of a reply's quote that the original lacks. A blank stands for the others."""
     whole = _LINK.sub("", next(reply.uncut(), ""))
     rows = _rows(whole)
     typed = (*(line.text for line in reply.lines[:_MOST_ROWS]), *reply.signature, *reply.bullets)
@@ -57,7 +57,7 @@ def insertions(reply: Letter, original: Letter) -> list[str]:
 
 
 def _is_out_of_place(above: _Row, row: _Row, below: _Row, said: str) -> bool:
-    """In a trimmed quote nothing is counted twice, but a typed line has strange neighbours."""
+    """Whether a row has words of the original, but next to neither of its neighbours there."""
     # A line that was picked out to be quoted has a prefix, or an attribution over it.
     if row.prefixed or above is _EDGE or introduces(above.text):
         return False
@@ -72,7 +72,7 @@ def _source(quote: list[str], forms: list[list[str]]) -> list[str]:
 
 
 def _rows(text: str) -> list[_Row]:
-    """Those that have words."""
+    """The lines of a text that have words, without their prefixes and list markers."""
     rows = []
     for line in text.split("\n", _MOST_ROWS)[:_MOST_ROWS]:
         bare = _ORNAMENT.sub("", line, count=1).rstrip()

@@ -26,7 +26,7 @@ _CONTENT_TYPE = re.compile(r"[a-z0-9][a-z0-9.+_-]{0,126}/[a-z0-9][a-z0-9.+_-]{0,
 _OPAQUE = "application/octet-stream"
 # `email` stops decoding base64 at its first padding, and drops the rest in silence.
 _AFTER_PADDING = re.compile(r"=\r?\n[A-Za-z0-9+/]++=*+\r?$", re.MULTILINE)
-_QP = "quoted-printable"
+_NO_LINE_ENDS = str.maketrans("", "", "\r\n")
 # A relay may add spaces after a soft line break (RFC 2045), and `email` then leaves it in.
 _PADDED_BREAK = re.compile(r"=[ \t]++(?=\r?\n)")
 # Fed whole, the parser would hold four bytes for each of the mail's.
@@ -160,9 +160,16 @@ def _part(message: Any) -> MimePart:
 
 def _transfer_decode(payload: str, encoding: str) -> tuple[bytes, bool]:
     """A part's bytes, and whether they are all there."""
+    is_cut = False
+    if encoding == "base64":
+        is_cut = bool(_AFTER_PADDING.search(payload))
+        # `email` would hold each line apart, which takes 60 MB more for a large photo.
+        payload = payload.translate(_NO_LINE_ENDS)
+    elif encoding == "quoted-printable":
+        payload = _PADDED_BREAK.sub("=", payload)
     message = Message()
     message["Content-Transfer-Encoding"] = encoding
-    message.set_payload(_PADDED_BREAK.sub("=", payload) if encoding == _QP else payload)
+    message.set_payload(payload)
     data = cast(bytes, message.get_payload(decode=True))
     undecoded = any(isinstance(defect, InvalidBase64LengthDefect) for defect in message.defects)
-    return data, not (undecoded or (encoding == "base64" and _AFTER_PADDING.search(payload)))
+    return data, not (is_cut or undecoded)

@@ -46,14 +46,13 @@ def read_file(path: Path) -> Letter:
     """Read a saved mail, or a .txt or .html file as a body. Raises UserError if it cannot."""
     data, suffix = read_bytes(path), path.suffix.lower()
     is_html = suffix in (".html", ".htm")
-    if not is_html and suffix != ".txt" and split_mail(data)[0].first("from"):
+    may_be_mail = not is_html and suffix != ".txt"
+    if may_be_mail and _has_sender(data):
         return read_letter(data)
     # Any other file is text as an editor saved it, even if that text is a mail.
     text = decode_text(data)
-    if not is_html and suffix != ".txt":
-        raw = text.encode(errors="replace")
-        if suffix == ".eml" or split_mail(raw)[0].first("from"):
-            return read_letter(raw)
+    if suffix == ".eml" or (may_be_mail and _has_sender(text.encode())):
+        return read_letter(text.encode())
     letter = Letter(fingerprint=hashlib.sha256(data).hexdigest())
     try:
         check_html([text] if is_html else [])
@@ -65,6 +64,10 @@ def read_file(path: Path) -> Letter:
 def read_typed(text: str) -> Letter:
     """A letter with this plain body and no headers."""
     return new_text(from_plain(text)).put_in(Letter())
+
+
+def _has_sender(raw: bytes) -> bool:
+    return bool(split_mail(raw)[0].first("from"))
 
 
 def _from_headers(headers: Headers, trusted_host: str) -> Letter:

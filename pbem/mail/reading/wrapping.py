@@ -11,7 +11,7 @@ _SENTENCE_END = (".", "!", "?")
 
 
 def _full_rows(rows: Sequence[str]) -> list[int]:
-    """Those long enough to have been broken, and not last."""
+    """The indexes of the rows that are long enough to have been wrapped, except the last."""
     full = {row for row in set(rows) if len(row) >= _SHORTEST_FULL_LINE}
     return list(compress(range(len(rows) - 1), map(full.__contains__, rows))) if full else []
 
