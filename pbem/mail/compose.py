@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from email.base64mime import body_encode
 from email.charset import QP, Charset
-from email.encoders import encode_base64
 from email.message import Message
 from email.mime.multipart import MIMEMultipart
 from email.policy import compat32
@@ -118,8 +118,8 @@ def _file(part: Part, disposition: str) -> Message:
     message["Content-Type"] = _content_type(part.content_type)
     named = {"filename": name} if (name := headers.filename(part.filename)) else {}
     message.add_header("Content-Disposition", disposition, **named)
-    message.set_payload(part.data)
-    encode_base64(message)
+    message["Content-Transfer-Encoding"] = "base64"
+    message.set_payload(body_encode(part.data))
     return message
 
 

@@ -21,7 +21,6 @@ StoreReceived = Callable[[bytes, str, tuple[str, ...]], object]
 _MOST_RECIPIENTS = 100
 # Past this size a mail waits for its turn, which bounds the memory and holds up no plain order.
 _LARGE_BYTES = 500_000
-_LARGE_AT_ONCE = 2
 _END_OF_DATA = b"\r\n.\r\n"
 _TRY_LATER = "451 4.3.0 The mail could not be stored; try again later"
 
@@ -76,7 +75,7 @@ class _Handler:
     def __init__(self, address: str, store: StoreReceived) -> None:
         self._address = address.lower()
         self._store = store
-        self.room_for_large = asyncio.Semaphore(_LARGE_AT_ONCE)
+        self.room_for_large = asyncio.Lock()
 
     async def handle_RCPT(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
@@ -94,20 +93,23 @@ class _Handler:
         log.error("a mail was not stored (%s); its sender will try again", type(error).__name__)
         return _TRY_LATER
 
-    async def accept(self, envelope: Envelope, content: bytes) -> str:
-        sender = one_line(envelope.mail_from or "").strip("<>")
-        trace = [f"Return-Path: <{sender}>", *(f"Delivered-To: {to}" for to in envelope.rcpt_tos)]
-        raw = "".join(f"{line}\r\n" for line in trace).encode() + content
+    async def accept(self, envelope: Envelope, raw: bytes) -> str:
         try:
-            self._store(raw, sender, tuple(envelope.rcpt_tos))
+            self._store(raw, _sender_of(envelope), tuple(envelope.rcpt_tos))
         except Exception as error:
             return await self.handle_exception(error)
         return "250 2.0.0 Stored"
 
 
+def _sender_of(envelope: Envelope) -> str:
+    return one_line(envelope.mail_from or "").strip("<>")
+
+
 class _Smtp(SMTP):
-    """Has its own DATA, as aiosmtpd's refuses long lines, keeps an object for each line (a
-    gigabyte for 25 MB of empty ones), and gives LMTP one reply however many recipients it has.
+    """An SMTP session with a DATA command of its own.
+
+    aiosmtpd's refuses long lines, keeps an object for each line (a gigabyte for 25 MB of empty
+    ones), and gives LMTP one reply however many recipients it has.
     """
 
     line_length_limit = 64 * 1024
@@ -128,14 +130,17 @@ class _Smtp(SMTP):
         return 1
 
     async def _take(self, envelope: Envelope, held: AsyncExitStack) -> str:
-        content = await self._read_content(held)
-        if content is None:
+        trace = [f"Return-Path: <{_sender_of(envelope)}>"]
+        trace += [f"Delivered-To: {to}" for to in envelope.rcpt_tos]
+        raw = await self._read_content("\r\n".join(trace).encode(), held)
+        if raw is None:
             return f"552 5.3.4 The mail is larger than {self.data_size_limit} bytes"
-        return str(await self.event_handler.accept(envelope, content))
+        return str(await self.event_handler.accept(envelope, raw))
 
-    async def _read_content(self, held: AsyncExitStack) -> bytes | None:
-        """The mail, or None if it is too large, in which case it is read but not kept."""
-        data, fits, large = bytearray(b"\r\n"), True, False
+    async def _read_content(self, trace: bytes, held: AsyncExitStack) -> bytes | None:
+        """The mail under its trace headers, or None if it is too large: then it is not kept."""
+        data, fits, large = bytearray(trace + b"\r\n"), True, False
+        most = len(trace) + (self.data_size_limit or 0)
         while not data.endswith(_END_OF_DATA):
             if not large and (large := len(data) > _LARGE_BYTES):
                 await held.enter_async_context(self.event_handler.room_for_large)
@@ -145,13 +150,13 @@ class _Smtp(SMTP):
                 data += await self._reader.readuntil(b".\r\n")
             except asyncio.LimitOverrunError as overrun:
                 data += await self._reader.read(overrun.consumed)
-            fits = fits and len(data) - len(_END_OF_DATA) <= (self.data_size_limit or 0)
+            fits = fits and len(data) - len(_END_OF_DATA) <= most
         if not fits:
             return None
         del data[-3:]
-        data = data.replace(b"\r\n.", b"\r\n")
-        del data[:2]
-        return bytes(data)
+        raw = bytes(data)
+        del data
+        return raw.replace(b"\r\n.", b"\r\n")
 
 
 class _Lmtp(_Smtp, LMTP):

@@ -13,6 +13,7 @@ from pbem.store.tables import Delivery, OutboxRow
 LONGEST_WAIT = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
+_LARGE_BYTES = 1_000_000
 _NEXT = (
     select(OutboxRow)
     .where(
@@ -44,6 +45,14 @@ _UPDATE = update(OutboxRow).where(col(OutboxRow.id) == bindparam("number"))
 def next_due(session: Session, now: datetime, *, essential: bool = False) -> OutboxRow | None:
     query = _NEXT_ESSENTIAL if essential else _NEXT
     return session.exec(query, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
+
+
+def add(session: Session, mail: OutboxRow) -> None:
+    """Queue a mail. A large one is written at once, so that its readers' copies do not pile up."""
+    session.add(mail)
+    if len(mail.raw) > _LARGE_BYTES:
+        session.flush()
+        session.expunge(mail)
 
 
 def note_attempt(session: Session, mail: OutboxRow) -> None:

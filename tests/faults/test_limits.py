@@ -141,6 +141,23 @@ def test_a_run_of_20_mb_mails_is_answered_by_either_way_in(site):
         assert SOLAR in words(wait_until(lambda raw=raw: site.answers(raw), 120)[0])
 
 
+def test_large_mails_fit_in_memory_while_they_come_by_both_ways_and_are_relayed(site):
+    def post(number):
+        is_story = number in (1, 5)
+        files = photo((15 if is_story else 14 + number % 5) * MB)
+        raw = site.letter(
+            "Lobos", f"Historia\nCayeron {number}." if is_story else SOLAR, files=files
+        )
+        (site.send if number % 3 else site.append)(raw)
+        return raw
+
+    with ThreadPoolExecutor(6) as pool:
+        mails = list(pool.map(post, range(9)))
+    wait_until(lambda: site.answers(mails[-1]) and not site.outbox(), 300)
+    wait_until(lambda: {row.fate for row in site.club.inbox()[-9:]} == {Fate.HANDLED}, 120)
+    wait_until(lambda: not site.outbox(), 120)
+
+
 def test_the_121st_mail_in_an_hour_is_refused_and_forged_ones_do_not_count(site):
     for _ in range(10):
         site.send(letter("lobos@example.org", SOLAR))

@@ -135,10 +135,9 @@ class _CountedMessage(Message):
         # The inherited one raises on some RFC 2231 spellings.
         return Headers.of(self).parameter("content-type", "boundary").rstrip() or failobj
 
-    @property
-    def encoded(self) -> str:
-        """The payload as it came. `get_payload` would replace its 8-bit bytes."""
-        return cast(str, vars(self)["_payload"])
+    def take_payload(self) -> str:
+        """Give up the payload as it came. `get_payload` would replace its 8-bit bytes."""
+        return cast(str, vars(self).pop("_payload"))
 
 
 def _part(message: Any) -> MimePart:
@@ -151,16 +150,16 @@ def _part(message: Any) -> MimePart:
     # A multipart whose boundary never came is read as text.
     if message.get_content_maintype() == "multipart" or not _CONTENT_TYPE.fullmatch(kind):
         kind = _OPAQUE if name else "text/plain"
-    data, is_whole = _transfer_decode(message.encoded, headers.token("content-transfer-encoding"))
+    data, is_whole = _transfer_decode(message, headers.token("content-transfer-encoding"))
     part = MimePart(headers, kind, name, data)
     if part.is_text and not is_whole:
         raise LimitExceeded("format")
     return part
 
 
-def _transfer_decode(payload: str, encoding: str) -> tuple[bytes, bool]:
+def _transfer_decode(part: _CountedMessage, encoding: str) -> tuple[bytes, bool]:
     """A part's bytes, and whether they are all there."""
-    is_cut = False
+    payload, is_cut = part.take_payload(), False
     if encoding == "base64":
         is_cut = bool(_AFTER_PADDING.search(payload))
         # `email` would hold each line apart, which takes 60 MB more for a large photo.

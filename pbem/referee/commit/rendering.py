@@ -21,6 +21,7 @@ from pbem.reports.html_part import to_html
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.text_part import to_line, to_text
+from pbem.store import outbox
 from pbem.store.tables import OutboxRow
 
 
@@ -140,7 +141,8 @@ def _queue(
         parts=tuple(parts),
         auto="auto-generated" if outgoing.parents is None else "auto-replied",
     )
-    match.session.add(
+    outbox.add(
+        match.session,
         OutboxRow(
             queued=match.now,
             due=match.now,
@@ -149,7 +151,7 @@ def _queue(
             match=match.name,
             seat=outgoing.seat,
             raw=compose(draft),
-        )
+        ),
     )
     return QueuedMail(outgoing, subject, text)
 
