@@ -9,7 +9,7 @@ from email.utils import getaddresses
 from itertools import islice
 
 from pbem.mail.reading.characters import one_line
-from pbem.mail.reading.limits import LONGEST_CONTENT_HEADER, MOST_HEADERS
+from pbem.mail.reading.limits import LONGEST_CONTENT_HEADER, MOST_HEADERS, MOST_PARAMETERS
 from pbem.resources import decode_text
 
 _ENCODED_WORD = r"=\?[!->@-~]*+\?[bqBQ]\?[ ->@-~]*+\?="
@@ -43,10 +43,12 @@ class Headers:
     def parameter(self, name: str, wanted: str) -> str:
         """The value of one parameter of a header, or an empty string."""
         message = Message()
-        message[name] = self.first(name)[:LONGEST_CONTENT_HEADER]
+        # A refused mail's headers are read too, so the limits are applied here again.
+        pieces = self.first(name)[:LONGEST_CONTENT_HEADER].split(";")
+        message[name] = ";".join(pieces[: MOST_PARAMETERS + 1])
         try:
             value = message.get_param(wanted, "", header=name)
-        except TypeError:  # It has both numbered and unnumbered RFC 2231 sections.
+        except (TypeError, ValueError):  # Its RFC 2231 sections cannot be put in order.
             return ""
         if isinstance(value, str):
             return value

@@ -29,6 +29,8 @@ _AFTER_PADDING = re.compile(r"=\r?\n[A-Za-z0-9+/]++=*+\r?$", re.MULTILINE)
 _NO_LINE_ENDS = str.maketrans("", "", "\r\n")
 # A relay may add spaces after a soft line break (RFC 2045), and `email` then leaves it in.
 _PADDED_BREAK = re.compile(r"=[ \t]++(?=\r?\n)")
+# RFC 2046 allows 70. The parser compiles each one into a pattern, which `re` then caches.
+_LONGEST_BOUNDARY = 1000
 # Fed whole, the parser would hold four bytes for each of the mail's.
 _FEED_BYTES = 64 * 1024
 
@@ -133,7 +135,8 @@ class _CountedMessage(Message):
 
     def get_boundary(self, failobj: Any = None) -> Any:
         # The inherited one raises on some RFC 2231 spellings.
-        return Headers.of(self).parameter("content-type", "boundary").rstrip() or failobj
+        boundary = Headers.of(self).parameter("content-type", "boundary").rstrip()
+        return boundary if 0 < len(boundary) <= _LONGEST_BOUNDARY else failobj
 
     def take_payload(self) -> str:
         """Give up the payload as it came. `get_payload` would replace its 8-bit bytes."""

@@ -21,6 +21,7 @@ from tests.support.clients import (
     reply,
     server_mail,
 )
+from tests.support.slow import slow_but
 
 REPORT = (
     "Turno 3\n\nTus órdenes:\nBombardeo (3) Remanso\n\n"
@@ -87,7 +88,7 @@ def test_an_empty_reply_has_no_text(client, form):
     assert read_letter(reply(*server_mail(REPORT), "", client=client, form=form)).lines == ()
 
 
-@pytest.mark.parametrize("second", CLIENTS)
+@pytest.mark.parametrize("second", slow_but(["gmail", "outlook_web"], CLIENTS))
 def test_answering_ones_own_reply_does_not_repeat_its_orders(second):
     for first, position, form in itertools.product(CLIENTS, ("above", "below"), ("text", "html")):
         mine = reply(*server_mail(REPORT), "Me retiro", client=first, position=position, form=form)
