@@ -14,7 +14,9 @@ _PACKAGE = Path(__file__).parent
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 GRAMMAR = DATA / "grammar"
 RULES = DATA / "rules"
-TEMPLATES = DATA / "templates" / "es"
+LAYOUTS = DATA / "templates" / "layouts"
+DEFAULT_LOCALE = "es"
+TEMPLATES = DATA / "templates" / DEFAULT_LOCALE
 
 # Valid TOML for a small number, and how Spanish writes thousands.
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
@@ -29,6 +31,11 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 class UserError(Exception):
     """A mistake in a file, setting or argument. Its message is one line for the operator."""
+
+
+def templates_in(locale: str) -> Path:
+    """The folder of a language's message catalogue, and of the templates written in it."""
+    return DATA / "templates" / locale
 
 
 def decode_text(data: bytes, charset: str = "") -> str:

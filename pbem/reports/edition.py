@@ -13,7 +13,7 @@ import pbem.games
 from pbem.games.contract import AnyGame
 from pbem.orders.language import Language, language_of
 from pbem.reports.wording import Wording
-from pbem.resources import RULES, TEMPLATES, UserError
+from pbem.resources import DEFAULT_LOCALE, RULES, UserError, templates_in
 
 # From the public view and the rules to the `map` that the game's `map.svg.j2` draws.
 Artist = Callable[[Any, Any], object]
@@ -33,9 +33,13 @@ def shipped_games() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(pbem.games.__path__) if module.ispkg]
 
 
-@cache
-def shipped_edition(name: str) -> Edition:
+def shipped_edition(name: str, locale: str = DEFAULT_LOCALE) -> Edition:
     """Load a game's parts by its name, so that adding a game changes no other file."""
+    return _edition(name, locale)
+
+
+@cache
+def _edition(name: str, locale: str) -> Edition:
     if name not in shipped_games():
         raise UserError(f"there is no game {name!r}: choose {' or '.join(shipped_games())}")
     drawing = f"pbem.reports.{name}"
@@ -43,7 +47,7 @@ def shipped_edition(name: str) -> Edition:
         name=name,
         game=import_module(f"pbem.games.{name}").GAME,
         language=language_of(name),
-        wording=Wording(name, TEMPLATES / name, RULES / name),
+        wording=Wording(name, templates_in(locale), RULES / name),
         rules=RULES / name,
         artist=import_module(drawing).lay_out if find_spec(drawing) else None,
     )

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.reports.page import Page
-from pbem.resources import TEMPLATES, read_text
+from pbem.resources import LAYOUTS, read_text
 
 # Gmail clips a mail at 102 kB, as sent.
 CLIPPING_BYTES = 98_000
@@ -29,8 +29,8 @@ class StyleSheets:
 
 
 @cache
-def style_sheets_of(game_templates: Path) -> StyleSheets:
-    paths = (TEMPLATES / "mail.css", game_templates / "theme.css")
+def style_sheets_of(game_layouts: Path) -> StyleSheets:
+    paths = (LAYOUTS / "mail.css", game_layouts / "theme.css")
     sheets = (_COMMENTS.sub("", read_text(each)) for each in paths if each.exists())
     parts = [_SLACK.sub(r"\1\2", sheet.strip()).partition("@media") for sheet in sheets]
     return StyleSheets(
@@ -40,9 +40,9 @@ def style_sheets_of(game_templates: Path) -> StyleSheets:
 
 
 @cache
-def _inliner(game_templates: Path) -> CSSInliner:
+def _inliner(game_layouts: Path) -> CSSInliner:
     return CSSInliner(
-        extra_css=str(style_sheets_of(game_templates).inlinable),
+        extra_css=str(style_sheets_of(game_layouts).inlinable),
         inline_style_tags=False,
         keep_style_tags=True,
         load_remote_stylesheets=False,

@@ -17,9 +17,10 @@ from markupsafe import Markup
 
 from pbem.games.contract import EVERYONE
 from pbem.games.values import Named
+from pbem.reports.catalogue import Catalogue
 from pbem.reports.emblems import emblems_of
 from pbem.reports.map_labels import fit
-from pbem.resources import TEMPLATES, read_text
+from pbem.resources import LAYOUTS, read_text
 
 Macro = Callable[..., Markup]
 
@@ -29,10 +30,11 @@ _SHARED_FILES = ("*.html.j2", "mails/*.html.j2", "remarks/*.html.j2")
 _SHARED_PACKAGES = ("pbem.referee", "pbem.orders")
 
 
-def _index(root: Path, patterns: Iterable[str], prefix: str = "") -> dict[str, str]:
+def _index(roots: Iterable[Path], patterns: Iterable[str]) -> dict[str, str]:
     """Map each macro to its file, so that a mail compiles only the files that it needs."""
     return {
-        name: prefix + path.relative_to(root).as_posix()
+        name: path.relative_to(root).as_posix()
+        for root in roots
         for pattern in patterns
         for path in sorted(root.glob(pattern))
         for name in _MACRO.findall(read_text(path))
@@ -60,20 +62,16 @@ def _bytecode_cache() -> FileSystemBytecodeCache | None:
 
 
 class Wording:
-    """The shared templates, and those of one game."""
+    """The shared templates and those of one game, in the language whose folder is given."""
 
-    def __init__(self, game: str, templates: Path, rules: Path) -> None:
+    def __init__(self, game: str, language: Path, rules: Path) -> None:
         self.game = game
-        self.folder = templates
+        self.folder = LAYOUTS / game
+        self._roots = (LAYOUTS, language)
         self._macros: dict[tuple[bool, str], Macro] = {}
         self.environment = Environment(
             loader=ChoiceLoader(
-                [
-                    PrefixLoader(
-                        {game: FileSystemLoader(templates), "rules": FileSystemLoader(rules)}
-                    ),
-                    FileSystemLoader(TEMPLATES),
-                ]
+                [PrefixLoader({"rules": FileSystemLoader(rules)}), FileSystemLoader(self._roots)]
             ),
             autoescape=True,
             undefined=StrictUndefined,
@@ -82,6 +80,8 @@ class Wording:
             auto_reload=False,
             bytecode_cache=_bytecode_cache(),
         )
+        catalogue = Catalogue([language / game, language])
+        self.environment.globals |= {"_": catalogue.say, "locale": language.name}
         self.environment.filters |= {
             "plural": lambda number, one, many: f"{number} {one if number == 1 else many}",
             "signed": lambda number: f"{number:+d}",
@@ -96,11 +96,11 @@ class Wording:
 
     @cached_property
     def shared_files(self) -> dict[str, str]:
-        return _index(TEMPLATES, _SHARED_FILES)
+        return _index(self._roots, _SHARED_FILES)
 
     @cached_property
     def own_files(self) -> dict[str, str]:
-        return _index(self.folder, ["*.html.j2"], f"{self.game}/")
+        return _index(self._roots, [f"{self.game}/*.html.j2"])
 
     def shared(self, name: str) -> Macro:
         return self._macro(True, name)

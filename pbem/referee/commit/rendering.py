@@ -17,10 +17,12 @@ from pbem.referee.facts.remarks import TheMap
 from pbem.referee.keys import issue_key
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
+from pbem.reports.edition import shipped_edition
 from pbem.reports.html_part import to_html
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.text_part import to_line, to_text
+from pbem.resources import DEFAULT_LOCALE
 from pbem.store import outbox
 from pbem.store.tables import OutboxRow
 
@@ -32,8 +34,15 @@ class QueuedMail:
     text: str
 
 
-def page_for(match: Match, seat: str | None, *, state: Any = None, **fields: Any) -> Page:
-    """What a seat may see of the match, or of one of its past states."""
+def page_for(
+    match: Match,
+    seat: str | None,
+    *,
+    state: Any = None,
+    locale: str = DEFAULT_LOCALE,
+    **fields: Any,
+) -> Page:
+    """What a seat may see of the match, or of one of its past states, in its reader's language."""
     referee = match.referee
     reader = seat if seat in referee.players else None
     if state is None:
@@ -42,7 +51,7 @@ def page_for(match: Match, seat: str | None, *, state: Any = None, **fields: Any
         stage, view = match.game.stage(state), match.game.view(state, reader, match.rules)
         deadline = stage.deadline
     return Page(
-        edition=match.edition,
+        edition=shipped_edition(match.edition.name, locale),
         match=match.name,
         rules=match.rules,
         zone=match.zone,
@@ -113,7 +122,7 @@ def _shows_map(match: Match, outgoing: OutgoingMail, reader: Seat) -> bool:
 def _queue(
     match: Match, outgoing: OutgoingMail, key: str, page: Page, body: Markup, parts: list[Part]
 ) -> QueuedMail:
-    server, wording, stage_change = match.server, match.edition.wording, match.unsaved.stage_change
+    server, wording, stage_change = match.server, page.edition.wording, match.unsaved.stage_change
     correcting = match.referee.correcting or bool(stage_change and stage_change.correcting)
     correction = correcting and outgoing.essential and outgoing.author is None
     subject = to_line(wording.shared("subject_line")(page.subject(outgoing.mail), correction, page))
