@@ -24,16 +24,16 @@ def chronicle(
         raise UserError(f"{index} is not a chronicle, and would be overwritten: choose another DIR")
     home = home_of(context)
     with home.database.reading() as session:
-        site = site_of(
-            chronicle_of(Match.load(session, home.server_settings, name, clock_of(home, None)()))
+        whole = chronicle_of(
+            Match.load(session, home.server_settings, name, clock_of(home, None)())
         )
-    # Unlike all else that pbem writes it is public, and a web server must be able to read it.
-    if not out.is_dir():
-        out.mkdir(parents=True)
-        out.chmod(0o755)
-    for file, data in site.items():
-        (out / file).write_bytes(data)
-        (out / file).chmod(0o644)
+        # Unlike all else that pbem writes it is public, and a web server must be able to read it.
+        if not out.is_dir():
+            out.mkdir(parents=True)
+            out.chmod(0o755)
+        for file, data in site_of(whole):
+            (out / file).write_bytes(data)
+            (out / file).chmod(0o644)
     print(index)
 
 

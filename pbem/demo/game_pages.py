@@ -50,7 +50,7 @@ def _write_chronicle(simulation: Simulation, folder: Path) -> Chronicle:
         chronicle = chronicle_of(
             Match.load(session, home.server_settings, simulation.match.name, simulation.now)
         )
-    folder.mkdir()
-    for name, data in site_of(chronicle).items():
-        (folder / name).write_bytes(data)
+        folder.mkdir()
+        for name, data in site_of(chronicle):
+            (folder / name).write_bytes(data)
     return chronicle

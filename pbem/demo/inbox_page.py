@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.demo.mailbox import AttachedFile, BotMailbox, Exchange, TypedReply
 from pbem.reports.page import MAP_ID
-from pbem.reports.saved_files import with_safe_name
+from pbem.reports.saved_files import safe_path
 
 
 class AttachmentFolder:
@@ -24,7 +24,7 @@ class AttachmentFolder:
         """Write a file if it is new, and return its path relative to the parent folder."""
         if file not in self._paths:
             number = len(self._paths) + 1
-            name = with_safe_name(number, file.name, file.content_type, file.data).path
+            name, _ = safe_path(number, file.name, file.content_type, file.data)
             (self._folder / name).write_bytes(file.data)
             self._paths[file] = f"{self._folder.name}/{name}"
         return self._paths[file]

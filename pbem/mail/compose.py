@@ -1,6 +1,8 @@
 """Turns a draft into the bytes of a mail: CRLF, seven bits, and the same bytes every time."""
 
 import re
+from base64 import encodebytes
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from email.base64mime import body_encode
@@ -19,6 +21,8 @@ _TOKEN = r"[A-Za-z0-9][A-Za-z0-9.+_-]{0,126}"
 _LEAF_TYPE = re.compile(rf"(?!message/|multipart/){_TOKEN}/{_TOKEN}")
 # The newer policies decode an encoded word that a user typed, and encode a long Message-ID.
 _POLICY = compat32.clone(linesep="\r\n", max_line_length=0)
+# No text can imitate this header, since quoted-printable never produces "=_".
+_STORED = re.compile(rb"\r\nX-Stored: =_([0-9a-f]{64})\r\n\r\n")
 _UTF8 = Charset("utf-8")
 _UTF8.body_encoding = QP
 
@@ -31,6 +35,8 @@ class Part:
     content_type: str
     data: bytes
     cid: str = ""
+    # The digest of bytes that are stored elsewhere, in place of `data`. See `with_stored_files`.
+    stored: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,7 +65,9 @@ def compose(draft: Draft) -> bytes:
     attached = [part for part in draft.parts if not (part.cid and draft.html)]
     mail = _text("plain", draft.text)
     if draft.html:
-        page = _multipart("related", _text("html", draft.html), [_inline(p) for p in inline])
+        page = _multipart(
+            "related", _text("html", draft.html), [_file(p, "inline") for p in inline]
+        )
         mail = _multipart("alternative", mail, [page])
     mail = _multipart("mixed", mail, [_file(part, "attachment") for part in attached])
     del mail["MIME-Version"]
@@ -67,6 +75,15 @@ def compose(draft: Draft) -> bytes:
         if value:
             mail[name] = value
     return mail.as_bytes(policy=_POLICY)
+
+
+def with_stored_files(raw: bytes, read: Callable[[str], bytes]) -> bytes:
+    """A composed mail, ready to send: each stored part gets the bytes that `read` gives for it."""
+
+    def body(found: re.Match[bytes]) -> bytes:
+        return b"\r\n\r\n" + encodebytes(read(found[1].decode())).replace(b"\n", b"\r\n")
+
+    return _STORED.sub(body, raw)
 
 
 def _headers_of(draft: Draft) -> dict[str, str]:
@@ -107,18 +124,16 @@ def _text(subtype: str, text: str) -> Message:
     return message
 
 
-def _inline(part: Part) -> Message:
-    message = _file(part, "inline")
-    message["Content-ID"] = headers.identifier(part.cid)
-    return message
-
-
 def _file(part: Part, disposition: str) -> Message:
     message = Message()
     message["Content-Type"] = _content_type(part.content_type)
     named = {"filename": name} if (name := headers.filename(part.filename)) else {}
     message.add_header("Content-Disposition", disposition, **named)
     message["Content-Transfer-Encoding"] = "base64"
+    if disposition == "inline":
+        message["Content-ID"] = headers.identifier(part.cid)
+    if part.stored:
+        message["X-Stored"] = f"=_{part.stored}"
     message.set_payload(body_encode(part.data))
     return message
 

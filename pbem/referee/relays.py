@@ -16,7 +16,7 @@ from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.reply_context import KEY, Thread
 from pbem.reports.prose import RichLine, prose_html
-from pbem.store import matches
+from pbem.store import contents, matches
 from pbem.store.tables import FileRow, TaleRow
 
 HOLD = timedelta(days=1)
@@ -58,7 +58,9 @@ def store(match: Match, text: RelayedText, attachments: Sequence[Attachment]) ->
             tale=row.id,
             filename=unsigned if text.anonymous else without_keys(each.filename),
             content_type=each.content_type,
-            data=_KEY_BYTES.sub(b"", each.data) if is_text else each.data,
+            digest=contents.put(
+                match.session, _KEY_BYTES.sub(b"", each.data) if is_text else each.data
+            ),
         )
         match.session.add(file)
     return row.id
@@ -81,7 +83,8 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> RelayedText:
         Part(
             file.filename,
             file.content_type,
-            file.data,
+            b"",
+            stored=file.digest,
             cid=f"picture{index}@pbem" if file.content_type in PICTURES else "",
         )
         for index, file in enumerate(matches.files_of(match.session, row), 1)

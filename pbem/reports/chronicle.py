@@ -1,6 +1,6 @@
 """Makes a campaign's chronicle into a static site, and that into a zip."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from io import BytesIO
@@ -66,8 +66,8 @@ def is_chronicle(index: bytes) -> bool:
     return _GENERATOR in index
 
 
-def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> dict[str, bytes]:
-    """Return every file of the site by its name. They all go in one folder."""
+def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> Iterator[tuple[str, bytes]]:
+    """Yield each file of the site with its name, one at a time. They all go in one folder."""
     wording = chronicle.page.edition.wording
     index = wording.render(
         "chronicle/index.html.j2",
@@ -76,9 +76,11 @@ def site_of(chronicle: Chronicle, left_out: Collection[str] = ()) -> dict[str, b
         styles=style_sheets_of(wording.folder),
         left_out=left_out,
     )
-    maps = {each.map_path: each.map.encode() for each in chronicle.chapters if each.map}
-    files = {file.path: file.data for file in chronicle.files if file.path not in left_out}
-    return {INDEX: index.encode("utf-8", "replace"), **maps, **files}
+    yield INDEX, index.encode("utf-8", "replace")
+    yield from ((each.map_path, each.map.encode()) for each in chronicle.chapters if each.map)
+    yield from (
+        (file.path, file.data.read()) for file in chronicle.files if file.path not in left_out
+    )
 
 
 def zip_of(chronicle: Chronicle, most_bytes: int) -> bytes | None:
@@ -87,9 +89,9 @@ def zip_of(chronicle: Chronicle, most_bytes: int) -> bytes | None:
     room = most_bytes - len(_zipped(chronicle, left_out))
     if room < 0:
         return None
-    for file in sorted(chronicle.files, key=lambda file: len(file.data)):
+    for file in sorted(chronicle.files, key=lambda file: file.data.size):
         # Deflating what is already compressed adds a little.
-        room -= len(file.data) * 1001 // 1000 + _OVERHEAD
+        room -= file.data.size * 1001 // 1000 + _OVERHEAD
         if room >= 0:
             left_out.remove(file.path)
     return _zipped(chronicle, left_out)
@@ -98,7 +100,7 @@ def zip_of(chronicle: Chronicle, most_bytes: int) -> bytes | None:
 def _zipped(chronicle: Chronicle, left_out: Collection[str]) -> bytes:
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
-        for name, data in site_of(chronicle, left_out).items():
+        for name, data in site_of(chronicle, left_out):
             entry = ZipInfo(name, chronicle.at.timetuple()[:6])
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, data, ZIP_DEFLATED)

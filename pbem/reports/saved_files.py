@@ -1,6 +1,7 @@
 """Gives a player's attachment a name that is safe as a path, and that no browser runs."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pbem.orders.words import fold
@@ -19,24 +20,32 @@ _LONGEST_STEM = 40
 
 
 @dataclass(frozen=True)
+class FileBytes:
+    """A file's bytes, read only when they are needed: a match's files may not fit in memory."""
+
+    size: int
+    read: Callable[[], bytes]
+
+
+@dataclass(frozen=True)
 class SavedFile:
     # As its author named it.
     name: str
     path: str
     picture: bool
-    data: bytes
+    data: FileBytes
 
 
-def with_safe_name(number: int, name: str, content_type: str, data: bytes) -> SavedFile:
-    """Give an attachment a safe path.
+def safe_path(number: int, name: str, content_type: str, beginning: bytes) -> tuple[str, bool]:
+    """Return a safe path for an attachment, and whether it is a picture.
 
     `number` keeps paths distinct, and clear of the names that Windows reserves.
     """
     stem, dot, suffix = fold(name).lower().rpartition(".")
-    picture = next((kind for kind, start in _PICTURES.items() if start.match(data)), None)
+    picture = next((kind for kind, start in _PICTURES.items() if start.match(beginning)), None)
     if not dot or not (picture or _INERT.fullmatch(suffix)):
         textual = content_type.startswith(("text/", "image/svg"))
         stem, suffix = f"{stem}-{suffix}", "txt" if textual else "bin"
     # With one dot only, since a web server may act on any of a file's extensions.
     words = re.findall("[a-z0-9]+", f"{number:03} {stem[:_LONGEST_STEM]}")
-    return SavedFile(name, f"{'-'.join(words)}.{picture or suffix}", bool(picture), data)
+    return f"{'-'.join(words)}.{picture or suffix}", bool(picture)

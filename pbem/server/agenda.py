@@ -74,11 +74,14 @@ def allow_for_retries(home: Home, now: datetime) -> None:
 
 
 def tidy(home: Home, now: datetime) -> None:
-    """Forget old mail, once a day."""
-    if days := home.config.keep_days:
-        with home.database.transaction() as session:
-            if marks.renew(session, "pruned", now, _DAY):
-                pruning.prune(session, now - days * _DAY)
+    """Forget old mail and give its space back, once a day."""
+    if not (days := home.config.keep_days):
+        return
+    with home.database.transaction() as session:
+        if not marks.renew(session, "pruned", now, _DAY):
+            return
+        pruning.prune(session, now - days * _DAY)
+    home.database.compact()
 
 
 def _ring(match: Match, due: datetime) -> str:

@@ -4,9 +4,11 @@ import logging
 from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import Session
 
+from pbem.mail.compose import with_stored_files
 from pbem.mail.errors import Deferred, Rejected, Unavailable
 from pbem.mail.sending import MaildirSender, Sender, SmtpSender
 from pbem.referee.bounces import note_bounce
@@ -15,7 +17,7 @@ from pbem.server import refusals
 from pbem.server.errors import describe
 from pbem.server.home import Home
 from pbem.server.layout import MAILDIR
-from pbem.store import outbox
+from pbem.store import contents, outbox
 from pbem.store.tables import Delivery, OutboxRow
 
 log = logging.getLogger(__name__)
@@ -68,8 +70,10 @@ class Courier:
         return True
 
     def _attempt(self, mail: OutboxRow, now: datetime) -> None:
+        with self._home.database.reading() as session:
+            raw = with_stored_files(mail.raw, partial(contents.read, session))
         try:
-            self._sender.send(self._home.config.address, mail.recipient, mail.raw)
+            self._sender.send(self._home.config.address, mail.recipient, raw)
         except (Rejected, Deferred) as error:
             _note_failure(mail, error, now)
         except Unavailable as error:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -22,6 +22,8 @@ _SENDER_LOCK = text("SELECT pg_try_advisory_xact_lock(7062102)")
 _CONNECT_SECONDS = 10
 # PostgreSQL's codes for missing rights, a read-only server, and a transaction that idled too long.
 _REFUSALS = ("42501", "25006", "25P03")
+# Compacting rewrites the whole file, so it waits until this much of it is free.
+_WORTH_COMPACTING = 0.2
 _SENDER_TRIES, _SENDER_PAUSE = 500, 0.01
 
 
@@ -174,6 +176,19 @@ class Database:
             with self.file.with_suffix(".sending").open("a") as lock:
                 _claim(partial(try_lock, lock))
                 yield
+
+    def compact(self) -> None:
+        """Give a SQLite file's free space back to the disk. PostgreSQL reuses its own."""
+        if self.file is None:
+            return
+        # VACUUM cannot run in a transaction, and the engine's own connections always begin one.
+        with self._writing, closing(self.engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute("SELECT * FROM pragma_freelist_count, pragma_page_count")
+            ((free, pages),) = cursor.fetchall()
+            if free > pages * _WORTH_COMPACTING:
+                cursor.execute("VACUUM")
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.engine.dispose()

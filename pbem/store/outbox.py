@@ -1,14 +1,14 @@
 """Queries on the mail that goes out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, exists, func, update
+from sqlalchemy import bindparam, exists, func, insert, update
 from sqlalchemy.orm import aliased, defer
 from sqlmodel import Session, col, or_, select
 
-from pbem.store.tables import Delivery, OutboxRow
+from pbem.store.tables import Delivery, EnclosureRow, OutboxRow
 
 LONGEST_WAIT = timedelta(hours=1)
 _DAY = timedelta(days=1)
@@ -47,12 +47,17 @@ def next_due(session: Session, now: datetime, *, essential: bool = False) -> Out
     return session.exec(query, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
 
 
-def add(session: Session, mail: OutboxRow) -> None:
-    """Queue a mail. A large one is written at once, so that its readers' copies do not pile up."""
+def add(session: Session, mail: OutboxRow, enclosures: Set[str] = frozenset()) -> None:
+    """Queue a mail, with the digests of the stored files that it carries.
+
+    A large one is written at once, so that its readers' copies do not pile up.
+    """
     session.add(mail)
-    if len(mail.raw) > _LARGE_BYTES:
+    if enclosures or len(mail.raw) > _LARGE_BYTES:
         session.flush()
         session.expunge(mail)
+    for digest in enclosures:
+        session.connection().execute(insert(EnclosureRow), {"mail": mail.id, "digest": digest})
 
 
 def note_attempt(session: Session, mail: OutboxRow) -> None:

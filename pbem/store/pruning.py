@@ -5,7 +5,17 @@ from datetime import datetime
 from sqlalchemy import delete, exists, func, update
 from sqlmodel import Session, col, select
 
-from pbem.store.tables import Delivery, Fate, InboxRow, KeyRow, MatchRow, OutboxRow
+from pbem.store.tables import (
+    ContentRow,
+    Delivery,
+    EnclosureRow,
+    Fate,
+    FileRow,
+    InboxRow,
+    KeyRow,
+    MatchRow,
+    OutboxRow,
+)
 
 _SETTLED = (Fate.HANDLED, Fate.STRANGER, Fate.IGNORED)
 
@@ -29,5 +39,10 @@ def prune(session: Session, before: datetime) -> None:
         col(MatchRow.over), ~exists().where(col(OutboxRow.match) == MatchRow.name)
     )
     dead = delete(KeyRow).where(col(KeyRow.match).in_(forgotten))
-    for statement in (expired, old.values(raw=b""), done, dead):
+    unused = delete(ContentRow).where(
+        ~exists().where(col(EnclosureRow.digest) == ContentRow.digest),
+        col(ContentRow.digest).not_in(select(FileRow.digest)),
+        col(ContentRow.digest).not_in(select(FileRow.small).where(col(FileRow.small).is_not(None))),
+    )
+    for statement in (expired, old.values(raw=b""), done, dead, unused):
         session.connection().execute(statement)

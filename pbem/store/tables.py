@@ -99,6 +99,15 @@ class TaleRow(SQLModel, table=True):
     tale: str
 
 
+class ContentRow(SQLModel, table=True):
+    """The bytes of a file, under their SHA-256."""
+
+    __tablename__ = "contents"
+
+    digest: str = Field(primary_key=True)
+    data: bytes
+
+
 class FileRow(SQLModel, table=True):
     """An attachment of a tale."""
 
@@ -108,7 +117,9 @@ class FileRow(SQLModel, table=True):
     tale: int = Field(foreign_key="tales.id", index=True)
     filename: str
     content_type: str
-    data: bytes
+    digest: str = Field(foreign_key="contents.digest")
+    # A small JPEG copy of a picture, for a mail that has no room for it.
+    small: str | None = Field(default=None, foreign_key="contents.digest")
 
 
 class Fate(StrEnum):
@@ -165,7 +176,17 @@ class OutboxRow(SQLModel, table=True):
     match: str | None = None
     seat: str | None = None
     note: str = ""
+    # It lacks the bytes of its enclosures, which are put in as it is sent.
     raw: bytes
+
+
+class EnclosureRow(SQLModel, table=True):
+    """A stored file that an outgoing mail carries."""
+
+    __tablename__ = "enclosures"
+
+    mail: int = Field(foreign_key="outbox.id", ondelete="CASCADE", primary_key=True)
+    digest: str = Field(foreign_key="contents.digest", primary_key=True, index=True)
 
 
 class CursorRow(SQLModel, table=True):

@@ -228,7 +228,7 @@ def save(mail, path):
 
 def save_chronicle(club, folder):
     folder.mkdir()
-    for name, data in club.look(lambda match: site_of(chronicle_of(match))).items():
+    for name, data in club.look(lambda match: dict(site_of(chronicle_of(match)))).items():
         (folder / name).write_bytes(data)
     return folder / INDEX
 

@@ -12,7 +12,7 @@ from tests.support.table import Club
 
 
 def site(club):
-    return club.look(lambda match: site_of(chronicle_of(match)))
+    return club.look(lambda match: dict(site_of(chronicle_of(match))))
 
 
 def test_a_running_matchs_chronicle_depends_on_no_secret(played):

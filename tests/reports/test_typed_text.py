@@ -61,7 +61,7 @@ def test_names_stories_subjects_and_file_names_stay_text(tmp_path, start):
     club.pass_deadline()
     club.say("master", "Termina")
 
-    site = club.look(lambda match: site_of(chronicle_of(match)))
+    site = club.look(lambda match: dict(site_of(chronicle_of(match))))
     assert all(re.fullmatch(r"[a-z0-9-]+\.(png|svg|txt)", name) for name in site.keys() - {INDEX})
     pages = [LexborHTMLParser(html) for html in (site[INDEX], *(m.html for m in club.mails))]
     assert NAME in pages[0].text()

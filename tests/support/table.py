@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from sqlmodel import select
 
+from pbem.mail.compose import with_stored_files
 from pbem.mail.reading import read_typed
 from pbem.referee import console
 from pbem.referee.match import Match
@@ -19,6 +20,7 @@ from pbem.referee.opening import NewMatch, open_match
 from pbem.server import agenda, arrivals
 from pbem.server.config import parse_config
 from pbem.server.home import create_home, load_home
+from pbem.store import contents
 from pbem.store.tables import Fate, InboxRow, OutboxRow
 
 SERVER = "juego@example.org"
@@ -193,7 +195,8 @@ class Club:
         seen = self.mails[-1].number if self.mails else 0
         with self.home.database.reading() as session:
             rows = session.exec(select(OutboxRow).where(OutboxRow.id > seen).order_by(OutboxRow.id))
-            new = [Mail(row.id, row.recipient, row.seat, row.raw) for row in rows]
+            whole = partial(with_stored_files, read=partial(contents.read, session))
+            new = [Mail(row.id, row.recipient, row.seat, whole(row.raw)) for row in rows.all()]
         self.mails += new
         return new
 

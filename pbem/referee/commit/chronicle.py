@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from pbem.games.contract import MASTER, Seat
 from pbem.games.values import revive
@@ -15,8 +16,9 @@ from pbem.reports.emblems import emblems_of
 from pbem.reports.maps import draw_svg
 from pbem.reports.page import Page
 from pbem.reports.prose import prose_html
-from pbem.reports.saved_files import with_safe_name
-from pbem.store import matches
+from pbem.reports.saved_files import FileBytes, SavedFile, safe_path
+from pbem.store import contents, matches
+from pbem.store.tables import FileRow
 
 
 def chronicle_of(match: Match) -> Chronicle:
@@ -87,7 +89,7 @@ def _stories(match: Match) -> Iterator[tuple[int, ChronicleStory]]:
         text = RelayedText.model_validate_json(row.tale)
         if text.public and text.kind != "message":
             files = [
-                with_safe_name(number, file.filename, file.content_type, file.data)
+                _saved(match, number, file)
                 for number, file in enumerate(matches.files_of(match.session, row), saved + 1)
             ]
             saved += len(files)
@@ -97,3 +99,14 @@ def _stories(match: Match) -> Iterator[tuple[int, ChronicleStory]]:
                 text.turn,
                 ChronicleStory(text.kind == "report", author, text.title, text.at, body, files),
             )
+
+
+def _saved(match: Match, number: int, file: FileRow) -> SavedFile:
+    beginning = contents.beginning(match.session, file.digest)
+    path, picture = safe_path(number, file.filename, file.content_type, beginning)
+    return SavedFile(file.filename, path, picture, _bytes_of(match, file.digest))
+
+
+def _bytes_of(match: Match, digest: str) -> FileBytes:
+    session = match.session
+    return FileBytes(contents.size(session, digest), partial(contents.read, session, digest))

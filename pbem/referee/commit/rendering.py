@@ -1,6 +1,6 @@
 """Renders a transaction's mails, each with its own key, and puts them in the outbox."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -23,8 +23,11 @@ from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.text_part import to_line, to_text
 from pbem.resources import DEFAULT_LOCALE
-from pbem.store import outbox
+from pbem.store import contents, outbox
 from pbem.store.tables import OutboxRow
+
+# A smaller file, such as a calendar's, is not worth a row of its own.
+_SHARED_BYTES = 10_000
 
 
 @dataclass(frozen=True)
@@ -147,7 +150,7 @@ def _queue(
         references=parents[::-1] or (root,),
         text=f"{OPENING_LINE}\n\n{text}\n\n{CLOSING_LINE}",
         html=html,
-        parts=tuple(parts),
+        parts=tuple(_stored_once(match, part) for part in parts),
         auto="auto-generated" if outgoing.parents is None else "auto-replied",
     )
     outbox.add(
@@ -161,8 +164,16 @@ def _queue(
             seat=outgoing.seat,
             raw=compose(draft),
         ),
+        enclosures={part.stored for part in draft.parts if part.stored},
     )
     return QueuedMail(outgoing, subject, text)
+
+
+def _stored_once(match: Match, part: Part) -> Part:
+    """A part whose bytes, if they are many, all its readers' mails share."""
+    if len(part.data) < _SHARED_BYTES:
+        return part
+    return replace(part, data=b"", stored=contents.put(match.session, part.data))
 
 
 def _map(match: Match, public_view: object) -> bytes:

@@ -19,7 +19,7 @@ from pbem.referee.stored.journal import FORMAT, JournalEntry, Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.reply_context import DidYouWrite, ReplyContext, WasItAnOrder, WasItAStory
 from pbem.referee.stored.state import RefereeState
-from pbem.store import matches
+from pbem.store import contents, matches
 from pbem.store.tables import (
     Fate,
     FileRow,
@@ -40,6 +40,7 @@ class ExportedFile(Value):
     filename: str
     content_type: str
     data: bytes
+    small: bytes | None = None
 
 
 class ExportedText(Value):
@@ -109,7 +110,15 @@ def _columns(row: object, *names: str) -> dict[str, object]:
 
 
 def _exported_text(session: Session, row: TaleRow) -> dict[str, object]:
-    files = [_columns(file, *ExportedFile.model_fields) for file in matches.files_of(session, row)]
+    files = [
+        ExportedFile(
+            filename=file.filename,
+            content_type=file.content_type,
+            data=contents.read(session, file.digest),
+            small=contents.read(session, file.small) if file.small else None,
+        )
+        for file in matches.files_of(session, row)
+    ]
     return {"relayed": row.relayed, "tale": loads(row.tale), "files": files}
 
 
@@ -162,7 +171,16 @@ def _numbered(session: Session, row: TaleRow | InboxRow) -> int:
 def _import_text(session: Session, match: str, text: ExportedText) -> int:
     row = TaleRow(match=match, relayed=text.relayed, tale=text.tale.model_dump_json())
     number = _numbered(session, row)
-    session.add_all(FileRow(tale=number, **dict(file)) for file in text.files)
+    for file in text.files:
+        session.add(
+            FileRow(
+                tale=number,
+                filename=file.filename,
+                content_type=file.content_type,
+                digest=contents.put(session, file.data),
+                small=contents.put(session, file.small) if file.small else None,
+            )
+        )
     return number
 
 
