@@ -237,6 +237,8 @@ class Game(Generic[R, S, V]):
     answer: Callable[[V, Any, R], Named | None] = nothing
     # Whether a mail that tells a reader these events shows the map. A report always does.
     shows_map: Callable[[Sequence[Event], Seat | None], bool] = lambda events, reader: False
+    # Names for the warnings that a view holds. One that its reader has had is then told briefly.
+    warnings: Callable[[V], Sequence[str]] = lambda view: ()
     # Each player's public score, for the chart of the standings. Higher is better.
     scores: Callable[[V], Mapping[Seat, int]] = lambda view: {}
     # The number of everybody who plays or has played. Maps take his colour and initial from it.

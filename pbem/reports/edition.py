@@ -42,12 +42,13 @@ def shipped_edition(name: str, locale: str = DEFAULT_LOCALE) -> Edition:
 def _edition(name: str, locale: str) -> Edition:
     if name not in shipped_games():
         raise UserError(f"there is no game {name!r}: choose {' or '.join(shipped_games())}")
-    drawing = f"pbem.reports.{name}"
+    package = f"pbem.reports.{name}"
+    outline = import_module(package) if find_spec(package) else None
     return Edition(
         name=name,
         game=import_module(f"pbem.games.{name}").GAME,
         language=language_of(name),
-        wording=Wording(name, templates_in(locale), RULES / name),
+        wording=Wording(name, templates_in(locale), RULES / name, outline),
         rules=RULES / name,
-        artist=import_module(drawing).lay_out if find_spec(drawing) else None,
+        artist=getattr(outline, "lay_out", None),
     )

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from selectolax.lexbor import LexborHTMLParser
 
 from pbem.reports.page import Page
+from pbem.reports.preview import Markers
 from pbem.resources import LAYOUTS, read_text
 
 # Gmail clips a mail at 102 kB, as sent.
@@ -17,6 +18,11 @@ CLIPPING_BYTES = 98_000
 
 _COMMENTS = re.compile(r"/\*.*?\*/", re.DOTALL)
 _SLACK = re.compile(r"\s*([{};,])\s*|(:)\s+")
+_BOXES = "div.todo, div.warn, div.bad, div.good, div.card, div.example, div.button"
+_BOX = Markup(
+    '<table class="box" role="presentation" width="100%" cellspacing="0">'
+    '<tr><td class="cell {}">{}</td></tr></table>'
+)
 _UNESCAPED = bytes(range(32, 127)).replace(b"=", b"")
 
 
@@ -49,10 +55,10 @@ def _inliner(game_layouts: Path) -> CSSInliner:
     )
 
 
-def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) -> tuple[str, bool]:
+def to_html(page: Page, subject: str, body: Markup, markers: Markers) -> tuple[str, bool]:
     """Return a mail's HTML part, and whether it had to be cut short to fit."""
     wording = page.edition.wording
-    styles = style_sheets_of(wording.folder)
+    styles, body = style_sheets_of(wording.folder), _for_mail_programs(body)
 
     def framed(content: Markup, sheet: Markup, cut: bool = False) -> str:
         return str(wording.shared("frame")(subject, content, markers, sheet, cut, page))
@@ -69,6 +75,19 @@ def to_html(page: Page, subject: str, body: Markup, markers: tuple[str, str]) ->
         length = length * 9 // 10
         html = framed(_beginning(body, length), sheet, cut=True)
     return html, cut
+
+
+def _for_mail_programs(body: Markup) -> Markup:
+    """Drop what only the text part holds, and make each box a cell, which Outlook can pad."""
+    page = LexborHTMLParser(f"<body>{body}")
+    for node in reversed(page.css(".unabridged")):
+        node.decompose()
+    for node in reversed(page.css(_BOXES)):
+        box = _BOX.format(node.attributes["class"], Markup(node.inner_html))
+        table = LexborHTMLParser(str(box)).css_first("table")
+        assert table
+        node.replace_with(table)
+    return Markup(page.body.inner_html if page.body else "")
 
 
 def _fits(html: str) -> bool:

@@ -1,6 +1,6 @@
 """The `p` that every macro gets: one reader's view of a match, and the means to word it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -23,9 +23,10 @@ class Mailto:
     subject: str
 
     def link(self, body: str) -> str:
-        lines = quote(body.replace("\n", "\r\n"), safe="")
+        # Some programs drop the line breaks, and some read a bare plus as a space.
+        lines = quote(body.replace("\n", ";\r\n"), safe="")
         query = f"subject={quote(self.subject, safe='')}&body={lines}"
-        return f"mailto:{quote(self.address, safe='@+')}?{query}"
+        return f"mailto:{quote(self.address, safe='@')}?{query}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +52,10 @@ class Page:
     contacts: Mapping[Seat, str] = field(default_factory=dict)
     # The mail carries the map. A template only says where it goes.
     with_map: bool = False
+    # The HTML part holds all that the text part does.
+    unabridged: bool = False
+    # The game's warnings that the reader has already had in full.
+    warned: Collection[str] = ()
     # Where the map is: in a mail, its inline part.
     map_source: str = f"cid:{MAP_ID}"
 
@@ -88,7 +93,7 @@ class Page:
     def offer(self, command: Command | str) -> str:
         """Write a line that can be sent alone, without wiping the reader's other orders."""
         if isinstance(command, str):
-            return command
+            return command.unescape() if isinstance(command, Markup) else command
         line = self.line(command)
         adds = isinstance(command, Order) and (command.listed or self.sealed)
         return self.edition.language.adding(line) if adds else line
@@ -114,10 +119,20 @@ class Page:
         """Show example lines, and optionally a button that opens a mail with them to edit."""
         lines = [line.strip() for line in text.strip().splitlines()]
         shown = Markup('<div class="example">{}</div>').format(Markup("<br>").join(lines))
-        if not (button and self.mailto):
-            return shown
-        link = Markup('<div class="taps ornament"><a class="tap" href="{}">{}</a></div>')
-        return shown + link.format(self.mailto.link("\n".join(lines)), button)
+        return shown + self.sheet(lines, button) if button else shown
+
+    def sheet(self, commands: Iterable[Command | str], label: str) -> Markup:
+        """Make the large button that opens a mail with several lines, to edit and send once.
+
+        Its actions replace the reader's earlier ones. The text part leaves the button out.
+        """
+        if self.mailto is None:
+            return Markup()
+        lines = (
+            self.offer(each) if isinstance(each, str) else self.line(each) for each in commands
+        )
+        button = Markup('<div class="button ornament"><a href="{}">{}</a></div>')
+        return button.format(self.mailto.link("\n".join(lines)), label)
 
     def picture(self, alt: str) -> Markup:
         if not self.with_map:

@@ -62,9 +62,12 @@ def _bytecode_cache() -> FileSystemBytecodeCache | None:
 
 
 class Wording:
-    """The shared templates and those of one game, in the language whose folder is given."""
+    """The shared templates and those of one game, in the language whose folder is given.
 
-    def __init__(self, game: str, language: Path, rules: Path) -> None:
+    `outline` is the game's package in `pbem.reports`, whose functions decide what its mails say.
+    """
+
+    def __init__(self, game: str, language: Path, rules: Path, outline: object = None) -> None:
         self.game = game
         self.folder = LAYOUTS / game
         self._roots = (LAYOUTS, language)
@@ -81,7 +84,11 @@ class Wording:
             bytecode_cache=_bytecode_cache(),
         )
         catalogue = Catalogue([language / game, language])
-        self.environment.globals |= {"_": catalogue.say, "locale": language.name}
+        self.environment.globals |= {
+            "_": catalogue.say,
+            "locale": language.name,
+            "outline": outline,
+        }
         self.environment.filters |= {
             "plural": lambda number, one, many: f"{number} {one if number == 1 else many}",
             "signed": lambda number: f"{number:+d}",

@@ -74,8 +74,8 @@ def test_orders_typed_inside_an_unprefixed_quote_are_asked_about(first_turn, cli
     raw = answer(
         first_turn.last("Lobos"),
         "Listo",
-        lambda text: text.replace(HEADING, typed + HEADING),
-        lambda html: html.replace(HEADING, as_html(typed) + HEADING),
+        lambda text: text.replace(f"\n{HEADING}\n", f"\n{typed}{HEADING}\n"),
+        lambda html: html.replace(f">{HEADING}<", f">{as_html(typed)}{HEADING}<"),
         client=client,
         form=form,
     )
@@ -141,7 +141,7 @@ def test_orders_cut_from_an_attached_text_are_asked_about(first_turn):
 
 def test_an_order_above_a_quote_that_lost_its_top_is_asked_about(first_turn):
     mail = first_turn.last("Lobos")
-    body = mail.body.replace(OPENING_LINE, NEW)
+    body = NEW + mail.body.partition(OPENING_LINE)[2]
     raw = letter(mail.recipient, body, headers={"In-Reply-To": mail.message["Message-ID"]})
     assert heard(first_turn, raw) == ([], [NEW])
 
@@ -153,6 +153,16 @@ def test_an_order_right_under_a_full_quoted_line_is_asked_about(first_turn):
     body = "Listo\n\n" + quote.replace(f"{full}\n", f"{full}\n{NEW}\n")
     raw = letter(mail.recipient, body, headers={"In-Reply-To": mail.message["Message-ID"]})
     assert heard(first_turn, raw) == (["Listo"], [NEW])
+
+
+@pytest.mark.parametrize("client", ["outlook_desktop", "yahoo"])
+def test_an_order_typed_just_above_the_opening_line_is_not_lost_in_the_preview(first_turn, client):
+    mail = first_turn.last("Lobos")
+    row = next(row for row in mail.body.splitlines() if OPENING_LINE in row)
+    raw = answer(
+        mail, "", lambda text: text.replace(row, f"{NEW}\n{row}"), client=client, form="text"
+    )
+    assert heard(first_turn, raw) in (([NEW], []), ([], [NEW]))
 
 
 @pytest.mark.parametrize("client", CLIENTS)

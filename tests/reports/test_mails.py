@@ -64,10 +64,28 @@ def test_each_link_carries_its_mails_key_and_its_line_is_in_the_text(gallery):
         key = KEY.search(mail.message["Message-ID"])[0]
         for link in LexborHTMLParser(mail.html).css("a"):
             address, _, line = link.attrs["href"].partition("&body=")
-            assert address.startswith(f"mailto:juego+{key}@example.org?")
-            assert " ".join(unquote(line).split()) in mail.text
+            assert address.startswith("mailto:juego@example.org?subject=") and key in address
+            assert " ".join(unquote(line).replace(";\r", "").split()) in mail.text
             links += 1
     assert links > 50
+
+
+def test_every_mail_has_a_preview_of_its_own_words(gallery):
+    for mail in gallery[0].mails:
+        assert mail.preview and "encima de esta" not in mail.preview, mail.subject
+        assert set(re.findall(r"\w+", mail.preview)) <= set(re.findall(r"\w+", mail.text))
+
+
+def test_only_tables_and_cells_carry_the_widths_and_padding_that_outlook_needs(gallery):
+    for name, mail in gallery[1].items():
+        assert '<!--[if mso]><table role="presentation" width="600"' in mail.html
+        page = LexborHTMLParser(mail.html)
+        assert "padding" in page.css_first("td.content").attrs["style"]
+        tinted = [
+            each for each in page.css("div[style], p[style]") if "background" in each.attrs["style"]
+        ]
+        assert tinted == [], name
+        assert all("width" in image.attrs for image in page.css("img.map"))
 
 
 def test_some_mails_read_as_they_did(gallery):

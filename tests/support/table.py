@@ -63,9 +63,13 @@ class Mail:
         return self.message.get_body(["plain"]).get_content().replace("\r\n", "\n")
 
     @property
+    def preview(self):
+        return " ".join(self.body[1:].partition("] ")[0].split()) if self.body[0] == "[" else ""
+
+    @property
     def text(self):
-        """The text part on one line, so that wrapping does not matter."""
-        return " ".join(self.body.split())
+        """The text part after its preview, on one line, so that wrapping does not matter."""
+        return " ".join(self.body.split()).removeprefix(f"[{self.preview}] ")
 
     @property
     def html(self):

@@ -6,7 +6,7 @@ Every repetition is bounded or possessive, so that time stays linear in the text
 import re
 from typing import Literal, NamedTuple
 
-from pbem.mail.reading.markers import CLOSING, OPENING
+from pbem.mail.reading.markers import CLOSING, LONGEST_PREVIEW, OPENING
 from pbem.mail.reading.vocabulary import any_of, words_of
 
 _WORD = r"[^\W\d_]{2,12}+"
@@ -196,7 +196,7 @@ def _block_end(text: str, start: int) -> int:
         last_line = end - text.rfind("\n", max(end - 200, 0), end) - 1
         if _FULL_LINE <= last_line <= 80:  # The subject may go on in the next line.
             end = max(end, text.find("\n", end + 1, limit))
-    marker = OPENING.search(text, start, end + 100)
+    marker = OPENING.search(text, start, end + 100 + LONGEST_PREVIEW)
     return min(end, marker.start()) if marker else end
 
 

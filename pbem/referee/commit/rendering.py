@@ -9,7 +9,7 @@ from markupsafe import Markup
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, Part, compose
-from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
+from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE, before_opening
 from pbem.referee.commit.calendar import calendar_for, identifier, next_calendar_version
 from pbem.referee.facts.mails import Digest, Update
 from pbem.referee.facts.receipt import Receipt
@@ -21,6 +21,7 @@ from pbem.reports.edition import shipped_edition
 from pbem.reports.html_part import to_html
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
+from pbem.reports.preview import Markers, preview_of
 from pbem.reports.text_part import to_line, to_text
 from pbem.resources import DEFAULT_LOCALE
 from pbem.store import contents, outbox
@@ -83,6 +84,8 @@ def queue_mails(match: Match) -> list[QueuedMail]:
         key = issue_key(match, outgoing)
         page = _page(match, outgoing, key)
         body = page.say(outgoing.mail)
+        if _shows_warnings(outgoing):
+            match.seat(outgoing.seat).note_warnings(match.game.warnings(page.view))
         parts = list(outgoing.parts)
         if page.with_map:
             past = outgoing.state and match.game.view(outgoing.state, None, match.rules)
@@ -94,12 +97,9 @@ def queue_mails(match: Match) -> list[QueuedMail]:
 
 
 def _page(match: Match, outgoing: OutgoingMail, key: str) -> Page:
-    server = match.server
-    # A link opens a new mail, with no In-Reply-To: the key must be in its address or subject.
-    if server.plus_addressing:
-        mailto = Mailto(with_tag(server.address, key), f"[{match.name}]")
-    else:
-        mailto = Mailto(server.address, f"[{match.name}] {key}")
+    # A link opens a new mail, with no In-Reply-To. The key goes in its subject, since some
+    # programs lose a plus in the address, and others save each keyed address as a contact.
+    mailto = Mailto(match.server.address, f"[{match.name}] {key}")
     seat = MASTER if outgoing.as_master else outgoing.seat
     return page_for(
         match,
@@ -107,8 +107,17 @@ def _page(match: Match, outgoing: OutgoingMail, key: str) -> Page:
         state=outgoing.state,
         report=outgoing.report,
         mailto=mailto,
+        unabridged=isinstance(outgoing.mail, Update) and outgoing.mail.copy,
+        warned=match.seat(outgoing.seat).warned,
         with_map=match.edition.artist is not None and _shows_map(match, outgoing, seat),
     )
+
+
+def _shows_warnings(outgoing: OutgoingMail) -> bool:
+    if outgoing.as_master or outgoing.state is not None:
+        return False
+    mail = outgoing.mail
+    return mail.shows_plan if isinstance(mail, Receipt) else outgoing.report is not None
 
 
 def _shows_map(match: Match, outgoing: OutgoingMail, reader: Seat) -> bool:
@@ -130,7 +139,8 @@ def _queue(
     correction = correcting and outgoing.essential and outgoing.author is None
     subject = to_line(wording.shared("subject_line")(page.subject(outgoing.mail), correction, page))
     text = to_text(body)
-    html, cut_short = to_html(page, subject, body, (OPENING_LINE, CLOSING_LINE))
+    markers = Markers(before_opening(preview_of(body)), OPENING_LINE, CLOSING_LINE)
+    html, cut_short = to_html(page, subject, body, markers)
     if cut_short:
         parts.append(Part(page.file_name("whole"), "text/plain; charset=utf-8", text.encode()))
     recipient = outgoing.address or match.seat(outgoing.seat).addresses[0]
@@ -148,7 +158,7 @@ def _queue(
         date=match.now.astimezone(match.zone),
         in_reply_to=parents[0] if parents else "",
         references=parents[::-1] or (root,),
-        text=f"{OPENING_LINE}\n\n{text}\n\n{CLOSING_LINE}",
+        text=markers.around(text),
         html=html,
         parts=tuple(_stored_once(match, part) for part in parts),
         auto="auto-generated" if outgoing.parents is None else "auto-replied",

@@ -76,6 +76,8 @@ class SeatState(_Mutable):
     windows: Mapping[Allowance, Window] = {}
     # The deadline that his calendar was last sent.
     calendar: datetime | None = None
+    # The game's warnings in the last report or plan that he was sent.
+    warned: tuple[str, ...] = ()
 
     def spend(self, allowance: Allowance, now: datetime, period: timedelta) -> int:
         """Count one use of an allowance, and return how many the current period has seen."""
@@ -104,6 +106,9 @@ class SeatState(_Mutable):
     def note_bounce(self, epoch: int) -> None:
         self.bounces += 1
         self.bounced_in = epoch
+
+    def note_warnings(self, warnings: Sequence[str]) -> None:
+        self.warned = tuple(warnings)
 
     def note_question(self, key: str) -> None:
         self.asked = key
