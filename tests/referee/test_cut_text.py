@@ -79,7 +79,9 @@ def test_orders_typed_inside_an_unprefixed_quote_are_asked_about(first_turn, cli
         client=client,
         form=form,
     )
-    assert heard(first_turn, raw) == (["Listo"], [NEW, OFFERED])
+    obeyed, asked = heard(first_turn, raw)
+    # The report's own copy of a line may be the one that is counted, and it comes earlier.
+    assert (obeyed, sorted(asked)) == (["Listo"], sorted([NEW, OFFERED]))
 
 
 @pytest.mark.parametrize(
