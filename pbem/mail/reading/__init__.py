@@ -3,7 +3,7 @@
 from pbem.mail.reading.insertions import insertions
 from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line
 from pbem.mail.reading.limits import ReadLimits
-from pbem.mail.reading.reader import read_file, read_letter, read_typed
+from pbem.mail.reading.reader import read_file, read_html, read_letter, read_typed
 
 __all__ = [
     "Attachment",
@@ -13,6 +13,7 @@ __all__ = [
     "ReadLimits",
     "insertions",
     "read_file",
+    "read_html",
     "read_letter",
     "read_typed",
 ]

@@ -1,7 +1,7 @@
 """Choose the parts that the writer attached, and give them safe names."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 
 from pbem.mail.reading.body_text import from_plain
 from pbem.mail.reading.letter import Attachment
@@ -20,29 +20,30 @@ _EXTENSIONS = {"image/jpeg": "jpg", "text/plain": "txt", "application/octet-stre
 _LONGEST_NAME = 100
 
 
-def attachments_of(leaves: Iterable[MimePart], quoted_images: Set[str]) -> tuple[Attachment, ...]:
+def attachments_of(
+    leaves: Iterable[MimePart], quoted_images: Set[str], places: Mapping[bytes, int]
+) -> tuple[Attachment, ...]:
     # Clients repeat a file in each alternative of the body.
     distinct = {part.data: part for part in leaves if _is_attachment(part, quoted_images)}
-    return tuple(map(_attachment, distinct.values()))
+    return tuple(_attachment(part, places.get(data)) for data, part in distinct.items())
 
 
-def _attachment(part: MimePart) -> Attachment:
+def _attachment(part: MimePart, place: int | None) -> Attachment:
     name = _safe_name(part)
     if not part.is_text_file:
-        return Attachment(name, part.content_type, part.data)
+        return Attachment(name, part.content_type, part.data, lines_above=place)
     new = new_text(from_plain(part.text()))
     return Attachment(name, part.content_type, part.data, new.lines, new.signature, new.bullets)
 
 
 def _is_attachment(part: MimePart, quoted_images: Set[str]) -> bool:
-    content_id = part.headers.first("content-id").strip("<>")
     return not (
         part.is_body
         or not part.data
         or _MACHINERY.match(part.content_type)
         or part.filename.lower().endswith(_MACHINERY_NAMES)
-        or content_id in quoted_images
-        or content_id.endswith(_OUR_IMAGE)
+        or part.content_id in quoted_images
+        or part.content_id.endswith(_OUR_IMAGE)
         or _OUR_CALENDAR.search(part.data, 0, 500)
     )
 

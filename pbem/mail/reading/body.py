@@ -32,9 +32,20 @@ def with_body(letter: Letter, root: MimePart) -> Letter:
     own = new.images | content_ids(_text(new.lines)) if mentioned else new.images
     return replace(
         new.put_in(letter),
-        attachments=attachments_of(root.leaves(), mentioned - own),
+        attachments=attachments_of(root.leaves(), mentioned - own, _places(root, rich, new)),
         uncut=partial(_uncut, rich, plain),
     )
+
+
+def _places(root: MimePart, shown: list[MimePart], new: NewText) -> dict[bytes, int]:
+    """How many lines come before each file, by its bytes: where HTML shows it, or it stands."""
+    places, texts_above = {}, 0
+    for leaf in root.leaves():
+        texts_above += any(leaf is text for text in shown)
+        place = new.places.get(leaf.content_id, new.places.get(texts_above))
+        if place is not None and not leaf.is_body:
+            places[leaf.data] = place
+    return places
 
 
 def _uncut(*forms: list[MimePart]) -> Iterator[str]:
@@ -52,7 +63,7 @@ def _completed(new: NewText, plain: list[MimePart], letter: Letter) -> NewText:
     if not new.lines:
         # HTML that holds only a quote is believed: its plain twin may not mark that quote.
         believed = new.quoted or new.signature
-        return new if believed else replace(_read(plain, letter), images=new.images)
+        return new if believed else replace(_read(plain, letter), images=new.images, places={})
     words = _WORD.findall(_text(new.lines[:_OPENING_LINES]))
     tops = (part.text()[:5000] for part in plain)
     if not words or any(words[0] in top or words[0] in clean(top) for top in tops):
@@ -60,7 +71,7 @@ def _completed(new: NewText, plain: list[MimePart], letter: Letter) -> NewText:
     other = _read(plain, letter).lines
     if not other or set(words) & set(_WORD.findall(_text(other[:_OPENING_LINES]))):
         return new
-    return replace(new, lines=(*other, Line(""), *new.lines))
+    return replace(new, lines=(*other, Line(""), *new.lines), places={})
 
 
 def _text(lines: tuple[Line, ...]) -> str:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import accumulate
 
 from pbem.mail.reading.characters import clean
+from pbem.mail.reading.letter import Link
 
 BOLD, ITALIC, UNDERLINE = 1, 2, 4
 SIGNATURE_SEPARATOR = "-- "
@@ -27,6 +29,9 @@ class BodyText:
     """Its line breaks may be the client's, and not the writer's."""
     marked_up: bool = False
     """Its quotes were HTML elements, so it is certain where they end."""
+    links: tuple[Link, ...] = ()
+    later_parts: tuple[int, ...] = ()
+    """The offset of each part after the first, if several were joined."""
 
 
 def from_plain(text: str) -> BodyText:
@@ -65,10 +70,11 @@ def _tidy(text: str) -> str:
 def join_bodies(bodies: Sequence[BodyText]) -> BodyText:
     """Join the texts of several parts, since a quote may go on after an image."""
     images: list[tuple[int, str]] = []
-    offset = 0
-    for body in bodies:
+    links: list[Link] = []
+    offsets = list(accumulate((len(body.text) for body in bodies), initial=0))
+    for body, offset in zip(bodies, offsets, strict=False):
         images += [(offset + at, name) for at, name in body.images]
-        offset += len(body.text)
+        links += [Link(offset + start, offset + end, to) for start, end, to in body.links]
     styled = any(body.styles for body in bodies)
     return BodyText(
         "".join(body.text for body in bodies),
@@ -76,4 +82,6 @@ def join_bodies(bodies: Sequence[BodyText]) -> BodyText:
         tuple(images),
         any(body.may_be_wrapped for body in bodies),
         all(body.marked_up for body in bodies),
+        tuple(links),
+        tuple(offsets[1:-1]),
     )

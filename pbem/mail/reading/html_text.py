@@ -12,6 +12,7 @@ from pbem.mail.reading.characters import clean, one_line
 from pbem.mail.reading.html_elements import PRE, breaks_around, kind_of_element, style_inside
 from pbem.mail.reading.html_tree import name_of, parse_html
 from pbem.mail.reading.introductions import attribution_verb
+from pbem.mail.reading.letter import Link
 from pbem.mail.reading.markers import CLOSING, CLOSING_LINE, OPENING, OPENING_LINE
 
 _CONTENT_ID = re.compile(r"cid:([^\s\"'<>)\]]{1,900})")
@@ -20,6 +21,8 @@ _LETTER = re.compile(r"\w")
 _OUTLOOK_BANNER = "-----Original Message-----"
 # With more than a person would make, the text is kept and its emphasis is not.
 _MOST_STYLE_CHANGES = 20_000
+_MOST_LINKS = 500
+_WEB_ADDRESS = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 
 
 def from_html(source: str, keep_quotes: bool = False) -> BodyText:
@@ -43,6 +46,7 @@ class _Writer:
         self.pieces: list[str] = []
         self.styles = bytearray()
         self.images: list[tuple[int, str]] = []
+        self.links: list[Link] = []
         self.style, self.style_changes = 0, 0
         # How the text ends so far.
         self.breaks, self.after_space = 2, True
@@ -55,7 +59,8 @@ class _Writer:
             self.pending.pop()()
         self._add("\n")
         styles = bytes(self.styles) if 0 < self.style_changes < _MOST_STYLE_CHANGES else b""
-        return BodyText("".join(self.pieces), styles, tuple(self.images), marked_up=True)
+        text, links = "".join(self.pieces), tuple(self.links[:_MOST_LINKS])
+        return BodyText(text, styles, tuple(self.images), marked_up=True, links=links)
 
     def _visit(self, node: LexborNode, style: int) -> None:
         if node.is_text_node:
@@ -82,9 +87,14 @@ class _Writer:
             self._text(" ", self.style)
         elif name == "img" and attributes.get("src", "").startswith("cid:"):
             self.images.append((len(self.styles), unquote(attributes["src"][4:])))
+        elif name == "a" and (web := _WEB_ADDRESS.fullmatch(attributes.get("href", "").strip())):
+            self.pending.append(partial(self._end_link, len(self.styles), web[0]))
         inside = style_inside(name, attributes, style)
         children = [partial(self._visit, child, inside) for child in node.iter(include_text=True)]
         self.pending += [partial(self._break, breaks), *reversed(children)]
+
+    def _end_link(self, start: int, address: str) -> None:
+        self.links.append(Link(start, len(self.styles), address))
 
     def _text(self, text: str, style: int) -> None:
         text = clean(text if style & PRE else _WHITE_SPACE.sub(" ", text))

@@ -20,6 +20,14 @@ class Emphasis:
     style: Style
 
 
+class Link(NamedTuple):
+    """The web address behind `text[start:end]`."""
+
+    start: int
+    end: int
+    address: str
+
+
 class Line(NamedTuple):
     """A line of new text. An empty one is a paragraph break."""
 
@@ -27,6 +35,7 @@ class Line(NamedTuple):
     emphasis: tuple[Emphasis, ...] = ()
     wrapped: bool = False
     """The client broke it here: the next line's first word would not have fitted."""
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,8 @@ class Attachment:
     """The new text of an attached text file. What was cut from it follows, as in a letter."""
     signature: tuple[str, ...] = ()
     bullets: tuple[str, ...] = ()
+    lines_above: int | None = None
+    """How many of the letter's lines come before it, if the writer set it among them."""
 
 
 @dataclass(frozen=True, slots=True)

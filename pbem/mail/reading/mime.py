@@ -51,6 +51,10 @@ class MimePart:
         return not self.filename and self.headers.token("content-disposition") != "attachment"
 
     @property
+    def content_id(self) -> str:
+        return self.headers.first("content-id").strip("<>")
+
+    @property
     def is_text_file(self) -> bool:
         suffix = PureWindowsPath(self.filename).suffix.lower()
         plain = self.content_type == "text/plain"

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, chain, compress, count, repeat
@@ -10,6 +11,7 @@ from operator import or_
 from pbem.mail.reading.body_text import BOLD, ITALIC, UNDERLINE, BodyText
 from pbem.mail.reading.cuts import MOST_CUT_CHARACTERS, bullets, is_whole_quote
 from pbem.mail.reading.letter import Emphasis, Letter, Line, Style
+from pbem.mail.reading.places import RowIndex
 from pbem.mail.reading.quotes import Span, unmarked_quotes
 from pbem.mail.reading.vocabulary import any_of
 from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
@@ -17,6 +19,7 @@ from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
 _NO_HEADING = Letter()
 # With more than a person would write, the text is kept and its emphasis is not.
 _MOST_STYLED_ROWS = 20_000
+_MOST_PLACED = 500
 _SIGNATURE = re.compile(r"(-- $(?<![^\n]-- )(?>\n(?! *+>).*+)*+)", re.MULTILINE)
 _WORD = re.compile(r"[^\W_]")
 _QUOTED_ROW = re.compile(r"\n *+>")
@@ -47,6 +50,8 @@ class NewText:
     signature: tuple[str, ...]
     bullets: tuple[str, ...]
     quote_is_whole: bool
+    places: Mapping[str | int, int]
+    """How many lines come before each image, by Content-ID, and each later part, from 1."""
 
     def put_in(self, letter: Letter) -> Letter:
         return replace(
@@ -73,14 +78,22 @@ def new_text(body: BodyText, heading: Letter = _NO_HEADING) -> NewText:
         for index in overflow_rows(rows) if body.may_be_wrapped else ():
             rows[index] = ""
         rows = [row if row and row[0] != ">" else "" for row in rows]
+    lines, places = _lines(body, untrimmed, rows)
     return NewText(
-        _lines(body, untrimmed, rows),
+        lines,
         quoted,
         _own_images(body, spans),
         signature=tuple(map(str.strip, signature.splitlines()[1:])),
         bullets=_perhaps_new(body.text, spans, bool(heading.parents)) if quoted else (),
         quote_is_whole=not quoted or is_whole_quote(text),
+        places=places,
     )
+
+
+def all_lines(body: BodyText) -> tuple[Line, ...]:
+    """A body's lines with nothing cut, for a text that is no mail."""
+    untrimmed = body.text.split("\n")
+    return _lines(body, untrimmed, list(map(str.strip, untrimmed)))[0]
 
 
 def _perhaps_new(text: str, spans: list[Span], is_reply: bool) -> tuple[str, ...]:
@@ -123,10 +136,13 @@ def _own_images(body: BodyText, spans: list[Span]) -> frozenset[str]:
     )
 
 
-def _lines(body: BodyText, untrimmed: list[str], rows: list[str]) -> tuple[Line, ...]:
+def _lines(
+    body: BodyText, untrimmed: list[str], rows: list[str]
+) -> tuple[tuple[Line, ...], dict[str | int, int]]:
+    """The lines that are kept, and the places among them of the images and later parts."""
     # Equal lines share one value: a megabyte of short lines is mostly repeats.
     distinct = dict.fromkeys(rows)
-    values = map(Line._make, zip(distinct, repeat(()), repeat(False)))
+    values = map(Line._make, zip(distinct, repeat(()), repeat(False), repeat(())))
     lines = list(map(dict(zip(distinct, values, strict=True)).__getitem__, rows))
     if body.may_be_wrapped:
         for index in wrapped_rows(rows):
@@ -140,8 +156,16 @@ def _lines(body: BodyText, untrimmed: list[str], rows: list[str]) -> tuple[Line,
             lines[index] = Line(row, emphasis(body.styles[start : start + len(row)]))
     # A blank line stays only under a written one.
     written = list(map(bool, rows))
-    kept = list(compress(lines, map(or_, written, chain([False], written))))
-    return tuple(kept[:-1] if kept and not kept[-1].text else kept)
+    stays = list(map(or_, written, chain([False], written)))
+    places: dict[str | int, int] = {}
+    if body.links or body.images or body.later_parts:
+        row_index, above = RowIndex(untrimmed, rows), list(accumulate(stays, initial=0))
+        for index, links in row_index.links_by_row(body.text, body.links).items():
+            lines[index] = lines[index]._replace(links=tuple(links))
+        places |= {name: above[row_index.rows_above(at)] for at, name in body.images[:_MOST_PLACED]}
+        places |= {n: above[row_index.rows_above(at)] for n, at in enumerate(body.later_parts, 1)}
+    kept = list(compress(lines, stays))
+    return tuple(kept[:-1] if kept and not kept[-1].text else kept), places
 
 
 def _emphasis(styles: bytes) -> tuple[Emphasis, ...]:

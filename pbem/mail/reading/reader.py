@@ -12,10 +12,10 @@ from pbem.mail.reading.body_text import from_plain
 from pbem.mail.reading.headers import Headers, decode_words, message_ids
 from pbem.mail.reading.html_text import from_html
 from pbem.mail.reading.html_tree import check_html
-from pbem.mail.reading.letter import Letter
+from pbem.mail.reading.letter import Letter, Line
 from pbem.mail.reading.limits import LimitExceeded, ReadLimits
 from pbem.mail.reading.mime import parse_parts, split_mail
-from pbem.mail.reading.new_text import new_text
+from pbem.mail.reading.new_text import all_lines, new_text
 from pbem.resources import decode_text, read_bytes
 
 _DEFAULT_LIMITS = ReadLimits()
@@ -106,3 +106,12 @@ def _fingerprint(letter: Letter, headers: Headers, contents: Iterable[bytes]) ->
     for content in contents:
         digest.update(hashlib.sha256(content.replace(b"\r\n", b"\n").rstrip()).digest())
     return digest.hexdigest()
+
+
+def read_html(source: str) -> tuple[Line, ...]:
+    """All the lines of an HTML document, or none if it is past the limits on a mail's HTML."""
+    try:
+        check_html([source])
+    except LimitExceeded:
+        return ()
+    return all_lines(from_html(source, keep_quotes=True))

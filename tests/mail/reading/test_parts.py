@@ -53,7 +53,7 @@ def test_base64_without_its_padding_is_read():
 def test_text_on_both_sides_of_an_image_is_read():
     letter = read(multipart(part("Uno"), image("foto"), part("\ufeffDos")))
     assert letter.text == "Uno\nDos"
-    assert letter.attachments == (Attachment("image.png", "image/png", b"foto"),)
+    assert letter.attachments == (Attachment("image.png", "image/png", b"foto", lines_above=1),)
 
 
 def test_a_quote_goes_on_after_an_image():
