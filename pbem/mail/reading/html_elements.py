@@ -1,16 +1,22 @@
 """What an HTML element means for the text: line breaks, emphasis, a quote or something unseen."""
 
 import re
-from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pbem.mail.reading.body_text import BOLD, ITALIC, UNDERLINE
 
 # A style bit beside those of emphasis: white space is kept as it is.
 PRE = 8
 
-HtmlAttributes = Mapping[str, str]
 ElementKind = Literal["ordinary", "quote", "gmail_quote", "outlook_header", "unseen"]
+
+
+class ElementMeaning(NamedTuple):
+    kind: ElementKind
+    # The line breaks that it needs on each side: 1 for a block, 2 for a paragraph.
+    breaks: int
+    # The style bits of its text.
+    style: int
 
 
 def _names(names: str) -> frozenset[str]:
@@ -42,38 +48,37 @@ _TIGHT = re.compile(r"margin(?:-bottom)?:0(?![.\d])")
 _QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)")
 
 
-def kind_of_element(name: str, attributes: HtmlAttributes) -> ElementKind:
-    classes, identifier = attributes.get("class", "").lower(), attributes.get("id", "").lower()
+def meaning_of(name: str, classes: str, identifier: str, css: str, outside: int) -> ElementMeaning:
+    """What an element means, given its attributes and the style bits of the text around it."""
+    classes, css = classes.lower(), css.lower().replace(" ", "")
+    kind = _kind(name, classes, identifier.lower(), css)
+    return ElementMeaning(kind, _breaks(name, classes, css), _style(name, css, outside))
+
+
+def _kind(name: str, classes: str, identifier: str, css: str) -> ElementKind:
     if identifier.endswith("divrplyfwdmsg"):
         return "outlook_header"
     if name == "blockquote":
-        return "ordinary" if _INDENT.match(_css(attributes)) and not classes else "quote"
+        return "ordinary" if _INDENT.match(css) and not classes else "quote"
     if name in ("br", "hr", "img"):
         return "ordinary"
     if _QUOTE_CLASS.search(classes) or identifier == "olk_src_body_section":
         return "quote"
     if "gmail_quote" in classes:
         return "gmail_quote"
-    return "unseen" if name in _UNSEEN or _HIDDEN.search(_css(attributes)) else "ordinary"
+    return "unseen" if name in _UNSEEN or _HIDDEN.search(css) else "ordinary"
 
 
-def breaks_around(name: str, attributes: HtmlAttributes) -> int:
-    """The line breaks that an element needs on each side: 1 for a block, 2 for a paragraph."""
+def _breaks(name: str, classes: str, css: str) -> int:
     if name != "p" and name not in _HEADINGS:
         return int(name in _BLOCKS)
     # Outlook makes a paragraph of every line.
-    tight = "mso" in attributes.get("class", "").lower() or _TIGHT.search(_css(attributes))
-    return 1 if tight else 2
+    return 1 if "mso" in classes or _TIGHT.search(css) else 2
 
 
-def style_inside(name: str, attributes: HtmlAttributes, outside: int) -> int:
-    """The style bits of an element's text, given those of the text around it."""
-    style, css = outside | _TAG_STYLES.get(name, 0), _css(attributes)
+def _style(name: str, css: str, outside: int) -> int:
+    style = outside | _TAG_STYLES.get(name, 0)
     for bit, pattern in _CSS_STYLES if css else ():
         if declared := pattern.search(css):
             style = style | bit if declared[1] else style & ~bit
     return style
-
-
-def _css(attributes: HtmlAttributes) -> str:
-    return attributes.get("style", "").lower().replace(" ", "")

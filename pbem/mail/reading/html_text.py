@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
 from pbem.mail.reading.body_text import BodyText
 from pbem.mail.reading.characters import clean, one_line
-from pbem.mail.reading.html_elements import PRE, breaks_around, kind_of_element, style_inside
+from pbem.mail.reading.html_elements import PRE, meaning_of
 from pbem.mail.reading.html_tree import name_of, parse_html
 from pbem.mail.reading.introductions import attribution_verb
 from pbem.mail.reading.letter import Link
@@ -43,6 +43,8 @@ class _Writer:
 
     def __init__(self, quote_kinds: set[str]) -> None:
         self.quote_kinds = quote_kinds
+        # A table repeats the same few elements hundreds of times.
+        self.meaning_of = cache(meaning_of)
         self.pieces: list[str] = []
         self.styles = bytearray()
         self.images: list[tuple[int, str]] = []
@@ -70,7 +72,8 @@ class _Writer:
 
     def _element(self, node: LexborNode, style: int) -> None:
         name, attributes = name_of(node), {k: v or "" for k, v in node.attributes.items()}
-        kind, breaks = kind_of_element(name, attributes), breaks_around(name, attributes)
+        classes, identifier, css = (attributes.get(each, "") for each in ("class", "id", "style"))
+        kind, breaks, inside = self.meaning_of(name, classes, identifier, css, style)
         if kind in self.quote_kinds:
             self._line(_quote_summary(node))
             return
@@ -89,7 +92,6 @@ class _Writer:
             self.images.append((len(self.styles), unquote(attributes["src"][4:])))
         elif name == "a" and (web := _WEB_ADDRESS.fullmatch(attributes.get("href", "").strip())):
             self.pending.append(partial(self._end_link, len(self.styles), web[0]))
-        inside = style_inside(name, attributes, style)
         children = [partial(self._visit, child, inside) for child in node.iter(include_text=True)]
         self.pending += [partial(self._break, breaks), *reversed(children)]
 

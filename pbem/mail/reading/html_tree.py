@@ -34,11 +34,14 @@ def check_html(sources: Sequence[str]) -> None:
                 step = -min(unclosed[name], 1) if closes else 1
                 unclosed[name] += step
                 depth += step
-            if (
-                tags * depth > MOST_TAGS_TIMES_OPEN
-                or len(_ATTRIBUTE.findall(attributes)) > MOST_ATTRIBUTES
-            ):
+            if tags * depth > MOST_TAGS_TIMES_OPEN or _has_too_many(attributes):
                 raise LimitExceeded("format")
+
+
+def _has_too_many(attributes: str) -> bool:
+    # Most tags have too few characters to be worth the count.
+    is_long = len(attributes) > MOST_ATTRIBUTES
+    return is_long and len(_ATTRIBUTE.findall(attributes)) > MOST_ATTRIBUTES
 
 
 def parse_html(source: str) -> LexborNode:
