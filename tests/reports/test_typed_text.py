@@ -46,7 +46,7 @@ def thule(path):
     return club
 
 
-@pytest.mark.parametrize("start", [astartes, thule])
+@pytest.mark.parametrize("start", [astartes, pytest.param(thule, marks=pytest.mark.slow)])
 @real_maps()
 def test_names_stories_subjects_and_file_names_stay_text(tmp_path, start):
     club = start(tmp_path)

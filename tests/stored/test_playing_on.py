@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import Command
+from tests.support.slow import slow_but
 from tests.support.table import Mail, address_of, reply_to
 
 FORMATS = sorted(Path(__file__).parent.glob("[0-9]"))
@@ -53,7 +54,7 @@ def folder(request):
     return request.param
 
 
-@pytest.fixture(params=["home", "export"])
+@pytest.fixture(params=slow_but(["home"], ["home", "export"]))
 def stored(request, folder, tmp_path):
     pbem = Command(tmp_path / "home")
     if request.param == "home":

@@ -95,6 +95,7 @@ def test_no_two_rolls_of_a_turn_share_a_label():
         assert len(labels) == len(set(labels))
 
 
+@pytest.mark.slow
 def test_every_option_is_accepted_at_its_price():
     for turn in turns()[::2]:
         for seat in turn.opening.legions:
@@ -157,6 +158,7 @@ def test_the_garrisons_that_a_warning_offers_make_more_planets_pay():
     assert mended
 
 
+@pytest.mark.slow
 def test_every_accepted_orders_canonical_line_parses_back_to_it():
     for turn in turns()[::2]:
         for seat, order, outcome in turn.said:

@@ -1,5 +1,6 @@
 """Arbitrary bytes never raise out of the reader."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ FRAGMENTS = [
 ]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=500)
 @given(
     st.sampled_from(ENTRANCES),

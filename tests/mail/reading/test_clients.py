@@ -100,6 +100,7 @@ def test_answering_ones_own_reply_does_not_repeat_its_orders(second):
         assert read_letter(raw).text == "Listo", (first, position, form)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=250)
 @given(
     lines=st.lists(st.sampled_from(LINES), min_size=1, max_size=6),
