@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    """Every foreseeable failure is one line on standard error."""
+    """Run a command and return its exit code. A foreseeable failure is one line on stderr."""
     if _command_in(arguments) == "say":
         # Orders written as a list begin with a dash, and no flag has a space in its name.
         arguments = [f" {each}" if re.match(r"-[^=]*\s", each) else each for each in arguments]

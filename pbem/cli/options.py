@@ -55,7 +55,7 @@ def home_of(context: typer.Context) -> "Home":
 
 
 def loaded_home(context: typer.Context) -> "Home":
-    """Its database is not opened yet."""
+    """The chosen home, with its settings read and its database not yet opened."""
     from pbem.server.home import load_home
 
     home = load_home(context.obj)
@@ -120,7 +120,7 @@ def warn(line: str) -> None:
 
 
 def show(text: str) -> None:
-    """For what came by mail, which must not drive the terminal."""
+    """Print text that came by mail, without the characters that could control the terminal."""
     print(_CONTROLS.sub(" ", text))
 
 

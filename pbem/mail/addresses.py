@@ -31,7 +31,7 @@ def parse_mailbox(text: str) -> tuple[str, str]:
 
 
 def with_tag(address: str, tag: str) -> str:
-    """`local+tag@domain`."""
+    """The address with a plus tag: `local+tag@domain`."""
     local, _, domain = address.rpartition("@")
     return f"{local}+{tag}@{domain}"
 

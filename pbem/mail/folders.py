@@ -12,6 +12,6 @@ def named_like_junk(name: str, delimiter: str) -> bool:
 
 
 def check_destination(name: str) -> None:
-    """Mail that was moved to a watched folder would be read again."""
+    """Refuse to move stored mail to a watched folder, where it would be read again."""
     if name.upper() == INBOX or named_like_junk(name, "/"):
         raise UserError(f"handled mail cannot be moved to {name}: name a folder of its own")

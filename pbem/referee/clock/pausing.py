@@ -1,4 +1,4 @@
-"""Moving a match's deadline: on the master's word, after a pause and after an outage."""
+"""Moves a match's deadline: at the master's command, after a pause and after an outage."""
 
 from datetime import UTC, datetime, timedelta
 from math import ceil

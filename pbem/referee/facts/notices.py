@@ -83,7 +83,7 @@ class OrdersRevealed(Notice, tag="OrdersRevealed"):
 
 
 class OrdersCameLate(Notice, tag="OrdersCameLate"):
-    """For a master who is reviewing the turn, and so can still admit them."""
+    """Tells a master who is reviewing the turn of late orders, which he can still admit."""
 
     seat: Seat
 
@@ -92,7 +92,7 @@ class OrdersCameLate(Notice, tag="OrdersCameLate"):
 
 
 class MasterSeatChanged(Notice, tag="MasterSeatChanged"):
-    """Whether he plays decides whether he sees secrets, so it never changes unannounced."""
+    """The master began or ceased to play. All are told, since it decides if he sees secrets."""
 
     plays: bool
 
@@ -116,7 +116,7 @@ class Undone(Notice, tag="Undone"):
 
 
 class UndoneLine(Notice, tag="UndoneLine"):
-    """Which override it was, for those who were told it in full."""
+    """Names the command that was undone, to those who were shown its line."""
 
     line: str
 
@@ -128,7 +128,7 @@ class DeputyRuled(Notice, tag="DeputyRuled"):
 
 
 class ByDeputy(Notice, tag="ByDeputy"):
-    """For the players, whose other news says only that the master did it."""
+    """Tells the players that the deputy gave a command which their news credits to the master."""
 
     seat: Seat
 

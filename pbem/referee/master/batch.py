@@ -134,7 +134,7 @@ def _check_command(
 
 
 def _is_stale(match: Match, mail: Submission, command: Command, first_epoch: int) -> bool:
-    """`first_epoch` is the match's epoch before any of this mail's commands ran."""
+    """Whether a command answers too old a mail. `first_epoch` is from before this mail ran."""
     seen, stale = mail.reply_context, declaration_of(command).stale
     if stale is Stale.NEVER:
         return False

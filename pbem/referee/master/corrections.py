@@ -116,7 +116,7 @@ def _published_rolls(match: Match) -> list[Roll]:
 
 
 def _last_snapshot(match: Match) -> tuple[SnapshotRow, Snapshot] | None:
-    """The one change of stage that can be taken back: the last, unless it already was."""
+    """The snapshot of the last change of stage, or None if that change was already taken back."""
     row = matches.snapshots(match.session, match.name, undone_too=True, last=1)[-1]
     snapshot = Snapshot.model_validate_json(row.snapshot)
     untouched = not (row.undone or match.referee.correcting or match.unsaved.stage_change)

@@ -51,7 +51,7 @@ def remember(
 
 
 def remember_what_follows(match: Match) -> None:
-    """Count what the game does at once after the last command, such as the next pick, as its."""
+    """Add to the last command's undo what the game did at once after it, such as a next pick."""
     if match.referee.review or match.stage.over or not match.referee.undoable:
         return
     before, last = undoable_parts(match), match.referee.undoable[-1]
