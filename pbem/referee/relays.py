@@ -1,27 +1,29 @@
 """Passes stories, battle reports and messages on, written anew."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from pbem.games.contract import MASTER, Seat
 from pbem.games.values import replace
 from pbem.mail.compose import Part
 from pbem.mail.reading import Attachment, Line
+from pbem.media.formats import WEB_PICTURES
 from pbem.orders.commands import Prose
+from pbem.referee.attachments import PreparedFiles, prepare, room_for_files
 from pbem.referee.facts.mails import Relay
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.stored.relayed_text import RelayedText
+from pbem.referee.stored.relayed_text import DocumentText, RelayedText
 from pbem.referee.stored.reply_context import KEY, Thread
-from pbem.reports.prose import RichLine, prose_html
+from pbem.reports.prose import RichLine
 from pbem.store import contents, matches
 from pbem.store.tables import FileRow, TaleRow
 
 HOLD = timedelta(days=1)
-# What every mail program and browser shows in place, and none runs scripts from.
-PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 _KEY_BYTES = re.compile(KEY.pattern.encode(), re.IGNORECASE)
 
@@ -31,39 +33,102 @@ def without_keys(text: str) -> str:
     return KEY.sub(lambda key: "·" * len(key[0]), text)
 
 
-def rich_lines(prose: Prose, lines: Sequence[Line]) -> tuple[RichLine, ...]:
-    rich = []
-    for piece in prose:
-        line, text = lines[piece.row], piece.text
-        shift = max(line.text.rfind(text), 0)
-        spans = ((e.start - shift, e.end - shift, e.style) for e in line.emphasis)
-        emphasis = tuple((max(start, 0), end, style) for start, end, style in spans if end > 0)
-        rich.append(RichLine(text=without_keys(text), emphasis=emphasis, wrapped=line.wrapped))
-    return tuple(rich)
+def rich_lines(
+    prose: Prose, lines: Sequence[Line], attachments: Sequence[Attachment]
+) -> tuple[RichLine, ...]:
+    """A mail's prose with its emphasis, its links, and the index of each attachment set in it."""
+    rows = [piece.row for piece in prose]
+    above: dict[int, list[int]] = {}
+    for index, each in enumerate(attachments):
+        if each.lines_above is not None:
+            above.setdefault(bisect_left(rows, each.lines_above), []).append(index)
+    return tuple(
+        _rich(lines[piece.row], piece.text, above.get(place, ()))
+        for place, piece in enumerate(prose)
+    )
+
+
+def _rich(line: Line, text: str, pictures: Sequence[int] = ()) -> RichLine:
+    """`text`, which is all or part of a line, with no key in its words or its links."""
+    shift = max(line.text.rfind(text), 0)
+    spans = ((e.start - shift, e.end - shift, e.style) for e in line.emphasis)
+    links = ((start - shift, end - shift, to) for start, end, to in line.links)
+    return RichLine(
+        text=without_keys(text),
+        emphasis=tuple((max(start, 0), end, style) for start, end, style in spans if end > 0),
+        wrapped=line.wrapped,
+        links=tuple(
+            (max(start, 0), end, address)
+            for start, end, address in links
+            if end > 0 and start < len(text) and not KEY.search(unquote(address))
+        ),
+        pictures=tuple(pictures),
+    )
 
 
 def store(match: Match, text: RelayedText, attachments: Sequence[Attachment]) -> int:
     """Store a text and its files, and return its number."""
-    if sum(len(each.data) for each in attachments) > match.server.limits.relayed_attachment_bytes:
-        text, attachments = replace(text, stripped=True), ()
-    row = TaleRow(match=match.name, tale=text.model_dump_json())
-    match.session.add(row)
-    match.session.flush()
+    session = match.session
+    prepared = prepare(attachments, room_for_files(match) if attachments else 0)
+    row = TaleRow(match=match.name, tale=_with_files(text, attachments, prepared).model_dump_json())
+    session.add(row)
+    session.flush()
     assert row.id is not None
-    for number, each in enumerate(attachments, 1):
-        # A file's name can give its author away.
-        unsigned = f"{number}{PurePosixPath(each.filename).suffix}"
+    for each in prepared.files:
         is_text = each.content_type.startswith("text/")
         file = FileRow(
             tale=row.id,
-            filename=unsigned if text.anonymous else without_keys(each.filename),
+            filename=_shown_name(text, each.index, each.filename),
             content_type=each.content_type,
-            digest=contents.put(
-                match.session, _KEY_BYTES.sub(b"", each.data) if is_text else each.data
-            ),
+            digest=contents.put(session, _KEY_BYTES.sub(b"", each.data) if is_text else each.data),
+            small=contents.put(session, each.small) if each.small else None,
         )
-        match.session.add(file)
+        session.add(file)
     return row.id
+
+
+def _with_files(
+    text: RelayedText, attachments: Sequence[Attachment], prepared: PreparedFiles
+) -> RelayedText:
+    """Add to a text what came of its attachments, and number its pictures as they are stored."""
+    places = {file.index: place for place, file in enumerate(prepared.files)}
+    lines = tuple(
+        replace(line, pictures=tuple(places[i] for i in line.pictures if i in places))
+        if line.pictures
+        else line
+        for line in text.lines
+    )
+    documents = tuple(
+        DocumentText(
+            name=_shown_name(text, each.index, attachments[each.index].filename),
+            lines=tuple(_rich(line, line.text) for line in each.lines),
+            cut_short=each.cut_short,
+        )
+        for each in prepared.documents
+    )
+    return replace(text, lines=lines, documents=documents, problems=tuple(prepared.problems))
+
+
+def _shown_name(text: RelayedText, index: int, filename: str) -> str:
+    # A file's name can give its author away.
+    unsigned = f"{index + 1}{PurePosixPath(filename).suffix}"
+    return unsigned if text.anonymous else without_keys(filename)
+
+
+def _parts(match: Match, row: TaleRow) -> tuple[Part, ...]:
+    """A text's files as a mail carries them, with small pictures if there is no room for more."""
+    files = matches.files_of(match.session, row)
+    size = sum(contents.size(match.session, file.digest) for file in files)
+    tight = bool(files) and size > room_for_files(match)
+    parts = []
+    for file in files:
+        cid = f"picture{file.id}@pbem" if file.content_type in WEB_PICTURES.values() else ""
+        if tight and file.small:
+            name = f"{PurePosixPath(file.filename).stem}.jpg"
+            parts.append(Part(name, "image/jpeg", b"", cid, stored=file.small))
+        else:
+            parts.append(Part(file.filename, file.content_type, b"", cid, stored=file.digest))
+    return tuple(parts)
 
 
 def load(match: Match, number: int) -> tuple[TaleRow, RelayedText]:
@@ -79,23 +144,13 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> RelayedText:
     text = replace(text, lines=lines, suspects=())
     row.tale = text.model_dump_json()
     match.referee.release_text(number)
-    parts = tuple(
-        Part(
-            file.filename,
-            file.content_type,
-            b"",
-            stored=file.digest,
-            cid=f"picture{index}@pbem" if file.content_type in PICTURES else "",
-        )
-        for index, file in enumerate(matches.files_of(match.session, row), 1)
-    )
+    parts = _parts(match, row)
     relay = Relay(
         text,
-        prose_html(text.lines),
-        pictures=[part.cid for part in parts if part.cid],
+        text.body({index: f"cid:{part.cid}" for index, part in enumerate(parts) if part.cid}),
         documents=[part.filename for part in parts if not part.cid],
     )
-    has_content = parts or text.stripped or any(line.text.strip() for line in lines)
+    has_content = parts or text.has_words or text.files_left_out or text.stripped
     row.relayed = bool(has_content)
     for seat in _readers(match, text) if has_content else ():
         outgoing = OutgoingMail(

@@ -2,17 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pbem.media.formats import WEB_PICTURES, picture_format
 from pbem.orders.words import fold
 
-# A file is a picture by its first bytes, whatever it claims to be.
-_PICTURES = {
-    "png": re.compile(rb"\x89PNG\r\n"),
-    "jpg": re.compile(rb"\xff\xd8\xff"),
-    "gif": re.compile(rb"GIF8[79]a"),
-    "webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
-}
 _INERT = re.compile(
     r"pdf|txt|csv|rtf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|hei[cf]|mp[34]|m4a|mov|ogg"
 )
@@ -34,6 +28,13 @@ class SavedFile:
     path: str
     picture: bool
     data: FileBytes
+    # A small JPEG copy of a picture.
+    small: FileBytes | None
+
+    def lightest(self) -> "SavedFile":
+        if self.small is None:
+            return self
+        return replace(self, path=f"{self.path.partition('.')[0]}.jpg", data=self.small)
 
 
 def safe_path(number: int, name: str, content_type: str, beginning: bytes) -> tuple[str, bool]:
@@ -42,7 +43,7 @@ def safe_path(number: int, name: str, content_type: str, beginning: bytes) -> tu
     `number` keeps paths distinct, and clear of the names that Windows reserves.
     """
     stem, dot, suffix = fold(name).lower().rpartition(".")
-    picture = next((kind for kind, start in _PICTURES.items() if start.match(beginning)), None)
+    picture = found if (found := picture_format(beginning)) in WEB_PICTURES else None
     if not dot or not (picture or _INERT.fullmatch(suffix)):
         textual = content_type.startswith(("text/", "image/svg"))
         stem, suffix = f"{stem}-{suffix}", "txt" if textual else "bin"

@@ -90,6 +90,11 @@ def _inline(node: LexborNode) -> str:
     if tag == "br":
         return "\n"
     text = _content(node)
+    if tag == "img" and "photo" in _classes(node):
+        return f"[{node.attributes.get('alt')}]\n"
+    if tag == "a" and "link" in _classes(node):
+        address = node.attributes.get("href")
+        return text if node.text() == address else f"{text} <{address}>"
     if tag in ("a", "code"):
         line = (node.attributes.get("title") or text).strip()
         return f"«{line.replace(' ', _GLUE) if len(line) < _LONGEST_GLUED else line}»"

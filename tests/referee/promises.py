@@ -117,7 +117,7 @@ class Watch:
     def check_record(self):
         last = next(m for m in reversed(self.club.mails) if f"{self.club.match}.json" in m.files)
         record = last.files[f"{self.club.match}.json"].get_payload(decode=True).decode()
-        assert "cronica.zip" in last.files
+        assert any("cronica.zip" in m.files for m in self.club.mails if m.seat == last.seat)
         assert not (re.search(r"@example|te vigilo", record) or KEY.search(record))
         verify(MatchRecord.model_validate_json(record), self.club.look(lambda match: match.game))
 

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 import pytest
 
+from tests.support.files import drawing
 from tests.support.table import Club, crusade, only, to
 
 STORY = "La nieve cubría Fenrak.\n\n-Nunca -dijo el capitán.\nY cerró la compuerta."
-PHOTO = ("foto.png", "image/png", b"\x89PNG\r\n\x1a\n" + bytes(200))
+PHOTO = drawing()
 SAGA = "Los lobos avanzaban por la nieve, sin prisa, hacia las luces de la ciudad dormida. " * 4
 
 
@@ -60,10 +61,10 @@ def test_a_pasted_key_is_not_passed_on(astartes):
 
 
 def test_attachments_that_are_too_large_stay_behind(tmp_path):
-    club = crusade(Club(tmp_path, limits={"relayed_attachment_bytes": 100}))
+    club = crusade(Club(tmp_path, limits={"relayed_attachment_bytes": 10}))
     mails = send(club, "Lobos", f"Historia\n{STORY}", files=[PHOTO])
     assert not only(mails, "Toros").files
-    assert "va sin ellos" in only(mails, "Lobos").text
+    assert "foto.png pesa demasiado" in only(mails, "Lobos").text
 
 
 @pytest.fixture

@@ -118,7 +118,7 @@ def astartes(path):
     )
     shown["masters-status"] = club.write("master", "Estado")
     ending = club.say("master", "Termina")
-    shown["last-report"], shown["farewell"] = to(ending, "Lobos")
+    shown["last-report"], shown["chronicle"], shown["farewell"] = to(ending, "Lobos")
     return club, shown
 
 
@@ -163,7 +163,7 @@ def thule(path):
         shown[name] = club.write("Enanos", query)
     shown["override"] = club.write("master", "Suma 50 Coronas a Caos")
     ending = club.say("master", "Termina")
-    shown["last-report"], shown["farewell"] = to(ending, "Enanos")
+    shown["last-report"], shown["chronicle"], shown["farewell"] = to(ending, "Enanos")
     return club, shown
 
 

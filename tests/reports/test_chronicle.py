@@ -68,7 +68,7 @@ def test_a_chronicle_too_large_to_mail_leaves_its_biggest_files_behind(astartes)
     huge = ("relato.pdf", "application/pdf", bytes(500_000))
     astartes.reply(astartes.last("Lobos"), STORY, files=[photo(), huge])
     zipped = astartes.look(lambda match: zip_of(chronicle_of(match), 200_000))
-    names = zipfile.ZipFile(io.BytesIO(zipped)).namelist()
+    names = zipfile.ZipFile(io.BytesIO(zipped.data)).namelist()
     assert [name[-3:] for name in names if name[0].isdigit()] == ["png"]
     assert astartes.look(lambda match: zip_of(chronicle_of(match), 100)) is None
 

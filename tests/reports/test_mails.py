@@ -14,6 +14,7 @@ from pbem.reports.chronicle import INDEX
 from pbem.resources import TEMPLATES
 from tests.reports.gallery import GALLERIES, photo, save, save_chronicle
 from tests.support.browser import DESKTOP, PHONE, chromium, needs_chromium
+from tests.support.files import opened
 from tests.support.golden import assert_golden
 from tests.support.maps import real_maps
 from tests.support.slow import slow_but
@@ -97,12 +98,14 @@ def test_some_mails_read_as_they_did(gallery):
 
 
 def test_the_last_mail_carries_the_stories_their_pictures_and_each_turns_map(gallery):
-    archive = zipfile.ZipFile(io.BytesIO(gallery[1]["farewell"].files["cronica.zip"].get_content()))
+    archive = zipfile.ZipFile(
+        io.BytesIO(gallery[1]["chronicle"].files["cronica.zip"].get_content())
+    )
     page = LexborHTMLParser(archive.read(INDEX))
     assert "Así no habrá que buscarlos." in page.text()
     assert {image.attrs["src"] for image in page.css("img")} == set(archive.namelist()) - {INDEX}
     assert {"map-0.svg", "map-1.svg"} <= set(archive.namelist())
-    assert photo()[2] in map(archive.read, archive.namelist())
+    assert opened(archive.read("001-vado.png")).tobytes() == opened(photo()[2]).tobytes()
 
 
 def test_the_demos_own_styles_reach_no_part_of_a_mail(gallery):

@@ -5,9 +5,10 @@ from contextlib import closing
 import pytest
 
 from pbem.cli import run
+from tests.support.files import drawing
 from tests.support.table import LEGIONS, Club, crusade, only
 
-PHOTO = ("foto.png", "image/png", b"\x89PNG\r\n\0\xff")
+PHOTO = drawing()
 KINDS = [("postgresql", "postgresql"), ("sqlite", "postgresql"), ("postgresql", "sqlite")]
 
 pytestmark = pytest.mark.slow

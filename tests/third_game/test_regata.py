@@ -61,12 +61,12 @@ def test_a_third_game_is_played_from_its_invitation_to_a_record_that_verifies(wo
     assert "turno 2" in only(world.wait(minutes=31), "Lobos").subject
 
     game.write("Lobos", "Avanzo 3")
-    last = to(world.wait(days=3, minutes=1), "Toros")[-1]
+    *_, keepsake, last = to(world.wait(days=3, minutes=1), "Toros")
     assert miles(game) == {
         "Lobos": sailed("Lobos", 1, 2) + sailed("Lobos", 2, 4) + sailed("Lobos", 3, 3),
         "Toros": sailed("Toros", 1, 6) + 1,
     }
-    chronicle = zipfile.ZipFile(io.BytesIO(last.files["cronica.zip"].get_content()))
+    chronicle = zipfile.ZipFile(io.BytesIO(keepsake.files["cronica.zip"].get_content()))
     assert any(name.endswith("index.html") for name in chronicle.namelist())
     record = tmp_path / "bahia.json"
     record.write_bytes(last.files["bahia.json"].get_content())

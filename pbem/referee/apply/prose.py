@@ -118,7 +118,7 @@ def _text(
         {
             "kind": kind,
             "author": mail.seat,
-            "lines": relays.rich_lines(prose, mail.lines),
+            "lines": relays.rich_lines(prose, mail.lines, mail.attachments),
             "suspects": [index for index, line in enumerate(prose) if line.suspect],
             "at": mail.arrived,
             "turn": match.stage.turn,

@@ -1,21 +1,24 @@
 """Gathers a match's chronicle from what everybody saw. Secrets join it only once it is over."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from pbem.games.contract import MASTER, Seat
 from pbem.games.values import revive
+from pbem.mail.compose import Part
+from pbem.referee.attachments import room_for_files
 from pbem.referee.commit.rendering import page_for
+from pbem.referee.facts.mails import ChronicleMail
 from pbem.referee.match import Match
+from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.chart import chart_of
-from pbem.reports.chronicle import Chapter, Chronicle, ChronicleStory
+from pbem.reports.chronicle import Chapter, Chronicle, ChronicleStory, zip_of
 from pbem.reports.emblems import emblems_of
 from pbem.reports.maps import draw_svg
 from pbem.reports.page import Page
-from pbem.reports.prose import prose_html
 from pbem.reports.saved_files import FileBytes, SavedFile, safe_path
 from pbem.store import contents, matches
 from pbem.store.tables import FileRow
@@ -50,6 +53,18 @@ def chronicle_of(match: Match) -> Chronicle:
         chart=chart_of(scores, emblems),
         secret=match.row.secret if match.stage.over else "",
     )
+
+
+def chronicle_mails(match: Match, readers: Sequence[Seat]) -> list[OutgoingMail]:
+    """A mail with the zipped chronicle for each reader, or none if not even its text fits."""
+    chronicle = chronicle_of(match)
+    archive = zip_of(chronicle, room_for_files(match))
+    if archive is None:
+        return []
+    name, digest = chronicle.page.file_name("chronicle"), contents.put(match.session, archive.data)
+    parts = (Part(name, "application/zip", b"", stored=digest),)
+    mail = ChronicleMail(name, archive.abridged)
+    return [OutgoingMail(seat, mail, parts=parts) for seat in readers]
 
 
 def _numbers_by_seat(match: Match) -> dict[Seat, int]:
@@ -94,17 +109,19 @@ def _stories(match: Match) -> Iterator[tuple[int, ChronicleStory]]:
             ]
             saved += len(files)
             author = None if text.anonymous else text.author
-            body = prose_html(text.lines)
             yield (
                 text.turn,
-                ChronicleStory(text.kind == "report", author, text.title, text.at, body, files),
+                ChronicleStory(
+                    text.kind == "report", author, text.title, text.at, text.body, files
+                ),
             )
 
 
 def _saved(match: Match, number: int, file: FileRow) -> SavedFile:
     beginning = contents.beginning(match.session, file.digest)
     path, picture = safe_path(number, file.filename, file.content_type, beginning)
-    return SavedFile(file.filename, path, picture, _bytes_of(match, file.digest))
+    small = _bytes_of(match, file.small) if file.small else None
+    return SavedFile(file.filename, path, picture, _bytes_of(match, file.digest), small)
 
 
 def _bytes_of(match: Match, digest: str) -> FileBytes:

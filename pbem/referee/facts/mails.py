@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from markupsafe import Markup
-
 from pbem.games.contract import Event, Seat
 from pbem.games.dice import Roll
 from pbem.referee.facts.notices import Notice
 from pbem.referee.server_settings import Limits
 from pbem.referee.stored.relayed_text import RelayedText
+from pbem.reports.prose import StoryBody
 
 
 @dataclass(frozen=True)
@@ -97,19 +96,27 @@ class Preview:
 
 @dataclass(frozen=True)
 class FinalMail:
-    """The last mail of a match, which reveals the dice secret."""
+    """Reveals the dice secret as a match ends. It is kept small, so that it always arrives."""
 
     secret: str
     commitment: str
-    files: Sequence[str]
+    # The name of the attached record.
+    record: str
+
+
+@dataclass(frozen=True)
+class ChronicleMail:
+    # The name of the attached zip.
+    filename: str
+    # It has no room for every file, or for its pictures at their full size.
+    abridged: bool
 
 
 @dataclass(frozen=True)
 class Relay:
     text: RelayedText
-    body: Markup
-    # The Content-IDs of its pictures, and the names of its other files.
-    pictures: Sequence[str]
+    body: StoryBody
+    # The names of its files that are no pictures.
     documents: Sequence[str]
 
 

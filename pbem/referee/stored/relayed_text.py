@@ -1,13 +1,32 @@
 """What one seat says to others: a story, a battle report or a message."""
 
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pbem.games.contract import Seat
 from pbem.games.values import Value
-from pbem.reports.prose import RichLine
+from pbem.media.results import MOST_PIXELS
+from pbem.reports.prose import RichLine, ShownDocument, StoryBody, illustrated, prose_html
 
 TextKind = Literal["story", "report", "message"]
+
+
+class FileProblem(Value):
+    """Why an attachment was left out, or with "no_text" why it goes only as a file."""
+
+    name: str
+    why: Literal["size", "pixels", "unreadable", "time", "no_text"]
+
+    most_megapixels: ClassVar[int] = MOST_PIXELS // 10**6
+
+
+class DocumentText(Value):
+    """The text of an attached document."""
+
+    name: str
+    lines: tuple[RichLine, ...]
+    cut_short: bool
 
 
 class RelayedText(Value):
@@ -24,9 +43,28 @@ class RelayedText(Value):
     suspects: tuple[int, ...] = ()
     at: datetime
     turn: int
-    # Its attachments were too large to pass on.
+    # All its attachments were too large to pass on. Only the first release's texts say so.
     stripped: bool = False
+    documents: tuple[DocumentText, ...] = ()
+    # Only its author may see these, since they name his files.
+    problems: tuple[FileProblem, ...] = ()
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.documents) or any(line.text.strip() for line in self.lines)
+
+    @property
+    def files_left_out(self) -> int:
+        return sum(each.why != "no_text" for each in self.problems)
 
     @property
     def public(self) -> bool:
         return self.to is None
+
+    def body(self, pictures: Mapping[int, str]) -> StoryBody:
+        """The text as it is shown, given the source of each picture by its index."""
+        documents = [
+            ShownDocument(each.name, prose_html(each.lines), each.cut_short)
+            for each in self.documents
+        ]
+        return StoryBody(illustrated(self.lines, pictures), documents)

@@ -1,0 +1,115 @@
+"""Makes a text's files fit to pass on: pictures scaled, documents read, and all within one mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, takewhile
+from pathlib import PurePosixPath
+
+from pbem.mail.reading import Attachment, Line, read_html
+from pbem.media.converter import Converter
+from pbem.media.formats import WEB_PICTURES, document_format, picture_format
+from pbem.referee.match import Match
+from pbem.referee.stored.relayed_text import FileProblem
+from pbem.store import marks
+
+# The mark whose note is the largest mail that the SMTP server says it takes.
+RELAY_BYTES = "relay bytes"
+# Of all the documents of one text. More would not fit in a mail that Gmail shows whole.
+MOST_DOCUMENT_CHARACTERS = 60_000
+
+# Base64 writes 57 bytes as a line of 78.
+_BASE64_SHARE = 57 / 78
+# For a mail's text in both its forms, and a map.
+_RESERVED_BYTES = 700_000
+
+
+@dataclass(frozen=True)
+class ReadyFile:
+    # Its index among the mail's attachments.
+    index: int
+    filename: str
+    content_type: str
+    data: bytes
+    small: bytes | None = None
+
+
+@dataclass(frozen=True)
+class ReadDocument:
+    index: int
+    lines: Sequence[Line]
+    cut_short: bool
+
+
+@dataclass(frozen=True)
+class PreparedFiles:
+    files: list[ReadyFile] = field(default_factory=list)
+    # The text of a document is shown even if the file itself has no room.
+    documents: list[ReadDocument] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)
+
+
+def room_for_files(match: Match) -> int:
+    """How many bytes of files one mail can carry."""
+    allowed = match.server.limits.relayed_attachment_bytes
+    if relay := marks.get(match.session, RELAY_BYTES):
+        return max(min(allowed, int((int(relay.note) - _RESERVED_BYTES) * _BASE64_SHARE)), 0)
+    return allowed
+
+
+def prepare(attachments: Sequence[Attachment], room: int) -> PreparedFiles:
+    """Convert a mail's files, and leave out the largest until the rest fit in `room` bytes."""
+    converter, prepared = Converter(), PreparedFiles()
+    for index, each in enumerate(attachments):
+        file = _ready(converter, index, each)
+        if isinstance(file, FileProblem):
+            prepared.problems.append(file)
+        else:
+            prepared.files.append(file)
+    for file in sorted(prepared.files, key=_least_bytes, reverse=True):
+        if sum(map(_least_bytes, prepared.files)) > room:
+            prepared.files.remove(file)
+            prepared.problems.append(FileProblem(name=attachments[file.index].filename, why="size"))
+    # Documents come last, since one that finds the time used up can still go as a file.
+    _read_documents(converter, attachments, prepared)
+    return prepared
+
+
+def _least_bytes(file: ReadyFile) -> int:
+    return len(file.small or file.data)
+
+
+def _ready(converter: Converter, index: int, attachment: Attachment) -> ReadyFile | FileProblem:
+    file = ReadyFile(index, attachment.filename, attachment.content_type, attachment.data)
+    if not picture_format(file.data):
+        pretends = file.content_type in WEB_PICTURES.values()
+        return replace(file, content_type="application/octet-stream") if pretends else file
+    scaled = converter.picture(file.data)
+    # It cannot go as it came, since it may say where it was taken.
+    if isinstance(scaled, str):
+        return FileProblem(name=file.filename, why=scaled)
+    name = f"{PurePosixPath(file.filename).stem}.{scaled.suffix}"
+    return ReadyFile(index, name, WEB_PICTURES[scaled.suffix], scaled.data, scaled.small)
+
+
+def _read_documents(
+    converter: Converter, attachments: Sequence[Attachment], prepared: PreparedFiles
+) -> None:
+    characters = MOST_DOCUMENT_CHARACTERS
+    for index, each in enumerate(attachments):
+        if not (suffix := document_format(each.filename, each.content_type)):
+            continue
+        text = converter.document(suffix, each.data)
+        lines = () if isinstance(text, str) else read_html(text.html)
+        if lines and characters > 0 and not isinstance(text, str):
+            shown = _beginning(lines, characters)
+            characters -= sum(len(line.text) for line in shown)
+            prepared.documents.append(ReadDocument(index, shown, text.cut_short or shown != lines))
+        elif any(file.index == index for file in prepared.files):
+            prepared.problems.append(FileProblem(name=each.filename, why="no_text"))
+
+
+def _beginning(lines: Sequence[Line], characters: int) -> tuple[Line, ...]:
+    """The lines that hold so many characters, with the last one cut if it must be."""
+    starts = accumulate((len(line.text) for line in lines), initial=0)
+    within = zip(lines, takewhile(lambda start: start < characters, starts), strict=False)
+    return tuple(line._replace(text=line.text[: characters - start]) for line, start in within)

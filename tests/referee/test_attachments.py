@@ -1,0 +1,111 @@
+"""The pictures, documents and links of a story."""
+
+import re
+from email.message import EmailMessage
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from pbem.referee.commit.chronicle import chronicle_of
+from pbem.reports.chronicle import INDEX, site_of
+from tests.support.files import DOCX, docx, drawing, grainy, opened, pdf, run
+from tests.support.table import SERVER, Club, crusade, only
+
+ALBUM = "https://example.org/album?a=1&b=2"
+
+
+def send(club, text, **options):
+    return club.reply(club.last("Lobos"), text, **options)
+
+
+def index_of(club):
+    return club.look(lambda match: dict(site_of(chronicle_of(match))))[INDEX].decode()
+
+
+def story_in(html):
+    """A story's paragraphs and pictures, in order."""
+    nodes = LexborHTMLParser(html).css(".story p, .story img")
+    return [node.attributes.get("alt") or node.text() for node in nodes]
+
+
+def test_pictures_keep_their_place_and_one_that_is_broken_is_only_reported(astartes):
+    mail = EmailMessage()
+    mail["From"], mail["To"] = "lobos@example.org", SERVER
+    mail["In-Reply-To"] = astartes.last("Lobos").message["Message-ID"]
+    html = '<p>Historia</p><p>Uno.</p><img src="cid:x"><p>Dos.</p><img src="cid:a"><p>Tres.</p>'
+    mail.set_content(html, "html")
+    files = {"x": b"\xff\xd8\xff roto", "b": drawing(colour="blue")[2], "a": drawing()[2]}
+    for name, data in files.items():
+        mail.add_related(data, "image", "png", cid=f"<{name}>", filename=f"{name}.png")
+    mails = astartes.deliver(mail.as_bytes())
+    relay = only(mails, "Toros")
+    order = ["Uno.", "Dos.", "Imagen 1", "Tres.", "Imagen 2"]
+    assert story_in(relay.html) == story_in(index_of(astartes)) == order
+    assert "Dos. [Imagen 1] Tres. [Imagen 2]" in relay.text
+    first = re.search(r'src="cid:(.*?)"', relay.html)[1]
+    assert relay.files["a.png"]["Content-ID"] == f"<{first}>"
+    assert "un adjunto que no he podido reenviar" in relay.text
+    assert "x.png" not in relay.text + str(relay.files)
+    assert "No he podido abrir x.png" in only(mails, "Lobos").text
+
+
+@pytest.mark.slow
+def test_photos_shrink_before_any_is_left_out_and_a_documents_text_outlives_it(tmp_path):
+    club = crusade(Club(tmp_path, limits={"relayed_attachment_bytes": 400_000}))
+    heavy = ("saga.pdf", "application/pdf", b"%" + bytes(400_000) + b"\n" + pdf(["Nevaba."]))
+    mails = send(club, "Historia\nHacía frío.", files=[grainy("a.jpg"), heavy, grainy("b.jpg")])
+    relay = only(mails, "Toros")
+    sizes = {name: opened(file.get_content()).size for name, file in relay.files.items()}
+    assert sizes == {"a.jpg": (640, 480), "b.jpg": (640, 480)}
+    assert "Nevaba." in relay.text
+    assert "saga.pdf pesa demasiado" in only(mails, "Lobos").text
+
+
+def test_a_document_is_also_shown_as_text_with_no_key_and_no_markup(astartes):
+    key = astartes.last("Lobos").message["Message-ID"][1:27]
+    document = docx(run(f"Nevaba &lt;script&gt; {key}"))
+    relay = only(send(astartes, "Historia", files=[("saga.docx", DOCX, document)]), "Toros")
+    assert relay.files["saga.docx"].get_content() == document
+    shown = [f"Nevaba <script> {'·' * len(key)}"]
+    assert story_in(relay.html) == story_in(index_of(astartes)) == shown
+
+
+@pytest.mark.slow
+def test_a_long_document_is_shown_in_part_and_a_broken_one_only_attached(astartes):
+    long = ("larga.docx", DOCX, docx(run("nieve " * 10_000 + "final")))
+    mails = send(astartes, "Historia", files=[("rota.odt", "application/zip", b"PK"), long])
+    relay = only(mails, "Toros")
+    assert (relay.text.count("nieve"), "final" in relay.text) == (10_000, False)
+    assert "sigue en larga.docx" in relay.text
+    assert {"rota.odt", "larga.docx"} <= relay.files.keys()
+    assert "No he podido sacar el texto de rota.odt" in only(mails, "Lobos").text
+
+
+@pytest.mark.slow
+def test_an_anonymous_message_names_none_of_its_files(astartes):
+    files = [
+        ("lobos.docx", DOCX, docx(run("Temblad."))),
+        ("lobos.jpg", "image/jpeg", b"\xff\xd8\xff"),
+    ]
+    relay = only(send(astartes, "Mensaje anónimo a Toros: hola", files=files), "Toros")
+    assert "Temblad." in relay.text
+    assert "lobos" not in (relay.text + relay.html + str(list(relay.files))).lower()
+
+
+def test_links_keep_their_addresses_unless_they_hold_a_key(astartes):
+    key = astartes.last("Lobos").message["Message-ID"][1:27]
+    html = (
+        f'<p>Historia</p><p>Ved <a href="{ALBUM}">el <b>álbum</b></a>, '
+        f'<a href="https://example.org/?to=juego%2B{key}">esto</a> y https://example.com/a.</p>'
+    )
+    relay = only(send(astartes, "Historia\n\nVed el álbum", html=html), "Toros")
+    for page in (relay.html, index_of(astartes)):
+        links = {a.text(): a.attributes["href"] for a in LexborHTMLParser(page).css(".story a")}
+        assert links == {"el álbum": ALBUM, "https://example.com/a": "https://example.com/a"}
+    assert f"el *álbum* <{ALBUM}>, esto y https://example.com/a." in relay.text
+
+
+def test_the_dice_secret_and_the_record_travel_apart_from_the_chronicle(astartes):
+    *_, chronicle, secret = (m for m in astartes.say("master", "Termina") if m.seat == "Lobos")
+    assert (list(secret.files), list(chronicle.files)) == (["cruzada.json"], ["cronica.zip"])
+    assert astartes.look(lambda match: match.row.secret) in secret.text
