@@ -38,6 +38,7 @@ def write_game(
         "chronicle": chronicle,
         "styles": style_sheets_of(match.edition.wording.folder),
         "path_of": attachments.path_of,
+        "turn_name": match.edition.wording.shared("turn_name"),
     }
     for inbox in inboxes:
         (folder / inbox.page).write_text(render("inbox", inbox=inbox, **shared), "utf-8")
