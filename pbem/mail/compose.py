@@ -5,13 +5,14 @@ from base64 import encodebytes
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from email import message_from_bytes
 from email.base64mime import body_encode
 from email.charset import QP, Charset
 from email.message import Message
 from email.mime.multipart import MIMEMultipart
 from email.policy import compat32
 from email.utils import format_datetime
-from typing import Literal
+from typing import Literal, cast
 
 from pbem.mail import headers
 
@@ -84,6 +85,24 @@ def with_stored_files(raw: bytes, read: Callable[[str], bytes]) -> bytes:
         return b"\r\n\r\n" + encodebytes(read(found[1].decode())).replace(b"\n", b"\r\n")
 
     return _STORED.sub(body, raw)
+
+
+def text_only(raw: bytes, note: str) -> bytes | None:
+    """A composed mail with only its text part, and a note under that text's first paragraph.
+
+    Returns None if the mail has no file to leave out.
+    """
+    mail = message_from_bytes(raw, policy=_POLICY)
+    if not any(part.get_content_disposition() for part in mail.walk()):
+        return None
+    plain = next(part for part in mail.walk() if part.get_content_type() == "text/plain")
+    text = cast(bytes, plain.get_payload(decode=True)).decode().replace("\r\n", "\n")
+    first, _, rest = text.partition("\n\n")
+    lighter = _text("plain", f"{first}\n\n{note}\n\n{rest}")
+    for name, value in mail.items():
+        if name not in lighter:
+            lighter[name] = value
+    return lighter.as_bytes(policy=_POLICY)
 
 
 def _headers_of(draft: Draft) -> dict[str, str]:

@@ -9,6 +9,10 @@ class Rejected(MailError):
     """This recipient or this mail was refused for good. Other mail can go on."""
 
 
+class TooLarge(Rejected):
+    """This mail was refused for its size."""
+
+
 class Deferred(MailError):
     """This mail should be tried again later. Other mail can go on."""
 

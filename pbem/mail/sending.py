@@ -13,13 +13,16 @@ from typing import Protocol
 
 from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
-from pbem.mail.errors import Deferred, LoginFailed, MailError, Rejected, Unavailable
+from pbem.mail.errors import Deferred, LoginFailed, MailError, Rejected, TooLarge, Unavailable
 from pbem.mail.headers import one_line
 from pbem.mail.reading.mime import split_mail
 from pbem.resources import decode_text
 
 _CLOSING = 421
 _TOO_LARGE = 552
+_ABOUT_SIZE = re.compile(
+    r"\b5\.(3\.4|2\.3)\b|too (big|large|much mail)|message size", re.IGNORECASE
+)
 _LOGIN_CODES = (530, 534, 535, 538)
 # Servers often object to the account only at RCPT or DATA, where it looks like the mail's fault.
 _ACCOUNT_TROUBLE = re.compile(
@@ -32,6 +35,9 @@ _ACCOUNT_TROUBLE = re.compile(
 
 
 class Sender(Protocol):
+    # The largest mail that it says it takes: 0 for no limit, or None until it has said.
+    most_bytes: int | None
+
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         """Hand over one mail, or raise `Rejected`, `Deferred` or `Unavailable`."""
 
@@ -50,6 +56,7 @@ class SmtpSender:
         self._local_hostname = local_hostname
         self._timeout = timeout
         self._smtp: smtplib.SMTP | None = None
+        self.most_bytes: int | None = None
 
     def connect(self) -> smtplib.SMTP:
         """Connect and log in afresh. `send` does so when it must; alone, it checks the settings."""
@@ -63,6 +70,8 @@ class SmtpSender:
         except Unavailable:
             self._drop()
             raise
+        size = smtp.esmtp_features.get("size", "")
+        self.most_bytes = int(size) if size.isdecimal() else 0
         return smtp
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
@@ -114,7 +123,7 @@ class SmtpSender:
             return smtp
         said = _said(code, words)
         if code == _TOO_LARGE and not _ACCOUNT_TROUBLE.search(said):
-            raise Rejected(f"{self._endpoint} takes no mail of {size} bytes ({said})")
+            raise TooLarge(f"{self._endpoint} takes no mail of {size} bytes ({said})")
         raise self._stopped(said)
 
     def _check(self, code: int, words: bytes, recipient: str) -> None:
@@ -127,7 +136,8 @@ class SmtpSender:
             return self._stopped(said)
         if code < 500:
             return Deferred(f"{self._endpoint} put off the mail to {recipient} ({said})")
-        return Rejected(f"{self._endpoint} refused the mail to {recipient} ({said})")
+        refusal = TooLarge if _ABOUT_SIZE.search(said) else Rejected
+        return refusal(f"{self._endpoint} refused the mail to {recipient} ({said})")
 
     def _stopped(self, said: str) -> Unavailable:
         return Unavailable(
@@ -207,6 +217,7 @@ class MaildirSender:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self.most_bytes: int | None = 0
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         content = raw.replace(b"\r\n", b"\n")

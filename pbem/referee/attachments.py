@@ -12,7 +12,7 @@ from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import FileProblem
 from pbem.store import marks
 
-# The mark whose note is the largest mail that the SMTP server says it takes.
+# The mark whose note is the largest mail that the SMTP server says it takes, or 0.
 RELAY_BYTES = "relay bytes"
 # Of all the documents of one text. More would not fit in a mail that Gmail shows whole.
 MOST_DOCUMENT_CHARACTERS = 60_000
@@ -51,8 +51,9 @@ class PreparedFiles:
 def room_for_files(match: Match) -> int:
     """How many bytes of files one mail can carry."""
     allowed = match.server.limits.relayed_attachment_bytes
-    if relay := marks.get(match.session, RELAY_BYTES):
-        return max(min(allowed, int((int(relay.note) - _RESERVED_BYTES) * _BASE64_SHARE)), 0)
+    mark = marks.get(match.session, RELAY_BYTES)
+    if mark and (relay := int(mark.note)):
+        return max(min(allowed, int((relay - _RESERVED_BYTES) * _BASE64_SHARE)), 0)
     return allowed
 
 

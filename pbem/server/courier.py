@@ -9,15 +9,17 @@ from functools import partial
 from sqlmodel import Session
 
 from pbem.mail.compose import with_stored_files
-from pbem.mail.errors import Deferred, Rejected, Unavailable
+from pbem.mail.errors import Deferred, Rejected, TooLarge, Unavailable
 from pbem.mail.sending import MaildirSender, Sender, SmtpSender
+from pbem.referee.attachments import RELAY_BYTES
 from pbem.referee.bounces import note_bounce
 from pbem.referee.match import Match
+from pbem.referee.oversize import drop_files
 from pbem.server import refusals
 from pbem.server.errors import describe
 from pbem.server.home import Home
 from pbem.server.layout import MAILDIR
-from pbem.store import contents, outbox
+from pbem.store import contents, marks, outbox
 from pbem.store.tables import Delivery, OutboxRow
 
 log = logging.getLogger(__name__)
@@ -44,6 +46,7 @@ class Courier:
     def __init__(self, home: Home, timeout: float = PATIENT_SECONDS) -> None:
         self._home, self._sender = home, sender_for(home, timeout)
         self._last_write_worked = False
+        self._noted_size: int | None = None
 
     def close(self) -> None:
         self._sender.close()
@@ -74,6 +77,11 @@ class Courier:
             raw = with_stored_files(mail.raw, partial(contents.read, session))
         try:
             self._sender.send(self._home.config.address, mail.recipient, raw)
+        except TooLarge as error:
+            if _dropped_files(self._home, mail, now):
+                mail.note = f"{describe(error)}; it will go without its files"
+            else:
+                _note_failure(mail, error, now)
         except (Rejected, Deferred) as error:
             _note_failure(mail, error, now)
         except Unavailable as error:
@@ -94,10 +102,13 @@ class Courier:
         return False
 
     def _save(self, mail: OutboxRow) -> None:
-        self._last_write_worked = False
+        self._last_write_worked, size = False, self._sender.most_bytes
         with self._home.database.transaction() as session:
             outbox.note_attempt(session, mail)
-        self._last_write_worked = True
+            # The referee fits later mails to it.
+            if size not in (None, self._noted_size):
+                marks.put(session, RELAY_BYTES, mail.due, str(size))
+        self._last_write_worked, self._noted_size = True, size
 
 
 def send_all(
@@ -136,6 +147,18 @@ def _note_failure(mail: OutboxRow, error: Exception, now: datetime) -> None:
         mail.delivery = Delivery.FAILED
     else:
         mail.due = now + min(_FIRST_WAIT * 2 ** min(mail.attempts, 12), outbox.LONGEST_WAIT)
+
+
+def _dropped_files(home: Home, mail: OutboxRow, now: datetime) -> bool:
+    """Try to reduce a mail to its text. A broken match is only logged, so that sending goes on."""
+    if not (mail.match and mail.id):
+        return False
+    try:
+        with home.database.transaction() as session:
+            return drop_files(Match.load(session, home.server_settings, mail.match, now), mail.id)
+    except Exception as error:
+        log.error("could not lighten a mail of %s: %s", mail.match, describe(error))
+        return False
 
 
 def _note_bounce(home: Home, mail: OutboxRow, now: datetime) -> None:

@@ -6,7 +6,15 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete
 from sqlmodel import Session, col, select
 
-from pbem.store.tables import AddressRow, FileRow, JournalRow, MatchRow, SnapshotRow, TaleRow
+from pbem.store.tables import (
+    AddressRow,
+    EnclosureRow,
+    FileRow,
+    JournalRow,
+    MatchRow,
+    SnapshotRow,
+    TaleRow,
+)
 
 _NEXT_TO_WAKE = (
     select(MatchRow.name, MatchRow.wake_at)
@@ -73,6 +81,16 @@ def relayed_tales(session: Session, match: str) -> Sequence[TaleRow]:
 def files_of(session: Session, tale: TaleRow) -> Sequence[FileRow]:
     query = select(FileRow).where(FileRow.tale == tale.id)
     return session.exec(query.order_by(col(FileRow.id))).all()
+
+
+def tales_enclosed_in(session: Session, match: str, mail: int) -> Sequence[TaleRow]:
+    """The relayed texts that have one of the files which an outgoing mail carries."""
+    enclosed = select(EnclosureRow.digest).where(EnclosureRow.mail == mail)
+    sharing = select(FileRow.tale).where(
+        col(FileRow.digest).in_(enclosed) | col(FileRow.small).in_(enclosed)
+    )
+    query = select(TaleRow).where(TaleRow.match == match, col(TaleRow.relayed))
+    return session.exec(query.where(col(TaleRow.id).in_(sharing)).order_by(col(TaleRow.id))).all()
 
 
 def due(session: Session, now: datetime) -> Sequence[str]:

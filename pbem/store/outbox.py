@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, exists, func, insert, update
+from sqlalchemy import bindparam, delete, exists, func, insert, update
 from sqlalchemy.orm import aliased, defer
 from sqlmodel import Session, col, or_, select
 
@@ -58,6 +58,10 @@ def add(session: Session, mail: OutboxRow, enclosures: Set[str] = frozenset()) -
         session.expunge(mail)
     for digest in enclosures:
         session.connection().execute(insert(EnclosureRow), {"mail": mail.id, "digest": digest})
+
+
+def forget_enclosures(session: Session, number: int) -> None:
+    session.connection().execute(delete(EnclosureRow).where(col(EnclosureRow.mail) == number))
 
 
 def note_attempt(session: Session, mail: OutboxRow) -> None:

@@ -121,6 +121,13 @@ class Relay:
 
 
 @dataclass(frozen=True)
+class FilesRefused:
+    """Tells a text's author that the SMTP server took it only without its files."""
+
+    names: Sequence[str]
+
+
+@dataclass(frozen=True)
 class ConfirmationRequest:
     sender: str
     subject: str

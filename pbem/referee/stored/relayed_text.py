@@ -48,6 +48,8 @@ class RelayedText(Value):
     documents: tuple[DocumentText, ...] = ()
     # Only its author may see these, since they name his files.
     problems: tuple[FileProblem, ...] = ()
+    # Its author has been told that the SMTP server refused its files.
+    files_refused: bool = False
 
     @property
     def has_words(self) -> bool:
