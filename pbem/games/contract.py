@@ -179,6 +179,20 @@ def nothing(*_: object) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
+class NewsPolicy:
+    """Which of a game's events are worth a mail of their own. By default, all are."""
+
+    # Whether a player can learn of an event later, with whatever mail he gets next.
+    can_wait: Callable[[Any, Seat], bool] = lambda event, seat: False
+    # Whether going from one stage to the other sends everybody the news that has waited.
+    ends_round: Callable[[Stage, Stage], bool] = lambda before, after: True
+    # Whether an event tells an earlier one again, so that one mail need not hold both.
+    retells: Callable[[Any, Any], bool] = lambda later, earlier: False
+    # Whether reopening a stage takes back an event that happened while it was open.
+    reopening_cancels: Callable[[Stage, Any], bool] = lambda stage, event: False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Game(Generic[R, S, V]):
     """A game. `pbem.games.NAME.GAME` is one of these; no function changes its arguments."""
 
@@ -226,8 +240,11 @@ class Game(Generic[R, S, V]):
     credit_story: Callable[[S, Seat, Context[R]], Step[S]] = unchanged
     # The first invariant that a state breaks. Checked after every override and undo.
     broken: Callable[[S, R], Refusal | None] = nothing
-    # For calendars: the deadline of a seat, or with None of the master, if it is not the stage's.
-    due: Callable[[S, Seat | None], datetime | None] = nothing
+    # The deadline that belongs in a player's calendar now, if any. By default, the stage's.
+    due: Callable[[S, Seat], datetime | None] | None = None
+    news: NewsPolicy = NewsPolicy()
+    # Whom this view's seat has to meet in person. Their messages get a thread of their own.
+    opponent: Callable[[V], Seat | None] = nothing
     # Whether sealed orders came to light between two states of one stage. It goes by public facts.
     unsealed: Callable[[S, S], bool] = lambda before, after: False
     reminders: Callable[[S, Context[R]], Sequence[Reminder]] = lambda state, context: ()

@@ -49,6 +49,9 @@ class Draft:
     to_name: str
     to: str
     reply_to: str = ""
+    # Only shown, for "reply to all": the mail is delivered to `to` alone.
+    cc_name: str = ""
+    cc: str = ""
     subject: str
     message_id: str
     date: datetime
@@ -112,6 +115,7 @@ def _headers_of(draft: Draft) -> dict[str, str]:
     return {
         "From": headers.mailbox(draft.sender_name, draft.sender),
         "To": headers.mailbox(draft.to_name, draft.to),
+        "Cc": draft.cc and headers.mailbox(draft.cc_name, draft.cc),
         "Reply-To": draft.reply_to and headers.mailbox(draft.sender_name, draft.reply_to),
         "Subject": headers.subject(draft.subject),
         "Date": format_datetime(draft.date),

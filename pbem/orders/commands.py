@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pbem.games.contract import Command, Query, Seat
 
@@ -121,6 +121,10 @@ class Absent(Command, tag="Absent"):
 
 class NewAddress(Command, tag="NewAddress"):
     address: str
+
+
+# "summary" gathers in a daily mail all that does not need him, and "all" holds nothing back.
+MailMode = Literal["normal", "summary", "all"]
 
 
 class NewKey(Command, tag="NewKey"):

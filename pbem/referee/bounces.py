@@ -4,7 +4,7 @@ from pbem.games.contract import MASTER, Seat
 from pbem.referee.commit.transaction import commit
 from pbem.referee.facts.notices import AddressBouncing
 from pbem.referee.match import Match
-from pbem.referee.news import BOUNCES
+from pbem.referee.news.digest import BOUNCES
 
 
 def note_bounce(match: Match, seat: Seat) -> None:

@@ -30,7 +30,8 @@ def seat_named(match: Match, name: str) -> Seat:
 def say(match: Match, seat: Seat, letter: Letter) -> str:
     """Act as a seat, and return the answers that he is sent."""
     queued = handle_submission(match, from_console(match, seat, letter))
-    answers = (each for each in queued if each.outgoing.seat == seat)
+    reader_of = match.referee.reader_of
+    answers = (each for each in queued if reader_of(each.outgoing.seat) == reader_of(seat))
     return "\n\n".join(
         f"{each.subject}\n\n{each.text}" for each in answers if each.outgoing.parents is not None
     )

@@ -128,6 +128,12 @@ class Match:
             return self.referee.review.until
         return self.referee.closing_at or self.stage.deadline
 
+    def deadline_of(self, seat: Seat) -> datetime | None:
+        """The date for a player's calendar. The master has none, and no early close moves it."""
+        if seat not in self.stage.playing:
+            return None
+        return self.game.due(self.state, seat) if self.game.due else self.stage.deadline
+
     @property
     def phase(self) -> str:
         reviewing = self.referee.review and "review" in self.game.phases
@@ -181,6 +187,11 @@ class Match:
     def tell(self, event: Event) -> None:
         """Add an event to the news that its audience gets when the transaction ends."""
         self.unsaved.news.append(event)
+
+    @property
+    def event_count(self) -> int:
+        """How many events the match has had so far, which is the number of the next."""
+        return self.referee.event_count + len(self.unsaved.news)
 
     def send(self, outgoing: OutgoingMail) -> None:
         self.unsaved.mail.append(outgoing)

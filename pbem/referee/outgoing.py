@@ -4,7 +4,19 @@ from dataclasses import dataclass
 
 from pbem.games.contract import Seat
 from pbem.mail.compose import Part
+from pbem.referee.facts import mails
+from pbem.referee.facts.receipt import Receipt
 from pbem.referee.stored.reply_context import OpenQuestion, Thread
+
+_TAKE_NEWS = (
+    Receipt,
+    mails.DailySummary,
+    mails.Digest,
+    mails.Invitation,
+    mails.MasterWelcome,
+    mails.Preview,
+    mails.Update,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,14 @@ class OutgoingMail:
     # A past state to show in place of the current one.
     state: object = None
     report: int | None = None
-    with_calendar: bool = False
+    # What names its thread within the match, if that is not the turn's.
+    root: str = ""
+    # What gives it its subject, if that is its thread's and not its own.
+    titled_by: object = None
     # It may use the part of the sending quota that is kept for reports.
     essential: bool = False
+
+    @property
+    def takes_news(self) -> bool:
+        """Whether the reader's other news can join this mail."""
+        return self.state is None and isinstance(self.mail, _TAKE_NEWS)

@@ -3,22 +3,25 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace as copy_with
 from datetime import timedelta
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from pbem.games.contract import MASTER, Seat
+from pbem.games.contract import Seat
 from pbem.games.values import replace
 from pbem.mail.compose import Part
 from pbem.mail.reading import Attachment, Line
 from pbem.media.formats import WEB_PICTURES
 from pbem.orders.commands import Prose
+from pbem.referee import talk
 from pbem.referee.attachments import PreparedFiles, prepare, room_for_files
 from pbem.referee.facts.mails import Relay
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.relayed_text import DocumentText, RelayedText
 from pbem.referee.stored.reply_context import KEY, Thread
+from pbem.referee.stored.waiting_news import WaitingText
 from pbem.reports.prose import RichLine
 from pbem.store import contents, matches
 from pbem.store.tables import FileRow, TaleRow
@@ -144,34 +147,56 @@ def release(match: Match, number: int, *, keep_suspects: bool) -> RelayedText:
     text = replace(text, lines=lines, suspects=())
     row.tale = text.model_dump_json()
     match.referee.release_text(number)
-    parts = _parts(match, row)
-    relay = Relay(
-        text,
-        text.body({index: f"cid:{part.cid}" for index, part in enumerate(parts) if part.cid}),
-        documents=[part.filename for part in parts if not part.cid],
+    has_content = text.has_words or text.files_left_out > 0 or text.stripped
+    row.relayed = has_content or bool(matches.files_of(match.session, row))
+    readers = _readers(match, text) if row.relayed else []
+    daily = [seat for seat in readers if text.public and _wants_a_summary(match, seat)]
+    for seat in daily:
+        match.referee.keep_text(WaitingText(number=number, since=match.now, seat=seat))
+    for outgoing in mails_for(match, number, [seat for seat in readers if seat not in daily]):
+        match.send(outgoing)
+    return text
+
+
+def mails_for(match: Match, number: int, readers: Sequence[Seat]) -> list[OutgoingMail]:
+    """The mail that brings a released text to each of these readers."""
+    row, text = load(match, number)
+    parts, meeting = _parts(match, row), talk.meeting_of(match, text)
+    body = text.body({index: f"cid:{part.cid}" for index, part in enumerate(parts) if part.cid})
+    thread = Thread(
+        seat=text.author,
+        hidden=text.anonymous,
+        masked=text.to_hidden,
+        confirmable=text.kind == "report",
+        topic=text.topic,
     )
-    has_content = parts or text.has_words or text.files_left_out or text.stripped
-    row.relayed = bool(has_content)
-    for seat in _readers(match, text) if has_content else ():
-        outgoing = OutgoingMail(
+
+    def mail_to(seat: Seat) -> OutgoingMail:
+        relay = Relay(
+            text,
+            body,
+            documents=[part.filename for part in parts if not part.cid],
+            talk=talk.ways_to_answer(match, text, seat),
+        )
+        return OutgoingMail(
             seat,
             relay,
             parts=parts,
             author="" if text.anonymous else text.author,
-            thread=Thread(
-                seat=text.author,
-                hidden=text.anonymous,
-                masked=text.to_hidden,
-                confirmable=text.kind == "report",
-            ),
+            thread=thread,
+            root=talk.root_of(match, text, meeting),
+            titled_by=meeting or copy_with(relay, text=talk.opening_of(text)),
         )
-        match.send(outgoing)
-    return text
+
+    return [mail_to(seat) for seat in readers]
 
 
 def _readers(match: Match, text: RelayedText) -> list[Seat]:
     referee = match.referee
     if text.to is not None:
         return [] if match.seat(text.to).gone else [text.to]
-    everybody = referee.players if referee.master_plays else [*referee.players, MASTER]
-    return [seat for seat in everybody if seat != text.author]
+    return [seat for seat in referee.readers if seat != referee.reader_of(text.author)]
+
+
+def _wants_a_summary(match: Match, seat: Seat) -> bool:
+    return match.seat(seat).mail_mode == "summary" and not match.stage.over

@@ -43,7 +43,7 @@ def check_address(
 
 def invite(match: Match, seat: Seat, *, substitute: bool = False) -> None:
     invitation = Invitation(commitment(match.row.secret), match.referee.players, substitute)
-    match.send(OutgoingMail(seat, invitation, with_calendar=True, essential=True))
+    match.send(OutgoingMail(seat, invitation, essential=True))
 
 
 def welcome_master(match: Match, seat: Seat) -> None:
@@ -59,4 +59,4 @@ def unseat(match: Match, seat: Seat, *, expelled: bool, reason: str = "") -> Non
     match.play(Leave(seat=seat))
     match.referee.remove_player(seat)
     parents = None if expelled else ()
-    match.send(OutgoingMail(seat, Goodbye(expelled, reason), parents=parents, with_calendar=True))
+    match.send(OutgoingMail(seat, Goodbye(expelled, reason), parents=parents))

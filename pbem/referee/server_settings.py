@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pydantic import PositiveInt
 
 from pbem.games.values import Value
+from pbem.mail.addresses import with_tag
 from pbem.mail.reading import ReadLimits
 from pbem.reports.edition import Edition, shipped_edition
 
@@ -43,3 +44,8 @@ class ServerSettings:
     @property
     def domain(self) -> str:
         return self.address.rpartition("@")[2]
+
+    @property
+    def table_address(self) -> str:
+        """The address whose presence in a reply makes it one to all. It holds no key."""
+        return with_tag(self.address, "mesa")

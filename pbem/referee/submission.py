@@ -35,6 +35,8 @@ class Submission:
     parents: tuple[str, ...] = ()
     # Who else got it.
     copied_to: Sequence[str] = ()
+    # It is a reply to all, which has the table's address among its recipients.
+    to_table: bool = False
     # The mail itself, for what was cut from it.
     letter: Letter | None = None
 
@@ -65,6 +67,7 @@ def from_letter(
         if known
         else (),
         copied_to=[to for to in letter.recipients if own not in (to, split_tag(to)[0])],
+        to_table=match.server.table_address in letter.recipients,
         letter=letter,
     )
 

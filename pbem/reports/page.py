@@ -56,6 +56,8 @@ class Page:
     unabridged: bool = False
     # The game's warnings that the reader has already had in full.
     warned: Collection[str] = ()
+    # False when another section of the same mail says what to do and by when.
+    with_todo: bool = True
     # Where the map is: in a mail, its inline part.
     map_source: str = f"cid:{MAP_ID}"
 

@@ -82,9 +82,10 @@ class Watch:
         assert not (stage.over and (table.review or table.pause))
         for seat in () if table.review else table.players:
             shown = self.calendars.get(seat, (0, None))[1]
-            due = table.closing_at or match.game.due(match.state, seat) or match.deadline
-            if (shown and shown > match.now) or (match.deadline and seat in stage.awaited):
-                assert shown == (match.deadline and due), (seat, shown, due)
+            if table.pause or stage.over:
+                assert not shown or shown <= match.now, (seat, shown)
+            elif seat in stage.awaited and (due := match.deadline_of(seat)):
+                assert shown == due, (seat, shown, due)
 
     def _check_secrets(self, before, now, text, mails):
         for mail in mails:

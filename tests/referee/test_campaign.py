@@ -202,11 +202,14 @@ def test_a_yes_confirms_a_result_only_in_reply_to_the_question(at):
     assert "Resultado: empate" in only(club.reply(question, "sí"), loser).text
 
 
-def test_a_pick_is_announced_at_once_and_the_master_hears_of_it_in_his_digest(at):
+def test_a_pick_reaches_the_others_in_their_next_mail_and_the_master_hears_of_it_in_his_digest(at):
     club = at("events")
     (first,) = club.status()["waiting_on"]
     mails = club.reply(club.last(first), "Evento: Exploradores")
-    assert all("Exploradores" in to(mails, seat)[-1].text for seat in PLAYERS)
+    (second,) = club.status()["waiting_on"]
+    assert {mail.seat for mail in mails if "Exploradores" in mail.text} == {first, second}
+    for seat in set(PLAYERS) - {first, second}:
+        assert f"{first} elige Exploradores" in club.next_mail(seat).text
     assert not to(mails, "master")
     assert "Exploradores" in to(club.say("master", "Resuelve"), "master")[-1].text
 

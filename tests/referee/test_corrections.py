@@ -205,14 +205,15 @@ def test_a_master_who_plays_corrects_a_turn_without_seeing_it(played):
     club = played(astartes_begun_with_a_master_who_plays)
     club.write("Lobos", "Explorar Tempestus")
     club.pass_deadline()
-    mails = to(confirmed(club, "Deshaz turno"), "master")
+    mails = to(confirmed(club, "Deshaz turno"), "Toros")
+    assert mails
     assert not any("Explorar Tempestus" in mail.text for mail in mails)
     assert "Quien juega" in club.write("master", "Dado 1 = 6").text
 
 
 def test_a_pause_holds_a_review_and_its_dice(reviewed):
     rule(reviewed, "Dado 1 = 6")
-    assert "mientras dure la pausa" in rule(reviewed, "Pausa")[-1].text
+    assert "mientras dure la pausa" in only(rule(reviewed, "Pausa"), "master").text
     assert reviewed.tick(days=3) == []
     assert reviewed.status()["phase"] == "review"
     rule(reviewed, "Reanuda")

@@ -47,7 +47,8 @@ def test_only_those_who_sent_nothing_are_reminded_and_only_once(astartes):
 
 
 def test_when_all_are_ready_the_turn_closes_after_half_an_hour(astartes):
-    assert "media hora" in only(all_ready(astartes), "Lobos").subject
+    (receipt,) = all_ready(astartes)
+    assert "adelanto el cierre" in receipt.text
     astartes.tick(minutes=29)
     assert astartes.status()["turn"] == 1
     astartes.tick(minutes=1)

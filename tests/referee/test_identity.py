@@ -223,7 +223,7 @@ def test_unproven_mail_does_not_use_up_the_seats_allowance(tmp_path):
 
 def test_strangers_get_no_answer_and_the_master_sees_them(astartes):
     assert astartes.deliver(letter("nadie@example.com", "Ayuda")) == []
-    assert "nadie@example.com" in only(astartes.say("master", "Resuelve"), "master", False).text
+    assert "nadie@example.com" in only(astartes.say("master", "Resuelve"), "master").text
 
 
 def test_a_request_to_join_goes_to_the_master_who_accepts_it_with_a_yes(astartes):

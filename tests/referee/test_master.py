@@ -143,13 +143,15 @@ def test_an_override_is_told_in_full_to_the_affected_and_without_secrets_to_the_
     assert money(astartes) == 37
     assert "37" in only(mails, "Lobos").text
     assert "37" in only(mails, "master").text
-    assert "me equivoqué" in only(mails, "Toros").text
-    assert "37" not in only(mails, "Toros").text
+    later = astartes.next_mail("Toros").text
+    assert "me equivoqué" in later
+    assert "37" not in later
 
 
 def test_undo_takes_back_the_last_override_and_keeps_orders_given_since(astartes):
     rule(astartes, "Suma 2$ a Lobos\nSuma 32$ a Lobos")
     astartes.write("Lobos", SOLAR)
+    astartes.next_mail("Toros")
     mails = rule(astartes, "Deshaz")
     assert (money(astartes), astartes.plan("Lobos")) == (7, [SOLAR])
     assert "Suma 32$" in only(mails, "Lobos").text
@@ -176,6 +178,8 @@ def test_undo_takes_back_the_last_override_and_keeps_orders_given_since(astartes
 def test_every_kind_of_override_can_be_undone(astartes, line):
     before = astartes.write("master", "Estado\nÓrdenes").text
     assert "Atención" not in astartes.write("master", line).subject
+    for seat in astartes.look(lambda match: match.referee.players):
+        astartes.say(seat, "Órdenes")
     assert told(rule(astartes, "Deshaz")) >= EVERYBODY
     assert astartes.write("master", "Estado\nÓrdenes").text == before
 
@@ -250,8 +254,9 @@ def test_orders_on_a_players_behalf_add_to_his_list_in_secret(astartes):
     mails = rule(astartes, f"Por Lobos: {SOLAR}")
     assert astartes.plan("Lobos") == [MONEY, SOLAR]
     assert SOLAR in only(mails, "Lobos").text
-    assert "órdenes de Lobos" in only(mails, "Toros").text
-    assert SOLAR not in only(mails, "Toros").text
+    later = astartes.next_mail("Toros").text
+    assert "órdenes de Lobos" in later
+    assert SOLAR not in later
 
 
 def test_several_cancellations_go_by_the_numbers_that_the_master_saw(astartes):
@@ -277,8 +282,8 @@ def test_a_setting_changes_in_the_open(astartes):
 
 
 def test_a_newcomer_is_invited_and_can_play(astartes):
-    mails = rule(astartes, "Invita a Osos osos@example.org")
-    assert "Osos" in only(mails, "Lobos").text
+    rule(astartes, "Invita a Osos osos@example.org")
+    assert "Osos" in astartes.next_mail("Lobos").text
     assert "No vale" not in astartes.write("Osos", "Legión: Osos Pardos").text
 
 
@@ -290,7 +295,7 @@ def test_a_substitute_takes_the_seat_and_the_old_player_is_out(astartes):
     old = astartes.last("Toros")
     mails = rule(astartes, "Sustituye a Toros por otro@example.org")
     assert {mail.recipient for mail in to(mails, "Toros")} == {"otro@example.org"}
-    assert "otro@example.org" not in only(mails, "Lobos").text
+    assert "otro@example.org" not in astartes.next_mail("Lobos").text
     assert astartes.reply(old, MONEY) == []
     astartes.write("Toros", SOLAR)
     assert astartes.plan("Toros") == [SOLAR]
@@ -357,15 +362,17 @@ def test_a_master_who_plays_is_told_the_same_whatever_his_rivals_hold(tmp_path, 
 def test_a_mail_that_fails_shows_a_master_who_plays_nothing_that_it_uncovered(playing, first):
     (receipt,) = rule(playing, f"{first}\nResta 99$ a Lobos\nPor Lobos: Defensa Aurora")
     assert receipt.text.count("tiene que ir al final del correo") == 2
-    assert "Atención" not in playing.write("master", f"Resta 1$ a Lobos\n{first}").subject
+    mails = rule(playing, f"Resta 1$ a Lobos\n{first}")
+    assert not any("Atención" in mail.subject for mail in mails)
+    assert money(playing) != 5
 
 
 def test_a_master_who_plays_is_not_told_that_a_missing_rival_has_written(playing):
     rule(playing, "Resuelve")
     rule(playing, "Resuelve")
-    before = playing.write("master", "Estado").text
+    (before,) = playing.say("master", "Estado")
     playing.write("Lobos", MONEY)
-    assert playing.write("master", "Estado").text == before
+    assert only(playing.say("master", "Estado"), "master").text == before.text
 
 
 def test_a_master_who_plays_is_told_which_of_his_own_lines_he_undid(playing):
@@ -375,7 +382,9 @@ def test_a_master_who_plays_is_told_which_of_his_own_lines_he_undid(playing):
 
 def test_a_master_who_plays_gets_a_digest_without_secrets(playing):
     playing.write("Lobos", "Producción 1 Capítulo")
-    assert "Lo que sabe" not in only(playing.pass_deadline(), "master").text
+    (mail,) = (m for m in playing.pass_deadline() if m.recipient == "toros@example.org")
+    assert "noticias de Lobos" in mail.text
+    assert "Lo que sabe" not in mail.text
 
 
 def test_a_master_who_plays_cannot_review(playing):
@@ -385,15 +394,15 @@ def test_a_master_who_plays_cannot_review(playing):
 def test_everybody_is_told_when_a_master_who_plays_looks_at_the_orders(playing):
     playing.write("Lobos", SOLAR)
     mails = rule(playing, "Muestra órdenes")
-    assert SOLAR in only(mails, "master").text
+    assert SOLAR in only(mails, "Toros").text
     assert "ha pedido ver las órdenes" in only(mails, "Cuervos").text
     assert SOLAR not in only(mails, "Cuervos").text
 
 
-def test_the_key_says_which_of_his_two_seats_writes(playing):
-    assert "correos de máster" in playing.write("Toros", "Pausa").text
-    playing.write("Toros", SOLAR)
-    playing.write("master", "Pausa")
+def test_a_master_who_plays_both_orders_and_rules_in_reply_to_one_mail(playing):
+    assert "Solo puede hacerlo el máster" in playing.write("Lobos", "Pausa").text
+    mails = playing.reply(playing.last("Toros"), f"{SOLAR}\nPausa")
+    assert "suplente" not in only(mails, "Lobos").text
     assert playing.plan("Toros") == [SOLAR]
     assert playing.status()["paused"]
 
@@ -414,6 +423,7 @@ def test_a_deputys_own_orders_stand_when_his_commands_fail_and_he_is_told_so(ast
 def test_a_mistyped_invitation_is_undone_and_sent_again(astartes):
     rule(astartes, "Invita a Osos osso@example.org")
     wrong = astartes.last("Osos")
+    astartes.next_mail("Lobos")
     mails = rule(astartes, "Deshaz")
     assert "Ya no estás" in only(mails, "Osos").subject
     assert "osso@" not in only(mails, "Lobos").text
@@ -472,7 +482,7 @@ def test_a_master_who_plays_is_not_told_which_artefact_his_deputy_gave(playing):
     rule(playing, "Suplente Cuervos")
     mails = playing.reply(playing.last("Cuervos"), "Da artefacto Astrolabio Negro a Lobos")
     assert "Astrolabio" in only(mails, "Lobos").text
-    assert "como suplente" in only(mails, "master").text
+    assert "como suplente" in only(mails, "Toros").text
     assert not any("Astrolabio" in m.text for m in mails if m.recipient == "toros@example.org")
 
 

@@ -18,7 +18,7 @@ def defined_in(module, *but):
     return {getattr(found, "tag", name) for name, found in own} - set(but)
 
 
-MAILS = defined_in(mails, "Dossier", "Oversight")
+MAILS = defined_in(mails, "Dossier", "Meeting", "OtherSeat", "Oversight", "Talk")
 NOTICES = defined_in(notices, "Notice")
 QUESTIONS = {kind.tag for kind in members(OpenQuestion) if kind is not DidYouWrite}
 

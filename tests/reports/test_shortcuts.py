@@ -8,7 +8,8 @@ from icalendar import Calendar
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.reports.gallery import ARMIES, bots_play, island_at_its_first_events
-from tests.support.table import LEGIONS, Club, crusade, letter, only, to
+from tests.support.stages import astartes_begun_with_a_master_who_plays
+from tests.support.table import LEGIONS, SERVER, Club, crusade, letter, only, to
 
 
 def tap(mail, line):
@@ -71,8 +72,8 @@ def calendar_of(club, seat, skipping=()):
 def test_a_calendar_holds_the_running_deadline_and_no_other(astartes, mails):
     for text in mails:
         astartes.say("master", text)
-    for seat in ("Lobos", "master"):
-        assert calendar_of(astartes, seat) == ([astartes.deadline] if astartes.deadline else [])
+    assert calendar_of(astartes, "Lobos") == ([astartes.deadline] if astartes.deadline else [])
+    assert calendar_of(astartes, "master") == []
 
 
 def test_an_early_close_leaves_nothing_behind_for_one_who_skipped_its_notice(astartes):
@@ -81,20 +82,28 @@ def test_an_early_close_leaves_nothing_behind_for_one_who_skipped_its_notice(ast
     assert calendar_of(astartes, "Lobos", skipping=notices) == [astartes.deadline]
 
 
-def test_the_master_gets_the_deadline_that_he_moved_and_no_other_receipt_has_one(astartes):
-    moved = event_of(astartes.write("master", "Prórroga 2 días"))
-    assert moved.decoded("dtstart") == astartes.deadline
-    assert not astartes.write("master", "Suma 2$ a Lobos").files
-    assert not astartes.write("Lobos", "Producción").files
+def test_a_master_who_plays_gets_the_deadline_that_he_moved_and_no_other_mail_has_one(played):
+    club = played(astartes_begun_with_a_master_who_plays)
+    moved = event_of(club.write("master", "Prórroga 2 días"))
+    assert moved.decoded("dtstart") == club.deadline
+    mails = [*club.say("master", "Suma 2$ a Lobos"), club.write("Lobos", "Producción")]
+    assert not any(mail.files for mail in mails)
+
+
+def test_the_event_has_what_the_standards_ask_for_and_an_alarm(first_turn):
+    event = event_of(first_turn.last("Lobos"))
+    assert event["organizer"] == f"mailto:{SERVER}"
+    assert event.decoded("dtend") > event.decoded("dtstart")
+    (alarm,) = event.walk("VALARM")
+    assert (alarm["action"], alarm.decoded("trigger")) == ("DISPLAY", -timedelta(days=1))
+    assert alarm["description"]
 
 
 @pytest.mark.parametrize(
     ("line", "seat"),
     [
         ("Pausa", "Lobos"),
-        ("Pausa", "master"),
         ("Termina", "Lobos"),
-        ("Termina", "master"),
         ("Expulsa a Lobos", "Lobos"),
     ],
 )
@@ -133,14 +142,12 @@ def test_the_event_follows_a_month_whose_phases_close_early(played):
 
 
 @pytest.mark.slow
-def test_a_calendar_shows_no_clock_that_runs_only_for_others(played):
+def test_a_calendar_shows_the_battles_date_and_no_shorter_clock(played):
     club = played(island_at_its_first_events)
     club.say("master", "Suma 50 Coronas a Caos\nResuelve")
     club.say("master", "Empareja Caos con Enanos")
-    day_7, day_24 = (datetime(2027, 1, day, 23, tzinfo=UTC) for day in (7, 24))
-    assert calendar_of(club, "Caos") == [day_7]
+    day_24 = datetime(2027, 1, 24, 23, tzinfo=UTC)
     club.say("Caos", "Coronas 10")
     club.say("Caos", "Resultado: empate")
-    club.say("master", "Suma 1 Punto a Silvanos")
-    assert calendar_of(club, "Enanos") == [club.deadline] != [day_24]
-    assert calendar_of(club, "Silvanos") == calendar_of(club, "master") == [day_24]
+    assert club.deadline != day_24
+    assert [calendar_of(club, seat) for seat in ("Caos", "Enanos", "Silvanos")] == [[day_24]] * 3

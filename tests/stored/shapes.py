@@ -15,6 +15,7 @@ from pydantic import BaseModel, JsonValue
 from pbem.games.moves import Move
 from pbem.games.values import BY_KIND, Named, by_tag
 from pbem.referee.commit.record import MatchRecord
+from pbem.referee.facts.notices import Notice
 from pbem.referee.records.export import Export
 from pbem.referee.stored.journal import JournalEntry, Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
@@ -33,6 +34,7 @@ def stored_documents():
             "table": RefereeState,
             "ticket": ReplyContext,
             "tale": RelayedText,
+            "notice": Annotated[Notice, BY_KIND],
             "entry": JournalEntry,
             "snapshot": Snapshot,
             "move": Annotated[Move, BY_KIND],

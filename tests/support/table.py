@@ -154,7 +154,13 @@ class Club:
 
     def write(self, seat, text, **options):
         """Answer the seat's last mail from the referee, and return the receipt."""
-        return only(self.reply(self.last(seat), text, **options), seat, answers=True)
+        last = self.last(seat)
+        mails = self.reply(last, text, **options)
+        return only(mails, seat if to(mails, seat) else last.seat, answers=True)
+
+    def next_mail(self, seat):
+        """The receipt of a query, which brings the news that has been waiting for a seat."""
+        return self.write(seat, "Órdenes")
 
     def say(self, seat, text):
         self.now += timedelta(seconds=1)
@@ -188,7 +194,9 @@ class Club:
         return Match.load(session, self.home.server_settings, self.match, self.now)
 
     def last(self, seat):
-        own = (mail for mail in reversed(self.mails) if mail.seat == seat)
+        """The referee's last mail to a seat. A master who plays gets his as a player."""
+        seats = {seat, self.look(lambda m: m.referee.reader_of(seat)) if seat == "master" else seat}
+        own = (mail for mail in reversed(self.mails) if mail.seat in seats)
         return next(mail for mail in own if "(vía " not in mail.message["From"])
 
     def inbox(self):

@@ -2,6 +2,7 @@
 
 from pbem.games.astartes import flow, invariants, odds, overrides, plan, roster, viewing
 from pbem.games.astartes.events import AstartesEvent, shows_map
+from pbem.games.astartes.news import NEWS
 from pbem.games.astartes.orders import AstartesOrder, AstartesOverride
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import AstartesState
@@ -32,6 +33,7 @@ GAME: Game[AstartesRules, AstartesState, AstartesView] = Game(
     settle=flow.settle,
     broken=invariants.broken,
     answer=odds.answer,
+    news=NEWS,
     shows_map=shows_map,
     scores=viewing.scores,
     player_numbers=viewing.player_numbers,

@@ -20,6 +20,7 @@ from pbem.games.thule import (
 from pbem.games.thule.events import ThuleEvent, shows_map
 from pbem.games.thule.invariants import broken
 from pbem.games.thule.island_generator import island_for
+from pbem.games.thule.news import NEWS
 from pbem.games.thule.orders import ThuleOrder, ThuleOverride
 from pbem.games.thule.reminders import reminders
 from pbem.games.thule.rules import ThuleRules
@@ -91,6 +92,8 @@ GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     credit_story=_move(stories.credit),
     broken=broken,
     due=calendar.due,
+    news=NEWS,
+    opponent=viewing.opponent,
     unsealed=battles.unsealed,
     reminders=reminders,
     question=viewing.question,

@@ -163,15 +163,25 @@ def deadline(state: ThuleState) -> datetime | None:
     return min([state.limits[state.wait], *timers])
 
 
-def due(state: ThuleState, seat: Seat | None) -> datetime | None:
-    """Return one player's own deadline, ignoring those of other players' picks and battles."""
-    battle = state.battle_of(seat) if seat else None
-    limit = state.limits.get(state.wait)
-    if state.picker and state.picker.seat == seat:
-        return state.picker.until
-    if seat and state.wait is Awaiting.CROWNS and (battle is None or battle.mustered):
-        limit = state.limits[Awaiting.RESULTS]
-    return min(filter(None, (limit, battle.stands_at if battle else None)), default=None)
+def due(state: ThuleState, seat: Seat) -> datetime | None:
+    """Return the date for a player's calendar. In a turn, that of his battle or his purchases.
+
+    Picks, crowns and confirmations have hours or a few days, and the mail that asks says which.
+    """
+    battle = state.battle_of(seat)
+    match state.wait:
+        case Awaiting.ARMIES:
+            owed = not state.players[seat].stories.army
+        case Awaiting.TERRITORY:
+            owed = seat in state.queue
+        case Awaiting.PURCHASES:
+            owed = state.players[seat].has_turn
+        case Awaiting.OPENING_BATTLE | Awaiting.CROWNS | Awaiting.RESULTS:
+            owed = battle is not None and not battle.verdict
+        case _:
+            owed = False
+    step = Awaiting.RESULTS if state.wait is Awaiting.CROWNS else state.wait
+    return state.limits[step] if owed else None
 
 
 def resume(campaign: Campaign, new: datetime) -> None:

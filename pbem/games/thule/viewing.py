@@ -155,6 +155,12 @@ def question(view: ThuleView) -> Order | None:
     return own.agreement if own and own.battle and not own.battle.disputed else None
 
 
+def opponent(view: ThuleView) -> Seat | None:
+    """Return the rival against whom the view's seat has yet to settle a battle."""
+    battle = view.own.battle if view.own else None
+    return battle.rival(view.seat) if view.seat and battle and not battle.verdict else None
+
+
 def summary(view: ThuleView) -> dict[str, JsonValue]:
     return {
         "players": {

@@ -8,14 +8,15 @@ from pbem.games.moves import CreditStory
 from pbem.orders.commands import Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
-from pbem.referee import relays
+from pbem.referee import relays, talk
 from pbem.referee.command_kinds import carries_prose
 from pbem.referee.facts.receipt import Result, accepted, refused
 from pbem.referee.facts.refusals import NobodyThere, NothingToTell, TooManyRelays
 from pbem.referee.facts.remarks import TextHeld, TextRelayed
 from pbem.referee.match import Match
-from pbem.referee.stored.relayed_text import RelayedText, TextKind
+from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.reply_context import WasItAnOrder, WasItAStory
+from pbem.referee.stored.topic import TextKind
 from pbem.referee.submission import Submission
 
 _LONGEST_TITLE = 120
@@ -101,6 +102,9 @@ def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
             return _text(match, mail, "story", item.prose, title=title)
         # A plain reply is a message that the referee made up, so it comes from no row.
         case Message() if not item.rows and (thread := mail.reply_context.thread):
+            if mail.to_table and thread.topic:
+                masked = mail.seat in thread.topic.masked
+                return _text(match, mail, "message", item.prose, anonymous=masked)
             fields = {"to": thread.seat, "anonymous": thread.masked, "to_hidden": thread.hidden}
             return _text(match, mail, "message", item.prose, **fields)
         case Message(to=to, anonymous=anonymous):
@@ -114,7 +118,7 @@ def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
 def _text(
     match: Match, mail: Submission, kind: TextKind, prose: Prose, **fields: object
 ) -> RelayedText:
-    return RelayedText.model_validate(
+    text = RelayedText.model_validate(
         {
             "kind": kind,
             "author": mail.seat,
@@ -125,3 +129,4 @@ def _text(
             **fields,
         }
     )
+    return talk.with_topic(text, mail.reply_context.thread)

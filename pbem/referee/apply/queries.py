@@ -6,7 +6,6 @@ from pbem.games.contract import MASTER, Query, Refusal, Seat
 from pbem.games.values import revive
 from pbem.orders.commands import Help, ShowMap, ShowOrders, ShowReport, ShowRules, ShowStatus
 from pbem.orders.reading import Understood
-from pbem.referee import news
 from pbem.referee.clock.closing import planned_lines
 from pbem.referee.facts.mails import Update
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
@@ -20,6 +19,7 @@ from pbem.referee.facts.remarks import (
     TheMap,
 )
 from pbem.referee.match import Match
+from pbem.referee.news.digest import dossiers, oversight
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
 from pbem.referee.submission import Submission
@@ -91,8 +91,8 @@ def _master_status(match: Match) -> MasterStatus:
         deputy=referee.deputy,
         review_on=referee.review_on,
         settings=[(names.get(key, key), value) for key, value in match.rules.settings],
-        oversight=news.oversight(match),
-        dossiers=[] if referee.is_blind(MASTER) else news.dossiers(match, match.state),
+        oversight=oversight(match),
+        dossiers=[] if referee.is_blind(MASTER) else dossiers(match, match.state),
     )
 
 

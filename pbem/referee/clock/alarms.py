@@ -9,6 +9,8 @@ from pbem.referee import relays
 from pbem.referee.clock import closing, pausing
 from pbem.referee.facts.notices import DeadlineNear, StillPaused, StillWaiting
 from pbem.referee.match import Match
+from pbem.referee.news.telling import send_summary
+from pbem.referee.news.waiting import summary_due
 
 _DAY = timedelta(days=1)
 _WEEK = timedelta(days=7)
@@ -24,6 +26,9 @@ def _alarms(match: Match) -> Iterator[Alarm]:
     referee = match.referee
     for text, until in referee.held_texts.items():
         yield until, partial(relays.release, match, text, keep_suspects=False)
+    for reader in referee.readers:
+        if due := summary_due(match, reader):
+            yield due, partial(send_summary, match, reader)
     if match.stage.over:
         return
     if referee.pause and referee.pause.until:

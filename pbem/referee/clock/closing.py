@@ -17,7 +17,7 @@ from pbem.referee.facts.notices import (
     NotClosingEarly,
 )
 from pbem.referee.match import Match
-from pbem.referee.news import ask_master, dossiers
+from pbem.referee.news.digest import ask_master, dossiers
 from pbem.referee.stored.state import Review
 
 NOTICE = timedelta(minutes=30)

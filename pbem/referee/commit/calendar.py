@@ -1,15 +1,14 @@
 """Keeps the deadline in people's calendars: which mails set it, move it or withdraw it.
 
-A match is one event, a person's next deadline. So the last file that he opens leaves his calendar
-right, however a stage ended and whichever files he skipped.
+A match is one event, a player's next deadline, so each file replaces all those before it.
 """
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import quote
 
-from pbem.games.contract import MASTER, Seat
 from pbem.mail.compose import Part
+from pbem.referee.facts.mails import Goodbye
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.reports.calendar import Method, deadline_event
@@ -34,9 +33,7 @@ def identifier(match: Match, *within: object) -> str:
 def next_calendar_version(match: Match) -> CalendarVersion:
     """The version of the event that this transaction's mails carry."""
     referee = match.referee
-    # It goes up by two: the number between is for a player who leaves, whose address may still
-    # be the master's.
-    sequence = max(referee.calendar[1] + 2, int((match.now - _ORIGIN).total_seconds()))
+    sequence = max(referee.calendar[1] + 1, int((match.now - _ORIGIN).total_seconds()))
     referee.revise_calendar(identifier(match, "deadline"), sequence)
     return CalendarVersion(referee.calendar_event, sequence)
 
@@ -44,33 +41,32 @@ def next_calendar_version(match: Match) -> CalendarVersion:
 def calendar_for(
     match: Match, outgoing: OutgoingMail, page: Page, version: CalendarVersion
 ) -> list[Part]:
-    seat_state, deadline = match.seat(outgoing.seat), _deadline_of(match, outgoing.seat)
-    if not _carries(match, outgoing, changed=deadline != seat_state.calendar):
+    """The calendar file of a mail, if its reader's deadline is not the one that he last got."""
+    if not (outgoing.takes_news or isinstance(outgoing.mail, Goodbye)):
         return []
-    match.referee.note_calendar(outgoing.seat, deadline)
-    furthest = match.referee.calendar[0]
-    if furthest is None or (deadline is None and furthest <= match.now):
+    referee, seat = match.referee, match.referee.reader_of(outgoing.seat)
+    seat_state = match.seat(seat)
+    last = seat_state.calendar
+    deadline: datetime | None
+    if seat_state.gone or match.stage.over or referee.pause or referee.review:
+        if last is None or last <= match.now:
+            return []
+        deadline, shown = None, last
+    elif (deadline := match.deadline_of(seat)) and deadline != last:
+        shown = deadline
+    else:
         return []
+    referee.note_calendar(seat, deadline)
     method: Method = "PUBLISH" if deadline else "CANCEL"
-    title = to_line(match.edition.wording.shared("calendar_title")(deadline is None, page))
-    sequence = version.sequence - seat_state.gone
-    event = deadline_event(version.uid, sequence, title, deadline or furthest, match.now, method)
+    event = deadline_event(
+        uid=version.uid,
+        sequence=version.sequence,
+        organizer=match.server.address,
+        title=to_line(page.edition.wording.shared("calendar_title")(deadline is None, page)),
+        deadline=shown,
+        now=match.now,
+        method=method,
+    )
     return [
         Part(page.file_name("calendar"), f"text/calendar; charset=utf-8; method={method}", event)
     ]
-
-
-def _deadline_of(match: Match, seat: Seat) -> datetime | None:
-    referee = match.referee
-    if referee.review or match.deadline is None or match.seat(seat).gone:
-        return None
-    # A master who plays has one calendar for his two seats.
-    player = referee.masters_seat if seat == MASTER else seat
-    return referee.closing_at or match.game.due(match.state, player) or match.deadline
-
-
-def _carries(match: Match, outgoing: OutgoingMail, *, changed: bool) -> bool:
-    """Whether a mail carries the calendar file. A reply does only if no other mail would."""
-    if outgoing.with_calendar or outgoing.parents is None or outgoing.state or not changed:
-        return outgoing.with_calendar
-    return not any(each.with_calendar and each.seat == outgoing.seat for each in match.unsaved.mail)

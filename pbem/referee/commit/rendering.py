@@ -1,5 +1,6 @@
 """Renders a transaction's mails, each with its own key, and puts them in the outbox."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -11,7 +12,8 @@ from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, Part, compose
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE, before_opening
 from pbem.referee.commit.calendar import calendar_for, identifier, next_calendar_version
-from pbem.referee.facts.mails import Digest, Update
+from pbem.referee.commit.combining import Envelope, envelopes_of
+from pbem.referee.facts.mails import DailySummary, Digest, OtherSeat, Relay, Update
 from pbem.referee.facts.receipt import Receipt
 from pbem.referee.facts.remarks import TheMap
 from pbem.referee.keys import issue_key
@@ -80,20 +82,47 @@ def queue_mails(match: Match) -> list[QueuedMail]:
         return _map(match, match.view(None))
 
     queued, version = [], next_calendar_version(match)
-    for outgoing in match.unsaved.mail:
-        key = issue_key(match, outgoing)
-        page = _page(match, outgoing, key)
-        body = page.say(outgoing.mail)
-        if _shows_warnings(outgoing):
-            match.seat(outgoing.seat).note_warnings(match.game.warnings(page.view))
-        parts = list(outgoing.parts)
-        if page.with_map:
-            past = outgoing.state and match.game.view(outgoing.state, None, match.rules)
-            picture = _map(match, past) if past else current_map()
-            parts.append(Part(page.file_name("map"), "image/png", picture, MAP_ID))
-        parts += calendar_for(match, outgoing, page, version)
-        queued.append(_queue(match, outgoing, key, page, body, parts))
+    for envelope in envelopes_of(match):
+        key = issue_key(match, envelope.head)
+        pages = _pages(match, envelope, key)
+        parts = [part for section in envelope.sections for part in section.parts]
+        for section, page in pages:
+            if _shows_warnings(section):
+                match.seat(section.seat).note_warnings(match.game.warnings(page.view))
+            if page.with_map:
+                past = section.state and match.game.view(section.state, None, match.rules)
+                picture = _map(match, past) if past else current_map()
+                parts.append(Part(page.file_name("map"), "image/png", picture, MAP_ID))
+        page = next(page for section, page in pages if section is envelope.title)
+        parts += calendar_for(match, envelope.head, page, version)
+        queued.append(_queue(match, envelope, key, page, _body(pages), parts))
     return queued
+
+
+def _pages(match: Match, envelope: Envelope, key: str) -> list[tuple[OutgoingMail, Page]]:
+    """Each section with its page. Only the first that would show the map does."""
+    head, pages, has_map = envelope.head, [], False
+    for section in envelope.sections:
+        # A button in the master's section writes as the master, and one in a text to its thread.
+        apart = section.seat != head.seat or section.thread not in (None, head.thread)
+        own_key = issue_key(match, replace(section, question=None)) if apart else key
+        page = _page(match, section, own_key)
+        shows_map = page.with_map and not has_map
+        has_map |= shows_map
+        page = replace(page, with_map=shows_map, with_todo=section is envelope.todo)
+        pages.append((section, page))
+    return pages
+
+
+def _body(pages: Sequence[tuple[OutgoingMail, Page]]) -> Markup:
+    """Word a mail's sections, and say for which seat each is if its reader has two."""
+    blocks, reader = [], next((page.reader for _, page in pages if page.reader), None)
+    for section, page in pages:
+        if page.reader != reader:
+            blocks.append(page.say(OtherSeat(page.reader)))
+        blocks.append(page.say(section.mail))
+        reader = page.reader
+    return Markup("\n").join(blocks)
 
 
 def _page(match: Match, outgoing: OutgoingMail, key: str) -> Page:
@@ -124,6 +153,8 @@ def _shows_map(match: Match, outgoing: OutgoingMail, reader: Seat) -> bool:
     match outgoing.mail:
         case Update(events=events, copy=copy) if events or copy:
             return outgoing.report is not None or match.game.shows_map(events, reader)
+        case DailySummary(events=events):
+            return match.game.shows_map(events, reader)
         case Digest(events=events):
             return bool(events)
         case Receipt(outcomes=outcomes):
@@ -132,12 +163,17 @@ def _shows_map(match: Match, outgoing: OutgoingMail, reader: Seat) -> bool:
 
 
 def _queue(
-    match: Match, outgoing: OutgoingMail, key: str, page: Page, body: Markup, parts: list[Part]
+    match: Match, envelope: Envelope, key: str, page: Page, body: Markup, parts: list[Part]
 ) -> QueuedMail:
+    outgoing = envelope.head
     server, wording, stage_change = match.server, page.edition.wording, match.unsaved.stage_change
     correcting = match.referee.correcting or bool(stage_change and stage_change.correcting)
     correction = correcting and outgoing.essential and outgoing.author is None
-    subject = to_line(wording.shared("subject_line")(page.subject(outgoing.mail), correction, page))
+    title = page.subject(envelope.title.titled_by or envelope.title.mail)
+    subject = to_line(wording.shared("subject_line")(title, correction, page))
+    relay = outgoing.mail if isinstance(outgoing.mail, Relay) else None
+    if relay and relay.text.is_answer:
+        subject = f"Re: {subject}"
     text = to_text(body)
     markers = Markers(before_opening(preview_of(body)), OPENING_LINE, CLOSING_LINE)
     html, cut_short = to_html(page, subject, body, markers)
@@ -145,19 +181,19 @@ def _queue(
         parts.append(Part(page.file_name("whole"), "text/plain; charset=utf-8", text.encode()))
     recipient = outgoing.address or match.seat(outgoing.seat).addresses[0]
     parents = outgoing.parents or ()
-    # Mails that answer nothing share a root, which threads them in most programs.
-    root = f"<{identifier(match, match.stage.turn)}>"
     draft = Draft(
         sender_name=to_line(wording.shared("sender_name")(outgoing.author, page)),
         sender=server.address,
-        to_name=page.reader or "",
+        to_name="" if outgoing.seat == MASTER else outgoing.seat,
         to=recipient,
         reply_to=with_tag(server.address, key) if server.plus_addressing else "",
+        cc_name=to_line(wording.shared("table_name")(page)),
+        cc=server.table_address if relay and relay.talk.reply_to_all else "",
         subject=subject,
         message_id=f"<{key}@{server.domain}>",
         date=match.now.astimezone(match.zone),
         in_reply_to=parents[0] if parents else "",
-        references=parents[::-1] or (root,),
+        references=_references(match, outgoing),
         text=markers.around(text),
         html=html,
         parts=tuple(_stored_once(match, part) for part in parts),
@@ -184,6 +220,17 @@ def _stored_once(match: Match, part: Part) -> Part:
     if len(part.data) < _SHARED_BYTES:
         return part
     return replace(part, data=b"", stored=contents.put(match.session, part.data))
+
+
+def _references(match: Match, outgoing: OutgoingMail) -> tuple[str, ...]:
+    """The root that threads a turn's mails, and then those that this one answers.
+
+    A button opens a mail that answers none, so its receipt has only the root to hold it there.
+    """
+    root = identifier(match, outgoing.root or match.stage.turn)
+    turns = {identifier(match, turn) for turn in range(match.stage.turn + 1)}
+    parents = (each for each in reversed(outgoing.parents or ()) if each.strip("<>") not in turns)
+    return (root, *parents)
 
 
 def _map(match: Match, public_view: object) -> bytes:

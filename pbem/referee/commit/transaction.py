@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from pbem.games.moves import Settle
-from pbem.referee import news
 from pbem.referee.clock import closing
 from pbem.referee.clock.alarms import next_alarm
 from pbem.referee.commit.final_mail import send_final_mail
 from pbem.referee.commit.rendering import QueuedMail, queue_mails
 from pbem.referee.facts.notices import Notice
 from pbem.referee.match import Match, StageChange
+from pbem.referee.news.telling import send_news
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
 from pbem.store import matches
@@ -21,9 +21,9 @@ def commit(match: Match, replies: Sequence[OutgoingMail] = ()) -> list[QueuedMai
     if not match.referee.review and not match.stage.over:
         match.play(Settle())
         closing.close_early_if_ready(match)
-    news.send_news(match, replies)
     if match.unsaved.preview and match.referee.review:
         closing.show_preview(match)
+    send_news(match, replies)
     _store_history(match)
     if match.stage.over and not match.row.over:
         send_final_mail(match)

@@ -44,6 +44,28 @@ class Update:
 
 
 @dataclass(frozen=True)
+class Meanwhile:
+    """News that has waited for a mail, oldest first."""
+
+    events: Sequence[Event]
+
+
+@dataclass(frozen=True)
+class DailySummary:
+    """The mail of one who asked for a summary. The day's stories follow it."""
+
+    events: Sequence[Event]
+    texts: int
+
+
+@dataclass(frozen=True)
+class OtherSeat:
+    """In a mail to a master who plays: what follows is for this seat, or with None the master's."""
+
+    seat: Seat | None
+
+
+@dataclass(frozen=True)
 class Dossier:
     """One player's secrets, for a master who may see them."""
 
@@ -113,11 +135,35 @@ class ChronicleMail:
 
 
 @dataclass(frozen=True)
+class Talk:
+    """How the reader of a story or message can answer it."""
+
+    # The starts of a message to its author and to the table. Empty where there is none.
+    to_author: str
+    to_table: str
+    # His replies to the table go without his name.
+    masked: bool
+    # The mail has the table's address in Cc.
+    reply_to_all: bool
+    # The text is a section of one of the referee's mails, to which a plain reply gives orders.
+    enclosed: bool = False
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A battle whose two sides write to each other."""
+
+    turn: int
+    pair: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
 class Relay:
     text: RelayedText
     body: StoryBody
     # The names of its files that are no pictures.
     documents: Sequence[str]
+    talk: Talk
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """What the referee itself tells players and masters, beside the game's events."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from pbem.games.contract import Event, MasterChoice, Seat
 from pbem.games.dice import Label
@@ -9,7 +10,14 @@ from pbem.orders.master import AdmitOrders, Resume
 
 
 class Notice(Event):
-    pass
+    # It is true only for minutes, so whoever is not told now is never told.
+    fleeting: ClassVar[bool] = False
+
+
+def split_notices(events: Sequence[Event]) -> tuple[list[Event], list[Notice]]:
+    """Return the game's events, and the referee's notices."""
+    notices = [event for event in events if isinstance(event, Notice)]
+    return [event for event in events if not isinstance(event, Notice)], notices
 
 
 class DeadlineNear(Notice, tag="DeadlineNear"):
@@ -26,11 +34,13 @@ class StillPaused(Notice, tag="StillPaused"):
 
 
 class ClosingEarly(Notice, tag="ClosingEarly"):
+    fleeting = True
+
     at: datetime
 
 
 class NotClosingEarly(Notice, tag="NotClosingEarly"):
-    pass
+    fleeting = True
 
 
 class DeadlineMoved(Notice, tag="DeadlineMoved"):

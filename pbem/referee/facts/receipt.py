@@ -84,6 +84,12 @@ class Result:
         return [outcome for outcome in self.outcomes if outcome.refusal]
 
     @property
+    def needs_attention(self) -> bool:
+        """Whether its writer must read it, because something did not go as he meant."""
+        problems = (self.refused, self.unread, self.dropped, self.warnings, self.questions)
+        return any(problems)
+
+    @property
     def accepted(self) -> list[CommandOutcome]:
         return [outcome for outcome in self.outcomes if not outcome.refusal]
 

@@ -81,7 +81,7 @@ class OnlyForPlayers(Refusal, tag="OnlyForPlayers"):
 
 class OnlyForTheMaster(Refusal, tag="OnlyForTheMaster"):
     # The writer is the master, but answered a mail meant for him as a player.
-    wrong_seat: bool
+    pass
 
 
 class KeyNeeded(Refusal, tag="KeyNeeded"):

@@ -76,8 +76,7 @@ def run_master_commands(
 
 def _check_sender(match: Match, mail: Submission) -> Refusal | None:
     if not match.referee.has_master_powers(mail.seat):
-        own = set(match.seat(mail.seat).addresses) & set(match.seat(MASTER).addresses)
-        return OnlyForTheMaster(wrong_seat=bool(own))
+        return OnlyForTheMaster()
     return None if mail.keyed else KeyNeeded()
 
 
@@ -92,6 +91,8 @@ def _run_all(
 ) -> Result:
     numbered, first_epoch = dict(planned_lines(match)), match.referee.epoch
     was_blind, total = match.referee.is_blind(mail.seat), Result()
+    # A master who plays is the master from either of his seats.
+    seat = MASTER if mail.seat == match.referee.masters_seat else mail.seat
     # Why the rest of the mail cannot be tried.
     barrier: Refusal | None = None
     for item in items:
@@ -99,7 +100,7 @@ def _run_all(
             total += refused(item, barrier)
             continue
         declared, state = declaration_of(item.command), match.state
-        context = MasterContext(match, mail.seat, numbered, item.reason, item.command is confirmed)
+        context = MasterContext(match, seat, numbered, item.reason, item.command is confirmed)
         refusal = _check_command(context, mail, item.command, first_epoch)
         result = refused(item, refusal) if refusal else _run(context, item, declared)
         total += result
@@ -174,7 +175,8 @@ def _run(context: MasterContext, item: Understood, declared: Declaration[Any]) -
     if match.referee.review and (caused or effect.remarks):
         match.request_preview()
     if declared.undone_by is UndoneBy.UNDO:
-        undoing.remember(context, line, before, audience, announced=bool(caused))
+        number = match.referee.event_count + first
+        undoing.remember(context, line, before, audience, range(number, number + len(caused)))
     news = match.unsaved.news[first:]
     if declared.reported_in_digest:
         return accepted(item, *(e for e in news if isinstance(e, Notice) and e.seen_by(MASTER)))

@@ -25,6 +25,7 @@ from pbem.referee.master.declaration import (
     Who,
 )
 from pbem.referee.match import Match
+from pbem.referee.news import waiting
 from pbem.referee.relays import without_keys
 from pbem.referee.stored.journal import JournalEntry, Snapshot
 from pbem.referee.stored.reply_context import ReallyTakeBack
@@ -134,6 +135,7 @@ def _restore_last(match: Match) -> Refusal | None:
     if isinstance(outcome, Refusal):
         return outcome
     match.discard_snapshot(row.number)
+    waiting.withdraw_last_stage(match)
     match.referee.restore_stage(left, snapshot.turn, snapshot.revision, match.now)
     _carry_over(match, row.number, plans)
     return None
@@ -163,4 +165,5 @@ def _reopen(match: Match) -> None:
     rows = matches.snapshots(match.session, match.name, last=2)
     opened = next(row for row in reversed(rows) if row.number not in match.unsaved.undone)
     match.referee.reopen(match.now)
+    waiting.withdraw_reopened(match)
     match.play(Reopen(opening=Snapshot.model_validate_json(opened.snapshot).after))

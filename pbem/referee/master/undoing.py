@@ -17,6 +17,7 @@ from pbem.referee.facts.refusals import NothingToUndo, TooLateToUndo
 from pbem.referee.master.declaration import Declaration, Done, Effect, MasterContext, UndoneBy
 from pbem.referee.master.settings import with_settings
 from pbem.referee.match import Match
+from pbem.referee.news import waiting
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.state import Change, RefereeState, Undoable
 
@@ -33,21 +34,26 @@ def undoable_parts(match: Match) -> Document:
 
 
 def remember(
-    context: MasterContext, line: str, before: Document, affected: Audience, *, announced: bool
+    context: MasterContext, line: str, before: Document, affected: Audience, events: range
 ) -> None:
     """Record what a command changed since `before`, so that it can be undone."""
     match = context.match
     changes = tuple(_differences(before, undoable_parts(match), ()))
-    if not (changes or announced):
+    if not (changes or events):
         return
     repeated = line in (each.line for each in match.referee.undoable[-1:])
     # A second copy is left out, unless finding that it did nothing would tell him a secret.
     if repeated and not changes and not (context.blind and affected):
         return
-    place = match.stage.place
-    match.referee.push_undoable(
-        Undoable(line=line, place=place, affected=affected, changes=changes, by=context.seat)
+    undoable = Undoable(
+        line=line,
+        place=match.stage.place,
+        affected=affected,
+        changes=changes,
+        by=context.seat,
+        events=(events.start, match.event_count),
     )
+    match.referee.push_undoable(undoable)
 
 
 def remember_what_follows(match: Match) -> None:
@@ -58,7 +64,9 @@ def remember_what_follows(match: Match) -> None:
     match.play(Settle())
     if match.stage.place == last.place:
         changes = (*last.changes, *_differences(before, undoable_parts(match), ()))
-        match.referee.push_undoable(replace(match.referee.pop_undoable(), changes=changes))
+        events = last.events[0], match.event_count
+        match.referee.pop_undoable()
+        match.referee.push_undoable(replace(last, changes=changes, events=events))
 
 
 @Declaration(typed.Undo, undone_by=UndoneBy.NOTHING)
@@ -81,12 +89,17 @@ def undo(context: MasterContext, command: typed.Undo) -> Effect:
     overdue = match.deadline and match.deadline <= match.now
     if isinstance(outcome, Refusal) or overdue or not _seats_are_sound(match.referee):
         return TooLateToUndo()
+    unaware = waiting.withdraw_command(match, range(*last.events))
+    aware = (MASTER, *(seat for seat in match.referee.players if seat not in unaware))
+    told = aware if unaware else EVERYONE
     # Players never heard of a change that touched only the review.
-    match.tell(Undone(to=(MASTER,) if last.affected == () else EVERYONE))
-    match.tell(UndoneLine(to=last.affected, line=last.line))
+    match.tell(Undone(to=(MASTER,) if last.affected == () else told))
+    affected = last.affected
+    in_full = told if affected is EVERYONE else tuple(s for s in affected if s not in unaware)
+    match.tell(UndoneLine(to=in_full, line=last.line))
     for seat in seated:
         if match.seat(seat).gone:
-            match.send(OutgoingMail(seat, Goodbye(expelled=True), with_calendar=True))
+            match.send(OutgoingMail(seat, Goodbye(expelled=True)))
     if context.blind and last.affected is not EVERYONE and last.by == context.seat:
         # It is no secret from the one who wrote it.
         return Done((UndoneLine(to=(), line=last.line),))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Command, Order, Query, Seat
+from pbem.games.contract import MASTER, Command, Order, Query, Seat
 from pbem.games.values import replace as changed
 from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, Message, Prose, ProseLine, Yes, YesOrNo
@@ -34,7 +34,7 @@ def situation_of(match: Match, seat: Seat, subject: str = "") -> Situation:
         turn=match.stage.turn,
         plan=match.plan(seat),
         subject=subject,
-        is_deputy=seat == match.referee.deputy,
+        is_deputy=seat != MASTER and match.referee.has_master_powers(seat),
     )
 
 

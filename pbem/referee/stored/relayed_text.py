@@ -7,9 +7,8 @@ from typing import ClassVar, Literal
 from pbem.games.contract import Seat
 from pbem.games.values import Value
 from pbem.media.results import MOST_PIXELS
+from pbem.referee.stored.topic import TalkTopic, TextKind
 from pbem.reports.prose import RichLine, ShownDocument, StoryBody, illustrated, prose_html
-
-TextKind = Literal["story", "report", "message"]
 
 
 class FileProblem(Value):
@@ -50,6 +49,9 @@ class RelayedText(Value):
     problems: tuple[FileProblem, ...] = ()
     # Its author has been told that the SMTP server refused its files.
     files_refused: bool = False
+    # The thread of a text for everybody, and whether it answers an earlier text there.
+    topic: TalkTopic | None = None
+    is_answer: bool = False
 
     @property
     def has_words(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pbem.games.contract import Seat
 from pbem.games.values import BY_KIND, Named, Value
+from pbem.referee.stored.topic import TalkTopic
 
 # Lower case, since some mail systems fold the case of an address.
 KEY = re.compile(r"(?<![a-z0-9])k0[a-z2-7]{24}(?![a-z0-9])", re.IGNORECASE)
@@ -77,6 +78,8 @@ class Thread(Value):
     masked: bool = False
     # It is a battle report, so a bare confirmation is of its result and not for its author.
     confirmable: bool = False
+    # The thread that a reply to all joins. A private message has none.
+    topic: TalkTopic | None = None
 
 
 class ReplyContext(Value):

@@ -4,7 +4,7 @@ Other modules read these fields freely, and change them only by calling the meth
 `tests/referee/test_structure.py` enforces that.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
@@ -13,6 +13,8 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 from pbem.games.contract import MASTER, Seat, Stage
 from pbem.games.dice import Label
 from pbem.games.values import Value, replace
+from pbem.orders.commands import MailMode
+from pbem.referee.stored.waiting_news import WaitingEvent, WaitingText
 
 # The things that a seat may do only so often.
 Allowance = Literal["mail", "relay", "empty", "confirmation", "join"]
@@ -78,6 +80,7 @@ class SeatState(_Mutable):
     calendar: datetime | None = None
     # The game's warnings in the last report or plan that he was sent.
     warned: tuple[str, ...] = ()
+    mail_mode: MailMode = "normal"
 
     def spend(self, allowance: Allowance, now: datetime, period: timedelta) -> int:
         """Count one use of an allowance, and return how many the current period has seen."""
@@ -122,6 +125,9 @@ class SeatState(_Mutable):
 
     def set_ready(self, ready: bool | None) -> None:
         self.ready = ready
+
+    def set_mail_mode(self, mode: MailMode) -> None:
+        self.mail_mode = mode
 
     def set_absent(self, until: date | None) -> None:
         self.absent_until = until
@@ -179,6 +185,8 @@ class Undoable(Value):
     # In the order in which they were made.
     changes: tuple[Change, ...]
     by: Seat = ""
+    # The numbers of the events that it caused: the first, and the one after the last.
+    events: tuple[int, int] = (0, 0)
 
 
 class RefereeState(_Mutable):
@@ -218,6 +226,12 @@ class RefereeState(_Mutable):
     # Read it as `held_texts`.
     held_tales: Mapping[int, datetime] = {}
 
+    # How many events the match has had, and how many it had before its last change of stage.
+    event_count: int = 0
+    events_before_stage: int = 0
+    waiting_events: tuple[WaitingEvent, ...] = ()
+    waiting_texts: tuple[WaitingText, ...] = ()
+
     # Seats
 
     @property
@@ -242,8 +256,17 @@ class RefereeState(_Mutable):
     def master_plays(self) -> bool:
         return self.masters_seat is not None
 
+    def reader_of(self, seat: Seat) -> Seat:
+        """The seat that stands for a person in his mail: his player's, for a master who plays."""
+        return (self.masters_seat or MASTER) if seat == MASTER else seat
+
+    @property
+    def readers(self) -> list[Seat]:
+        """One seat for each person in the match."""
+        return self.players if self.master_plays else [*self.players, MASTER]
+
     def has_master_powers(self, seat: Seat) -> bool:
-        return seat in (MASTER, self.deputy)
+        return seat in (MASTER, self.deputy, self.masters_seat)
 
     def is_blind(self, seat: Seat) -> bool:
         """Whether the seat may not see the players' secrets."""
@@ -425,6 +448,40 @@ class RefereeState(_Mutable):
     def release_text(self, number: int) -> None:
         self.held_tales = {each: until for each, until in self.held_tales.items() if each != number}
 
+    # News that waits
+
+    def count_events(self, count: int, before_stage: int | None) -> None:
+        """Add a transaction's events, `before_stage` of which came before its change of stage."""
+        if before_stage is not None:
+            self.events_before_stage = self.event_count + before_stage
+        self.event_count += count
+
+    def keep_event(self, waiting: WaitingEvent) -> None:
+        self.waiting_events = (*self.waiting_events, waiting)
+
+    def note_told(self, seat: Seat, numbers: Collection[int]) -> None:
+        """Record that a seat no longer waits for these events."""
+        owed = (
+            replace(each, seats=tuple(other for other in each.seats if other != seat))
+            if each.number in numbers
+            else each
+            for each in self.waiting_events
+        )
+        self.waiting_events = tuple(each for each in owed if each.seats)
+
+    def withdraw_events(self, numbers: Collection[int]) -> None:
+        """Forget waiting events that have been undone."""
+        self.waiting_events = tuple(e for e in self.waiting_events if e.number not in numbers)
+
+    def keep_text(self, waiting: WaitingText) -> None:
+        self.waiting_texts = (*self.waiting_texts, waiting)
+
+    def take_texts(self, seat: Seat) -> list[int]:
+        """Return the numbers of the texts that wait for a seat, which then no longer do."""
+        taken = [each.number for each in self.waiting_texts if each.seat == seat]
+        self.waiting_texts = tuple(each for each in self.waiting_texts if each.seat != seat)
+        return taken
+
     # Bookkeeping
 
     def next_entry_number(self) -> int:
@@ -452,7 +509,8 @@ class RefereeState(_Mutable):
         self.chairs[seat].calendar = deadline
 
     def renumber(self, texts: Mapping[int, int], mails: Mapping[int, int]) -> None:
-        """Follow the held texts and mails to the numbers that they got in another home."""
+        """Follow the texts and mails that wait to the numbers that they got in another home."""
         self.held_tales = {texts[old]: until for old, until in self.held_tales.items()}
+        self.waiting_texts = tuple(replace(t, number=texts[t.number]) for t in self.waiting_texts)
         for each in self.chairs.values():
             each.held = mails.get(each.held or 0)

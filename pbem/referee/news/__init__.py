@@ -1,0 +1,1 @@
+"""Who is told which events, and when."""
