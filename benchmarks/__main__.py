@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks import parsing, reading, serving, turns
+from benchmarks import parsing, photos, reading, serving, turns
 
 
 def start_up(_folder: Path) -> Iterator[serving.Row]:
@@ -32,6 +32,7 @@ MEASURES: dict[str, Callable[[Path], Iterator[serving.Row]]] = {
     "turns": turns.measure,
     "scale": serving.at_scale,
     "memory": serving.memory,
+    "photos": photos.measure,
     "help": start_up,
     "bodies": large_bodies,
 }

@@ -91,6 +91,7 @@ def send(port: int, raw: bytes) -> None:
         smtp.sendmail("player@example.org", [SERVER], raw)
 
 
-def resident_mib(pid: int) -> float:
+def resident_mib(pid: int, *, peak: bool = False) -> float:
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("VmRSS")) / 1024
+    name = "VmHWM" if peak else "VmRSS"
+    return next(int(line.split()[1]) for line in lines if line.startswith(name)) / 1024

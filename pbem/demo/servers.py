@@ -13,7 +13,7 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
 
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from aiosmtpd.smtp import DATA_SIZE_DEFAULT, SMTP, Envelope, Session
 from imapclient import IMAPClient
 
 from pbem.mail.listener import Listener
@@ -69,11 +69,13 @@ def pymap_server(user: str = "demouser", password: str = "demopass") -> Iterator
 
 
 @contextmanager
-def post_office(deliver: Callable[[str, bytes], object]) -> Iterator[str]:
+def post_office(
+    deliver: Callable[[str, bytes], object], most_bytes: int = DATA_SIZE_DEFAULT
+) -> Iterator[str]:
     """An SMTP server that calls `deliver(recipient, raw)` in its own thread. Yields its URL."""
 
     def session(loop: asyncio.AbstractEventLoop) -> SMTP:
-        return SMTP(_Postman(deliver), hostname="localhost", loop=loop)
+        return SMTP(_Postman(deliver), data_size_limit=most_bytes, hostname="localhost", loop=loop)
 
     listener = Listener(session, LOOPBACK, 0)
     try:

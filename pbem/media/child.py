@@ -9,7 +9,9 @@ from pbem.media.results import MOST_MEMORY_BYTES
 
 def main(kind: str) -> None:
     if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
+        inherited, _ = resource.getrlimit(resource.RLIMIT_DATA)
+        if inherited == resource.RLIM_INFINITY or inherited > MOST_MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY_BYTES, MOST_MEMORY_BYTES))
     data = sys.stdin.buffer.read()
     if kind == "picture":
         from pbem.media.pictures import scale

@@ -4,6 +4,7 @@ from contextlib import suppress
 from io import BytesIO
 
 from PIL import Image, ImageCms, ImageOps
+from PIL.ExifTags import Base
 from pillow_heif import register_heif_opener
 
 from pbem.media.results import MOST_PIXELS, ConversionFailure, ScaledPicture
@@ -34,12 +35,15 @@ def scale(data: bytes) -> ScaledPicture | ConversionFailure:
 def _for_reading(source: Image.Image) -> Image.Image:
     """The first frame, scaled, upright, in sRGB, and with nothing but its pixels."""
     # A JPEG can be decoded at a fraction of its size, in a fraction of the time and memory.
-    share = min(_READING_SIDE / max(source.size), 1)
-    source.draft(None, (int(source.width * share) or 1, int(source.height * share) or 1))
-    picture = ImageOps.exif_transpose(source)
-    mode = "RGBA" if picture.has_transparency_data else "RGB"
-    picture = picture if picture.mode == mode else picture.convert(mode)
-    picture.thumbnail((_READING_SIDE, _READING_SIDE), Image.Resampling.LANCZOS)
+    source.draft(None, _scaled(source.size))
+    mode = "RGBA" if source.has_transparency_data else "RGB"
+    whole = source if source.mode == mode else source.convert(mode)
+    whole.load()
+    picture = whole.resize(_scaled(whole.size), Image.Resampling.LANCZOS)
+    # It is turned once it is small, and with no other tag, since Pillow fails on some odd ones.
+    picture.info = {}
+    picture.getexif()[Base.Orientation] = source.getexif().get(Base.Orientation)
+    picture = ImageOps.exif_transpose(picture)
     if profile := source.info.get("icc_profile"):
         # Without its profile, a phone's wide-gamut photo looks dull. A bad one is just dropped.
         with suppress(ImageCms.PyCMSError):
@@ -47,6 +51,11 @@ def _for_reading(source: Image.Image) -> Image.Image:
             ImageCms.profileToProfile(picture, BytesIO(profile), srgb, inPlace=True)
     picture.info = {}
     return picture
+
+
+def _scaled(size: tuple[int, int]) -> tuple[int, int]:
+    share = min(_READING_SIDE / max(size), 1)
+    return round(size[0] * share) or 1, round(size[1] * share) or 1
 
 
 def _encoded(picture: Image.Image, source: Image.Image) -> tuple[str, bytes]:
