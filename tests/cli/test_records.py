@@ -137,6 +137,7 @@ def test_the_published_hash_can_be_given(finished, verify):
     assert verify(json.loads(finished), "--hash", "0" * 64)[0] == 1
 
 
+@pytest.mark.slow
 def test_an_imported_match_is_whole_and_plays_on(astartes, tmp_path, capsys):
     photo = ("foto.png", "image/png", bytes(range(256)))
     astartes.write("Lobos", "Explorar Solar")

@@ -61,6 +61,7 @@ def has_turn(club, seat):
     return club.look(lambda match: match.view(None).players[seat].has_turn)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "plays"), [("Sí", True), ("Sí\nAdmite historia de Caos", True), ("No", False)]
 )
@@ -96,6 +97,7 @@ def test_a_repeated_admission_does_not_give_away_the_next_turn(played):
     assert not club.look(lambda match: match.view(None).players["Caos"].told_next)
 
 
+@pytest.mark.slow
 def test_a_yes_ends_a_pause_of_which_the_master_is_reminded(at):
     club = at("battles")
     club.write("master", "Pausa")
@@ -103,6 +105,7 @@ def test_a_yes_ends_a_pause_of_which_the_master_is_reminded(at):
     assert club.deadline
 
 
+@pytest.mark.slow
 def test_a_yes_publishes_a_preview_with_the_corrections_under_it(at):
     club = at("conquest")
     club.say("master", "Resuelve")
@@ -163,6 +166,7 @@ def test_a_refused_setting_says_what_would_do(at, line, why):
     assert why in at("events").write("master", line).text
 
 
+@pytest.mark.slow
 def test_only_those_who_owe_a_story_are_reminded_a_week_and_a_day_before(at):
     club = at("landed")
     for seat in PLAYERS[1:]:
@@ -246,6 +250,7 @@ def test_a_phase_taken_back_gives_the_same_dice_and_keeps_later_stories(at):
     assert run_until(club, "events", turn=2).status()["waiting_on"] == ["Caos"]
 
 
+@pytest.mark.slow
 def test_purchases_close_half_an_hour_after_the_last_list(at):
     club = at("conquest")
     for seat in PLAYERS:
@@ -253,6 +258,7 @@ def test_purchases_close_half_an_hour_after_the_last_list(at):
     assert club.deadline == club.now + timedelta(minutes=30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["Suma 50 Coronas a Caos", "D5 es de Caos", "D5 es pantano"])
 def test_the_games_own_overrides_can_be_undone(at, line):
     club = at("battles")
@@ -309,6 +315,7 @@ def test_after_a_long_outage_one_wait_ends_and_the_next_has_time(at):
     assert club.deadline > club.now + timedelta(hours=6)
 
 
+@pytest.mark.slow
 def test_a_pause_moves_the_wait(at):
     club = at("battles")
     before = club.deadline

@@ -173,6 +173,7 @@ def test_reopening_lets_players_order_again_with_new_dice(published):
     assert not last_rolls(published).keys() & rolls.keys()
 
 
+@pytest.mark.slow
 def test_orders_for_the_turn_after_are_given_back_and_not_lost(published):
     published.write("Lobos", "Producción Capítulos")
     assert "Producción Capítulos" in only(confirmed(published, "Deshaz turno"), "Lobos").text
@@ -185,6 +186,7 @@ def test_a_confirmation_that_comes_after_another_turn_does_nothing(published):
     assert (published.status()["turn"], published.status()["phase"]) == (3, "orders")
 
 
+@pytest.mark.slow
 def test_orders_for_the_turn_after_are_not_admitted_into_the_one_being_corrected(ordered):
     report = only(ordered.pass_deadline(), "Lobos")
     confirmed(ordered, "Deshaz turno")
@@ -227,6 +229,7 @@ def test_a_pause_holds_a_turn_that_was_taken_back(published):
     assert (published.status()["turn"], published.status()["phase"]) == (1, "review")
 
 
+@pytest.mark.slow
 def test_the_same_dice_include_one_that_the_master_set(reviewed, preview):
     value = 1 if shown_dice(preview)["1"] != "1" else 2
     rule(reviewed, f"Dado 1 = {value}\nPublica")
@@ -256,6 +259,7 @@ def test_a_change_of_seats_that_was_undone_stays_undone_when_the_turn_goes_back(
     assert set(published.look(lambda match: match.stage.playing)) == set(LEGIONS)
 
 
+@pytest.mark.slow
 def test_an_override_that_went_with_its_turn_is_not_undone_again(published):
     rule(published, "Suma 2$ a Lobos")
     confirmed(published, "Deshaz turno")

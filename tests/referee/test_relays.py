@@ -60,6 +60,7 @@ def test_a_pasted_key_is_not_passed_on(astartes):
     assert address not in relay.text
 
 
+@pytest.mark.slow
 def test_attachments_that_are_too_large_stay_behind(tmp_path):
     club = crusade(Club(tmp_path, limits={"relayed_attachment_bytes": 10}))
     mails = send(club, "Lobos", f"Historia\n{STORY}", files=[PHOTO])
@@ -142,6 +143,7 @@ def test_an_anonymous_writer_stays_anonymous_through_a_whole_exchange(astartes):
         assert not any("lobos" in name for name in mail.files)
 
 
+@pytest.mark.slow
 def test_a_seat_relays_twenty_messages_a_day(astartes):
     sent = [send(astartes, "Lobos", "Mensaje a Toros: hola") for _ in range(21)]
     assert [bool(to(mails, "Toros")) for mails in sent] == [True] * 20 + [False]
@@ -189,6 +191,7 @@ def test_a_file_of_orders_is_not_passed_on_with_a_tale(astartes, text):
     assert "Explorar Solar" not in relay.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paragraphs", "cut_short"), [(5, False), (1500, True)])
 def test_a_story_too_long_for_the_html_part_is_also_attached_whole(astartes, paragraphs, cut_short):
     paragraph = "La flota cruzó el vacío en silencio, y nadie a bordo quiso mirar atrás.\n\n"

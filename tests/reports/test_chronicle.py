@@ -64,6 +64,7 @@ def test_an_expulsion_changes_nobodys_mark_on_the_map_or_in_the_chronicle(tmp_pa
     assert club.look(chronicle_of).emblems == before
 
 
+@pytest.mark.slow
 def test_a_chronicle_too_large_to_mail_leaves_its_biggest_files_behind(astartes):
     huge = ("relato.pdf", "application/pdf", bytes(500_000))
     astartes.reply(astartes.last("Lobos"), STORY, files=[photo(), huge])

@@ -203,6 +203,7 @@ def test_each_backup_taken_while_serving_has_one_answer_for_each_handled_mail(tm
             writer.join()
 
 
+@pytest.mark.slow
 def test_a_lost_database_is_not_replaced_by_an_empty_one(tmp_path, database_url, request):
     pbem = Command(tmp_path / "home").init("--database", database_url)
     pbem("new", "astartes", "c", "--master", "master@example.org")

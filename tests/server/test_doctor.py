@@ -183,6 +183,7 @@ def test_what_needs_the_settings_or_the_database_is_not_tried_without_them(pbem)
     assert "did you mean rehearsal?" in failures(pbem)["settings"]
 
 
+@pytest.mark.slow
 def test_the_alert_command_is_tried(tmp_path):
     pbem = Command(tmp_path / "home").init("--listen", f"{LOOPBACK}:0")
     pbem.edit('# alert_command = "logger -p user.crit -t pbem"', 'alert_command = "exit 9"')

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from pbem.store.tables import Fate
 from tests.support.table import SERVER, crusade, only, reply_to
 
@@ -19,6 +21,7 @@ ODD = (
 PHOTO = ("NAME.png", "image/KIND", b"\x89PNG\r\n\0\0")
 
 
+@pytest.mark.slow
 def test_odd_bytes_in_any_part_of_a_mail_neither_stop_it_nor_lose_its_order(club):
     crusade(club)
     for odd in ODD:
@@ -42,6 +45,7 @@ def test_a_body_in_two_charsets_is_answered_and_names_the_order_that_it_garbles(
     assert "una vez" in only(mails, "Cuervos").text
 
 
+@pytest.mark.slow
 def test_odd_bytes_from_a_stranger_stop_nothing(club):
     crusade(club)
     for odd in ODD:

@@ -80,6 +80,7 @@ def test_astartes_goes_on_with_its_pending_orders_offers_and_keys(stored):
     assert "map-1.svg" in stored.chronicle("cruzada", "Lobos").namelist()
 
 
+@pytest.mark.slow
 def test_thule_goes_on_with_its_reported_result_and_its_stories(stored):
     stored.answer_the_old_mail("isla", "Enanos", "Confirmo")
     while stored.status("isla")["turn"] == 1:

@@ -166,6 +166,7 @@ def test_a_yes_at_the_console_answers_the_seats_last_question(server):
     assert len(server.player("isla", "Lagartos")["orders"]["purchases"]) == 1
 
 
+@pytest.mark.slow
 def test_a_resignation_is_confirmed(server):
     server.answer("resign", "Sí")
     assert server.state("cruzada")["players"]["Cuervos"]["status"] == "left"
@@ -182,6 +183,7 @@ def test_a_held_story_goes_out_with_its_photo_once_its_order_line_is_settled(ser
     assert server.actions("cruzada", "Toros") == ([("Explore", "Solar")] if word == "Sí" else [])
 
 
+@pytest.mark.slow
 def test_unmarked_prose_and_a_lone_photo_become_stories(server):
     assert to(server.answer("prose", "Sí"), "Lobos", "La flota llegó de noche")
     (story,) = to(server.answer("lone-photo", "Sí"), "Lobos")

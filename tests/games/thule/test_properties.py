@@ -128,6 +128,7 @@ def test_a_state_read_back_with_its_keys_in_any_order_plays_on_the_same():
     assert [revive(GAME.events, e.model_dump(mode="json")) for e in kept.events] == kept.events
 
 
+@pytest.mark.slow
 def test_no_view_depends_on_what_another_player_has_sent():
     secrets = set()
 
