@@ -24,7 +24,7 @@ from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.prose import RichLine
 from pbem.server.home import Home
 from pbem.store import contents
-from pbem.store.tables import FileRow, OutboxRow, TaleRow
+from pbem.store.tables import FileRow, OutboxRow, RelayedTextRow
 
 _RELAY_BYTES = 10_000_000
 _PHONE_SIZE, _PHONE_BYTES, _PHOTOS = (4032, 3024), 3_300_000, 5
@@ -122,7 +122,7 @@ def _telling(stories: int, photos: Sequence[bytes]) -> Callable[[Home], None]:
             text = RelayedText(kind="story", author="L0", lines=lines, at=match.now, turn=1)
             for _ in range(stories):
                 number = relays.store(match, text, ())
-                session.get_one(TaleRow, number).relayed = True
+                session.get_one(RelayedTextRow, number).relayed = True
                 for photo in scaled:
                     large = contents.put(session, photo.data + b"%d" % number)
                     small = contents.put(session, (photo.small or b"") + b"%d" % number)

@@ -24,7 +24,7 @@ from pbem.referee.stored.reply_context import KEY, Thread
 from pbem.referee.stored.waiting_news import WaitingText
 from pbem.reports.prose import RichLine
 from pbem.store import contents, matches
-from pbem.store.tables import FileRow, TaleRow
+from pbem.store.tables import FileRow, RelayedTextRow
 
 HOLD = timedelta(days=1)
 
@@ -73,7 +73,9 @@ def store(match: Match, text: RelayedText, attachments: Sequence[Attachment]) ->
     """Store a text and its files, and return its number."""
     session = match.session
     prepared = prepare(attachments, room_for_files(match) if attachments else 0)
-    row = TaleRow(match=match.name, tale=_with_files(text, attachments, prepared).model_dump_json())
+    row = RelayedTextRow(
+        match=match.name, tale=_with_files(text, attachments, prepared).model_dump_json()
+    )
     session.add(row)
     session.flush()
     assert row.id is not None
@@ -118,7 +120,7 @@ def _shown_name(text: RelayedText, index: int, filename: str) -> str:
     return unsigned if text.anonymous else without_keys(filename)
 
 
-def _parts(match: Match, row: TaleRow) -> tuple[Part, ...]:
+def _parts(match: Match, row: RelayedTextRow) -> tuple[Part, ...]:
     """A text's files as a mail carries them, with small pictures if there is no room for more."""
     files = matches.files_of(match.session, row)
     size = sum(contents.size(match.session, file.digest) for file in files)
@@ -134,8 +136,8 @@ def _parts(match: Match, row: TaleRow) -> tuple[Part, ...]:
     return tuple(parts)
 
 
-def load(match: Match, number: int) -> tuple[TaleRow, RelayedText]:
-    row = match.session.get_one(TaleRow, number)
+def load(match: Match, number: int) -> tuple[RelayedTextRow, RelayedText]:
+    row = match.session.get_one(RelayedTextRow, number)
     return row, RelayedText.model_validate_json(row.tale)
 
 

@@ -12,8 +12,8 @@ from pbem.store.tables import (
     FileRow,
     JournalRow,
     MatchRow,
+    RelayedTextRow,
     SnapshotRow,
-    TaleRow,
 )
 
 _NEXT_TO_WAKE = (
@@ -73,24 +73,26 @@ def reported_turns(session: Session, match: str) -> dict[int, int]:
     return {turn: number for turn, number in rows if turn is not None}
 
 
-def relayed_tales(session: Session, match: str) -> Sequence[TaleRow]:
-    query = select(TaleRow).where(TaleRow.match == match, col(TaleRow.relayed))
-    return session.exec(query.order_by(col(TaleRow.id))).all()
+def relayed_texts(session: Session, match: str) -> Sequence[RelayedTextRow]:
+    query = select(RelayedTextRow).where(RelayedTextRow.match == match, col(RelayedTextRow.relayed))
+    return session.exec(query.order_by(col(RelayedTextRow.id))).all()
 
 
-def files_of(session: Session, tale: TaleRow) -> Sequence[FileRow]:
-    query = select(FileRow).where(FileRow.tale == tale.id)
+def files_of(session: Session, text: RelayedTextRow) -> Sequence[FileRow]:
+    query = select(FileRow).where(FileRow.tale == text.id)
     return session.exec(query.order_by(col(FileRow.id))).all()
 
 
-def tales_enclosed_in(session: Session, match: str, mail: int) -> Sequence[TaleRow]:
+def tales_enclosed_in(session: Session, match: str, mail: int) -> Sequence[RelayedTextRow]:
     """The relayed texts that have one of the files which an outgoing mail carries."""
     enclosed = select(EnclosureRow.digest).where(EnclosureRow.mail == mail)
     sharing = select(FileRow.tale).where(
         col(FileRow.digest).in_(enclosed) | col(FileRow.small).in_(enclosed)
     )
-    query = select(TaleRow).where(TaleRow.match == match, col(TaleRow.relayed))
-    return session.exec(query.where(col(TaleRow.id).in_(sharing)).order_by(col(TaleRow.id))).all()
+    query = select(RelayedTextRow).where(RelayedTextRow.match == match, col(RelayedTextRow.relayed))
+    return session.exec(
+        query.where(col(RelayedTextRow.id).in_(sharing)).order_by(col(RelayedTextRow.id))
+    ).all()
 
 
 def due(session: Session, now: datetime) -> Sequence[str]:

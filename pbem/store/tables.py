@@ -88,7 +88,7 @@ class SnapshotRow(SQLModel, table=True):
     snapshot: str
 
 
-class TaleRow(SQLModel, table=True):
+class RelayedTextRow(SQLModel, table=True):
     """A story, battle report or message."""
 
     __tablename__ = "tales"
@@ -109,7 +109,7 @@ class ContentRow(SQLModel, table=True):
 
 
 class FileRow(SQLModel, table=True):
-    """An attachment of a tale."""
+    """An attachment of a relayed text."""
 
     __tablename__ = "files"
 

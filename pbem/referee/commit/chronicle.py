@@ -100,7 +100,7 @@ def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
 
 def _stories(match: Match) -> Iterator[tuple[int, ChronicleStory]]:
     saved = 0
-    for row in matches.relayed_tales(match.session, match.name):
+    for row in matches.relayed_texts(match.session, match.name):
         text = RelayedText.model_validate_json(row.tale)
         if text.public and text.kind != "message":
             files = [

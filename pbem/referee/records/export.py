@@ -27,8 +27,8 @@ from pbem.store.tables import (
     JournalRow,
     KeyRow,
     MatchRow,
+    RelayedTextRow,
     SnapshotRow,
-    TaleRow,
 )
 
 _BASE64 = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -86,7 +86,7 @@ class Export(MatchRecord):
 def export_match(match: Match) -> Export:
     session, name = match.session, match.name
     keys = session.exec(select(KeyRow).where(KeyRow.match == name).order_by(KeyRow.key))
-    texts = session.exec(select(TaleRow).where(TaleRow.match == name)).all()
+    texts = session.exec(select(RelayedTextRow).where(RelayedTextRow.match == name)).all()
     held = session.exec(select(InboxRow).where(InboxRow.fate == Fate.HELD, InboxRow.match == name))
     return Export.model_validate(
         {
@@ -109,7 +109,7 @@ def _columns(row: object, *names: str) -> dict[str, object]:
     return {name: getattr(row, name) for name in names}
 
 
-def _exported_text(session: Session, row: TaleRow) -> dict[str, object]:
+def _exported_text(session: Session, row: RelayedTextRow) -> dict[str, object]:
     files = [
         ExportedFile(
             filename=file.filename,
@@ -161,7 +161,7 @@ def import_match(session: Session, server: ServerSettings, export: Export, now: 
     matches.set_addresses(session, name, referee.addresses())
 
 
-def _numbered(session: Session, row: TaleRow | InboxRow) -> int:
+def _numbered(session: Session, row: RelayedTextRow | InboxRow) -> int:
     session.add(row)
     session.flush()
     assert row.id is not None
@@ -169,7 +169,7 @@ def _numbered(session: Session, row: TaleRow | InboxRow) -> int:
 
 
 def _import_text(session: Session, match: str, text: ExportedText) -> int:
-    row = TaleRow(match=match, relayed=text.relayed, tale=text.tale.model_dump_json())
+    row = RelayedTextRow(match=match, relayed=text.relayed, tale=text.tale.model_dump_json())
     number = _numbered(session, row)
     for file in text.files:
         session.add(
