@@ -20,8 +20,9 @@ def confirmed(club, text):
 
 
 def offered(mail):
-    """The lines that a mail's links would send."""
-    return [unquote(body).strip() for body in re.findall(r'mailto:[^"]*body=([^"&]*)', mail.html)]
+    """The lines that a mail's links would send, bar the starts of messages."""
+    lines = (unquote(body).strip() for body in re.findall(r'mailto:[^"]*body=([^"&]*)', mail.html))
+    return [line for line in lines if not line.endswith(":")]
 
 
 def player(club, seat):
@@ -399,7 +400,7 @@ def test_purchases_sent_while_others_fight_are_in_the_report_and_are_made(at):
     winner, loser = club.status()["battles"][0]
     club.write(winner, "Resultado: victoria marginal")
     club.write(loser, "Confirmo")
-    claim = next(line for line in offered(club.last(winner)) if "Reclamar" in line)
+    claim = next(line for line in offered(club.write(winner, "Estado")) if "Reclamar" in line)
     assert "Atención" not in club.write(winner, claim).subject
     mails = to(run_until(club, "conquest").mails, winner)
     report = next(mail for mail in mails if "Informe del turno 1" in mail.subject)

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pbem.games.contract import EVERYONE, MASTER
+from pbem.referee.attachments import room_for_files
 from pbem.referee.facts import mails
 from pbem.referee.facts.receipt import Receipt
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
+from pbem.store import contents
 
 # The order of a mail's sections.
 _ORDER = (
@@ -65,9 +67,7 @@ def _joins(match: Match, new: OutgoingMail, group: Sequence[OutgoingMail]) -> bo
         case mails.Relay(text=text):
             # Beside the news that its author's mail caused, an anonymous text would name him.
             safe = not text.anonymous or isinstance(first.mail, mails.DailySummary)
-            # Each text's files may fill a mail.
-            fits = not (new.parts and any(each.parts for each in group))
-            return first.takes_news and safe and fits
+            return first.takes_news and safe and _files_fit(match, [*group, new])
     if not (new.takes_news and first.takes_news):
         return False
     # A mail answers one mail, and a yes must mean one thing.
@@ -76,6 +76,11 @@ def _joins(match: Match, new: OutgoingMail, group: Sequence[OutgoingMail]) -> bo
         or (new.question and each.question and new.question != each.question)
         for each in group
     )
+
+
+def _files_fit(match: Match, sections: Sequence[OutgoingMail]) -> bool:
+    stored = [part.stored for section in sections for part in section.parts]
+    return sum(contents.size(match.session, each) for each in stored) <= room_for_files(match)
 
 
 def _envelope(group: Sequence[OutgoingMail]) -> Envelope:
