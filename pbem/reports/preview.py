@@ -36,5 +36,5 @@ def preview_of(body: str) -> str:
     for node in reversed(page.css(_LEFT_OUT)):
         node.decompose()
     for node in page.css("p, li, div"):
-        node.insert_after(" ")
+        node.insert_after(" · " if node.tag == "li" else " ")
     return shorten(page.text(), LONGEST, placeholder="…")

@@ -77,6 +77,7 @@ class Wording:
                 [PrefixLoader({"rules": FileSystemLoader(rules)}), FileSystemLoader(self._roots)]
             ),
             autoescape=True,
+            extensions=["jinja2.ext.do"],
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,

@@ -1,11 +1,11 @@
 """The referee with a game of public picks, owed stories and several deadlines a turn."""
 
 import random
-import re
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.games.thule.campaign import MADRID, SEATS
 from tests.support.stages import PLAYERS, STORY, run_until, thule_landed
@@ -20,8 +20,9 @@ def confirmed(club, text):
 
 
 def offered(mail):
-    """The lines that a mail's links would send, bar the starts of messages."""
-    lines = (unquote(body).strip() for body in re.findall(r'mailto:[^"]*body=([^"&]*)', mail.html))
+    """The lines that a mail's links would send, bar the starts of messages and the whole turn."""
+    links = (link.attrs["href"] for link in LexborHTMLParser(mail.html).css("a.tap"))
+    lines = (unquote(link.partition("&body=")[2]).strip() for link in links)
     return [line for line in lines if not line.endswith(":")]
 
 

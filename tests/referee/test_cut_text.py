@@ -14,7 +14,7 @@ from tests.support.table import LEGIONS, SERVER, Club, address_of, letter, only,
 
 NEW = "Guarnición (3) Fenrak"
 # The report itself offers this one.
-OFFERED = "Explorar Obscurus"
+OFFERED = "Explorar Solar"
 HEADING = "Las legiones"
 
 

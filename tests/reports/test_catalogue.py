@@ -36,7 +36,7 @@ class Use:
 
 @cache
 def parsed(path):
-    return Environment().parse(path.read_text("utf-8"))
+    return Environment(extensions=["jinja2.ext.do"]).parse(path.read_text("utf-8"))
 
 
 def game_of(path, root):

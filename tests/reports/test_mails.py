@@ -63,10 +63,16 @@ def test_each_link_carries_its_mails_key_and_its_line_is_in_the_text(gallery):
     links = 0
     for mail in gallery[1].values():
         key = KEY.search(mail.message["Message-ID"])[0]
-        for link in LexborHTMLParser(mail.html).css("a"):
-            address, _, line = link.attrs["href"].partition("&body=")
+        page = LexborHTMLParser(mail.html)
+        # The turn's sheet is spelt out only in a report, where it is no repeat of his orders.
+        html_only = [] if "Informe del" in mail.subject else page.css(".todo .button a")
+        # These stand for something that the text part says in another way.
+        html_only += page.css(".menu.ornament a, .ornament > .menu a")
+        for link in page.css("a"):
+            address, _, body = link.attrs["href"].partition("&body=")
             assert address.startswith("mailto:juego@example.org?subject=") and key in address
-            assert " ".join(unquote(line).replace(";\r", "").split()) in mail.text
+            for line in unquote(body).split(";\r\n") if link not in html_only else ():
+                assert " ".join(line.split()) in mail.text
             links += 1
     assert links > 50
 

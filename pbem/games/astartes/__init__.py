@@ -35,6 +35,7 @@ GAME: Game[AstartesRules, AstartesState, AstartesView] = Game(
     answer=odds.answer,
     news=NEWS,
     shows_map=shows_map,
+    warnings=viewing.warnings,
     scores=viewing.scores,
     player_numbers=viewing.player_numbers,
 )

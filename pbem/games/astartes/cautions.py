@@ -43,6 +43,11 @@ class ShortOfTroops(Caution, tag="ShortOfTroops"):
 class ThinGarrisons(Caution, tag="ThinGarrisons"):
     planets: tuple[str, ...]
 
+    @property
+    def topic(self) -> str:
+        # Each new colony would bring the whole explanation back.
+        return self.kind
+
 
 class NamesTheAbsent(Caution, tag="NamesTheAbsent"):
     """An order whose ally or scapegoat has left the match since it was given."""

@@ -185,6 +185,10 @@ class Goods(Value):
     locations: tuple[str, ...] = ()
     artefacts: tuple[str, ...] = ()
 
+    @property
+    def empty(self) -> bool:
+        return self == Goods()
+
 
 class Offer(Order, tag="Offer"):
     """Ofrezco a Cuervos 3$ por 2 Capítulos (with no "por" when it asks for nothing)"""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
+from zlib import crc32
 
 from pydantic import SerializeAsAny
 
@@ -63,6 +64,12 @@ class Caution(Named):
     """A likely blunder, with the lines that would avoid it."""
 
     instead: tuple[SerializeAsAny[Command], ...] = ()
+
+    @property
+    def topic(self) -> str:
+        """A name that stays the same while it warns of the same thing."""
+        facts = self.model_dump_json(exclude={"instead", "number"})
+        return f"{self.kind} {crc32(facts.encode()):08x}"
 
 
 class Option(Value):

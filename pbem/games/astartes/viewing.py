@@ -84,6 +84,10 @@ def summary(view: AstartesView) -> dict[str, JsonValue]:
     return {"players": players, "heresy": view.heresy, "winners": list(view.winners)}
 
 
+def warnings(view: AstartesView) -> list[str]:
+    return [each.topic for each in view.own.cautions] if view.own else []
+
+
 def player_numbers(view: AstartesView) -> dict[Seat, int]:
     return {seat: number for number, seat in enumerate(view.players)}
 

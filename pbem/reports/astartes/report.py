@@ -1,0 +1,115 @@
+"""A turn's report: what happened to its reader, what threatens him, and its sections."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pbem.games.astartes import events
+from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.view import AstartesView
+from pbem.games.contract import EVERYONE, Event, Seat
+from pbem.reports.astartes.battle_story import fights_in
+
+_BLOWS = events.SufferedEspionage | events.SufferedSabotage | events.SufferedBombardment
+_AT_HOME = _BLOWS | events.SeenByScouts | events.AwaitedReinforcement
+_WAR = events.WentWithout | events.BattleFought | events.TookPrisoners
+_NOT_HIS_DOING = _AT_HOME | events.DealChanged | events.Ledger
+
+HeadlineKind = Literal["lost", "gained", "repelled", "held", "hit", "found", "reached"]
+
+
+@dataclass(frozen=True)
+class Headline:
+    kind: HeadlineKind
+    planets: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Threat:
+    kind: Literal["throne", "watched", "heresy", "landless"]
+    planets: Sequence[str] = ()
+    seat: Seat | None = None
+
+
+@dataclass(frozen=True)
+class TurnReport:
+    # The gravest first.
+    headlines: Sequence[Headline]
+    # He took no action.
+    idle: bool
+    fallen: events.LegionFell | None
+    threats: Sequence[Threat]
+    ledger: events.Ledger | None
+    standing: events.LegionStanding | None
+    war: Sequence[Event]
+    deeds: Sequence[Event]
+    at_home: Sequence[Event]
+    deals: Sequence[Event]
+    ledgers: Sequence[events.Ledger]
+
+
+def report_of(happened: Sequence[Event], view: AstartesView, rules: AstartesRules) -> TurnReport:
+    reader = view.seat
+    private = [each for each in happened if each.to is not EVERYONE]
+    ledgers = [each for each in private if isinstance(each, events.Ledger)]
+    falls = (each for each in happened if isinstance(each, events.LegionFell))
+    rankings = (each for each in happened if isinstance(each, events.TurnEnded))
+    return TurnReport(
+        headlines=_headlines(happened, reader) if reader else [],
+        idle=all(isinstance(each, _NOT_HIS_DOING) or _defends(each, reader) for each in private),
+        fallen=next((each for each in falls if each.seat == reader), None),
+        threats=list(_threats(private, view, rules)) if view.own and view.phase != "over" else [],
+        ledger=next((each for each in ledgers if each.seat == reader), None),
+        standing=next((s for each in rankings for s in each.standings if s.seat == reader), None),
+        war=[each for each in private if isinstance(each, _WAR)],
+        deeds=[each for each in private if not isinstance(each, _WAR | _NOT_HIS_DOING)],
+        at_home=[each for each in private if isinstance(each, _AT_HOME)],
+        deals=[each for each in private if isinstance(each, events.DealChanged)],
+        ledgers=ledgers,
+    )
+
+
+def _defends(event: Event, reader: Seat | None) -> bool:
+    return isinstance(event, events.BattleFought) and fights_in(event.defenders, reader)
+
+
+def _headlines(happened: Sequence[Event], reader: Seat) -> list[Headline]:
+    changes = [each for each in happened if isinstance(each, events.WorldChanged)]
+    battles = [each for each in happened if isinstance(each, events.BattleFought)]
+    gained = [each.planet for each in changes if each.after == reader]
+    lost = [each.planet for each in changes if each.before == reader]
+    failed = (b for b in battles if fights_in(b.attackers, reader) and b.battle.fate != "taken")
+    defended = [each for each in battles if fights_in(each.defenders, reader)]
+    overrun = [each.planet for each in defended if each.battle.fate != "held"]
+    blows = (each.planet for each in happened if isinstance(each, _BLOWS))
+    explored = (each.planet for each in happened if isinstance(each, events.Explored))
+    scouted = (each for each in happened if isinstance(each, events.Scouted))
+    headlines = [
+        Headline("lost", _names(lost, but=gained)),
+        Headline("gained", _names(gained, but=lost)),
+        Headline("repelled", _names((each.planet for each in failed), but=gained)),
+        Headline("held", _names((each.planet for each in defended), but=lost + overrun)),
+        Headline("hit", _names([*blows, *overrun], but=lost)),
+        Headline("found", [planet.name for planet in explored if planet]),
+        Headline("reached", _names(each.order.planet for each in scouted if each.throw.success)),
+    ]
+    return [each for each in headlines if each.planets]
+
+
+def _threats(
+    private: Sequence[Event], view: AstartesView, rules: AstartesRules
+) -> Iterator[Threat]:
+    for name, world in rules.sacred_worlds.items():
+        if world.throne and (holder := view.planets[name].owner) not in (None, view.seat):
+            yield Threat("throne", [name], holder)
+    if view.own and not view.own.budget.holdings:
+        yield Threat("landless")
+    seen = _names(each.planet for each in private if isinstance(each, events.SeenByScouts))
+    if watched := [name for name in seen if view.planets[name].owner == view.seat]:
+        yield Threat("watched", watched)
+    if not view.heresy and view.turn + 1 == rules.settings.heresy_turn <= rules.settings.last_turn:
+        yield Threat("heresy", list(rules.sacred_worlds))
+
+
+def _names(planets: Iterable[str], but: Sequence[str] = ()) -> list[str]:
+    return [name for name in dict.fromkeys(planets) if name not in but]
