@@ -178,7 +178,7 @@ class Walk:
         text = "\n".join(self.fill(self.pick(MASTER | OVERRIDES[self.game])) for _ in range(count))
         text += " porque sí señor" if self.rng.random() < 0.1 else ""
         mails = self.send(seat, text, late=self.rng.random() < 0.08)
-        asked = [mail for mail in to(mails, seat) if "tengo una pregunta" in mail.subject]
+        asked = [m for m in self.club.read_by(seat, mails) if "tengo una pregunta" in m.subject]
         if asked and self.rng.random() < 0.9:
             self.deliver(seat, "Confirmo", reply_to(asked[0], "Confirmo"), "asked")
 
@@ -215,7 +215,8 @@ class Walk:
         self.watch.after(None, "", club.tick(when))
 
     def send(self, seat, text, late=False):
-        mail = self.rng.choice(to(self.club.mails, seat)[-8:]) if late else self.club.last(seat)
+        recent = self.club.read_by(seat, self.club.mails)[-8:]
+        mail = self.rng.choice(recent) if late else self.club.last(seat)
         self.sent.append((seat, text, mail))
         return self.deliver(seat, text, reply_to(mail, text), f"to {mail.number}" * late)
 

@@ -193,10 +193,13 @@ class Club:
     def load(self, session):
         return Match.load(session, self.home.server_settings, self.match, self.now)
 
+    def read_by(self, seat, mails):
+        """The mails for a seat. A master who plays gets most of his as a player."""
+        reader = self.look(lambda m: m.referee.reader_of(seat)) if seat == "master" else seat
+        return [mail for mail in mails if mail.seat in (seat, reader)]
+
     def last(self, seat):
-        """The referee's last mail to a seat. A master who plays gets his as a player."""
-        seats = {seat, self.look(lambda m: m.referee.reader_of(seat)) if seat == "master" else seat}
-        own = (mail for mail in reversed(self.mails) if mail.seat in seats)
+        own = reversed(self.read_by(seat, self.mails))
         return next(mail for mail in own if "(vía " not in mail.message["From"])
 
     def inbox(self):

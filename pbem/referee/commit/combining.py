@@ -86,7 +86,7 @@ def _files_fit(match: Match, sections: Sequence[OutgoingMail]) -> bool:
 def _envelope(group: Sequence[OutgoingMail]) -> Envelope:
     if not group[0].takes_news:
         return Envelope(group[0], group, group[0], group[0])
-    sections = sorted(group, key=_place)
+    sections = sorted(_as_sections(group), key=_place)
     own = [each for each in sections if each.takes_news]
     answer = next((each for each in own if each.parents is not None), own[0])
     news = [each for each in own if not isinstance(each.mail, Receipt)]
@@ -102,7 +102,7 @@ def _envelope(group: Sequence[OutgoingMail]) -> Envelope:
     # A game's own news always says what to do.
     updates = [each for each in news if isinstance(each.mail, mails.Update)]
     todo = (updates or news or own)[0]
-    return Envelope(head, list(_enclosed(sections)), title, todo)
+    return Envelope(head, sections, title, todo)
 
 
 def _place(section: OutgoingMail) -> tuple[bool, int]:
@@ -111,10 +111,15 @@ def _place(section: OutgoingMail) -> tuple[bool, int]:
     return section.as_master or _joins_last(section), kind
 
 
-def _enclosed(sections: Sequence[OutgoingMail]) -> Iterator[OutgoingMail]:
-    for each in sections:
-        if isinstance(each.mail, mails.Relay):
-            talk = replace(each.mail.talk, enclosed=True)
-            yield replace(each, mail=replace(each.mail, talk=talk))
-        else:
-            yield each
+def _as_sections(group: Sequence[OutgoingMail]) -> Iterator[OutgoingMail]:
+    """Change in each mail what no longer holds once it is part of one of the referee's."""
+    has_update = any(isinstance(each.mail, mails.Update) for each in group)
+    for each in group:
+        match each.mail:
+            case mails.Relay(talk=talk) as relay:
+                yield replace(each, mail=replace(relay, talk=replace(talk, enclosed=True)))
+            case Receipt() as receipt if has_update and not each.listing:
+                # His orders have just been carried out, and an empty list would hide that news.
+                yield replace(each, mail=replace(receipt, shows_plan=False))
+            case _:
+                yield each
