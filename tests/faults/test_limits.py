@@ -121,7 +121,7 @@ def test_a_story_takes_its_attachments_along_up_to_15_mb_and_else_goes_without(s
         site.send(raw)
         receipt = wait_until(lambda raw=raw: site.answers(raw), 120)[0]
         wait_until(lambda: not site.outbox(), 120)
-        assert ("va sin ellos" not in words(receipt)) == relayed
+        assert ("pesa demasiado" not in words(receipt)) == relayed
         assert (len(site.mail_to("toros@example.org")[-1].raw) > size) == relayed
 
 
