@@ -126,8 +126,15 @@ def _telling(stories: int, photos: Sequence[bytes]) -> Callable[[Home], None]:
                 for photo in scaled:
                     large = contents.put(session, photo.data + b"%d" % number)
                     small = contents.put(session, (photo.small or b"") + b"%d" % number)
-                    names = {"filename": "foto.jpg", "content_type": "image/jpeg"}
-                    session.add(FileRow(tale=number, digest=large, small=small, **names))
+                    session.add(
+                        FileRow(
+                            tale=number,
+                            filename="foto.jpg",
+                            content_type="image/jpeg",
+                            digest=large,
+                            small=small,
+                        )
+                    )
 
     return prepare
 

@@ -25,12 +25,9 @@ _OVERHEAD = 500
 
 
 @dataclass(frozen=True)
-class ChronicleStory:
-    battle: bool
-    # None if he hid his name.
-    author: Seat | None
-    title: str
-    at: datetime
+class StoryPiece:
+    """What one mail brought to a story."""
+
     # Gives its text, from the path of each picture by its index among `files`.
     body: Callable[[Mapping[int, str]], StoryBody]
     files: Sequence[SavedFile]
@@ -46,11 +43,21 @@ class ChronicleStory:
 
 @dataclass(frozen=True)
 class StoryCopy:
-    """A story in one copy of the chronicle, which may have no room for all its files."""
+    """A piece of a story in one copy of the chronicle, which may have no room for all its files."""
 
     body: StoryBody
     downloads: Sequence[SavedFile]
     missing: Sequence[str]
+
+
+@dataclass(frozen=True)
+class ChronicleStory:
+    battle: bool
+    # None if he hid his name.
+    author: Seat | None
+    title: str
+    at: datetime
+    pieces: list[StoryPiece]
 
 
 @dataclass
@@ -79,7 +86,8 @@ class Chronicle:
 
     @property
     def files(self) -> list[SavedFile]:
-        return [file for each in self.chapters for story in each.stories for file in story.files]
+        stories = (story for each in self.chapters for story in each.stories)
+        return [file for story in stories for piece in story.pieces for file in piece.files]
 
 
 def is_chronicle(index: bytes) -> bool:

@@ -109,3 +109,9 @@ def test_the_dice_secret_and_the_record_travel_apart_from_the_chronicle(astartes
     *_, chronicle, secret = (m for m in astartes.say("master", "Termina") if m.seat == "Lobos")
     assert (list(secret.files), list(chronicle.files)) == (["cruzada.json"], ["cronica.zip"])
     assert astartes.look(lambda match: match.row.secret) in secret.text
+
+
+def test_the_author_of_a_held_story_is_told_at_once_what_will_not_go(astartes):
+    broken = ("rota.jpg", "image/jpeg", b"\xff\xd8\xff")
+    (receipt,) = send(astartes, "Historia\nNevaba.\nExplorar Solar\nAmaneció.", files=[broken])
+    assert "No he podido abrir rota.jpg" in receipt.text

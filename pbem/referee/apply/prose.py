@@ -8,7 +8,7 @@ from pbem.games.moves import CreditStory
 from pbem.orders.commands import Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
-from pbem.referee import relays, talk
+from pbem.referee import later_photos, relays, talk
 from pbem.referee.command_kinds import carries_prose
 from pbem.referee.facts.receipt import Result, accepted, refused
 from pbem.referee.facts.refusals import NobodyThere, NothingToTell, TooManyRelays
@@ -55,7 +55,16 @@ def relay_prose(
 
 
 def ask_if_story(match: Match, mail: Submission, prose: Prose) -> Result:
-    """Store unmarked prose with the mail's files, and ask its author whether it is a story."""
+    """Store unmarked prose with the mail's files, and ask its author whether it is a story.
+
+    Pictures that answer his battle report join it instead.
+    """
+    report = later_photos.likely_report(match, mail)
+    if report and later_photos.answers(mail, report):
+        text = later_photos.as_addition(_text(match, mail, "report", prose), report)
+        if not _check(match, mail, text):
+            remark, asked = relay_or_hold(match, relays.store(match, text, mail.attachments))
+            return Result(remarks=(remark,)) + asked
     number = relays.store(match, _text(match, mail, "story", prose), mail.attachments)
     return Result(questions=(WasItAStory(tale=number),))
 
@@ -82,7 +91,7 @@ def relay_or_hold(match: Match, number: int) -> tuple[TextRelayed | TextHeld, Re
     until = match.now + relays.HOLD
     match.referee.hold_text(number, until)
     lines = tuple(text.lines[index].text for index in text.suspects)
-    return TextHeld(until), Result(questions=(WasItAnOrder(tale=number, lines=lines),))
+    return TextHeld(until, text), Result(questions=(WasItAnOrder(tale=number, lines=lines),))
 
 
 def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
@@ -112,7 +121,8 @@ def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
         case Announce():
             return _text(match, mail, "message", item.prose)
         case _:
-            return _text(match, mail, "report", item.prose)
+            source = mail.letter.message_id if mail.letter else ""
+            return _text(match, mail, "report", item.prose, source=source)
 
 
 def _text(

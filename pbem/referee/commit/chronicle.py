@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from pbem.games.contract import MASTER, Seat
 from pbem.games.values import revive
@@ -15,7 +16,7 @@ from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.chart import chart_of
-from pbem.reports.chronicle import Chapter, Chronicle, ChronicleStory, zip_of
+from pbem.reports.chronicle import Chapter, Chronicle, ChronicleStory, StoryPiece, zip_of
 from pbem.reports.emblems import emblems_of
 from pbem.reports.maps import draw_svg
 from pbem.reports.page import Page
@@ -98,23 +99,27 @@ def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:
             yield turn, snapshot
 
 
-def _stories(match: Match) -> Iterator[tuple[int, ChronicleStory]]:
-    saved = 0
+def _stories(match: Match) -> list[tuple[int, ChronicleStory]]:
+    """Each story and battle report with its turn. Pictures sent later join their report."""
+    stories, numbers = [], count(1)
+    last_reports: dict[Seat, ChronicleStory] = {}
     for row in matches.relayed_texts(match.session, match.name):
         text = RelayedText.model_validate_json(row.tale)
-        if text.public and text.kind != "message":
-            files = [
-                _saved(match, number, file)
-                for number, file in enumerate(matches.files_of(match.session, row), saved + 1)
-            ]
-            saved += len(files)
-            author = None if text.anonymous else text.author
-            yield (
-                text.turn,
-                ChronicleStory(
-                    text.kind == "report", author, text.title, text.at, text.body, files
-                ),
-            )
+        if not text.public or text.kind == "message":
+            continue
+        files = [
+            _saved(match, next(numbers), file) for file in matches.files_of(match.session, row)
+        ]
+        piece = StoryPiece(text.body, files)
+        if text.is_addition and text.author in last_reports:
+            last_reports[text.author].pieces.append(piece)
+            continue
+        author = None if text.anonymous else text.author
+        story = ChronicleStory(text.kind == "report", author, text.title, text.at, [piece])
+        stories.append((text.turn, story))
+        if story.battle:
+            last_reports[text.author] = story
+    return stories
 
 
 def _saved(match: Match, number: int, file: FileRow) -> SavedFile:

@@ -31,6 +31,7 @@ class TextRelayed:
 @dataclass(frozen=True)
 class TextHeld:
     until: datetime
+    text: RelayedText
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,10 @@ class RelayedText(Value):
     # The thread of a text for everybody, and whether it answers an earlier text there.
     topic: TalkTopic | None = None
     is_answer: bool = False
+    # It adds pictures to its author's last battle report.
+    is_addition: bool = False
+    # The Message-ID of the mail in which a battle report came.
+    source: str = ""
 
     @property
     def has_words(self) -> bool:
