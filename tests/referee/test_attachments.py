@@ -108,7 +108,7 @@ def test_links_keep_their_addresses_unless_they_hold_a_key(astartes):
 def test_the_dice_secret_and_the_record_travel_apart_from_the_chronicle(astartes):
     *_, chronicle, secret = (m for m in astartes.say("master", "Termina") if m.seat == "Lobos")
     assert (list(secret.files), list(chronicle.files)) == (["cruzada.json"], ["cronica.zip"])
-    assert astartes.look(lambda match: match.row.secret) in secret.text
+    assert f"este secreto: {astartes.look(lambda match: match.row.secret)} " in secret.text
 
 
 def test_the_author_of_a_held_story_is_told_at_once_what_will_not_go(astartes):
