@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Literal, Self
 from urllib.parse import unquote
 
-from pbem.mail.errors import Insecure, LoginFailed, Unavailable, Unreachable
+from pbem.mail.errors import Insecure, LoginFailed, LoginRefused, Unavailable, Unreachable
 from pbem.mail.headers import one_line
+from pbem.mail.login_causes import cure_for
 from pbem.resources import UserError
 
 _PORTS = {"imap": 143, "imaps": 993, "smtp": 587, "smtps": 465}
@@ -117,14 +118,14 @@ class Login:
             raise self._missing(endpoint, "it is not one line of text")
         return secret
 
-    def refused(self, endpoint: Endpoint) -> LoginFailed:
+    def refused(self, endpoint: Endpoint, reply: str) -> LoginRefused:
         """The error for a refused login. It omits the server's reply, which may echo the secret."""
-        advice = (
+        advice = cure_for(reply) or (
             "check that the token is current and allows mail access"
             if self.oauth
             else f"check {_home_of(endpoint.protocol)}; many providers want an app password"
         )
-        return LoginFailed(f"{endpoint} refused the login of {endpoint.user}: {advice}")
+        return LoginRefused(f"{endpoint} refused the login of {endpoint.user}: {advice}")
 
     def _missing(self, endpoint: Endpoint, reason: str) -> LoginFailed:
         return LoginFailed(

@@ -34,3 +34,7 @@ class Insecure(Unavailable):
 
 class LoginFailed(Unavailable):
     """There was no password or token to give, or the server refused it."""
+
+
+class LoginRefused(LoginFailed):
+    """The server refused the login. It may ban a machine that keeps trying."""

@@ -1,7 +1,8 @@
-"""An IMAP mailbox: what is new in the inbox and the spam folder, and waiting for more."""
+"""An IMAP mailbox: what is new in the inbox, spam and plus folders, and waiting for more."""
 
 import itertools
 import logging
+import re
 import selectors
 import socket
 import threading
@@ -18,7 +19,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 from pbem.mail.cursors import Backlog, Cursor, earliest, resume
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.errors import Unavailable
-from pbem.mail.folders import INBOX, check_destination, named_like_junk
+from pbem.mail.folders import INBOX, check_destination, named_after_tag, named_like_junk
 from pbem.mail.headers import one_line
 from pbem.resources import decode_text
 
@@ -74,6 +75,7 @@ class ImapMailbox:
         not_before: datetime,
         max_bytes: int,
         move_to: str = "",
+        plus_tags: re.Pattern[str] | None = None,
         timeout: float = 60,
     ) -> None:
         check_destination(move_to)
@@ -82,6 +84,7 @@ class ImapMailbox:
         self._not_before = not_before
         self._max_bytes = max_bytes
         self._move_to = move_to
+        self._plus_tags = plus_tags
         self._timeout = timeout
         self._client: Any = None
         self._selected = ""
@@ -122,13 +125,16 @@ class ImapMailbox:
         """The folders to watch. The inbox is last, so mail rescued from spam is seen in one."""
         with self._talking():
             listing = self._client.list_folders()
-        junk = []
-        for raw_flags, delimiter, name in listing:
+        others = []
+        for raw_flags, raw_delimiter, name in listing:
             flags = {flag.lower() for flag in raw_flags}
-            is_junk = b"\\junk" in flags or named_like_junk(name, decode_text(delimiter or b"/"))
-            if is_junk and name != self._move_to and not flags & {b"\\noselect", b"\\nonexistent"}:
-                junk.append(name)
-        return (*junk, INBOX)
+            delimiter = decode_text(raw_delimiter or b"/")
+            if name == self._move_to or flags & {b"\\noselect", b"\\nonexistent"}:
+                continue
+            is_junk = b"\\junk" in flags or named_like_junk(name, delimiter)
+            if is_junk or (self._plus_tags and named_after_tag(name, delimiter, self._plus_tags)):
+                others.append(name)
+        return (*others, INBOX)
 
     def fetch(
         self, cursors: Iterable[Cursor], store: StoreArrival, stop: threading.Event | None = None
@@ -174,7 +180,7 @@ class ImapMailbox:
         except LoginError as error:
             if isinstance(error.__context__, IMAPClientAbortError):
                 raise self._endpoint.broken(ConnectionError("it hung up at login")) from None
-            raise self._login.refused(self._endpoint) from None
+            raise self._login.refused(self._endpoint, str(error)) from None
 
     def _fetch_listed(
         self, known: dict[str, Cursor], store: StoreArrival, stop: threading.Event | None
@@ -183,6 +189,8 @@ class ImapMailbox:
         listed: list[_Listed] = []
         for folder in self.folders():
             with self._talking():
+                if self._is_read_to_its_end(known.get(folder)):
+                    continue
                 backlogs[folder], mails = self._list(folder, known.get(folder))
             listed += mails
         stored = []
@@ -197,6 +205,15 @@ class ImapMailbox:
         if self._move_to:
             for mail in stored:
                 self._move(mail, known[mail.folder].uidvalidity)
+
+    def _is_read_to_its_end(self, cursor: Cursor | None) -> bool:
+        """Ask with one command instead of three, since plus folders come in hundreds."""
+        # STATUS may be out of date for the selected folder, and `wait` needs the inbox listed.
+        if cursor is None or cursor.folder in (INBOX, self._selected):
+            return False
+        status = self._client.folder_status(cursor.folder, ["UIDVALIDITY", "UIDNEXT"])
+        found = status.get(b"UIDVALIDITY"), status.get(b"UIDNEXT")
+        return found == (cursor.uidvalidity, cursor.last_uid + 1)
 
     def _list(self, folder: str, saved: Cursor | None) -> tuple[Backlog, list[_Listed]]:
         status = self._select(folder)

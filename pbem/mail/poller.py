@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from pbem.mail.cursors import Cursor
+from pbem.mail.errors import LoginRefused
 from pbem.mail.imap import Arrival, ImapMailbox, StoreArrival
 
 
@@ -28,17 +29,24 @@ class Poller:
     interval: float = 30
     first_retry: float = 0.25
     longest_retry: float = 120
+    # Small hosts ban a machine after 10 to 20 refused logins.
+    first_login_retry: float = 300
+    longest_login_retry: float = 1800
     _nudged: threading.Event = field(default_factory=threading.Event, init=False)
 
     def run(self, stop: threading.Event) -> None:
         """Poll until `stop` is set: on news in the inbox, on a nudge, and every `interval`."""
-        pause = self.first_retry
+        pause, login_pause = self.first_retry, self.first_login_retry
         with closing(self.mailbox):
             while not stop.is_set():
                 try:
                     self._read(stop)
                     self.mailbox.wait(self.interval, stop, self._nudged)
-                    pause = self.first_retry
+                    pause, login_pause = self.first_retry, self.first_login_retry
+                except LoginRefused as error:
+                    self.failed(error)
+                    stop.wait(login_pause)
+                    login_pause = min(login_pause * 2, self.longest_login_retry)
                 except Exception as error:
                     self.mailbox.close()
                     self.failed(error)

@@ -181,14 +181,14 @@ class SmtpSender:
                 f"{self._endpoint} offers no {mechanism} login: check the URL's scheme and port,"
                 " or take the user out of it if the server needs none"
             )
-        code, _ = smtp.docmd("AUTH", mechanism)
+        code, words = smtp.docmd("AUTH", mechanism)
         for answer in answers:
             if code == 334:
-                code, _ = smtp.docmd(base64.b64encode(answer.encode()).decode())
+                code, words = smtp.docmd(base64.b64encode(answer.encode()).decode())
         if code // 100 == 4:
             raise self._stopped(f"{code} at login")
         if code != 235:
-            raise login.refused(self._endpoint)
+            raise login.refused(self._endpoint, decode_text(words))
 
     def _reset(self) -> None:
         if self._smtp:

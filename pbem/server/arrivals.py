@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,11 +11,13 @@ from functools import partial
 
 from sqlmodel import select
 
+from pbem.mail.addresses import split_tag
 from pbem.mail.cursors import Cursor
 from pbem.mail.imap import Arrival, ImapMailbox
 from pbem.mail.poller import Poller
 from pbem.mail.reading.mime import split_mail
 from pbem.mail.receiver import Receiver
+from pbem.referee.stored.reply_context import KEY
 from pbem.server.config import Imap, Listen
 from pbem.server.home import BEGAN, Clock, Home
 from pbem.server.watch import Watch
@@ -85,6 +88,13 @@ def receiver_for(
     )
 
 
+def _plus_tags(address: str) -> re.Pattern[str]:
+    """The tags that mail for the server may have: a key, and any that its own address has."""
+    if own := re.escape(split_tag(address)[1]):
+        return re.compile(rf"{own}(\+{KEY.pattern})?", re.IGNORECASE)
+    return KEY
+
+
 @dataclass(frozen=True)
 class PolledAccount:
     """The IMAP account that the server polls, with its cursors in the database."""
@@ -115,6 +125,7 @@ class PolledAccount:
             not_before=began.at,
             max_bytes=self.home.config.limits.mail_bytes,
             move_to=self.imap.move_to,
+            plus_tags=_plus_tags(self.home.config.address),
         )
         return Poller(
             mailbox=mailbox,

@@ -66,3 +66,28 @@ def test_a_secret_that_cannot_be_had_is_explained_without_being_shown(secret):
     with pytest.raises(LoginFailed, match="PBEM_IMAP_PASSWORD") as caught:
         Login(secret).reveal(Endpoint.parse("imaps://ana@example.org"))
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cure"),
+    [
+        ("5.7.9 Application-specific password required.", "2-step verification"),
+        ("5.7.139 Authentication unsuccessful, basic authentication is disabled.", '"microsoft"'),
+        ("AuthFailed:LogonDenied-BasicAuthBlocked", '"microsoft"'),
+        ("5.7.139 SmtpClientAuthentication is disabled for the Mailbox.", "Authenticated SMTP"),
+        ("User is authenticated but not connected.", "turn IMAP on"),
+        ("[ALERT] You are yet to enable IMAP for your account.", "IMAP is off"),
+        ("[ALERT] Your account is not enabled for IMAP use.", "IMAP is off"),
+        ("5.7.14 Please log in via your web\nbrowser and then try again.", "with a browser"),
+        ("[ALERT] Too many simultaneous connections.", "wait an hour"),
+        ("[UNAVAILABLE] Temporary authentication failure.", "change nothing"),
+        ("[EXPIRED] That password is no longer valid.", "has expired"),
+        ("[CONTACTADMIN] No.", "locked"),
+        ("[PRIVACYREQUIRED] Plaintext authentication disallowed.", "imaps://"),
+        ("[AUTHENTICATIONFAILED] Invalid credentials", "PBEM_IMAP_PASSWORD"),
+    ],
+)
+def test_a_refused_login_names_its_cure_and_repeats_nothing_of_the_reply(reply, cure):
+    endpoint = Endpoint.parse("imaps://ana@example.org")
+    why = str(Login(str).refused(endpoint, f"{reply} hunter2"))
+    assert cure in why and "hunter2" not in why

@@ -1,5 +1,6 @@
 import logging
 import queue
+import re
 import threading
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta, timezone
@@ -122,6 +123,19 @@ def test_spam_is_found_by_flag_or_usual_name_and_nothing_else_is_watched():
                 owner.create_folder(name)
         mailbox.connect()
         assert sorted(mailbox.folders()) == ["Correo no deseado", "INBOX", "Spam"]
+
+
+@needs_dovecot
+def test_mail_filed_under_a_plus_tag_is_fetched_once_and_other_folders_are_left(server):
+    inbox = Inbox(server, plus_tags=re.compile(r"key\d"))
+    for n, folder in enumerate(["key1", "INBOX.key2", "Trash.key3", "key4s", "INBOX.Bills"]):
+        with server.client() as owner:
+            owner.create_folder(folder)
+        server.append(mail(folder), folder, hour(n))
+    assert inbox.poll() == ["key1", "INBOX.key2"]
+    assert inbox.poll() == []
+    server.append(mail("again"), "key1")
+    assert inbox.poll() == ["again"]
 
 
 def test_mail_from_before_the_start_is_never_fetched_even_after_a_failure(server):
@@ -310,7 +324,7 @@ def test_a_dropped_connection_is_reported_and_made_again_with_a_fresh_secret(ser
     assert len(asked) > 1
 
 
-def test_retries_slow_down_up_to_a_limit():
+def first_pauses(poller):
     pauses = []
 
     class Impatient(threading.Event):
@@ -319,9 +333,20 @@ def test_retries_slow_down_up_to_a_limit():
             if len(pauses) == 5:
                 self.set()
 
+    poller.run(Impatient())
+    return pauses
+
+
+def test_retries_slow_down_up_to_a_limit():
     inbox = Inbox(None, url=f"imap://ana@127.0.0.1:{free_port()}", login=Login(lambda: "x"))
-    inbox.poller.run(Impatient())
-    assert pauses == [0.02, 0.04, 0.08, 0.1, 0.1]
+    assert first_pauses(inbox.poller) == [0.02, 0.04, 0.08, 0.1, 0.1]
+
+
+@needs_dovecot
+def test_a_refused_login_is_tried_again_only_after_minutes(server):
+    inbox = Inbox(server, login=Login(lambda: "wrong"))
+    assert [pause / 60 for pause in first_pauses(inbox.poller)] == [5, 10, 20, 30, 30]
+    assert inbox.errors.qsize() == 5
 
 
 @pytest.mark.parametrize("scheme", ["imap", "imaps"])
