@@ -1,4 +1,4 @@
-"""Mail addresses: checking them, and their plus tags."""
+"""Mail addresses: checking them, their plus tags, and the spellings of one mailbox."""
 
 import re
 
@@ -9,6 +9,8 @@ _LABEL = r"[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 _ADDRESS = re.compile(rf"{_ATOM}(?:\.{_ATOM})*@{_LABEL}(?:\.{_LABEL})*")
 _NAMED = re.compile(r"([^<>]*)<([^<>]*)>")
 _LONGEST = 254
+# One mailbox answers at each of these, with any dots and any plus tag.
+GMAIL_DOMAINS = ("gmail.com", "googlemail.com")
 
 
 def valid_address(text: str) -> bool:
@@ -41,3 +43,16 @@ def split_tag(address: str) -> tuple[str, str]:
     local, _, domain = address.rpartition("@")
     base, _, tag = local.rpartition("+")
     return (f"{base}@{domain}", tag) if base else (address, "")
+
+
+def mailbox_of(address: str) -> str:
+    """What all the spellings of a lower-cased address have in common. Only Gmail has several."""
+    local, _, domain = address.rpartition("@")
+    if domain not in GMAIL_DOMAINS:
+        return address
+    return f"{local.partition('+')[0].replace('.', '')}@{GMAIL_DOMAINS[0]}"
+
+
+def domains_of(address: str) -> tuple[str, ...]:
+    """The domains at which an address may be spelt in other ways."""
+    return GMAIL_DOMAINS if address.rpartition("@")[2] in GMAIL_DOMAINS else ()

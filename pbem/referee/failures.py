@@ -24,6 +24,7 @@ def apologise(session: Session, server: ServerSettings, row: InboxRow, now: date
     """Tell a seat that his mail was set aside. It touches no rule, since one may be at fault."""
     headers = row.raw[: split_mail(row.raw)[1]]
     letter = read_letter(headers, ReadLimits(), "" if row.direct else server.trusted_host)
+    letter = sender.with_known_sender(session, letter)
     claim = sender.claim_of(session, letter) if letter.kind == "letter" else None
     row.sender = letter.sender
     if claim:

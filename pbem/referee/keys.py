@@ -25,6 +25,14 @@ def issue_key(match: Match, outgoing: OutgoingMail) -> str:
     return key
 
 
+def key_reference(key: str, domain: str) -> str:
+    """The last of a mail's References, which a reply keeps even if the Message-ID was rewritten.
+
+    It is not the Message-ID itself, since a mail that refers to itself breaks some threading.
+    """
+    return f"<{key}.ref@{domain}>"
+
+
 def context_of(row: KeyRow) -> ReplyContext:
     return ReplyContext.model_validate_json(row.ticket)
 

@@ -19,6 +19,7 @@ from pbem.referee.commit.transaction import commit
 from pbem.referee.decide import Decision, decide
 from pbem.referee.facts.receipt import Result
 from pbem.referee.identify.checks import Accepted, IncomingMail, identify
+from pbem.referee.identify.sender import with_known_sender
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_mail
@@ -31,6 +32,7 @@ from pbem.store.tables import Fate, InboxRow
 def handle_mail(session: Session, server: ServerSettings, row: InboxRow, now: datetime) -> None:
     """Process one stored mail, and record its fate."""
     letter = read_letter(row.raw, server.limits.reading, "" if row.direct else server.trusted_host)
+    letter = with_known_sender(session, letter)
     incoming = IncomingMail(session, server, row, letter, now, retried=row.seat is not None)
     verdict, reason = identify(incoming)  # 1. Identify
     if isinstance(verdict, Accepted):

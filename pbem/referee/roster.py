@@ -5,7 +5,7 @@ import re
 from pbem.games.contract import EVERYONE, MASTER, Refusal, Seat
 from pbem.games.dice import commitment
 from pbem.games.moves import Leave
-from pbem.mail.addresses import split_tag, valid_address
+from pbem.mail.addresses import mailbox_of, split_tag, valid_address
 from pbem.orders.words import fold
 from pbem.referee.facts.mails import Goodbye, Invitation, MasterWelcome
 from pbem.referee.facts.notices import PlayerLeft
@@ -39,6 +39,16 @@ def check_address(
     if any(address in referee.seat(other).addresses for other in others):
         return AddressInUse(address=address)
     return None
+
+
+def check_own_address(match: Match, seat: Seat, address: str) -> Refusal | None:
+    """Why a seat's holder cannot add an address, which may be another's in another spelling."""
+    own, everybodys = match.seat(seat).addresses, match.referee.addresses()
+    owners = {owner for known, owner in everybodys if mailbox_of(known) == mailbox_of(address)}
+    same_person = {owner for known, owner in everybodys if known in own}
+    if owners - same_person:
+        return AddressInUse(address=address)
+    return check_address(match.server, match.referee, seat, address)
 
 
 def invite(match: Match, seat: Seat, *, substitute: bool = False) -> None:

@@ -8,6 +8,7 @@ from datetime import datetime
 from pbem.games.contract import Seat
 from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Attachment, Letter, Line, read_letter
+from pbem.referee import roster
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
 from pbem.referee.stored.reply_context import KEY, DidYouWrite, ReplyContext
@@ -89,14 +90,22 @@ def take_held(match: Match, seat: Seat, number: int, fate: Fate) -> tuple[InboxR
     if row is None or row.fate != Fate.HELD:
         return None
     row.fate, row.match, row.seat = fate, match.name, seat
-    return row, read_letter(row.raw, match.server.limits.reading)
+    return row, _letter_of(match, row)
+
+
+def _letter_of(match: Match, held: InboxRow) -> Letter:
+    """A held mail, with its sender spelt as he was recognised."""
+    return replace(read_letter(held.raw, match.server.limits.reading), sender=held.sender)
 
 
 def from_held(match: Match, seat: Seat, question: DidYouWrite) -> Submission | None:
+    """Accept a held mail that its seat has confirmed, and with it the address that it came from."""
     held = take_held(match, seat, question.mail, Fate.HANDLED)
     if held is None:
         return None
     row, letter = held
+    if question.new_address and not roster.check_own_address(match, seat, question.new_address):
+        match.referee.add_address(seat, question.new_address, moving=False)
     context = question.ticket or context_on_arrival(match, seat, row.arrived)
     return replace(from_letter(match, seat, letter, row.arrived, context), delayed=True)
 
@@ -118,5 +127,5 @@ def peek_held(match: Match, seat: Seat) -> Submission | None:
     row = match.session.get(InboxRow, seat_state.held) if seat_state.held else None
     if row is None or (seat_state.ordered_at and seat_state.ordered_at > row.arrived):
         return None
-    letter = read_letter(row.raw, match.server.limits.reading)
+    letter = _letter_of(match, row)
     return from_letter(match, seat, letter, row.arrived, current_context(match, seat))

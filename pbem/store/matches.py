@@ -39,6 +39,11 @@ def seats_of(session: Session, address: str) -> Sequence[AddressRow]:
     return session.exec(_SEATS, params={"address": address}).all()
 
 
+def seats_at(session: Session, domain: str) -> Sequence[AddressRow]:
+    query = select(AddressRow).where(col(AddressRow.address).endswith(f"@{domain}"))
+    return session.exec(query.order_by(AddressRow.address)).all()
+
+
 def set_addresses(session: Session, match: str, seats: Iterable[tuple[str, str]]) -> None:
     session.exec(delete(AddressRow).where(col(AddressRow.match) == match))
     session.add_all(AddressRow(address=address, match=match, seat=seat) for address, seat in seats)

@@ -118,7 +118,69 @@ def test_the_key_of_the_question_works_once_from_anywhere(astartes):
     mails = astartes.reply(question, "sí", sender=alias)
     assert astartes.plan("Lobos") == [ORDER]
     assert {mail.recipient for mail in mails} == {LOBOS}
-    astartes.reply(question, "Producción Dinero", sender=alias)
+    astartes.reply(question, "Producción Dinero", sender="otro@example.com")
+    assert astartes.plan("Lobos") == [ORDER]
+
+
+def addresses(club, seat="Lobos"):
+    return club.look(lambda match: match.seat(seat).addresses)
+
+
+@pytest.mark.parametrize("confirmed_from", [LOBOS, "alias@example.com"])
+def test_a_confirmed_mail_adds_its_address_as_the_question_says(astartes, confirmed_from):
+    alias, report = "alias@example.com", astartes.last("Lobos")
+    question = only(astartes.reply(report, ORDER, sender=alias), "Lobos")
+    assert f"apuntaré {alias} como otra dirección tuya" in question.text
+    astartes.reply(question, "sí", sender=confirmed_from)
+    receipt = only(astartes.reply(report, "Producción Dinero", sender=alias), "Lobos")
+    assert (astartes.plan("Lobos"), receipt.recipient) == (["Producción Dinero"], alias)
+    assert addresses(astartes) == (LOBOS, alias)
+
+
+def test_a_disowned_or_forged_address_is_not_added(astartes):
+    report = astartes.last("Lobos")
+    astartes.reply(only(astartes.reply(report, ORDER, sender="a@example.com"), "Lobos"), "no")
+    forged = vouched(reply_to(report, ORDER, sender="b@example.org"), result="fail")
+    question = only(astartes.deliver(forged), "Lobos")
+    assert "apuntaré" not in question.text
+    astartes.reply(question, "sí")
+    assert (astartes.plan("Lobos"), addresses(astartes)) == ([ORDER], (LOBOS,))
+
+
+def test_an_address_that_another_took_meanwhile_is_not_added(astartes):
+    question = only(astartes.reply(astartes.last("Lobos"), ORDER, sender="a@example.com"), "Lobos")
+    astartes.reply(astartes.last("Cuervos"), "Nueva dirección a@example.com")
+    astartes.reply(question, "sí")
+    assert addresses(astartes) == (LOBOS,)
+
+
+@pytest.fixture
+def like_gmail(monkeypatch):
+    monkeypatch.setattr("pbem.mail.addresses.GMAIL_DOMAINS", ("example.org", "example.com"))
+
+
+@pytest.mark.parametrize("spelling", ["lo.bos@example.org", "L.obos+rol@example.com"])
+def test_gmails_spellings_of_a_mailbox_are_one_address(astartes, like_gmail, spelling):
+    receipt = only(astartes.reply(astartes.last("Lobos"), ORDER, sender=spelling), "Lobos")
+    assert (astartes.plan("Lobos"), receipt.recipient) == ([ORDER], LOBOS)
+
+
+def test_elsewhere_a_dot_makes_another_address(astartes):
+    astartes.reply(astartes.last("Lobos"), ORDER, sender="lo.bos@example.org")
+    assert astartes.inbox()[-1].fate == Fate.HELD
+
+
+def test_the_key_tells_apart_two_seats_of_one_mailbox(astartes, like_gmail):
+    astartes.write("master", "Sustituye a Toros por lobos+toros@example.org")
+    astartes.reply(astartes.last("Toros"), ORDER, sender=LOBOS)
+    assert (astartes.plan("Lobos"), astartes.plan("Toros")) == ([], [ORDER])
+
+
+def test_the_key_survives_a_rewritten_message_id_and_no_plus_address(astartes):
+    rewritten = "<de-otro@example.com>"
+    references = f"{astartes.last('Lobos').message['References']} {rewritten}"
+    headers = {"In-Reply-To": rewritten, "References": references}
+    astartes.deliver(letter(LOBOS, ORDER, headers=headers))
     assert astartes.plan("Lobos") == [ORDER]
 
 

@@ -208,5 +208,5 @@ def test_a_receipt_is_in_the_turns_thread_even_for_a_mail_that_answers_nothing(a
     for mails in (astartes.deliver(tapped), astartes.reply(report, "Espera", headers=whole_chain)):
         receipt = only(mails, "Lobos").message
         references = receipt["References"].split()
-        assert (references[0], references[-1]) == (root, receipt["In-Reply-To"])
+        assert (references[0], references[-2]) == (root, receipt["In-Reply-To"])
         assert references.count(root) == 1

@@ -126,7 +126,7 @@ def test_the_end_of_a_pause_brings_the_event_back(astartes):
 def test_a_match_with_an_accent_in_its_name_keeps_its_thread_and_its_files(tmp_path):
     club = crusade(Club(tmp_path), name="añó")
     mail = club.last("Lobos")
-    assert mail.message["References"] == "<a%C3%B1%C3%B3.1@example.org>"
+    assert mail.message["References"].split()[0] == "<a%C3%B1%C3%B3.1@example.org>"
     assert event_of(mail)["uid"].isascii()
     assert "añó.json" in to(club.say("master", "Termina"), "Lobos")[-1].files
 

@@ -12,13 +12,19 @@ from pbem.mail.reading.letter import SenderVerdict
 _RESULTS = "authentication-results"
 # Gmail alone writes its results under the line of the hop, after its Received-SPF.
 _WRITES_BELOW_HOP = "mx.google.com"
+# Microsoft takes mail under the first name, and signs its results with the second, or not at all.
+_MICROSOFT = ("outlook.com", "mx.microsoft.com")
 # Outlook passes mail between these on public addresses. It takes none from outside on them.
-_OUTLOOK = "outlook.com"
 _OUTLOOK_RELAYS = (".prod.outlook.com", ".outlook.office365.com")
 # The peer chooses the name after "from", so that word is skipped and never believed.
 _HOP = re.compile(r"(from\s++\S++.*?)?(?:^|\s)by\s++([^\s();]++)(.*)")
 _PEER = re.compile(r"[\[(](?:ipv6:)?([0-9a-f]*+[.:][0-9a-f.:]++)[\])]")
 _LOCAL = re.compile(r"127\.|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|::1$|f[cd]..:")
+# A second "by" could be the peer's, in the name of his certificate or in the recipient.
+_BY = re.compile(r"\sby\s")
+_QUEUE_ID = re.compile(r"(?: \([^()]*+\))? with \w++ id ([a-z0-9]{8,})")
+# OpenDKIM and OpenDMARC write up to two headers each, and an SPF filter one.
+_MOST_FILTER_HEADERS = 6
 _TOKEN = re.compile(r'\\.|[()";]|[^\\()";]+')
 _MOST_CLAUSES = 50
 _LONGEST_CLAUSE = 1000
@@ -58,22 +64,48 @@ def _within(host: str, domain: str) -> bool:
 def _trusted_clauses(headers: Headers, host: str) -> Iterator[str]:
     """The DKIM and DMARC clauses that the trusted host wrote."""
     entry, receiver = _entry(headers, host)
+    names = _MICROSOFT if _is_microsoft(host) else (host,)
     fields = headers.fields[:entry]
     below = [name for name, _ in headers.fields[entry + 1 : entry + 3]]
     if host == receiver == _WRITES_BELOW_HOP and below == ["received-spf", _RESULTS]:
         fields = headers.fields[: entry + 3]
-    for name, value in fields:
+    for name, value in (*fields, *_stamped_with_queue_id(headers, entry)):
         if name != _RESULTS:
             continue
         clauses = _clauses(value.lower())
-        unsigned = "=" in clauses[0]  # Outlook leaves its own name out.
-        author = receiver if unsigned else clauses[0].partition(" ")[0]
-        if not _within(author, host):
+        unsigned = "=" in clauses[0]
+        author = receiver if unsigned else _author(clauses)[0]
+        if not any(_within(author, each) for each in names):
             continue
         yield from (clause for clause in clauses if clause.startswith(("dkim", "dmarc")))
         # The host gives one DMARC result: any header under it came with the mail.
         if any(clause.startswith("dmarc") for clause in clauses):
             return
+
+
+def _is_microsoft(host: str) -> bool:
+    return any(_within(host, name) for name in _MICROSOFT)
+
+
+def _author(clauses: list[str]) -> tuple[str, str]:
+    """The host that signs a header of results, and the queue ID that it adds to its name."""
+    host, _, queue_id = clauses[0].partition(" ")[0].strip('"').partition("/")
+    return host, queue_id
+
+
+def _stamped_with_queue_id(headers: Headers, entry: int) -> list[tuple[str, str]]:
+    """The results right under the hop that carry its queue ID, which no sender knew beforehand.
+
+    OpenDKIM and OpenDMARC write there, where a header of the sender's own would also stand.
+    """
+    kind, line = headers.fields[entry]
+    hop = _HOP.match(" ".join(line.lower().split())) if kind == "received" else None
+    queue_id = _QUEUE_ID.match(hop[3]) if hop and len(_BY.findall(line.lower())) == 1 else None
+    return [
+        (name, value)
+        for name, value in headers.fields[entry + 1 : entry + 1 + _MOST_FILTER_HEADERS]
+        if queue_id and name == _RESULTS and _author(_clauses(value.lower()))[1] == queue_id[1]
+    ]
 
 
 def _entry(headers: Headers, host: str) -> tuple[int, str]:
@@ -96,7 +128,7 @@ def _is_internal(hop: re.Match[str], host: str) -> bool:
     return (
         (bool(addresses) and all(_LOCAL.match(address) for address in addresses))
         or rest.startswith(" with lmtp")
-        or (_within(host, _OUTLOOK) and receiver.endswith(_OUTLOOK_RELAYS))
+        or (_is_microsoft(host) and receiver.endswith(_OUTLOOK_RELAYS))
     )
 
 

@@ -16,7 +16,7 @@ from pbem.referee.commit.combining import Envelope, envelopes_of
 from pbem.referee.facts.mails import DailySummary, Digest, OtherSeat, Relay, Update
 from pbem.referee.facts.receipt import Receipt
 from pbem.referee.facts.remarks import TheMap
-from pbem.referee.keys import issue_key
+from pbem.referee.keys import issue_key, key_reference
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.reports.edition import shipped_edition
@@ -193,7 +193,7 @@ def _queue(
         message_id=f"<{key}@{server.domain}>",
         date=match.now.astimezone(match.zone),
         in_reply_to=parents[0] if parents else "",
-        references=_references(match, outgoing),
+        references=(*_references(match, outgoing), key_reference(key, server.domain)),
         text=markers.around(text),
         html=html,
         parts=tuple(_stored_once(match, part) for part in parts),

@@ -185,6 +185,8 @@ class ConfirmationRequest:
     matches: Sequence[str]
     # No more will be sent today.
     last: bool
+    # A yes also adds `sender` to the seat's addresses.
+    adds_sender: bool = False
 
 
 @dataclass(frozen=True)

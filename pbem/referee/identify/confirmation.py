@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.reading import Letter
+from pbem.referee import roster
 from pbem.referee.command_kinds import is_master_command
 from pbem.referee.facts.mails import ConfirmationRequest
 from pbem.referee.identify.sender import SeatClaim
@@ -36,6 +37,13 @@ def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
         return
     attached = (line for each in letter.attachments for line in each.lines)
     lines = [line.text for line in (*letter.lines, *attached) if line.text]
+    known = letter.sender in seat_state.addresses
+    # A sender that failed DMARC is not shown to be the address that it gives.
+    adds_sender = not (
+        known
+        or letter.verdict == "fail"
+        or roster.check_own_address(match, claim.seat, letter.sender)
+    )
     request = ConfirmationRequest(
         sender=letter.sender,
         subject=without_keys(letter.subject)[:_SHOWN_CHARACTERS],
@@ -46,9 +54,14 @@ def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
         commands=_commands(match, claim.seat, letter) if not claim.choices else (),
         matches=claim.choices,
         last=asked == limit,
+        adds_sender=adds_sender,
     )
-    question = DidYouWrite(mail=row.id, ticket=claim.reply_context, matches=claim.choices)
-    known = letter.sender in seat_state.addresses
+    question = DidYouWrite(
+        mail=row.id,
+        ticket=claim.reply_context,
+        matches=claim.choices,
+        new_address=letter.sender if adds_sender else "",
+    )
     match.send(
         OutgoingMail(
             claim.seat,

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Literal
 
 from sqlmodel import Session
 
 from pbem.games.contract import MASTER, Seat
-from pbem.mail.addresses import split_tag
+from pbem.mail.addresses import domains_of, mailbox_of, split_tag
 from pbem.mail.reading import Letter
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
@@ -54,6 +54,30 @@ def keys_in(session: Session, letter: Letter) -> list[KeyRow]:
 
 def tags_in(letter: Letter) -> list[str]:
     return [tag.strip() for tag in _TAG.findall(letter.subject)]
+
+
+def with_known_sender(session: Session, letter: Letter) -> Letter:
+    """The letter, with its sender spelt as the seat that has his mailbox spells it."""
+    rows = [
+        row
+        for domain in domains_of(letter.sender)
+        for row in matches.seats_at(session, domain)
+        if mailbox_of(row.address) == mailbox_of(letter.sender)
+    ]
+    if not rows:
+        return letter
+    # One mailbox may hold several seats, each under a spelling of its own.
+    keyed = [(key.match, key.seat) for key in keys_in(session, letter)[:1]]
+    tags = tags_in(letter)
+    best = max(
+        rows,
+        key=lambda row: (
+            (row.match, row.seat) in keyed,
+            row.match in tags,
+            row.address == letter.sender,
+        ),
+    )
+    return replace(letter, sender=best.address)
 
 
 def claim_of(session: Session, letter: Letter) -> SeatClaim | None:

@@ -38,6 +38,8 @@ class DidYouWrite(Named, tag="DidYouWrite"):
     ticket: "ReplyContext | None" = None
     # The sender's matches, when the mail did not say which one it was for.
     matches: tuple[str, ...] = ()
+    # The address that it came from, if the question said that a yes adds it to the seat.
+    new_address: str = ""
 
 
 class WasItAnOrder(Named, tag="WasItAnOrder"):

@@ -291,10 +291,14 @@ class RefereeState(_Mutable):
     def name_deputy(self, seat: Seat | None) -> None:
         self.deputy = seat
 
-    def add_address(self, seat: Seat, address: str) -> None:
-        """Add an address to a seat, which drops one of its others if it has too many."""
+    def add_address(self, seat: Seat, address: str, *, moving: bool = True) -> None:
+        """Add an address to a seat, which drops one of its others if it has too many.
+
+        If he is `moving`, his mail goes there once he has written from it.
+        """
         state = self.chairs[seat]
-        state.moving_to = address
+        if moving:
+            state.moving_to = address
         if address in state.addresses:
             return
         kept = list(state.addresses)

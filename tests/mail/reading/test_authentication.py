@@ -91,3 +91,43 @@ def test_outlook_does_not_name_itself():
     )
     assert verdict(headers, "outlook.com") == "pass"
     assert verdict(headers) == "none"
+
+
+@pytest.mark.parametrize("host", ["outlook.com", "mx.microsoft.com"])
+def test_microsoft_signs_with_another_name_and_a_version(host):
+    inner = hop("b.prod.outlook.com", "a.prod.outlook.com (2001:db8::1)")
+    entry, stamp = hop("a.mail.protection.outlook.com"), results(PASS, "mx.microsoft.com 1")
+    assert verdict(inner + stamp + entry, host) == "pass"
+    assert verdict(inner + entry + stamp, host) == "none"
+    assert verdict(stamp + hop()) == "none"
+
+
+def postfix_hop(peer="out.example.com (out.example.com [192.0.2.1])"):
+    return (
+        f"Received: from {peer}\n\tby {HOST} (Postfix) with ESMTPS id 4F2A81C0D7\n\tfor <a>; hoy\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("below", "expected"),
+    [
+        (results(PASS, f"{HOST}/4F2A81C0D7"), "pass"),
+        (results("dmarc=fail", f'"{HOST}/4F2A81C0D7"'), "fail"),
+        (
+            "DKIM-Filter: x\n" + results("dkim=pass header.d=example.com", f"{HOST}/4F2A81C0D7"),
+            "pass",
+        ),
+        (results(PASS), "none"),
+        (results(PASS, f"{HOST}/4F2A81C0D8"), "none"),
+        (results(PASS, "example.com/4F2A81C0D7"), "none"),
+        (results("dkim=none", f"{HOST}/4F2A81C0D7") + results(PASS), "none"),
+        (results(PASS, f"{HOST}/00000000") * 6 + results(PASS, f"{HOST}/4F2A81C0D7"), "none"),
+    ],
+)
+def test_results_under_the_hop_count_only_with_its_queue_id(below, expected):
+    assert verdict(postfix_hop() + below) == expected
+
+
+def test_the_peer_cannot_choose_the_queue_id():
+    peer = f'x (x [192.0.2.1]) (Client CN " by {HOST} with SMTP id 00000000 ")'
+    assert verdict(postfix_hop(peer) + results(PASS, f"{HOST}/00000000")) == "none"
