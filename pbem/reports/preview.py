@@ -11,7 +11,9 @@ LONGEST = 140
 
 _ENOUGH_HTML = 8000
 # Headings repeat the subject, and the rest makes no sense out of its place.
-_LEFT_OUT = "h2, h3, table, small, .fine, .kicker, .byline, .taps, .menu, .ornament, .unabridged"
+_LEFT_OUT = (
+    "h2, h3, table, small, .ask, .fine, .kicker, .byline, .taps, .menu, .ornament, .unabridged"
+)
 
 
 @dataclass(frozen=True)

@@ -137,13 +137,12 @@ def thule(path):
     club.say("Enanos", "Coronas 0")
     club.say(rival, "Coronas 0")
     fought = club.say(rival, "Resultado: derrota decisiva\nCayó nuestro estandarte.")
-    shown["battle-report"], shown["lone-result"] = to(fought, "Enanos")
+    shown["lone-result"] = only(fought, "Enanos")
     shown["disputed"] = club.write("Enanos", "Resultado: victoria por masacre")
     shown["settled"] = club.write("Enanos", "Resultado: victoria decisiva")
     bots_play(club, 2, "conquest", story=None)
     for name, words in [
         ("territory", "territorio"),
-        ("turn-begins", "Empieza el turno 2"),
         ("pick-event", "elegir evento"),
         ("pick-rival", "elegir rival"),
         ("battle-sheet", "Tu batalla del turno"),

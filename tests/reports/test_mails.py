@@ -65,12 +65,15 @@ def test_each_link_carries_its_mails_key_and_its_line_is_in_the_text(gallery):
         key = KEY.search(mail.message["Message-ID"])[0]
         page = LexborHTMLParser(mail.html)
         # The turn's sheet is spelt out only in a report, where it is no repeat of his orders.
-        html_only = [] if "Informe del" in mail.subject else page.css(".todo .button a")
+        html_only = [] if "Informe del" in mail.subject else page.css(".button a")
         # These stand for something that the text part says in another way.
         html_only += page.css(".menu.ornament a, .ornament > .menu a")
         for link in page.css("a"):
             address, _, body = link.attrs["href"].partition("&body=")
-            assert address.startswith("mailto:juego@example.org?subject=") and key in address
+            assert address.startswith("mailto:juego@example.org?subject=")
+            # A text that shares a mail with other news is answered with a key of its own.
+            answers_text = page.css_first(".byline") and body.startswith("Mensaje")
+            assert KEY.search(unquote(address)) if answers_text else key in address
             for line in unquote(body).split(";\r\n") if link not in html_only else ():
                 assert " ".join(line.split()) in mail.text
             links += 1

@@ -9,7 +9,9 @@ from email import message_from_bytes, policy
 from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from functools import cached_property, lru_cache, partial
+from urllib.parse import parse_qs, urlsplit
 
+from selectolax.lexbor import LexborHTMLParser
 from sqlmodel import select
 
 from pbem.mail.compose import with_stored_files
@@ -106,6 +108,13 @@ def reply_to(mail, text, *, sender=None, headers=None, **options):
     options = {"to": to.addresses[0].addr_spec, "subject": f"Re: {mail.subject}"} | options
     headers = {"In-Reply-To": mail.message["Message-ID"]} | (headers or {})
     return letter(sender or mail.recipient, body, headers=headers, **options)
+
+
+def press(mail, edit=lambda body: body):
+    """The mail that the large button opens."""
+    url = urlsplit(LexborHTMLParser(mail.html).css_first(".button a").attrs["href"])
+    (subject,), (body,) = map(parse_qs(url.query).get, ("subject", "body"))
+    return letter(mail.recipient, edit(body), to=url.path, subject=subject)
 
 
 class Club:

@@ -16,6 +16,7 @@ from pbem.games.thule import (
     roster,
     stories,
     viewing,
+    warnings,
 )
 from pbem.games.thule.events import ThuleEvent, shows_map
 from pbem.games.thule.invariants import broken
@@ -98,6 +99,7 @@ GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     reminders=reminders,
     question=viewing.question,
     shows_map=shows_map,
+    warnings=warnings.names,
     scores=viewing.scores,
     player_numbers=lambda view: view.player_numbers,
 )

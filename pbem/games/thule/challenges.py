@@ -99,17 +99,20 @@ def pick_now(campaign: Campaign, seat: Seat) -> None:
         battles.pair(campaign, seat, listed, Pairing.CHOSEN)
     elif legal:
         how = Pairing.SILENT if len(legal) > 1 else Pairing.FORCED
-        battles.pair(campaign, seat, _default_rival(state, seat, legal), how)
+        battles.pair(campaign, seat, likely_rivals(state, seat)[0], how)
     else:
         # Diplomacia blocks the last pair, so the protected player issues the challenge.
         protected = next(other for other in state.queue if other != seat)
         battles.pair(campaign, protected, seat, Pairing.FORCED)
 
 
-def _default_rival(state: ThuleState, seat: Seat, legal: tuple[Seat, ...]) -> Seat:
-    """Choose a silent player's rival: a neighbour if possible, and the one met longest ago."""
-    neighbours = [rival for rival in legal if state.island.share_border(seat, rival)]
-    return min(neighbours or legal, key=lambda rival: state.players[seat].met.get(rival, -1))
+def likely_rivals(state: ThuleState, seat: Seat) -> tuple[Seat, ...]:
+    """Rank a seat's rivals as if he were silent: neighbours first, then those met longest ago."""
+
+    def preference(rival: Seat) -> tuple[bool, int]:
+        return not state.island.share_border(seat, rival), state.players[seat].met.get(rival, -1)
+
+    return tuple(sorted(legal_rivals(state, seat), key=preference))
 
 
 def end(campaign: Campaign) -> None:

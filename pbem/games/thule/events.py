@@ -1,4 +1,4 @@
-"""What happens in Thule. Each event is worded by the macro of its tag in `templates/es/thule/`."""
+"""What happens in Thule. The macro of each event's tag, in `templates/layouts/thule/`, tells it."""
 
 from collections.abc import Sequence
 from datetime import date, datetime

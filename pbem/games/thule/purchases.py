@@ -148,6 +148,22 @@ def beaten_by(state: ThuleState, seat: Seat) -> Seat | None:
     return battle.rival(seat) if battle and won else None
 
 
+def exposed(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Hex, ...]:
+    """Return the hexes that a seat's victor could conquer with his first purchase."""
+    battle = state.battle_of(seat)
+    victor = battle.verdict.winner if battle and battle.verdict else None
+    if (
+        victor is None
+        or victor == seat
+        or victor not in state.players
+        or not may_buy(state, victor)
+    ):
+        return ()
+    market = Market(state, rules)
+    quotes = {n: market.quote(victor, ConquerHex(hexes=(n,))) for n in state.island.empire(seat)}
+    return tuple(name for name, quote in quotes.items() if isinstance(quote, Bought))
+
+
 def forecast(
     state: ThuleState, seat: Seat, rules: ThuleRules
 ) -> tuple[Market, list[Bought | ThuleRefusal]]:

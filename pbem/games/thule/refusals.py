@@ -1,4 +1,4 @@
-"""Why Thule cannot obey a command. `templates/es/thule/refusals.html.j2` words each."""
+"""Why Thule cannot obey a command. `templates/layouts/thule/refusals.html.j2` words each."""
 
 from datetime import date
 

@@ -15,7 +15,7 @@ from pbem.games.thule.orders import (
 )
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
-from pbem.games.thule.state import Battle, EarnedEpithet, TreasuryEntry
+from pbem.games.thule.state import Battle, DisasterRoll, EarnedEpithet, TreasuryEntry
 from pbem.games.thule.terms import Awaiting, Building, FinaleEnding, Hex, Terrain
 from pbem.games.values import BY_KIND, Value
 
@@ -84,6 +84,9 @@ class OwnEmpire(Value):
     # While he has yet to pick: each event that he could have, and each rival.
     picks: tuple[PickEvent, ...]
     challenges: tuple[Challenge, ...]
+    # While a ranked list is worth sending, what it could hold. The likeliest rivals come first.
+    open_events: tuple[Choice, ...]
+    open_rivals: tuple[Seat, ...]
     may_spend_crowns: bool
     # What he could add to his purchases, with the points that they leave.
     offers: tuple[Bought, ...]
@@ -91,6 +94,10 @@ class OwnEmpire(Value):
     budget: int | None
     points_left: int
     fooled: bool
+    # The rolls of this turn's Desastre against him.
+    strikes: tuple[DisasterRoll, ...]
+    # His hexes that the rival who beat him could conquer first. No secret list counts.
+    exposed: tuple[Hex, ...]
     epithets: tuple[Epithet, ...]
 
 

@@ -22,7 +22,7 @@ from pbem.games.thule import (
 from pbem.games.thule.events import Bought
 from pbem.games.thule.island import in_map_order
 from pbem.games.thule.orders import Challenge, PickEvent
-from pbem.games.thule.purchases import budget, forecast, may_buy
+from pbem.games.thule.purchases import budget, exposed, forecast, may_buy
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.standings import standings
@@ -103,7 +103,10 @@ def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
     rival_report = battle and not battle.verdict and battle.reports.get(battle.rival(seat))
     queued, choosing = seat in state.queue, wait in territory.CHOOSING
     sealed = battle is not None and not battle.mustered and wait in battles.DECLARING
-    choices = cards.legal_choices(state, seat, rules) if queued and wait is Awaiting.EVENTS else ()
+    picks_now, between_turns = queued and wait is Awaiting.EVENTS, wait is Awaiting.MONTH
+    lists_ahead = between_turns and state.turn < rules.campaign.turns
+    choices = cards.legal_choices(state, seat, rules) if picks_now or lists_ahead else ()
+    unpaired = player.has_turn and not battle and wait in (Awaiting.EVENTS, Awaiting.CHALLENGES)
     rivals = challenges.legal_rivals(state, seat) if queued and wait is Awaiting.CHALLENGES else ()
     return OwnEmpire(
         plan=tuple(_plan(state, seat, outcomes, rules)),
@@ -112,13 +115,17 @@ def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
         agreement=results.as_order(rival_report, seat) if rival_report else None,
         territory=territory.suggestion(state, seat, rules) if choosing else None,
         entitlement=territory.entitlement(state, seat, rules) if choosing else 0,
-        picks=tuple(PickEvent(choices=(choice,)) for choice in choices),
+        picks=tuple(PickEvent(choices=(choice,)) for choice in choices if picks_now),
         challenges=tuple(Challenge(rivals=(rival,)) for rival in rivals),
+        open_events=choices,
+        open_rivals=challenges.likely_rivals(state, seat) if unpaired or lists_ahead else (),
         may_spend_crowns=sealed and player.crowns > 0,
         offers=market.offers(seat) if may_buy(state, seat) else (),
         budget=budget(state, seat, rules) if may_buy(state, seat) else None,
         points_left=market.points[seat],
         fooled=income.has_fools_gold(state, seat),
+        strikes=player.strikes,
+        exposed=exposed(state, seat, rules),
         epithets=epithets.available(state, seat, rules),
     )
 

@@ -1,9 +1,6 @@
 """A report is short, opens with what matters, and has one button for the whole turn."""
 
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.astartes_balance import context_of, play
 from pbem.games.astartes import GAME
@@ -27,7 +24,7 @@ from tests.support.browser import chromium, needs_chromium
 from tests.support.maps import real_maps
 from tests.support.scenarios import ScriptedDice
 from tests.support.slow import slow_but
-from tests.support.table import Club, letter, only, to
+from tests.support.table import Club, only, press, to
 
 SIX_LEGIONS = ("Lobos", "Cuervos", "Toros", "Halcones", "Osos", "Dragones")
 
@@ -35,13 +32,6 @@ SIX_LEGIONS = ("Lobos", "Cuervos", "Toros", "Halcones", "Osos", "Dragones")
 def told(table, seat, macro="update"):
     seen = [event for event in table.events if event.seen_by(seat)]
     return table.text(seat, macro, seen, report=table.state.turn - 1)
-
-
-def press(mail, edit=lambda body: body):
-    """The mail that the large button opens."""
-    url = urlsplit(LexborHTMLParser(mail.html).css_first(".button a").attrs["href"])
-    (subject,), (body,) = map(parse_qs(url.query).get, ("subject", "body"))
-    return letter(mail.recipient, edit(body), to=url.path, subject=subject)
 
 
 def invasion(attack, defence):

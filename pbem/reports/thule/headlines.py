@@ -1,0 +1,133 @@
+"""What has happened to the reader, in the sentences with which a mail opens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pbem.games.contract import Event, Seat
+from pbem.games.thule import events
+from pbem.games.thule.orders import ClaimHex, ConquerHex
+from pbem.games.thule.rules import ThuleRules
+from pbem.games.thule.state import Battle, CrownSource, VerdictBasis
+from pbem.games.thule.terms import Card, Hex
+from pbem.games.thule.view import OwnEmpire, ThuleView
+from pbem.reports.thule.battles import side_of
+
+HeadlineKind = Literal[
+    "landed", "founded", "fooled", "barred", "struck", "spared", "facing", "rival_crowns", "income",
+    "no_turn", "rested", "disputed", "unplayed", "result", "gamble_won", "gamble_lost",
+    "gained", "lost", "unchanged", "leading", "level", "behind",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Headline:
+    kind: HeadlineKind
+    # The other player in it.
+    seat: Seat = ""
+    hexes: Sequence[Hex] = ()
+    # Of crowns or of hexes.
+    amount: int = 0
+    # How his battle went, as "win_decisive", "loss_forfeit", "win" or "draw".
+    result: str = ""
+    # The points of his army, and of his rival's.
+    armies: tuple[int, int] = (0, 0)
+
+
+def headlines_of(happened: Sequence[Event], view: ThuleView, rules: ThuleRules) -> list[Headline]:
+    """Sum up a mail that is not a monthly report."""
+    own, seat = view.own, view.seat
+    if not (own and seat):
+        return []
+    me, kinds = view.players[seat], {type(each) for each in happened}
+    lines: list[Headline] = []
+    if events.CapitalsDrawn in kinds and me.capital:
+        lines.append(Headline("landed", hexes=[me.capital]))
+    if events.TerritoryOpened in kinds and own.battle:
+        lines += _battle(own.battle, seat)
+    if events.EmpiresFounded in kinds:
+        lines.append(Headline("founded", hexes=me.hexes))
+    for each in happened:
+        if isinstance(each, events.PurchasesMade):
+            lines += [*borders(each, seat), *_place(each, seat)]
+    if events.BattleSheet in kinds and own.battle:
+        lines.append(_facing(own.battle, seat, view, rules))
+    if kinds & {events.YourPick, events.BattleSheet}:
+        # These may have waited, and then the mail tells them only at its foot.
+        lines += [*_blows(view, own), *_income(view, own)]
+    return lines
+
+
+def month_of(accounts: events.Accounts) -> list[Headline]:
+    """Sum up a player's month for his report."""
+    if not accounts.had_turn:
+        return [Headline("no_turn")]
+    return (
+        list(_battle(accounts.battle, accounts.seat)) if accounts.battle else [Headline("rested")]
+    )
+
+
+def borders(made: events.PurchasesMade, seat: Seat) -> list[Headline]:
+    """Say which hexes a player has won, and who has taken which of his."""
+    won: list[Hex] = []
+    lost: dict[Seat, list[Hex]] = {}
+    for each in made.bought:
+        if isinstance(each.purchase, ClaimHex | ConquerHex):
+            if each.seat == seat:
+                won += each.purchase.hexes
+            elif each.taken_from == seat:
+                lost.setdefault(each.seat, []).extend(each.purchase.hexes)
+    lines = [Headline("gained", hexes=won)] if won else []
+    lines += (Headline("lost", victor, hexes) for victor, hexes in lost.items())
+    return lines or [Headline("unchanged")]
+
+
+def _place(made: events.PurchasesMade, seat: Seat) -> Iterator[Headline]:
+    sizes = {each.seat: each.hexes for each in made.standings}
+    if (mine := sizes.pop(seat, None)) is not None and sizes:
+        rival = max(sizes, key=sizes.__getitem__)
+        gap = mine - sizes[rival]
+        yield Headline(
+            "leading" if gap > 0 else "behind" if gap else "level", rival, amount=abs(gap)
+        )
+
+
+def _battle(battle: Battle, seat: Seat) -> Iterator[Headline]:
+    rival, verdict = battle.rival(seat), battle.verdict
+    if verdict is None:
+        yield Headline("disputed", rival)
+    elif battle.basis is VerdictBasis.UNPLAYED:
+        yield Headline("unplayed", rival)
+    else:
+        how = "forfeit" if battle.basis is VerdictBasis.FORFEIT else verdict.grade
+        yield Headline("result", rival, result="_".join(filter(None, (verdict.outcome(seat), how))))
+        if Card.ALL_OR_NOTHING in battle.sides[seat].cards:
+            yield Headline("gamble_won" if verdict.winner == seat else "gamble_lost")
+
+
+def _facing(battle: Battle, seat: Seat, view: ThuleView, rules: ThuleRules) -> Headline:
+    rival = battle.rival(seat)
+    mine, his = (side_of(battle, each, view, rules) for each in (seat, rival))
+    armies = mine.points, his.points
+    if his.may_grow:
+        return Headline("rival_crowns", rival, amount=view.players[rival].crowns, armies=armies)
+    return Headline("facing", rival, armies=armies)
+
+
+def _blows(view: ThuleView, own: OwnEmpire) -> Iterator[Headline]:
+    """Yield the events that others have played on the reader this turn."""
+    for player in view.players.values():
+        match player.pick.card if player.pick and player.pick.target == view.seat else None:
+            case Card.FOOLS_GOLD:
+                yield Headline("fooled", player.seat)
+            case Card.DIPLOMACY if not own.battle:
+                yield Headline("barred", player.seat)
+            case Card.DISASTER:
+                ruined = [each.hex for each in own.strikes if each.destroyed]
+                yield Headline("struck" if ruined else "spared", player.seat, ruined)
+
+
+def _income(view: ThuleView, own: OwnEmpire) -> Iterator[Headline]:
+    sources = (CrownSource.MINE, CrownSource.CITY)
+    if total := sum(e.amount for e in own.ledger if e.turn == view.turn and e.source in sources):
+        yield Headline("income", amount=total)
