@@ -39,6 +39,8 @@ class Order(Command):
     secret: ClassVar[bool] = True
     # The prose that comes with it in the same mail also counts as its author's story.
     claims_story: ClassVar[bool] = False
+    # Sent in reply to a mail from between two turns, it can only be meant for the second.
+    looks_ahead: ClassVar[bool] = False
 
     def with_prose(self) -> "Order":
         """This order, knowing that prose or attachments came with it."""
@@ -126,6 +128,8 @@ class Stage(Value):
     quorum: tuple[Seat, ...] = ()
     # Players are still signing up, and the master may start without the rest.
     gathering: bool = False
+    # The turn is finished, and the next has yet to begin.
+    between_turns: bool = False
     over: bool = False
 
     @property

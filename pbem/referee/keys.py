@@ -13,6 +13,7 @@ def issue_key(match: Match, outgoing: OutgoingMail) -> str:
         generation=seat_state.generation,
         turn=match.stage.turn,
         epoch=match.referee.epoch,
+        between_turns=match.stage.between_turns,
         question=outgoing.question,
         thread=outgoing.thread,
         listing=outgoing.listing,

@@ -47,6 +47,7 @@ def stage(state: ThuleState) -> Stage:
         sealed=sealed,
         quorum=tuple(s for s in state.active if s in state.unfinished) if sealed else (),
         gathering=state.wait is Awaiting.ARMIES,
+        between_turns=state.wait is Awaiting.MONTH,
         over=state.wait is Awaiting.OVER,
     )
 

@@ -47,6 +47,7 @@ class PickEvent(Order, tag="PickEvent"):
     """`Evento: Desastre contra Caos, si no Exploradores`, `Evento: ninguno`."""
 
     secret = False
+    looks_ahead = True
 
     choices: tuple[Choice, ...]
 
@@ -55,6 +56,7 @@ class Challenge(Order, tag="Challenge"):
     """`Desafío a Caos, si no a Silvanos`."""
 
     secret = False
+    looks_ahead = True
 
     rivals: tuple[Seat, ...]
 

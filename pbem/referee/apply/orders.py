@@ -27,6 +27,7 @@ from pbem.referee.submission import Submission
 
 def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
     """Apply a mail's cancellations, then its orders, then whether its writer is ready."""
+    mail = _carried_over(match, mail, items)
     if not items:
         return Result()
     orders = _orders_in(mail, items)
@@ -44,6 +45,15 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
             result += _note_readiness(match, mail, item)
     match.seat(mail.seat).mark_active()
     return result + Result(shows_plan=True)
+
+
+def _carried_over(match: Match, mail: Submission, items: Sequence[Understood]) -> Submission:
+    """Count a mail as of this turn, if it holds only what the wait for this turn asked for."""
+    context = mail.reply_context
+    ahead = all(isinstance(each.command, Order) and each.command.looks_ahead for each in items)
+    if ahead and context.between_turns and context.turn + 1 == match.stage.turn:
+        return replace(mail, reply_context=context.model_copy(update={"turn": match.stage.turn}))
+    return mail
 
 
 def _orders_in(mail: Submission, items: Sequence[Understood]) -> list[Understood]:

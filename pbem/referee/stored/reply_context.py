@@ -90,6 +90,7 @@ class ReplyContext(Value):
     generation: int
     turn: int
     epoch: int
+    between_turns: bool = False
     question: Annotated[OpenQuestion, BY_KIND] | None = None
     thread: Thread | None = None
     # The plan as that mail numbered it.

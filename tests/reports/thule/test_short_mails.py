@@ -9,12 +9,12 @@ from pbem.games.thule.terms import Awaiting, BattleOutcome, Building, Card, Fina
 from pbem.reports.text_part import to_line
 from pbem.reports.thule import sheet_of
 from tests.games.thule.campaign import SEATS, Campaign, play_out
-from tests.reports.gallery import BEFORE_THULE, bots_play, island_at_its_first_events, save
+from tests.reports.gallery import BEFORE_THULE, about, bots_play, island_at_its_first_events, save
 from tests.reports.thule.test_wording import page_for
 from tests.support.browser import chromium, needs_chromium
 from tests.support.maps import real_maps
 from tests.support.slow import slow_but
-from tests.support.table import Club, press
+from tests.support.table import Club, only, press, to
 
 
 def first_turn(players=2):
@@ -162,6 +162,17 @@ def test_one_button_sends_both_lists_even_without_line_breaks(played, edit):
     club.deliver(press(club.write(seat, "Estado"), edit))
     assert [line.split()[0] for line in club.plan(seat)] == ["Evento:", "Desafío"]
     assert "Cambiar mis listas" in club.last(seat).html
+
+
+@pytest.mark.slow
+def test_only_the_lists_that_last_months_mail_asked_for_are_not_late(played):
+    club = played(island_at_its_first_events)
+    seat = club.look(lambda match: match.state.queue[-1])
+    founded = about(club.mails, seat, "Los imperios iniciales")
+    for mail, text in (founded, "Resultado: empate"), (to(club.mails, seat)[0], "Evento: ninguno"):
+        assert "Llega tarde" in only(club.reply(mail, text), seat).text
+    club.deliver(press(founded))
+    assert [line.split()[0] for line in club.plan(seat)] == ["Evento:", "Desafío"]
 
 
 @pytest.mark.slow
