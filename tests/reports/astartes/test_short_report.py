@@ -120,6 +120,27 @@ def test_the_button_of_a_receipt_holds_his_orders_and_replaces_them(astartes):
     assert astartes.plan("Lobos") == ["Defensa Fenrak", "Explorar Ultima", "Guarnición (3) Fenrak"]
 
 
+MANGLINGS = {
+    "spaces": lambda body: body.replace("\r\n", " "),
+    "nothing": lambda body: body.replace("\r\n", ""),
+    "no plus": lambda body: body.replace("\r\n", " ").replace("+", " "),
+}
+
+
+@pytest.mark.parametrize("mangling", slow_but(["no plus"], MANGLINGS))
+def test_the_invitations_button_survives_lost_line_breaks_and_plus_signs(tmp_path, mangling):
+    def founded(folder, edit):
+        club = Club(tmp_path / folder)
+        for invitation in club.open("astartes", SIX_LEGIONS[:2], seed="galería"):
+            if invitation.seat != "master":
+                club.deliver(press(invitation, edit))
+        return club.look(lambda match: match.view("Lobos"))
+
+    intact = founded("intact", lambda body: body)
+    assert intact.turn == 1
+    assert founded("mangled", MANGLINGS[mangling]) == intact
+
+
 def test_a_warning_is_explained_once_and_then_takes_a_line(astartes):
     first = astartes.write("Lobos", "Guarnición (0) Fenrak").text
     again = astartes.write("Lobos", "Producción").text
