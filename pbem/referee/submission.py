@@ -11,6 +11,7 @@ from pbem.mail.reading import Attachment, Letter, Line, read_letter
 from pbem.referee import roster
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
+from pbem.referee.sent_mail import against_sent_mail
 from pbem.referee.stored.reply_context import KEY, DidYouWrite, ReplyContext
 from pbem.store.tables import Fate, InboxRow, KeyRow
 
@@ -51,6 +52,7 @@ def current_context(match: Match, seat: Seat) -> ReplyContext:
 def from_letter(
     match: Match, seat: Seat, letter: Letter, arrived: datetime, context: ReplyContext
 ) -> Submission:
+    letter = against_sent_mail(match, seat, letter)
     own = match.server.address
     # None of our own subjects marks a story, so what is left of one can be read like any other.
     tag = rf"(?:^(?:\w{{1,4}} ?: *)+)?\[{re.escape(match.name)}\]"

@@ -5,7 +5,7 @@ from html import escape
 
 import pytest
 
-from pbem.mail.reading import insertions, read_letter
+from pbem.mail.reading import read_against, read_letter
 from pbem.mail.reading.html_text import from_html
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
 from pbem.referee import console
@@ -148,13 +148,13 @@ def test_an_order_above_a_quote_that_lost_its_top_is_asked_about(first_turn):
     assert heard(first_turn, raw) == ([], [NEW])
 
 
-def test_an_order_right_under_a_full_quoted_line_is_asked_about(first_turn):
+def test_an_order_right_under_a_full_quoted_line_counts(first_turn):
     mail = first_turn.last("Lobos")
     full = next(row for row in mail.body.splitlines() if len(row) > 66 and row[-1].isalpha())
     quote = "".join(f"> {row}\n" for row in mail.body.splitlines())
     body = "Listo\n\n" + quote.replace(f"{full}\n", f"{full}\n{NEW}\n")
     raw = letter(mail.recipient, body, headers={"In-Reply-To": mail.message["Message-ID"]})
-    assert heard(first_turn, raw) == (["Listo"], [NEW])
+    assert heard(first_turn, raw) == (["Listo", NEW], [])
 
 
 @pytest.mark.parametrize("client", ["outlook_desktop", "yahoo"])
@@ -192,10 +192,12 @@ def test_a_quote_that_spells_out_its_links_raises_no_question(first_turn, layout
 
 @pytest.mark.parametrize("mark", ["*", "**", "_"])
 def test_emphasis_around_a_numbered_line_is_no_insertion(mark):
-    original = read_letter(letter(SERVER, "Elige:\n5. Exploradores. Despliegas el último."))
+    original = letter(SERVER, "Elige:\n5. Exploradores. Despliegas el último.")
     text, _ = server_mail(f"Elige:\n{mark}5. Exploradores.{mark} Despliegas el último.")
     raw = reply(text, "", "Listo", client="outlook_web", form="text")
-    assert not [row for row in insertions(read_letter(raw), original) if "Exploradores" in row]
+    assert not [
+        row for row in read_against(read_letter(raw), original).inserted if "Exploradores" in row
+    ]
 
 
 def test_a_quote_is_compared_on_each_database(tmp_path, database_url):

@@ -1,9 +1,9 @@
 """Reads a raw mail into a `Letter`: who wrote it, what it answers, and the text that is new."""
 
-from pbem.mail.reading.insertions import insertions
+from pbem.mail.reading.forwarded import forwarded_lines
 from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line
 from pbem.mail.reading.limits import ReadLimits
-from pbem.mail.reading.reader import read_file, read_html, read_letter, read_typed
+from pbem.mail.reading.reader import read_against, read_file, read_html, read_letter, read_typed
 
 __all__ = [
     "Attachment",
@@ -11,7 +11,8 @@ __all__ = [
     "Letter",
     "Line",
     "ReadLimits",
-    "insertions",
+    "forwarded_lines",
+    "read_against",
     "read_file",
     "read_html",
     "read_letter",

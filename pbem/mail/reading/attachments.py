@@ -12,26 +12,54 @@ _MACHINERY = re.compile(
     r"message/|multipart/|text/(?:rfc822-headers|x-amp-html|watch-html)"
     r"|application/(?:x-)?(?:pkcs7-|pgp-|ms-tnef|vnd\.ms-tnef|vnd\.ms-outlook|applefile)"
 )
-_MACHINERY_NAMES = (".eml", ".msg", ".p7s", "signature.asc")
+_MAIL_TYPES = ("message/rfc822", "message/global", "application/vnd.ms-outlook")
+_MAIL_NAMES = (".eml", ".msg")
+_MACHINERY_NAMES = (*_MAIL_NAMES, ".p7s", "signature.asc")
 _OUR_CALENDAR = re.compile(rb"^PRODID:.{0,80}\bpbem\b", re.MULTILINE | re.IGNORECASE)
 _OUR_IMAGE = "@pbem"
 _UNSAFE = re.compile(r'[<>:"|?*]')
-_EXTENSIONS = {"image/jpeg": "jpg", "text/plain": "txt", "application/octet-stream": "bin"}
+_EXTENSIONS = {
+    "image/jpeg": "jpg",
+    "message/rfc822": "eml",
+    "text/plain": "txt",
+    "application/octet-stream": "bin",
+}
 _LONGEST_NAME = 100
+# A photo is larger, so it is kept even if it was pasted under the signature.
+_LARGEST_LOGO = 100_000
 
 
 def attachments_of(
-    leaves: Iterable[MimePart], quoted_images: Set[str], places: Mapping[bytes, int]
+    leaves: Iterable[MimePart], quoted_images: Set[str], places: Mapping[bytes, int], lines: int
 ) -> tuple[Attachment, ...]:
     # Clients repeat a file in each alternative of the body.
     distinct = {part.data: part for part in leaves if _is_attachment(part, quoted_images)}
-    return tuple(_attachment(part, places.get(data)) for data, part in distinct.items())
+    return tuple(_attachment(part, places.get(data), lines) for data, part in distinct.items())
 
 
-def _attachment(part: MimePart, place: int | None) -> Attachment:
+def attached_mails(leaves: Iterable[MimePart]) -> tuple[str, ...]:
+    return tuple(
+        _safe_name(part)
+        for part in leaves
+        if part.content_type in _MAIL_TYPES or part.filename.lower().endswith(_MAIL_NAMES)
+    )
+
+
+def logos_among(leaves: Iterable[MimePart], images: Set[str]) -> dict[str, str]:
+    """The name of each of these images that is small enough for a logo, by its Content-ID."""
+    return {
+        part.content_id: _safe_name(part)
+        for part in leaves
+        if part.content_id in images and len(part.data) <= _LARGEST_LOGO
+    }
+
+
+def _attachment(part: MimePart, place: int | None, lines: int) -> Attachment:
     name = _safe_name(part)
     if not part.is_text_file:
-        return Attachment(name, part.content_type, part.data, lines_above=place)
+        last = bool(part.content_id) and place is not None and place >= lines
+        logo = last and len(part.data) <= _LARGEST_LOGO
+        return Attachment(name, part.content_type, part.data, lines_above=place, may_be_logo=logo)
     new = new_text(from_plain(part.text()))
     return Attachment(name, part.content_type, part.data, new.lines, new.signature, new.bullets)
 

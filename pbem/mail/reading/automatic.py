@@ -3,7 +3,8 @@
 import re
 
 from pbem.mail.reading.headers import Headers, decode_words, message_ids
-from pbem.mail.reading.letter import LetterKind
+from pbem.mail.reading.letter import Letter, LetterKind
+from pbem.mail.reading.mime import MimePart
 from pbem.mail.reading.vocabulary import any_of
 
 _DAEMON = re.compile(
@@ -12,7 +13,10 @@ _DAEMON = re.compile(
 _AUTOREPLY_FIELDS = {"x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from"}
 _BULK = {"bulk", "junk", "auto_reply", "auto-reply"}
 _FLAGS = re.IGNORECASE | re.MULTILINE
-_AWAY = re.compile(rf"{any_of('away')} ?:", re.IGNORECASE)
+_AWAY = re.compile(rf"{any_of('away')} ?:|{any_of('read')} ?: \[", re.IGNORECASE)
+_GESTURE_TYPES = ("text/vnd.google.email-reaction+json", "message/disposition-notification")
+_CALENDAR_ANSWER = re.compile(rb"^METHOD:(?:REPLY|COUNTER|REFRESH)", _FLAGS)
+_REACTED = re.compile(rf".{{1,100}} {any_of('reacted')}:?")
 _UNDELIVERED = re.compile("deliver|fail|return|error|entreg", re.IGNORECASE)
 _ACTION = re.compile(r"^Action: *+(failed|delayed|delivered|relayed|expanded|deliverable)", _FLAGS)
 _DELAY = re.compile(
@@ -47,6 +51,16 @@ def kind_of(headers: Headers) -> LetterKind:
         owned = headers.addresses("from") and not _UNDELIVERED.search(subject)
         return "autoreply" if owned else "bounce"
     return "letter"
+
+
+def is_gesture(letter: Letter, root: MimePart) -> bool:
+    """Whether a mail is a reaction, a read receipt or the answer to a calendar's invitation."""
+    return bool(_REACTED.fullmatch(letter.text)) or any(
+        part.content_type in _GESTURE_TYPES
+        or part.headers.token("content-disposition") == "reaction"  # RFC 9078.
+        or (part.content_type == "text/calendar" and _CALENDAR_ANSWER.search(part.data, 0, 2000))
+        for part in root.leaves()
+    )
 
 
 def is_permanent(headers: Headers, subject: str, report: str) -> bool:

@@ -8,7 +8,7 @@ from pbem.mail.reading.body_text import BOLD, ITALIC, UNDERLINE
 # A style bit beside those of emphasis: white space is kept as it is.
 PRE = 8
 
-ElementKind = Literal["ordinary", "quote", "gmail_quote", "outlook_header", "unseen"]
+ElementKind = Literal["ordinary", "quote", "gmail_quote", "outlook_header", "signature", "unseen"]
 
 
 class ElementMeaning(NamedTuple):
@@ -40,11 +40,15 @@ _CSS_STYLES = (
 )
 # Word writes a list's bullets as letters of a symbol font, and marks them to be ignored.
 _HIDDEN = re.compile(r"display:none|line-through|mso-list:ignore")
-# The blockquotes made by the indent buttons of Gmail and Apple Mail, and of Outlook on the web.
+# The blockquotes made by the indent buttons of Gmail and Apple Mail, and of Outlook on the web,
+# and the one with no border in which Apple Mail wraps what is shared from another program.
 _INDENT = re.compile(
     r"(?!.*solid)margin:[0px]++40px;border|margin-top:0(?:px)?;margin-bottom:0(?:px)?;?$"
+    r"|border-left-style:none"
 )
 _TIGHT = re.compile(r"margin(?:-bottom)?:0(?![.\d])")
+# As a class or an id. Roundcube's is the last.
+_SIGNATURE = re.compile(r"signature(?!_prefix)|_rc_sig")
 _QUOTE_CLASS = re.compile(r"(?:yahoo_quoted|protonmail_quote|zmail_extra)(?!\S)")
 
 
@@ -66,7 +70,9 @@ def _kind(name: str, classes: str, identifier: str, css: str) -> ElementKind:
         return "quote"
     if "gmail_quote" in classes:
         return "gmail_quote"
-    return "unseen" if name in _UNSEEN or _HIDDEN.search(css) else "ordinary"
+    if name in _UNSEEN or _HIDDEN.search(css):
+        return "unseen"
+    return "signature" if _SIGNATURE.search(f"{classes} {identifier}") else "ordinary"
 
 
 def _breaks(name: str, classes: str, css: str) -> int:

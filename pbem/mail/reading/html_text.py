@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from pbem.mail.reading.body_text import BodyText
+from pbem.mail.reading.body_text import SIGNATURE_SEPARATOR, BodyText
 from pbem.mail.reading.characters import clean, one_line
 from pbem.mail.reading.html_elements import PRE, meaning_of
 from pbem.mail.reading.html_tree import name_of, parse_html
@@ -17,11 +17,13 @@ from pbem.mail.reading.markers import CLOSING, CLOSING_LINE, OPENING, OPENING_LI
 
 _CONTENT_ID = re.compile(r"cid:([^\s\"'<>)\]]{1,900})")
 _WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
-_LETTER = re.compile(r"\w")
 _OUTLOOK_BANNER = "-----Original Message-----"
 # With more than a person would make, the text is kept and its emphasis is not.
 _MOST_STYLE_CHANGES = 20_000
 _MOST_LINKS = 500
+_MOST_SIGNATURES = 10
+# With more in it, its owner has typed there.
+_LONGEST_SIGNATURE = 1500
 _WEB_ADDRESS = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 
 
@@ -50,6 +52,7 @@ class _Writer:
         self.images: list[tuple[int, str]] = []
         self.links: list[Link] = []
         self.style, self.style_changes = 0, 0
+        self.signatures = 0
         # How the text ends so far.
         self.breaks, self.after_space = 2, True
         # A stack, since mail nests deeper than Python recurses.
@@ -64,22 +67,27 @@ class _Writer:
         text, links = "".join(self.pieces), tuple(self.links[:_MOST_LINKS])
         return BodyText(text, styles, tuple(self.images), marked_up=True, links=links)
 
-    def _visit(self, node: LexborNode, style: int) -> None:
+    def _visit(self, node: LexborNode, style: int, fills_cell: bool = False) -> None:
         if node.is_text_node:
             self._text(node.text_content or "", style)
         elif node.is_element_node:
-            self._element(node, style)
+            self._element(node, style, fills_cell)
 
-    def _element(self, node: LexborNode, style: int) -> None:
+    def _element(self, node: LexborNode, style: int, fills_cell: bool) -> None:
         name, attributes = name_of(node), {k: v or "" for k, v in node.attributes.items()}
         classes, identifier, css = (attributes.get(each, "") for each in ("class", "id", "style"))
         kind, breaks, inside = self.meaning_of(name, classes, identifier, css, style)
         if kind in self.quote_kinds:
             self._line(_quote_summary(node))
             return
+        # A cell's only paragraph stays in the line of its row.
+        breaks = 0 if fills_cell and name in ("p", "div") else breaks
         self._break(breaks)
         if kind == "unseen":
             return
+        if kind == "signature" and self._is_signature(node):
+            self._line(SIGNATURE_SEPARATOR)
+            self.pending.append(partial(self._line, ">"))
         if kind == "outlook_header":
             self._line(_OUTLOOK_BANNER)
         elif name == "hr":
@@ -92,8 +100,19 @@ class _Writer:
             self.images.append((len(self.styles), unquote(attributes["src"][4:])))
         elif name == "a" and (web := _WEB_ADDRESS.fullmatch(attributes.get("href", "").strip())):
             self.pending.append(partial(self._end_link, len(self.styles), web[0]))
-        children = [partial(self._visit, child, inside) for child in node.iter(include_text=True)]
+        alone = name in ("td", "th") and len(list(node.iter())) == 1
+        children = [partial(self._visit, c, inside, alone) for c in node.iter(include_text=True)]
         self.pending += [partial(self._break, breaks), *reversed(children)]
+
+    def _is_signature(self, node: LexborNode) -> bool:
+        """Phones open with the cursor inside their signature, so it needs some text above it."""
+        self.signatures += 1
+        return (
+            bool(self.quote_kinds)
+            and self.signatures <= _MOST_SIGNATURES
+            and any(piece.strip() for piece in self.pieces)
+            and len(one_line(node.text())) <= _LONGEST_SIGNATURE
+        )
 
     def _end_link(self, start: int, address: str) -> None:
         self.links.append(Link(start, len(self.styles), address))
@@ -124,14 +143,10 @@ class _Writer:
 
 
 def _quote_summary(quote: LexborNode) -> str:
-    """One `>` line that shows whether a quote begins with another mail, and is ours alone."""
+    """One `>` line that shows whether a quote begins with another mail, and our markers in it."""
     text = one_line(quote.text(separator=" "))
     ours = OPENING.search(text)
     verb = attribution_verb(text, 0, ours.start() if ours else len(text))
     if not ours:
         return f"> {verb or '...'}"
-    # A client breaks its blockquote where someone types. Other containers just take it in.
-    alone = name_of(quote) == "blockquote" and not _LETTER.search(text, 0, ours.start())
-    closed = alone and CLOSING.search(text, ours.end())
-    whole = closed and not _LETTER.search(text, closed.end())
-    return f"> {verb} {OPENING_LINE} {CLOSING_LINE if whole else ''}"
+    return f"> {verb} {OPENING_LINE} {CLOSING_LINE if CLOSING.search(text, ours.end()) else ''}"

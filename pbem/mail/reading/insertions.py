@@ -1,20 +1,15 @@
 """Find what was typed into a quote, by comparing it with the mail that it quotes."""
 
-import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from pbem.mail.reading.answered import MOST_ROWS, AnsweredMail, bare, without_links, words_in
 from pbem.mail.reading.introductions import introduces
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.markers import OPENING
 
-# What clients add when they turn HTML into text: prefixes, emphasis, list markers and links.
-_ORNAMENT = re.compile(r"[\s>*_#]*+(?:(?:\d{1,3}\\?[.)]|[-•·o]) )?")
-_LINK = re.compile(r"[<(\[](?:mailto|https?):[^\s<>]*+>?")
-# Accents are left out, since a client may have mangled them.
-_IGNORED = re.compile(r"[^a-z0-9\s]++")
-_MOST_ROWS = 3000
 _MOST_COPIES = 5
 
 
@@ -27,14 +22,17 @@ class _Row(NamedTuple):
 _EDGE = _Row("", [], False)
 
 
-def insertions(reply: Letter, original: Letter) -> list[str]:
+def insertions(reply: Letter, original: AnsweredMail) -> list[str]:
     """The lines of a reply's quote that the original lacks. A blank stands for the others."""
-    whole = _LINK.sub("", next(reply.uncut(), ""))
+    whole = next(reply.uncut(), "")
+    if untouched := original.untouched_in(whole):
+        # As most quotes are. Only what is around it is left to compare, with the subject.
+        whole = f"{whole[: untouched.start]}\n{whole[untouched.stop :]}"
+        original = replace(original, read_forms=lambda: iter([""]))
     rows = _rows(whole)
-    typed = (*(line.text for line in reply.lines[:_MOST_ROWS]), *reply.signature, *reply.bullets)
-    kept = _rows(_LINK.sub("", "\n".join(typed)))
-    forms = [_words(_rows(f"{original.subject}\n{form}")) for form in original.uncut()]
-    said, seen = " ".join(map("".join, forms)), {row.text for row in kept}
+    typed = (*(line.text for line in reply.lines[:MOST_ROWS]), *reply.signature, *reply.bullets)
+    kept = _rows("\n".join(typed))
+    forms, said, seen = original.forms, original.said, {row.text for row in kept}
     copies = min(len(OPENING.findall(whole)), _MOST_COPIES) or 1
     # An order may repeat one of the original's examples, and then its words occur once too often.
     surplus = Counter(_words(rows)) - Counter(_words(kept))
@@ -74,10 +72,9 @@ def _source(quote: list[str], forms: list[list[str]]) -> list[str]:
 def _rows(text: str) -> list[_Row]:
     """The lines of a text that have words, without their prefixes and list markers."""
     rows = []
-    for line in text.split("\n", _MOST_ROWS)[:_MOST_ROWS]:
-        bare = _ORNAMENT.sub("", line, count=1).rstrip()
-        if words := _IGNORED.sub("", bare.lower()).split():
-            rows.append(_Row(bare, words, line.lstrip().startswith(">")))
+    for line in without_links(text).split("\n", MOST_ROWS)[:MOST_ROWS]:
+        if words := words_in(line):
+            rows.append(_Row(bare(line), words, line.lstrip().startswith(">")))
     return rows
 
 

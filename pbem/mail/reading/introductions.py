@@ -11,14 +11,16 @@ from pbem.mail.reading.vocabulary import any_of, words_of
 
 _WORD = r"[^\W\d_]{2,12}+"
 _YEAR = r"(?:19|20)\d\d(?!\d)"
-_DATE = (
+DATE = (
     rf"(?:\d\d?[/.-]\d\d?[/.-]\d\d|{_YEAR} ?[/.年-] ?\d"
     rf"|\d\d?\.? (?:de |d')?{_WORD}[.,]{{0,2}} (?:del? )?{_YEAR}|{_WORD}\.? \d\d?, )"
 )
 _OPENER = any_of("openers")
 _WROTE = any_of("wrote")
 _CLOCK = r"\d\d?:\d\d"
-_DATED = rf"[ *-]{{0,12}}+(?:{_OPENER} )?(?:(?:{_WORD}|{_CLOCK})[.,]{{0,2}} ){{0,2}}?{_DATE}"
+_DATED = rf"[ *-]{{0,12}}+(?:{_OPENER} )?(?:(?:{_WORD}|{_CLOCK})[.,]{{0,2}} ){{0,2}}?{DATE}"
+# How an attribution starts, in the languages of the vocabulary.
+OPENER_AND_DATE = re.compile(rf"{_OPENER} (?:(?:{_WORD}|{_CLOCK})[.,]{{0,2}} ){{0,2}}?{DATE}")
 _ATTRIBUTION = re.compile(
     rf"(?:[^\n]|\n(?!{_DATED}|\n[^<]| *>(?!\)? ?(?:{_WROTE}|:)))){{8,300}}?"
     rf"(?:{_WROTE}\s?(?:[:：]|-{{2,}}+)|(?:[:：]|> {_WROTE}(?! *+\n:)) *+$"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pbem.mail.reading.limits import Limit
+from pbem.mail.reading.mime import MimePart
 
 Style = Literal["bold", "italic", "underline"]
 LetterKind = Literal["letter", "bounce", "autoreply"]
@@ -36,6 +37,8 @@ class Line(NamedTuple):
     wrapped: bool = False
     """The client broke it here: the next line's first word would not have fitted."""
     links: tuple[Link, ...] = ()
+    apart: bool = False
+    """The quote lies between it and the writer's text, so a gateway may have added it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,8 @@ class Attachment:
     bullets: tuple[str, ...] = ()
     lines_above: int | None = None
     """How many of the letter's lines come before it, if the writer set it among them."""
+    may_be_logo: bool = False
+    """It is a small picture that HTML shows under the writer's last line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +74,16 @@ class Letter:
     attachments: tuple[Attachment, ...] = ()
     quoted: bool = False
     signature: tuple[str, ...] = ()
-    """The lines cut under `-- `."""
+    """The lines cut as a signature, a banner or a legal footer."""
+    left_out: tuple[str, ...] = ()
+    """The names of attached mails, which are never read or passed on."""
+    logos: tuple[str, ...] = ()
+    """The names of the small pictures that were cut with a signature or a footer."""
     bullets: tuple[str, ...] = ()
     """Lines cut as old, although their place says that they may well be new."""
-    quote_is_whole: bool = True
-    """Nothing can have been typed between the lines of its quote."""
+    inserted: tuple[str, ...] = ()
+    """The lines of its quote that the answered mail lacks, if it was read against that mail."""
+    root: MimePart | None = field(default=None, compare=False, repr=False)
     uncut: Callable[[], Iterator[str]] = field(default=lambda: iter(()), compare=False, repr=False)
     """Reads each form of the body with its quotes left in, the preferred one first."""
     permanent: bool = False

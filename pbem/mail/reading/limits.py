@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # "format" stands for every limit that is not a setting, and for damage that would lose text.
-Limit = Literal["parts", "depth", "text", "format"]
+# "sealed" is a mail that is encrypted, or wrapped in its own S/MIME signature.
+Limit = Literal["parts", "depth", "text", "format", "sealed"]
 
 # A mail may have this many lines, and one more for each `BYTES_PER_LINE` of its size.
 MOST_LINES = 100_000

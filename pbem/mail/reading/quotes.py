@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pbem.mail.reading.answered import MOST_ROWS, AnsweredMail, words_in
+from pbem.mail.reading.attribution import Attribution
 from pbem.mail.reading.introductions import (
     Landmark,
     Landmarks,
@@ -32,6 +34,27 @@ def unmarked_quotes(text: str, writer: str = "", marked_up: bool = False) -> lis
     # Every line then starts after a line break, which the patterns find quickly.
     spans = _spans("\n" + text, writer, marked_up)
     return [Span(max(start - 1, 0), end - 1, unsure) for start, end, unsure in spans]
+
+
+def with_our_quote(
+    text: str, spans: list[Span], attribution: Attribution, answered: AnsweredMail | None
+) -> list[Span]:
+    """Add the span of an attribution, and of the rows under it that are the answered mail's."""
+    start, end = _start(text, Landmark("attribution", *attribution[:2]), 0), attribution.end
+    if answered:
+        position = end
+        for row in text[end + 1 :].split("\n", MOST_ROWS)[:MOST_ROWS]:
+            position += len(row) + 1
+            if row.lstrip().startswith(">") or (words_in(row) and not answered.has(row)):
+                break
+            end = position if row.strip() else end
+    merged: list[Span] = []
+    for span in sorted([*spans, Span(start, end)]):
+        if merged and span.start < merged[-1].end:
+            first = merged.pop()
+            span = Span(first.start, max(first.end, span.end), first.unsure or span.unsure)
+        merged.append(span)
+    return merged
 
 
 def _spans(text: str, writer: str, marked_up: bool) -> Iterator[Span]:

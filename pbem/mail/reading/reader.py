@@ -3,15 +3,18 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from pbem.mail.reading.answered import AnsweredMail
 from pbem.mail.reading.authentication import verdict_of
-from pbem.mail.reading.automatic import is_permanent, kind_of, returned_id
-from pbem.mail.reading.body import with_body
+from pbem.mail.reading.automatic import is_gesture, is_permanent, kind_of, returned_id
+from pbem.mail.reading.body import uncut_forms, with_body
 from pbem.mail.reading.body_text import from_plain
 from pbem.mail.reading.headers import Headers, decode_words, message_ids
 from pbem.mail.reading.html_text import from_html
 from pbem.mail.reading.html_tree import check_html
+from pbem.mail.reading.insertions import insertions
 from pbem.mail.reading.letter import Letter, Line
 from pbem.mail.reading.limits import LimitExceeded, ReadLimits
 from pbem.mail.reading.mime import parse_parts, split_mail
@@ -33,6 +36,8 @@ def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: 
     try:
         root = parse_parts(raw, limits)
         letter = with_body(letter, root)
+        if letter.kind == "letter" and is_gesture(letter, root):
+            letter = replace(letter, kind="autoreply")
         contents = [leaf.data for leaf in root.leaves()]
     except LimitExceeded as refusal:
         letter = replace(letter, exceeded=refusal.limit)
@@ -40,6 +45,20 @@ def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: 
     if letter.kind == "bounce":
         letter = _with_report(letter, headers, contents)
     return replace(letter, fingerprint=_fingerprint(letter, headers, contents))
+
+
+def read_against(reply: Letter, original: bytes) -> Letter:
+    """Read a reply again, knowing the server's mail that it answers."""
+    if reply.root is None or not (reply.quoted or reply.lines):
+        return reply
+    try:
+        root = parse_parts(original, _DEFAULT_LIMITS)
+    except LimitExceeded:
+        return reply
+    ours = _from_headers(root.headers, "")
+    answered = AnsweredMail(ours.sender, ours.sender_name, ours.subject, partial(uncut_forms, root))
+    reply = with_body(reply, reply.root, answered)
+    return replace(reply, inserted=tuple(insertions(reply, answered)) if reply.quoted else ())
 
 
 def read_file(path: Path) -> Letter:

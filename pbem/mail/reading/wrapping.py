@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, count, takewhile
+
+from pbem.mail.reading.answered import MOST_ROWS, AnsweredMail, without_links
 
 _NARROWEST, _USUAL, _WIDEST = 72, 75, 80
 _SHORTEST_FULL_LINE = 40
@@ -40,8 +42,26 @@ def wrapped_rows(rows: Sequence[str]) -> set[int]:
     }
 
 
-def overflow_rows(rows: Sequence[str]) -> list[int]:
+def overflow_rows(rows: Sequence[str], answered: AnsweredMail | None) -> set[int]:
     """The rows that are the tail of a quoted row, broken off without its `>`."""
+    tails = set(_tails_by_width(rows))
+    for index in range(1, min(len(rows), MOST_ROWS) - 1):
+        above, row, below = rows[index - 1 : index + 2]
+        if row[:1] in ("", ">") or not (above[:1] == ">" or index - 1 in tails):
+            continue
+        if row.startswith("<mailto:") and not without_links(row):
+            tails.add(index)
+        elif answered and answered.has(above):
+            # Under a line of ours, its width says nothing: a tail is what we wrote next.
+            enclosed = below[:1] == ">" and answered.has(below)
+            if enclosed and answered.has(above, row, below):
+                tails.add(index)
+            elif without_links(row) and (enclosed or not answered.has(above, row)):
+                tails -= set(takewhile(tails.__contains__, count(index)))
+    return tails
+
+
+def _tails_by_width(rows: Sequence[str]) -> list[int]:
     full = [index for index in _full_rows(rows) if rows[index][0] == ">"]
     longest = _longest([rows[index] for index in full])
     tails = {index: end for index in full if (end := _tail_end(rows, index)) > index + 1}

@@ -218,7 +218,7 @@ class Goodbye:
 
 @dataclass(frozen=True)
 class OverLimit:
-    which: Literal["size", "parts", "depth", "text", "format", "rate"]
+    which: Literal["size", "parts", "depth", "text", "format", "sealed", "rate"]
     limits: Limits
 
 

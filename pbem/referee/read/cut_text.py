@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pbem.games.contract import MASTER, Command, Order, Override, Seat
-from pbem.mail.reading import Attachment, Letter, insertions, read_letter
-from pbem.mail.reading.mime import split_mail
+from pbem.mail.reading import Attachment, Letter
 from pbem.orders import problems
 from pbem.orders.commands import Absent, Resign
 from pbem.orders.master import Announce, MasterCommand
@@ -13,15 +12,12 @@ from pbem.orders.reading import Problem, Understood, Unread
 from pbem.referee.command_kinds import TurnCommand
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_stored
-from pbem.referee.stored.reply_context import KEY
 from pbem.referee.submission import Submission
-from pbem.store import outbox
 
 CutPlace = Literal["signature", "bullet", "quote"]
 
 _MOST_LINES = 60
 _LONGEST_LINE = 200
-_MOST_MAILS_BACK = 100
 # Each has a command's verb and a real target, which a motto or a job title has not.
 _NEAR_MISSES = problems.MissingAmount | problems.BadAmount | problems.UnsureTarget
 
@@ -40,9 +36,8 @@ def orders_in_cut_text(
     places: dict[CutPlace, Sequence[str]] = {
         "signature": [row for text in texts for row in text.signature],
         "bullet": [row for text in texts for row in text.bullets],
+        "quote": letter.inserted,
     }
-    if not letter.quote_is_whole and (original := _answered(match, mail.seat, letter)):
-        places["quote"] = insertions(letter, original)
     given: list[object] = [(item.command,) for item in written]
     found = []
     for place, lines in places.items():
@@ -51,15 +46,6 @@ def orders_in_cut_text(
                 given.append(key)
                 found.append(line)
     return found
-
-
-def _answered(match: Match, seat: Seat, letter: Letter) -> Letter | None:
-    """The mail of ours that it replies to, if it is still kept."""
-    if not letter.parents or not KEY.search(parent := letter.parents[0]):
-        return None
-    with outbox.latest_to(match.session, match.name, seat, _MOST_MAILS_BACK) as sent:
-        raw = next((raw for raw in sent if parent in split_mail(raw)[0].first("message-id")), None)
-    return read_letter(raw) if raw else None
 
 
 def _orders_among(

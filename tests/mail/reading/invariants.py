@@ -2,7 +2,7 @@
 
 import re
 
-from pbem.mail.reading import insertions, read_letter
+from pbem.mail.reading import forwarded_lines, read_against, read_letter
 
 HEADING = b"From: lobos@example.com\n"
 # Prefixes that take arbitrary bytes to each of the reader's layers.
@@ -21,7 +21,9 @@ ENTRANCES = (
 
 def check(raw):
     letter = read_letter(raw, trusted_host="mx.example.org")
-    insertions(letter, letter)
+    if not letter.exceeded:
+        read_against(letter, raw)
+    forwarded_lines(letter, [letter.sender])
     names = [file.filename for file in letter.attachments]
     for text in (letter.subject, letter.sender, letter.sender_name, *letter.recipients, *names):
         assert not re.search("[\x00-\x1f\ud800-\udfff]", text)

@@ -1,0 +1,30 @@
+"""Finds the mail of ours that a reply answers, to tell its words from the writer's."""
+
+from pbem.games.contract import Seat
+from pbem.mail.reading import Letter, read_against
+from pbem.mail.reading.mime import split_mail
+from pbem.referee.keys import key_reference
+from pbem.referee.match import Match
+from pbem.referee.stored.reply_context import KEY
+from pbem.store import outbox
+
+_MOST_MAILS_BACK = 100
+
+
+def against_sent_mail(match: Match, seat: Seat, letter: Letter) -> Letter:
+    """The letter, read against the mail that it answers if that is ours and is still kept."""
+    if key := _answered_key(letter, match.server.domain):
+        with outbox.latest_to(match.session, match.name, seat, _MOST_MAILS_BACK) as sent:
+            raw = next((raw for raw in sent if key in split_mail(raw)[0].first("message-id")), None)
+        if raw:
+            return read_against(letter, raw)
+    return letter
+
+
+def _answered_key(letter: Letter, domain: str) -> str | None:
+    """The key of its parent. One further up the thread is not of the mail that it quotes."""
+    if letter.parents and (key := KEY.search(letter.parents[0])):
+        return key[0].lower()
+    # The provider rewrote the parent's Message-ID, and left its References.
+    key = KEY.search("".join(letter.parents[1:2]))
+    return key[0] if key and letter.parents[1] == key_reference(key[0], domain) else None
