@@ -32,7 +32,8 @@ _LIKELY_CARDS = (
     Card.DISASTER,
     Card.ALL_OR_NOTHING,
 )
-_MOST_RIVALS = 5
+# Enough for a table of six, and still a line that can be edited on a phone.
+_MOST_EVENTS, _MOST_RIVALS = 6, 5
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ def _likely_events(view: ThuleView, own: OwnEmpire, seat: Seat) -> tuple[Choice,
         return choice.building is Building.MINE, sizes.get(choice.target or "", 0)
 
     by_card = ([each for each in own.open_events if each.card is card] for card in _LIKELY_CARDS)
-    return tuple(max(choices, key=appeal) for choices in by_card if choices)[:needed]
+    likely = tuple(max(choices, key=appeal) for choices in by_card if choices)
+    return likely[: min(needed, _MOST_EVENTS)]
 
 
 def _likely_purchases(view: ThuleView, own: OwnEmpire, rules: ThuleRules) -> list[Order]:
