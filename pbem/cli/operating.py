@@ -127,11 +127,12 @@ def _handle_again(home: "Home", numbers: list[int] | None, now: datetime, *, dro
 
 
 def _send_again(home: "Home", numbers: list[int] | None, now: datetime) -> bool:
-    from pbem.server import refusals
+    from pbem.server import pace, refusals
     from pbem.store import outbox
     from pbem.store.tables import Delivery, OutboxRow
 
     with home.database.transaction() as session:
+        pace.forget_refused_login(session)
         chosen = _choose(outbox.listed(session, Delivery.FAILED), numbers, "undelivered")
         for row in chosen:
             refusals.requeue(session, row, now)

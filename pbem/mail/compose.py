@@ -120,6 +120,8 @@ def _headers_of(draft: Draft) -> dict[str, str]:
         "Subject": headers.subject(draft.subject),
         "Date": format_datetime(draft.date),
         "Message-ID": message_id,
+        # Some providers rewrite the Message-ID, and a bounce must still show which mail it returns.
+        "X-Pbem-ID": message_id,
         "In-Reply-To": headers.identifier(draft.in_reply_to),
         "References": headers.identifiers(draft.references or (draft.in_reply_to,)),
         "Auto-Submitted": draft.auto,

@@ -17,11 +17,19 @@ class Deferred(MailError):
     """This mail should be tried again later. Other mail can go on."""
 
 
+class Unconfirmed(MailError):
+    """The server was given the whole mail and never answered, so it may well have gone."""
+
+
 class Unavailable(MailError):
     """Nothing can be fetched or sent just now."""
 
     # The server had accepted the login and the sender, so this one mail may be to blame.
     midway = False
+
+
+class Blocked(Unavailable):
+    """The provider takes no mail from the account for now: over a limit, or suspected of spam."""
 
 
 class Unreachable(Unavailable):

@@ -12,41 +12,53 @@ from pathlib import Path
 from typing import Protocol
 
 from pbem.mail.addresses import valid_address
+from pbem.mail.causes import cause_of
 from pbem.mail.endpoints import Endpoint, Login
-from pbem.mail.errors import Deferred, LoginFailed, MailError, Rejected, TooLarge, Unavailable
+from pbem.mail.errors import (
+    Blocked,
+    Deferred,
+    LoginFailed,
+    MailError,
+    Rejected,
+    TooLarge,
+    Unavailable,
+    Unconfirmed,
+)
 from pbem.mail.headers import one_line
 from pbem.mail.reading.mime import split_mail
 from pbem.resources import decode_text
 
 _CLOSING = 421
 _TOO_LARGE = 552
-_ABOUT_SIZE = re.compile(
-    r"\b5\.(3\.4|2\.3)\b|too (big|large|much mail)|message size", re.IGNORECASE
-)
+_GO_AHEAD = 354
+# Microsoft's reply when it has no room for the sent copy. In a bounce it is about the recipient.
+_OWN_MAILBOX_FULL = "554 5.2.2 "
 _LOGIN_CODES = (530, 534, 535, 538)
 # Servers often object to the account only at RCPT or DATA, where it looks like the mail's fault.
-_ACCOUNT_TROUBLE = re.compile(
-    r"\b[45]\.4\.5\b|(sending|submission|daily|hourly|relay) ?(quota|limit|rate)"
-    r"|too many (messages|e?mails)|relay(ing)? (access )?(denied|not (permitted|allowed))"
+_WRONG_SETTINGS = re.compile(
+    r"\b4\.4\.5\b|relay(ing)? (access )?(denied|disallowed|not (permitted|allowed))"
     r"|sender (address )?(rejected|refused|denied)|client host rejected|SendAsDenied"
-    r"|OutboundSpam|authentication (is )?required",
+    r"|authentication (is )?required",
     re.IGNORECASE,
 )
+_LEADING_DOT = re.compile(rb"^\.", re.MULTILINE)
 
 
 class Sender(Protocol):
     # The largest mail that it says it takes: 0 for no limit, or None until it has said.
     most_bytes: int | None
+    # It is waiting for the server's word on one recipient, or on a mail that it has sent whole.
+    awaiting_answer: bool
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
-        """Hand over one mail, or raise `Rejected`, `Deferred` or `Unavailable`."""
+        """Hand over one mail, or raise `Rejected`, `Deferred`, `Unconfirmed` or `Unavailable`."""
 
     def close(self) -> None:
         """Let go of any connection. Sending again opens another."""
 
 
 class SmtpSender:
-    """Keeps its connection between mails. For one thread."""
+    """Keeps its connection between mails. For one thread at a time."""
 
     def __init__(
         self, endpoint: Endpoint, login: Login | None, *, local_hostname: str, timeout: float = 60
@@ -57,6 +69,7 @@ class SmtpSender:
         self._timeout = timeout
         self._smtp: smtplib.SMTP | None = None
         self.most_bytes: int | None = None
+        self.awaiting_answer = False
 
     def connect(self) -> smtplib.SMTP:
         """Connect and log in afresh. `send` does so when it must; alone, it checks the settings."""
@@ -103,13 +116,36 @@ class SmtpSender:
         self._drop()
 
     def _finish(self, smtp: smtplib.SMTP, recipient: str, raw: bytes) -> None:
+        """Not by `smtp.data`, which does not say whether it broke off before or after the mail."""
         try:
-            self._check(*smtp.docmd("RCPT", f"TO:<{recipient}>"), recipient)
-            self._check(*smtp.data(raw), recipient)
-        except smtplib.SMTPDataError as error:
-            raise self._refusal(error.smtp_code, error.smtp_error, recipient) from None
+            smtp.putcmd("RCPT", f"TO:<{recipient}>")
+            self._check(*self._answer(smtp), recipient)
+            smtp.putcmd("DATA")
+            code, words = self._answer(smtp)
+            if code != _GO_AHEAD:
+                raise self._refusal(code, words, recipient)
+            smtp.send(_LEADING_DOT.sub(b"..", raw).removesuffix(b"\r\n") + b"\r\n.\r\n")
         except OSError as error:
-            raise self._endpoint.broken(error) from error
+            self._drop()
+            # It took the login and the sender a moment ago, so other mail can go on.
+            raise Deferred(
+                f"{self._endpoint} broke off the mail to {recipient} ({one_line(str(error))})"
+            ) from error
+        try:
+            self._check(*self._answer(smtp), recipient)
+        except OSError as error:
+            self._drop()
+            raise Unconfirmed(
+                f"{self._endpoint} took the whole mail to {recipient} and did not confirm it"
+                f" ({one_line(str(error))}): it may have arrived"
+            ) from error
+
+    def _answer(self, smtp: smtplib.SMTP) -> tuple[int, bytes]:
+        self.awaiting_answer = True
+        try:
+            return smtp.getreply()
+        finally:
+            self.awaiting_answer = False
 
     def _begin(self, sender: str, size: int) -> smtplib.SMTP:
         """A connection with a mail begun. Only here is a retry certain to send no second copy."""
@@ -122,7 +158,9 @@ class SmtpSender:
         if code == 250:
             return smtp
         said = _said(code, words)
-        if code == _TOO_LARGE and not _ACCOUNT_TROUBLE.search(said):
+        if cause_of(said) == "account" or said.startswith(_OWN_MAILBOX_FULL):
+            raise Blocked(f"{self._endpoint} refused the sender ({said})")
+        if code == _TOO_LARGE and not _WRONG_SETTINGS.search(said):
             raise TooLarge(f"{self._endpoint} takes no mail of {size} bytes ({said})")
         raise self._stopped(said)
 
@@ -132,11 +170,14 @@ class SmtpSender:
 
     def _refusal(self, code: int, words: bytes | str, recipient: str) -> MailError:
         said = _said(code, words)
-        if code < 400 or code in (_CLOSING, *_LOGIN_CODES) or _ACCOUNT_TROUBLE.search(said):
+        cause = cause_of(said)
+        if cause == "account" or said.startswith(_OWN_MAILBOX_FULL):
+            return Blocked(f"{self._endpoint} refused the mail to {recipient} ({said})")
+        if code < 400 or code in (_CLOSING, *_LOGIN_CODES) or _WRONG_SETTINGS.search(said):
             return self._stopped(said)
         if code < 500:
             return Deferred(f"{self._endpoint} put off the mail to {recipient} ({said})")
-        refusal = TooLarge if _ABOUT_SIZE.search(said) else Rejected
+        refusal = TooLarge if cause == "size" else Rejected
         return refusal(f"{self._endpoint} refused the mail to {recipient} ({said})")
 
     def _stopped(self, said: str) -> Unavailable:
@@ -218,6 +259,7 @@ class MaildirSender:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.most_bytes: int | None = 0
+        self.awaiting_answer = False
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         content = raw.replace(b"\r\n", b"\n")

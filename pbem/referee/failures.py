@@ -1,23 +1,22 @@
 """Tells people when the server failed: a mail that was set aside, or a fault."""
 
 from datetime import datetime
-from email.utils import make_msgid
 
 from sqlmodel import Session
 
 from pbem.games.contract import MASTER
-from pbem.mail.compose import Draft, compose
 from pbem.mail.reading import ReadLimits, read_letter
 from pbem.mail.reading.mime import split_mail
 from pbem.referee.commit.rendering import queue_mails
 from pbem.referee.facts.mails import Alert, SetAside
 from pbem.referee.identify import sender
 from pbem.referee.match import Match
+from pbem.referee.operator_mail import mail_operator
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.relays import without_keys
 from pbem.referee.server_settings import ServerSettings
 from pbem.store import matches
-from pbem.store.tables import Fate, InboxRow, OutboxRow
+from pbem.store.tables import Fate, InboxRow
 
 
 def apologise(session: Session, server: ServerSettings, row: InboxRow, now: datetime) -> None:
@@ -54,21 +53,7 @@ def alert(
 ) -> None:
     """Report a fault to the operator, or else to the master of `match` or of every running one."""
     if server.operator:
-        draft = Draft(
-            sender_name="pbem",
-            sender=server.address,
-            to_name="",
-            to=server.operator,
-            subject=f"[pbem] {detail.partition(':')[0][:100]}",
-            message_id=make_msgid(domain=server.domain),
-            date=now,
-            text=f"{detail}\n\nRun `pbem status` and `pbem doctor` on the server for more.",
-            auto="auto-generated",
-        )
-        row = OutboxRow(
-            queued=now, due=now, essential=True, recipient=server.operator, raw=compose(draft)
-        )
-        session.add(row)
+        mail_operator(session, server, detail, now)
         return
     told: set[str] = set()
     for name in [match] if match else matches.names(session, running=True):

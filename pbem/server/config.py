@@ -29,6 +29,8 @@ from pbem.store.database import postgresql_url
 
 DEFAULT_LISTEN = "127.0.0.1:8025"
 COMMAND_SECONDS = 60
+# Microsoft takes 30.
+_PER_MINUTE = 20
 _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f:.]+", re.ASCII)
 
 
@@ -117,6 +119,9 @@ class Imap(Account):
 
 
 class Smtp(Account):
+    # The most mails in any minute, and in any hour.
+    per_minute: PositiveInt | None = None
+    hourly_quota: PositiveInt | None = None
     # The most mails in any 24 hours.
     daily_quota: PositiveInt | None = None
     # How many of them only essential mail may use. A quarter, if it is not given.
@@ -127,6 +132,11 @@ class Smtp(Account):
         if self.reserve and self.reserve >= (self.daily_quota or 0):
             raise ValueError("reserve is a part of daily_quota, which must be set and be larger")
         return self
+
+    @property
+    def pace(self) -> int | None:
+        """The most mails in a minute. A mail server on this machine paces its own queue."""
+        return self.per_minute or (None if self.endpoint.loopback else _PER_MINUTE)
 
     def allows(self, sent: int, *, essential: bool) -> bool:
         """Whether one more mail may go, when so many went in the last 24 hours."""

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from pbem.games.values import Value
 from pbem.mail.errors import Unavailable
-from pbem.server import courier, layout
+from pbem.server import layout, pace
 from pbem.server.agenda import STUCK
 from pbem.server.arrivals import POLLED
 from pbem.server.faults import Faults
@@ -102,5 +102,6 @@ def _overdue(session: Session, home: Home, now: datetime) -> Iterator[str]:
     if overdue := matches.due(session, long_ago):
         yield f"{', '.join(overdue)} should have moved on over an hour ago"
     with suppress(Unavailable):
-        if (mail := courier.next_allowed(session, home, now)) and mail.due < long_ago:
+        mail = pace.next_allowed(session, home.config.smtp, now)
+        if mail and mail.due < long_ago:
             yield "mail has waited over an hour to be sent"

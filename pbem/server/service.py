@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pbem.mail.poller import Poller
 from pbem.referee.clock.pausing import GRACE
 from pbem.resources import UserError
-from pbem.server import agenda, courier, layout, refusals
+from pbem.server import agenda, courier, layout
 from pbem.server.arrivals import PolledAccount, receiver_for, stored_until
 from pbem.server.errors import describe, foreseen
 from pbem.server.home import Clock, Home
@@ -152,20 +152,12 @@ class Service:
                     wanted.wait(_GLANCE_SECONDS)
 
     def _send(self) -> None:
-        suspect = True
-
-        def send_next() -> bool:
-            nonlocal suspect
-            found = sender.send_next(self.clock())
-            # While mail flows it is enough to look at the end of each burst.
-            if suspect or not found:
-                suspect = True
-                refusals.check(self.home)
-                suspect = False
-            return found
+        def send_due() -> bool:
+            sender.send_due(self.clock, self._stop.is_set)
+            return False
 
         with closing(courier.Courier(self.home)) as sender:
-            self._repeat("sending", send_next, self._mail_out)
+            self._repeat("sending", send_due, self._mail_out)
 
     def _referee(self) -> bool:
         synced_at, now = self._synced_at, stored_until(self.home, self.clock)

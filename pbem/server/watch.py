@@ -9,7 +9,7 @@ from functools import partial
 from time import monotonic
 from typing import Literal
 
-from pbem.mail.errors import MailError
+from pbem.mail.errors import Blocked, MailError
 from pbem.referee import failures
 from pbem.resources import UserError
 from pbem.server import courier
@@ -62,6 +62,8 @@ class Watch:
         log.warning("%s failed: %s", step, detail)
         fault = self._faults.note(step, _cause_of(step, error), detail, now)
         lasting = now - fault.since >= timedelta(minutes=self._home.config.alert_minutes)
+        # A block does not pass in minutes, and may need the host to lift it.
+        lasting |= isinstance(error, Blocked)
         if lasting and self._faults.claim(fault.cause) and not self._tell(fault):
             self._faults.release(fault.cause)
 

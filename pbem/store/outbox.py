@@ -1,6 +1,6 @@
 """Queries on the mail that goes out."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 
@@ -18,6 +18,7 @@ _NEXT = (
     select(OutboxRow)
     .where(
         OutboxRow.delivery == Delivery.PENDING,
+        col(OutboxRow.recipient).not_in(bindparam("but_to", expanding=True)),
         or_(
             OutboxRow.attempts == 0,
             col(OutboxRow.due) <= bindparam("now"),
@@ -39,12 +40,26 @@ _GIVEN_UP = (
     )
     .order_by(col(OutboxRow.due), col(OutboxRow.id))
 )
-_UPDATE = update(OutboxRow).where(col(OutboxRow.id) == bindparam("number"))
+_PUT_OFF = (
+    select(OutboxRow.recipient, OutboxRow.note)
+    .where(
+        OutboxRow.delivery == Delivery.PENDING,
+        col(OutboxRow.attempts) >= bindparam("attempts"),
+        ~exists().where(col(_SENT.delivery) == Delivery.SENT, col(_SENT.due) >= OutboxRow.queued),
+    )
+    .order_by(col(OutboxRow.id))
+)
+_UPDATE = update(OutboxRow).where(
+    col(OutboxRow.id) == bindparam("number"), col(OutboxRow.attempts) == bindparam("before")
+)
 
 
-def next_due(session: Session, now: datetime, *, essential: bool = False) -> OutboxRow | None:
+def next_due(
+    session: Session, now: datetime, *, essential: bool = False, but_to: Collection[str] = ()
+) -> OutboxRow | None:
     query = _NEXT_ESSENTIAL if essential else _NEXT
-    return session.exec(query, params={"now": now, "horizon": now + LONGEST_WAIT}).first()
+    params = {"now": now, "horizon": now + LONGEST_WAIT, "but_to": list(but_to)}
+    return session.exec(query, params=params).first()
 
 
 def add(session: Session, mail: OutboxRow, enclosures: Set[str] = frozenset()) -> None:
@@ -64,9 +79,45 @@ def forget_enclosures(session: Session, number: int) -> None:
     session.connection().execute(delete(EnclosureRow).where(col(EnclosureRow.mail) == number))
 
 
-def note_attempt(session: Session, mail: OutboxRow) -> None:
-    changes = {"delivery": mail.delivery, "note": mail.note, "attempts": mail.attempts}
-    session.connection().execute(_UPDATE, {"number": mail.id, "due": mail.due, **changes})
+def note_attempt(session: Session, mail: OutboxRow, *, tried: bool) -> bool:
+    """Store what became of a mail. False, with no change, if a bounce has settled it meanwhile."""
+    found = {"number": mail.id, "before": mail.attempts}
+    mail.attempts += tried
+    names = ("delivery", "due", "note", "attempts", "blocks", "unconfirmed")
+    changes = {name: getattr(mail, name) for name in names}
+    return session.connection().execute(_UPDATE, found | changes).rowcount > 0
+
+
+def note_stoppage(session: Session, reason: str) -> None:
+    """Give the invitations and reports that have had no try the reason why no mail goes."""
+    untried = update(OutboxRow).where(
+        col(OutboxRow.delivery) == Delivery.PENDING,
+        col(OutboxRow.carries).is_not(None),
+        col(OutboxRow.note) == "",
+    )
+    session.connection().execute(untried.values(note=reason))
+
+
+def is_unreached(session: Session, match: str, seat: str) -> bool:
+    """Whether a seat's latest invitation or report was given up, or is being held up."""
+    query = select(OutboxRow.note).where(
+        OutboxRow.match == match, OutboxRow.seat == seat, col(OutboxRow.carries).is_not(None)
+    )
+    # Only a mail that met trouble, and has not gone since, has a note.
+    return bool(session.exec(query.order_by(col(OutboxRow.id).desc()).limit(1)).first())
+
+
+def latest_with_key(session: Session, keys: Collection[str]) -> OutboxRow | None:
+    query = select(OutboxRow).where(col(OutboxRow.key).in_(keys))
+    return session.exec(query.order_by(col(OutboxRow.id).desc()).limit(1)).first()
+
+
+def blocks_by_recipient(session: Session) -> dict[str, int]:
+    """For each recipient with blocked mail that waits, the most times that one was blocked."""
+    query = select(OutboxRow.recipient, func.max(OutboxRow.blocks)).where(
+        OutboxRow.delivery == Delivery.PENDING, OutboxRow.blocks > 0
+    )
+    return dict(session.exec(query.group_by(OutboxRow.recipient)).all())
 
 
 def overtaken(session: Session, mail: OutboxRow) -> bool:
@@ -87,9 +138,18 @@ def latest_to(session: Session, match: str, seat: str, most: int) -> Iterator[It
 
 
 def sent_today(session: Session, now: datetime) -> int:
-    """How many mails went in the last 24 hours, or in the next 24 if the clock went back."""
-    recent = col(OutboxRow.due).between(now - _DAY, now + _DAY)
-    query = select(func.count()).where(OutboxRow.delivery == Delivery.SENT, recent)
+    return sent_within(session, now, _DAY)
+
+
+def sent_within(session: Session, now: datetime, period: timedelta) -> int:
+    """How many mails went in the last period, or in the next if the clock went back."""
+    return sent_between(session, now - period, now + period)
+
+
+def sent_between(session: Session, after: datetime, until: datetime) -> int:
+    query = select(func.count()).where(
+        OutboxRow.delivery == Delivery.SENT, OutboxRow.due > after, OutboxRow.due <= until
+    )
     return session.exec(query).one()
 
 
@@ -102,3 +162,8 @@ def listed(session: Session, delivery: Delivery) -> Sequence[OutboxRow]:
 def given_up_since_last_sent(session: Session) -> Sequence[tuple[str, str]]:
     """The recipient and the reason of each mail given up since one last went, oldest first."""
     return session.exec(_GIVEN_UP).all()
+
+
+def put_off_since_last_sent(session: Session, attempts: int) -> Sequence[tuple[str, str]]:
+    """The recipient and the reason of each mail queued since one last went, and tried so often."""
+    return session.exec(_PUT_OFF, params={"attempts": attempts}).all()

@@ -160,6 +160,13 @@ class Delivery(StrEnum):
     FAILED = "failed"
 
 
+class Vital(StrEnum):
+    """A mail without which a player cannot play."""
+
+    INVITATION = "invitation"
+    REPORT = "report"
+
+
 class OutboxRow(SQLModel, table=True):
     __tablename__ = "outbox"
     __table_args__ = (Index("ix_outbox_delivery_due", "delivery", "due"),)
@@ -176,6 +183,12 @@ class OutboxRow(SQLModel, table=True):
     match: str | None = None
     seat: str | None = None
     note: str = ""
+    # The key in its Message-ID, by which a bounce is tied to it.
+    key: str | None = Field(default=None, index=True)
+    carries: Vital | None = Field(default=None, sa_type=String)
+    # How often the provider blocked it, and how often it took it whole and never answered.
+    blocks: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    unconfirmed: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
     # It lacks the bytes of its enclosures, which are put in as it is sent.
     raw: bytes
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.faults.site import Site, first_turn
 from tests.support.dovecot import imap_server
-from tests.support.smtp_sink import smtp_sink
+from tests.support.smtp_sink import Sink
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +16,10 @@ def past_match(tmp_path_factory):
 def make_site(past_match, tmp_path, monkeypatch):
     with ExitStack() as servers:
 
-        def make(imap=False, smtp_password=None, **options):
-            sink = servers.enter_context(smtp_sink(password=smtp_password))
+        def make(imap=False, smtp_password=None, sink=None, **options):
+            sink = sink or Sink(password=smtp_password)
+            sink.start()
+            servers.callback(sink.stop)
             account = servers.enter_context(imap_server()) if imap else None
             site = Site(past_match, tmp_path / "home", sink, account, **options)
             servers.callback(lambda: site.home.database.close())

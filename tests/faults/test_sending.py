@@ -4,8 +4,9 @@ from contextlib import suppress
 
 import pytest
 
-from pbem.mail.errors import Rejected, Unavailable
-from pbem.server import arrivals
+from pbem.mail.errors import Blocked, LoginFailed, Rejected, Unavailable
+from pbem.server import arrivals, courier
+from pbem.server.config import Smtp
 from pbem.store.tables import Delivery
 from tests.faults.site import DAY, MINUTE, OPERATOR, SOLAR, id_of, words
 from tests.support.command import Command
@@ -54,7 +55,7 @@ def test_a_4xx_is_given_up_only_after_five_days(make_site):
     assert 5 * DAY < site.clock() - start < 6 * DAY
 
 
-def test_a_5xx_fails_one_recipient_only_and_the_master_hears_of_the_second(make_site):
+def test_a_5xx_fails_one_recipient_only_and_the_master_hears_at_once(make_site):
     site = make_site()
     site.sink.refuse[LOBOS] = "550 5.1.1 No such user"
     resolve(site)
@@ -63,8 +64,6 @@ def test_a_5xx_fails_one_recipient_only_and_the_master_hears_of_the_second(make_
     (failed,) = site.outbox(Delivery.FAILED)
     assert (failed.recipient, failed.attempts) == (LOBOS, 1)
     assert "550 5.1.1 No such user" in failed.note
-    write(site, "Lobos")
-    site.tick()
     assert LOBOS in words(site.mail_to(MASTER)[-1])
     assert not site.outbox()
 
@@ -97,6 +96,11 @@ def test_while_the_provider_refuses_every_mail_none_is_given_up(make_site):
         with pytest.raises(Unavailable):
             site.tick()
     site.sink.refuse_data.clear()
+    site.clock.move(hours=1)
+    with pytest.raises(Blocked):
+        site.tick()
+    assert len(site.sink.mails) == 1
+    site.clock.move(minutes=11)
     site.tick()
     assert sorted(reported(site)) == [CUERVOS, LOBOS, TOROS]
 
@@ -160,3 +164,100 @@ def test_chatter_leaves_the_reserve_to_reports_and_the_quota_is_never_passed(mak
     assert len(reported(site)) == 6
     assert len(site.sink.mails) <= 14
     assert all(site.answers(raw) for raw in queries)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("setting", "minutes"), [("per_minute", 1), ("hourly_quota", 60)])
+def test_sending_keeps_to_its_pace(make_site, setting, minutes):
+    site = make_site(**{f"smtp__{setting}": 3})
+    resolve(site)
+    for wait, sent in ((0, 3), (minutes / 2, 3), (minutes / 2, 4)):
+        site.clock.move(minutes=wait)
+        site.tick()
+        assert len(site.sink.mails) == sent
+
+
+def test_only_a_server_on_another_machine_is_paced_by_default():
+    assert [Smtp(url=f"smtp://{host}").pace for host in ("example.org", "localhost")] == [20, None]
+
+
+@pytest.mark.slow
+def test_recipients_that_hang_delay_nobody_else(make_site, monkeypatch):
+    monkeypatch.setattr("pbem.mail.handover.PATIENCE_SECONDS", 0.05)
+    site = make_site(listen=True)
+    site.sink.hang.update({MASTER, LOBOS, CUERVOS})
+    resolve(site)
+    with site.serving():
+        wait_until(lambda: reported(site))
+        site.answer(site.send(site.letter("Toros", SOLAR)))
+        assert {mail.recipient for mail in site.sink.mails} == {TOROS}
+        site.sink.hang.clear()
+        wait_until(lambda: not site.outbox())
+    assert sorted(reported(site)) == [CUERVOS, LOBOS, TOROS]
+    assert {row.attempts for row in site.outbox(Delivery.SENT) if row.id > site.set_up} == {1}
+
+
+@pytest.mark.slow
+def test_a_connection_dropped_after_the_data_makes_two_copies_at_most(make_site):
+    site = make_site()
+    site.sink.drop.update({LOBOS, TOROS})
+    resolve(site)
+    for _ in range(8):
+        site.tick()
+        site.clock.move(minutes=6)
+    assert sorted(reported(site)) == [CUERVOS, LOBOS, LOBOS, TOROS, TOROS]
+    assert all("may have arrived" in row.note for row in site.outbox(Delivery.FAILED))
+    assert sum("su informe. Avísale" in words(mail) for mail in site.mail_to(MASTER)) == 2
+
+
+@pytest.mark.slow
+def test_a_refused_login_waits_ten_minutes_unless_the_operator_retries(make_site, monkeypatch):
+    site = make_site(smtp_password="right")
+    monkeypatch.setenv("PBEM_SMTP_PASSWORD", "wrong")
+    resolve(site)
+    for logins in (1, 1, 1, 1, 2):
+        with pytest.raises(LoginFailed, match="refused the login"):
+            site.tick()
+        assert len(site.sink.logins) == logins
+        site.clock.move(minutes=3)
+    monkeypatch.setenv("PBEM_SMTP_PASSWORD", "right")
+    monkeypatch.setattr("pbem.server.home.real_clock", site.clock)
+    Command(site.path)("retry", "--undelivered")
+    assert reported(site) == [LOBOS, CUERVOS, TOROS]
+
+
+@pytest.mark.slow
+def test_the_master_hears_once_of_a_report_that_is_put_off_for_long(make_site):
+    site = make_site()
+    site.sink.refuse[LOBOS] = "452 4.2.2 Mailbox full"
+    resolve(site)
+    for _ in range(12):
+        site.tick()
+        site.clock.move(hours=1)
+    assert sum("Sigo intentándolo" in words(mail) for mail in site.mail_to(MASTER)) == 1
+
+
+@pytest.mark.slow
+def test_a_server_that_puts_every_mail_off_is_a_failure_of_sending(make_site):
+    site = make_site()
+    site.sink.refuse.update(dict.fromkeys((LOBOS, TOROS, CUERVOS, MASTER), "451 4.3.0 Not now"))
+    resolve(site)
+    for _ in range(3):
+        site.tick()
+        site.clock.move(minutes=1)
+    with pytest.raises(Unavailable, match=r"every mail is being put off.*Not now"):
+        site.tick()
+
+
+@pytest.mark.slow
+def test_a_turn_missed_while_no_mail_could_go_is_told_to_the_master(make_site):
+    site = make_site()
+    site.sink.stop()
+    resolve(site)
+    for _ in range(3):
+        with pytest.raises(Unavailable):
+            site.tick()
+        site.clock.set(site.club.deadline + MINUTE)
+    site.sink.start()
+    courier.send_all(site.home, site.clock())
+    assert "Cuervos, Lobos y Toros no han jugado" in words(site.mail_to(MASTER)[-1])

@@ -6,11 +6,21 @@ import pytest
 
 from pbem.demo.servers import post_office
 from pbem.mail.endpoints import Endpoint, Login
-from pbem.mail.errors import Deferred, Insecure, LoginFailed, Rejected, Unavailable, Unreachable
+from pbem.mail.errors import (
+    Blocked,
+    Deferred,
+    Insecure,
+    LoginFailed,
+    Rejected,
+    Unavailable,
+    Unconfirmed,
+    Unreachable,
+)
 from pbem.mail.sending import MaildirSender, SmtpSender
 from tests.support.certificates import make_certificate
 from tests.support.ports import silent_port
 from tests.support.smtp_sink import smtp_sink
+from tests.support.submission_servers import BLOCKS
 
 US, ANA, BEA = "pbem@example.org", "ana@example.com", "bea@example.com"
 MAIL = b"Message-ID: <1@example.org>\r\nSubject: a\r\n\r\n.\r\nhola\r\n"
@@ -60,7 +70,7 @@ def test_a_connection_dropped_while_idle_is_made_again():
         ("552 5.2.2 Mailbox over quota", Rejected),
         ("450 4.2.0 Greylisted", Deferred),
         ("421 4.3.2 Shutting down", Unavailable),
-        ("550 5.4.5 Daily user sending limit exceeded", Unavailable),
+        ("550 5.4.5 Daily user sending limit exceeded", Blocked),
         ("554 5.7.1 Relay access denied", Unavailable),
         ("553 5.7.1 Sender address rejected: not owned by user", Unavailable),
     ],
@@ -72,7 +82,29 @@ def test_a_refusal_says_whose_fault_it_is_and_the_next_mail_goes(stage, reply, e
             sender.send(US, ANA, MAIL)
         sender.send(US, BEA, MAIL)
         assert [mail.recipient for mail in sink.mails] == [BEA]
-        assert sink.connections == (2 if error is Unavailable else 1)
+        assert sink.connections == (2 if issubclass(error, Unavailable) else 1)
+
+
+def test_each_providers_block_is_about_the_account():
+    with connected() as (sink, sender):
+        for block in BLOCKS.values():
+            sink.refuse_data[ANA] = (
+                block.words if block.words[0].isdigit() else f"550 {block.words}"
+            )
+            with pytest.raises(Blocked):
+                sender.send(US, ANA, MAIL)
+
+
+def test_a_silence_before_the_mail_is_told_from_one_after_it():
+    with smtp_sink() as sink, sender_to(sink.url) as sender:
+        sink.drop.add(ANA)
+        with pytest.raises(Unconfirmed, match="may have arrived"):
+            sender.send(US, ANA, MAIL)
+        sink.hang.add(BEA)
+        sender.connect().sock.settimeout(0.3)
+        with pytest.raises(Deferred, match="timed out"):
+            sender.send(US, BEA, MAIL)
+        assert [mail.recipient for mail in sink.mails] == [ANA]
 
 
 def test_a_refused_sender_is_no_fault_of_the_mail():

@@ -345,7 +345,7 @@ def test_automatic_mail_is_never_answered(astartes):
 
 def test_an_address_that_keeps_bouncing_is_reported_once(astartes):
     def bounce():
-        returned = astartes.last("Lobos").message["Message-ID"]
+        returned = astartes.next_mail("Lobos").message["Message-ID"]
         text = f"Delivery failed: 550 5.1.1 no such user\n\nMessage-ID: {returned}\n"
         return astartes.deliver(letter("mailer-daemon@example.com", text))
 

@@ -77,3 +77,18 @@ def test_the_migration_keeps_the_first_releases_files_and_queued_mail(place):
             ]
             assert len(session.exec(select(ContentRow.digest)).all()) == 2
             assert session.exec(select(OutboxRow.raw)).all() == [b"\r\n"]
+
+
+def test_the_migration_gives_mail_that_was_sent_its_key(place):
+    key = "k0" + "a" * 24
+    raw = f"To: a@example.org\r\nMessage-ID: <{key}@example.org>\r\n\r\nhola".encode()
+    columns = "queued, delivery, due, attempts, essential, recipient, note, raw"
+    insert = f"INSERT INTO outbox ({columns}) VALUES (:at, 'sent', :at, 1, true, 'a', '', :raw)"
+    with closing(Database(place)) as database:
+        schema.migrate(database, "0002")
+        with database.transaction() as session:
+            session.connection().execute(text(insert), {"at": f"{START:%F %T}", "raw": raw})
+        schema.upgrade(database)
+        with database.reading() as session:
+            mail = session.exec(select(OutboxRow)).one()
+    assert (mail.key, mail.raw, mail.blocks, mail.carries) == (key, raw, 0, None)

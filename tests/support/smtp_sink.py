@@ -1,5 +1,6 @@
 """A real SMTP server on loopback that keeps what it is sent, or refuses it when told to."""
 
+import asyncio
 import email
 import email.policy
 import threading
@@ -32,7 +33,8 @@ class Sent:
 
 class Sink:
     """Put a reply such as "550 5.1.1 Unknown" in `refuse[address]` to give it at MAIL or RCPT,
-    or in `refuse_data[recipient]` to give it after the mail.
+    or in `refuse_data[recipient]` to give it after the mail. A recipient in `hang` gets no answer
+    while he is there, and for one in `drop` the mail is kept and the connection cut with none.
 
     A `certificate` makes it require STARTTLS, or speak smtps with `implicit_tls`. A `password`
     makes it require a login as `user`, and serves as the XOAUTH2 token too.
@@ -40,6 +42,7 @@ class Sink:
 
     def __init__(self, certificate=None, implicit_tls=False, password=None, **session_options):
         self.mails, self.refuse, self.refuse_data = [], {}, {}
+        self.hang, self.drop = set(), set()
         self.user, self.password = USER, password
         self.port, self.connections, self.logins = 0, 0, []
         self._tls = certificate and certificate.server_context()
@@ -104,6 +107,8 @@ class Sink:
         return self.refuse.get(address, MISSING)
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        while address in self.hang:
+            await asyncio.sleep(0.01)
         return self.refuse.get(address, MISSING)
 
     async def handle_DATA(self, server, session, envelope):
@@ -114,6 +119,8 @@ class Sink:
                 Sent(envelope.mail_from, to, envelope.content) for to in envelope.rcpt_tos
             ]
             self._changed.notify_all()
+        if envelope.rcpt_tos[0] in self.drop:
+            server.transport.abort()
         return "250 OK"
 
 

@@ -20,7 +20,8 @@ _REACTED = re.compile(rf".{{1,100}} {any_of('reacted')}:?")
 _UNDELIVERED = re.compile("deliver|fail|return|error|entreg", re.IGNORECASE)
 _ACTION = re.compile(r"^Action: *+(failed|delayed|delivered|relayed|expanded|deliverable)", _FLAGS)
 _DELAY = re.compile(
-    r"\bdelay|\bwarning\b|will (?:be )?retr|not yet been delivered|still (?:being re)?tr[iy]",
+    r"\bdelay|\bwarning\b|will (?:be )?re(?:tr|attempt)|not yet been delivered"
+    r"|still (?:being re)?tr[iy]",
     _FLAGS,
 )
 _GAVE_UP = re.compile(r"permanent|giv(?:en|ing) up|\b5\.\d\.\d|\b55\d\b", _FLAGS)

@@ -10,6 +10,7 @@ from pbem.orders.master import Publish
 from pbem.referee.facts.mails import Preview
 from pbem.referee.facts.notices import (
     Because,
+    ClosedUnreached,
     ClosingEarly,
     CorrectionPublished,
     DiceWereChanged,
@@ -19,6 +20,7 @@ from pbem.referee.facts.notices import (
 from pbem.referee.match import Match
 from pbem.referee.news.digest import ask_master, dossiers
 from pbem.referee.stored.state import Review
+from pbem.store import outbox
 
 NOTICE = timedelta(minutes=30)
 REVIEW = timedelta(hours=24)
@@ -46,6 +48,18 @@ def close_early_if_ready(match: Match) -> None:
 
 
 def close(match: Match, *, forced: bool) -> Refusal | None:
+    """Close the stage, and tell the master who missed it for want of its mail."""
+    silent = (seat for seat in match.silent if not match.seat(seat).active)
+    unreached = tuple(s for s in silent if outbox.is_unreached(match.session, match.name, s))
+    place, refusal = match.stage.place, _close_or_review(match, forced=forced)
+    # A game may put off a stage in which nobody wrote, and then nobody has missed it.
+    closed = match.stage.place != place or match.referee.review
+    if unreached and closed and not match.stage.over:
+        match.tell(ClosedUnreached(to=(MASTER,), seats=unreached))
+    return refusal
+
+
+def _close_or_review(match: Match, *, forced: bool) -> Refusal | None:
     referee = match.referee
     if referee.review_on and match.stage.sealed and not referee.master_plays:
         trial = match.game.close(match.state, forced, match.context(match.dice()))

@@ -13,7 +13,7 @@ from pbem.mail.compose import Draft, Part, compose
 from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE, before_opening
 from pbem.referee.commit.calendar import calendar_for, identifier, next_calendar_version
 from pbem.referee.commit.combining import Envelope, envelopes_of
-from pbem.referee.facts.mails import DailySummary, Digest, OtherSeat, Relay, Update
+from pbem.referee.facts.mails import DailySummary, Digest, Invitation, OtherSeat, Relay, Update
 from pbem.referee.facts.receipt import Receipt
 from pbem.referee.facts.remarks import TheMap
 from pbem.referee.keys import issue_key, key_reference
@@ -27,7 +27,7 @@ from pbem.reports.preview import Markers, preview_of
 from pbem.reports.text_part import to_line, to_text
 from pbem.resources import DEFAULT_LOCALE
 from pbem.store import contents, outbox
-from pbem.store.tables import OutboxRow
+from pbem.store.tables import OutboxRow, Vital
 
 # A smaller file, such as a calendar's, is not worth a row of its own.
 _SHARED_BYTES = 10_000
@@ -208,11 +208,24 @@ def _queue(
             recipient=recipient,
             match=match.name,
             seat=outgoing.seat,
+            key=key,
+            carries=_vital_part(match, envelope),
             raw=compose(draft),
         ),
         enclosures={part.stored for part in draft.parts if part.stored},
     )
     return QueuedMail(outgoing, subject, text)
+
+
+def _vital_part(match: Match, envelope: Envelope) -> Vital | None:
+    """What a mail carries that its player cannot play without."""
+    own = [section for section in envelope.sections if not section.as_master]
+    if any(isinstance(section.mail, Invitation) for section in own):
+        return Vital.INVITATION
+    updates = [section for section in own if isinstance(section.mail, Update)]
+    if any(match.unsaved.stage_change or each.report is not None for each in updates):
+        return Vital.REPORT
+    return None
 
 
 def _stored_once(match: Match, part: Part) -> Part:

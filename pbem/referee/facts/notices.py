@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pbem.games.contract import Event, MasterChoice, Seat
 from pbem.games.dice import Label
@@ -189,3 +189,19 @@ class DeputyNamed(Notice, tag="DeputyNamed"):
 class AddressBouncing(Notice, tag="AddressBouncing"):
     seat: Seat
     address: str
+
+
+class MailUndelivered(Notice, tag="MailUndelivered"):
+    """A player's invitation or report did not arrive."""
+
+    seat: Seat
+    address: str
+    what: Literal["invitation", "report"]
+    # Otherwise it is still being tried.
+    given_up: bool
+
+
+class ClosedUnreached(Notice, tag="ClosedUnreached"):
+    """A stage closed without these players, who never got the mail that asked them to play."""
+
+    seats: tuple[Seat, ...]

@@ -12,12 +12,12 @@ from pbem.mail.reading import Letter, read_letter
 from pbem.orders.commands import Confirm, Yes
 from pbem.orders.words import fold
 from pbem.referee import submission
-from pbem.referee.bounces import note_bounce
+from pbem.referee.bounces import handle_bounce
 from pbem.referee.commit.transaction import commit
 from pbem.referee.facts.mails import OverLimit
 from pbem.referee.identify import confirmation, join_requests, sender
 from pbem.referee.identify.sender import Proof, SeatClaim
-from pbem.referee.keys import close_question, context_of, spend_one_use
+from pbem.referee.keys import close_question, spend_one_use
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.read.mail_text import only_answers, read, read_mail
@@ -97,11 +97,7 @@ def automatic(incoming: IncomingMail) -> Fate | None:
     """A bounce, an automatic reply or the server's own mail."""
     letter = incoming.letter
     if letter.kind == "bounce" and letter.permanent:
-        for key in sender.keys_in(incoming.session, letter)[:1]:
-            match = Match.load(incoming.session, incoming.server, key.match, incoming.now)
-            # A mail to a seat's former holder says nothing about the present one's address.
-            if context_of(key).generation == match.seat(key.seat).generation:
-                note_bounce(match, key.seat)
+        handle_bounce(incoming.session, incoming.server, incoming.row.raw, incoming.now)
     own = incoming.server.address in (letter.sender, split_tag(letter.sender)[0])
     return Fate.IGNORED if letter.kind != "letter" or own else None
 

@@ -1,0 +1,60 @@
+"""Decides which mail may go now: by the quotas, the pace, and what the provider last refused."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from sqlmodel import Session
+
+from pbem.mail.errors import LoginFailed, Unavailable
+from pbem.referee import blocks
+from pbem.server.config import Smtp
+from pbem.store import marks, outbox
+from pbem.store.tables import OutboxRow
+
+LOGIN_REFUSED = "smtp login refused"
+# Small hosts ban an address after ten failed logins or so.
+_LOGIN_WAIT = timedelta(minutes=10)
+_MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
+
+
+def next_allowed(
+    session: Session, smtp: Smtp | None, now: datetime, under_way: Collection[str] = ()
+) -> OutboxRow | None:
+    """The next mail that is due and may go. `under_way` has the recipients of those going now."""
+    mail = outbox.next_due(session, now, but_to=under_way)
+    if mail is None or smtp is None:
+        return mail
+    refused = marks.get(session, LOGIN_REFUSED)
+    if refused and abs(now - refused.at) < _LOGIN_WAIT:
+        raise LoginFailed(refused.note)
+    if _too_soon(session, smtp, now, len(under_way)):
+        return None
+    if smtp.daily_quota is None:
+        return mail
+    sent = outbox.sent_today(session, now) + len(under_way)
+    if smtp.allows(sent, essential=False):
+        return mail
+    mail = outbox.next_due(session, now, essential=True, but_to=under_way)
+    if mail and not smtp.allows(sent, essential=True):
+        raise Unavailable(
+            f"the daily quota of {smtp.daily_quota} mails is spent, and reports are waiting:"
+            " they go as it frees up, or raise smtp.daily_quota"
+        )
+    return mail
+
+
+def forget_refused_login(session: Session) -> None:
+    """Let the next mail try to log in at once, since the operator may have seen to it."""
+    marks.clear(session, LOGIN_REFUSED)
+
+
+def _too_soon(session: Session, smtp: Smtp, now: datetime, under_way: int) -> bool:
+    per_minute = smtp.pace
+    if slowdown := blocks.slowdown_in_force(session, now):
+        if slowdown.at <= now < slowdown.until:
+            return True
+        per_minute = 1
+    return any(
+        most and outbox.sent_within(session, now, period) + under_way >= most
+        for most, period in ((per_minute, _MINUTE), (smtp.hourly_quota, _HOUR))
+    )
