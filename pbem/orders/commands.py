@@ -127,5 +127,9 @@ class NewAddress(Command, tag="NewAddress"):
 MailMode = Literal["normal", "summary", "all"]
 
 
+class SetMailMode(Command, tag="SetMailMode"):
+    mode: MailMode
+
+
 class NewKey(Command, tag="NewKey"):
     pass

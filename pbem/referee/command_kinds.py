@@ -11,6 +11,7 @@ from pbem.orders.commands import (
     NewKey,
     Ready,
     Resign,
+    SetMailMode,
     Story,
     Wait,
 )
@@ -20,7 +21,7 @@ from pbem.orders.reading import Understood
 # Carried out by `apply/orders.py`.
 TurnCommand = Order | Cancel | CancelAll | Ready | Wait
 # Carried out by `apply/seats.py`.
-SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign
+SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign | SetMailMode
 # Carried out by `apply/prose.py`.
 ProseCommand = Story | Message | Announce
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, time
 
 from pbem.games.contract import MASTER, Order
-from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign
+from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign, SetMailMode
 from pbem.orders.reading import Understood
 from pbem.referee import roster
 from pbem.referee.facts.mails import AddressAdded
@@ -17,8 +17,9 @@ from pbem.referee.facts.refusals import (
     MatchIsOver,
     OnlyForPlayers,
 )
-from pbem.referee.facts.remarks import AddressNoted, KeyChanged, SeenByOthers
+from pbem.referee.facts.remarks import AddressNoted, KeyChanged, MailModeSet, SeenByOthers
 from pbem.referee.match import Match
+from pbem.referee.news.waiting import SUMMARY_TIME
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.reply_context import ReallyResign
 from pbem.referee.submission import Submission
@@ -30,6 +31,9 @@ def apply_seat_commands(match: Match, mail: Submission, items: Sequence[Understo
 
 def _apply(match: Match, mail: Submission, item: Understood) -> Result:
     match item.command:
+        case SetMailMode(mode=mode):
+            match.seat(match.referee.reader_of(mail.seat)).set_mail_mode(mode)
+            return accepted(item, MailModeSet(mode, SUMMARY_TIME))
         case NewKey():
             match.seat(mail.seat).revoke_keys()
             return accepted(item, KeyChanged())

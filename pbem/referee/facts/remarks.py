@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 
 from pbem.games.contract import Seat
 from pbem.games.dice import Label
+from pbem.orders.commands import MailMode
 from pbem.referee.facts.mails import Dossier, Oversight
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.rulebook import Topic
@@ -117,3 +118,9 @@ class DieSet:
     label: Label
     before: int
     after: int
+
+
+@dataclass(frozen=True)
+class MailModeSet:
+    mode: MailMode
+    summary_at: time
