@@ -76,7 +76,7 @@ def test_the_button_does_what_a_reply_to_all_does(tmp_path, plus_addressing):
     assert (answer.subject, root(answer)) == (f"Re: {story.subject}", root(story))
 
 
-@pytest.mark.parametrize("order", ["Explorar Solar"])
+@pytest.mark.parametrize("order", ["Explorar Solar", "Invadir Aurora"])
 def test_an_order_in_a_reply_to_all_is_not_shown_to_the_table(astartes, story, order):
     mails = reply_to_all(astartes, story, f"Muy buena\n{order}") + astartes.tick(days=1)
     assert "Muy buena" in only(mails, "Cuervos").text

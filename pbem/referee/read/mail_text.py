@@ -82,7 +82,11 @@ def _agreeing(match: Match, mail: Submission, reading: Reading) -> tuple[Submiss
 
 
 def _holds_secrets(reading: Reading) -> bool:
-    return any(isinstance(i.command, Order) and i.command.secret for i in reading.understood)
+    return any(_is_secret(item.command) for item in reading.understood)
+
+
+def _is_secret(command: Command) -> bool:
+    return isinstance(command, Order) and command.secret
 
 
 def _changes_something(command: Command) -> bool:
@@ -96,6 +100,10 @@ def only_answers(reading: Reading) -> bool:
 def whole_text(mail: Submission, reading: Reading) -> Prose:
     """Every line as prose, with those that read as commands marked."""
     rows = {r for i in reading.understood if _changes_something(i.command) for r in i.rows}
+    if mail.to_table:
+        # An order that was not understood would tell the table as much as one that was.
+        botched = (line for line in reading.unread if any(map(_is_secret, line.readings)))
+        rows |= {row for line in botched for row in line.rows}
     return tuple(
         ProseLine(row=row, text=line.text, suspect=row in rows)
         for row, line in enumerate(mail.lines)
