@@ -114,5 +114,6 @@ BUILDERS: dict[str, Builder] = {
     "absent": _absent,
     "back": lambda form, _: commands.Absent(until=None),
     "new_address": lambda form, _: commands.NewAddress(address=form.get("ADDRESS")),
+    "mail_mode": lambda form, _: commands.SetMailMode(mode=form.get("MAIL_MODE")),
     "new_key": always(commands.NewKey),
 }

@@ -63,6 +63,7 @@ def shared(game):
         c.Message: B(c.Message, to=maybe(seat | st.just(MASTER)), anonymous=flag, text=texts),
         c.AskToJoin: B(c.AskToJoin, name=st.just("") | names),
         c.Absent: B(c.Absent, until=maybe(days)),
+        c.SetMailMode: B(c.SetMailMode, mode=pick(["normal", "summary", "all"])),
         c.NewAddress: B(c.NewAddress, address=addresses),
         m.Pause: B(m.Pause, until=maybe(days)),
         m.Extend: B(m.Extend, by=spans),
