@@ -80,7 +80,9 @@ def test_a_master_rescues_a_match_of_astartes_by_mail_alone(world, tmp_path):
     mails = rule(game, "Suma 222$ a Lobos porque le cobré de más")
     assert game.player("Lobos")["money"] == 4 + 222
     assert "222" in only(mails, "Lobos").text
-    assert "226" not in only(mails, "Cuervos").text
+    later = game.write("Cuervos", "Órdenes").text
+    assert "le cobré de más" in later
+    assert "226" not in later
     rule(game, "Deshaz")
     assert game.player("Lobos")["money"] == 4
 
@@ -137,7 +139,8 @@ def test_a_master_rescues_a_match_of_thule_by_mail_alone(world, tmp_path):
     ruling = "Resultado Caos contra Enanos: victoria decisiva de Caos"
     assert "victoria decisiva de Caos" in dispute.text
     told = world.reply(dispute, f"{ruling} porque vi la partida")
-    assert all("vi la partida" in only(told, seat).text for seat in ARMIES)
+    assert all("vi la partida" in only(told, seat).text for seat in ("Caos", "Enanos"))
+    assert "vi la partida" in game.write("Silvanos", "Órdenes").text
     rule(game, "Incomparecencia de Lagartos")
     assert game.place == (1, "conquest")
     points = {seat: game.player(seat)["empire_points"] for seat in ARMIES}
