@@ -17,21 +17,28 @@ if TYPE_CHECKING:
 
 Row = TypeVar("Row", "InboxRow", "OutboxRow")
 
+ROUND_TRIP_SECONDS = 60
+
 
 def doctor(
     context: typer.Context,
     wait: Annotated[
         int, typer.Option(min=0, max=3600, metavar="SECONDS", help="For the round trip.")
-    ] = 60,
+    ] = ROUND_TRIP_SECONDS,
 ) -> None:
     """Check the settings, database, logins and a round trip by mail."""
+    raise typer.Exit(int(not print_checks(context.obj, wait)))
+
+
+def print_checks(home: Path, wait: float) -> bool:
+    """Print each finding as it is made, and return whether none failed."""
     from pbem.server.doctor import examine
 
     failed = False
-    for finding in examine(context.obj, wait):
+    for finding in examine(home, wait):
         print(f"{finding.verdict:<7}{finding.subject:<13}{finding.detail}", flush=True)
         failed |= finding.verdict == "FAILED"
-    raise typer.Exit(int(failed))
+    return not failed
 
 
 def backup(

@@ -106,10 +106,14 @@ class Login:
 
     secret: Callable[[], str] = field(repr=False)
     oauth: bool = False
+    # How to replace the secret, if not by its variable or command.
+    renewal: str = ""
 
     def reveal(self, endpoint: Endpoint) -> str:
         try:
             secret = self.secret().strip("\r\n")
+        except Unavailable:
+            raise
         except Exception as error:
             # Only our own errors are known to hold no secret.
             reason = str(error) if isinstance(error, UserError) else type(error).__name__
@@ -120,11 +124,12 @@ class Login:
 
     def refused(self, endpoint: Endpoint, reply: str) -> LoginRefused:
         """The error for a refused login. It omits the server's reply, which may echo the secret."""
-        advice = cure_for(reply) or (
+        usual = (
             "check that the token is current and allows mail access"
             if self.oauth
             else f"check {_home_of(endpoint.protocol)}; many providers want an app password"
         )
+        advice = cure_for(reply) or self.renewal or usual
         return LoginRefused(f"{endpoint} refused the login of {endpoint.user}: {advice}")
 
     def _missing(self, endpoint: Endpoint, reason: str) -> LoginFailed:

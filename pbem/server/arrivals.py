@@ -13,6 +13,7 @@ from sqlmodel import select
 
 from pbem.mail.addresses import split_tag
 from pbem.mail.cursors import Cursor
+from pbem.mail.errors import LoginRefused
 from pbem.mail.imap import Arrival, ImapMailbox
 from pbem.mail.poller import Poller
 from pbem.mail.reading.mime import split_mail
@@ -27,6 +28,8 @@ from pbem.store.tables import CursorRow
 # The mark of the last whole pass over the mailbox.
 POLLED = "polled"
 _MARK_EVERY = timedelta(minutes=1)
+_REFUSED = "mailbox refused"
+_PAUSE_AFTER_REFUSAL = timedelta(minutes=15)
 
 
 def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -> None:
@@ -129,7 +132,7 @@ class PolledAccount:
         )
         return Poller(
             mailbox=mailbox,
-            cursors=self._cursors,
+            cursors=self.cursors,
             store=self._store,
             synced=note,
             failed=partial(watch.failed, "polling"),
@@ -137,7 +140,24 @@ class PolledAccount:
             interval=self.imap.poll_seconds,
         )
 
-    def _cursors(self) -> list[Cursor]:
+    def poll_unless_refused(self, synced: Callable[[datetime], object]) -> None:
+        """One pass. A recent refusal is raised again untried, or cron would earn a ban."""
+        with self.home.database.reading() as session:
+            refused = marks.get(session, _REFUSED)
+        if refused and abs(self.clock() - refused.at) < _PAUSE_AFTER_REFUSAL:
+            raise LoginRefused(f"{refused.note} (`pbem doctor` tries again at once)")
+        try:
+            self.poller(synced).poll_once()
+        except LoginRefused as error:
+            with self.home.database.transaction() as session:
+                marks.put(session, _REFUSED, self.clock(), str(error))
+            raise
+
+    def forget_refusal(self) -> None:
+        with self.home.database.transaction() as session:
+            marks.clear(session, _REFUSED)
+
+    def cursors(self) -> list[Cursor]:
         with self.home.database.reading() as session:
             rows = session.exec(select(CursorRow).where(CursorRow.account == self.name))
             return [Cursor(row.folder, row.uidvalidity, row.last_uid, row.since) for row in rows]

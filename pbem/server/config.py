@@ -5,13 +5,14 @@ import re
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     Field,
     NonNegativeInt,
     PositiveInt,
+    PrivateAttr,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -25,12 +26,19 @@ from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.folders import check_destination
 from pbem.referee.server_settings import Limits, ServerSettings
 from pbem.resources import UserError, decode_text, suggest
+from pbem.server import layout
 from pbem.store.database import postgresql_url
+
+if TYPE_CHECKING:
+    from pbem.mail.microsoft import MicrosoftSignIn
+
+Auth = Literal["password", "xoauth2", "microsoft"]
 
 DEFAULT_LISTEN = "127.0.0.1:8025"
 COMMAND_SECONDS = 60
 # Microsoft takes 30.
 _PER_MINUTE = 20
+PERSONAL_ACCOUNTS = "https://login.microsoftonline.com/consumers"
 _HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f:.]+", re.ASCII)
 
 
@@ -40,8 +48,25 @@ def _address(text: str) -> str:
     return text.lower()
 
 
+def is_host_name(text: str) -> bool:
+    return _HOST.fullmatch(text) is not None
+
+
+def check_client_id(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", text, re.IGNORECASE):
+        raise UserError(
+            "a client ID looks like 01234567-89ab-cdef-0123-456789abcdef: see docs/outlook.md"
+        )
+    return text
+
+
+def _check_authority(url: str) -> None:
+    if not re.fullmatch(r"https://[\w.:-]+/[\w.-]+/?", url, re.ASCII):
+        raise UserError("it must look like https://HOST/TENANT")
+
+
 def _host(text: str) -> str:
-    if text and not _HOST.fullmatch(text):
+    if text and not is_host_name(text):
         raise ValueError(f"{text!r} is not a host's name, such as mx.example.org")
     return text
 
@@ -74,8 +99,23 @@ class Account(Value):
     url: Annotated[str, _read_by(Endpoint.parse)]
     # A shell command that prints the password, or the XOAUTH2 token.
     password_command: str = ""
-    auth: Literal["password", "xoauth2"] = "password"
+    auth: Auth = "password"
+    # The host's own app at Microsoft, and where it signs in.
+    client_id: Annotated[str, _read_by(lambda text: text and check_client_id(text))] = ""
+    authority: Annotated[str, _read_by(_check_authority)] = PERSONAL_ACCOUNTS
     ca_file: Path | None = None
+    _home: Path = PrivateAttr()
+
+    def model_post_init(self, context: Path | None) -> None:
+        self._home = context or Path()
+
+    @model_validator(mode="after")
+    def _check_app(self) -> Self:
+        if self.auth == "microsoft" and not self.client_id:
+            raise ValueError(
+                "Microsoft's login needs a client_id (--client-id): see docs/outlook.md"
+            )
+        return self
 
     @field_validator("ca_file")
     @classmethod
@@ -88,7 +128,23 @@ class Account(Value):
 
     @property
     def login(self) -> Login:
+        if self.auth == "microsoft":
+            renewal = "run `pbem login`, and sign in as this mailbox"
+            return Login(self.microsoft.token, oauth=True, renewal=renewal)
+        if self.keeps_password_in(self._home) and not os.environ.get(self.variable):
+            renewal = "type it again with `pbem login`; many providers want an app password"
+            return Login(self._secret, renewal=renewal)
         return Login(self._secret, oauth=self.auth == "xoauth2")
+
+    @property
+    def microsoft(self) -> "MicrosoftSignIn":
+        # MSAL is slow to load, and few homes use it.
+        from pbem.mail.microsoft import MicrosoftSignIn
+
+        return MicrosoftSignIn(self.client_id, self.authority, self._home / layout.TOKENS)
+
+    def keeps_password_in(self, home: Path) -> bool:
+        return self.auth == "password" and self.password_command == layout.password_command(home)
 
     @property
     def variable(self) -> str:
@@ -180,6 +236,15 @@ class Config(Value):
             if account and account.endpoint.protocol != protocol:
                 raise ValueError(f"{protocol}.url must start with {protocol}:// or {protocol}s://")
         return self
+
+    @property
+    def accounts(self) -> list[Account]:
+        return [account for account in (self.imap, self.smtp) if account]
+
+    @property
+    def logins(self) -> list[Account]:
+        """The accounts that have a user to log in as."""
+        return [account for account in self.accounts if account.endpoint.user]
 
     @property
     def receiver(self) -> Listen | None:

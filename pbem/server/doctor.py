@@ -7,30 +7,24 @@ import shutil
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from pbem.mail.sending import SmtpSender
+from pbem.referee.stored.reply_context import KEY
 from pbem.resources import UserError
-from pbem.server import courier, layout, round_trip
+from pbem.server import courier, habits, layout, pace, round_trip
 from pbem.server.arrivals import PolledAccount, receiver_for
 from pbem.server.errors import describe
+from pbem.server.findings import Finding
 from pbem.server.home import Home, load_home, prepare, real_clock
 from pbem.server.watch import run_alert_command
-from pbem.store import copying, matches
+from pbem.store import copying, inbox, matches
 
 _LEAST_FREE_BYTES = 200_000_000
 # A reply quotes the mail that it answers, and its map.
 _LARGE_REPLY_BYTES = 1_000_000
-
-
-@dataclass(frozen=True)
-class Finding:
-    verdict: Literal["ok", "note", "FAILED"]
-    subject: str
-    detail: str
+_MAILS_FOR_A_VERDICT = 10
 
 
 def examine(path: Path, wait: float) -> Iterator[Finding]:
@@ -56,7 +50,18 @@ def examine(path: Path, wait: float) -> Iterator[Finding]:
                 yield (way := _check(subject, partial(check, home)))
                 ways_work &= way.verdict == "ok"
         if ways_work and home.config.smtp:
-            yield _check("round trip", partial(round_trip.check, home, wait))
+            yield from _round_trip(home, wait)
+        if ways_work and (home.config.imap or (home.config.listen and home.config.listen.lmtp)):
+            with home.database.reading() as session:
+                mails = inbox.latest_relayed(session, _MAILS_FOR_A_VERDICT)
+            yield habits.of_verdicts(home.config.trusted_host, mails)
+
+
+def _round_trip(home: Home, wait: float) -> list[Finding]:
+    try:
+        return list(habits.of_keys(home.config, round_trip.make(home, wait)))
+    except Exception as error:
+        return [Finding("FAILED", "round trip", describe(error))]
 
 
 def _check(subject: str, check: Callable[[], str]) -> Finding:
@@ -76,10 +81,6 @@ def _advice(home: Home) -> Iterator[Finding]:
         yield Finding("note", "operator", "it is the server's own address: who reads its alerts?")
     if (most := config.limits.mail_bytes) < _LARGE_REPLY_BYTES:
         yield Finding("note", "mail_bytes", f"{most} bytes is so few that orders may be refused")
-    if config.imap and not config.trusted_host:
-        yield Finding(
-            "note", "trusted_host", "none is set, so all mail but replies is held to confirm"
-        )
     if not config.smtp:
         yield Finding("note", "smtp", f"none is set, so mail stays in {home.path / layout.MAILDIR}")
 
@@ -122,10 +123,15 @@ def _database(home: Home) -> str:
 
 def _imap(home: Home) -> str:
     assert home.config.imap
-    mailbox = PolledAccount(home, home.config.imap, real_clock).poller(lambda _: None).mailbox
-    with closing(mailbox):
+    account = PolledAccount(home, home.config.imap, real_clock)
+    with closing(account.poller(lambda _: None).mailbox) as mailbox:
         mailbox.connect()
-        return f"logged in, and watching {', '.join(mailbox.folders())}"
+        folders = mailbox.folders()
+    account.forget_refusal()
+    # A plus folder's name is a key, which is a secret.
+    shown = [name for name in folders if not KEY.search(name)]
+    plus = f" and plus folders ({count})" if (count := len(folders) - len(shown)) else ""
+    return f"logged in, and watching {', '.join(shown)}{plus}"
 
 
 def _receiver(home: Home) -> str:
@@ -147,4 +153,6 @@ def _smtp(home: Home) -> str:
     with closing(courier.sender_for(home, courier.HURRIED_SECONDS)) as sender:
         assert isinstance(sender, SmtpSender) and home.config.smtp
         sender.connect()
-        return "logged in" if home.config.smtp.endpoint.user else "connected, with no login"
+    with home.database.transaction() as session:
+        pace.forget_refused_login(session)
+    return "logged in" if home.config.smtp.endpoint.user else "connected, with no login"

@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined
 from pbem.referee.server_settings import ServerSettings
 from pbem.resources import UserError, read_text, read_toml
 from pbem.server import backups
-from pbem.server.config import Config, parse_config
+from pbem.server.config import PERSONAL_ACCOUNTS, Config, parse_config
 from pbem.server.layout import (
     DATABASE,
     IN_USE,
@@ -94,15 +94,20 @@ def build_database(home: Home) -> Home:
     return home
 
 
-def create_home(path: Path, config: Config) -> Home:
+def refuse_existing(path: Path) -> None:
     if (path / SETTINGS).exists():
         raise UserError(f"{path / SETTINGS} already exists: edit it, or choose another --home")
+
+
+def create_home(path: Path, config: Config) -> Home:
+    refuse_existing(path)
     home = home_with(path, config)
     make_folder(path)
     # The settings come last, so that `init` can be run again if the database fails.
     prepare(home)
     environment = Environment(undefined=StrictUndefined, trim_blocks=True)
-    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
+    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False, default=str)
     template = environment.from_string(read_text(Path(__file__).with_name("pbem.toml.j2")))
-    write_private(path / SETTINGS, template.render(config=config).encode())
+    text = template.render(config=config, personal_accounts=PERSONAL_ACCOUNTS)
+    write_private(path / SETTINGS, text.encode())
     return home

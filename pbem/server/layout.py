@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pwd
+import shlex
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,8 @@ DATABASE = "pbem.db"
 MAILDIR = "outbox"
 BACKUPS = "backups"
 IN_USE = "pbem.in-use"
+PASSWORD = "pbem.password"
+TOKENS = "pbem.tokens"
 _SERVING = "pbem.serving"
 
 
@@ -41,6 +44,16 @@ def refuse_root(path: Path) -> None:
 def write_private(file: Path, data: bytes) -> None:
     file.touch(mode=0o600, exist_ok=False)
     file.write_bytes(data)
+
+
+def keep_password(path: Path, password: str) -> None:
+    (path / PASSWORD).unlink(missing_ok=True)
+    write_private(path / PASSWORD, os.fsencode(f"{password}\n"))
+
+
+def password_command(path: Path) -> str:
+    """The command that prints the password which is kept in a home."""
+    return shlex.join(["cat", str(path.resolve() / PASSWORD)])
 
 
 def mark_in_use(path: Path) -> None:

@@ -1,16 +1,20 @@
-"""Mails the server itself, to learn whether a player's reply would come back with its key."""
+"""Mails the server itself, to learn what its provider does to the carriers of a key."""
 
-import secrets
 import time
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 
 from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, compose
 from pbem.mail.errors import Deferred, Rejected
-from pbem.mail.reading import Letter, read_letter
+from pbem.mail.reading import read_letter
+from pbem.mail.reading.mime import split_mail
+from pbem.referee.keys import key_reference
+from pbem.referee.stored.reply_context import new_key
 from pbem.resources import UserError
 from pbem.server import courier, layout
 from pbem.server.arrivals import PolledAccount, receiver_for
+from pbem.server.errors import describe
 from pbem.server.home import Home, real_clock
 from pbem.store import inbox
 from pbem.store.tables import Fate
@@ -18,10 +22,22 @@ from pbem.store.tables import Fate
 _PAUSE_SECONDS = 1.0
 
 
-def check(home: Home, wait: float) -> str:
-    """Send a probe and wait for it, or raise. Players' mail is stored meanwhile as always."""
+@dataclass(frozen=True, kw_only=True)
+class RoundTrip:
+    keeps_id: bool
+    keeps_references: bool
+    keeps_reply_to: bool
+    # What befell the mail to a plus address. Empty if it came back, or none was sent.
+    plus_failure: str
+    plus_folder: bool
+
+
+def make(home: Home, wait: float) -> RoundTrip:
+    """Send probes and wait for them, or raise. Players' mail is stored meanwhile as always."""
     config = home.config
-    plain, tagged = secrets.token_hex(12), secrets.token_hex(12)
+    # They are shaped as keys, since only such a plus folder is read.
+    plain, tagged = new_key(), new_key()
+    awaited, plus_failure = {plain}, ""
     with home.database.reading() as session:
         known = inbox.last_number(session)
     with ExitStack() as running:
@@ -33,36 +49,36 @@ def check(home: Home, wait: float) -> str:
         if config.plus_addressing:
             try:
                 _send(home, with_tag(config.address, tagged), tagged)
+                awaited.add(tagged)
             except (Rejected, Deferred) as error:
-                raise _no_plus(f"was refused ({error})") from error
-        back = _await(home, {plain, tagged} if config.plus_addressing else {plain}, known, wait)
+                plus_failure = f"was refused ({describe(error)})"
+        back, bounced = _await(home, awaited, known, wait)
+    if plain in bounced:
+        raise UserError(
+            f"a mail to {config.address} bounced: check `address`, and read the bounce for a"
+            " blocked account"
+        )
     if plain not in back:
         raise UserError(
             f"a mail to {config.address} did not come back in {wait:g} s: check that this address"
             " leads to the server, and that no filter moves its mail; --wait allows more time"
         )
-    if config.plus_addressing and tagged not in back:
-        raise _no_plus("did not come back")
-    return _verdict(home, keeps_id=plain in back[plain].message_id)
-
-
-def _no_plus(what: str) -> UserError:
-    return UserError(
-        f"a mail to a plus address {what}: turn those on at the provider,"
-        " or set plus_addressing = false"
+    if tagged in awaited - back.keys():
+        plus_failure = "bounced" if tagged in bounced else "did not come back"
+    headers = split_mail(back[plain])[0]
+    return RoundTrip(
+        keeps_id=plain in headers.first("message-id"),
+        keeps_references=plain in headers.first("references"),
+        keeps_reply_to=with_tag(config.address, plain) in headers.addresses("reply-to"),
+        plus_failure=plus_failure,
+        plus_folder=_has_folder(home, tagged),
     )
 
 
-def _verdict(home: Home, *, keeps_id: bool) -> str:
-    if home.config.plus_addressing:
-        rewritten = "" if keeps_id else " (keep those on: the provider rewrites Message-IDs)"
-        return f"mail came back, to a plus address too{rewritten}"
-    if not keeps_id:
-        raise UserError(
-            "the provider rewrites Message-IDs, so replies may lose their key:"
-            " set plus_addressing = true, or send through another provider"
-        )
-    return "mail came back with its Message-ID"
+def _has_folder(home: Home, token: str) -> bool:
+    imap = home.config.imap
+    folders = PolledAccount(home, imap, real_clock).cursors() if imap else []
+    return any(token in cursor.folder.lower() for cursor in folders)
 
 
 def _send(home: Home, to: str, token: str) -> None:
@@ -72,8 +88,10 @@ def _send(home: Home, to: str, token: str) -> None:
         sender=address,
         to_name="",
         to=to,
+        reply_to=with_tag(address, token),
         subject=f"[pbem] doctor {token}",
         message_id=f"<{token}@{home.server_settings.domain}>",
+        references=(key_reference(token, home.server_settings.domain),),
         date=real_clock(),
         text="`pbem doctor` sent this to check that mail comes back. It can be deleted.",
         auto="auto-generated",
@@ -82,20 +100,25 @@ def _send(home: Home, to: str, token: str) -> None:
         sender.send(address, to, compose(draft))
 
 
-def _await(home: Home, tokens: set[str], known: int, wait: float) -> dict[str, Letter]:
-    """Wait for the probe to reach the inbox table, by whichever way it comes."""
-    back: dict[str, Letter] = {}
+def _await(
+    home: Home, tokens: set[str], known: int, wait: float
+) -> tuple[dict[str, bytes], set[str]]:
+    """The probes that reach the inbox table, by whichever way, and those that bounce."""
+    back: dict[str, bytes] = {}
+    bounced: set[str] = set()
     until = time.monotonic() + wait
     while True:
         if home.config.imap:
             PolledAccount(home, home.config.imap, real_clock).poller(lambda _: None).poll_once()
         with home.database.transaction() as session:
             for row in inbox.after(session, known):
-                known, letter = max(known, row.id or 0), read_letter(row.raw)
-                token = letter.subject.rpartition(" ")[2]
-                if token in tokens and letter.kind != "bounce":
+                known = max(known, row.id or 0)
+                for token in (token for token in tokens if token.encode() in row.raw):
                     row.fate, row.note = Fate.IGNORED, "Sent by `pbem doctor`."
-                    back[token] = letter
-        if back.keys() == tokens or time.monotonic() >= until:
-            return back
+                    if read_letter(row.raw).kind == "bounce":
+                        bounced.add(token)
+                    else:
+                        back[token] = row.raw
+        if back.keys() | bounced == tokens or time.monotonic() >= until:
+            return back, bounced
         time.sleep(_PAUSE_SECONDS)

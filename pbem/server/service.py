@@ -33,7 +33,7 @@ def tick(home: Home, clock: Clock) -> None:
 
     def poll() -> None:
         if home.config.imap:
-            PolledAccount(home, home.config.imap, clock).poller(read_until.append).poll_once()
+            PolledAccount(home, home.config.imap, clock).poll_unless_refused(read_until.append)
         else:
             read_until.append(clock())
 

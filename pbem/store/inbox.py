@@ -60,3 +60,9 @@ def last_number(session: Session) -> int:
 
 def after(session: Session, number: int) -> Sequence[InboxRow]:
     return session.exec(select(InboxRow).where(col(InboxRow.id) > number)).all()
+
+
+def latest_relayed(session: Session, count: int) -> Sequence[bytes]:
+    """The bytes of the last mails that came through a mail host, the newest first."""
+    query = select(InboxRow.raw).where(~col(InboxRow.direct)).order_by(col(InboxRow.id).desc())
+    return session.exec(query.limit(count)).all()

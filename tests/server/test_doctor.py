@@ -1,5 +1,6 @@
 """`pbem doctor`, against a real mailbox and a real SMTP server."""
 
+import os
 import re
 from contextlib import closing
 
@@ -16,6 +17,8 @@ from tests.support.dovecot import imap_server, needs_dovecot
 from tests.support.ports import LOOPBACK, free_port, silent_port
 from tests.support.smtp_sink import smtp_sink
 from tests.support.table import SERVER, letter
+
+pytestmark = pytest.mark.usefixtures("checking")
 
 PLUS = "juego+"
 
@@ -46,11 +49,12 @@ def sink(mailbox):
         yield sink
 
 
-@pytest.fixture(autouse=True)
-def surroundings(monkeypatch):
-    monkeypatch.setattr(round_trip, "_PAUSE_SECONDS", 0.05)
-    monkeypatch.delenv("PBEM_IMAP_PASSWORD", raising=False)
-    monkeypatch.delenv("PBEM_SMTP_PASSWORD", raising=False)
+@pytest.fixture
+def private_files():
+    """The umask of the real command, for files that `tick` makes before `doctor` looks."""
+    before = os.umask(0o077)
+    yield
+    os.umask(before)
 
 
 @pytest.fixture
@@ -94,6 +98,36 @@ def test_a_wrong_password_is_told_without_being_shown(pbem, monkeypatch):
     assert all("app password" in why and "hunter2" not in why for why in failed.values())
 
 
+def test_a_provider_that_takes_no_passwords_is_not_answered_with_an_app_password(pbem, sink):
+    sink.password, sink.bad_login = "a token", "535 5.7.139 Basic authentication is disabled."
+    assert 'set auth = "microsoft"' in failures(pbem)["smtp"]
+
+
+@pytest.mark.slow
+@needs_dovecot
+@pytest.mark.usefixtures("private_files")
+def test_after_a_refused_login_tick_leaves_the_mailbox_alone_until_doctor_passes(pbem, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("PBEM_IMAP_PASSWORD", "hunter2")
+        assert "refused the login" in pbem.refuses("tick")
+    assert "`pbem doctor` tries again" in pbem.refuses("tick")
+    findings(pbem, "ok")
+    pbem("tick")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("private_files")
+def test_mail_that_waited_after_a_refused_login_goes_once_doctor_passes(pbem, sink, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("PBEM_SMTP_PASSWORD", "hunter2")
+        opened = pbem("new", "astartes", "cruzada", "--master", "master@example.org")
+    assert "refused the login" in opened.err
+    sink.mails.route = lambda mail: mail.recipient.startswith("juego") and mail.raw
+    findings(pbem, "ok")
+    pbem("tick")
+    assert pbem("status", "--json").json[0]["server"]["outbox"] == 0
+
+
 def test_a_missing_password_says_where_it_goes(pbem, tmp_path):
     (tmp_path / "secret").unlink()
     assert "the password command exited with 1" in failures(pbem)["imap"]
@@ -128,7 +162,7 @@ def test_without_plus_addresses_the_advice_makes_it_pass(pbem, sink):
 
 @pytest.mark.slow
 def test_rewritten_message_ids_fail_only_without_plus_addresses(pbem, sink):
-    sink.mails.route = lambda mail: re.sub(rb"(Message-ID: <)\w{12}", rb"\1", mail.raw)
+    sink.mails.route = lambda mail: re.sub(rb"((Message-ID|References): <)\S{12}", rb"\1", mail.raw)
     assert "rewrites Message-IDs" in findings(pbem, "ok")["round trip"]
     pbem.edit("plus_addressing = true", "plus_addressing = false")
     assert "plus_addressing = true" in failures(pbem)["round trip"]
@@ -152,7 +186,7 @@ def test_the_round_trip_goes_through_the_receiver_whether_or_not_it_is_served(tm
     pbem = Command(tmp_path).init("--listen", place, "--smtp", f"smtp://{place}")
     home = open_home(tmp_path)
     receiver = receiver_for(home, home.config.listen, real_clock, lambda: None)
-    assert round_trip.check(home, 20).startswith("mail came back")
+    assert round_trip.make(home, 20).plus_failure == ""
     receiver.start()
     try:
         with layout.serving(tmp_path):

@@ -28,13 +28,20 @@ class Command:
         self.home = Path(home)
         self.settings = self.home / "pbem.toml"
 
-    def __call__(self, *arguments, stdin=b"", code=0):
+    def __call__(self, *arguments, stdin=b"", code=0, terminal=False):
         out, err = io.StringIO(), io.StringIO()
         given = io.TextIOWrapper(io.BytesIO(stdin))
+        given.isatty = lambda: terminal
         with redirect_stdout(out), redirect_stderr(err), mock.patch("sys.stdin", given):
             exited = run(["--home", str(self.home), *map(str, arguments)])
         assert exited == code, f"exit {exited}: {err.getvalue()}{out.getvalue()}"
         return Printed(out.getvalue(), err.getvalue())
+
+    def on_terminal(self, *arguments, answers, code=0):
+        typed = "".join(f"{answer}\n" for answer in answers).encode()
+        # getpass would read from the terminal of whoever runs the tests.
+        with mock.patch("getpass.getpass", input):
+            return self(*arguments, stdin=typed, code=code, terminal=True)
 
     def init(self, *options):
         self("init", "--address", SERVER, *options)

@@ -44,6 +44,7 @@ class Sink:
         self.mails, self.refuse, self.refuse_data = [], {}, {}
         self.hang, self.drop = set(), set()
         self.user, self.password = USER, password
+        self.bad_login = "535 5.7.8 Authentication credentials invalid"
         self.port, self.connections, self.logins = 0, 0, []
         self._tls = certificate and certificate.server_context()
         self._implicit_tls = implicit_tls
@@ -91,7 +92,7 @@ class Sink:
     def _authenticate(self, server, session, envelope, mechanism, given):
         self.logins.append(mechanism)
         right = (given.login.decode(), given.password.decode()) == (self.user, self.password)
-        return AuthResult(success=right, handled=False)
+        return AuthResult(success=right, handled=False, message=None if right else self.bad_login)
 
     async def auth_XOAUTH2(self, server, args):
         self.logins.append("XOAUTH2")
