@@ -12,9 +12,9 @@ from pbem.mail.addresses import parse_mailbox, split_tag
 from pbem.mail.endpoints import Endpoint
 from pbem.resources import UserError
 from pbem.server import layout
+from pbem.server.choices import Choices, config_from
 from pbem.server.config import Config, check_client_id
 from pbem.server.providers import PROVIDERS, provider_named, recognise
-from pbem.server.setup import Choices, config_from
 
 _OTHER = "other"
 

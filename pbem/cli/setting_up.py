@@ -53,10 +53,10 @@ def init(
     With no --address it asks for what it needs, logs in and runs the checks.
     """
     from pbem.cli import interview
+    from pbem.server.choices import Choices, config_from
     from pbem.server.home import create_home, refuse_existing
     from pbem.server.layout import SETTINGS
     from pbem.server.providers import provider_named
-    from pbem.server.setup import Choices, config_from
 
     if address is None and not sys.stdin.isatty():
         raise typer.BadParameter(

@@ -135,7 +135,7 @@ class Login:
     def _missing(self, endpoint: Endpoint, reason: str) -> LoginFailed:
         return LoginFailed(
             f"no {'token' if self.oauth else 'password'} for {endpoint} ({one_line(reason)}):"
-            f" check {_home_of(endpoint.protocol)}"
+            f" {self.renewal or f'check {_home_of(endpoint.protocol)}'}"
         )
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pbem.mail.addresses import with_tag
 from pbem.server.providers import PROVIDERS
 from tests.support.command import Command
 from tests.support.dovecot import needs_dovecot
@@ -70,6 +71,12 @@ def test_a_plus_folder_is_found_out_and_its_name_is_not_shown(tmp_path):
         pbem = home_at(provider, tmp_path)
         assert "a folder of its own" in doctor(pbem)["plus address"]
         assert doctor(pbem)["imap"].endswith("Junk, INBOX and plus folders (1)")
+
+
+def test_a_server_whose_own_address_has_a_tag_reads_that_tags_folders(tmp_path):
+    with mock_provider(Habits(plus="folder")) as provider:
+        pbem = home_at(provider, tmp_path, "--address", with_tag(SERVER, "cruzada"))
+        assert "plus address too" in doctor(pbem)["round trip"]
 
 
 def test_a_plus_address_that_bounces_is_found_out(tmp_path):

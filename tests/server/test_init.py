@@ -7,12 +7,14 @@ from dataclasses import replace
 
 import pytest
 
+from pbem.mail.errors import LoginFailed
 from pbem.server import providers
 from pbem.server.home import load_home
 from tests.support.certificates import make_certificate
 from tests.support.command import Command
 from tests.support.dovecot import needs_dovecot
 from tests.support.microsoft import CLIENT_ID, USER_CODE, sign_in_service
+from tests.support.ports import LOOPBACK, free_port
 from tests.support.process import Pbem
 from tests.support.provider import mock_provider
 from tests.support.table import SERVER
@@ -106,6 +108,14 @@ def test_a_bare_host_gets_the_mailboxs_user_and_the_tls_of_its_port(pbem):
         f"imaps://{SERVER}@mail.example.org",
         f"smtp://{SERVER}@mail.example.org:587",
     ]
+
+
+def test_a_home_left_at_the_password_says_how_to_give_it(pbem):
+    url = f"smtp://{SERVER}@{LOOPBACK}:{free_port()}"
+    pbem.on_terminal("init", "--smtp", url, answers=[SERVER], code=130)
+    account = load_home(pbem.home).config.smtp
+    with pytest.raises(LoginFailed, match="`pbem login`"):
+        account.login.reveal(account.endpoint)
 
 
 def test_with_no_terminal_it_asks_nothing(pbem):

@@ -5,11 +5,11 @@ import secrets
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from pbem.mail.addresses import split_tag
 from tests.support.dovecot import imap_server
 from tests.support.smtp_sink import smtp_sink
 from tests.support.table import SERVER, Mail
 
+_TAG = r"\+[^@]*"
 _HOP = "Received: from out.example.com (out.example.com [192.0.2.1]) by {} with ESMTPS\r\n"
 _RESULTS = "Authentication-Results: {}; dmarc=pass header.from=example.org\r\n"
 
@@ -46,7 +46,7 @@ class MockProvider(list):
     def __iadd__(self, mails):
         for mail in mails:
             raw = self._as_sent(mail.raw)
-            if split_tag(mail.recipient)[0] == SERVER:
+            if re.sub(_TAG, "", mail.recipient) == SERVER:
                 self._file(mail.recipient, raw)
             else:
                 self.append(Mail(len(self), mail.recipient, None, raw))
@@ -68,7 +68,7 @@ class MockProvider(list):
         return raw
 
     def _file(self, recipient, raw):
-        tag, folder = split_tag(recipient)[1], "INBOX"
+        tag, folder = "".join(re.findall(_TAG, recipient))[1:], "INBOX"
         if tag and self.habits.plus == "bounce":
             raw = b"From: mailer-daemon@example.org\r\nSubject: Failure\r\n\r\n550 5.1.1\r\n" + raw
         if tag and self.habits.plus == "folder":
