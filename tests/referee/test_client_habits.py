@@ -6,7 +6,8 @@ from html import escape
 
 import pytest
 
-from pbem.mail.reading.markers import CLOSING_LINE
+from pbem.mail.reading import read_against, read_letter
+from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.store import matches
 from tests.referee.test_cut_text import heard
@@ -132,6 +133,18 @@ def test_lines_typed_under_each_example_all_count(club):
     obeyed, asked = heard(club, answering(invitation, f"{INTRO}\n{quote}"))
     assert (len(obeyed), asked) == (4, [])
     assert "Exploración 3+" in obeyed[1]
+
+
+def test_a_hidden_preview_that_the_client_quotes_was_not_typed_by_him():
+    preview, body = "Apuntado: Explorar Solar y nada más", "Apuntado:\nExplorar Solar y nada más"
+    banner = "Astartes, partida cruzada"
+    html = f'<p style="display:none">[{preview}]</p>'
+    html += as_html(f"{OPENING_LINE}\n{banner}\n{body}\n{CLOSING_LINE}")
+    ours = letter(SERVER, f"[{preview}] {OPENING_LINE}\n{body}\n{CLOSING_LINE}", html=html)
+    quote = quoted(f"[{preview}] {OPENING_LINE}\n{banner}\n{body}\n{CLOSING_LINE}")
+    assert (
+        read_against(read_letter(letter("a@example.com", f"Listo\n{quote}")), ours).inserted == ()
+    )
 
 
 def test_a_quote_is_compared_even_if_the_provider_rewrote_our_message_id(first_turn):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from pbem.mail.reading.markers import CLOSING, OPENING
+from pbem.mail.reading.markers import CLOSING, OPENING, OPENING_LINE
 
 # What clients add when they turn HTML into text: prefixes, emphasis, list markers and links.
 _ORNAMENT = re.compile(r"^[ >*_#]*+(?:(?:\d{1,3}\\?[.)]|[-•·o]) )?", re.MULTILINE)
@@ -44,19 +44,27 @@ class AnsweredMail:
     read_forms: Callable[[], Iterator[str]]
 
     @cached_property
+    def _texts(self) -> list[str]:
+        return [f"{self.subject}\n{form}" for form in self.read_forms()]
+
+    @cached_property
     def forms(self) -> list[list[str]]:
-        """The words of each of its forms."""
-        return [words_in(f"{self.subject}\n{form}") for form in self.read_forms()]
+        """The words of each of its forms, but for the preview, which only some clients quote."""
+        return [words_in(OPENING.sub(OPENING_LINE, text)) for text in self._texts]
 
     @cached_property
     def said(self) -> str:
         """Each form with nothing between its words, since clients glue and break them."""
-        return " ".join(map("".join, self.forms))
+        return " ".join("".join(words_in(text)) for text in self._texts)
 
     def has(self, *rows: str) -> bool:
         """Whether these rows have words, and the mail says them one after another."""
         words = words_in("\n".join(rows))
         return bool(words) and "".join(words) in self.said
+
+    def without_preview(self, text: str) -> str:
+        """A text without this mail's preview, unless something was typed into that."""
+        return OPENING.sub(lambda found: OPENING_LINE if self.has(found[0]) else found[0], text, 1)
 
     def untouched_in(self, text: str) -> slice | None:
         """Where a text quotes this mail word for word, from marker to marker."""

@@ -29,7 +29,7 @@ def insertions(reply: Letter, original: AnsweredMail) -> list[str]:
         # As most quotes are. Only what is around it is left to compare, with the subject.
         whole = f"{whole[: untouched.start]}\n{whole[untouched.stop :]}"
         original = replace(original, read_forms=lambda: iter([""]))
-    rows = _rows(whole)
+    rows = _rows(original.without_preview(whole))
     typed = (*(line.text for line in reply.lines[:MOST_ROWS]), *reply.signature, *reply.bullets)
     kept = _rows("\n".join(typed))
     forms, said, seen = original.forms, original.said, {row.text for row in kept}
