@@ -1,6 +1,7 @@
 """What real mail programs and gateways do to a reply: nothing typed is lost, nor more passed on."""
 
 import re
+from email import message_from_bytes, policy
 from email.message import EmailMessage
 from html import escape
 
@@ -196,6 +197,22 @@ def test_a_marked_signature_and_its_logo_never_reach_another_player(astartes, bo
     relayed = only(astartes.deliver(with_picture(astartes.last("Lobos"), html, b"x")), "Cuervos")
     assert "Ruiz" not in relayed.text + relayed.html
     assert not relayed.files
+
+
+@pytest.mark.parametrize(("pasted", "named"), [("", ()), ('<img src="cid:mapa">', ("logo.png",))])
+def test_a_picture_in_the_quote_is_named_unless_it_can_be_ours(first_turn, pasted, named):
+    ours = with_picture(first_turn.last("Lobos"), '<img src="cid:logo">', b"map")
+    reply = message_from_bytes(
+        with_picture(
+            first_turn.last("Lobos"),
+            f'Listo<blockquote><img src="cid:logo">{pasted}</blockquote>',
+            b"x",
+        ),
+        policy=policy.default,
+    )
+    reply.add_related(b"map", "image", "png", cid="<mapa>", filename="mapa.png")
+    ours = ours.replace(b"logo.png", b"mapa.png")
+    assert read_against(read_letter(reply.as_bytes()), ours).left_out == named
 
 
 def test_what_is_typed_in_a_signatures_box_is_not_lost(first_turn):

@@ -40,6 +40,8 @@ class AnsweredMail:
     sender: str
     sender_name: str
     subject: str
+    # The file name of each of its pictures.
+    pictures: tuple[str, ...]
     # Reads its text, and then its HTML.
     read_forms: Callable[[], Iterator[str]]
 

@@ -1,7 +1,7 @@
 """Choose the parts that the writer attached, and give them safe names."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from pbem.mail.reading.body_text import from_plain
 from pbem.mail.reading.letter import Attachment
@@ -43,6 +43,16 @@ def attached_mails(leaves: Iterable[MimePart]) -> tuple[str, ...]:
         for part in leaves
         if part.content_type in _MAIL_TYPES or part.filename.lower().endswith(_MAIL_NAMES)
     )
+
+
+def pasted_in_quote(
+    leaves: Iterable[MimePart], quoted_images: Set[str], ours: Sequence[str]
+) -> tuple[str, ...]:
+    """The names of a quote's pictures, if it has more than the mail that it quotes."""
+    shown = {part.data: part for part in leaves if part.content_id in quoted_images}.values()
+    # A client may rename ours, so only their number is certain.
+    others = tuple(_safe_name(part) for part in shown if part.filename not in ours)
+    return others if len(shown) > len(ours) else ()
 
 
 def logos_among(leaves: Iterable[MimePart], images: Set[str]) -> dict[str, str]:

@@ -7,7 +7,12 @@ from functools import partial
 
 from pbem.mail.reading.answered import AnsweredMail
 from pbem.mail.reading.armour import check_unsealed, without_armour
-from pbem.mail.reading.attachments import attached_mails, attachments_of, logos_among
+from pbem.mail.reading.attachments import (
+    attached_mails,
+    attachments_of,
+    logos_among,
+    pasted_in_quote,
+)
 from pbem.mail.reading.body_text import BodyText, from_flowed, from_plain, join_bodies
 from pbem.mail.reading.characters import clean
 from pbem.mail.reading.html_text import content_ids, from_html
@@ -34,13 +39,14 @@ def with_body(letter: Letter, root: MimePart, answered: AnsweredMail | None = No
     mentioned = {name for part in rich for name in content_ids(part.text())}
     own = new.images | content_ids(_text(new.lines)) if mentioned else new.images
     logos = logos_among(root.leaves(), new.signature_images & own)
+    pasted = pasted_in_quote(root.leaves(), mentioned - own, answered.pictures) if answered else ()
     places = _places(root, rich, new)
     return replace(
         new.put_in(letter),
         attachments=attachments_of(
             root.leaves(), (mentioned - own) | set(logos), places, len(new.lines)
         ),
-        left_out=attached_mails(root.leaves()),
+        left_out=(*attached_mails(root.leaves()), *pasted),
         logos=tuple(logos.values()),
         root=root,
         uncut=partial(_uncut, rich, plain),

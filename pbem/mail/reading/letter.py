@@ -76,7 +76,7 @@ class Letter:
     signature: tuple[str, ...] = ()
     """The lines cut as a signature, a banner or a legal footer."""
     left_out: tuple[str, ...] = ()
-    """The names of attached mails, which are never read or passed on."""
+    """The names of attached mails, and of pictures pasted into the quote. None is passed on."""
     logos: tuple[str, ...] = ()
     """The names of the small pictures that were cut with a signature or a footer."""
     bullets: tuple[str, ...] = ()

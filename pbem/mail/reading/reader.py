@@ -56,7 +56,10 @@ def read_against(reply: Letter, original: bytes) -> Letter:
     except LimitExceeded:
         return reply
     ours = _from_headers(root.headers, "")
-    answered = AnsweredMail(ours.sender, ours.sender_name, ours.subject, partial(uncut_forms, root))
+    pictures = tuple(part.filename for part in root.leaves() if part.content_id)
+    answered = AnsweredMail(
+        ours.sender, ours.sender_name, ours.subject, pictures, partial(uncut_forms, root)
+    )
     reply = with_body(reply, reply.root, answered)
     return replace(reply, inserted=tuple(insertions(reply, answered)) if reply.quoted else ())
 
