@@ -12,7 +12,7 @@ _PACKAGE = Path(__file__).parent
 
 # A wheel carries the data inside the package; an editable install finds it in the checkout.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
-GRAMMAR = DATA / "grammar"
+GRAMMAR = DATA / "grammar" / "es"
 RULES = DATA / "rules"
 LAYOUTS = DATA / "templates" / "layouts"
 DEFAULT_LOCALE = "es"

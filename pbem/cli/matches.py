@@ -84,6 +84,8 @@ def _print_verdict(verdict: Any) -> None:
         show(f"  query    {query}")
     for line in verdict["unread"]:
         show(f"  unread   {line['line']}\n           {line['why']}")
+    for line in verdict["proposed"]:
+        show(f"  proposed {line}")
     for line in verdict["chat"]:
         show(f"  chat     {line}")
 

@@ -77,12 +77,10 @@ class Bot:
         """Reply to the referee's last mail, and fail unless the receipt shows all of `meaning`."""
         receipt = self._send(text, bool(meaning), picture)
         said = " ".join(receipt.mail.body("plain").split())
-        puzzled = (
-            self.phrasebook.say("not_understood") in said
-            or self.simulation.match.referee.held_texts
-        )
+        puzzled = any(self.phrasebook.say(words) in said for words in ("not_applied", "proposed"))
+        puzzled |= bool(self.simulation.match.referee.held_texts)
         missing = [line for line in map(self.line, meaning) if line not in said]
-        if missing or bool(puzzled) != on_purpose_unclear:
+        if missing or puzzled != on_purpose_unclear:
             raise DemoFailed(f"{self.seat} was misread. He wrote {text!r} and was told: {said}")
 
     def point_out(self, moment: str, *, sample: bool = False) -> None:

@@ -10,16 +10,17 @@ from jinja2 import Environment, StrictUndefined
 
 from pbem.games.contract import MASTER, Command
 from pbem.orders.commands import Message
-from pbem.orders.lattice import ENDS_NAME, NAME_WORDS, SHORT_NAME
 from pbem.orders.master import OnBehalf, SetDeadline
-from pbem.orders.vocabulary import Vocabulary
+from pbem.orders.reader.grammar import Grammar
 from pbem.orders.words import MARKS, split
 from pbem.resources import TEMPLATES, read_text
 
+_LONGEST_PLAIN, _LONGEST_LOWER_CASE = 6, 2
 
-class Wording:
-    def __init__(self, path: Path, vocabulary: Callable[[], Vocabulary]) -> None:
-        self._path, self._vocabulary = path, vocabulary
+
+class CanonicalLines:
+    def __init__(self, path: Path, grammar: Callable[[], Grammar]) -> None:
+        self._path, self._grammar = path, grammar
 
     def line(self, command: Command, zone: ZoneInfo | None) -> str:
         extra: tuple[object, ...] = ()
@@ -47,27 +48,21 @@ class Wording:
 
         With `known`, the grammar has its own words for this role, and they need none.
         """
-        vocabulary, words = self._vocabulary(), split(text)
-        keys = [word.key for word in words]
-        values = {sense.value for sense in vocabulary.senses(keys)} - {None}
-        plain = (
-            0 < len(words) <= NAME_WORDS
-            and (words[0].start, words[-1].end) == (0, len(text))
-            and not any(key in MARKS for key in keys)
-            and (not values or (known and text in values))
-        )
+        words, vocabulary = split(text), self._grammar().vocabulary
+        whole = bool(words) and (words[0].start, words[-1].end) == (0, len(text))
+        small = self._grammar().phrases_of("IN_NAME")
+        plain = whole and len(words) <= _LONGEST_PLAIN
+        unknown = [w.key.isalpha() and not vocabulary.keys(w.key, w.key) for w in words]
+        if plain and text.islower() and len(words) <= _LONGEST_LOWER_CASE and all(unknown):
+            return text
         for index, word in enumerate(words):
-            starts = vocabulary.starting(keys[index:])
-            if word.text.istitle() and len(word.text) > 1:
-                continue
-            inner = 0 < index < len(words) - 1 and "AND" not in starts
-            if "AND" in starts:
-                plain &= 0 < index < len(words) - 1 and not vocabulary.knows(keys[index + 1])
-            elif not starts.isdisjoint(ENDS_NAME) or vocabulary.is_command_verb(word.key):
-                plain = False
-            elif not inner and len(word.key) > 3:
-                plain &= not vocabulary.is_keyword(word.key)
-            plain &= len(words) <= SHORT_NAME or len(word.key) <= 3
+            inner = 0 < index < len(words) - 1
+            capitalised = not word.text.islower() and word.key not in MARKS
+            joins = inner and "AND" in vocabulary.kinds_at_start(word.key) and unknown[index + 1]
+            plain &= capitalised or joins or (inner and word.key in small)
+        plain &= known or "TRAIT" not in vocabulary.kinds_at_start(text)
+        if not known and len(words) == 1:
+            plain &= not vocabulary.has_value(words[0].key)
         if plain:
             return text
         return f"“{text}”" if "«" in text else f"«{text}»"

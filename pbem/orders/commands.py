@@ -1,7 +1,5 @@
 """The commands that players have in every game."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -11,31 +9,13 @@ from pbem.games.contract import Command, Query, Seat
 class ProseLine(NamedTuple):
     # Its index among the lines that were read.
     row: int
-    # The whole line, or its end when the prose starts after a colon.
+    # The whole line, or the part of it that is prose.
     text: str
-    # The whole line also reads as a command that changes something.
+    # It also reads as an order or a private letter, so its author is asked before it goes out.
     suspect: bool = False
 
 
-@dataclass(frozen=True)
-class Passage:
-    """Lines of prose, kept by columns since there may be half a million."""
-
-    rows: tuple[int, ...]
-    texts: tuple[str, ...]
-    suspects: frozenset[int] = frozenset()
-
-    def __iter__(self) -> Iterator[ProseLine]:
-        return map(ProseLine, self.rows, self.texts, map(self.suspects.__contains__, self.rows))
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def after(self, row: int, text: str) -> "Passage":
-        return Passage((row, *self.rows), (text, *self.texts), self.suspects)
-
-
-Prose = Passage | tuple[ProseLine, ...]
+Prose = tuple[ProseLine, ...]
 
 
 class Help(Query, tag="Help"):
@@ -55,6 +35,10 @@ class ShowOrders(Query, tag="ShowOrders"):
 
 
 class ShowMap(Query, tag="ShowMap"):
+    pass
+
+
+class ShowChronicle(Query, tag="ShowChronicle"):
     pass
 
 
@@ -80,7 +64,9 @@ class CancelAll(Command, tag="CancelAll"):
 
 
 class Yes(Command, tag="Yes"):
-    pass
+    # Numbers of the proposal that it answers: the only ones that it accepts, or those it leaves.
+    only: tuple[int, ...] = ()
+    but: tuple[int, ...] = ()
 
 
 class Confirm(Command, tag="Confirm"):
@@ -97,6 +83,10 @@ YesOrNo = Yes | Confirm | No
 
 class Story(Command, tag="Story"):
     title: str = ""
+
+
+class AddPhotos(Command, tag="AddPhotos"):
+    """The mail's files belong to its writer's last battle report."""
 
 
 class Message(Command, tag="Message"):

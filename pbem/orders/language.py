@@ -1,35 +1,30 @@
 """A game's order language: text to commands, and commands to canonical lines."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from pbem.games.contract import Command
-from pbem.orders import common_forms, master_forms
-from pbem.orders.canonical import Wording
-from pbem.orders.forms import Builder
-from pbem.orders.grammar import Budget, Grammar
-from pbem.orders.letter import LetterReader
-from pbem.orders.lines import Dialect, LineReader
-from pbem.orders.names import Name, Names
+from pbem.orders.builders import common, master
+from pbem.orders.canonical import CanonicalLines
+from pbem.orders.reader.corrections import has_second_thoughts
+from pbem.orders.reader.frames import Builder
+from pbem.orders.reader.grammar import Grammar
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.parts import MailReader
+from pbem.orders.reader.policy import Policy
+from pbem.orders.reader.vocabulary import Name, Names
 from pbem.orders.reading import Reading, Situation, TypedLine
-from pbem.orders.variants import variants
-from pbem.orders.vocabulary import Fit
 from pbem.resources import GRAMMAR
-
-# The steps of parsing that a mail may take for each line of its limit. An order takes about 20.
-_STEPS_PER_LINE = 25
-_FEWEST_STEPS = 4000
 
 
 class Language:
     """The commands of every game and of the master, and those of one game.
 
-    `builders` has a function for each rule of `grammar` that is a command, `lines` a macro for each
-    class of command, and `names` gives the game's proper names. Files are
-    loaded when first needed.
+    `builders` has a function for each order that `grammar` declares, `lines` a macro for each
+    class of command, and `names` gives the game's proper names. Files are loaded when first needed.
     """
 
     def __init__(
@@ -40,37 +35,41 @@ class Language:
         names: Callable[[Situation], Iterable[Name]] = lambda situation: (),
     ) -> None:
         self._path, self._game_names = grammar, names
-        self.builders = {**common_forms.BUILDERS, **master_forms.BUILDERS, **builders}
-        self._wording = Wording(lines, lambda: self.grammar.vocabulary)
+        self.builders = {**common.BUILDERS, **master.BUILDERS, **builders}
+        self._lines = CanonicalLines(lines, lambda: self.grammar)
         self._indexed = lru_cache(maxsize=32)(lambda known: Names(known, self.grammar.vocabulary))
 
     @cached_property
     def grammar(self) -> Grammar:
-        return Grammar([GRAMMAR / "common.lark", GRAMMAR / "master.lark", self._path])
+        shared = [GRAMMAR / name for name in ("cues.toml", "common.toml", "master.toml")]
+        return Grammar(GRAMMAR / "spelling.toml", [*shared, self._path])
 
     def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""
-        dialect = Dialect(self.grammar, self.builders, self._names)
-        reader = LineReader(dialect, situation, Budget(max(_STEPS_PER_LINE * limit, _FEWEST_STEPS)))
-        return LetterReader(lines, reader, limit).read(situation.subject)
+        names = self._names(situation)
+
+        def decide(source: str, openers: bool) -> Policy:
+            text = Text(source, self.grammar, names, situation.turn)
+            if situation.plan and not openers and has_second_thoughts(text):
+                plan = "\n".join(self.line(order) for order in situation.plan)
+                text = Text(source, self.grammar, names, situation.turn, f"{plan}\n\n")
+            return Policy(text, situation, self.builders, openers=openers)
+
+        return MailReader(decide, self.grammar, situation, limit).read(lines)
 
     def line(self, command: Command, zone: ZoneInfo | None = None) -> str:
         """The canonical line, which reads back as the same command."""
-        return self._wording.line(command, zone)
+        return self._lines.line(command, zone)
 
     def adding(self, line: str) -> str:
         """A line that adds to the writer's list instead of replacing it."""
-        return self._wording.adding(line)
-
-    def variants(
-        self, example: Command, given: Collection[object], situation: Situation
-    ) -> Iterator[Command]:
-        """An example, and others like it with other names and amounts than those not `given`."""
-        return variants(example, given, self._names(situation))
+        return self._lines.adding(line)
 
     def _names(self, situation: Situation) -> Names:
-        seats = (Name("PLAYER", seat, seat, Fit.PART) for seat in situation.players)
-        return self._indexed((*seats, *self._game_names(situation)))
+        names = [Name("PLAYER", seat, seat, parts=True) for seat in situation.players]
+        names += self._game_names(situation)
+        own = [name for name in names if name.kind == "PLAYER" and name.value == situation.writer]
+        return self._indexed((*names, *(name._replace(kind="SELF") for name in own)))
 
 
 @cache

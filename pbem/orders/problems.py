@@ -1,4 +1,4 @@
-"""The reasons, common to every game, why a line needs a question back."""
+"""The reasons, common to every game, why words that look like a command were not obeyed."""
 
 from pbem.orders.reading import Problem
 
@@ -7,12 +7,8 @@ class NotUnderstood(Problem):
     pass
 
 
-class BrokenCommand(Problem):
-    """It starts as a command does, and is none of this game's."""
-
-
 class Leftover(Problem):
-    """Some of its words belong to no command."""
+    """A name, a number or a detail beside the order belongs to none of its slots."""
 
     words: str
 
@@ -41,6 +37,14 @@ class UnclearAmount(Problem):
     """It has a number that may count one thing or another."""
 
 
+class WorkedOut(Problem):
+    """Its amount was worked out from words such as "all" or "the rest"."""
+
+
+class Gathered(Problem):
+    """Its parts were put together from several clauses."""
+
+
 class BadAmount(Problem):
     least: int
     most: int | None = None
@@ -52,7 +56,7 @@ class UnknownName(Problem):
 
 
 class UnsureName(Problem):
-    """What follows a label may be a name, or talk about one."""
+    """The words taken for a new name may be talk about one."""
 
     typed: str
 
@@ -75,32 +79,48 @@ class UnsureWord(Problem):
     meant: str
 
 
-class OtherTense(Problem):
-    verb: str
+class MaybeTalk(Problem):
+    """Its wording may be an order for now, or a remark."""
+
+
+class Irreversible(Problem):
+    """It cannot be undone, and part of it was inferred."""
 
 
 class Conditional(Problem):
     pass
 
 
+class Alternative(Problem):
+    """It is what to do if another order of the mail is not possible."""
+
+
 class Questioning(Problem):
     pass
 
 
-class Retracted(Problem):
-    """Something near it denies it, takes it back or puts it off."""
+class UnsureCorrection(Problem):
+    """A later part of the mail corrects something, and may mean this order."""
 
 
 class TakenBack(Problem):
-    """A later part of its mail withdraws or corrects it."""
+    """A later part of the mail withdraws it. It is never obeyed or offered."""
 
 
-class UnderHeading(Problem):
-    heading: str
+class OrderInProse(Problem):
+    """It stands inside a story or message, which waits until its author answers."""
+
+
+class MaybeReportPhotos(Problem):
+    """Pictures with no command, from a player who has just told his battle."""
+
+
+class MaybeStory(Problem):
+    """Long prose with no keyword."""
 
 
 class MaybeCancel(Problem):
-    """It denies or cancels a pending order without giving its number."""
+    """It denies a pending order without giving its number."""
 
 
 class WhichOrder(Problem):

@@ -6,9 +6,12 @@ from datetime import datetime
 from typing import Any, Protocol
 from zoneinfo import ZoneInfo
 
-from pbem.games.contract import Command, Order, Refusal, Seat
+from pbem.games.contract import Command, Order, Seat
 from pbem.games.values import Named
 from pbem.orders.commands import Prose
+
+# What stands in a form for a name or an amount that its writer left out.
+BLANK = "…"
 
 
 class TypedLine(Protocol):
@@ -35,12 +38,15 @@ class Situation:
     zone: ZoneInfo
     # The turn that is open, if it matters.
     turn: int | None = None
+    phase: str = ""
     # The writer's pending orders, as his receipt numbers them.
     plan: Sequence[Order] = ()
     # Empty when the subject is one of the server's own, coming back in a reply.
     subject: str = ""
     # The writer is a player who may also give the master's commands.
     is_deputy: bool = False
+    # The mail answers a question, so a loose "fine" is a yes.
+    asked: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,56 +59,57 @@ class Correction:
 
 @dataclass(frozen=True, kw_only=True)
 class Understood:
+    """A command to obey."""
+
     command: Command
     # The indexes of the lines that it came from, its prose aside.
     rows: tuple[int, ...]
     typed: str
     # The writer said to add it to his list.
     adds: bool = False
+    # Part of it came from context or from an indirect wording, so the receipt shows the reading.
+    inferred: bool = False
     corrections: tuple[Correction, ...] = ()
     # What the master wrote after "because".
     reason: str = ""
     # The body of a story, message, announcement or battle report.
     prose: Prose = ()
+    # The price that the writer put beside it, by the name of each resource.
+    price: tuple[tuple[str, int], ...] = ()
 
 
 class Problem(Named):
-    """Why a line could not become a command. `templates/es/problems.html.j2` words each."""
+    """Why words were not obeyed. `templates/es/problems.html.j2` words each."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Unread:
-    """A line that looks like an attempt at a command."""
+    """Words that look like an attempt at a command, and were not obeyed."""
 
     rows: tuple[int, ...]
     typed: str
     problem: Problem
-    # What it may have meant. When there is only one, a yes accepts it.
-    guesses: tuple[Command, ...] = ()
-    # Lines of the right form, when nothing may be guessed. A yes never accepts these.
-    examples: tuple[Command, ...] = ()
-    # Commands of its kind, with a name that its writer did not mean. These are never guesses.
-    stand_ins: tuple[Command, ...] = ()
-    # The names and numbers that its writer did give.
-    given: frozenset[object] = frozenset()
-    # Its examples or stand-ins have a name that he did not.
-    picks_a_name: bool = False
-    # Its example is the only one of its readings that the game would take.
-    narrowed: bool = False
-    # Why the game would refuse the lines on offer, if it would take none of them.
-    obstacle: Refusal | None = None
-    # The battle report under it, which does not depend on the answer.
+    # Its likely reading. A yes accepts all of these.
+    proposed: tuple[Command, ...] = ()
+    # Its readings, when no one of them is the likely one. A yes accepts none.
+    choices: tuple[Command, ...] = ()
+    # What he did say of a command, with `BLANK` for what he did not. It is only ever shown.
+    form: Command | None = None
+    # As in `Understood`, for when a yes accepts it.
+    adds: bool = False
+    reason: str = ""
+    # The story, letter or battle report that comes with it.
     prose: Prose = ()
 
     @property
     def readings(self) -> tuple[Command, ...]:
         """Commands of every kind that it may be."""
-        return self.guesses + self.examples + self.stand_ins
+        return self.proposed + self.choices + ((self.form,) if self.form else ())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     understood: tuple[Understood, ...] = ()
     unread: tuple[Unread, ...] = ()
-    # The rows that are plainly no command. Blank lines, greetings and thanks are not listed.
-    chat: tuple[int, ...] = ()
+    # The sentences that are plainly no command. Greetings and thanks are not listed.
+    chat: tuple[str, ...] = ()

@@ -1,51 +1,51 @@
-"""Splits a line into words and punctuation, leaving out what is only decoration."""
+"""Splits text into words and punctuation, leaving out what is only decoration."""
 
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
-# The terminal that each mark stands for. `_WORD` finds the last three by what surrounds them.
+# The terminal that each mark stands for. A list's bullets and numbers are all rewritten as "•".
 MARKS = {
     mark: terminal
     for terminal, marks in {
-        "COMMA": ", … ...",
-        "STOP": ". ! ¡",
-        "QUERY": "? ¿",
-        "COLON": ":",
-        "BAR": "; / | & • ·",
-        "OPEN": "( [",
-        "CLOSE": ") ]",
-        "DASH": "- – — = > → ➡ ⇒",
-        "PLUS": "+",
-        "MINUS": "−",
-        "POINT": "․",
+        "COMMA": [",", "…", "..."],
+        "STOP": [".", "!", "¡", ";", "?", "¿"],
+        "NEWLINE": ["\n"],
+        "PARAGRAPH": ["\n\n"],
+        "BULLET": ["•"],
+        "COLON": [":"],
+        "BAR": ["/", "|", "·"],
+        "OPEN": ["(", "["],
+        "CLOSE": [")", "]"],
+        "DASH": ["-", "–", "—", "=", ">", "→", "➡", "⇒"],
+        "PLUS": ["+"],
+        "MINUS": ["−"],
     }.items()
-    for mark in marks.split()
+    for mark in marks
 }
 
 _WORD = re.compile(
     r"""(?P<address>(?<![\w.+-])\w[\w.+%'-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8})
       | (?P<cell>(?<![\w-])[a-wyzA-WYZ]-?[0-9]{1,2}(?!\w))
+      | (?P<thousands>[1-9][0-9]{0,2}\.[0-9]{3}(?!\d))
+      | (?<![\d,])\d{1,2}[.,]\d(?![\d,]) | \d+[kK](?!\w)
       | [^\W\d_ºª]+ | \d+
-      | (?P<minus>(?<=[\s(\[])-(?=\d))
-      | (?P<point>(?<=\d)\.(?=\d))
-      | (?P<nothing>(?<=[^\W\d_])-(?=[^\W\d_]) | (?<!\S)[:;]-?(?:[()]+|[DPp])(?!\S))
-      | (?P<dots>\.{2,})
-      | [,.…!¡?¿:;/|&•·()\[\]\-–—=>→➡⇒+−$€×%~❌🚫⛔✖❎👎💰🤔]""",
+      | (?P<minus>(?<=[\s(\[/])[-–](?=\d))
+      | (?P<nothing>(?<=[^\W\d_])-(?=[^\W\d_]) | (?<!\S)[:;]-?(?:[()]+|[DPp])(?!\S) | \+{2,})
+      | (?P<dots>\.{2,}) | (?P<arrow>[-=]+>)
+      | \n\n? | [,.…!¡?¿:;/|&•·()\[\]\-–—=>→➡⇒+−$€×%~*ºª❌🚫⛔✖❎👎💰🤔🙄]""",
     re.VERBOSE,
 )
-_KEYS = {"minus": "−", "point": "․", "dots": "..."}
+_KEYS = {"minus": "−", "dots": "...", "arrow": "→"}
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe0e\ufe0f]")
 _BULLET = re.compile(
-    r"[-–—•·◦▪▫●○■□‣⁃>→➡✓✔✅☑\s]+|\+(?!\d)|\*\s+|\d\u20e3|[①-⑳]"
-    r"|[*_]*(?:\d{1,2}\s?(?:[.ºª°)]+-?(?!\d)|[-–:](?!\d))|[a-hA-H]\)|#\d{1,2}\b)(?=.*\w)"
+    r"(?:[-–•·◦▪▫●○■□‣⁃>→➡✓✔✅☑#]|\s)+|\+(?![\d+])|\*\s+|\d\u20e3|[①-⑳]"
+    r"|[*_]*(?:\d{1,2}\s?(?:[.)][ºª]?-?(?!\d)|[ºª°][.):-]?|[-–:](?!\d|>))|[a-hA-H]\))(?=.*\w)"
 )
-_FIRST_ITEM = re.compile(r"1(\.-|[.)-]) ")
+_FIRST_ITEM = re.compile(r"(?<!\S)1(\.-|[.)-]) ")
 _ENCLOSED = re.compile(r"""[*_`"“«'‘]{1,3}([^*_`"“”«»]{1,2000})[*_`"”»'’]{1,3}\.?""")
-_QUOTED = re.compile(r"«([^«»]+)»|[\"“]([^\"“”]+)[\"”]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_QUOTED = re.compile(r"«([^«»\n]+)»|[\"“]([^\"“”\n]+)[\"”]|(?<!\w)['‘]([^'‘’\n]+)['’](?!\w)")
 
 
 class Word(NamedTuple):
@@ -75,38 +75,38 @@ def tidy(line: str) -> str:
     return " ".join(line.split())
 
 
-def is_bulleted(line: str) -> bool:
-    return _BULLET.match(line) is not None
-
-
 def undecorated(line: str) -> str:
-    """A tidy line without its bullet or number, or the quotes or stars around all of it."""
-    line = _unnumbered(line)
+    """A tidy line with "•" for each bullet or item number, and no quotes or stars around it all."""
+    if (first := _FIRST_ITEM.search(line)) and f" 2{first[1]} " in line:
+        for number in range(1, 10):
+            line = f" {line}".replace(f" {number}{first[1]} ", " • ", 1).strip()
+    bulleted = False
     for _ in range(2):
         if bullet := _BULLET.match(line):
-            line = line[bullet.end() :].lstrip()
+            line, bulleted = line[bullet.end() :].lstrip(), True
         if enclosed := _ENCLOSED.fullmatch(line):
             line = enclosed[1].strip()
-    return line
+    return f"• {line}" if bulleted and line else line
 
 
-def _unnumbered(line: str) -> str:
-    """A list run together on one line, with semicolons for numbers that could pass for amounts."""
-    if first := _FIRST_ITEM.match(line):
-        for number in range(2, 10):
-            line = line.replace(f" {number}{first[1]} ", "; ", 1)
-    return line
+def split(text: str) -> list[Word]:
+    """The words and marks of a text. A star counts only before a line's first word."""
+    return [
+        Word(_key(match), match[0], *match.span())
+        for match in _WORD.finditer(text)
+        if match.lastgroup != "nothing" and (match[0] != "*" or _corrects(text, match.start()))
+    ]
 
 
-def split(text: str, most: int | None = None) -> list[Word]:
-    """The first `most` words and marks of a text."""
-    found = (match for match in _WORD.finditer(text) if match.lastgroup != "nothing")
-    return [Word(_key(match), match[0], *match.span()) for match in islice(found, most)]
+def _corrects(text: str, star: int) -> bool:
+    return text[star - 1 : star] in ("", "\n") and "*" not in text[star + 1 : star + 80]
 
 
 def _key(match: re.Match[str]) -> str:
-    if match.lastgroup == "cell":
-        return match[0].lower().replace("-", "")
+    if match.lastgroup in ("cell", "thousands"):
+        return match[0].lower().replace("-", "").replace(".", "")
+    if match[0] in ("º", "ª"):
+        return "º"
     # A few letters are nothing but an accent.
     return _KEYS.get(match.lastgroup or "") or fold(match[0]) or match[0]
 
@@ -115,11 +115,6 @@ def _key(match: re.Match[str]) -> str:
 def keys(text: str) -> tuple[str, ...]:
     """What a name or phrase is looked up by."""
     return tuple(word.key for word in split(text))
-
-
-def letters(text: str) -> list[str]:
-    """Only the alphabetic words, for a quick look at a line that is probably prose."""
-    return _LETTERS.findall(text)
 
 
 def quotations(text: str) -> list[tuple[int, int]]:

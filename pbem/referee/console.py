@@ -58,10 +58,11 @@ def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
             {
                 "line": line.typed,
                 "why": to_line(page.say(line.problem)),
-                "offered": [page.offer(each) for each in (*line.guesses, *line.examples)],
+                "offered": [page.offer(each) for each in line.proposed + line.choices],
             }
             for line in result.unread
         ],
+        "proposed": [page.line(offer.item.command) for offer in result.offers],
         "chat": list(result.chat),
     }
 

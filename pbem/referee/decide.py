@@ -3,18 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pbem.games.contract import MASTER, Command, Query
-from pbem.orders.commands import Confirm, No, Prose, YesOrNo
+from pbem.games.contract import Command, Order
+from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.master import ReopenTurn, UndoTurn
-from pbem.orders.reading import Reading, Understood
-from pbem.referee.command_kinds import carries_prose
-from pbem.referee.facts.receipt import Result, combined, refused
-from pbem.referee.facts.refusals import InsideProse
-from pbem.referee.facts.remarks import FilesIgnored
+from pbem.orders.reading import Reading, Understood, Unread
+from pbem.referee.command_kinds import AcceptedItem
+from pbem.referee.facts.receipt import Result, refused
+from pbem.referee.facts.refusals import NoSuchItem
 from pbem.referee.match import Match
 from pbem.referee.read.cut_text import orders_in_cut_text
-from pbem.referee.read.mail_text import narrative_rows, read_stored, whole_text
-from pbem.referee.stored.reply_context import AddLines, OpenQuestion, ReallyTakeBack, WasItAnOrder
+from pbem.referee.read.mail_text import read_stored
+from pbem.referee.read.repeats import without_echoes
+from pbem.referee.stored.commands import load_command
+from pbem.referee.stored.reply_context import (
+    AddLines,
+    OpenQuestion,
+    Proposal,
+    ReallyTakeBack,
+    WasItAnOrder,
+)
 from pbem.referee.submission import Submission, current_context
 
 
@@ -28,64 +35,40 @@ class Decision:
     reply: Understood | None
     # The one of `commands` that needed his confirmation, and now has it.
     confirmed: Command | None
-    # Unmarked prose, to ask him whether it is a story. It is empty if he sent only files.
-    possible_story: Prose | None
     # What the receipt says of the rest of the mail.
     not_obeyed: Result
 
 
 def decide(match: Match, mail: Submission, reading: Reading) -> Decision:
-    narrative = narrative_rows(mail, reading) if mail.seat != MASTER else range(0)
-    story = _possible_story(mail, reading, narrative)
-    inside = [i for i in reading.understood if _within(i.rows, narrative) and not carries_prose(i)]
-    items = [item for item in reading.understood if item not in inside]
-    typed = [item for item in items if not isinstance(item.command, YesOrNo)]
-    reply = next((item for item in items if isinstance(item.command, YesOrNo)), None)
-    question = mail.reply_context.question
+    question, cut = mail.reply_context.question, orders_in_cut_text(match, mail, reading.understood)
+    reply = next((item for item in reading.understood if isinstance(item.command, YesOrNo)), None)
+    misnumbered = Result()
+    if reply and question and (refusal := _check_numbers(reply.command, question)):
+        misnumbered, reply = refused(reply, refusal), None
     implied = _implied_by(match, mail, reply) if reply else Reading()
-    unread = (
-        *(line for line in reading.unread if not _within(line.rows, narrative)),
-        *orders_in_cut_text(match, mail, reading.understood),
-        *implied.unread,
-    )
-    files_are_used = story is not None or any(map(carries_prose, reading.understood))
-    ignored_files = [] if files_are_used else [each.filename for each in mail.attachments]
-    not_obeyed = Result(
-        unread=unread,
-        chat=tuple(mail.lines[row].text for row in reading.chat),
-        remarks=(FilesIgnored(ignored_files),) if ignored_files else (),
-    ) + combined(
-        refused(item, InsideProse(instead=(item.command,)))
-        for item in inside
-        if not isinstance(item.command, Query | YesOrNo)
-    )
+    typed = tuple(item for item in reading.understood if not isinstance(item.command, YesOrNo))
+    commands, unread = _merged(question, implied.understood, replace(reading, understood=typed))
+    chat = reading.chat
+    if reply and reply.prose:
+        commands, unused = _with_report(commands, reply)
+        chat += unused
     if reply and isinstance(question, AddLines) and question.why == "late":
         mail = replace(mail, reply_context=current_context(match, mail.seat))
     confirms = isinstance(question, ReallyTakeBack) and implied.understood
     return Decision(
         mail=mail,
-        commands=_merged(question, implied.understood, typed),
+        commands=commands,
         # A confirmation of what the game itself is asking has become one of the commands.
         reply=None if question is None and implied.understood else reply,
         confirmed=implied.understood[0].command if confirms else None,
-        possible_story=story,
-        not_obeyed=not_obeyed,
+        not_obeyed=misnumbered + Result(unread=(*unread, *cut, *implied.unread), chat=chat),
     )
 
 
-def _within(rows: Sequence[int], narrative: range) -> bool:
-    return bool(rows) and rows[0] in narrative
-
-
-def _possible_story(mail: Submission, reading: Reading, narrative: range) -> Prose | None:
-    """A player's long unmarked prose, or the text beside his files if it holds no command."""
-    items = reading.understood
-    lone_files = mail.attachments and not items and not reading.unread
-    if not (narrative or lone_files) or mail.seat == MASTER or any(map(carries_prose, items)):
-        return None
-    # Commands before and after the prose are obeyed, and stay out of the story.
-    outside = {row for item in items for row in item.rows if row not in narrative}
-    return tuple(line for line in whole_text(mail, reading) if line.row not in outside)
+def _check_numbers(word: Command, question: OpenQuestion) -> NoSuchItem | None:
+    count = len(question.items) if isinstance(question, Proposal) else 0
+    numbers = (*word.only, *word.but) if isinstance(word, Yes) else ()
+    return next((NoSuchItem(number=n, count=count) for n in numbers if not 1 <= n <= count), None)
 
 
 def _implied_by(match: Match, mail: Submission, reply: Understood) -> Reading:
@@ -94,15 +77,41 @@ def _implied_by(match: Match, mail: Submission, reply: Understood) -> Reading:
     match mail.reply_context.question:
         case None if isinstance(reply.command, Confirm):
             asked = match.game.question(match.view(mail.seat))
-            return Reading(understood=(replace(reply, command=asked),) if asked else ())
+            items = [Understood(command=asked, rows=reply.rows, typed=reply.typed)] if asked else []
+            return Reading(understood=tuple(items))
+        case Proposal() as proposal if agrees:
+            return Reading(understood=_accepted(match, mail, proposal, reply))
         case AddLines(lines=lines, otherwise=otherwise):
             return _added(match, mail, lines if agrees else otherwise)
         case WasItAnOrder(tale=number, lines=lines) if agrees:
             return _added(match, mail, lines if number in match.referee.held_texts else ())
         case ReallyTakeBack(reopen=reopen, reason=reason) if agrees:
             command = ReopenTurn() if reopen else UndoTurn()
-            return Reading(understood=(replace(reply, command=command, reason=reason),))
+            return Reading(understood=(replace(reply, command=command, reason=reason, prose=()),))
     return Reading()
+
+
+def _accepted(
+    match: Match, mail: Submission, proposal: Proposal, reply: Understood
+) -> tuple[AcceptedItem, ...]:
+    """The items that a yes takes, but for those in a text that has already gone out."""
+    word = reply.command if isinstance(reply.command, Yes) else Yes()
+    newest = match.seat(mail.seat).ordered_at
+    # A yes to an old proposal must not wipe the orders that he has sent since.
+    adds = not proposal.replaces or (newest is not None and newest > proposal.at)
+    return tuple(
+        AcceptedItem(
+            command=load_command(match.edition.name, item.command),
+            rows=reply.rows,
+            typed=reply.typed,
+            adds=adds,
+            reason=item.reason,
+            text=item.text,
+        )
+        for number, item in enumerate(proposal.items, 1)
+        if number in (word.only or (number,)) and number not in word.but
+        if item.inside in (None, *match.referee.held_texts)
+    )
 
 
 def _added(match: Match, mail: Submission, lines: Sequence[str]) -> Reading:
@@ -112,13 +121,25 @@ def _added(match: Match, mail: Submission, lines: Sequence[str]) -> Reading:
 
 
 def _merged(
-    question: OpenQuestion | None, implied: Sequence[Understood], typed: Sequence[Understood]
-) -> list[Understood]:
-    """Merge the commands that a reply stands for with the typed ones.
+    question: OpenQuestion | None, implied: Sequence[Understood], typed: Reading
+) -> tuple[list[Understood], Sequence[Unread]]:
+    """Merge the commands that a reply stands for with the typed ones, so that none counts twice.
 
-    The master's may close the stage, so they run last, and are skipped if he also typed them.
+    A ruling of the master's may close the stage, so it runs last.
     """
     if isinstance(question, AddLines) and question.why == "ruling":
-        spelt = [item.command for item in typed]
-        return [*typed, *(item for item in implied if item.command not in spelt)]
-    return [*implied, *typed]
+        spelt = [item.command for item in typed.understood]
+        return [*typed.understood, *(i for i in implied if i.command not in spelt)], typed.unread
+    merged = without_echoes(implied, typed)
+    return list(merged.understood), merged.unread
+
+
+def _with_report(
+    commands: Sequence[Understood], reply: Understood
+) -> tuple[list[Understood], tuple[str, ...]]:
+    """Give the report under a confirmation to the result that it confirms, or else back as chat."""
+    for place, item in enumerate(commands):
+        if isinstance(item.command, Order) and item.command.takes_prose and not item.prose:
+            told = replace(item, command=item.command.with_prose(), prose=reply.prose)
+            return [*commands[:place], told, *commands[place + 1 :]], ()
+    return list(commands), tuple(line.text for line in reply.prose if line.text)

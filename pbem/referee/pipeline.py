@@ -9,7 +9,8 @@ from pbem.games.contract import Query
 from pbem.mail.reading import read_letter
 from pbem.referee.answer.receipt import receipt_mails
 from pbem.referee.apply.orders import apply_turn_commands
-from pbem.referee.apply.prose import ask_if_story, relay_prose
+from pbem.referee.apply.proposal import offers_in, propose
+from pbem.referee.apply.prose import carrier_of_files, relay_prose, reports_without_result
 from pbem.referee.apply.queries import answer_queries
 from pbem.referee.apply.replies import settle_question
 from pbem.referee.apply.seats import apply_seat_commands, revoke_leaked_key
@@ -23,7 +24,7 @@ from pbem.referee.identify.sender import with_known_sender
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_mail
-from pbem.referee.read.suggestions import fit_suggestions
+from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.submission import Submission
 from pbem.store.tables import Fate, InboxRow
@@ -64,20 +65,23 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
 def _apply(match: Match, decision: Decision, result: Result) -> Result:
     """Carry out a mail's commands kind by kind, and add what came of them to `result`."""
     mail, items = decision.mail, decision.commands
-    if decision.possible_story is not None:
-        result += ask_if_story(match, mail, decision.possible_story)
+    before = [match.line(order) for order in match.plan(mail.seat)] if result.unread else []
     result += apply_turn_commands(
         match, mail, [item for item in items if isinstance(item.command, TurnCommand)]
     )
-    # Which suggestions would work depends on what those orders have left him.
-    result = replace(result, unread=fit_suggestions(match, mail.seat, result.unread))
+    unread = tuple(renumber_cancels(match, mail, line, before) for line in result.unread)
+    result = replace(result, unread=unread)
     if any(map(is_master_command, items)):
         ruled, items = run_master_commands(match, mail, items, result, decision.confirmed)
         result += ruled
     result += apply_seat_commands(
         match, mail, [item for item in items if isinstance(item.command, SeatCommand)]
     )
-    result += relay_prose(match, mail, items, result.unread)
+    texts, offers = [*items, *reports_without_result(unread)], offers_in(mail, result)
+    with_files = carrier_of_files(mail, texts, offers)
+    result += relay_prose(match, mail, texts, with_files)
+    # Which offers would work depends on what the rest of the mail has left him.
+    result += propose(match, mail, result, offers, with_files)
     return result + answer_queries(
         match, mail, [item for item in items if isinstance(item.command, Query)]
     )

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace as copy_with
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -17,6 +17,7 @@ from pbem.orders.commands import Prose
 from pbem.referee import talk
 from pbem.referee.attachments import PreparedFiles, prepare, room_for_files
 from pbem.referee.facts.mails import Relay
+from pbem.referee.facts.receipt import TextPreview
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.relayed_text import DocumentText, RelayedText
@@ -26,7 +27,7 @@ from pbem.reports.prose import RichLine
 from pbem.store import contents, matches
 from pbem.store.tables import FileRow, RelayedTextRow
 
-HOLD = timedelta(days=1)
+_HOLD = timedelta(days=1)
 
 _KEY_BYTES = re.compile(KEY.pattern.encode(), re.IGNORECASE)
 
@@ -139,6 +140,23 @@ def _parts(match: Match, row: RelayedTextRow) -> tuple[Part, ...]:
 def load(match: Match, number: int) -> tuple[RelayedTextRow, RelayedText]:
     row = match.session.get_one(RelayedTextRow, number)
     return row, RelayedText.model_validate_json(row.tale)
+
+
+def preview(match: Match, number: int) -> TextPreview:
+    row, text = load(match, number)
+    lines = {index: line.text for index, line in enumerate(text.lines) if line.text.strip()}
+    return TextPreview(
+        text,
+        kept=tuple(line for index, line in lines.items() if index not in text.suspects),
+        cut=tuple(line for index, line in lines.items() if index in text.suspects),
+        files=tuple(file.filename for file in matches.files_of(match.session, row)),
+    )
+
+
+def hold(match: Match, number: int) -> datetime:
+    """Keep a stored text back, and return when it goes out without its suspect lines."""
+    match.referee.hold_text(number, match.now + _HOLD)
+    return match.now + _HOLD
 
 
 def release(match: Match, number: int, *, keep_suspects: bool) -> RelayedText:

@@ -59,7 +59,7 @@ def test_the_front_page_leads_to_every_page_and_no_link_is_broken(demo):
         ("astartes", "invited", "Te invitan"),
         ("astartes", "ordered", "Apuntado"),
         ("astartes", "reminded", "Recordatorio"),
-        ("astartes", "misspelt", "No he entendido"),
+        ("astartes", "misspelt", "¿Es esto lo que quieres?"),
         ("astartes", "odds", "%"),
         ("astartes", "extended", "Prórroga"),
         ("astartes", "report", "Informe del turno"),

@@ -41,7 +41,7 @@ def check(data):
     text, changes = text_from(data), {"writer": MASTER} if len(data) % 3 == 0 else {}
     try:
         reading = read(text, game, **changes)
-        offered = [command for each in reading.unread for command in each.guesses + each.examples]
+        offered = [command for each in reading.unread for command in each.readings]
         assert all(lines_of([each.command for each in reading.understood] + offered, game))
     except Exception:
         print(game, changes, repr(text))

@@ -49,7 +49,18 @@ def some(strategy, least=1):
 
 def shared(game):
     seat = pick(situation_in(game).players)
-    plain = [c.ShowStatus, c.ShowOrders, c.ShowMap, c.Ready, c.Wait, c.CancelAll, c.Yes, c.No]
+    plain = [
+        c.ShowStatus,
+        c.ShowOrders,
+        c.ShowMap,
+        c.ShowChronicle,
+        c.AddPhotos,
+        c.Ready,
+        c.Wait,
+        c.CancelAll,
+        c.Yes,
+        c.No,
+    ]
     plain += [c.Confirm, c.Resign, c.NewKey, m.Begin, m.Resolve, m.Resume, m.End, m.Publish]
     plain += [m.Undo, m.UndoTurn, m.ReopenTurn, m.RevealOrders]
     topic = pick(["", "invasión", "mundo natal", "órdenes", "historia"])

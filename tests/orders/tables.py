@@ -82,7 +82,14 @@ def situation_in(game):
     view, rules = {"astartes": _astartes, "thule": _thule}[game]()
     players = tuple(view.players)
     return Situation(
-        writer=players[0], players=players, view=view, rules=rules, now=NOW, zone=MADRID, turn=3
+        writer=players[0],
+        players=players,
+        view=view,
+        rules=rules,
+        now=NOW,
+        zone=MADRID,
+        turn=3,
+        phase=view.phase,
     )
 
 

@@ -17,12 +17,18 @@ class Push(Order):
 @pytest.fixture(scope="module")
 def language(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
-    (folder / "game.lark").write_text('push: PUSH TO PLAYER NUMBER\nPUSH: "empujar*"\n')
+    (folder / "game.toml").write_text(
+        '[orders.push]\nverbs = "empujar*"\nneeds = ["rival", "steps"]\n'
+        'slots.rival = "TO PLAYER"\nslots.steps = "NUMBER"\n'
+    )
     (folder / "lines.j2").write_text(
         "{% macro Push(c) %}Empujo a {{ c.rival }} {{ c.steps }}{% endmacro %}"
     )
-    builders = {"push": lambda form, _: Push(steps=form.get("NUMBER"), rival=form.get("PLAYER"))}
-    return Language(folder / "game.lark", builders, folder / "lines.j2")
+
+    def push(frame):
+        return Push(steps=frame.get("steps"), rival=frame.get("rival"))
+
+    return Language(folder / "game.toml", {"push": push}, folder / "lines.j2")
 
 
 @pytest.mark.parametrize(
@@ -31,6 +37,7 @@ def language(tmp_path_factory):
         ("hola, empujamos a los toros tres", ["Empujo a Toros 3"]),
         ("ayer empujé a Toros 3", []),
         ("listo", ["Listo"]),
+        ("empujo a toros 3. no, espera, 4", ["Empujo a Toros 4"]),
         ("por cuervos: empujo a lobos 2", ["Por Cuervos: Empujo a Lobos 2"]),
     ],
 )

@@ -39,7 +39,7 @@ def test_a_postscript_ends_a_story_and_is_read_as_orders(mark):
 
 
 def test_orders_inside_a_story_are_flagged_and_never_obeyed():
-    lines = ["—Sí.", "Mapa", "Invasión (4) Aurora", "Invadimos Aurora con 4 naves viejas.", "Listo"]
+    lines = ["—Sí.", "Mapa", "Invasión (4) Aurora", "Invadían Aurora con 4 naves viejas.", "Listo"]
     reading = read("\n".join(["Historia", *lines]))
     assert said(reading) == ["Historia"]
     assert suspects(reading.understood[0]) == ["Invasión (4) Aurora", "Listo"]
@@ -86,14 +86,16 @@ def test_a_message_ends_where_another_starts():
 
 
 @pytest.mark.parametrize("heading", ["Mensaje a Pepe: hola", "mensaje a cuervos en clave: hola"])
-def test_the_text_of_a_message_that_cannot_be_sent_is_not_obeyed(heading):
+def test_the_text_under_an_odd_heading_of_a_message_is_not_obeyed(heading):
     reading = read(f"{heading}\ninvado aurora con 3")
-    assert reading.understood == ()
-    assert [each.rows for each in reading.unread] == [(0, 1)]
+    assert all(isinstance(each.command, Message) for each in reading.understood)
+    assert lines_of(reading.unread[-1].proposed) == ["Invasión (3) Aurora"]
 
 
 def test_a_battle_report_runs_to_the_next_order():
-    reading = read("victoria marginal\nLos cañones no fallaron.\nreclamo d7", "thule")
+    fighting = situation_in("thule").view.model_copy(update={"phase": "battles"})
+    text = "victoria marginal\nLos cañones no fallaron.\nreclamo d7"
+    reading = read(text, "thule", view=fighting, phase="battles")
     result, claim = reading.understood
     assert result.command.told
     assert prose_of(result) == ["Los cañones no fallaron."]
@@ -118,7 +120,7 @@ def test_a_signature_is_no_battle_report():
 )
 def test_a_broken_order_is_joined(first, second, whole, end):
     reading = read(f"{first}{end}\n{second}")
-    assert (said(reading), reading.understood[0].rows) == ([whole], (0, 1))
+    assert (said(reading), reading.unread) == ([whole], ())
 
 
 @pytest.mark.parametrize("end", ["", "\\"])
@@ -137,7 +139,7 @@ def test_a_signature_does_not_continue_a_name():
 def test_a_heading_governs_its_block_only():
     reading = read("Si me atacan:\n- invado aurora con 4\n\nexploro solar")
     assert said(reading) == ["Explorar Solar"]
-    assert reading.unread[0].problem == problems.UnderHeading(heading="Si me atacan:")
+    assert reading.unread[0].problem == problems.Conditional()
 
 
 def test_a_plain_heading_governs_nothing():
@@ -146,38 +148,51 @@ def test_a_plain_heading_governs_nothing():
 
 @pytest.mark.parametrize(
     "text",
-    ["no ataco aurora", "al final no invado", "la 2 no", "aurora no", "cancela el ataque a aurora"],
+    ["no ataco aurora", "al final no invado", "la 2 no", "aurora no"],
 )
 def test_denying_a_pending_order_offers_to_cancel_it(text):
     reading = read(text, plan=PLAN)
-    assert (reading.understood, reading.unread[0].guesses) == ((), (Cancel(number=2),))
+    assert (reading.understood, reading.unread[0].proposed) == ((), (Cancel(number=2),))
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("cancela el ataque a aurora", ["Anula 2"]),
+        ("mejor que sean 5", ["Anula 2", "Añade Invasión (5) Aurora"]),
+        ("perdón, quería decir pacificus", ["Anula 1", "Añade Explorar Pacificus"]),
+        ("mejor invado aurora con 2", ["Anula 2", "Añade Invasión (2) Aurora"]),
+        ("perdón por el retraso. produzco dinero", ["Producción Dinero"]),
+    ],
+)
+def test_a_later_mail_amends_one_pending_order_and_keeps_the_rest(text, lines):
+    assert meaning(text, plan=PLAN) == lines
 
 
 def test_denying_an_order_that_is_not_pending_is_chat():
-    assert read("no ataco planeta x", plan=PLAN).chat == (0,)
+    assert read("no ataco planeta x", plan=PLAN).chat == ("no ataco planeta x",)
 
 
 def test_an_order_quoted_beside_its_cancellation_is_not_given_again():
-    assert meaning("Anula la 2: Invasión (4) Aurora", plan=PLAN) == []
+    assert meaning("Anula la 2: Invasión (4) Aurora", plan=PLAN) == ["Anula 2"]
 
 
-def test_a_bare_number_is_offered_as_an_event_only_while_events_are_picked():
+def test_a_bare_number_is_an_event_only_while_events_are_picked():
     picking = situation_in("thule").view.model_copy(update={"phase": "events"})
-    (unread,) = read("el 5", "thule", view=picking).unread
-    assert lines_of(unread.guesses, "thule") == ["Evento: Exploradores"]
-    assert read("el 5", "thule").chat == (0,)
+    assert meaning("el 5", "thule", view=picking, phase="events") == ["Evento: Exploradores"]
+    assert read("el 5", "thule").chat == ("el 5",)
 
 
 def test_a_yes_never_picks_an_amount():
     (unread,) = read("invado aurora").unread
-    assert (unread.problem, unread.guesses) == (problems.MissingAmount(), ())
-    assert [example.planet for example in unread.examples] == ["Aurora"]
+    assert (unread.problem, unread.proposed) == (problems.MissingAmount(), ())
+    assert lines_of([unread.form]) == ["Invasión (…) Aurora"]
 
 
 def test_a_typo_in_a_hostile_target_is_offered_back():
     (unread,) = read("invado auroa con 3").unread
     assert unread.problem == problems.UnsureTarget(typed="auroa", meant="Aurora")
-    assert lines_of(unread.guesses) == ["Invasión (3) Aurora"]
+    assert lines_of(unread.proposed) == ["Invasión (3) Aurora"]
 
 
 def test_other_typos_are_corrected_and_reported():
@@ -195,11 +210,13 @@ def test_an_unknown_name_gets_the_nearest_ones():
 
 def test_a_part_of_two_names_offers_both():
     (unread,) = read("regalo 2$ a los de acero").unread
-    assert sorted(lines_of(unread.guesses)) == ["Doy a Halcones 2$", "Doy a Toros 2$"]
+    assert sorted(lines_of(unread.choices)) == ["Doy a Halcones 2$", "Doy a Toros 2$"]
 
 
 def test_greetings_are_not_listed_as_chat():
-    assert read("Hola a todos\n\nqué frío hace\nexploro solar\nGracias,\nLobos").chat == (2,)
+    assert read("Hola a todos\n\nqué frío hace\nexploro solar\nGracias,\nLobos").chat == (
+        "qué frío hace",
+    )
 
 
 def test_the_masters_reason_is_kept_as_typed():
@@ -247,7 +264,7 @@ def test_the_end_of_a_very_long_story_is_read_like_that_of_a_short_one(closing):
     reading = read("Historia\n" + filler + "\n".join([*tail, "", closing, "exploro solar"]))
     story = reading.understood[0]
     assert [line.text for line in story.prose][13_000:] == [tail[0], *tail[2:]]
-    assert suspects(story) == ["Invasión (4) Aurora", "Mensaje a Cuervos: hola"]
+    assert suspects(story) == [tail[0], *tail[-2:]]
     assert said(reading)[1:] == ["Explorar Solar"]
 
 

@@ -9,7 +9,7 @@ from tests.orders.tables import situation_in
 from tests.support.pages import page_of, to_text
 
 FACTS = {"typed": "auroa", "meant": "Aurora", "nearest": ("Aurora", "Marte"), "words": "a lo bruto"}
-FACTS |= {"least": 1, "most": 8, "verb": "atacó", "heading": "Si me atacan:", "limit": 500}
+FACTS |= {"least": 1, "most": 8, "limit": 500}
 FACTS |= {"graded": True}
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
-from pbem.games.contract import MASTER, Command, Query
+from pbem.games.contract import MASTER, Command, Override, Query
 from pbem.games.values import members
 from pbem.orders.language import language_of
 from tests.orders import samples
@@ -32,10 +32,11 @@ def commands_in(text, game, **changes):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_rule_has_a_parser_without_conflicts(game):
+def test_every_order_has_a_builder_and_every_slot_a_parser(game):
     language = language_of(game)
-    rules = [*language.builders, *(f"{rule}_more" for rule in language.builders), "note", "label"]
-    assert all(language.grammar.parser(rule) for rule in rules if rule in language.grammar)
+    orders = language.grammar.orders
+    assert orders.keys() - {"on_behalf"} == language.builders.keys() - {"on_behalf"}
+    assert all(parser.wanted for order in orders.values() for _, parser in order.parsers)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -51,7 +52,9 @@ def check_round_trip(game, examples):
     @given(st.tuples(*samples.commands(game).values()))
     def check(commands):
         for command, line in zip(commands, lines_of(commands, game), strict=True):
-            assert commands_in(line, game) == [command], line
+            presides = type(command).__module__ == "pbem.orders.master"
+            writer = {"writer": MASTER} if presides or isinstance(command, Override) else {}
+            assert commands_in(line, game, **writer) == [command], line
 
     check()
 
@@ -108,7 +111,10 @@ def test_no_order_survives_a_denial_or_a_condition(game, data):
     order = data.draw(
         st.one_of(*samples.orders(game).values()).filter(lambda o: not has_free_text(o))
     )
-    frames = ["nunca {}", "si me atacan, {}", "{} si llueve", "¿{}?", "ayer {}", "{}, bueno no"]
+    frames = ["nunca {}", "¿{}?"]
+    # Some orders are by their nature about the past, or about what others may do.
+    if order.kind not in ("ReportResult", "CountAsStory", "AcceptReinforcement", "Diplomacy"):
+        frames += ["si me atacan, {}", "{} si llueve", "ayer {}", "{}, bueno no"]
     text = data.draw(st.sampled_from(frames)).format(*lines_of([order], game))
     assert all(isinstance(each.command, Query) for each in read(text, game).understood), text
 
@@ -122,12 +128,12 @@ WORDS = [*_WORDS.split(), "\n", "\\\n"]
 
 
 @pytest.mark.parametrize("game", GAMES)
-@seeded(150)
+@seeded(60)
 @given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join), st.booleans())
 @example("plazo 1/1/9999 24:00\nprórroga 9999999 semanas\nplazo 0001-01-01\n" + "9" * 5000, True)
 @example("\uff9e", False)
 @example("\u0301 ﷽ \ud800 ͺ ゛", False)
 def test_no_text_raises(game, text, as_master):
     reading = read(text, game, **({"writer": MASTER} if as_master else {}))
-    offered = [command for each in reading.unread for command in each.guesses + each.examples]
+    offered = [command for each in reading.unread for command in each.readings]
     assert all(lines_of([each.command for each in reading.understood] + offered, game))

@@ -6,7 +6,8 @@ import pytest
 
 from pbem.games.contract import MASTER
 from tests.orders.tables import meaning, read
-from tests.support.table import Club, crusade, only, to
+from tests.referee.test_relays import PHOTO
+from tests.support.table import LEGIONS, Club, crusade, only, to
 
 REPORT = "Los cañones tronaron hasta que se puso el sol."
 
@@ -58,7 +59,7 @@ def test_a_line_that_starts_like_a_masters_command_is_never_chat(game, line):
 
 @pytest.mark.parametrize("line", ["Dado que nadie contesta, os aviso", "Da gusto leeros"])
 def test_the_master_may_still_chat(line):
-    assert read(line, writer=MASTER).chat == (0,)
+    assert read(line, writer=MASTER).chat == (line,)
 
 
 def test_a_command_of_another_game_voids_the_masters_mail(club):
@@ -78,12 +79,12 @@ def test_a_substitute_may_be_named_before_his_address(who):
 def test_a_stranger_is_not_expelled_by_expelling_someone_else(club):
     receipt = club.write("master", "Expulsa a Osos")
     assert "No conozco «Osos»" in receipt.text
-    assert receipt.text.count("Expulsa a") == 1
+    assert not [seat for seat in LEGIONS if f"Expulsa a {seat}" in receipt.text]
 
 
-def test_an_example_against_nobody_in_particular_is_no_link(club):
+def test_an_order_with_no_target_is_shown_blank_and_is_no_link(club):
     receipt = club.write("Lobos", "invado con 4")
-    assert "Invasión (4)" in receipt.text
+    assert "Invasión (4) …" in receipt.text
     assert "Invasi%C3%B3n" not in receipt.html
 
 
@@ -91,19 +92,19 @@ def test_an_example_against_nobody_in_particular_is_no_link(club):
     "line",
     ["Probabilidades contra Aurora con 5", "¿qué probabilidades tengo si ataco Aurora con 5?"],
 )
-def test_odds_against_a_planet_get_an_example_that_works(club, line):
+def test_odds_against_a_planet_ask_for_the_defenders(club, line):
     receipt = club.write("Lobos", line)
-    assert "Probabilidades 5 contra 2" in receipt.text
+    assert "Probabilidades 5 contra …" in receipt.text
     assert "Invasión (5)" not in receipt.text
     assert "%" in club.write("Lobos", "Probabilidades 5 contra 2").text
 
 
 def test_an_order_taken_back_is_not_said_to_be_misunderstood(club):
     text = club.write("Lobos", "exploro solar\nuy no").text
-    assert "No he aplicado «exploro solar" in text
+    assert "No he apuntado «exploro solar" in text
     assert "No he entendido" not in text
     club.write("Lobos", "sí")
-    assert club.plan("Lobos") == ["Explorar Solar"]
+    assert club.plan("Lobos") == []
 
 
 def test_a_name_past_the_limit_is_refused_with_the_limit(landed):
@@ -113,11 +114,12 @@ def test_a_name_past_the_limit_is_refused_with_the_limit(landed):
 
 
 def test_a_report_goes_out_while_its_result_is_asked_about(landed):
-    mails = landed.reply(landed.last("Enanos"), f"Resultado: 1450 a 620\n{REPORT}")
+    mails = landed.reply(landed.last("Enanos"), f"Resultado: 1450 a 620\n{REPORT}", files=[PHOTO])
     receipt = only(mails, "Enanos").text
     assert "ganaste o perdiste" in receipt
     assert "marginal" not in receipt
     assert REPORT in to(mails, "Caos")[-1].text
+    assert "foto.png" in to(mails, "Caos")[-1].files
 
 
 def test_the_opening_battle_needs_no_grade(landed):

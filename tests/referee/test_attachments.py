@@ -2,6 +2,8 @@
 
 import re
 from email.message import EmailMessage
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -115,3 +117,18 @@ def test_the_author_of_a_held_story_is_told_at_once_what_will_not_go(astartes):
     broken = ("rota.jpg", "image/jpeg", b"\xff\xd8\xff")
     (receipt,) = send(astartes, "Historia\nNevaba.\nExplorar Solar\nAmaneció.", files=[broken])
     assert "No he podido abrir rota.jpg" in receipt.text
+
+
+def test_cronica_sends_the_chronicle_so_far_but_only_three_times_a_day(astartes):
+    send(astartes, "Historia\nNevaba en Fenrak.")
+    for words in ("Crónica", "mándame la crónica", "cronica"):
+        (answer,) = astartes.reply(astartes.last("Toros"), words)
+        index = ZipFile(BytesIO(answer.files["cronica.zip"].get_content())).read(INDEX).decode()
+        assert "Nevaba en Fenrak." in index
+        assert "este secreto" not in index
+    assert "3 veces al día" in astartes.write("Toros", "Crónica").text
+
+
+def test_photos_with_no_report_to_join_go_to_nobody(astartes):
+    (receipt,) = send(astartes, "Fotos del informe", files=[drawing()])
+    assert "ningún informe de batalla" in receipt.text

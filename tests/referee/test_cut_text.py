@@ -210,7 +210,7 @@ def test_a_quote_is_compared_on_each_database(tmp_path, database_url):
     )
     receipt = only(club.deliver(raw), "Lobos")
     club.home.database.close()
-    assert f"No he aplicado «{typed}»" in receipt.text
+    assert f"Has escrito «{typed}»" in receipt.text
 
 
 def test_an_ordinary_signature_raises_no_question(first_turn):

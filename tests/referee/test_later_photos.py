@@ -42,3 +42,4 @@ def test_photos_that_answer_another_mail_are_shown_to_nobody_unasked(reported):
     club, _ = reported
     mails = answer(club, club.write("Enanos", "Estado"), "", files=[drawing()])
     assert mails == to(mails, "Enanos")
+    assert "Más fotos" in only(club.reply(mails[0], "sí"), "master").text

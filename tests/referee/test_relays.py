@@ -97,9 +97,9 @@ def test_after_a_day_of_silence_the_story_goes_without_the_line(astartes, questi
 def test_long_unmarked_prose_gets_a_question_and_no_line_inside_it_is_obeyed(astartes):
     (receipt,) = send(astartes, "Lobos", f"{SAGA}\nExplorar Solar\n{SAGA}\nProducción Dinero")
     assert astartes.plan("Lobos") == ["Producción Dinero"]
-    assert "es una historia" in receipt.text
-    (second,) = astartes.reply(receipt, "sí")
-    relay = only(astartes.reply(second, "sí"), "Toros")
+    assert "Enviar tu historia a todos" in receipt.text
+    relay = only(astartes.reply(receipt, "sí"), "Toros")
+    assert astartes.plan("Lobos") == ["Producción Dinero", "Explorar Solar"]
     assert "ciudad dormida" in relay.text
     assert "Producción" not in relay.text
     assert "Explorar" not in relay.text

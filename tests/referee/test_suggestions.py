@@ -1,7 +1,5 @@
 """The lines that a receipt offers work, and a yes that spells one out gives it once."""
 
-import re
-
 import pytest
 
 from tests.referee.test_campaign import offered
@@ -17,26 +15,32 @@ from tests.support.table import only
         ("crusade", "Lobos", "fortifico mordor"),
     ],
 )
-def test_an_example_names_a_place_that_works_and_is_not_one_tap_away(at, stage, seat, typed):
+def test_a_missing_place_is_left_blank_and_no_yes_fills_it(at, stage, seat, typed):
     club = at(stage)
     receipt = club.write(seat, typed)
-    example = re.search("por ejemplo: «(.*?)»", receipt.text)[1]
-    assert example not in offered(receipt)
-    assert "Atención" not in club.write(seat, example).subject
-    assert club.plan(seat) == [example.removeprefix("Añade ")]
+    assert "…" in receipt.text.partition("en lugar de los puntos")[2]
+    assert not [line for line in offered(receipt) if "…" in line]
+    club.write(seat, "sí")
+    assert club.plan(seat) == []
 
 
-def test_an_example_fits_what_the_rest_of_its_mail_left(at):
+def test_a_missing_amount_is_not_made_up(at):
+    receipt = at("crusade").write("Lobos", "le doy dinero a los cuervos")
+    assert "Falta la cantidad" in receipt.text
+    assert not [line for line in offered(receipt) if "Doy" in line]
+
+
+def test_a_proposal_is_checked_against_what_the_rest_of_its_mail_left(at):
     # A legion starts with 5$.
-    receipt = at("crusade").write("Lobos", "doy 4$ a toros\nle doy dinero a los cuervos")
-    assert "Añade Doy a Cuervos 1$" in offered(receipt)
+    doubt = "¿doy 2$ a cuervos?"
+    assert "no valdría" not in at("crusade").write("Lobos", f"doy 3$ a toros\n{doubt}").text
+    assert "no valdría" in at("crusade").write("Lobos", f"doy 4$ a toros\n{doubt}").text
 
 
-@pytest.mark.parametrize("typed", ["invado aurora", "invado auroa con 2"])
-def test_where_no_line_of_its_kind_would_work_it_says_why_and_what_would(at, typed):
+@pytest.mark.parametrize("typed", ["¿invado aurora con 2?", "invado auroa con 2"])
+def test_where_a_proposed_order_would_not_work_it_says_why_and_what_would(at, typed):
     receipt = at("crusade").write("Lobos", typed)
     assert "Aún no has explorado Aurora" in receipt.text
-    assert "lo apunto" not in receipt.text
     assert [line for line in offered(receipt) if "Aurora" in line] == ["Añade Explorar Aurora"]
 
 

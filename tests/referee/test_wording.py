@@ -6,7 +6,7 @@ import pytest
 
 from pbem.games.values import members
 from pbem.referee.facts import mails, notices, refusals, remarks
-from pbem.referee.stored.reply_context import DidYouWrite, OpenQuestion
+from pbem.referee.stored.reply_context import DidYouWrite, OpenQuestion, Proposal, WasItAStory
 from pbem.reports.edition import shipped_edition, shipped_games
 
 MACROS = shipped_edition(shipped_games()[0]).wording.shared_files
@@ -20,7 +20,9 @@ def defined_in(module, *but):
 
 MAILS = defined_in(mails, "Dossier", "Meeting", "OtherSeat", "Oversight", "Talk")
 NOTICES = defined_in(notices, "Notice")
-QUESTIONS = {kind.tag for kind in members(OpenQuestion) if kind is not DidYouWrite}
+# The first two are worded by the mails that ask them, and the last is no longer asked.
+UNWORDED = (DidYouWrite, Proposal, WasItAStory)
+QUESTIONS = {kind.tag for kind in members(OpenQuestion) if kind not in UNWORDED}
 
 
 @pytest.mark.parametrize(

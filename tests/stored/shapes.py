@@ -17,6 +17,7 @@ from pbem.games.values import BY_KIND, Named, by_tag
 from pbem.referee.commit.record import MatchRecord
 from pbem.referee.facts.notices import Notice
 from pbem.referee.records.export import Export
+from pbem.referee.stored.commands import commands_of
 from pbem.referee.stored.journal import JournalEntry, Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.reply_context import ReplyContext
@@ -49,6 +50,7 @@ def stored_documents():
             "state": game.state,
             "order": Annotated[game.orders, BY_KIND],
             "override": Annotated[game.overrides, BY_KIND],
+            "command": Annotated[commands_of(name), BY_KIND],
             "event": Annotated[game.events, BY_KIND],
         }
     return documents

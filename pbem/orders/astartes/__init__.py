@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.view import AstartesView
-from pbem.orders.astartes import actions, creation, holdings, overrides, trade
+from pbem.games.contract import MASTER
+from pbem.orders.astartes import actions, creation, overrides, planets, trade
 from pbem.orders.language import Language
-from pbem.orders.names import Name
+from pbem.orders.reader.vocabulary import Name
 from pbem.orders.reading import Situation
-from pbem.orders.vocabulary import Fit
 from pbem.resources import GRAMMAR, TEMPLATES
 
 
@@ -17,20 +17,23 @@ def _names(situation: Situation) -> Iterator[Name]:
     rules: AstartesRules = situation.rules
     for seat, player in view.players.items():
         if player.legion:
-            yield Name("PLAYER", player.legion, seat, Fit.PART)
-        if player.homeworld and seat == situation.writer:
-            yield Name("PLANET", "@home", player.homeworld)
+            yield Name("PLAYER", player.legion, seat, parts=True)
     for name, planet in view.planets.items():
-        yield Name("PLANET", name, name, Fit.TYPO, planet.owner)
+        yield Name("PLANET", name, name, parts=True, owner=planet.owner)
+        # The master may be speaking for anybody.
+        if planet.owner == situation.writer or (planet.owner and situation.writer == MASTER):
+            yield Name("OWN_PLANET", name, name, parts=True)
+        if planet.owner != situation.writer:
+            yield Name("FOREIGN_PLANET", name, name, parts=True)
     yield from (Name("SEGMENTUM", segmentum, segmentum) for segmentum in view.segmenta)
-    yield from (Name("SKILL", skill, skill, Fit.PART) for skill in rules.skills.names)
-    yield from (Name("NATIVES", natives, natives, Fit.PART) for natives in rules.natives)
-    yield from (Name("ARTEFACT", artefact, artefact, Fit.PART) for artefact in rules.artefacts)
+    yield from (Name("SKILL", skill, skill) for skill in rules.skills.names)
+    yield from (Name("NATIVES", natives, natives, parts=True) for natives in rules.natives)
+    yield from (Name("ARTEFACT", artefact, artefact, parts=True) for artefact in rules.artefacts)
 
 
 LANGUAGE = Language(
-    GRAMMAR / "astartes.lark",
-    creation.BUILDERS | actions.BUILDERS | holdings.BUILDERS | trade.BUILDERS | overrides.BUILDERS,
+    GRAMMAR / "astartes.toml",
+    creation.BUILDERS | actions.BUILDERS | planets.BUILDERS | trade.BUILDERS | overrides.BUILDERS,
     TEMPLATES / "astartes" / "lines.j2",
     _names,
 )

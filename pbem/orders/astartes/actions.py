@@ -1,132 +1,148 @@
 """Builds the actions that reach out to other planets."""
 
-from collections.abc import Callable
+from typing import Any
 
 from pbem.games.astartes import orders
-from pbem.games.contract import Command, Seat
+from pbem.games.contract import Command
 from pbem.orders import problems
-from pbem.orders.astartes.roles import SOME, aimed, counted, foreign_planets, one_of
-from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.reading import Problem, Situation
+from pbem.orders.astartes.slots import (
+    amount,
+    chapters,
+    foreign_planet,
+    is_own,
+    named_planet,
+    planet_of_player,
+    share,
+)
+from pbem.orders.builders.common import player
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reading import BLANK, Problem
 
 
 class OddsNeedNumbers(Problem):
     """It asks for odds without saying how many chapters each side has."""
 
 
-def named_or_writer(form: Form, role: str, situation: Situation) -> Seat | None:
-    """The player in a role, which may also be filled by a phrase that means the writer."""
-    seat = form.get(role)
-    return situation.writer if seat is True else seat
-
-
-def _explore(form: Form, situation: Situation) -> Command:
-    boost, name = form.get("boost", 0), form.get("christening")
-    if (region := form.part("region")) is None:
-        examples: list[Command] = [orders.Explore(segmentum=situation.view.segmenta[0])]
-        examples += [orders.Scout(planet=planet) for planet in foreign_planets(situation)[:1]]
-        raise Doubt(problems.MissingTarget(), examples=examples)
-    if segmentum := region.get("SEGMENTUM"):
-        return orders.Explore(segmentum=segmentum, boost=boost, name=name)
-    if name:
+def _explore(frame: Frame) -> list[Command]:
+    boost, name = frame.get("boost", 0), frame.new_name("name")
+    region = named_planet(frame, "region")
+    if frame.get("region", kind="PLAYER"):
+        region = planet_of_player(frame, region)
+    elif not region:
+        recalled = frame.recall("SEGMENTUM", "FOREIGN_PLANET")
+        region = recalled.value if recalled else BLANK
+    if name in frame.situation.players or (name and name.islower() and frame.clause.free):
+        frame.doubt(problems.UnsureName(typed=str(name)))
+    if is_own(frame, region) and frame.has("weak"):
         raise Misfit
-    return orders.Scout(planet=region.get("PLANET"), boost=boost)
+    order: Command
+    if region in frame.situation.view.planets:
+        if name:
+            frame.doubt(problems.Leftover(words=name))
+        order = orders.Scout(planet=region, boost=boost)
+    else:
+        order = frame.make(orders.Explore, segmentum=region, boost=boost, name=name)
+    return [order] * frame.times("count")
 
 
-def _spy(form: Form, situation: Situation) -> Command:
-    blame, kill = form.get("blame"), form.has("kill")
-    if kill and form.has("spare_lives"):
-        raise Misfit
-    return aimed(
-        form, situation, "victim", lambda at: orders.Spy(planet=at, blame=blame, kill=kill)
+def _blame(frame: Frame) -> Any:
+    if not frame.has("blame"):
+        return None
+    return frame.get("blame") or BLANK
+
+
+def _spy(frame: Frame) -> Command:
+    kill = frame.has("kill") and not frame.has("spare")
+    return frame.make(orders.Spy, planet=foreign_planet(frame), blame=_blame(frame), kill=kill)
+
+
+def _damage(frame: Frame, prices: tuple[int, ...]) -> list[int]:
+    """The amounts of damage that an order may mean. A sum of money may be a price or a loss."""
+    if frame.has("damage"):
+        given = frame.get("damage", 1)
+        return [{"least": 1, "most": len(prices)}.get(given, given)]
+    if (sum_ := amount(frame, "spending")) is None:
+        return [1]
+    meant = [level for level, price in enumerate(prices, 1) if sum_ in (level, price)]
+    if meant != [sum_]:
+        frame.doubt(problems.UnclearAmount())
+    return meant
+
+
+def _one_of(readings: list[Command]) -> Command:
+    if len(readings) != 1:
+        raise Unclear(problems.UnclearAmount(), readings)
+    return readings[0]
+
+
+def _sabotage(frame: Frame) -> Command:
+    fields = {"planet": foreign_planet(frame), "blame": _blame(frame)}
+    levels = _damage(frame, frame.situation.rules.costs.sabotage)
+    spare = frame.has("spare")
+    return _one_of(
+        [frame.make(orders.Sabotage, damage=n, spare_defences=spare, **fields) for n in levels]
     )
 
 
-def _damaging(form: Form, prices: tuple[int, ...], order: Callable[[int], Command]) -> Command:
-    """An order for an amount of damage, which a sum of money or chapters does not settle."""
-    levels = {"least": 1, "most": len(prices)}
-    given = [levels.get(each, each) for each in form.all("damage") + form.all("number")]
-    if len(given) + len(form.all("spending")) > 1:
-        raise Misfit
-    if (sum_ := form.get("spending")) is not None:
-        meant = [level for level, price in enumerate(prices, 1) if sum_ in (level, price)]
-        if meant != [sum_]:
-            raise Doubt(problems.UnclearAmount(), guesses=[order(level) for level in meant])
-        given = meant
-    return order(given[0] if given else 1)
-
-
-def _sabotage(form: Form, situation: Situation) -> Command:
-    blame, spare = form.get("blame"), form.has("spare")
-    if spare and form.has("wreck"):
-        raise Misfit
-
-    def order(planet: str) -> Command:
-        return _damaging(
-            form,
-            situation.rules.costs.sabotage,
-            lambda n: orders.Sabotage(planet=planet, damage=n, blame=blame, spare_defences=spare),
-        )
-
-    return aimed(form, situation, "victim", order)
-
-
-def _bombard(form: Form, situation: Situation) -> Command:
-    destroy = form.has("destroy")
-    if destroy and form.has("spare_planet"):
-        raise Misfit
-
-    def order(planet: str) -> Command:
-        return _damaging(
-            form,
-            situation.rules.costs.bombardment,
-            lambda damage: orders.Bombard(planet=planet, damage=damage, destroy=destroy),
-        )
-
-    return aimed(form, situation, "victim", order)
-
-
-def _colonise(form: Form, situation: Situation) -> Command:
-    boost = form.get("boost", 0)
-    return aimed(form, situation, "place", lambda at: orders.Colonise(planet=at, boost=boost))
-
-
-def _invade(form: Form, situation: Situation) -> Command:
-    chapters = one_of(form, "troops", "number")
-    if form.has("other_ally") and not form.has("ally"):
-        raise Misfit
-    if form.has("everything") and chapters is not None:
-        raise Misfit
-
-    def order(planet: str, count: int) -> Command:
-        return orders.Invade(
-            planet=planet,
-            chapters=count,
-            allies=(*form.all("ally"), *form.all("other_ally")),
-            only_together=form.has("together"),
-            keeper=named_or_writer(form, "keeper", situation),
-            losses_first=named_or_writer(form, "losses", situation),
-        )
-
-    return aimed(form, situation, "victim", lambda at: counted(chapters, lambda n: order(at, n)))
-
-
-def _assault(form: Form, _: Situation) -> Command:
-    planet = form.get("victim")
-    return counted(form.get("NUMBER"), lambda count: orders.Invade(planet=planet, chapters=count))
-
-
-def _odds(form: Form, _: Situation) -> Command:
-    attackers, defenders = form.all("NUMBER")
-    defences = one_of(form, "fortified") or 0
-    return orders.AskOdds(
-        attackers=attackers, defenders=defenders, defences=defences, rival=form.get("rival")
+def _bombard(frame: Frame) -> Command:
+    planet, destroy = foreign_planet(frame), frame.has("destroy") and not frame.has("spare")
+    levels = _damage(frame, frame.situation.rules.costs.bombardment)
+    return _one_of(
+        [frame.make(orders.Bombard, planet=planet, damage=n, destroy=destroy) for n in levels]
     )
 
 
-def _vague_odds(form: Form, _: Situation) -> Command:
-    example = orders.AskOdds(attackers=one_of(form, "troops") or 2 * SOME, defenders=SOME)
-    raise Doubt(OddsNeedNumbers(), examples=[example])
+def _colonise(frame: Frame) -> Command:
+    return frame.make(orders.Colonise, planet=foreign_planet(frame), boost=frame.get("boost", 0))
+
+
+def _invade(frame: Frame) -> Command:
+    planet, together = foreign_planet(frame), frame.has("together")
+    allies = [each for each in frame.all("ally") + frame.all("together") if each != "ally"]
+    if frame.has("ally") and not allies:
+        allies = [player(frame, "ally")]
+    named = tuple(dict.fromkeys(allies))
+    # In loose words, an attack with its victim or on one's own planet is more likely talk.
+    odd = frame.text.names.owner_of(planet) in (*named, frame.situation.writer)
+    if odd and not frame.has("nouns"):
+        frame.doubt(problems.MaybeTalk())
+    count = chapters(frame)
+    if count is not BLANK and count < 1:
+        raise Unclear(problems.BadAmount(least=1))
+    return frame.make(
+        orders.Invade,
+        planet=planet,
+        chapters=count,
+        allies=named,
+        only_together=together,
+        keeper=share(frame, "keeper", named),
+        losses_first=share(frame, "losses", named),
+    )
+
+
+def _move(frame: Frame) -> Command:
+    """Chapters that are sent to a planet go to do what its owner makes likely."""
+    planet, count = foreign_planet(frame), amount(frame, "troops")
+    if planet is BLANK or not count:
+        raise Misfit
+    fields = {"planet": planet, "chapters": count}
+    if is_own(frame, planet):
+        frame.doubt(problems.UnclearAmount())
+        return orders.Garrison(**fields)
+    if not frame.has("STRIKE"):
+        frame.doubt(problems.Ambiguous())
+    frame.infer()
+    return orders.Invade(**fields)
+
+
+def _odds(frame: Frame) -> Command:
+    if not frame.has("sides"):
+        sides = {"attackers": frame.get("troops", BLANK), "defenders": BLANK}
+        form = orders.AskOdds.model_construct(**sides)
+        raise Unclear(OddsNeedNumbers(), form=form)
+    attackers, defenders = frame.all("sides")
+    defences, rival = amount(frame, "fortified") or 0, frame.get("rival")
+    return orders.AskOdds(attackers=attackers, defenders=defenders, defences=defences, rival=rival)
 
 
 BUILDERS: dict[str, Builder] = {
@@ -136,7 +152,6 @@ BUILDERS: dict[str, Builder] = {
     "bombard": _bombard,
     "colonise": _colonise,
     "invade": _invade,
-    "assault": _assault,
+    "move": _move,
     "odds": _odds,
-    "vague_odds": _vague_odds,
 }

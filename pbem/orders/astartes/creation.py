@@ -3,103 +3,141 @@
 from pbem.games.astartes import orders
 from pbem.games.contract import Command
 from pbem.orders import problems
-from pbem.orders.common_forms import proper_name
-from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.lattice import QUOTED
-from pbem.orders.reading import Situation
-from pbem.orders.vocabulary import Fit
+from pbem.orders.astartes.slots import amount
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.words import fold
 
 _ATTRIBUTES = ("exploration", "expansion", "extermination")
 
 
-def bonus(form: Form, role: str) -> int | None:
+def bonus(frame: Frame, slot: str) -> int | None:
     """One of a planet's two bonuses."""
-    parts = form.parts(role) + form.parts("even_bonus")
-    if len(parts) > 1:
-        raise Misfit
-    return parts[0].get("NUMBER") * (-1 if parts[0].has("MINUS") else 1) if parts else None
+    if (points := amount(frame, slot if frame.has(slot) else "even_bonus")) is None:
+        return None
+    minus = any(token.kind == "MINUS" for fill in frame.fills(slot) for token in fill.tokens)
+    return -points if minus else points
 
 
-def terrain(form: Form) -> str | None:
-    # Any word may be a terrain, so one that is only like a usual terrain is left as typed.
-    if any(edge.fit is Fit.TYPO for edge in form.within("terrain")):
-        raise Misfit
-    name: str | None = form.get("terrain")
+def terrain(frame: Frame) -> str | None:
+    name: str | None = frame.get("terrain", frame.get("other_terrain"))
     return name
 
 
-def _legion(form: Form, situation: Situation) -> Command:
-    order = orders.NameLegion(name=form.get("NAME"))
-    if form.has("WE_ARE") and order.name.islower():
-        return _wished_legion(form, situation)
-    return proper_name(form, order)
+def _in_setup(frame: Frame) -> bool:
+    view = frame.situation.view
+    return bool(view.phase == "setup" or view.creating)
 
 
-def _wished_legion(form: Form, situation: Situation) -> Command:
+def _is_settled(frame: Frame) -> bool:
+    """Whether he has a finished legion, which a sheet may describe beside its orders."""
+    return frame.situation.view.own is not None and not _in_setup(frame)
+
+
+def _is_heading(frame: Frame, name: str | None, field: str) -> bool:
+    """Whether a line only repeats what his legion or homeworld is called, as a sheet does."""
+    player = frame.situation.view.players.get(frame.situation.writer)
+    known = fold(f"{getattr(player, field, '')} {frame.situation.writer}")
+    return not _in_setup(frame) and fold(name or "") in known
+
+
+def _legion(frame: Frame) -> Command:
+    name, marked = frame.new_name("name"), frame.has("COLON") or frame.has("CALLED")
+    if (not _in_setup(frame) and not marked) or not name:
+        raise Misfit
+    frame.background = _is_heading(frame, name, "legion")
+    if name.islower() and not marked:
+        frame.doubt(problems.UnsureName(typed=name))
+    return orders.NameLegion(name=name)
+
+
+def _wished_legion(frame: Frame) -> Command:
     """The same words may be small talk: "quiero ser el primero", "llevo las cervezas"."""
-    player = situation.view.players.get(situation.writer)
-    order = orders.NameLegion(name=form.get("NAME"))
-    article = any(map(form.has, ("THE", "THE_PLURAL", "THE_FEMININE")))
-    if situation.view.phase != "setup" or player is None:
-        raise Misfit
-    if order.name.islower() and (player.legion or not article):
-        raise Misfit
-    if form.has("BE") and form.has("THE_PLURAL") and order.name[0].isupper() and not player.legion:
-        return order
-    raise Doubt(problems.Ambiguous(), guesses=[order])
-
-
-def _attributes(form: Form, _: Situation) -> Command:
-    scores = {part.get("ATTRIBUTE"): part.get("NUMBER") for part in form.parts("score")}
-    if len(scores) < len(form.parts("score")):
-        raise Misfit
-    order = orders.SetAttributes(**scores)
-    # "Exploración 2" by itself may as well be two explorations.
-    if len(scores) == 1 and not form.has("ATTRIBUTES") and not form.parts("score")[0].has("PLUS"):
-        raise Doubt(problems.UnclearAmount(), guesses=[order])
-    return order
-
-
-def _attribute_row(form: Form, situation: Situation) -> Command:
-    if scores := form.all("NUMBER"):
-        return orders.SetAttributes(**dict(zip(_ATTRIBUTES, scores, strict=True)))
-    usual = dict.fromkeys(_ATTRIBUTES, situation.rules.legion.attribute)
-    raise Doubt(problems.Incomplete(), examples=[orders.SetAttributes(**usual)])
-
-
-def _skills(form: Form, situation: Situation) -> Command:
-    order = orders.ChooseSkills(skills=tuple(form.all("SKILL")))
-    if situation.view.phase != "setup" and not form.has("SKILLS") and len(order.skills) == 1:
-        raise Misfit
-    return order
-
-
-def _homeworld(form: Form, _: Situation) -> Command:
-    order = orders.SetHomeworld(
-        name=form.get("NAME"),
-        terrain=terrain(form),
-        segmentum=form.get("sector"),
-        chapters=bonus(form, "chapter_bonus"),
-        money=bonus(form, "money_bonus"),
+    player = frame.situation.view.players.get(frame.situation.writer)
+    name, article = frame.new_name("name"), frame.all("name")[0]
+    named = any(isinstance(each, orders.NameLegion) for each in frame.earlier)
+    named |= any(isinstance(each, orders.SetHomeworld) for each in frame.earlier) and frame.has(
+        "CALLED"
     )
-    edges = list(form.edges())
-    if order == orders.SetHomeworld() or edges[-1].type == "AND":
+    if (
+        not name
+        or player is None
+        or named
+        or (name.islower() and (player.legion or article == name))
+    ):
         raise Misfit
-    # With no commas, the whole description would pass for the name.
-    quoted = any(edge.meant == QUOTED for edge in edges)
-    if order.name and order.name.islower() and len(order.name.split()) > 3 and not quoted:
-        if form.has("COLON"):
-            raise Doubt(problems.UnsureName(typed=order.name), guesses=[order])
+    if (article != "plural" and not frame.has("CALLED")) or name.islower() or player.legion:
+        frame.doubt(problems.UnsureName(typed=name))
+    return orders.NameLegion(name=name)
+
+
+def _attributes(frame: Frame) -> Command:
+    frame.background = _is_settled(frame)
+    if row := frame.all("row"):
+        return orders.SetAttributes(**dict(zip(_ATTRIBUTES, row * (3 // len(row)), strict=True)))
+    scores = dict(zip(frame.all("score", "ATTRIBUTE"), frame.all("score", "NUMBER"), strict=True))
+    if not scores:
+        raise Unclear(problems.Incomplete())
+    # "Exploración 2" by itself may as well be two explorations.
+    if len(scores) == 1 and not (frame.has("nouns") or frame.has("PLUS")):
+        frame.doubt(problems.UnclearAmount())
+    return orders.SetAttributes(**scores)
+
+
+def _skills(frame: Frame) -> Command:
+    skills = tuple(dict.fromkeys(frame.all("skill")))
+    if not (_in_setup(frame) or frame.has("nouns") or skills[1:]):
         raise Misfit
-    described = order.segmentum or order.terrain
-    return order if described else proper_name(form, order)
+    frame.background = _is_settled(frame)
+    if not skills:
+        raise Unclear(problems.Incomplete())
+    return orders.ChooseSkills(skills=skills)
+
+
+def _homeworld(frame: Frame) -> Command:
+    order = orders.SetHomeworld(
+        name=frame.new_name("name"),
+        terrain=terrain(frame),
+        segmentum=frame.get("sector"),
+        chapters=bonus(frame, "chapter_bonus"),
+        money=bonus(frame, "money_bonus"),
+    )
+    if order == orders.SetHomeworld() or not (
+        _in_setup(frame) or frame.has("COLON") or order.segmentum
+    ):
+        raise Misfit
+    frame.background = _is_heading(frame, order.name, "homeworld")
+    if order.name and order.name.islower() and len(order.name.split()) > 3:
+        frame.doubt(problems.UnsureName(typed=order.name))
+    return order
+
+
+def _default_legion(frame: Frame) -> list[Command]:
+    """The usual choices, for the parts that neither his draft nor this mail has."""
+    creating, usual = frame.situation.view.creating, frame.situation.rules.legion
+    if creating is None:
+        raise Misfit
+    given = {type(each): each for each in frame.earlier}
+    home = creating.sample_homeworld
+    if isinstance(begun := given.pop(orders.SetHomeworld, None), orders.SetHomeworld):
+        said = {field for field, value in vars(begun).items() if value is not None}
+        said |= {"chapters", "money"} if said & {"chapters", "money"} else set()
+        home = orders.SetHomeworld(**{k: v for k, v in vars(home).items() if k not in said})
+    defaults: dict[str, Command] = {
+        "name": orders.NameLegion(name=frame.situation.writer),
+        "attributes": orders.SetAttributes(**dict.fromkeys(_ATTRIBUTES, usual.attribute)),
+        "skills": orders.ChooseSkills(skills=usual.default_skills),
+        "homeworld": home,
+    }
+    frame.infer()
+    wanted = (defaults[part] for part in creating.missing)
+    return [each for each in wanted if type(each) not in given and each != orders.SetHomeworld()]
 
 
 BUILDERS: dict[str, Builder] = {
     "legion": _legion,
     "wished_legion": _wished_legion,
     "attributes": _attributes,
-    "attribute_row": _attribute_row,
     "skills": _skills,
     "homeworld": _homeworld,
+    "default_legion": _default_legion,
 }

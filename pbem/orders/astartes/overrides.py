@@ -1,57 +1,62 @@
 """Builds the master's own commands for this game."""
 
 from pbem.games.astartes import orders
-from pbem.games.contract import Command, Seat
+from pbem.games.contract import Command
+from pbem.orders import problems
 from pbem.orders.astartes.creation import bonus, terrain
-from pbem.orders.astartes.roles import one_of
-from pbem.orders.forms import Builder, Doubt, Form, Misfit, always
-from pbem.orders.problems import Incomplete
-from pbem.orders.reading import Situation
+from pbem.orders.astartes.slots import amount
+from pbem.orders.builders.common import player
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
+from pbem.orders.reading import BLANK
 
 
-def _seat(form: Form) -> Seat:
-    seats: list[Seat] = form.all("party") + form.all("PLAYER")
-    if len(seats) != 1:
-        raise Misfit
-    return seats[0]
-
-
-def _adjust(form: Form, _: Situation) -> Command:
-    money, chapters = one_of(form, "money"), one_of(form, "chapters")
+def _adjust(frame: Frame) -> Command:
+    kind = (
+        orders.TakeResources if frame.has("DEDUCT") or frame.has("MINUS") else orders.AddResources
+    )
+    seat, money, chapters = player(frame, "seat"), amount(frame, "money"), amount(frame, "chapters")
+    if (number := frame.get("number")) is not None and seat is not BLANK:
+        either = [kind(seat=seat, money=number), kind(seat=seat, chapters=number)]
+        raise Unclear(problems.UnclearAmount(), either)
     if money is None and chapters is None:
+        raise Unclear(problems.MissingAmount())
+    if frame.has("MINUS") and frame.has("PLUS"):
+        raise Unclear(problems.UnclearAmount())
+    return frame.make(kind, seat=seat, money=money or 0, chapters=chapters or 0)
+
+
+def _set_owner(frame: Frame) -> Command:
+    recalled = None if frame.has("planet") else frame.recall("PLANET")
+    if not (recalled or frame.has("planet")):
         raise Misfit
-    kind = orders.AddResources if form.has("GRANT") else orders.TakeResources
-    return kind(seat=_seat(form), money=money or 0, chapters=chapters or 0)
+    planet = str(recalled.value) if recalled else frame.get("planet")
+    return orders.SetPlanetOwner(planet=planet, seat=frame.get("owner") or frame.get("seat"))
 
 
-def _set_owner(form: Form, _: Situation) -> Command:
-    return orders.SetPlanetOwner(
-        planet=form.get("PLANET"), seat=form.get("PLAYER", form.get("party"))
+def _create_planet(frame: Frame) -> list[Command]:
+    planet = frame.make(
+        orders.CreatePlanet,
+        name=frame.new_name("name") or BLANK,
+        segmentum=frame.get("sector", BLANK),
+        terrain=terrain(frame),
+        chapters=bonus(frame, "chapter_bonus") or 0,
+        money=bonus(frame, "money_bonus") or 0,
+        defences=amount(frame, "walls") or 0,
+        natives=frame.get("natives"),
     )
+    if seat := frame.get("seat"):
+        return [planet, orders.SetPlanetOwner(planet=planet.name, seat=seat)]
+    return [planet]
 
 
-def _create_planet(form: Form, situation: Situation) -> Command:
-    planet = orders.CreatePlanet(
-        name=form.get("NAME"),
-        segmentum=form.get("sector", situation.view.segmenta[0]),
-        terrain=terrain(form),
-        chapters=bonus(form, "chapter_bonus") or 0,
-        money=bonus(form, "money_bonus") or 0,
-        defences=form.get("walls", 0),
-        natives=form.get("natives"),
-    )
-    if not form.has("sector"):
-        raise Doubt(Incomplete(), examples=[planet])
-    return planet
-
-
-def _move_artefact(form: Form, _: Situation) -> Command:
-    kind = orders.GrantArtefact if form.has("GRANT") else orders.RemoveArtefact
-    return kind(seat=_seat(form), artefact=form.get("artefact"))
+def _move_artefact(frame: Frame) -> Command:
+    kind = orders.RemoveArtefact if frame.has("DEDUCT") else orders.GrantArtefact
+    return frame.make(kind, seat=player(frame, "seat"), artefact=frame.get("artefact"))
 
 
 BUILDERS: dict[str, Builder] = {
     "adjust": _adjust,
+    "terse_adjust": _adjust,
     "set_owner": _set_owner,
     "create_planet": _create_planet,
     "move_artefact": _move_artefact,

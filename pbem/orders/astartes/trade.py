@@ -1,105 +1,111 @@
 """Builds offers, gifts and the answers to offers."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from pbem.games.astartes import orders
 from pbem.games.contract import Command
 from pbem.orders import problems
-from pbem.orders.astartes.roles import SOME, one_of
-from pbem.orders.common_forms import another_player
-from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.reading import Situation
+from pbem.orders.astartes.slots import home_of
+from pbem.orders.builders.common import player
+from pbem.orders.reader.clauses import Fill
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reader.stance import STATED
+from pbem.orders.reading import Problem
 
-_NOTHING = orders.Goods()
+_GOODS = ("money", "chapters", "location", "planet", "artefact", "number")
 
 
-def _goods(side: Form, bare: str) -> orders.Goods:
+class NoLoans(Problem):
+    """It lends something, and the game knows only gifts and exchanges."""
+
+
+def _goods(frame: Frame, fills: Sequence[Fill], bare: str) -> orders.Goods:
     """One side of a deal, with any number that has no unit taken as `bare`."""
-    goods = [child for child in side.children if isinstance(child, Form) and child.rule != "party"]
-    # Goods are joined by "y" or a comma. What follows a dash or a bracket is a receipt's price.
-    if len(goods) > 1 + sum(len(side.all(joint)) for joint in ("AND", "COMMA", "PLUS")):
-        raise Misfit
-    money, chapters = (
-        one_of(side, role, *(["number"] if role == bare else [])) or 0
-        for role in ("money", "chapters")
-    )
+    found: dict[str, list[Any]] = {slot: [] for slot in _GOODS}
+    for fill in fills:
+        counted = fill.slot in ("money", "chapters", "number")
+        default = 1 if counted else home_of(frame)
+        found[bare if fill.slot == "number" else fill.slot].append((default, *fill.values)[-1])
+    if found["money"][1:] or found["chapters"][1:] or None in found["location"]:
+        raise Unclear(problems.UnclearAmount())
     return orders.Goods(
-        money=money,
-        chapters=chapters,
-        planets=tuple(side.all("planet")),
-        locations=tuple(side.all("location")),
-        artefacts=tuple(side.all("artefact")),
+        money=sum(found["money"]),
+        chapters=sum(found["chapters"]),
+        planets=tuple(found["planet"]),
+        locations=tuple(found["location"]),
+        artefacts=tuple(found["artefact"]),
     )
 
 
-def _deal(form: Form, situation: Situation, bare: str) -> Command:
-    sides = [_goods(side, bare) for side in form.split("EXCHANGE")]
-    if len(sides) > 2 or _NOTHING in sides or (form.has("BUY") and len(sides) < 2):
-        raise Misfit
-    to = form.get("party") or another_player(situation)
-    if len(sides) == 2:
-        gives, asks = reversed(sides) if form.has("BUY") else sides
-        return orders.Offer(to=to, gives=gives, asks=asks)
-    kind = orders.Offer if form.rule == "offer" else orders.Gift
-    return kind(to=to, gives=sides[0])
-
-
-def _trade(form: Form, situation: Situation) -> Command:
-    deal = _deal(form, situation, "money")
-    if not form.has("party"):
-        if form.has("SEND_GOODS"):
-            raise Misfit
-        raise Doubt(problems.MissingTarget(), examples=[deal])
-    if form.has("number"):
-        raise Doubt(problems.UnclearAmount(), guesses=[deal, _deal(form, situation, "chapters")])
+def _deal(frame: Frame, bare: str) -> Command:
+    sides: tuple[list[Fill], list[Fill]] = [], []
+    asking = False
+    for fill in frame.clause.fills:
+        asking = fill.slot == "exchange" or (asking and not fill.is_head)
+        sides[asking].extend([fill] if fill.slot in _GOODS else [])
+    gives, asks = (_goods(frame, side, bare) for side in sides)
+    to = frame.get("exchange") or player(frame, "party")
     # "Sus 3$ por mis 2 Capítulos" names first what it asks for.
-    sides = form.split("EXCHANGE")
-    given = sides[-1] if form.has("BUY") else sides[0]
-    if isinstance(deal, orders.Offer) and len(sides) == 2 and given.has("THEIR"):
-        turned = orders.Offer(to=deal.to, gives=deal.asks, asks=deal.gives)
-        raise Doubt(problems.Ambiguous(), guesses=[turned])
-    # Chapters that are sent to a player may be meant to fight for him, or against him.
-    if form.has("SEND_GOODS") and (form.has("chapters") or form.has("planet")):
-        raise Doubt(problems.Ambiguous(), guesses=[deal])
-    return deal
+    theirs = bool(sides[0] and sides[1]) and frame.text.starts(sides[0][0].start, ("THEIRS",))
+    if frame.has("BUY") or theirs:
+        gives, asks = asks, gives
+    if gives == orders.Goods():
+        raise Unclear(problems.MissingAmount())
+    if asks != orders.Goods() or (frame.clause.order and frame.clause.order.name == "offer"):
+        return frame.make(orders.Offer, to=to, gives=gives, asks=asks)
+    # Chapters that are sent may be meant to fight, and "in return" asks for something.
+    sent = frame.has("SEND") and bool(gives.chapters or gives.planets)
+    if sent or frame.has("IN_RETURN"):
+        frame.doubt(problems.Ambiguous())
+    return frame.make(orders.Gift, to=to, gives=gives)
 
 
-def _vague_gift(form: Form, _: Situation) -> Command:
-    goods = orders.Goods(money=SOME) if form.has("MONEY_ITSELF") else orders.Goods(chapters=SOME)
-    kind = orders.Offer if form.has("OFFER") else orders.Gift
-    raise Doubt(problems.MissingAmount(), examples=[kind(to=form.get("party"), gives=goods)])
+def _trade(frame: Frame) -> Command:
+    if not frame.clause.slots - {"party", "exchange"} and not frame.has("verbs"):
+        raise Misfit
+    if frame.has("LEND") and not frame.has("exchange"):
+        raise Unclear(NoLoans(), [_deal(frame, "money")])
+    last = next((each for each in frame.earlier[::-1] if isinstance(each, orders.Gift)), None)
+    if frame.has("number") and last:
+        frame.infer()
+        return _deal(frame, "money" if last.gives.money else "chapters")
+    if frame.has("number"):
+        raise Unclear(problems.UnclearAmount(), [_deal(frame, "money"), _deal(frame, "chapters")])
+    return _deal(frame, "money")
 
 
-def _terse_gift(form: Form, _: Situation) -> Command:
-    gift = orders.Gift(to=form.get("PLAYER"), gives=orders.Goods(money=one_of(form, "money") or 0))
-    raise Doubt(problems.NotUnderstood(), guesses=[gift])
+def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
+    def build(frame: Frame) -> Command | list[Command]:
+        own, sender, number = frame.situation.view.own, frame.get("sender"), frame.get("deal")
+        senders = {offer.deal.sender for offer in own.offers} if own else set()
+        meant = (
+            frame.mentions("DEAL") or (frame.has("verbs") and not frame.mentions("HELP")) or sender
+        )
+        if not frame.has("deal") and (frame.clause.free or frame.clause.unexplained or not meant):
+            raise Misfit
+        if frame.has("ALL"):
+            frame.infer()
+            if not (own and own.offers):
+                raise Unclear(problems.Incomplete())
+            return [kind(number=each.number) for each in own.offers]
+        if not (sender or number) and (
+            recalled := frame.recall("PLAYER", but=frame.situation.writer)
+        ):
+            sender = recalled.value
+            # Whose offer it is needs no guessing when he has made the only one.
+            if senders == {sender}:
+                frame.judgement = STATED
+        elif not (sender or frame.has("deal") or len(senders) == 1):
+            frame.doubt(problems.Incomplete())
+        return kind(sender=sender, number=number)
 
-
-def _tip_off(form: Form, _: Situation) -> Command:
-    return orders.Gift(to=form.get("party"), gives=orders.Goods(locations=(form.get("PLANET"),)))
-
-
-def _accept(form: Form, _: Situation) -> Command:
-    order = orders.AcceptOffer(sender=form.get("PLAYER"), number=form.get("NUMBER"))
-    if not form.has("DEAL") and not order.sender:
-        raise Doubt(problems.Incomplete(), guesses=[order])
-    return order
-
-
-def _reject(form: Form, _: Situation) -> Command:
-    return orders.RejectOffer(sender=form.get("PLAYER"), number=form.get("NUMBER"))
-
-
-def _every_offer(form: Form, _: Situation) -> Command:
-    kind = orders.AcceptOffer if form.has("ACCEPT") else orders.RejectOffer
-    raise Doubt(problems.Incomplete(), examples=[kind(number=1)])
+    return build
 
 
 BUILDERS: dict[str, Builder] = {
     "gift": _trade,
-    "vague_gift": _vague_gift,
-    "terse_gift": _terse_gift,
     "offer": _trade,
-    "accept_offer": _accept,
-    "reject_offer": _reject,
-    "every_offer": _every_offer,
-    "tip_off": _tip_off,
+    "accept_offer": _answer(orders.AcceptOffer),
+    "reject_offer": _answer(orders.RejectOffer),
 }

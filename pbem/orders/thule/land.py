@@ -1,87 +1,118 @@
 """Builds the orders that take hexes and build on them."""
 
+from typing import Any
+
 from pbem.games.contract import Command
 from pbem.games.thule import orders
-from pbem.games.thule.terms import Building, Hex
+from pbem.games.thule.terms import Building
 from pbem.orders import problems
-from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.reading import Situation
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reading import BLANK
 
 
-def _lots(
-    form: Form, situation: Situation, kind: type[orders.ClaimHex | orders.ConquerHex]
-) -> list[Command]:
-    lots = form.parts("lot")
-    # An alternative is bought in the same way as the hex that it stands in for.
-    if any(lot.has("CONQUER" if kind is orders.ClaimHex else "CLAIM") for lot in lots):
+def hex_of(frame: Frame, *, building: bool = False) -> Any:
+    """The hex of an order: named, his capital, or the one named just before."""
+    if name := frame.get("hex", kind="HEX"):
+        return name
+    own = frame.situation.view.players.get(frame.situation.writer)
+    if frame.has("CAPITAL"):
+        return getattr(own, "capital", None) or BLANK
+    recalled = frame.recall("HEX") if building or frame.clause.has_pronoun else None
+    return recalled.value if recalled else BLANK
+
+
+def _take(frame: Frame) -> Command:
+    """With a verb that fits both, a hex is conquered if it has an owner and claimed if not."""
+    hexes = tuple(hex_of(each) for each in frame.alternatives)
+    conquers = bool(frame.clause.order and frame.clause.order.name == "conquer")
+    owner = frame.text.names.owner_of(hexes[0])
+    if not (frame.has("verbs") or frame.has("nouns")):
+        if frame.situation.phase == "setup" or (hexes[0] is BLANK and not frame.has("LAND")):
+            raise Misfit
+        if frame.has("LANDING") and not owner:
+            frame.doubt(problems.Ambiguous())
+        conquers |= owner not in (None, frame.situation.writer) or frame.has("owner")
+    kind = orders.ConquerHex if conquers else orders.ClaimHex
+    if BLANK in hexes:
+        raise Unclear(frame.missing_name(), form=kind(hexes=hexes))
+    return kind(hexes=hexes)
+
+
+def _territory(frame: Frame) -> Command:
+    own = frame.situation.view.players.get(frame.situation.writer)
+    hexes = dict.fromkeys(frame.all("hex", "HEX"))
+    if not hexes:
+        raise Unclear(frame.missing_name())
+    chosen = tuple(name for name in hexes if name != getattr(own, "capital", None))
+    return orders.ChooseTerritory(hexes=chosen or tuple(hexes))
+
+
+def _build(frame: Frame) -> list[Command]:
+    building = frame.get("building") or frame.get("count", kind="BUILDING")
+    places = [hex_of(frame, building=True)]
+    if frame.has("each"):
+        taken = (c for c in frame.earlier if isinstance(c, orders.ClaimHex | orders.ConquerHex))
+        places = [each.hexes[0] for each in taken] or places
+        frame.doubt(problems.WorkedOut())
+    if frame.get("building") == Building.CITY and frame.text.starts(
+        frame.fills("building")[0].start - 1, ("TO", "IN")
+    ):
         raise Misfit
-    if not lots:
-        examples = [kind(hexes=(name,)) for name in _some_hex(situation)]
-        raise Doubt(problems.MissingTarget(), examples=examples)
-    return [kind(hexes=tuple(lot.all("HEX"))) for lot in lots]
-
-
-def _some_hex(situation: Situation) -> list[Hex]:
-    return list(situation.view.hexes)[:1]
-
-
-def _claim(form: Form, situation: Situation) -> list[Command]:
-    if form.has("TAKE") and not form.has("lot"):
+    told = frame.has("verbs") or frame.has("weak") or frame.has("LIGHT")
+    if places == [BLANK] and not (told or frame.earlier):
         raise Misfit
-    if not form.has("CLAIM") and situation.view.phase == "setup":
-        hexes = tuple(name for lot in form.parts("lot") for name in lot.all("HEX"))
-        return [orders.ChooseTerritory(hexes=hexes)]
-    return _lots(form, situation, orders.ClaimHex)
-
-
-def _vague_claim(form: Form, situation: Situation) -> list[Command]:
-    return _lots(form, situation, orders.ClaimHex)
-
-
-def _settle(form: Form, _: Situation) -> list[Command]:
-    kind, name = orders.ConquerHex if form.has("CONQUER") else orders.ClaimHex, form.get("HEX")
-    return [kind(hexes=(name,)), orders.Build(building=Building(form.get("BUILDING")), hex=name)]
-
-
-def _land(form: Form, _: Situation) -> Command:
-    hexes = (form.get("HEX"),)
-    either = [orders.ClaimHex(hexes=hexes), orders.ConquerHex(hexes=hexes)]
-    raise Doubt(problems.Ambiguous(), guesses=either)
-
-
-def _build(form: Form, situation: Situation) -> list[Command]:
-    buildings = [Building(each) for each in form.all("BUILDING")]
-    built: list[Command] = [
-        orders.Build(building=building, hex=name)
-        for name in form.all("HEX") or _some_hex(situation)
-        for building in buildings or Building
-    ]
-    if not buildings or not form.has("HEX"):
-        raise Doubt(problems.Incomplete(), examples=built)
-    return built
-
-
-def _upgrade(form: Form, _: Situation) -> Command:
-    castle, city = Building.CASTLE, Building.CITY
-    said = form.all("BUILDING")
-    if said not in ([], [castle], [city], [castle, city]) or (said == [castle] and form.has("TO")):
+    if not building:
+        either = [orders.Build(building=each, hex=places[0]) for each in Building]
+        raise Unclear(problems.Incomplete(), [] if places == [BLANK] else either)
+    # "La mina de C7" is one that stands there already.
+    if not told and frame.has("DEFINITE") and (frame.has("OF") or frame.has("FILLER")):
         raise Misfit
-    return orders.Build(building=city, hex=form.get("HEX"))
+    return [frame.make(orders.Build, building=Building(building), hex=each) for each in places]
 
 
-def _raid(form: Form, _: Situation) -> Command:
-    if form.has("RAIDS") and not form.has("NUMBER"):
-        raise Doubt(problems.MissingAmount(), examples=[orders.Raid(times=2)])
-    return orders.Raid(times=form.get("NUMBER", 1))
+def _upgrade(frame: Frame) -> Command:
+    place = hex_of(frame, building=True)
+    built = [c.hex for c in frame.earlier if isinstance(c, orders.Build)]
+    if not frame.has("hex") and frame.has("castle") and place not in built:
+        # "Mi castillo" is the one that he has, whichever hex was named last.
+        cells = frame.situation.view.hexes.values()
+        own = [cell for cell in cells if cell.owner == frame.situation.writer]
+        castles = [cell.name for cell in own if cell.building is Building.CASTLE]
+        place = castles[0] if len(castles) == 1 else place
+        frame.infer()
+    return frame.make(orders.Build, building=Building.CITY, hex=place)
+
+
+def _raid(frame: Frame) -> Command:
+    count = frame.get("count", frame.get("price"))
+    if count is None and frame.has("rest"):
+        count = _points_left(frame)
+    return frame.make(orders.Raid, times=count or (BLANK if frame.has("RAIDS") else 1))
+
+
+def _points_left(frame: Frame) -> Any:
+    """What this mail's purchases leave of his points, at their usual prices."""
+    own = getattr(frame.situation.view, "own", None)
+    if own is None or own.budget is None:
+        return BLANK
+    frame.doubt(problems.WorkedOut())
+    prices = {offer.purchase: offer.price for offer in own.offers}
+    spent = 0
+    for command in frame.earlier:
+        if isinstance(command, orders.ClaimHex | orders.ConquerHex):
+            if (price := prices.get(type(command)(hexes=command.hexes[:1]))) is None:
+                return BLANK
+            spent += price
+        elif isinstance(command, orders.Build | orders.Raid):
+            spent += getattr(command, "times", 1)
+    return own.budget - spent if own.budget > spent else BLANK
 
 
 BUILDERS: dict[str, Builder] = {
-    "territory": lambda form, _: orders.ChooseTerritory(hexes=tuple(form.all("HEX"))),
-    "claim": _claim,
-    "vague_claim": _vague_claim,
-    "conquer": lambda form, situation: _lots(form, situation, orders.ConquerHex),
-    "settle": _settle,
-    "land": _land,
+    "territory": _territory,
+    "claim": _take,
+    "terse_claim": _take,
+    "conquer": _take,
     "build": _build,
     "upgrade": _upgrade,
     "raid": _raid,

@@ -2,99 +2,127 @@
 
 import re
 
-from pbem.games.contract import MASTER, Command, Seat
+from pbem.games.contract import MASTER, Command
 from pbem.games.thule import orders
 from pbem.games.thule.terms import Building, FinaleEnding, Grade, Resource, Terrain
-from pbem.orders.forms import Builder, Doubt, Form, Misfit
-from pbem.orders.problems import Incomplete
-from pbem.orders.reading import Situation
+from pbem.orders import problems
+from pbem.orders.builders.common import player
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reading import BLANK
+from pbem.orders.thule.land import hex_of
 
 # A name, with its effect in brackets, up to the comma or semicolon that ends it.
 _EPITHET = re.compile(r"\s*([^(),;]*[^(),;\s])\s*(?:\(((?:[^()]|\([^()]*\))*)\)\s*)?(?:[,;]|\.?$)")
 
 
-def _pair(form: Form, _: Situation) -> Command:
-    first, second = form.all("PLAYER")
-    return orders.Pair(first=first, second=second)
+def _admit_story(frame: Frame) -> Command:
+    if not (frame.has("what") or (frame.mentions("STORY") and not frame.clause.free)):
+        raise Misfit
+    return frame.make(orders.AdmitStory, seat=player(frame, "seat"))
 
 
-def _set_result(form: Form, situation: Situation) -> Command:
-    first, second = form.all("PLAYER")
-    winner = form.get("winner", form.get("champion"))
-    if winner is None:
-        return orders.SetResult(first=first, second=second)
-    return _victory(form, situation, winner)
+def _pair(frame: Frame) -> Command:
+    first, second = frame.all("pair") or (BLANK, BLANK)
+    return frame.make(orders.Pair, first=first, second=second)
 
 
-def _victory(form: Form, situation: Situation, winner: Seat) -> Command:
-    first, second = form.all("PLAYER")
-    grades = [Grade.MASSACRE] if form.has("CRUSHES") else form.all("GRADE")
+def _set_result(frame: Frame) -> Command:
+    beats = frame.all("beats", "PLAYER")
+    winner = beats[0] if beats else frame.get("winner")
+    pair = frame.all("pair") or beats or [winner, frame.get("loser")]
+    # From a player, it is news of somebody else's battle.
+    if frame.situation.writer != MASTER and not frame.has("nouns"):
+        raise Misfit
+    if None in pair or not (winner or frame.has("draw")):
+        raise Unclear(problems.Incomplete()) if any(pair) else Misfit()
+    first, second = pair
+    grades = (
+        [Grade.MASSACRE]
+        if frame.has("CRUSHES")
+        else frame.all("grade") + frame.all("beats", "GRADE")
+    )
     # Any victory is the same in the opening battle.
-    if situation.turn == 0 and not grades:
+    if not winner or (frame.situation.turn == 0 and not grades):
         return orders.SetResult(first=first, second=second, winner=winner)
     results = [
         orders.SetResult(first=first, second=second, winner=winner, grade=Grade(grade))
-        for grade in grades or Grade
+        for grade in dict.fromkeys(grades or Grade)
     ]
-    if len(results) > 1:
-        raise Doubt(Incomplete(), guesses=results)
+    if results[1:]:
+        raise Unclear(problems.Incomplete(), results)
     return results[0]
 
 
-def _beat(form: Form, situation: Situation) -> Command:
-    # From a player, it is news of somebody else's battle.
-    if situation.writer != MASTER:
+def _forfeit(frame: Frame) -> Command:
+    if frame.has("YET"):
         raise Misfit
-    return _victory(form, situation, form.all("PLAYER")[0])
+    return frame.make(orders.Forfeit, seat=player(frame, "seat"))
 
 
-def _adjust(form: Form, _: Situation) -> Command:
-    return orders.Adjust(
-        seat=form.get("PLAYER"),
-        resource=Resource.CROWNS if form.has("CROWNS") else Resource.POINTS,
-        amount=form.get("NUMBER", 1) * (1 if form.has("GRANT") else -1),
-    )
+def _adjust(frame: Frame) -> list[Command]:
+    seat, sign = player(frame, "seat"), -1 if frame.has("DEDUCT") or frame.has("MINUS") else 1
+    given = [each for each in Resource if frame.has(each.value)]
+    if not given or (frame.has("MINUS") and frame.has("PLUS")):
+        raise Unclear(problems.MissingAmount())
+    return [
+        frame.make(orders.Adjust, seat=seat, resource=each, amount=sign * frame.get(each.value, 1))
+        for each in given
+    ]
 
 
-def _set_terrain(form: Form, _: Situation) -> Command:
-    return orders.SetTerrain(hex=form.get("HEX"), terrain=Terrain(form.get("TERRAIN")))
+def _hex(frame: Frame) -> str:
+    if (place := hex_of(frame, building=True)) is BLANK:
+        raise Misfit
+    return str(place)
 
 
-def _put_building(form: Form, _: Situation) -> Command:
-    return orders.PutBuilding(building=Building(form.get("BUILDING")), hex=form.get("HEX"))
+def _set_owner(frame: Frame) -> Command:
+    return orders.SetHexOwner(hex=_hex(frame), owner=frame.get("owner") or frame.get("seat"))
 
 
-def _set_epithets(form: Form, _: Situation) -> Command:
-    text, at, epithets = form.get("CLAUSE"), 0, []
-    while at < len(text):
-        if (found := _EPITHET.match(text, at)) is None:
-            raise Misfit
+def _set_epithets(frame: Frame) -> Command:
+    text, at, epithets = frame.get("list", "", kind="CLAUSE"), 0, []
+    while at < len(text) and (found := _EPITHET.match(text, at)):
         epithets.append(orders.NewEpithet(name=found[1].rstrip("."), effect=found[2] or ""))
         at = found.end()
-    return orders.SetEpithets(army=form.get("NAME"), epithets=tuple(epithets))
+    if at < len(text) or not epithets:
+        raise Unclear(problems.Incomplete())
+    return orders.SetEpithets(army=frame.get("list", kind="NAME"), epithets=tuple(epithets))
 
 
-def _finale(form: Form, _: Situation) -> Command:
-    if form.has("ALLIES"):
+def _add_scenario(frame: Frame) -> Command:
+    if not (frame.has("text") or frame.has("verbs")):
+        raise Misfit
+    return frame.make(orders.AddScenario, text=frame.get("text", BLANK))
+
+
+def _finale(frame: Frame) -> Command:
+    if frame.has("survivor"):
+        return orders.EndFinale(ending=FinaleEnding.SURVIVOR, seat=frame.get("survivor"))
+    if frame.has("allies"):
         return orders.EndFinale(ending=FinaleEnding.ALLIES)
-    if form.has("SURVIVES"):
-        return orders.EndFinale(ending=FinaleEnding.SURVIVOR, seat=form.get("PLAYER"))
-    return orders.EndFinale(ending=FinaleEnding.LARGEST, seat=form.get("champion"))
+    if not frame.has("winner"):
+        raise Misfit
+    return orders.EndFinale(ending=FinaleEnding.LARGEST, seat=frame.get("winner"))
 
 
 BUILDERS: dict[str, Builder] = {
-    "admit_story": lambda form, _: orders.AdmitStory(seat=form.get("PLAYER")),
-    "skip": lambda form, _: orders.Skip(seat=form.get("victim")),
+    "admit_story": _admit_story,
+    "skip": lambda frame: frame.make(orders.Skip, seat=player(frame, "seat")),
     "pair": _pair,
     "set_result": _set_result,
-    "beat": _beat,
-    "forfeit": lambda form, _: orders.Forfeit(seat=form.get("PLAYER")),
+    "forfeit": _forfeit,
     "adjust": _adjust,
-    "set_owner": lambda form, _: orders.SetHexOwner(hex=form.get("HEX"), owner=form.get("PLAYER")),
-    "set_terrain": _set_terrain,
-    "put_building": _put_building,
-    "remove_building": lambda form, _: orders.RemoveBuilding(hex=form.get("HEX")),
-    "add_scenario": lambda form, _: orders.AddScenario(text=form.get("TEXT")),
+    "terse_adjust": _adjust,
+    "set_owner": _set_owner,
+    "set_terrain": lambda frame: orders.SetTerrain(
+        hex=_hex(frame), terrain=Terrain(frame.get("terrain"))
+    ),
+    "put_building": lambda frame: orders.PutBuilding(
+        building=Building(frame.get("building")), hex=_hex(frame)
+    ),
+    "remove_building": lambda frame: orders.RemoveBuilding(hex=_hex(frame)),
+    "add_scenario": _add_scenario,
     "set_epithets": _set_epithets,
     "finale": _finale,
 }

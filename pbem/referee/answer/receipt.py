@@ -14,7 +14,7 @@ from pbem.referee.submission import Submission
 
 def receipt_mails(match: Match, mail: Submission, result: Result) -> list[OutgoingMail]:
     """The receipt, after a mail for each question that it cannot ask. Empty if none is due."""
-    question, others = choose_questions(match, result)
+    question, others = choose_questions(result)
     if match.seat(mail.seat).gone or not (question or _has_news(result)):
         return []
     if not result.outcomes:

@@ -31,7 +31,7 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
     if not items:
         return Result()
     orders = _orders_in(mail, items)
-    if obstacle := _obstacle(match, mail):
+    if obstacle := obstacle_to_orders(match, mail):
         refusals = combined(refused(item, obstacle) for item in items)
         return refusals + _offer_again(match, mail.seat, orders, obstacle)
     cancels = [item for item in items if isinstance(item.command, Cancel | CancelAll)]
@@ -70,7 +70,7 @@ def _orders_in(mail: Submission, items: Sequence[Understood]) -> list[Understood
     return orders + claims
 
 
-def _obstacle(match: Match, mail: Submission) -> Refusal | None:
+def obstacle_to_orders(match: Match, mail: Submission) -> Refusal | None:
     stage, deadline = match.stage, match.deadline
     if mail.seat == MASTER:
         return OnlyForPlayers()
@@ -112,7 +112,7 @@ def give_orders(
 
     The first listed order says which. The list is replaced only if a listed order is valid.
     """
-    first = next((item for item in items if _is_listed(item)), None)
+    first = next((item for item in items if is_listed(item)), None)
     earlier = [order for order in match.plan(seat) if order.listed]
     if adding or first is None or first.adds or not earlier:
         results = [_give(match, seat, item, at) for item in items]
@@ -122,10 +122,10 @@ def give_orders(
             match.play(Withdraw(seat=seat, index=index), at=at)
         results = [_give(match, seat, item, at) for item in items]
         tried = list(zip(items, results, strict=True))
-        if not any(_is_listed(item) and result.accepted for item, result in tried):
+        if not any(is_listed(item) and result.accepted for item, result in tried):
             match.rewind(savepoint)
             results = [
-                result if _is_listed(item) else _give(match, seat, item, at)
+                result if is_listed(item) else _give(match, seat, item, at)
                 for item, result in tried
             ]
     for order in match.plan(seat):
@@ -137,7 +137,7 @@ def give_orders(
     return combined(results)
 
 
-def _is_listed(item: Understood) -> bool:
+def is_listed(item: Understood) -> bool:
     return isinstance(item.command, Order) and item.command.listed
 
 
@@ -156,9 +156,11 @@ def _cancel(match: Match, mail: Submission, items: Sequence[Understood]) -> Resu
     done: set[int] = set()
     result = Result()
     for item in items:
+        # A number that the reader worked out is one of the present list.
+        listing = current if item.inferred else numbered
         if not isinstance(item.command, Cancel):
             lines, place = current[::-1], 0
-        elif not 1 <= item.command.number <= len(numbered):
+        elif not 1 <= item.command.number <= len(listing):
             result += refused(item, NoSuchNumber(number=item.command.number, count=len(current)))
             continue
         elif item.command.number in done:
@@ -166,7 +168,7 @@ def _cancel(match: Match, mail: Submission, items: Sequence[Understood]) -> Resu
         else:
             done.add(item.command.number)
             place = item.command.number - 1
-            lines = [numbered[place]]
+            lines = [listing[place]]
         refusals = [withdraw_line(match, mail.seat, line, mail.arrived, place) for line in lines]
         cancelled = [line for line, refusal in zip(lines, refusals, strict=True) if not refusal]
         if cancelled:

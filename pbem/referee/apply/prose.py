@@ -5,68 +5,89 @@ from datetime import timedelta
 
 from pbem.games.contract import MASTER, Order, Refusal
 from pbem.games.moves import CreditStory
-from pbem.orders.commands import Message, Prose, Story
+from pbem.orders.commands import AddPhotos, Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import later_photos, relays, talk
-from pbem.referee.command_kinds import carries_prose
-from pbem.referee.facts.receipt import Result, accepted, refused
-from pbem.referee.facts.refusals import NobodyThere, NothingToTell, TooManyRelays
-from pbem.referee.facts.remarks import TextHeld, TextRelayed
+from pbem.referee.command_kinds import carries_prose, waiting_text
+from pbem.referee.facts.receipt import HeldText, ProposalEntry, Result, accepted, combined, refused
+from pbem.referee.facts.refusals import NobodyThere, NoReportToJoin, NothingToTell, TooManyRelays
+from pbem.referee.facts.remarks import FilesIgnored, TextHeld, TextRelayed
 from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import RelayedText
-from pbem.referee.stored.reply_context import WasItAnOrder, WasItAStory
 from pbem.referee.stored.topic import TextKind
 from pbem.referee.submission import Submission
 
 _LONGEST_TITLE = 120
 
 
-def relay_prose(
-    match: Match, mail: Submission, items: Sequence[Understood], unread: Sequence[Unread]
-) -> Result:
-    """Relay each text in a mail. Its files go with its story, or else with its first text."""
-    carriers = sorted(filter(carries_prose, items), key=lambda i: not isinstance(i.command, Story))
-    claims = any(isinstance(i.command, Order) and i.command.claims_story for i in items)
-    attachments = mail.attachments if carriers else ()
-    # A report goes out even while its author is asked about the line above it.
-    carriers += [
+def reports_without_result(unread: Sequence[Unread]) -> list[Understood]:
+    """The battle reports under results that no yes can settle. They go out meanwhile."""
+    return [
         Understood(command=line.readings[0], rows=line.rows, typed=line.typed, prose=line.prose)
         for line in unread
-        if line.prose
+        if not line.proposed and line.readings
+        if isinstance(line.readings[0], Order) and line.readings[0].takes_prose
     ]
-    result = Result()
-    for item in carriers:
-        text = _text_of(match, mail, item)
-        has_content = attachments or any(line.text.strip() for line in text.lines)
-        if text.kind == "report" and not has_content:
-            continue
-        if refusal := _check(match, mail, text) if has_content else NothingToTell():
-            result += refused(item, refusal)
-            continue
-        if text.kind == "story" or (text.kind == "report" and claims):
-            result += credit_story(match, text)
-        remark, asked = relay_or_hold(match, relays.store(match, text, attachments))
-        attachments = ()
-        # A report's line is an order, which already has its outcome.
-        told = Result(remarks=(remark,)) if text.kind == "report" else accepted(item, remark)
-        result += told + asked
+
+
+def carrier_of_files(
+    mail: Submission, items: Sequence[Understood], offers: Sequence[ProposalEntry]
+) -> Understood | None:
+    """What a mail's files go with: its story, or else its first text, obeyed or proposed."""
+    offered = (offer.item for offer in offers if not offer.is_inside_prose)
+    texts = [item for item in (*items, *offered) if carries_prose(item) and not waiting_text(item)]
+    first = min(texts, key=lambda item: not isinstance(item.command, Story), default=None)
+    return first if mail.attachments else None
+
+
+def relay_prose(
+    match: Match, mail: Submission, items: Sequence[Understood], with_files: Understood | None
+) -> Result:
+    """Relay each text in a mail, and each that waited for its yes."""
+    carriers = sorted(filter(carries_prose, items), key=lambda i: not isinstance(i.command, Story))
+    claims = any(isinstance(i.command, Order) and i.command.claims_story for i in items)
+    result = combined(
+        _relay(match, mail, item, with_files=item is with_files, claimed=claims)
+        for item in carriers
+    )
+    if mail.attachments and with_files is None:
+        result += Result(remarks=(FilesIgnored([each.filename for each in mail.attachments]),))
     return result
 
 
-def ask_if_story(match: Match, mail: Submission, prose: Prose) -> Result:
-    """Store unmarked prose with the mail's files, and ask its author whether it is a story.
+def store_waiting_text(
+    match: Match, mail: Submission, item: Understood, *, with_files: bool
+) -> int | None:
+    """Store the text and files of a proposed command, if it has any, and return their number."""
+    if waiting_text(item) or not carries_prose(item) or not (item.prose or with_files):
+        return waiting_text(item)
+    return relays.store(match, _text_of(match, mail, item), mail.attachments if with_files else ())
 
-    Pictures that answer his battle report join it instead.
-    """
-    report = later_photos.likely_report(match, mail)
-    if report and later_photos.answers(mail, report):
-        text = later_photos.as_addition(_text(match, mail, "report", prose), report)
-        if not _check(match, mail, text):
-            remark, asked = relay_or_hold(match, relays.store(match, text, mail.attachments))
-            return Result(remarks=(remark,)) + asked
-    number = relays.store(match, _text(match, mail, "story", prose), mail.attachments)
-    return Result(questions=(WasItAStory(tale=number),))
+
+def _relay(
+    match: Match, mail: Submission, item: Understood, *, with_files: bool, claimed: bool
+) -> Result:
+    waited = waiting_text(item)
+    text = relays.load(match, waited)[1] if waited else _text_of(match, mail, item)
+    has_content = waited or with_files or any(line.text.strip() for line in text.lines)
+    is_order = isinstance(item.command, Order)
+    if is_order and not has_content:
+        return Result()
+    if refusal := _check(match, mail, text) if has_content else NothingToTell():
+        return refused(item, refusal)
+    counts = text.kind == "story" or (is_order and claimed)
+    result = credit_story(match, text) if counts else Result()
+    number = waited or relays.store(match, text, mail.attachments if with_files else ())
+    remark: TextHeld | TextRelayed
+    if text.suspects and not waited:
+        remark = TextHeld(relays.hold(match, number), relays.load(match, number)[1])
+        rows = frozenset(line.row for line in item.prose if line.suspect)
+        result += Result(held=(HeldText(number, rows, relays.preview(match, number)),))
+    else:
+        remark = TextRelayed(relays.release(match, number, keep_suspects=False))
+    # A report's line is an order, which already has its outcome.
+    return result + (Result(remarks=(remark,)) if is_order else accepted(item, remark))
 
 
 def credit_story(match: Match, text: RelayedText) -> Result:
@@ -80,24 +101,12 @@ def credit_story(match: Match, text: RelayedText) -> Result:
     return Result(events=tuple(event for event in events if event.seen_by(text.author)))
 
 
-def relay_or_hold(match: Match, number: int) -> tuple[TextRelayed | TextHeld, Result]:
-    """Relay a stored text, or hold it if some of its lines read as commands.
-
-    Returns the remark that tells its author which, and a result with any question for him.
-    """
-    _, text = relays.load(match, number)
-    if not text.suspects:
-        return TextRelayed(relays.release(match, number, keep_suspects=True)), Result()
-    until = match.now + relays.HOLD
-    match.referee.hold_text(number, until)
-    lines = tuple(text.lines[index].text for index in text.suspects)
-    return TextHeld(until, text), Result(questions=(WasItAnOrder(tale=number, lines=lines),))
-
-
 def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
     known = text.to in (None, MASTER, *match.referee.players)
     if not known and not text.to_hidden:
         return NobodyThere()
+    if text.is_addition and not later_photos.last_report(match, mail.seat):
+        return NoReportToJoin()
     limit = match.server.limits.relays_per_day
     if match.seat(mail.seat).spend("relay", mail.arrived, timedelta(days=1)) > limit:
         return TooManyRelays(limit=limit)
@@ -120,6 +129,12 @@ def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
             return _text(match, mail, "message", item.prose, to=to, anonymous=anonymous)
         case Announce():
             return _text(match, mail, "message", item.prose)
+        case AddPhotos():
+            text = _text(match, mail, "report", item.prose)
+            # With no report to join, `_check` refuses it.
+            return later_photos.as_addition(
+                text, later_photos.last_report(match, mail.seat) or text
+            )
         case _:
             source = mail.letter.message_id if mail.letter else ""
             return _text(match, mail, "report", item.prose, source=source)

@@ -1,15 +1,31 @@
 """Answers the commands that only ask for information."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
 
 from pbem.games.contract import MASTER, Query, Refusal, Seat
 from pbem.games.values import revive
-from pbem.orders.commands import Help, ShowMap, ShowOrders, ShowReport, ShowRules, ShowStatus
+from pbem.orders.commands import (
+    Help,
+    ShowChronicle,
+    ShowMap,
+    ShowOrders,
+    ShowReport,
+    ShowRules,
+    ShowStatus,
+)
 from pbem.orders.reading import Understood
 from pbem.referee.clock.closing import planned_lines
+from pbem.referee.commit.chronicle import chronicle_mails
 from pbem.referee.facts.mails import Update
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
-from pbem.referee.facts.refusals import NoSuchReport, OnlyForPlayers
+from pbem.referee.facts.refusals import (
+    ChronicleTooLarge,
+    NoSuchReport,
+    OnlyForPlayers,
+    TooManyChronicles,
+)
 from pbem.referee.facts.remarks import (
     AllOrders,
     Guide,
@@ -26,6 +42,9 @@ from pbem.referee.submission import Submission
 from pbem.reports.rulebook import look_up, topics_of
 from pbem.store import matches
 from pbem.store.tables import SnapshotRow
+
+# Each takes seconds to make, and megabytes to keep and send.
+_CHRONICLES_A_DAY = 3
 
 
 def answer_queries(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
@@ -57,6 +76,8 @@ def _answer(match: Match, mail: Submission, item: Understood) -> Result:
             return accepted(item) + Result(shows_plan=True)
         case ShowMap():
             return accepted(item, TheMap())
+        case ShowChronicle():
+            return _send_chronicle(match, mail, item)
         case ShowReport(turn=turn):
             return _send_report(match, mail, turn, item)
         case query:
@@ -94,6 +115,19 @@ def _master_status(match: Match) -> MasterStatus:
         oversight=oversight(match),
         dossiers=[] if referee.is_blind(MASTER) else dossiers(match, match.state),
     )
+
+
+def _send_chronicle(match: Match, mail: Submission, item: Understood) -> Result:
+    if (
+        match.seat(mail.seat).spend("chronicle", mail.arrived, timedelta(days=1))
+        > _CHRONICLES_A_DAY
+    ):
+        return refused(item, TooManyChronicles(limit=_CHRONICLES_A_DAY))
+    mails = chronicle_mails(match, [mail.seat])
+    if not mails:
+        return refused(item, ChronicleTooLarge())
+    match.send(replace(mails[0], address=mail.sender, parents=mail.parents))
+    return accepted(item) + Result(answered_apart=True)
 
 
 def _send_report(match: Match, mail: Submission, turn: int | None, item: Understood) -> Result:

@@ -1,20 +1,22 @@
 """Settles the question that a yes or a no answers. `decide.py` finds the commands it stands for."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbem.orders.commands import No
 from pbem.orders.reading import Understood
 from pbem.referee import relays, roster
-from pbem.referee.apply.prose import credit_story, relay_or_hold
+from pbem.referee.apply.prose import credit_story
 from pbem.referee.facts.receipt import Result, accepted, refused
-from pbem.referee.facts.refusals import NothingWasAsked, QuestionExpired
-from pbem.referee.facts.remarks import LeftAsItWas, TextRelayed
+from pbem.referee.facts.refusals import NothingWasAsked, QuestionExpired, TextAlreadySent
+from pbem.referee.facts.remarks import LeftAsItWas, TextHeld, TextRelayed
 from pbem.referee.keys import close_question
 from pbem.referee.match import Match
 from pbem.referee.stored.reply_context import (
     AddLines,
     DidYouWrite,
     OpenQuestion,
+    Proposal,
     ReallyResign,
     ReallyTakeBack,
     WasItAnOrder,
@@ -44,17 +46,17 @@ def settle_question(
 
 def _agree(match: Match, mail: Submission, question: OpenQuestion, reply: Understood) -> Result:
     match question:
-        case AddLines():
+        case Proposal(held=held) if held:
+            return _release(match, held, reply, keep_suspects=False)
+        case Proposal() | AddLines():
             return accepted(reply)
         case ReallyTakeBack():
             # The receipt shows the confirmed command in the reply's place.
             return Result()
         case WasItAnOrder(tale=number):
-            return _release(match, number, reply, keep_suspects=False)
+            return _release(match, (number,), reply, keep_suspects=False)
         case WasItAStory(tale=number):
-            credited = credit_story(match, relays.load(match, number)[1])
-            remark, asked = relay_or_hold(match, number)
-            return credited + asked + accepted(reply, remark)
+            return _tell_story(match, number, reply)
         case ReallyResign() if not match.stage.over:
             roster.unseat(match, mail.seat, expelled=False)
             return accepted(reply) + Result(answered_apart=True)
@@ -65,16 +67,32 @@ def _decline(match: Match, mail: Submission, question: OpenQuestion, reply: Unde
     match question:
         case AddLines(otherwise=otherwise) if otherwise:
             return accepted(reply)
+        case Proposal(held=held) if held:
+            return _release(match, held, reply, keep_suspects=True)
         case WasItAnOrder(tale=number):
-            return _release(match, number, reply, keep_suspects=True)
+            return _release(match, (number,), reply, keep_suspects=True)
         case DidYouWrite(mail=number):
             take_held(match, mail.seat, number, Fate.IGNORED)
     return accepted(reply, LeftAsItWas())
 
 
-def _release(match: Match, number: int, reply: Understood, *, keep_suspects: bool) -> Result:
-    if number not in match.referee.held_texts:
-        return refused(reply, QuestionExpired())
-    text = relays.release(match, number, keep_suspects=keep_suspects)
-    went_out = relays.load(match, number)[0].relayed
-    return accepted(reply, TextRelayed(text)) if went_out else accepted(reply)
+def _tell_story(match: Match, number: int, reply: Understood) -> Result:
+    """Relay unmarked prose that an earlier release stored with its order lines still in it."""
+    story = relays.preview(match, number)
+    credited = credit_story(match, story.text)
+    if story.cut:
+        asked = Result(questions=(WasItAnOrder(tale=number, lines=story.cut),))
+        return credited + asked + accepted(reply, TextHeld(relays.hold(match, number)))
+    return credited + accepted(
+        reply, TextRelayed(relays.release(match, number, keep_suspects=False))
+    )
+
+
+def _release(
+    match: Match, numbers: Sequence[int], reply: Understood, *, keep_suspects: bool
+) -> Result:
+    if not all(number in match.referee.held_texts for number in numbers):
+        return refused(reply, TextAlreadySent())
+    texts = {n: relays.release(match, n, keep_suspects=keep_suspects) for n in numbers}
+    went_out = (text for number, text in texts.items() if relays.load(match, number)[0].relayed)
+    return accepted(reply, *map(TextRelayed, went_out))

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 
 from pbem.games.contract import Command, Event, Order, Query, Refusal
 from pbem.orders.commands import Message, YesOrNo
+from pbem.orders.problems import MaybeStory, NotUnderstood, OrderInProse
 from pbem.orders.reading import Understood, Unread
 from pbem.referee.command_kinds import ProseCommand
-from pbem.referee.stored.reply_context import OpenQuestion
+from pbem.referee.stored.relayed_text import RelayedText
+from pbem.referee.stored.reply_context import AddLines, OpenQuestion, Proposal
+
+# How many refusals, and how many doubts, a receipt spells out.
+MOST_SHOWN = 25
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,65 @@ class CommandOutcome:
         return isinstance(self.command, Query)
 
 
+@dataclass(frozen=True)
+class TextPreview:
+    """A stored text that has not gone out, as it would after a yes."""
+
+    text: RelayedText
+    # The lines that its readers would get, and those that they would not.
+    kept: tuple[str, ...]
+    cut: tuple[str, ...]
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class HeldText:
+    """A text that waits for its author, because some of its lines read as commands."""
+
+    number: int
+    # The rows of those lines in his mail.
+    rows: frozenset[int]
+    preview: TextPreview
+
+
+@dataclass(frozen=True)
+class ProposalEntry:
+    """One numbered item of a proposal."""
+
+    item: Understood
+    # Why it was held back. None for a sound command of the master's that a doubt voided.
+    source: Unread | None = None
+    # Why the game would refuse it.
+    obstacle: Refusal | None = None
+    text: TextPreview | None = None
+
+    @property
+    def is_inside_prose(self) -> bool:
+        return self.source is not None and isinstance(self.source.problem, OrderInProse)
+
+    @property
+    def is_unmarked_prose(self) -> bool:
+        return self.source is not None and isinstance(self.source.problem, MaybeStory)
+
+    @property
+    def is_prose(self) -> bool:
+        return isinstance(self.item.command, ProseCommand)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """An unread line that no yes accepts."""
+
+    line: Unread
+    # Its readings that would work, and those that are only to be looked at.
+    taps: tuple[Command, ...] = ()
+    shown: tuple[Command, ...] = ()
+    # Why none would work.
+    obstacle: Refusal | None = None
+    # It had several readings, and the rules left one.
+    narrowed: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """What one step has to tell a mail's writer. The results of several steps add up with `+`."""
@@ -49,7 +113,12 @@ class Result:
     outcomes: tuple[CommandOutcome, ...] = ()
     # Lines that look like commands, and were not taken as any.
     unread: tuple[Unread, ...] = ()
-    # Lines that are plainly no command.
+    # How the receipt tells of those: in its proposal, one by one, or as taken back by their mail.
+    offers: tuple[ProposalEntry, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    withdrawn: tuple[str, ...] = ()
+    held: tuple[HeldText, ...] = ()
+    # Sentences that are plainly no command.
     chat: tuple[str, ...] = ()
     # Earlier orders that this mail replaced.
     dropped: tuple[Order, ...] = ()
@@ -68,6 +137,10 @@ class Result:
         return Result(
             outcomes=self.outcomes + later.outcomes,
             unread=self.unread + later.unread,
+            offers=self.offers + later.offers,
+            doubts=self.doubts + later.doubts,
+            withdrawn=self.withdrawn + later.withdrawn,
+            held=self.held + later.held,
             chat=self.chat + later.chat,
             dropped=self.dropped + later.dropped,
             events=self.events + later.events,
@@ -116,3 +189,32 @@ class Receipt(Result):
     """The mail that answers a seat's mail: the sum of its results, and the question it asks."""
 
     question: OpenQuestion | None = None
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self.question if isinstance(self.question, Proposal) else None
+
+    @property
+    def asks_about_dropped(self) -> bool:
+        return isinstance(self.question, AddLines) and self.question.why == "dropped"
+
+    @property
+    def offers_voided(self) -> bool:
+        """Whether one yes applies all of the master's commands that a doubt voided."""
+        return any(offer.source is None for offer in self.offers)
+
+    @property
+    def shown_refusals(self) -> list[CommandOutcome]:
+        return self.refused[:MOST_SHOWN]
+
+    @property
+    def shown_doubts(self) -> tuple[Doubt, ...]:
+        return self.doubts[:MOST_SHOWN]
+
+    @property
+    def faults_not_shown(self) -> int:
+        return len(self.refused[MOST_SHOWN:]) + len(self.doubts[MOST_SHOWN:])
+
+    @property
+    def points_to_help(self) -> bool:
+        return any(isinstance(doubt.line.problem, NotUnderstood) for doubt in self.doubts)

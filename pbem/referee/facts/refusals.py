@@ -18,8 +18,15 @@ class NewerOrdersStand(Refusal, tag="NewerOrdersStand"):
     pass
 
 
-class InsideProse(Refusal, tag="InsideProse"):
-    pass
+class TextAlreadySent(Refusal, tag="TextAlreadySent"):
+    """The answer came after the held text had gone out without its suspect lines."""
+
+
+class NoSuchItem(Refusal, tag="NoSuchItem"):
+    """A yes names a number that the question does not have."""
+
+    number: int
+    count: int
 
 
 class NoSuchNumber(Refusal, tag="NoSuchNumber"):
@@ -48,6 +55,18 @@ class NothingToTell(Refusal, tag="NothingToTell"):
 
 
 class NobodyThere(Refusal, tag="NobodyThere"):
+    pass
+
+
+class NoReportToJoin(Refusal, tag="NoReportToJoin"):
+    pass
+
+
+class TooManyChronicles(Refusal, tag="TooManyChronicles"):
+    limit: int
+
+
+class ChronicleTooLarge(Refusal, tag="ChronicleTooLarge"):
     pass
 
 

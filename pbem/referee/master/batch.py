@@ -7,7 +7,7 @@ from typing import Any
 from pbem.games.contract import EVERYONE, MASTER, Audience, Command, Event, Query, Refusal
 from pbem.orders.reading import Understood
 from pbem.referee.clock.closing import planned_lines
-from pbem.referee.command_kinds import is_master_command
+from pbem.referee.command_kinds import is_master_command, voids_master_commands
 from pbem.referee.facts.mails import Goodbye
 from pbem.referee.facts.notices import Because, ByDeputy, DeputyRuled, MasterSeatChanged, Notice
 from pbem.referee.facts.receipt import CommandOutcome, Result, accepted, combined, pending, refused
@@ -58,7 +58,8 @@ def run_master_commands(
     savepoint, last_undoable = match.savepoint(), match.referee.undoable[-1:]
     alone = len(commands) == 1 and not match.unsaved.entries
     result = _run_all(match, mail, commands, confirmed)
-    if result.refused or so_far.unread or (mail.seat == MASTER and so_far.refused):
+    doubtful = any(map(voids_master_commands, so_far.unread))
+    if result.refused or doubtful or (mail.seat == MASTER and so_far.refused):
         match.rewind(savepoint)
         # A deputy's own play stands. The master's messages may speak of what was not done.
         stands = [i for i in rest if mail.seat != MASTER or isinstance(i.command, Query)]

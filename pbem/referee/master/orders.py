@@ -22,7 +22,7 @@ from pbem.referee.master.declaration import (
     MasterContext,
     UndoneBy,
 )
-from pbem.referee.read.mail_text import narrative_rows, read_mail, read_stored
+from pbem.referee.read.mail_text import read_mail, read_stored
 from pbem.referee.submission import peek_held
 
 
@@ -66,9 +66,7 @@ def admit(context: MasterContext, command: typed.AdmitOrders) -> Effect:
     if match.is_late(seat):
         items += read_stored(match, seat, seat_state.take_late_orders()).understood
     elif held := peek_held(match, seat):
-        held, reading = read_mail(match, held)
-        prose = narrative_rows(held, reading)
-        items += (i for i in reading.understood if not (i.rows and i.rows[0] in prose))
+        items += read_mail(match, held)[1].understood
         seat_state.admit_held_mail(match.now)
     items = [item for item in items if isinstance(item.command, Order)]
     if not items:

@@ -42,7 +42,7 @@ def orders_in_cut_text(
     found = []
     for place, lines in places.items():
         for line in _orders_among(match, mail.seat, lines, place) if any(lines) else ():
-            if (key := line.guesses or line.typed) not in given:
+            if (key := line.proposed or line.typed) not in given:
                 given.append(key)
                 found.append(line)
     return found
@@ -53,17 +53,30 @@ def _orders_among(
 ) -> Iterator[Unread]:
     short = [line if len(line) <= _LONGEST_LINE else "" for line in lines[:_MOST_LINES]]
     reading, problem = read_stored(match, seat, short), InCutText(place=place)
-    for item in reading.understood:
+    # A quote's header can read as the start of a message, and then what follows is inside it.
+    inside = (
+        Understood(command=command, rows=line.rows, typed=line.typed, adds=line.adds)
+        for line in reading.unread
+        if isinstance(line.problem, problems.OrderInProse)
+        for command in line.proposed
+    )
+    for item in sorted((*reading.understood, *inside), key=lambda each: each.rows):
         if _matters(match, seat, item.command) and not (
             place == "signature" and _describes_him(match, seat, item)
         ):
-            yield Unread(rows=(), typed=item.typed, problem=problem, guesses=(item.command,))
+            proposed = (item.command,)
+            yield Unread(
+                rows=(), typed=item.typed, problem=problem, proposed=proposed, adds=item.adds
+            )
     for line in reading.unread:
         attempt = place == "bullet" or isinstance(line.problem, _NEAR_MISSES)
-        if attempt and any(_matters(match, seat, each) for each in line.readings):
+        settled = isinstance(line.problem, problems.OrderInProse | problems.TakenBack)
+        if attempt and not settled and any(_matters(match, seat, each) for each in line.readings):
             # Two doubts at once are too many for a yes.
-            examples = line.guesses + line.examples
-            yield Unread(rows=(), typed=line.typed, problem=problem, examples=examples)
+            choices = line.proposed + line.choices
+            yield Unread(
+                rows=(), typed=line.typed, problem=problem, choices=choices, form=line.form
+            )
 
 
 def _matters(match: Match, seat: Seat, command: Command) -> bool:

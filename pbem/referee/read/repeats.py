@@ -1,49 +1,56 @@
 """Keeps a command from counting twice when a mail both says yes to it and spells it out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from pbem.games import values
 from pbem.games.contract import Command, Order, Override
-from pbem.orders.commands import YesOrNo
 from pbem.orders.master import Extend
 from pbem.orders.problems import Ambiguous, UnclearReport
-from pbem.orders.prose import with_prose
 from pbem.orders.reading import Reading, Understood, Unread
+from pbem.referee.command_kinds import AcceptedItem, waiting_text
 
 
-def word_of(reading: Reading) -> Command | None:
-    """The yes or no that answers the question."""
-    commands = (item.command for item in reading.understood)
-    return next((each for each in commands if isinstance(each, YesOrNo)), None)
-
-
-def without_echoes(asked: list[Command], reading: Reading) -> tuple[list[int], Reading]:
-    """The places in `asked` that only the yes gives, and what the mail gives by itself."""
-    understood, unread, left = list(reading.understood), [], dict(enumerate(asked))
-    for line in reading.unread:
-        if meant := next((each for each in asked if _completes(each, line)), None):
-            item = Understood(command=meant, rows=line.rows, typed=line.typed)
-            understood.append(with_prose(item, line.prose))
+def without_echoes(asked: Sequence[Understood], typed: Reading) -> Reading:
+    """What a mail gives with its yes: the commands that only the yes gives, then the typed ones."""
+    written, unread = list(typed.understood), []
+    for line in typed.unread:
+        if meant := next((i.command for i in asked if _completes(i.command, line)), None):
+            command = meant.with_prose() if line.prose and isinstance(meant, Order) else meant
+            written.append(
+                Understood(command=command, rows=line.rows, typed=line.typed, prose=line.prose)
+            )
         else:
             unread.append(line)
-    for item in tuple(understood):
-        echoed = [place for place, each in left.items() if _restates(item.command, each)]
+    left, kept = list(asked), []
+    for item in written:
+        echoed = [each for each in left if _restates(item.command, each.command)]
         if not echoed or item.adds:
+            kept.append(item)
             continue
-        meant = left.pop(min(echoed, key=lambda place: left[place] != item.command))
-        if _abridges(item.command, meant):
-            understood.remove(item)
-            both = (meant, item.command)
+        first = min(echoed, key=lambda each: each.command != item.command)
+        left.remove(first)
+        if _abridges(item.command, first.command):
+            both = (first.command, item.command)
             unread.append(
-                Unread(rows=item.rows, typed=item.typed, problem=Ambiguous(), guesses=both)
+                Unread(rows=item.rows, typed=item.typed, problem=Ambiguous(), choices=both)
             )
-    if len(left) == len(asked):
-        return list(left), reading
-    # The yes would have kept the writer's list, so what stands in for it does too.
-    adding = tuple(replace(item, adds=True) for item in understood)
-    return list(left), replace(reading, understood=adding, unread=tuple(unread))
+        else:
+            kept.append(_with_text_of(first, item))
+    if len(left) < len(asked) and asked[0].adds:
+        # The yes would have kept the writer's list, so what stands in for it does too.
+        kept = [replace(item, adds=True) for item in kept]
+    return replace(typed, understood=(*left, *kept), unread=tuple(unread))
+
+
+def _with_text_of(asked: Understood, written: Understood) -> Understood:
+    """A command that is written again keeps the text that waited, unless it brings another."""
+    if written.prose or not (text := waiting_text(asked)):
+        return written
+    if isinstance(written.command, Order):
+        written = replace(written, command=written.command.with_prose())
+    return AcceptedItem(**vars(written), text=text)
 
 
 def _restates(written: Command, asked: Command) -> bool:
@@ -87,5 +94,5 @@ def _completes(asked: Command, line: Unread) -> bool:
         type(guess) is type(asked)
         and values.replace(asked, **guess.model_dump(exclude_defaults=True, exclude={"kind"}))
         == asked
-        for guess in line.guesses
+        for guess in line.proposed + line.choices
     )

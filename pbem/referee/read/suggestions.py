@@ -1,58 +1,58 @@
-"""Fits the lines offered for an unread one to what the game would take from its writer."""
+"""Checks what is offered for an unread line against what the game would take from its writer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
-from pbem.games.contract import Command, Order, Refusal, Seat
+from pbem.games.contract import Command, Order
+from pbem.orders.commands import Cancel, YesOrNo
+from pbem.orders.problems import MaybeCancel, WhichOrder
 from pbem.orders.reading import Unread
+from pbem.referee.facts.receipt import MOST_SHOWN, Doubt
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import situation_of
-
-# How many orders are tried for one example, and for one mail.
-_TRIES_PER_EXAMPLE, _TRIES_PER_MAIL = 100, 400
+from pbem.referee.submission import Submission
 
 
-def fit_suggestions(match: Match, seat: Seat, unread: Iterable[Unread]) -> tuple[Unread, ...]:
-    if seat not in match.referee.players or match.stage.over:
-        return tuple(unread)
-    return tuple(map(_Trials(match, seat).fitted, unread))
+def renumber_cancels(match: Match, mail: Submission, line: Unread, before: Sequence[str]) -> Unread:
+    """Make a line's cancellations follow their orders from the list `before` to the present one."""
+    if not any(isinstance(each, Cancel) for each in line.readings):
+        return line
+    # The reader numbers the present list, and the writer the one in the mail that he answers.
+    listing = (
+        () if isinstance(line.problem, MaybeCancel | WhichOrder) else mail.reply_context.listing
+    )
+    numbered = dict(enumerate([*listing, *before[len(listing) :]], 1))
+    now = [match.line(order) for order in match.plan(mail.seat)]
+
+    def followed(commands: Sequence[Command]) -> Iterator[Command]:
+        for each in commands:
+            if not isinstance(each, Cancel) or list(numbered.values()) == now:
+                yield each
+            elif (meant := numbered.get(each.number)) in now:
+                yield Cancel(number=now.index(meant) + 1)
+
+    proposed, choices = tuple(followed(line.proposed)), tuple(followed(line.choices))
+    return replace(line, proposed=proposed, choices=choices)
 
 
-class _Trials:
-    """Puts orders to the game's own validator, and throws away the state that they lead to."""
+def doubts_about(match: Match, mail: Submission, unread: Sequence[Unread]) -> tuple[Doubt, ...]:
+    """Lines that no yes accepts, each with its readings that would work, or why none would."""
+    checks = mail.seat in match.referee.players and not match.stage.over
+    return tuple(
+        _doubt(match, mail, line, checked=checks and place < MOST_SHOWN)
+        for place, line in enumerate(unread)
+    )
 
-    def __init__(self, match: Match, seat: Seat) -> None:
-        self._match, self._seat = match, seat
-        self._refusals: dict[Command, Refusal | None] = {}
 
-    def fitted(self, line: Unread) -> Unread:
-        offered = line.guesses or line.examples or line.stand_ins
-        if not offered or not all(isinstance(each, Order) for each in offered):
-            return line
-        if len(self._refusals) >= _TRIES_PER_MAIL:
-            return line
-        if line.guesses:
-            working = tuple(each for each in line.guesses if not self._refusal(each))
-            # A yes takes a lone guess, and one that the rules picked is not what he wrote.
-            if len(working) > 1:
-                return replace(line, guesses=working)
-            if working and len(line.guesses) > 1:
-                return replace(line, guesses=(), examples=working, narrowed=True)
-        else:
-            found = (self._working(example, line) for example in offered)
-            if working := tuple(dict.fromkeys(filter(None, found))):
-                return replace(line, examples=working)
-        return line if working else replace(line, obstacle=self._refusal(offered[0]))
-
-    def _working(self, example: Command, line: Unread) -> Command | None:
-        situation = situation_of(self._match, self._seat)
-        variants = self._match.edition.language.variants(example, line.given, situation)
-        tried = islice(variants, _TRIES_PER_EXAMPLE)
-        return next((each for each in tried if not self._refusal(each)), None)
-
-    def _refusal(self, order: Command) -> Refusal | None:
-        assert isinstance(order, Order)
-        if order not in self._refusals:
-            self._refusals[order] = self._match.refusal_of(self._seat, order)
-        return self._refusals[order]
+def _doubt(match: Match, mail: Submission, line: Unread, *, checked: bool) -> Doubt:
+    readings = line.proposed + line.choices
+    if any(isinstance(each, YesOrNo) for each in readings):
+        # A tap would answer this receipt, and not the mail that asked.
+        return Doubt(line, shown=readings)
+    refusals = [
+        match.refusal_of(mail.seat, each) if checked and isinstance(each, Order) else None
+        for each in readings
+    ]
+    working = tuple(each for each, refusal in zip(readings, refusals, strict=True) if not refusal)
+    if readings and not working:
+        return Doubt(line, shown=readings, obstacle=refusals[0])
+    return Doubt(line, taps=working, narrowed=len(working) == 1 < len(readings))

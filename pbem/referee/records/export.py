@@ -17,7 +17,13 @@ from pbem.referee.opening import check_match_name
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.journal import FORMAT, JournalEntry, Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
-from pbem.referee.stored.reply_context import DidYouWrite, ReplyContext, WasItAnOrder, WasItAStory
+from pbem.referee.stored.reply_context import (
+    DidYouWrite,
+    Proposal,
+    ReplyContext,
+    WasItAnOrder,
+    WasItAStory,
+)
 from pbem.referee.stored.state import RefereeState
 from pbem.store import contents, matches
 from pbem.store.tables import (
@@ -188,6 +194,13 @@ def _renumbered(
     context: ReplyContext, texts: Mapping[int, int], mails: Mapping[int, int]
 ) -> ReplyContext:
     match context.question:
+        case Proposal(items=items, held=held) as proposal:
+            items = tuple(
+                replace(item, text=texts.get(item.text or 0), inside=texts.get(item.inside or 0))
+                for item in items
+            )
+            held = tuple(texts[number] for number in held)
+            return replace(context, question=replace(proposal, items=items, held=held))
         case WasItAnOrder(tale=old) | WasItAStory(tale=old):
             return replace(context, question=replace(context.question, tale=texts[old]))
         case DidYouWrite(mail=old, ticket=answered) if old in mails:

@@ -3,10 +3,12 @@
 import base64
 import re
 import secrets
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pbem.games.contract import Seat
 from pbem.games.values import BY_KIND, Named, Value
+from pbem.referee.stored.commands import StoredCommand
 from pbem.referee.stored.topic import TalkTopic
 
 # Lower case, since some mail systems fold the case of an address.
@@ -19,10 +21,33 @@ def new_key() -> str:
     return "k0" + base64.b32encode(secrets.token_bytes(15)).decode().lower()
 
 
+class ProposalItem(Value):
+    command: StoredCommand
+    # What the master wrote after "because".
+    reason: str = ""
+    # The number of the stored `RelayedText` that goes out, with its files, if this is accepted.
+    text: int | None = None
+    # The number of the held text in which it was found.
+    inside: int | None = None
+
+
+class Proposal(Named, tag="Proposal"):
+    """A yes obeys these readings of a mail, or those of them that it names by number."""
+
+    items: tuple[ProposalItem, ...]
+    # The texts that go out without their suspect lines after a yes, and whole after a no.
+    held: tuple[int, ...] = ()
+    # Its orders take the place of the seat's list, as they would have if obeyed at once.
+    replaces: bool = False
+    # When that mail arrived.
+    at: datetime
+
+
 class AddLines(Named, tag="AddLines"):
     """A yes sends these lines, on top of what the seat already has."""
 
     lines: tuple[str, ...]
+    # Only an earlier release asked about a "guess".
     why: Literal["guess", "dropped", "late", "superseded", "asked", "ruling"]
     # The turn that late lines were meant for.
     turn: int | None = None
@@ -51,7 +76,7 @@ class WasItAnOrder(Named, tag="WasItAnOrder"):
 
 
 class WasItAStory(Named, tag="WasItAStory"):
-    """A yes sends this unmarked text to everybody, as a story."""
+    """A yes sends this unmarked text to everybody, as a story. Only an earlier release asked it."""
 
     # The number of the stored `RelayedText`.
     tale: int
@@ -67,7 +92,9 @@ class ReallyTakeBack(Named, tag="ReallyTakeBack"):
     reason: str
 
 
-OpenQuestion = AddLines | DidYouWrite | WasItAnOrder | WasItAStory | ReallyResign | ReallyTakeBack
+OpenQuestion = (
+    Proposal | AddLines | DidYouWrite | WasItAnOrder | WasItAStory | ReallyResign | ReallyTakeBack
+)
 
 
 class Thread(Value):

@@ -17,7 +17,7 @@ from pbem.orders.commands import MailMode
 from pbem.referee.stored.waiting_news import WaitingEvent, WaitingText
 
 # The things that a seat may do only so often.
-Allowance = Literal["mail", "relay", "empty", "confirmation", "join"]
+Allowance = Literal["mail", "relay", "empty", "confirmation", "join", "chronicle"]
 # A stage's turn, phase and step.
 StagePlace = tuple[int, str, str]
 

@@ -1,0 +1,145 @@
+"""Builds the orders about a legion's own planets and its allies'."""
+
+from pbem.games.astartes import orders
+from pbem.games.contract import Command
+from pbem.orders import problems
+from pbem.orders.astartes.slots import (
+    amount,
+    chapters,
+    foreign_planet,
+    home_of,
+    is_own,
+    named_planet,
+    own_planet,
+    share,
+)
+from pbem.orders.builders.common import player
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reading import BLANK
+
+
+def _produce(frame: Frame) -> list[Command]:
+    if frame.has("weak") and not (frame.has("verbs") or frame.has("nouns") or frame.has("kind")):
+        raise Misfit
+    return [_production(frame)] * frame.times("count")
+
+
+def _production(frame: Frame) -> Command:
+    kinds = {t.value or t.kind.lower() for fill in frame.fills("kind") for t in fill.tokens}
+    kinds |= {"money"} if frame.has("COLLECT") else {"chapters"} if frame.has("RECRUIT") else set()
+    wanted = [kind for kind in ("money", "chapters") if kind in kinds]
+    money, count = amount(frame, "money"), amount(frame, "chapters")
+    if (number := frame.get("number")) is not None:
+        either = {
+            "chapters": orders.Produce(chapters=number),
+            "money": orders.Produce(money=number),
+        }
+        if len(wanted) != 1:
+            raise Unclear(problems.UnclearAmount(), list(either.values()))
+        return either[wanted[0]]
+    # "Dinero (+1$)" names the resource, and then says what it comes to.
+    echoed = {"money": count is None, "chapters": money is None}
+    if len(wanted) == 1 and echoed[wanted[0]] and not frame.has("mixed"):
+        return orders.Produce.model_validate({"only": wanted[0]})
+    return orders.Produce(chapters=count, money=money)
+
+
+def _fortify(frame: Frame) -> list[Command]:
+    planet = own_planet(frame)
+    if planet is BLANK and frame.has("nouns") and not (frame.has("erect") or frame.has("LIGHT")):
+        raise Misfit
+    return [frame.make(orders.Fortify, planet=planet)] * frame.times("count")
+
+
+def _garrison(frame: Frame) -> list[Command]:
+    own = frame.situation.view.own
+    if frame.has("least") and not frame.has("troops") and own:
+        frame.infer()
+        planet = None if frame.has("everywhere") else own_planet(frame)
+        held = [each for each in own.budget.holdings if planet in (None, BLANK, each.planet)]
+        return [orders.Garrison(planet=each.planet, chapters=each.minimum) for each in held]
+    planet = own_planet(frame)
+    if not frame.has("nouns") and frame.text.names.owner_of(planet) not in (
+        None,
+        frame.situation.writer,
+    ):
+        raise Misfit
+    order = frame.make(orders.Garrison, planet=planet, chapters=chapters(frame))
+    # Without "a", the number may be the new size or the change.
+    resized = frame.has("RESIZE") and frame.fills("troops")[0].tokens[0].kind != "TO"
+    # "Defensa Fenrak 2" may be two defences.
+    terse = frame.has("DEFENCES") and not (frame.has("CHAPTERS") or frame.has("guarding"))
+    if (
+        terse
+        and not frame.clause.kinds & {"COLON", "DASH", "BAR", "NEWLINE", "LIGHT"}
+        and not frame.fills("weak")[1:]
+    ):
+        raise Unclear(problems.UnclearAmount(), [order, orders.Fortify(planet=planet)])
+    if resized:
+        frame.doubt(problems.UnclearAmount())
+    return [order]
+
+
+def _terse_garrison(frame: Frame) -> Command:
+    (fill,) = frame.fills("post")
+    planet = frame.get("post", kind="OWN_PLANET") or home_of(frame)
+    marked = frame.text.starts(fill.tokens[0].end, ("COLON", "BAR", "DASH", "OPEN"))
+    if not (marked or frame.has("IN") or frame.has("CHAPTERS")):
+        frame.doubt(problems.NotUnderstood())
+    return frame.make(orders.Garrison, planet=planet or BLANK, chapters=amount(frame, "post"))
+
+
+def _reinforce(frame: Frame) -> Command:
+    planet, count = foreign_planet(frame), chapters(frame)
+    if planet is BLANK and count is BLANK and not frame.has("verbs"):
+        raise Misfit
+    # Said of one's own planet, it may be the garrison's new size or what to add to it.
+    if is_own(frame, planet) and frame.has("verbs") and not frame.has("OPEN"):
+        frame.doubt(problems.UnclearAmount())
+        return frame.make(orders.Garrison, planet=planet, chapters=count)
+    keeper, losses_first = share(frame, "keeper"), share(frame, "losses")
+    return frame.make(
+        orders.Reinforce, planet=planet, chapters=count, keeper=keeper, losses_first=losses_first
+    )
+
+
+def _accept_reinforcement(frame: Frame) -> Command:
+    if not frame.mentions("HELP") or frame.has("DEAL") or frame.clause.free:
+        raise Misfit
+    return frame.make(
+        orders.AcceptReinforcement,
+        planet=own_planet(frame),
+        chapters=chapters(frame),
+        ally=player(frame, "ally"),
+        keeper=share(frame, "keeper"),
+        losses_first=share(frame, "losses"),
+    )
+
+
+def _abandon(frame: Frame) -> Command:
+    # "Me voy de casa" is too ordinary a thing to say for a homeworld to be lost by it.
+    if not frame.get("planet"):
+        frame.doubt(problems.MaybeTalk())
+    planet = named_planet(frame, "planet") or (
+        own_planet(frame) if frame.clause.has_pronoun else BLANK
+    )
+    return frame.make(orders.Abandon, planet=planet)
+
+
+def _diplomacy(frame: Frame) -> Command:
+    recalled = None if frame.has("natives") else frame.recall("NATIVES")
+    if not (natives := recalled.value if recalled else frame.get("natives")):
+        raise Misfit
+    return orders.Diplomacy(natives=str(natives), on=not frame.has("off"))
+
+
+BUILDERS: dict[str, Builder] = {
+    "produce": _produce,
+    "fortify": _fortify,
+    "garrison": _garrison,
+    "terse_garrison": _terse_garrison,
+    "reinforce": _reinforce,
+    "accept_reinforcement": _accept_reinforcement,
+    "abandon": _abandon,
+    "diplomacy": _diplomacy,
+}

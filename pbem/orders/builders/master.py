@@ -1,0 +1,154 @@
+"""Builds the commands of `master.toml`."""
+
+from datetime import timedelta
+
+from pbem.games.contract import Command
+from pbem.orders import master, problems
+from pbem.orders.builders.common import player
+from pbem.orders.builders.dates import day_of, has_day, moments_of, span_of, today
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
+from pbem.orders.reading import BLANK
+from pbem.orders.words import fold
+
+
+def _with_object(command: type[Command]) -> Builder:
+    """The builder of a command whose everyday verbs mean it only when they say of what."""
+
+    def build(frame: Frame) -> Command:
+        if not (frame.has("verbs") or frame.has("nouns") or frame.has("what")):
+            raise Misfit
+        return command()
+
+    return build
+
+
+def _pause(frame: Frame) -> Command:
+    _with_object(master.Pause)(frame)
+    if frame.has("span"):
+        return master.Pause(until=today(frame) + span_of(frame))
+    return master.Pause(until=day_of(frame) if has_day(frame) else None)
+
+
+def _extend(frame: Frame) -> Command:
+    if has_day(frame):
+        return _set_deadline(frame)
+    if not frame.has("span"):
+        raise Unclear(problems.MissingAmount())
+    return master.Extend(by=span_of(frame))
+
+
+def _set_deadline(frame: Frame) -> Command:
+    if frame.clause.missing:
+        raise Unclear(problems.BadDate())
+    deadlines = [master.SetDeadline(when=moment) for moment in moments_of(frame)]
+    if deadlines[1:]:
+        raise Unclear(problems.Ambiguous(), deadlines)
+    return deadlines[0]
+
+
+def _set_rule(frame: Frame) -> Command:
+    if not frame.has("setting") or (frame.clause.head and frame.clause.head.tokens[0].meant):
+        raise Misfit
+    name, last = frame.get("setting", kind="PHRASE"), frame.fills("setting")[0].tokens[-1]
+    value: bool | int | timedelta | str = frame.get("setting")
+    if last.kind == "UNIT":
+        value = span_of(frame, "setting")
+    elif last.value is None:
+        value = last.kind in ("ON", "YES")
+    return master.SetRule(name=name, value=value)
+
+
+def _announce(frame: Frame) -> Command:
+    if not frame.has("text") and (frame.clause.free or frame.clause.end < len(frame.text)):
+        raise Misfit
+    return master.Announce(text=frame.get("text", ""))
+
+
+def _set_review(frame: Frame) -> Command:
+    if not (frame.has("on") or frame.has("off") or frame.has("verbs")):
+        raise Unclear(problems.Incomplete(), [master.SetReview(on=on) for on in (True, False)])
+    return master.SetReview(on=not frame.has("off"))
+
+
+def _set_die(frame: Frame) -> Command:
+    if not frame.has("die"):
+        raise Misfit
+    return frame.make(master.SetDie, number=frame.get("die"), value=frame.get("value", BLANK))
+
+
+def _request_orders(frame: Frame) -> Command:
+    """He may only be waiting for them, and what he has seen cannot be taken back."""
+    frame.infer()
+    frame.doubt(problems.Irreversible())
+    return master.RevealOrders()
+
+
+def _admit_orders(frame: Frame) -> Command:
+    if not frame.has("what") and (
+        frame.mentions("STORY") or not (frame.has("verbs") or frame.clause.has_pronoun)
+    ):
+        raise Misfit
+    return frame.make(master.AdmitOrders, seat=player(frame, "seat"))
+
+
+def _invite(frame: Frame) -> Command:
+    typed, address = (
+        frame.get("name", kind="PLAYER") or frame.new_name("name"),
+        frame.get("address"),
+    )
+    seat = next((each for each in frame.situation.players if fold(each) == fold(typed or "")), None)
+    if not (typed or address):
+        raise Unclear(problems.Incomplete())
+    if typed and typed.islower() and not (seat or address):
+        raise Misfit
+    return frame.make(master.Invite, name=seat or typed or BLANK, address=address)
+
+
+def _substitute(frame: Frame) -> Command:
+    """The newcomer's own name, if given, is passed over: he plays under that of the seat."""
+    seat, address = player(frame, "seat"), frame.get("address", kind="ADDRESS")
+    if seat is not BLANK and not address:
+        form = master.Substitute(seat=seat, address=BLANK)
+        raise Unclear(problems.MissingAddress(), form=form)
+    return frame.make(master.Substitute, seat=seat, address=address or BLANK)
+
+
+def _expel(frame: Frame) -> Command:
+    if not frame.has("verbs") and not frame.has("of"):
+        frame.infer()
+    return frame.make(master.Expel, seat=player(frame, "seat"))
+
+
+def _deputy(frame: Frame) -> Command:
+    seat = frame.get("seat") if frame.has("seat") else player(frame, "seat")
+    return frame.make(master.Deputy, seat=seat)
+
+
+BUILDERS: dict[str, Builder] = {
+    "begin": always(master.Begin),
+    "resolve": _with_object(master.Resolve),
+    "pause": _pause,
+    "resume": _with_object(master.Resume),
+    "end": _with_object(master.End),
+    "extend": _extend,
+    "set_deadline": _set_deadline,
+    "set_rule": _set_rule,
+    "announce": _announce,
+    "set_review": _set_review,
+    "publish": always(master.Publish),
+    "set_die": _set_die,
+    "undo": always(master.Undo),
+    "undo_turn": always(master.UndoTurn),
+    "reopen_turn": always(master.ReopenTurn),
+    "on_behalf": lambda _: (),
+    "cancel_for": lambda frame: frame.make(
+        master.CancelFor, seat=player(frame, "seat"), number=frame.get("number")
+    ),
+    "admit_orders": _admit_orders,
+    "reveal_orders": always(master.RevealOrders),
+    "request_orders": _request_orders,
+    "invite": _invite,
+    "substitute": _substitute,
+    "expel": _expel,
+    "deputy": _deputy,
+}

@@ -1,0 +1,243 @@
+"""Applies a writer's second thoughts to the orders that he has already given."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.orders.problems import UnsureCorrection
+from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause
+from pbem.orders.reader.drafts import Drafts, OrderDraft
+from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text
+from pbem.orders.reader.splitter import Splitter
+from pbem.orders.reader.stance import INFERRED, STATED, Stance, doubtful
+
+_WITHDRAWING = frozenset({"NO", "UNDOING", "JOKE"})
+
+
+def has_second_thoughts(text: Text) -> bool:
+    """Whether a text may correct or withdraw an order from an earlier mail."""
+    return any(cue.kinds & (CORRECTING | DENYING | {"NO"}) for cue in text.cues)
+
+
+class Corrector:
+    """Holds the words of correction until the clause that says what they correct."""
+
+    def __init__(self, splitter: Splitter, drafts: Drafts) -> None:
+        self._splitter, self._text, self._drafts = splitter, splitter.text, drafts
+        self.marks: set[str] = set()
+        self._sentences = 0
+        # Denials that fit no order, and the earlier orders cancelled in so many words.
+        self.unplaced: list[Clause] = []
+        self.cancelled: set[OrderDraft] = set()
+
+    @property
+    def is_insistent(self) -> bool:
+        """Whether more than an apology waits."""
+        return bool(self.marks - {"SORRY"})
+
+    def note(self, clause: Clause) -> None:
+        self._sentences += bool(clause.opening & ENDS)
+        if self._sentences > 1 + (not clause.free) and clause.opening & ENDS:
+            self.settle()
+        marks = set(clause.kinds & CORRECTING) | (clause.opening & {"INSTEAD_OF"})
+        after = self._splitter.cut(None, clause.end) if clause.order else clause
+        if clause.order and after.kinds == {"RATHER"} and not (after.free or after.unexplained):
+            # "With four instead" closes the order that it marks.
+            closes = after.end == len(self._text) or self._text.starts(after.end, ENDS)
+            marks |= after.kinds if closes else set()
+        elif (
+            marks == {"RATHER"}
+            and clause.start == self._drafts.done
+            and not clause.opening & PUNCTUATION
+        ):
+            marks = (
+                set()
+                if clause.end == len(self._text) or self._text.starts(clause.end, ENDS)
+                else marks
+            )
+        signs = [cue for cue in clause.extra if cue.kinds & (CORRECTING | DENYING)]
+        if "NOT" in clause.opening and marks and not signs[-1].is_a("NOT"):
+            marks.add("NO")
+        bare = not (clause.order or clause.unexplained or self._drafts.since & CONDITIONS)
+        if bare and self._drafts.standing and all(cue.is_a("NO") for cue in clause.free):
+            marks |= clause.kinds & {"NO"}
+        explains = clause.opening & {"BECAUSE", "THAT"} and "JOKE" not in marks
+        if marks and self._drafts.all and not explains:
+            self.marks, self._sentences = self.marks | marks, 0
+
+    def settle(self) -> None:
+        """Act on words of correction after which nothing was corrected."""
+        marks, self.marks, standing = self.marks, set(), self._drafts.standing
+        for draft in standing if "DISOWN" in marks else standing[-1:]:
+            if marks & (_WITHDRAWING | {"DISOWN"}):
+                draft.taken_back = True
+            elif marks & {"RATHER", "MISTAKE"}:
+                draft.doubt(UnsureCorrection())
+
+    def doubt_all(self) -> None:
+        """A correction that cannot be placed may be about any order."""
+        self.marks = set()
+        for draft in self._drafts.standing:
+            draft.doubt(UnsureCorrection())
+
+    def matching(self, clause: Clause) -> list[OrderDraft]:
+        """The orders that a clause may speak of: of its kind, and with all of its names."""
+        owner_of = self._text.names.owner_of
+        return [
+            draft
+            for draft in self._drafts.recent
+            if draft.stands
+            and clause.order in (None, draft.order)
+            and (clause.names or clause.order)
+            if clause.names <= draft.clause.names | set(map(owner_of, draft.clause.names))
+        ]
+
+    def deny(self, draft: OrderDraft) -> None:
+        """Withdraw the order that a denied one repeats. What follows may take its place."""
+        clause = draft.clause
+        pointed = bool(clause.given or not clause.free)
+        trailing = "NO" in clause.kinds and "NEVER" not in clause.kinds
+        if not (pointed and self._withdraw(clause, self.matching(clause))):
+            self.unplaced += [clause] if pointed and "CANCEL" in clause.kinds else []
+            self._drafts.all.append(draft)
+            if trailing and clause.head and clause.head.role == "verbs":
+                draft.judgement, draft.taken_back = STATED, True
+            self.marks |= {"SORRY"} if trailing else set()
+        self._drafts.reached(clause)
+
+    def deny_by_name(self, clause: Clause) -> bool:
+        """Withdraw the order that a denial points at: "forget Aurora", "not the first one"."""
+        after = self._splitter.cut(None, clause.end)
+        if clause.names and after.kinds == {"UNDOING"} and self.matching(clause):
+            clause += after
+            self._drafts.reached(clause)
+        if not clause.kinds & (DENYING | {"NO", "UNDOING", "NEVER", "NONE"}):
+            return False
+        wordy = clause.free[2:] or (clause.free and clause.kinds & {"COPULA", "THAT", "BECAUSE"})
+        if wordy or self._drafts.since & CONDITIONS:
+            return False
+        tokens = (t for each in self._text.tokens[clause.start : clause.end] for t in each)
+        nth = {t.value for t in tokens if t.kind in ("ORDINAL", "NUMBER") and "NO" in clause.kinds}
+        listed = self._drafts.standing or self._drafts.recent
+        counted = [draft for n, draft in enumerate(listed, 1) if (draft.number or n) in nth]
+        return self._withdraw(clause, self.matching(clause) or counted)
+
+    def _withdraw(self, clause: Clause, matching: list[OrderDraft]) -> bool:
+        if not matching:
+            return False
+        draft, replaced = matching[-1], "INSTEAD_OF" in clause.kinds
+        alike = all(each.clause.names == draft.clause.names for each in matching)
+        if draft.number and alike and clause.kinds & {"CANCEL", "INSTEAD_OF", "UNDOING"}:
+            self.cancelled.add(draft)
+        elif replaced and not draft.number:
+            self._drafts.all.remove(draft)
+        draft.taken_back, draft.changed_by = True, clause
+        draft.clause = replace(draft.clause, end=clause.end)
+        self.marks, self._sentences = {"SORRY"}, 0
+        return True
+
+    def replace_order(self, draft: OrderDraft) -> bool:
+        """Put an order in the place of the one that it corrects. False if it stands by itself."""
+        drafts, clause = self._drafts, draft.clause
+        same = [d for d in drafts.recent if d.order is draft.order and (d.stands or d.taken_back)]
+        about = [each for each in same if each.taken_back or clause.names & each.clause.names]
+        same = about or [each for each in same if not each.number or clause.missing]
+        if "ADD" in drafts.since | clause.kinds or (not same and "AND" in drafts.since):
+            self.marks -= {"SORRY", "RATHER", "MISTAKE"}
+        if not (self.marks and same) or "DISOWN" in self.marks:
+            if "MISTAKE" in self.marks and not drafts.standing[1:]:
+                self.marks.add("NO")
+            self.settle()
+            return False
+        old, self.marks = same[-1], set()
+        partial = clause.missing or draft.order.gathers
+        kept = old.clause.without(clause.slots if partial else old.clause.slots)
+        old.clause = clause + replace(kept, fills=kept.given, extra=())
+        old.judgement, old.taken_back, old.fallbacks, old.changed_by = (
+            draft.judgement,
+            False,
+            [],
+            clause,
+        )
+        if not about and same[1:] and not drafts.same_sentence:
+            old.doubt(UnsureCorrection())
+        drafts.reached(clause)
+        return True
+
+    def replace_slots(self, clause: Clause) -> bool:
+        """Change the slots that a fragment gives anew, in the likeliest order that has them."""
+        drafts, refused = self._drafts, self._refused_after(clause)
+        contrasts = "BUT" in drafts.since and drafts.all and not drafts.all[-1].stands
+        if not (self.marks or contrasts or refused or "NOT" in clause.opening):
+            return False
+        states = [c for c in clause.free if c.is_a("COPULA") and not c.is_a("BEING")]
+        if states or clause.opening & {"BECAUSE", "THAT"} or drafts.since & CONDITIONS:
+            return False
+        if clause.order and not (clause.missing or refused or "INSTEAD_OF" in clause.kinds):
+            return False
+        # The sentence may say which value is wrong: "where it says Aurora, I meant Cadia".
+        cues = self._text.cues[drafts.done : (refused or clause).end]
+        said = {cue.content.value for cue in cues if cue.content}
+        edits = [*self._recounts(clause)] or [*self._edits(clause)]
+        edits = [
+            (d, m) for d, m in edits if not d.stands or m.values - d.clause.values or not m.values
+        ]
+        if not edits:
+            return False
+
+        def likeness(edit: tuple[OrderDraft, Clause]) -> tuple[bool, ...]:
+            old, new = edit[0].clause, edit[1]
+            same = new.content_kinds <= old.content_kinds
+            return edit[0].taken_back, bool(said & old.values), old.slots >= new.slots, same
+
+        draft, more = best = max(edits, key=likeness)
+        twins = [each for each in edits if likeness(each) == likeness(best)]
+        listed = sum(fill.slot in more.slots for fill in draft.clause.given) > len(more.given)
+        if not any(likeness(best)[:2]) and (listed or (twins[1:] and draft is not drafts.all[-1])):
+            draft.doubt(UnsureCorrection())
+        self._edit(draft, more, said - more.values)
+        drafts.reached(refused or more)
+        return True
+
+    def _refused_after(self, clause: Clause) -> Clause | None:
+        """The "instead of three" or "not three" that follows a fragment."""
+        after = self._splitter.cut(None, clause.end)
+        denies = "INSTEAD_OF" in after.kinds or ("NOT" in after.kinds and self.marks)
+        return after if denies and after.unexplained and not after.free else None
+
+    def _edits(self, clause: Clause) -> Iterator[tuple[OrderDraft, Clause]]:
+        drafts = self._drafts
+        # "I was going to spend 100. Make it 65" renews what was only talk.
+        renewed = drafts.all[-1:] if "RATHER" in self.marks and not drafts.standing else []
+        for draft in reversed(drafts.recent):
+            if draft.judgement.stance is not Stance.TALK or draft in renewed:
+                more = self._splitter.cut(draft.order, clause.start, draft.clause)
+                wordy = more.free[3 * self.is_insistent :] or more.kinds & {"NO", "ADD"}
+                if self._splitter.is_only_slots(more) and more.end >= clause.end and not wordy:
+                    yield draft, more
+
+    def _recounts(self, clause: Clause) -> Iterator[tuple[OrderDraft, Clause]]:
+        """Each order with its one amount changed to a bare number: "two days. No, four"."""
+        left = clause.unexplained
+        if len(left) != 1 or not left[0].is_a("NUMBER") or clause.free or clause.order:
+            return
+        for draft in reversed([each for each in self._drafts.recent if each.stands]):
+            counted = [(f, t) for f in draft.clause.given for t in f.tokens if t.kind == "NUMBER"]
+            for fill, old in counted if len(counted) == 1 else ():
+                new = old._replace(value=next(iter(clause.values)))
+                fill = fill._replace(tokens=tuple(new if t is old else t for t in fill.tokens))
+                yield draft, replace(clause, order=draft.order, fills=(fill,))
+
+    def _edit(self, draft: OrderDraft, more: Clause, gone: set[object]) -> None:
+        marks, self.marks = self.marks, set()
+        if "INSTEAD_OF" in more.kinds and more.given[1:]:
+            gone, more = set(more.given[0].values), replace(more, fills=more.given[1:])
+        elif more.kinds & {"NOT", "INSTEAD_OF"} and not more.kinds & CORRECTING:
+            # It names what is not meant. With no comma, "with 3 not with 4" may deny either.
+            if marks or more.opening & PUNCTUATION or draft.number:
+                self.marks = {"SORRY"} if marks else set()
+                return
+            draft.doubt(UnsureCorrection())
+        if draft.judgement.stance >= Stance.DENIED:
+            denied = draft.judgement.stance is Stance.DENIED
+            draft.judgement = INFERRED if denied else doubtful(UnsureCorrection())
+        draft.edit(more, gone)

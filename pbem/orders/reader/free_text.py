@@ -1,0 +1,112 @@
+"""Finds where a slot's free text ends: a new name, a phrase, or the rest of a line."""
+
+from collections.abc import Iterator
+
+from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text, Token
+from pbem.orders.reader.spelling import Mood
+
+# NAME is a new proper name, and UNKNOWN_NAME one with a capital and no meaning yet. PHRASE
+# runs to the next mark, CLAUSE to a reason, and TEXT to the line's end.
+FREE = frozenset({"NAME", "UNKNOWN_NAME", "PHRASE", "CLAUSE", "TEXT"})
+_LINE_ENDS = ("NEWLINE", "PARAGRAPH")
+_HEDGES = ("NOT", "NO", "IF", "ONLY_IF", "LATER", "EARLIER", "MUSING", "ASKING", "NO_NAME")
+_ENDS_NAME = (*_HEDGES, "AND", "OR", "BUT", "THEN", "THAT", "BECAUSE", "COPULA", "LIGHT", "NOW")
+_LONGEST_NAME, _LONGEST_LOWER_CASE = 24, 4
+
+
+def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
+    """The token of a free kind that starts at a word. A weak name may be talk instead."""
+    if kind in ("NAME", "UNKNOWN_NAME"):
+        quoted = any(left == text.words[start].start for left, _ in text.quoted)
+        new = not text.words[start].text.islower() and not text.cues[start].kinds
+        # A word that starts a line and has a colon is a label.
+        label = text.starts(start - 1, ENDS) and text.starts(start + 1, ("COLON",))
+        if (kind == "NAME" or quoted or new) and not label:
+            yield from (token._replace(kind=kind) for token in _name(text, start))
+        return
+    stops = {"PHRASE": (*PUNCTUATION, "AND"), "CLAUSE": (*_LINE_ENDS, "MOTIVE"), "TEXT": _LINE_ENDS}
+    end = start
+    depth = 0
+    while end < len(text) and not text.starts(end, _LINE_ENDS if depth > 0 else stops[kind]):
+        depth += text.starts(end, ("OPEN",)) - text.starts(end, ("CLOSE",))
+        end += 1
+    if end > start:
+        yield Token(kind, start, end, _as_typed(text, start, end, wide=kind != "PHRASE"))
+
+
+def _as_typed(text: Text, start: int, end: int, *, wide: bool) -> str:
+    """With `wide`, also the quotes and emoji between these words and their neighbours."""
+    if not wide:
+        return text.typed(start, end)
+    left = text.words[start - 1].end if start else 0
+    right = text.words[end].start if end < len(text) else len(text.source)
+    return text.source[left:right].strip()
+
+
+def _name(text: Text, start: int) -> Iterator[Token]:
+    labelled = text.starts(start - 1, ("COLON",))
+    opens, quoted = text.words[start].start, None
+    for left, right in text.quoted:
+        if left <= opens < right and (not start or text.words[start - 1].end <= left):
+            end = next((at for at in range(start, len(text)) if text.words[at].end > right), None)
+            quoted = Token("NAME", start, end or len(text), text.source[left:right])
+    end = _labelled_end(text, start) if labelled else _unlabelled_end(text, start)
+    if quoted and (quoted.end >= end or not labelled):
+        yield quoted
+    elif end > start and not (text.starts(start, ("TRAIT",)) and text.words[start].text.islower()):
+        name = _as_typed(text, start, end, wide=any(q in text.typed(start, end) for q in '"«»“”'))
+        article = text.starts(start - 1, ("ARTICLE",)) and text.words[start - 1].text.istitle()
+        if article and start > 1 and not text.starts(start - 2, ENDS):
+            name = f"{text.words[start - 1].text} {name}"
+        inner = text.cues[start:end]
+        lower = [cue for cue in inner if text.words[cue.start].text.islower()]
+        hedged = name[0].islower() and any(cue.is_a(*_HEDGES, "THAT") for cue in lower)
+        unsure = hedged or "." in name or any(cue.is_a("OR") for cue in lower)
+        yield Token("NAME", start, end, name, weak=unsure)
+
+
+def _labelled_end(text: Text, start: int) -> int:
+    """After a label, a name runs to a mark, or to an "and" that starts something else."""
+    end = start
+    while end < min(len(text), start + _LONGEST_NAME):
+        following = text.cues[min(end + 1, len(text) - 1)]
+        word = text.words[following.start]
+        abbreviated = text.words[end].key == "." and word.start == text.words[end].end
+        if text.starts(end, PUNCTUATION) and not (abbreviated and word.key.isalpha()):
+            break
+        goes_on = following.kinds <= {"COURTESY"} or word.text.istitle()
+        if text.starts(end, ("AND",)) and not goes_on:
+            break
+        end += 1
+    return end
+
+
+def _unlabelled_end(text: Text, start: int) -> int:
+    """A name in running text is a run of capitalised words, or a few plain ones."""
+    words, end = text.words, start
+    around = text.source[max(words[start].start - 30, 0) : words[start].end + 30]
+    capitalised = not words[start].text.islower() and not around.isupper()
+    for at in range(start, min(len(text), start + _LONGEST_NAME)):
+        cue = text.cues[at]
+        if text.starts(at, (*PUNCTUATION, "PLUS", "MINUS", "ADDRESS")):
+            break
+        if capitalised and not words[at].text.islower():
+            end = at + 1
+        elif cue.is_a("IN_NAME") or (capitalised and cue.is_a("AND") and _is_new(text, at + 1)):
+            continue
+        elif capitalised or at - start >= _LONGEST_LOWER_CASE or _ends_name(text, at, start):
+            break
+        else:
+            end = at + 1
+    return end
+
+
+def _is_new(text: Text, at: int) -> bool:
+    return at < len(text) and text.words[at].text.istitle() and not text.cues[at].kinds
+
+
+def _ends_name(text: Text, at: int, start: int) -> bool:
+    cue = text.cues[at]
+    heads = any(kind in text.grammar.heads for kind in cue.kinds) and cue.mood is not None
+    trait = at > start and (bool(cue.content) or text.starts(at, ("TRAIT",)))
+    return heads or trait or cue.mood is Mood.PAST or cue.is_a(*_ENDS_NAME, "LINK", "COURTESY")

@@ -1,0 +1,152 @@
+"""A second look, across clause breaks, for what the clause-by-clause reading left lying about.
+
+Whatever it finds among other words is only proposed.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from pbem.orders import problems
+from pbem.orders.reader.clauses import CONDITIONS, DENYING, Clause, Fill
+from pbem.orders.reader.drafts import Drafts, OrderDraft
+from pbem.orders.reader.free_text import FREE
+from pbem.orders.reader.grammar import OrderDeclaration
+from pbem.orders.reader.lexer import ENDS
+from pbem.orders.reader.scope import Scope
+from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.splitter import Splitter
+from pbem.orders.reader.stance import MAYBE, Stance, judge
+
+_ELSEWHERE = frozenset({"LATER", "EARLIER", "MUSING", "ASKING", "JOKE"})
+# How many words from an order its slots are looked for.
+_REACH = 45
+
+
+class Gatherer:
+    """Adds to the drafts of a text."""
+
+    def __init__(self, splitter: Splitter, drafts: Drafts) -> None:
+        self._splitter, self._text, self._drafts = splitter, splitter.text, drafts
+        # The words that belong to an order that stands, or to one that was taken back.
+        self._used = set(range(self._text.start))
+        for draft in (each for each in drafts.all if each.stands or each.taken_back):
+            # Words that turn out to mean no order are free for another.
+            if not (draft.clause.missing or splitter.builds(draft.clause)):
+                continue
+            for clause in (draft.clause, *draft.fallbacks):
+                self._use(clause.fills)
+        self._unsaid = {
+            at
+            for clause, scope in drafts.remarks
+            if (clause.kinds | scope.hedges) & _ELSEWHERE
+            for at in range(clause.start, clause.end)
+        }
+
+    def gather(self) -> None:
+        for start, end in self._text.sentences():
+            if not any(at in self._used for at in range(start, end)):
+                self._find_order(start, end)
+        drafts = self._drafts.all
+        drafts.sort(key=lambda draft: draft.clause.start)
+        standing = [each for each in drafts if each.stands and not each.order.query]
+        standing = [each for each in standing if each.number is None]
+        for draft, following in zip(standing, [*standing[1:], None], strict=False):
+            self._complete(draft)
+            self._add_details(draft, following.clause.start if following else len(self._text))
+
+    def _use(self, fills: Sequence[Fill]) -> None:
+        self._used.update(at for fill in fills for at in range(fill.start, fill.end))
+
+    def _loose(
+        self, order: OrderDeclaration, span: range, slots: Collection[str]
+    ) -> Iterator[Fill]:
+        """The fills of some slots among the words that no order uses."""
+        done = 0
+        for at in (each for each in span if each not in self._used and each not in self._unsaid):
+            fills = [f for f in self._splitter.fills(order, at) if f.slot in slots]
+            fills = [f for f in fills if self._used.isdisjoint(range(f.start, f.end))]
+            if fills and at >= done and not fills[0].tokens[0].weak:
+                fill = max(fills, key=lambda each: each.end)
+                done = fill.end
+                yield fill
+
+    def _find_order(self, start: int, end: int) -> None:
+        """Take a sentence that gave no order for one whose everyday verb and slots it has."""
+        remarks = [each for each in self._drafts.remarks if start < each[0].end <= end]
+        talk = [d for d in self._drafts.all[-50:] if start < d.clause.end <= end and d.clause.given]
+        if not remarks or talk or end - start > _REACH:
+            return
+        found = []
+        named = {each for at in range(start, end) for each in self._splitter.orders_at(at)}
+        # In its own phase, any verb of his with the slots of what is awaited may be that order.
+        acts = any(cue.mood is Mood.FIRST for cue in self._text.cues[start:end])
+        awaited = {o for o in self._text.grammar.bare if o.phases and acts}
+        for order in sorted(
+            named | (set() if self._drafts.all else awaited), key=lambda each: each.name
+        ):
+            if order.alone or order.query or not order.needs or not self._splitter.may_give(order):
+                continue
+            fills = self._loose(order, range(start, end), {*order.slots, *order.heads.values()})
+            kept = {fill.start if fill.slot in order.many else fill.slot: fill for fill in fills}
+            clause = Clause(order, start, end, tuple(kept.values()))
+            head = clause.head or (
+                clause.fills[0] if order in awaited and clause.is_keyed else None
+            )
+            if head and not clause.missing and self._splitter.builds(clause):
+                around, scope = next((r for r in remarks if r[0].end > head.start), remarks[-1])
+                extra = tuple(c for c in around.extra if not c.content and c.start != head.start)
+                if judge(replace(clause, extra=extra), scope, self._text).stance < Stance.DENIED:
+                    found.append((len(clause.given), order.name, clause, scope))
+        if found:
+            *_, clause, scope = max(found, key=lambda each: each[:2])
+            self._drafts.all.append(OrderDraft(clause, MAYBE, Scope(seat=scope.seat)))
+            self._use(clause.fills)
+
+    def _complete(self, draft: OrderDraft) -> None:
+        """Take each slot that an order lacks, but for its target, from the nearest words."""
+        clause = draft.clause
+        for need in clause.missing:
+            slots = set(need.split("|")) - set(draft.order.recalls)
+            near = range(max(clause.start - _REACH, 0), min(clause.end + _REACH, len(self._text)))
+            fills = [f for f in self._loose(draft.order, near, slots) if self._is_telling(f)]
+            if fills and not set(need.split("|")) & set(draft.order.recalls):
+                fill = min(fills, key=lambda each: abs(each.start - clause.start))
+                self._attach(draft, fill, sure=fill.tokens[-1].kind == "ADDRESS")
+
+    def _is_telling(self, fill: Fill) -> bool:
+        return fill.tokens[1:] != () or fill.tokens[0].kind not in ("NUMBER", "NTH", *FREE)
+
+    def _add_details(self, draft: OrderDraft, stop: int) -> None:
+        """Give an order the details that the words after it hold, in its own paragraph."""
+        order, text = draft.order, self._text
+        start = draft.clause.head.end if draft.clause.head else draft.clause.start
+        end = min(stop, draft.clause.end + _REACH)
+        end = next(
+            (at for at in range(draft.clause.end, end) if text.starts(at, ("PARAGRAPH",))), end
+        )
+        if order.gathers:
+            start, end = max(start - 2 * _REACH, 0), min(start + 2 * _REACH, len(text))
+        for fill in self._loose(order, range(start, end), order.details):
+            if fill.slot not in draft.clause.slots or (fill.slot in order.many and order.gathers):
+                self._attach(draft, fill, sure=self._stands_alone(fill))
+
+    def _stands_alone(self, fill: Fill) -> bool:
+        """Whether a detail's clause has nothing that denies it, and few other words."""
+        remarks = (clause for clause, _ in self._drafts.remarks)
+        around = next((each for each in remarks if each.start <= fill.start < each.end), None)
+        if around is None:
+            return False
+        others = [cue for cue in around.extra if not fill.start <= cue.start < fill.end]
+        hedged = any(cue.kinds & (DENYING | CONDITIONS | {"NO"}) for cue in others)
+        apart = fill.values == [] or fill.tokens[0].value is None or bool(around.kinds & ENDS)
+        return apart and not hedged and sum(cue in around.free for cue in others) <= 2
+
+    def _attach(self, draft: OrderDraft, fill: Fill, *, sure: bool) -> None:
+        draft.clause += Clause(draft.order, fill.start, fill.end, (fill,))
+        self._use([fill])
+        if not sure:
+            draft.doubt(problems.Gathered())
+        elif (
+            isinstance(draft.judgement.problem, problems.Leftover) and not draft.clause.unexplained
+        ):
+            draft.judgement = judge(draft.clause, draft.scope, self._text)

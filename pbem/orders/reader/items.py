@@ -1,0 +1,95 @@
+"""What a decision says about prose: whether it opens some, takes some, or may hide in it."""
+
+from dataclasses import replace
+
+from pbem.games import values
+from pbem.games.contract import Command, Order, Query
+from pbem.orders import problems
+from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
+from pbem.orders.master import Announce, OnBehalf
+from pbem.orders.reader.policy import ClauseDecision
+from pbem.orders.reading import Understood, Unread
+
+ReadItem = Understood | Unread
+
+# More than this after "Historia:" is the story itself.
+_LONGEST_TITLE = 80
+
+
+def with_prose(item: ReadItem, prose: Prose) -> ReadItem:
+    """An item with the prose that belongs to it, also inside its commands."""
+    if isinstance(item, Understood):
+        return replace(item, command=_filled(item.command, prose), prose=prose)
+    return replace(
+        item, proposed=tuple(_filled(each, prose) for each in item.proposed), prose=prose
+    )
+
+
+def _filled(command: Command, prose: Prose) -> Command:
+    match command:
+        case OnBehalf():
+            return values.replace(command, command=_filled(command.command, prose))
+        case Message() | Announce():
+            return values.replace(command, text="\n".join(line.text for line in prose))
+        case Story() if prose and prose[0].text.startswith(command.title[:_LONGEST_TITLE]):
+            return Story() if len(command.title.split()) > 5 else command
+        case Order() if prose:
+            return command.with_prose()
+    return command
+
+
+def _commands(item: ReadItem) -> tuple[Command, ...]:
+    commands = (item.command,) if isinstance(item, Understood) else item.readings
+    return tuple(each.command if isinstance(each, OnBehalf) else each for each in commands)
+
+
+def opened(item: ReadItem) -> Command | None:
+    return next((c for c in _commands(item) if isinstance(c, Story | Message | Announce)), None)
+
+
+def text_of(opener: Command) -> str:
+    match opener:
+        case Message(text=text) | Announce(text=text):
+            return text
+        case Story(title=title) if len(title) > _LONGEST_TITLE:
+            return title
+    return ""
+
+
+def takes_prose(item: ReadItem) -> bool:
+    return any(
+        isinstance(each, Confirm) or (isinstance(each, Order) and each.takes_prose)
+        for each in _commands(item)
+    )
+
+
+def has_reading(decision: ClauseDecision) -> bool:
+    return isinstance(decision.item, Understood) or bool(decision.item.proposed)
+
+
+def is_plain_order(decision: ClauseDecision) -> bool:
+    """Whether words state a change with hardly a word to spare, as prose seldom does."""
+    item = decision.item
+    if isinstance(item, Unread) and decision.start < 3 and ":" in item.typed[:20]:
+        # An order's label shows what the line is, even if the rest is unfinished.
+        return not (
+            decision.spare_words or opened(item) or item.problem == problems.NotUnderstood()
+        )
+    if not isinstance(item, Understood) or item.inferred or decision.spare_words > 1:
+        return False
+    return not (isinstance(item.command, Query | Yes | No | Confirm) or opened(item))
+
+
+def is_letter(decision: ClauseDecision) -> bool:
+    opener = opened(decision.item)
+    return isinstance(opener, Message) and opener.to is not None and has_reading(decision)
+
+
+def proposed_inside(item: ReadItem, row: int) -> Unread:
+    proposed = (item.command,) if isinstance(item, Understood) else item.proposed
+    prose = tuple(ProseLine(row, text) for each in proposed if (text := text_of(each)))
+    problem = problems.OrderInProse()
+    said = Unread(
+        rows=(row,), typed=item.typed, problem=problem, adds=item.adds, reason=item.reason
+    )
+    return replace(said, proposed=proposed, prose=prose)

@@ -1,0 +1,288 @@
+"""Finds what each run of words may be: a name, an amount, a verb, a hedge, or just a word."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from pbem.orders.reader.grammar import Grammar
+from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.vocabulary import Key, Names, Trie
+from pbem.orders.words import MARKS, Word, quotations, split
+
+# These end a sentence.
+ENDS = frozenset({"STOP", "NEWLINE", "PARAGRAPH", "BULLET"})
+PUNCTUATION = frozenset(MARKS.values()) - {"PLUS", "MINUS"}
+# NTH is a number that points instead of counting, as in a date. DECIMAL fills no slot.
+NUMBERS = frozenset({"NUMBER", "NTH", "DECIMAL"})
+_DECIMAL = re.compile(r"\d+([.,]\d|k)")
+_CELL = re.compile(r"[a-z]\d+")
+_MOST_DIGITS = 7
+_YEARS = range(2000, 2200)
+# With nothing after them, "if" and "not" are the words that are spelt like them.
+_BARE = {"IF": "YES", "NOT": "NO"}
+
+
+class Token(NamedTuple):
+    """A run of words taken as one terminal. `start` and `end` count words."""
+
+    kind: str
+    start: int
+    end: int
+    value: object = None
+    mood: Mood | None = None
+    weak: bool = False
+    # For a typo or a part of a name, how it is written in full.
+    meant: str = ""
+    partial: bool = False
+    pronoun: bool = False
+
+
+class Cue(NamedTuple):
+    """All that the longest phrase at a place is, outside any slot. No kinds: just a word."""
+
+    start: int
+    end: int
+    kinds: frozenset[str]
+    mood: Mood | None
+    # The name or number that it is, if it is surely one.
+    content: Token | None
+    pronoun: bool
+
+    def is_a(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+
+class Text:
+    """Words, with every token that starts at each. Lines of `earlier` orders may precede them."""
+
+    def __init__(
+        self, source: str, grammar: Grammar, names: Names, turn: int | None, earlier: str = ""
+    ) -> None:
+        # The number of words, and of characters, that are not the mail's.
+        self.start, self.offset = len(split(earlier)), len(earlier)
+        source = earlier + source
+        self.source, self.grammar, self.names, self._turn = source, grammar, names, turn
+        self.words = split(source)
+        self._keys = list(map(self._keys_of, self.words, [*self.words[1:], *self.words[-1:]]))
+        self.tokens = [list(self._found(at)) for at in range(len(self.words))]
+        self._read_numbers()
+        self._keep_names_whole()
+        self.cues = [self._cue(at) for at in range(len(self.words))]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def typed(self, start: int, end: int) -> str:
+        return self.source[self.words[start].start : self.words[end - 1].end]
+
+    def starts(self, at: int, kinds: Collection[str]) -> bool:
+        return 0 <= at < len(self.words) and any(each.kind in kinds for each in self.tokens[at])
+
+    def is_content(self, token: Token) -> bool:
+        """Whether a token is a name or a number, which an order must not leave unexplained."""
+        return token.kind in NUMBERS or token.kind in self.names.kinds or token.kind == "ADDRESS"
+
+    def sentences(self) -> Iterator[tuple[int, int]]:
+        """Each sentence's first word, and the one after its last."""
+        ends = [at for at in range(self.start, len(self)) if self.starts(at, ENDS)]
+        return ((a + 1, b) for a, b in pairwise([self.start - 1, *ends, len(self)]) if b > a + 1)
+
+    def mistyped_present(self, at: int) -> bool:
+        """Whether a past tense differs from the first person only in its accent."""
+        key = self.words[at].key
+        return any(each.mood is Mood.FIRST for each in self.grammar.vocabulary.keys(key, key))
+
+    @cached_property
+    def quoted(self) -> list[tuple[int, int]]:
+        return quotations(self.source)
+
+    @cached_property
+    def asked(self) -> set[int]:
+        """The words inside a question. With no opening mark, it starts at the last comma."""
+        found: set[int] = set()
+        start, opened = 0, False
+        for at, word in enumerate(self.words):
+            if word.key == "?":
+                found.update(range(start, at))
+            if MARKS.get(word.key) in ENDS or (word.key == "," and not opened):
+                start, opened = at + 1, word.key == "¿"
+        return found
+
+    def _keys_of(self, word: Word, following: Word) -> tuple[Key, ...]:
+        vocabulary = self.grammar.vocabulary
+        found = vocabulary.keys(word.key, word.text.lower())
+        letter = vocabulary.spelling.letters.get(word.key)
+        if letter and not (found and following.key.isdigit()):
+            found = (*found, Key(letter))
+        for token in vocabulary.phrases.branches.get(word.key, Trie()).senses:
+            if token.kind == "NUMERAL":
+                # So that a name with a figure in it is found when it is spelt out.
+                found = (*found, Key(str(token.value)))
+        if self.names.knows(word.key) or not word.key.isalpha():
+            return found if Key(word.key) in found else (Key(word.key), *found)
+        if found or vocabulary.spelling.tense(word.text.lower()):
+            return found
+        return self.names.typos(word.key) + vocabulary.typos(word.key)
+
+    def _found(self, at: int) -> Iterator[Token]:
+        key = self.words[at].key
+        if key in MARKS:
+            yield Token(MARKS[key], at, at + 1)
+        elif key.isascii() and key.isdigit() and len(key) <= _MOST_DIGITS:
+            yield Token("NUMBER", at, at + 1, int(key))
+        elif key.isdigit() or _DECIMAL.fullmatch(key):
+            yield Token("DECIMAL", at, at + 1)
+        elif _CELL.fullmatch(key) and not self.names.knows(key):
+            yield Token("THING", at, at + 1)
+        elif "@" in key:
+            yield Token("ADDRESS", at, at + 1, self.words[at].text)
+        vocabulary, lower = self.grammar.vocabulary, self.words[at].text.lower()
+        yield from self._phrases(self.names.phrases, at, at, Key(""))
+        accented = lower in vocabulary.spelling.accent_matters
+        if accented and lower in vocabulary.phrases.branches:
+            senses = vocabulary.phrases.branches[lower].senses
+            yield from (Token(sense.kind, at, at + 1, sense.value) for sense in senses)
+        for token in self._phrases(vocabulary.phrases, at, at, Key("")):
+            if not (accented and token.end == at + 1):
+                yield from self._in_its_place(token)
+
+    def _in_its_place(self, token: Token) -> Iterator[Token]:
+        """A phrase as its form and the mark after it make it, if it is anything there."""
+        following = MARKS.get(self.words[token.end].key) if token.end < len(self.words) else "STOP"
+        if token.kind == "NOTE" and following not in ("COLON", "DASH", "BAR", "OPEN"):
+            return
+        if token.kind == "NOTE" and token.start and self.words[token.start - 1].key not in MARKS:
+            return
+        # One that is spelt like an article is a pronoun only before a verb.
+        alike = token.kind == "PRONOUN" and self._is_a(token.start, "ARTICLE")
+        alike &= token.end == token.start + 1
+        if alike and (following or not any(key.mood for key in self._keys[token.end])):
+            return
+        if token.mood is Mood.PAST and token.start and self._is_a(token.start - 1, "WILL_BE"):
+            token = token._replace(mood=Mood.FORETOLD)
+        if token.kind == "CAN":
+            # "Can I" asks, and "so we can" does not.
+            first = token.start == 0 or MARKS.get(self.words[token.start - 1].key) in ENDS
+            token = token._replace(kind="ASKING" if first or token.start in self.asked else "LIGHT")
+        if (
+            token.kind == "ELSE"
+            and token.end < len(self.words)
+            and self._is_a(token.end, "COPULA", "TO_ME")
+        ):
+            token = token._replace(kind="IF")
+        if token.kind == "CANCEL" and (token.mood or 0) > Mood.FUTURE:
+            return
+        bare = following and token.end == token.start + 1
+        yield token._replace(kind=_BARE.get(token.kind, token.kind)) if bare else token
+
+    def _is_a(self, at: int, *kinds: str) -> bool:
+        return any(
+            t.kind in kinds for t in self._phrases(self.grammar.vocabulary.phrases, at, at, Key(""))
+        )
+
+    def _phrases(self, node: Trie, start: int, at: int, so_far: Key) -> Iterator[Token]:
+        """The phrases that go on from a node. `so_far` has what their earlier words showed."""
+        for key in self._keys[at] if at < len(self._keys) else ():
+            if branch := node.branches.get(key.key):
+                mood, pronoun = so_far.mood or key.mood, so_far.pronoun or key.pronoun
+                typo = so_far.meant or key.meant
+                for kind, value, weak, label, partial, listed in branch.senses:
+                    meant = (label or typo) if typo or partial else ""
+                    weak |= bool(typo and label)
+                    span = start, at + 1
+                    yield Token(kind, *span, value, listed or mood, weak, meant, partial, pronoun)
+                if branch.branches:
+                    yield from self._phrases(branch, start, at + 1, Key("", mood, pronoun, typo))
+
+    def _read_numbers(self) -> None:
+        """Join numbers in words, and tell a number that points from one that counts."""
+        at = 0
+        while at < len(self.tokens):
+            if numeral := self._numeral(at):
+                self.tokens[at].append(numeral)
+            number = next((each for each in self.tokens[at] if each.kind == "NUMBER"), None)
+            if number and self._is_pointed_at(at):
+                self.tokens[at].remove(number)
+                self.tokens[at].append(number._replace(kind="NTH"))
+                if self.starts(at - 1, ("TURN",)):
+                    # A wrong turn may be a slip, so it is a doubt and no plan for later.
+                    kind = "NOW" if number.value == self._turn else "MAYBE"
+                    self.tokens[at - 1].append(Token(kind, at - 1, number.end))
+            elif number and number.value in _YEARS:
+                self.tokens[at].append(number._replace(kind="YEAR"))
+            at = number.end if number else at + 1
+
+    def _is_pointed_at(self, at: int) -> bool:
+        before = (each for start in range(max(at - 3, 0), at) for each in self.tokens[start])
+        kinds = {each.kind for each in before if each.end == at}
+        counted = "UNIT" in kinds and self.starts(at - 2, ("NUMBER",))
+        return "POINTING" in kinds and "NOW" not in kinds and not counted
+
+    def _numeral(self, start: int) -> Token | None:
+        total, room, at = 0, 10**6, start
+        while at < len(self.tokens):
+            joined = total % 100 >= 30 and room == 10 and self.starts(at, ("AND",))
+            tokens = self.tokens[at + joined] if at + joined < len(self.tokens) else []
+            part = next((each for each in tokens if each.kind == "NUMERAL"), None)
+            if part is None or not isinstance(value := part.value, int):
+                break
+            if value == 1000 and 1 < total < 100:
+                total, room = total * value, value
+            elif value < room and (value or at == start):
+                total += value
+                room = 1000 if value == 1000 else 100 if value >= 100 else 10 * (value >= 30)
+            else:
+                break
+            at = part.end
+        return Token("NUMBER", start, at, total) if at > start else None
+
+    def _keep_names_whole(self) -> None:
+        """Drop the tokens inside a name of several words, and the parts of a name given whole."""
+        for at, tokens in enumerate(self.tokens):
+            names = [each for each in tokens if self.is_content(each) and not each.weak]
+            if not names:
+                continue
+            end = max(each.end for each in names)
+            exact = {each.kind for each in names if each.end == end and not each.partial}
+            tokens[:] = [
+                each
+                for each in tokens
+                if each.end >= end and not (each.partial and each.kind in exact)
+            ]
+            for inner in range(at + 1, end):
+                self.tokens[inner] = []
+            for before in self.tokens[max(at - 3, 0) : at]:
+                before[:] = [each for each in before if not at < each.end < end]
+
+    def _cue(self, at: int) -> Cue:
+        grammar = self.grammar
+        # One order's everyday phrase must not hide the words that another order has a use for.
+        tokens = [
+            each
+            for each in self.tokens[at]
+            if each.kind in grammar.cues
+            or each.kind in PUNCTUATION
+            or (self.is_content(each) and not each.weak)
+            or (each.kind in grammar.heads and not grammar.is_weak(each.kind))
+            or (each.end == at + 1 and not each.weak and grammar.may_name(each.kind))
+        ]
+        if not tokens:
+            moods = [key.mood for key in self._keys[at] if key.mood and not key.meant]
+            tense = grammar.vocabulary.spelling.tense(self.words[at].text.lower())
+            if self.starts(at - 1, ("CLITIC",)) and grammar.vocabulary.spelling.may_be_first(
+                self.words[at].key
+            ):
+                moods.append(Mood.FIRST)
+            return Cue(at, at + 1, frozenset(), tense or min(moods, default=None), None, False)
+        end = max(each.end for each in tokens)
+        tokens = [each for each in tokens if each.end == end]
+        return Cue(
+            at,
+            end,
+            frozenset(each.kind for each in tokens),
+            min((each.mood for each in tokens if each.mood), default=None),
+            next(filter(self.is_content, tokens), None),
+            any(each.pronoun or each.kind == "PRONOUN" for each in tokens),
+        )

@@ -1,0 +1,170 @@
+"""Reads the lines that are for the referee, and finds the report or unmarked story in them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from pbem.games.contract import MASTER
+from pbem.orders import problems
+from pbem.orders.commands import Prose, ProseLine, Story
+from pbem.orders.reader.items import (
+    ReadItem,
+    has_reading,
+    opened,
+    proposed_inside,
+    takes_prose,
+    with_prose,
+)
+from pbem.orders.reader.lexer import PUNCTUATION
+from pbem.orders.reader.policy import ClauseDecision, Policy
+from pbem.orders.reader.spelling import Mood
+from pbem.orders.reading import Situation, TypedLine, Understood, Unread
+from pbem.orders.words import keys, undecorated
+
+# Unmarked prose may be a story from this many characters on, or from half if it tells the past.
+_LONG_PROSE = 400
+
+
+class OwnPart:
+    """The lines that are for the referee, read as one text."""
+
+    def __init__(
+        self,
+        own: Sequence[ProseLine],
+        lines: Sequence[TypedLine],
+        decide: Callable[[str, bool], Policy],
+        situation: Situation,
+    ) -> None:
+        self._own, self._situation = own, situation
+        texts = [undecorated(line.text) for line in own]
+        ends = [
+            " " if lines[line.row].wrapped and following and following[0] != "•" else "\n"
+            for line, following in zip(own, [*texts[1:], ""], strict=False)
+        ]
+        self._policy = decide("".join(map(str.__add__, texts, ends)).rstrip(), False)
+        lengths = (len(text) + 1 for text in texts)
+        self._starts = list(accumulate(lengths, initial=self._policy.text.offset))
+
+    def _index(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def read(self, items: list[ReadItem]) -> list[str]:
+        """Add its decisions to the mail's items, and give its chat."""
+        decisions = list(self._policy.decisions)
+        told = any(isinstance(opened(item), Story) for item in items)
+        report = next((each for each in decisions if takes_prose(each.item)), None)
+        span = self._report_span(report) if report else None if told else self._story_span()
+        prose: Prose = ()
+        if span:
+            # Narrative looks like failed orders, and only a reading is worth a question there.
+            decisions = [d for d in decisions if d is report or not _is_flag_in(d, span)]
+            prose = self._prose(span, decisions)
+        for each in decisions:
+            first, last = self._index(each.start), self._index(each.end - 1)
+            item = replace(each.item, rows=tuple(line.row for line in self._own[first : last + 1]))
+            if span and not report and span[0] < each.start and each.end < span[1]:
+                inside = isinstance(item, Understood) and not item.inferred
+                item = (
+                    proposed_inside(item, item.rows[0])
+                    if inside and self._is_own_line(each)
+                    else item
+                )
+            items.append(with_prose(item, prose) if each is report else item)
+        if prose and not report:
+            rows, typed = tuple(line.row for line in prose), prose[0].text
+            problem = problems.MaybeStory()
+            items.append(
+                Unread(rows=rows, typed=typed, problem=problem, proposed=(Story(),), prose=prose)
+            )
+        taken = [*decisions, *([ClauseDecision(*span, items[-1])] if span and prose else [])]
+        return list(chat_of(self._policy, taken))
+
+    def _is_own_line(self, decision: ClauseDecision) -> bool:
+        return (
+            decision.start in self._starts
+            and decision.end + 2 >= self._starts[self._index(decision.end - 1) + 1]
+        )
+
+    def _report_span(self, result: ClauseDecision) -> tuple[int, int] | None:
+        """What follows a result is its report, up to a postscript, unless it is only a farewell."""
+        text = self._policy.text
+        asides = (
+            text.words[at].start for at in range(len(text)) if text.starts(at, ("POSTSCRIPT",))
+        )
+        end = next(
+            (at for at in asides if at > result.end and at in self._starts), len(text.source)
+        )
+        told = self._story_span()
+        start = told[0] if told and told[0] < result.start else result.end
+        others = [
+            ClauseDecision(0, start, result.item),
+            ClauseDecision(end, len(text.source), result.item),
+        ]
+        said = list(chat_of(self._policy, [*others, *filter(has_reading, self._policy.decisions)]))
+        apart = self._index(end - 1) > self._index(result.end - 1)
+        return (start, end) if sum(map(len, said)) > (12 if apart else 60) else None
+
+    def _story_span(self) -> tuple[int, int] | None:
+        """The long prose that has no keyword, if there is any."""
+        text, decided = self._policy.text, list(filter(has_reading, self._policy.decisions))
+        told, length = [], 0
+        for start, end in self._policy.text.sentences():
+            left, right = text.words[start].start, text.words[end - 1].end
+            if not any(each.start < right and left < each.end for each in decided):
+                length += right - left
+                if any(cue.mood is Mood.PAST for cue in text.cues[start:end]):
+                    told.append((left, right))
+        enough = _LONG_PROSE if decided or not told[2:] else _LONG_PROSE // 2
+        if length < enough or (decided and not told[3:]) or self._situation.writer == MASTER:
+            return None
+        if not decided:
+            return text.offset, len(text.source)
+        last = self._index(told[-1][1] - 1)
+        return self._starts[self._index(told[0][0])], self._starts[last + 1] - 1
+
+    def _prose(self, span: tuple[int, int], decisions: Sequence[ClauseDecision]) -> Prose:
+        """The text of a span, without the sentences that hold an order."""
+        source = list(self._policy.text.source)
+        words = self._policy.text.words
+        cut = [(0, span[0]), (span[1], len(source))]
+        for start, end in self._policy.text.sentences():
+            left, right = words[start].start, words[min(end, len(words) - 1)].end
+            if any(each.start < right and left < each.end for each in decisions):
+                cut.append((left, right))
+        for left, right in cut:
+            source[left:right] = "\0" * len(source[left:right])
+        prose = []
+        for line, (left, right) in zip(
+            self._own, zip(self._starts, self._starts[1:], strict=False), strict=True
+        ):
+            piece = "".join(source[left : right - 1])
+            if "\0" not in piece and (piece or span[0] < left < span[1]):
+                prose.append(line)
+            elif keys(piece := " ".join(piece.replace("\0", " ").split()).lstrip("•.!¡, ")):
+                prose.append(ProseLine(line.row, piece))
+        rows = [index for index, line in enumerate(prose) if line.text]
+        return tuple(prose[rows[0] : rows[-1] + 1]) if rows else ()
+
+
+def _is_flag_in(decision: ClauseDecision, span: tuple[int, int]) -> bool:
+    return span[0] <= decision.start < span[1] and not has_reading(decision)
+
+
+def chat_of(policy: Policy, decisions: Sequence[ClauseDecision]) -> Iterator[str]:
+    """The sentences outside some decisions that are more than a greeting or a signature."""
+    text, spans = policy.text, sorted((each.start, each.end) for each in decisions)
+    reach = list(accumulate((end for _, end in spans), max))
+    for start, end in policy.text.sentences():
+        left, right = text.words[start].start, text.words[end - 1].end
+        before = bisect_right(spans, (right - 1, len(text.source)))
+        if before and reach[before - 1] > left:
+            continue
+        said, at = [], start
+        while at < end:
+            cue = text.cues[at]
+            if not cue.is_a("COURTESY", "FILLER", "SELF", "LINK", "ARTICLE", "LAUGH", *PUNCTUATION):
+                said.append(text.words[at].text)
+            at = cue.end
+        if said[3:] or not all(word[:1].isupper() for word in said):
+            yield text.source[left:right]

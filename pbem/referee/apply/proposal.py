@@ -1,0 +1,125 @@
+"""Gathers a mail's likely readings into one proposal, with the text and files that wait on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.games.contract import MASTER, Order
+from pbem.orders.commands import Cancel, CancelAll, YesOrNo
+from pbem.orders.problems import OrderInProse, TakenBack
+from pbem.orders.reading import Understood, Unread
+from pbem.referee import relays
+from pbem.referee.apply.orders import give_orders, is_listed, obstacle_to_orders
+from pbem.referee.apply.prose import store_waiting_text
+from pbem.referee.command_kinds import is_master_command, voids_master_commands
+from pbem.referee.facts.receipt import ProposalEntry, Result
+from pbem.referee.match import Match
+from pbem.referee.read.suggestions import doubts_about
+from pbem.referee.stored.commands import dump_command
+from pbem.referee.stored.reply_context import Proposal, ProposalItem
+from pbem.referee.submission import Submission
+
+
+def offers_in(mail: Submission, result: Result) -> list[ProposalEntry]:
+    """What one yes would obey, in written order.
+
+    The master's commands apply all or none, so they are offered only if a yes can apply them all.
+    """
+    offers = [offer for line in result.unread for offer in _offers_for(line)]
+    whole = all(_offers_for(line) for line in result.unread if voids_master_commands(line))
+    if not whole or (result.void and result.refused):
+        offers = [o for o in offers if mail.seat != MASTER and not is_master_command(o.item)]
+    elif result.void:
+        offers += [
+            ProposalEntry(outcome.understood) for outcome in result.outcomes if outcome.voided
+        ]
+    return sorted(offers, key=lambda offer: (not offer.item.rows, offer.item.rows[:1]))
+
+
+def _offers_for(line: Unread) -> list[ProposalEntry]:
+    if any(isinstance(command, YesOrNo) for command in line.proposed):
+        return []
+    prose = line.prose
+    if isinstance(line.problem, OrderInProse):
+        # A letter's lines are suspect only as part of the text in which it was found.
+        prose = tuple(each._replace(suspect=False) for each in prose)
+    items = (
+        Understood(
+            command=c,
+            rows=line.rows,
+            typed=line.typed,
+            prose=prose,
+            adds=line.adds,
+            reason=line.reason,
+        )
+        for c in line.proposed
+    )
+    return [ProposalEntry(item, line) for item in items]
+
+
+def propose(
+    match: Match,
+    mail: Submission,
+    result: Result,
+    offers: Sequence[ProposalEntry],
+    with_files: Understood | None,
+) -> Result:
+    """Ask about the offers and the held texts, and account for the mail's other unread lines."""
+    offered = {id(offer.source) for offer in offers}
+    left = [line for line in result.unread if id(line) not in offered]
+    doubtful = [line for line in left if not isinstance(line.problem, TakenBack)]
+    rest = Result(
+        doubts=doubts_about(match, mail, doubtful),
+        withdrawn=tuple(line.typed for line in left if isinstance(line.problem, TakenBack)),
+    )
+    if not (offers or result.held):
+        return rest
+    replaces = _replaces_list(match, mail, result, offers)
+    items, shown = [], []
+    for offer in _with_obstacles(match, mail, offers, replaces=replaces):
+        item, command = offer.item, offer.item.command
+        if item is with_files and isinstance(command, Order):
+            command = command.with_prose()
+        text = store_waiting_text(match, mail, item, with_files=item is with_files)
+        inside = (held.number for held in result.held if held.rows.intersection(item.rows))
+        items.append(
+            ProposalItem(
+                command=dump_command(command),
+                reason=item.reason,
+                text=text,
+                inside=next(inside, None) if offer.is_inside_prose else None,
+            )
+        )
+        shown.append(replace(offer, text=relays.preview(match, text)) if text else offer)
+    held = tuple(each.number for each in result.held)
+    question = Proposal(items=tuple(items), held=held, replaces=replaces, at=mail.arrived)
+    cancels = any(isinstance(offer.item.command, Cancel) for offer in offers)
+    dropping = replaces and any(order.listed for order in match.plan(mail.seat))
+    return rest + Result(offers=tuple(shown), questions=(question,), shows_plan=cancels or dropping)
+
+
+def _replaces_list(
+    match: Match, mail: Submission, result: Result, offers: Sequence[ProposalEntry]
+) -> bool:
+    """Whether the mail would have replaced its writer's list, and has not done so already."""
+    offered, tried = [offer.item for offer in offers], [o.understood for o in result.outcomes]
+    if not any(map(is_listed, offered)) or obstacle_to_orders(match, mail):
+        return False
+    if any(is_listed(outcome.understood) for outcome in result.accepted):
+        return False
+    if any(isinstance(item.command, Cancel | CancelAll) for item in (*tried, *offered)):
+        return False
+    return not min(filter(is_listed, (*tried, *offered)), key=lambda item: item.rows[:1]).adds
+
+
+def _with_obstacles(
+    match: Match, mail: Submission, offers: Sequence[ProposalEntry], *, replaces: bool
+) -> list[ProposalEntry]:
+    """The offers, each with why it would be refused after a yes. The match is left as it was."""
+    orders = [offer.item for offer in offers if isinstance(offer.item.command, Order)]
+    if not orders or mail.seat not in match.referee.players or match.stage.over:
+        return list(offers)
+    savepoint = match.savepoint()
+    tried = give_orders(match, mail.seat, orders, at=mail.arrived, adding=not replaces)
+    match.rewind(savepoint)
+    refusals = {id(outcome.understood): outcome.refusal for outcome in tried.refused}
+    return [replace(offer, obstacle=refusals.get(id(offer.item))) for offer in offers]

@@ -1,0 +1,102 @@
+"""Scores the reader on files of whole mails. `docs/orders.md` has the method.
+
+python -m tests.orders.scoring [-v] FILE...
+"""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+from pbem.games.contract import MASTER, Query
+from pbem.mail.reading import read_typed
+from pbem.orders.language import language_of
+from pbem.orders.problems import TakenBack
+from pbem.orders.words import fold
+from tests.orders.settings import situation_of
+from tests.orders.tables import lines_of
+
+# The text of a story or message is not in its label, and neither is a battle report.
+_PROSE = re.compile(r"^(historia|anuncia|mensaje (anonimo )?a [^:]+)(:.*)?$", re.DOTALL)
+# Details that a canonical line may leave out, or that differ only in spelling.
+_OPTIONAL = re.compile(r"[«»]|\.$|, \+0 (dinero|capitulos)|(?<=oferta)( \d+)?( de halcones)?$")
+# With one planet, a production is one point.
+_ONE_PLANET = {
+    "produccion 1$": "produccion dinero",
+    "produccion 1 capitulo": "produccion capitulos",
+}
+
+
+def mails_in(path):
+    rows = path.read_text(encoding="utf-8").splitlines()
+    return [row.split("\t") for row in rows if row and not row.startswith("#")]
+
+
+def _read(text, setting):
+    lines = read_typed(text.replace("\\n", "\n")).lines
+    return language_of(setting.partition("-")[0]).read(lines, situation_of(setting))
+
+
+def _comparable(lines):
+    """The same purchases count the same, however they are split into lines."""
+    found = Counter()
+    for line in (_OPTIONAL.sub("", _PROSE.sub(r"\1", fold(each))) for each in lines):
+        # The server tells the sides of a score by the outcome.
+        line = re.sub(r", (\d+) a (\d+)$", lambda score: f", {sorted(score.groups())}", line)
+        raids = re.fullmatch(r"incursion \((\d+)\)", line)
+        found.update(["incursion"] * int(raids[1]) if raids else [_ONE_PLANET.get(line, line)])
+    return found
+
+
+def _canonical(label, setting):
+    """A label as the server prints it, since a labeller may spell a canonical line more loosely."""
+    commands = [each.command for each in _read(label, setting).understood]
+    return lines_of(commands, setting.partition("-")[0]) if len(commands) == 1 else [label]
+
+
+def outcome(text, label, setting):
+    """How a mail fared, and what was obeyed, proposed and flagged."""
+    game, reading = setting.partition("-")[0], _read(text, setting)
+    obeyed = [each.command for each in reading.understood if not isinstance(each.command, Query)]
+    proposed = [command for each in reading.unread for command in each.proposed]
+    flags = [
+        each
+        for each in reading.unread
+        if not all(isinstance(c, Query) for c in each.readings or [0])
+    ]
+    doubts = [each for each in flags if each.problem != TakenBack()]
+    if situation_of(setting).writer == MASTER and doubts:
+        # The master's commands apply all together or not at all.
+        obeyed, proposed = [], obeyed + proposed
+    shown = (
+        lines_of(obeyed, game),
+        lines_of(proposed, game),
+        [(e.problem.kind, e.typed) for e in flags],
+    )
+    if label in ("-", "Q"):
+        return "talk obeyed" if obeyed else "talk questioned" if flags else "talk left", shown
+    if label == "?":
+        return "misread" if obeyed and not flags else "asked" if flags else "dropped", shown
+    meant = _comparable(line for each in label.split(" | ") for line in _canonical(each, setting))
+    now, later = _comparable(shown[0]), _comparable(shown[0] + shown[1])
+    if now - meant:
+        return "misread", shown
+    if meant in (now, later):
+        return "at once" if now == meant else "after a yes", shown
+    return "flagged" if flags else "dropped", shown
+
+
+def main(arguments):
+    for path in (Path(each) for each in arguments if each != "-v"):
+        counts = Counter()
+        for text, label, _, setting in mails_in(path):
+            result, shown = outcome(text, label, setting)
+            counts[result if label != "?" else f"? {result}"] += 1
+            noisy = result == "at once" and shown[2]
+            if "-v" in arguments and (noisy or result not in ("at once", "talk left", "asked")):
+                print(f"{result.upper()} [{setting}] {text}\n   want {label}\n   got  {shown}")
+        print(path.name, dict(sorted(counts.items())))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
