@@ -94,10 +94,15 @@ def _skills(frame: Frame) -> Command:
 
 
 def _homeworld(frame: Frame) -> Command:
+    name, sector = frame.new_name("name"), frame.get("sector")
+    # Alone after the label, a segmentum's name is where the world is.
+    segmenta = {fold(each): each for each in frame.situation.view.segmenta}
+    if name and not sector and not frame.text.quoted and fold(name) in segmenta:
+        name, sector = None, segmenta[fold(name)]
     order = orders.SetHomeworld(
-        name=frame.new_name("name"),
+        name=name,
         terrain=terrain(frame),
-        segmentum=frame.get("sector"),
+        segmentum=sector,
         chapters=bonus(frame, "chapter_bonus"),
         money=bonus(frame, "money_bonus"),
     )
@@ -106,8 +111,8 @@ def _homeworld(frame: Frame) -> Command:
     ):
         raise Misfit
     frame.background = _is_heading(frame, order.name, "homeworld")
-    if order.name and order.name.islower() and len(order.name.split()) > 3:
-        frame.doubt(problems.UnsureName(typed=order.name))
+    if name and name.islower() and name.split()[3:] and not frame.text.quoted:
+        frame.doubt(problems.UnsureName(typed=name))
     return order
 
 

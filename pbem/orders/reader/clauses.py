@@ -20,7 +20,7 @@ OWN_VERB = (Mood.FIRST, Mood.FUTURE)
 # Words that say nothing of whether a clause is an order.
 _SLIGHT = frozenset({"FILLER", "ARTICLE", "PRONOUN", "LINK", "OURS", "OWN", "ADD", "COURTESY"})
 _SLIGHT |= {"NOW", "AGAIN", "SAME", "LIGHT", "THING", "PURPOSE", "DEFINITE", "IN_NAME", "ONE"}
-_SLIGHT |= {"VAGUE", "TO_ME"}
+_SLIGHT |= {"VAGUE", "TO_ME", "YES"}
 STRENGTH = {"verbs": 3, "nouns": 2, "weak": 1}
 
 

@@ -107,7 +107,12 @@ class Corrector:
     def deny_by_name(self, clause: Clause) -> bool:
         """Withdraw the order that a denial points at: "forget Aurora", "not the first one"."""
         after = self._splitter.cut(None, clause.end)
-        if clause.names and after.kinds == {"UNDOING"} and self.matching(clause):
+        if (
+            clause.names
+            and "UNDOING" in after.opening
+            and not after.opening & ENDS
+            and self.matching(clause)
+        ):
             clause += after
             self._drafts.reached(clause)
         if not clause.kinds & (DENYING | {"NO", "UNDOING", "NEVER", "NONE"}):
@@ -131,7 +136,8 @@ class Corrector:
         elif replaced and not draft.number:
             self._drafts.all.remove(draft)
         draft.taken_back, draft.changed_by = True, clause
-        draft.clause = replace(draft.clause, end=clause.end)
+        if self._drafts.all[-1:] == [draft]:
+            draft.clause = replace(draft.clause, end=clause.end)
         self.marks, self._sentences = {"SORRY"}, 0
         return True
 

@@ -61,7 +61,8 @@ def _name(text: Text, start: int) -> Iterator[Token]:
         inner = text.cues[start:end]
         lower = [cue for cue in inner if text.words[cue.start].text.islower()]
         hedged = name[0].islower() and any(cue.is_a(*_HEDGES, "THAT") for cue in lower)
-        unsure = hedged or "." in name or any(cue.is_a("OR") for cue in lower)
+        traits = any(text.starts(cue.start, ("TRAIT",)) for cue in lower)
+        unsure = hedged or traits or "." in name or any(cue.is_a("OR") for cue in lower)
         yield Token("NAME", start, end, name, weak=unsure)
 
 

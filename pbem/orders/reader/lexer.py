@@ -271,9 +271,10 @@ class Text:
         if not tokens:
             moods = [key.mood for key in self._keys[at] if key.mood and not key.meant]
             tense = grammar.vocabulary.spelling.tense(self.words[at].text.lower())
-            if self.starts(at - 1, ("CLITIC",)) and grammar.vocabulary.spelling.may_be_first(
-                self.words[at].key
-            ):
+            opens = at == 0 or self.starts(at - 1, ENDS)
+            takes = opens and self.starts(at + 1, ("ARTICLE", "DEFINITE", *self.names.kinds))
+            placed = takes or self.starts(at - 1, ("CLITIC",))
+            if placed and grammar.vocabulary.spelling.may_be_first(self.words[at].key):
                 moods.append(Mood.FIRST)
             return Cue(at, at + 1, frozenset(), tense or min(moods, default=None), None, False)
         end = max(each.end for each in tokens)

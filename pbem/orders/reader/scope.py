@@ -50,7 +50,10 @@ def scopes(text: Text, clauses: Sequence[Clause]) -> Iterator[Scope]:
                 replace(heading, hedges=heading.hedges | {"MAYBE"}) if unsure else heading,
             )
         elif opens & ENDS:
-            carried = replace(heading, seat=carried.seat)
+            # "And" after a full stop may go on under the same condition.
+            goes_on = "AND" in opens and line and line[-1].order and "TAKEN" not in carried.hedges
+            kept = carried.hedges & {"IF"} if goes_on else set()
+            carried = replace(heading, seat=carried.seat, hedges=heading.hedges | kept)
         if "NOW" in clause.kinds and not clause.kinds & (HEDGES - {"PURPOSE"}):
             heading = replace(heading, hedges=frozenset())
             carried = replace(carried, hedges=carried.hedges & CONDITIONS)

@@ -113,7 +113,7 @@ class Splitter:
         score += sum(2 - token.weak for token in tokens if self.text.is_content(token))
         score += 0.3 * sum(token.end - token.start for token in tokens if token.kind not in FREE)
         score -= 3 * len(clause.unexplained) + sum(map(self.names_an_order, clause.extra))
-        score -= 3 * clause.must_stand_alone * len(clause.free)
+        score -= 3 * (foreign + clause.must_stand_alone * len(clause.free))
         # "For the Wolves:" is the master's way in to an order, and no part of it.
         score += 9 * (order.name == "on_behalf" and self.by_master and not clause.missing)
         if order.phases:
@@ -375,6 +375,8 @@ class Splitter:
         fills = [fill for fill in self.fills(clause.order, clause.end) if fill.end >= reach]
         if not (clause.head or (before and before.fills)):
             fills = [fill for fill in fills if fill.slot not in order.trailing]
+            named = [t for f in fills for t in f.tokens if self.text.starts(t.start, order.heads)]
+            fills = [f for f in fills if not any(t in named and t.kind in FREE for t in f.tokens)]
         last = next(reversed(clause.fills or (before or clause).fills), None)
         if not (last and last.is_head and not any(c.start >= last.end for c in clause.free)):
             fills = [

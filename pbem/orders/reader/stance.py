@@ -62,6 +62,8 @@ class _Wording:
             verbs = [c.end for c in self.lead if c.end <= self.verb_at and _is_other_verb(c)]
             self.lead = [cue for cue in self.lead if cue.start >= max(verbs, default=0)]
         self.kinds = {kind for cue in self.lead + self.tail for kind in cue.kinds}
+        # Between his own verb and the last slot, a word of praise is only an adjective.
+        self.last = clause.fills[-1].start if self.mood in _OWN_VERB else 0
         self.hedges = (self.kinds & HEDGES) | scope.hedges
 
     def _mood(self) -> tuple[Mood, int]:
@@ -105,7 +107,9 @@ class _Wording:
 
     def _is_talk(self) -> bool:
         hedges = self.hedges
-        if hedges & {"LATER", "MUSING", "ASKING", "JOKE", "NOTE"} or "REMARK" in self.kinds:
+        around = self.lead + self.tail
+        remarks = [c for c in around if c.is_a("REMARK") and not self.verb_at < c.start < self.last]
+        if hedges & {"LATER", "MUSING", "ASKING", "JOKE", "NOTE"} or remarks:
             return True
         if "SAYING" in self.scope.hedges or any(cue.is_a("SAYING") for cue in self.lead):
             return True
@@ -141,7 +145,8 @@ class _Wording:
                 return MAYBE if self.clause.slots - {self.head.slot} else TALK
             return MAYBE if free[2 * self.order.gathers + 1 :] and mood is Mood.NOUN else STATED
         if any(c.is_a("BEING") and c.mood and c.start == self.head.end for c in self.tail):
-            return TALK
+            # It may be a correction: "my invasion was with four".
+            return MAYBE if self.clause.given else TALK
         if mood is Mood.PAST:
             lone = not (self.clause.free or self.clause.missing or self.clause.unexplained)
             mistyped = self.head.role == "verbs" and not self.lead and not self.scope.hedges
@@ -223,7 +228,7 @@ class _Wording:
             return STATED
         if self.mood in (Mood.THIRD, Mood.PLURAL) and not ours:
             # In "two stay in Fenrak" the subject is in a slot.
-            counted = self.head.role == "weak" and not self.clause.free
+            counted = self.head.role == "weak" and not (self.clause.free or self.order.hostile)
             return TALK if self.clause.missing else INFERRED if counted else MAYBE
         return TALK if self.clause.missing and not self.clause.given and free else INFERRED
 
