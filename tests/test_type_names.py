@@ -6,9 +6,6 @@ from pathlib import Path
 
 import pbem
 
-# The order reader still defines these a second time.
-STILL_REPEATED = {"Step", "Wording"}
-
 
 def type_names(source):
     """A module's classes, and the aliases among its assignments: those named in CamelCase."""
@@ -32,4 +29,4 @@ def test_no_type_name_is_defined_twice():
         for name in type_names(path.read_text(encoding="utf-8")):
             places[name].append(str(path.relative_to(package)))
     repeated = {name: paths for name, paths in places.items() if len(paths) > 1}
-    assert repeated.keys() == STILL_REPEATED, repeated
+    assert repeated == {}

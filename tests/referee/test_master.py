@@ -487,6 +487,8 @@ def test_a_master_who_plays_is_not_told_which_artefact_his_deputy_gave(playing):
 
 
 def test_a_master_who_plays_is_not_told_who_has_sent_orders(playing):
+    # A warning is given in full only the first time.
+    playing.write("master", "Estado")
     before = playing.write("master", "Estado").text
     playing.write("Lobos", SOLAR)
     assert playing.write("master", "Estado").text == before

@@ -151,15 +151,16 @@ def test_a_yes_to_unmarked_prose_publishes_none_of_the_orders_around_it(astartes
     assert astartes.plan("Lobos") == [SOLAR]
 
 
-def test_an_event_at_the_end_of_a_story_is_never_published(at):
+@pytest.mark.parametrize(("event", "whole"), [("Exploradores", True), ("Prosperidad", False)])
+def test_an_event_at_the_end_of_a_story_is_never_published(at, event, whole):
     club = at("events")
     seat = club.status()["waiting_on"][0]
-    mails = send(club, seat, f"Historia\n{SAGA}\nEvento: Prosperidad")
+    mails = send(club, seat, f"Historia\n{SAGA}\nEvento: {event}")
     mails += club.reply(only(mails, seat, answers=True), "sí")
     stories = [mail for mail in mails if "ciudad dormida" in mail.text and mail.seat != seat]
     assert stories
-    assert not [mail for mail in stories if "Prosperidad" in mail.text]
-    assert seat not in club.status()["waiting_on"]
+    assert not [mail for mail in stories if f"Evento: {event}" in mail.text]
+    assert (seat not in club.status()["waiting_on"]) == whole
 
 
 @pytest.mark.parametrize("reply", ["sí", "sí, victoria decisiva"])

@@ -37,7 +37,7 @@ def test_a_proposal_is_checked_against_what_the_rest_of_its_mail_left(at):
     assert "no valdría" in at("crusade").write("Lobos", f"doy 4$ a toros\n{doubt}").text
 
 
-@pytest.mark.parametrize("typed", ["¿invado aurora con 2?", "invado auroa con 2"])
+@pytest.mark.parametrize("typed", ["¿invado aurora con 2?", "invado aurorra con 2"])
 def test_where_a_proposed_order_would_not_work_it_says_why_and_what_would(at, typed):
     receipt = at("crusade").write("Lobos", typed)
     assert "Aún no has explorado Aurora" in receipt.text

@@ -148,6 +148,18 @@ def _new_address(frame: Frame) -> Command:
     return commands.NewAddress(address=frame.get("address"))
 
 
+def _mail_mode(frame: Frame) -> Command:
+    slots: dict[str, commands.MailMode] = {
+        "summary": "summary",
+        "everything": "all",
+        "normal": "normal",
+    }
+    modes = [mode for slot, mode in slots.items() if frame.has(slot)]
+    if len(modes) != 1:
+        raise Misfit
+    return commands.SetMailMode(mode=modes[0])
+
+
 def _exposed_key(frame: Frame) -> Command:
     if not frame.has("another"):
         raise Misfit
@@ -192,5 +204,6 @@ BUILDERS: dict[str, Builder] = {
     "back": lambda _: commands.Absent(until=None),
     "new_address": _new_address,
     "exposed_key": _exposed_key,
+    "mail_mode": _mail_mode,
     "new_key": always(commands.NewKey),
 }

@@ -170,7 +170,7 @@ class Linker:
         drafts, clause, order = self.drafts, draft.clause, draft.order
         same = [each for each in drafts.of(order) if each.scope.seat == draft.scope.seat]
         summed = [each for each in same if each in self._summed_up]
-        if not same:
+        if not same or (order.master and not clause.given and "NEWLINE" in clause.opening):
             return False
         old = (summed or same[-1:])[0]
         titled = old.clause.fills == (old.clause.head,) and old.clause.fills[0].slot == "nouns"

@@ -77,6 +77,7 @@ class Policy:
     def _span(self, start: int, end: int) -> tuple[int, int, str]:
         while start < end - 1 and self.text.starts(start, PUNCTUATION):
             start += 1
+        end += self.text.starts(end, ("CLOSE",))
         left, right = self.text.words[start].start, self.text.words[end - 1].end
         return left, right, " ".join(self.text.source[left:right].replace("•", "").split())
 
@@ -295,7 +296,7 @@ class Policy:
         first = next((c for c in clause.extra if not c.is_a("COURTESY", *PUNCTUATION)), None)
         if not first or not (self._situation.writer == MASTER or self._situation.is_deputy):
             return False
-        hedged = hedges - CONDITIONS or first.is_a("REMARK") or "COPULA" in clause.kinds
+        hedged = hedges - CONDITIONS or first.is_a("REMARK", "BECAUSE") or "COPULA" in clause.kinds
         return self.text.starts(first.start, ("COMMANDING",)) and not hedged
 
     def _acts(self, clause: Clause, ordering: bool) -> bool:

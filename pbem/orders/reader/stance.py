@@ -62,8 +62,6 @@ class _Wording:
             verbs = [c.end for c in self.lead if c.end <= self.verb_at and _is_other_verb(c)]
             self.lead = [cue for cue in self.lead if cue.start >= max(verbs, default=0)]
         self.kinds = {kind for cue in self.lead + self.tail for kind in cue.kinds}
-        # Between his own verb and the last slot, a word of praise is only an adjective.
-        self.last = clause.fills[-1].start if self.mood in _OWN_VERB else 0
         self.hedges = (self.kinds & HEDGES) | scope.hedges
 
     def _mood(self) -> tuple[Mood, int]:
@@ -107,8 +105,9 @@ class _Wording:
 
     def _is_talk(self) -> bool:
         hedges = self.hedges
-        around = self.lead + self.tail
-        remarks = [c for c in around if c.is_a("REMARK") and not self.verb_at < c.start < self.last]
+        # After "a", a word of praise is only an adjective.
+        remarks = [cue for cue in self.lead + self.tail if cue.is_a("REMARK")]
+        remarks = [cue for cue in remarks if not self.text.starts(cue.start - 1, ("ONE",))]
         if hedges & {"LATER", "MUSING", "ASKING", "JOKE", "NOTE"} or remarks:
             return True
         if "SAYING" in self.scope.hedges or any(cue.is_a("SAYING") for cue in self.lead):

@@ -27,7 +27,7 @@ def _take(frame: Frame) -> Command:
     conquers = bool(frame.clause.order and frame.clause.order.name == "conquer")
     owner = frame.text.names.owner_of(hexes[0])
     if not (frame.has("verbs") or frame.has("nouns")):
-        if frame.situation.phase == "setup" or (hexes[0] is BLANK and not frame.has("LAND")):
+        if frame.situation.phase == "setup" or hexes[0] is BLANK:
             raise Misfit
         if frame.has("LANDING") and not owner:
             frame.doubt(problems.Ambiguous())

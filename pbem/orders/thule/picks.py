@@ -20,6 +20,11 @@ def _army(frame: Frame) -> Command:
         raise Misfit
     if loose and (frame.clause.free or not frame.get("name", kind="KNOWN_ARMY")):
         raise Misfit
+    # After the label he has named it himself, be it by a nickname.
+    for last in (fill.tokens[-1] for fill in frame.fills("name") if not loose):
+        written = frame.text.typed(last.start, last.end)
+        if last.kind == "KNOWN_ARMY" and not last.meant and fold(written) != fold(typed):
+            typed = written
     armies = frame.situation.rules.armies.values()
     known = (army.name for army in armies if fold(typed) in map(fold, (army.name, *army.aliases)))
     return orders.NameArmy(name=next(known, typed))

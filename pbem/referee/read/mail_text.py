@@ -127,6 +127,10 @@ def _as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) 
     inside = [_found_inside(item) for item in items if _changes_something(item.command)]
     inside += [line for line in reading.unread if isinstance(line.problem, OrderInProse)]
     rows = {row for line in inside for row in (*line.rows, *(each.row for each in line.prose))}
+    if mail.to_table:
+        # An order that was not understood would tell the table as much as one that was.
+        botched = (line for line in reading.unread if any(map(_is_secret, line.readings)))
+        rows |= {row for line in botched for row in line.rows}
     # It names nobody, since a receipt can print it and the author may be anonymous.
     reply = Understood(command=Message(to=None), rows=(), typed="", prose=_whole_text(mail, rows))
     return Reading(understood=(reply,), unread=tuple(inside))
