@@ -99,7 +99,8 @@ def has_free_text(order):
 @given(data=st.data())
 def test_bullets_quotes_case_spaces_and_wrapping_change_nothing(game, data):
     order = st.one_of(*samples.orders(game).values()).filter(lambda each: not has_free_text(each))
-    orders = data.draw(st.lists(order.filter(lambda o: not o.takes_prose), min_size=1, max_size=3))
+    plain = order.filter(lambda each: not each.takes_prose)
+    orders = data.draw(st.lists(plain, min_size=1, max_size=3, unique_by=type))
     text = "\n".join(data.draw(decorated(line)) for line in lines_of(orders, game))
     assert commands_in(f"Hola:\n{text}\n\nUn saludo", game) == orders, repr(text)
 

@@ -217,7 +217,8 @@ class Corrector:
         for draft in reversed(drafts.recent):
             if draft.judgement.stance is not Stance.TALK or draft in renewed:
                 more = self._splitter.cut(draft.order, clause.start, draft.clause)
-                wordy = more.free[3 * self.is_insistent :] or more.kinds & {"NO", "ADD"}
+                free = [cue for cue in more.free if not cue.is_a("BEING")]
+                wordy = free[3 * self.is_insistent :] or more.kinds & {"NO", "ADD"}
                 if self._splitter.is_only_slots(more) and more.end >= clause.end and not wordy:
                     yield draft, more
 

@@ -257,7 +257,7 @@ class _Wording:
         # "Como se muevan, ataco" is a threat, with no "if".
         opens = next((cue for cue in self.lead if cue.kinds.isdisjoint(PUNCTUATION)), None)
         if opens and self.text.starts(opens.start, ("AS",)) and opens.end == opens.start + 1:
-            conditional = conditional or self._free(self.lead) or "TO_ME" in self.kinds
+            conditional = conditional or bool(self._free(self.lead)) or "TO_ME" in self.kinds
         # A pick is only ever had if it is still free.
         if (
             conditional

@@ -27,7 +27,8 @@ def _crowns(frame: Frame) -> Command:
     view = frame.situation.view
     told = frame.has("weak") or frame.has("LIGHT") or frame.has("purpose")
     # On another phase's sheet, the figure is his treasury.
-    frame.background = not told and view.phase not in ("battles", "challenges")
+    listed = frame.has("COLON") or frame.has("amount")
+    frame.background = listed and not told and view.phase not in ("battles", "challenges")
     if frame.has("none"):
         return orders.SpendCrowns(amount=0)
     named = frame.has("CROWNS") or view.phase == "battles"

@@ -82,7 +82,7 @@ def _tell_story(match: Match, number: int, reply: Understood) -> Result:
     credited = credit_story(match, story.text)
     if story.cut:
         asked = Result(questions=(WasItAnOrder(tale=number, lines=story.cut),))
-        return credited + asked + accepted(reply, TextHeld(relays.hold(match, number)))
+        return credited + asked + accepted(reply, TextHeld(relays.hold(match, number), story.text))
     return credited + accepted(
         reply, TextRelayed(relays.release(match, number, keep_suspects=False))
     )

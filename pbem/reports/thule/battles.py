@@ -39,7 +39,7 @@ class ArmySheet:
 
 
 @dataclass(frozen=True)
-class BattleResult:
+class BattleSummary:
     kind: OutcomeKind
     # The victory points, from the higher, if the reports that decided it give the same.
     score: tuple[int, int] | None = None
@@ -74,23 +74,23 @@ def side_of(battle: Battle, seat: Seat, view: ThuleView, rules: ThuleRules) -> A
     )
 
 
-def outcome_of(battle: Battle) -> BattleResult:
+def outcome_of(battle: Battle) -> BattleSummary:
     scores = {(max(s.score), min(s.score)) for s in battle.sides.values() if s.score}
     score = scores.pop() if len(scores) == 1 else None
     match battle.basis:
         case VerdictBasis.AGREED:
-            return BattleResult("agreed", score)
+            return BattleSummary("agreed", score)
         case VerdictBasis.LONE:
-            return BattleResult("lone", score)
+            return BattleSummary("lone", score)
         case VerdictBasis.RULED:
-            return BattleResult("ruled")
+            return BattleSummary("ruled")
         case VerdictBasis.DEFAULT:
-            return BattleResult("default")
+            return BattleSummary("default")
         case VerdictBasis.FORFEIT:
-            return BattleResult("forfeit")
+            return BattleSummary("forfeit")
         case VerdictBasis.UNPLAYED:
-            return BattleResult("unplayed" if battle.turn else "unplayed_opening")
-    return BattleResult("disputed" if battle.disputed else "pending")
+            return BattleSummary("unplayed" if battle.turn else "unplayed_opening")
+    return BattleSummary("disputed" if battle.disputed else "pending")
 
 
 def default_of(battle: Battle) -> Literal["lower_grade", "adjourned", "draw"]:

@@ -26,7 +26,7 @@ class Race:
 
 
 @dataclass(frozen=True)
-class Epilogue:
+class ThuleEpilogue:
     largest: Sequence[Seat]
     hexes: int
     richest: EmpireStanding | None
@@ -77,14 +77,14 @@ def tied_leaders(standings: Sequence[EmpireStanding]) -> list[EmpireStanding]:
 
 def epilogue_of(
     ended: events.CampaignEnded, view: ThuleView, reader: Seat | None
-) -> Epilogue | None:
+) -> ThuleEpilogue | None:
     """Sum up a campaign, unless it ended before anybody held land."""
     hexes = max((each.hexes for each in ended.standings), default=0)
     if not hexes:
         return None
     richest = max(ended.standings, key=lambda each: each.crowns)
     unrivalled = sum(each.crowns == richest.crowns for each in ended.standings) == 1
-    return Epilogue(
+    return ThuleEpilogue(
         largest=[each.seat for each in ended.standings if each.hexes == hexes],
         hexes=hexes,
         richest=richest if richest.crowns and unrivalled else None,

@@ -13,7 +13,7 @@ from pbem.games.thule.terms import Card, Hex
 from pbem.games.thule.view import OwnEmpire, ThuleView
 from pbem.reports.thule.battles import side_of
 
-HeadlineKind = Literal[
+ThuleHeadlineKind = Literal[
     "landed", "founded", "fooled", "barred", "struck", "spared", "facing", "rival_crowns", "income",
     "no_turn", "rested", "disputed", "unplayed", "result", "gamble_won", "gamble_lost",
     "gained", "lost", "unchanged", "leading", "level", "behind",
@@ -21,8 +21,8 @@ HeadlineKind = Literal[
 
 
 @dataclass(frozen=True)
-class Headline:
-    kind: HeadlineKind
+class ThuleHeadline:
+    kind: ThuleHeadlineKind
     # The other player in it.
     seat: Seat = ""
     hexes: Sequence[Hex] = ()
@@ -34,19 +34,21 @@ class Headline:
     armies: tuple[int, int] = (0, 0)
 
 
-def headlines_of(happened: Sequence[Event], view: ThuleView, rules: ThuleRules) -> list[Headline]:
+def headlines_of(
+    happened: Sequence[Event], view: ThuleView, rules: ThuleRules
+) -> list[ThuleHeadline]:
     """Sum up a mail that is not a monthly report."""
     own, seat = view.own, view.seat
     if not (own and seat):
         return []
     me, kinds = view.players[seat], {type(each) for each in happened}
-    lines: list[Headline] = []
+    lines: list[ThuleHeadline] = []
     if events.CapitalsDrawn in kinds and me.capital:
-        lines.append(Headline("landed", hexes=[me.capital]))
+        lines.append(ThuleHeadline("landed", hexes=[me.capital]))
     if events.TerritoryOpened in kinds and own.battle:
         lines += _battle(own.battle, seat)
     if events.EmpiresFounded in kinds:
-        lines.append(Headline("founded", hexes=me.hexes))
+        lines.append(ThuleHeadline("founded", hexes=me.hexes))
     for each in happened:
         if isinstance(each, events.PurchasesMade):
             lines += [*borders(each, seat), *_place(each, seat)]
@@ -58,16 +60,18 @@ def headlines_of(happened: Sequence[Event], view: ThuleView, rules: ThuleRules) 
     return lines
 
 
-def month_of(accounts: events.Accounts) -> list[Headline]:
+def month_of(accounts: events.Accounts) -> list[ThuleHeadline]:
     """Sum up a player's month for his report."""
     if not accounts.had_turn:
-        return [Headline("no_turn")]
+        return [ThuleHeadline("no_turn")]
     return (
-        list(_battle(accounts.battle, accounts.seat)) if accounts.battle else [Headline("rested")]
+        list(_battle(accounts.battle, accounts.seat))
+        if accounts.battle
+        else [ThuleHeadline("rested")]
     )
 
 
-def borders(made: events.PurchasesMade, seat: Seat) -> list[Headline]:
+def borders(made: events.PurchasesMade, seat: Seat) -> list[ThuleHeadline]:
     """Say which hexes a player has won, and who has taken which of his."""
     won: list[Hex] = []
     lost: dict[Seat, list[Hex]] = {}
@@ -77,57 +81,61 @@ def borders(made: events.PurchasesMade, seat: Seat) -> list[Headline]:
                 won += each.purchase.hexes
             elif each.taken_from == seat:
                 lost.setdefault(each.seat, []).extend(each.purchase.hexes)
-    lines = [Headline("gained", hexes=won)] if won else []
-    lines += (Headline("lost", victor, hexes) for victor, hexes in lost.items())
-    return lines or [Headline("unchanged")]
+    lines = [ThuleHeadline("gained", hexes=won)] if won else []
+    lines += (ThuleHeadline("lost", victor, hexes) for victor, hexes in lost.items())
+    return lines or [ThuleHeadline("unchanged")]
 
 
-def _place(made: events.PurchasesMade, seat: Seat) -> Iterator[Headline]:
+def _place(made: events.PurchasesMade, seat: Seat) -> Iterator[ThuleHeadline]:
     sizes = {each.seat: each.hexes for each in made.standings}
     if (mine := sizes.pop(seat, None)) is not None and sizes:
         rival = max(sizes, key=sizes.__getitem__)
         gap = mine - sizes[rival]
-        yield Headline(
+        yield ThuleHeadline(
             "leading" if gap > 0 else "behind" if gap else "level", rival, amount=abs(gap)
         )
 
 
-def _battle(battle: Battle, seat: Seat) -> Iterator[Headline]:
+def _battle(battle: Battle, seat: Seat) -> Iterator[ThuleHeadline]:
     rival, verdict = battle.rival(seat), battle.verdict
     if verdict is None:
-        yield Headline("disputed", rival)
+        yield ThuleHeadline("disputed", rival)
     elif battle.basis is VerdictBasis.UNPLAYED:
-        yield Headline("unplayed", rival)
+        yield ThuleHeadline("unplayed", rival)
     else:
         how = "forfeit" if battle.basis is VerdictBasis.FORFEIT else verdict.grade
-        yield Headline("result", rival, result="_".join(filter(None, (verdict.outcome(seat), how))))
+        yield ThuleHeadline(
+            "result", rival, result="_".join(filter(None, (verdict.outcome(seat), how)))
+        )
         if Card.ALL_OR_NOTHING in battle.sides[seat].cards:
-            yield Headline("gamble_won" if verdict.winner == seat else "gamble_lost")
+            yield ThuleHeadline("gamble_won" if verdict.winner == seat else "gamble_lost")
 
 
-def _facing(battle: Battle, seat: Seat, view: ThuleView, rules: ThuleRules) -> Headline:
+def _facing(battle: Battle, seat: Seat, view: ThuleView, rules: ThuleRules) -> ThuleHeadline:
     rival = battle.rival(seat)
     mine, his = (side_of(battle, each, view, rules) for each in (seat, rival))
     armies = mine.points, his.points
     if his.may_grow:
-        return Headline("rival_crowns", rival, amount=view.players[rival].crowns, armies=armies)
-    return Headline("facing", rival, armies=armies)
+        return ThuleHeadline(
+            "rival_crowns", rival, amount=view.players[rival].crowns, armies=armies
+        )
+    return ThuleHeadline("facing", rival, armies=armies)
 
 
-def _blows(view: ThuleView, own: OwnEmpire) -> Iterator[Headline]:
+def _blows(view: ThuleView, own: OwnEmpire) -> Iterator[ThuleHeadline]:
     """Yield the events that others have played on the reader this turn."""
     for player in view.players.values():
         match player.pick.card if player.pick and player.pick.target == view.seat else None:
             case Card.FOOLS_GOLD:
-                yield Headline("fooled", player.seat)
+                yield ThuleHeadline("fooled", player.seat)
             case Card.DIPLOMACY if not own.battle:
-                yield Headline("barred", player.seat)
+                yield ThuleHeadline("barred", player.seat)
             case Card.DISASTER:
                 ruined = [each.hex for each in own.strikes if each.destroyed]
-                yield Headline("struck" if ruined else "spared", player.seat, ruined)
+                yield ThuleHeadline("struck" if ruined else "spared", player.seat, ruined)
 
 
-def _income(view: ThuleView, own: OwnEmpire) -> Iterator[Headline]:
+def _income(view: ThuleView, own: OwnEmpire) -> Iterator[ThuleHeadline]:
     sources = (CrownSource.MINE, CrownSource.CITY)
     if total := sum(e.amount for e in own.ledger if e.turn == view.turn and e.source in sources):
-        yield Headline("income", amount=total)
+        yield ThuleHeadline("income", amount=total)

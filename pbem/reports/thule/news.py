@@ -8,7 +8,7 @@ from typing import Literal
 from pbem.games.contract import EVERYONE, Event
 from pbem.games.thule import events
 from pbem.reports.page import Page
-from pbem.reports.thule.headlines import Headline, headlines_of, month_of
+from pbem.reports.thule.headlines import ThuleHeadline, headlines_of, month_of
 
 # These ask something of the reader, and so come with his options.
 _ASKING = (
@@ -49,7 +49,7 @@ _OUTDATED = (
 
 @dataclass(frozen=True)
 class ThuleNews:
-    headlines: Sequence[Headline]
+    headlines: Sequence[ThuleHeadline]
     # The events told before the box that says what to do, and those told after it.
     first: Sequence[Event]
     with_todo: bool
@@ -61,7 +61,7 @@ class ThuleNews:
 
 @dataclass(frozen=True)
 class MonthlyReport:
-    headlines: Sequence[Headline]
+    headlines: Sequence[ThuleHeadline]
     accounts: events.Accounts | None
     private: Sequence[Event]
 
