@@ -17,6 +17,10 @@ def main(kind: str) -> None:
         from pbem.media.pictures import scale
 
         pickle.dump(scale(data), sys.stdout.buffer)
+    elif kind == "winmail":
+        from pbem.media.winmail import files_in
+
+        pickle.dump(files_in(data), sys.stdout.buffer)
     else:
         from pbem.media.documents import text_of
 

@@ -11,7 +11,13 @@ import sys
 import time
 from typing import Any, cast
 
-from pbem.media.results import MOST_SECONDS, ConversionFailure, DocumentHtml, ScaledPicture
+from pbem.media.results import (
+    MOST_SECONDS,
+    ConversionFailure,
+    DocumentHtml,
+    PackedFile,
+    ScaledPicture,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -27,6 +33,9 @@ class Converter:
 
     def document(self, suffix: str, data: bytes) -> DocumentHtml | ConversionFailure:
         return cast(DocumentHtml | ConversionFailure, self._run(suffix, data))
+
+    def winmail(self, data: bytes) -> list[PackedFile] | ConversionFailure:
+        return cast(list[PackedFile] | ConversionFailure, self._run("winmail", data))
 
     def _run(self, kind: str, data: bytes) -> Any:
         # -P keeps the working folder, which may be anybody's, out of the child's import path.

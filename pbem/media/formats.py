@@ -33,3 +33,8 @@ def document_format(filename: str, content_type: str) -> str | None:
     named = PurePosixPath(filename).suffix.lower().removeprefix(".")
     claimed = (suffix for suffix, its_type in _DOCUMENTS.items() if its_type == content_type)
     return named if named in _DOCUMENTS else next(claimed, None)
+
+
+def is_winmail(beginning: bytes) -> bool:
+    """Whether a file is TNEF, which Outlook sends as `winmail.dat`."""
+    return beginning.startswith(b"\x78\x9f\x3e\x22")

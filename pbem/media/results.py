@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 # A phone's "64 megapixels" are a little more than that.
 MOST_PIXELS = 70_000_000
 MOST_PDF_PAGES = 50
+MOST_PACKED_FILES = 200
 MOST_HTML_CHARACTERS = 400_000
 MOST_MEMORY_BYTES = 1024**3
 # For all the files of one mail. Others wait 30 seconds for the database's lock.
@@ -18,6 +19,11 @@ class ScaledPicture(NamedTuple):
     data: bytes
     # A JPEG for where `data` has no room, unless that is itself as light.
     small: bytes | None
+
+
+class PackedFile(NamedTuple):
+    name: str
+    data: bytes
 
 
 class DocumentHtml(NamedTuple):

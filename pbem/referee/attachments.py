@@ -57,10 +57,15 @@ def room_for_files(match: Match) -> int:
     return allowed
 
 
-def prepare(attachments: Sequence[Attachment], room: int) -> PreparedFiles:
+def prepare(
+    attachments: Sequence[Attachment], room: int, *, anonymous: bool = False
+) -> PreparedFiles:
     """Convert a mail's files, and leave out the largest until the rest fit in `room` bytes."""
     converter, prepared = Converter(), PreparedFiles()
     for index, each in enumerate(attachments):
+        if anonymous and each.may_be_logo:
+            prepared.problems.append(FileProblem(name=each.filename, why="logo"))
+            continue
         file = _ready(converter, index, each)
         if isinstance(file, FileProblem):
             prepared.problems.append(file)

@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from pbem.games.contract import Query
 from pbem.mail.reading import read_letter
+from pbem.referee.answer.left_out import left_out
 from pbem.referee.answer.receipt import receipt_mails
 from pbem.referee.apply.orders import apply_turn_commands
 from pbem.referee.apply.proposal import offers_in, propose
@@ -24,7 +25,9 @@ from pbem.referee.identify.sender import with_known_sender
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_mail
+from pbem.referee.read.other_text import with_other_text
 from pbem.referee.read.suggestions import renumber_cancels
+from pbem.referee.read.winmail import with_files_unpacked
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.submission import Submission
 from pbem.store.tables import Fate, InboxRow
@@ -52,14 +55,18 @@ def handle_submission(match: Match, mail: Submission) -> list[QueuedMail]:
 def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     """Obey a mail and return its result, after that of any held mail which it confirms."""
     match.seat(mail.seat).note_mail(mail.sender, mail.reply_context.epoch if mail.keyed else None)
-    mail, reading = read_mail(match, mail)  # 2. Read
+    mail = with_files_unpacked(mail)  # 2. Read
+    mail, reading = with_other_text(match, *read_mail(match, mail))
     decision = decide(match, mail, reading)  # 3. Decide
     settled, held_mail = settle_question(match, mail, decision.reply)  # 4. Apply
     earlier = act_on(match, held_mail) if held_mail else []
     result = decision.not_obeyed + settled
     if not match.seat(mail.seat).gone:
         result = _apply(match, decision, result)
-    return [*earlier, (mail, result + revoke_leaked_key(match, mail, result))]
+    return [
+        *earlier,
+        (mail, result + left_out(mail, result) + revoke_leaked_key(match, mail, result)),
+    ]
 
 
 def _apply(match: Match, decision: Decision, result: Result) -> Result:

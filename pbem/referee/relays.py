@@ -73,7 +73,9 @@ def _rich(line: Line, text: str, pictures: Sequence[int] = ()) -> RichLine:
 def store(match: Match, text: RelayedText, attachments: Sequence[Attachment]) -> int:
     """Store a text and its files, and return its number."""
     session = match.session
-    prepared = prepare(attachments, room_for_files(match) if attachments else 0)
+    prepared = prepare(
+        attachments, room_for_files(match) if attachments else 0, anonymous=text.anonymous
+    )
     row = RelayedTextRow(
         match=match.name, tale=_with_files(text, attachments, prepared).model_dump_json()
     )

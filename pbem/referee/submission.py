@@ -33,6 +33,8 @@ class Submission:
     delayed: bool = False
     subject: str = ""
     attachments: Sequence[Attachment] = ()
+    # The names of its files that are neither read nor passed on, such as attached mails.
+    unopened: tuple[str, ...] = ()
     sender: str = ""
     parents: tuple[str, ...] = ()
     # Who else got it.
@@ -65,6 +67,7 @@ def from_letter(
         reply_context=context,
         subject=KEY.sub("", subject).strip(),
         attachments=letter.attachments,
+        unopened=letter.left_out,
         sender=letter.sender if known else "",
         parents=tuple(filter(None, (letter.message_id, *letter.parents[:_MOST_REFERENCES])))
         if known

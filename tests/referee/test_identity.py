@@ -165,6 +165,14 @@ def test_gmails_spellings_of_a_mailbox_are_one_address(astartes, like_gmail, spe
     assert (astartes.plan("Lobos"), receipt.recipient) == ([ORDER], LOBOS)
 
 
+def test_another_spelling_of_a_rivals_mailbox_is_still_his(astartes, like_gmail):
+    assert "No vale" in astartes.write("Lobos", "Nueva dirección cuer.vos@example.com").text
+    assert (
+        "clave nueva"
+        in astartes.write("Lobos", "Estado", headers={"Cc": "to.ros@example.com"}).text
+    )
+
+
 def test_elsewhere_a_dot_makes_another_address(astartes):
     astartes.reply(astartes.last("Lobos"), ORDER, sender="lo.bos@example.org")
     assert astartes.inbox()[-1].fate == Fate.HELD

@@ -1,5 +1,6 @@
 """Reads a raw mail into a `Letter`: who wrote it, what it answers, and the text that is new."""
 
+from pbem.mail.reading.attachments import attached_file
 from pbem.mail.reading.forwarded import forwarded_lines
 from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line
 from pbem.mail.reading.limits import ReadLimits
@@ -11,6 +12,7 @@ __all__ = [
     "Letter",
     "Line",
     "ReadLimits",
+    "attached_file",
     "forwarded_lines",
     "read_against",
     "read_file",

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 
 from pbem.mail.reading.body_text import from_plain
+from pbem.mail.reading.characters import one_line
+from pbem.mail.reading.headers import Headers
 from pbem.mail.reading.letter import Attachment
 from pbem.mail.reading.mime import MimePart
 from pbem.mail.reading.new_text import new_text
 
 _MACHINERY = re.compile(
     r"message/|multipart/|text/(?:rfc822-headers|x-amp-html|watch-html)"
-    r"|application/(?:x-)?(?:pkcs7-|pgp-|ms-tnef|vnd\.ms-tnef|vnd\.ms-outlook|applefile)"
+    r"|application/(?:x-)?(?:pkcs7-|pgp-|vnd\.ms-outlook|applefile)"
 )
 _MAIL_TYPES = ("message/rfc822", "message/global", "application/vnd.ms-outlook")
 _MAIL_NAMES = (".eml", ".msg")
@@ -35,6 +37,12 @@ def attachments_of(
     # Clients repeat a file in each alternative of the body.
     distinct = {part.data: part for part in leaves if _is_attachment(part, quoted_images)}
     return tuple(_attachment(part, places.get(data), lines) for data, part in distinct.items())
+
+
+def attached_file(filename: str, content_type: str, data: bytes) -> Attachment | None:
+    """A file that came packed in another, unless it is of a kind that is never passed on."""
+    part = MimePart(Headers(()), content_type, one_line(filename) or "file", data)
+    return _attachment(part, None, 0) if _is_attachment(part, frozenset()) else None
 
 
 def attached_mails(leaves: Iterable[MimePart]) -> tuple[str, ...]:

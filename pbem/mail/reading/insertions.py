@@ -9,6 +9,7 @@ from pbem.mail.reading.answered import MOST_ROWS, AnsweredMail, bare, without_li
 from pbem.mail.reading.introductions import introduces
 from pbem.mail.reading.letter import Letter
 from pbem.mail.reading.markers import OPENING
+from pbem.mail.reading.signatures import without_notices
 
 _MOST_COPIES = 5
 
@@ -51,7 +52,7 @@ def insertions(reply: Letter, original: AnsweredMail) -> list[str]:
             found.append(row.text)
         elif found and found[-1]:
             found.append("")
-    return found
+    return [row.strip() for row in without_notices(found)]
 
 
 def _is_out_of_place(above: _Row, row: _Row, below: _Row, said: str) -> bool:

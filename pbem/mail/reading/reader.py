@@ -61,7 +61,8 @@ def read_against(reply: Letter, original: bytes) -> Letter:
         ours.sender, ours.sender_name, ours.subject, pictures, partial(uncut_forms, root)
     )
     reply = with_body(reply, reply.root, answered)
-    return replace(reply, inserted=tuple(insertions(reply, answered)) if reply.quoted else ())
+    inserted = insertions(reply, answered) if reply.quoted else []
+    return replace(reply, inserted=tuple(inserted) if any(inserted) else ())
 
 
 def read_file(path: Path) -> Letter:

@@ -33,6 +33,13 @@ def added_text(text: str) -> list[tuple[int, int]]:
     return sorted(found + notices)
 
 
+def without_notices(rows: list[str]) -> list[str]:
+    text = "\n".join(rows)
+    for start, end in reversed(list(_notices(text))):
+        text = text[:start] + text[end:]
+    return without_slogans(text).split("\n") if rows else []
+
+
 def _notices(text: str) -> Iterator[tuple[int, int]]:
     for paragraph in islice(_NOTICE.finditer("\n" + text), _MOST_ADDITIONS):
         words = " ".join(paragraph[0][:_LONGEST_NOTICE].split())

@@ -5,10 +5,12 @@ from datetime import timedelta
 
 from pbem.games.contract import MASTER, Order, Refusal
 from pbem.games.moves import CreditStory
+from pbem.games.values import replace
 from pbem.orders.commands import AddPhotos, Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import later_photos, relays, talk
+from pbem.referee.apply.sign_offs import doubtful_lines
 from pbem.referee.command_kinds import carries_prose, waiting_text
 from pbem.referee.facts.receipt import HeldText, ProposalEntry, Result, accepted, combined, refused
 from pbem.referee.facts.refusals import NobodyThere, NoReportToJoin, NothingToTell, TooManyRelays
@@ -114,6 +116,12 @@ def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
 
 
 def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
+    text = _addressed_text(match, mail, item)
+    doubtful = doubtful_lines(mail, item, anonymous=text.anonymous)
+    return replace(text, suspects=tuple(sorted(doubtful.union(text.suspects))))
+
+
+def _addressed_text(match: Match, mail: Submission, item: Understood) -> RelayedText:
     match item.command:
         case Story(title=title):
             title = relays.without_keys(title)[:_LONGEST_TITLE]

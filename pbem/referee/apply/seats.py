@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, time
 
 from pbem.games.contract import MASTER, Order
+from pbem.mail.addresses import mailbox_of
 from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign, SetMailMode
 from pbem.orders.reading import Understood
 from pbem.referee import roster
@@ -11,7 +12,6 @@ from pbem.referee.facts.mails import AddressAdded
 from pbem.referee.facts.notices import PlayerAbsent
 from pbem.referee.facts.receipt import Result, accepted, combined, pending, refused
 from pbem.referee.facts.refusals import (
-    AddressInUse,
     AlreadySeated,
     DateIsPast,
     MatchIsOver,
@@ -60,12 +60,7 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
 
 
 def _add_address(match: Match, mail: Submission, address: str, item: Understood) -> Result:
-    own, everybodys = match.seat(mail.seat).addresses, match.referee.addresses()
-    owners = {seat for known, seat in everybodys if known == address}
-    same_person = {seat for known, seat in everybodys if known in own}
-    if owners - same_person:
-        return refused(item, AddressInUse(address=address))
-    if refusal := roster.check_address(match.server, match.referee, mail.seat, address):
+    if refusal := roster.check_own_address(match, mail.seat, address):
         return refused(item, refusal)
     match.referee.add_address(mail.seat, address)
     match.send(OutgoingMail(mail.seat, AddressAdded(address), address=address))
@@ -76,8 +71,9 @@ def revoke_leaked_key(match: Match, mail: Submission, result: Result) -> Result:
     """Change a seat's keys and warn him, if his mail showed a key or a secret order to others."""
     seat_state = match.seat(mail.seat)
     trusted = () if match.referee.master_plays else match.seat(MASTER).addresses
-    others = set(mail.copied_to).difference(seat_state.addresses, trusted)
-    rivals = others.intersection(address for address, _ in match.referee.addresses())
+    others = set(map(mailbox_of, mail.copied_to))
+    others -= set(map(mailbox_of, (*seat_state.addresses, *trusted)))
+    rivals = others.intersection(mailbox_of(address) for address, _ in match.referee.addresses())
     # A line that needs a question back tells a rival as much as one that was understood.
     commands = [outcome.command for outcome in result.outcomes]
     commands += [command for line in result.unread for command in line.readings]

@@ -66,6 +66,22 @@ class FilesIgnored:
 
 
 @dataclass(frozen=True)
+class FilesNotOpened:
+    names: Sequence[str]
+
+
+@dataclass(frozen=True)
+class SignatureLeftOut:
+    first_line: str
+    logos: Sequence[str]
+
+
+@dataclass(frozen=True)
+class TextInQuote:
+    first_line: str
+
+
+@dataclass(frozen=True)
 class LastEmptyAnswer:
     pass
 

@@ -15,7 +15,7 @@ class FileProblem(Value):
     """Why an attachment was left out, or with "no_text" why it goes only as a file."""
 
     name: str
-    why: Literal["size", "pixels", "unreadable", "time", "no_text"]
+    why: Literal["size", "pixels", "unreadable", "time", "logo", "no_text"]
 
     most_megapixels: ClassVar[int] = MOST_PIXELS // 10**6
 
@@ -38,7 +38,7 @@ class RelayedText(Value):
     to_hidden: bool = False
     title: str = ""
     lines: tuple[RichLine, ...]
-    # The lines that also read as commands.
+    # The lines that also read as commands, or may be a signature or a footer.
     suspects: tuple[int, ...] = ()
     at: datetime
     turn: int
@@ -63,7 +63,7 @@ class RelayedText(Value):
 
     @property
     def files_left_out(self) -> int:
-        return sum(each.why != "no_text" for each in self.problems)
+        return sum(each.why not in ("logo", "no_text") for each in self.problems)
 
     @property
     def public(self) -> bool:

@@ -1,0 +1,23 @@
+"""Tells a mail's writer what of it was neither obeyed nor passed on."""
+
+from pbem.referee.command_kinds import carries_prose
+from pbem.referee.facts.receipt import Result
+from pbem.referee.facts.remarks import FilesNotOpened, SignatureLeftOut, TextInQuote
+from pbem.referee.submission import Submission
+
+# Shorter rows may be a client's own, such as the words that stand for a picture.
+_LEAST_WORDS = 4
+
+
+def left_out(mail: Submission, result: Result) -> Result:
+    remarks: list[object] = [FilesNotOpened(mail.unopened)] if mail.unopened else []
+    if letter := mail.letter:
+        items = (*(o.understood for o in result.accepted), *(o.item for o in result.offers))
+        signature = next(filter(None, letter.signature), "")
+        if (signature or letter.logos) and any(carries_prose(i) and i.prose for i in items):
+            remarks.append(SignatureLeftOut(signature, letter.logos))
+        asked = [line.typed for line in result.unread]
+        rows = (row for row in letter.inserted if len(row.split()) >= _LEAST_WORDS)
+        if row := next((r for r in rows if not any(t and t in r for t in asked)), None):
+            remarks.append(TextInQuote(row))
+    return Result(remarks=tuple(remarks))
