@@ -92,6 +92,7 @@ class Dovecot:
         self.client, self.append = account.client, account.append
         tls_port = free_port() if certificate else 0
         self.tls_url = f"imaps://{USER}@{LOOPBACK}:{tls_port}"
+        self.mailboxes = folder / "mail"
         self._folder, self._process = folder, None
         root = os.geteuid() == 0
         owner = pwd.getpwnam("dovecot") if root else pwd.getpwuid(os.geteuid())
