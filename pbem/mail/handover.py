@@ -11,7 +11,7 @@ PATIENCE_SECONDS = 2.0
 class Handover:
     def __init__(self, sender: Sender, address: str, recipient: str, raw: bytes) -> None:
         self.sender = sender
-        self._error: BaseException | None = None
+        self._errors: list[BaseException] = []
         self._thread = threading.Thread(
             target=self._send, args=(address, recipient, raw), name="handover", daemon=True
         )
@@ -33,11 +33,12 @@ class Handover:
     def finish(self) -> None:
         """Wait for the end, and raise whatever the sender raised."""
         self._thread.join()
-        if self._error:
-            raise self._error
+        if self._errors:
+            # Kept here, it would form a cycle that holds the whole mail until a collection.
+            raise self._errors.pop()
 
     def _send(self, address: str, recipient: str, raw: bytes) -> None:
         try:
             self.sender.send(address, recipient, raw)
         except BaseException as error:
-            self._error = error
+            self._errors.append(error)
