@@ -104,6 +104,8 @@ def _message(frame: Frame) -> list[Command]:
     if not recipients and (frame.has("verbs") or frame.clause.has_pronoun) and not frame.unknown:
         recipients = [player(frame, "to")]
     marked = frame.has("text") or frame.has("nouns") or frame.has("verbs") or frame.has("THIS")
+    if frame.situation.writer in recipients and not frame.has("nouns"):
+        raise Misfit
     if not marked or not (recipients or (frame.has("text") and not frame.has("weak"))):
         raise Misfit
     if not (

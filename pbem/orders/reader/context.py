@@ -114,6 +114,10 @@ class Linker:
                 drafts.standing[-1].doubt(problems.Ambiguous())
             draft.judgement = doubtful(problems.Alternative())
         for last in drafts.standing[-1:]:
+            hints = (last.order.terminal("hints"),)
+            for cue in clause.extra if drafts.same_sentence and last.order is not draft.order else ():
+                if self._text.starts(cue.start, hints) and not cue.kinds:
+                    last.doubt(problems.Leftover(words=self._text.typed(cue.start, clause.end)))
             # With no mark between two orders, a number there may belong to either.
             shared = last.clause.fills[-1]
             if shared.end == clause.start and [t.kind for t in shared.tokens] == ["NUMBER"]:

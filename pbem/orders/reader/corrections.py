@@ -183,7 +183,8 @@ class Corrector:
         # The sentence may say which value is wrong: "where it says Aurora, I meant Cadia".
         cues = self._text.cues[drafts.done : (refused or clause).end]
         said = {cue.content.value for cue in cues if cue.content}
-        edits = [*self._recounts(clause)] or [*self._edits(clause)]
+        swaps, edits = [*self._swaps(clause)], [*self._edits(clause)]
+        edits = (edits or swaps) if clause.names else (swaps or edits)
         edits = [
             (d, m) for d, m in edits if not d.stands or m.values - d.clause.values or not m.values
         ]
@@ -222,17 +223,19 @@ class Corrector:
                 if self._splitter.is_only_slots(more) and more.end >= clause.end and not wordy:
                     yield draft, more
 
-    def _recounts(self, clause: Clause) -> Iterator[tuple[OrderDraft, Clause]]:
-        """Each order with its one amount changed to a bare number: "two days. No, four"."""
-        left = clause.unexplained
-        if len(left) != 1 or not left[0].is_a("NUMBER") or clause.free or clause.order:
+    def _swaps(self, clause: Clause) -> Iterator[tuple[OrderDraft, Clause]]:
+        """Each order with its one amount or name changed to a bare one: "two days. No, four"."""
+        said = [cue.content for cue in clause.unexplained if cue.content]
+        if len(said) != 1 or clause.free or clause.order:
             return
         for draft in reversed([each for each in self._drafts.recent if each.stands]):
-            counted = [(f, t) for f in draft.clause.given for t in f.tokens if t.kind == "NUMBER"]
-            for fill, old in counted if len(counted) == 1 else ():
-                new = old._replace(value=next(iter(clause.values)))
+            tokens = [(fill, token) for fill in draft.clause.given for token in fill.tokens]
+            alike = [(f, t) for f, t in tokens if self._text.starts(said[0].start, (t.kind,))]
+            alike = [(f, t) for f, t in alike if self._text.is_content(t)]
+            for fill, old in alike if len(alike) == 1 else ():
+                new = old._replace(value=said[0].value)
                 fill = fill._replace(tokens=tuple(new if t is old else t for t in fill.tokens))
-                yield draft, replace(clause, order=draft.order, fills=(fill,))
+                yield draft, replace(clause, order=draft.order, fills=(fill,), extra=tuple(c for c in clause.extra if not c.content))
 
     def _edit(self, draft: OrderDraft, more: Clause, gone: set[object]) -> None:
         marks, self.marks = self.marks, set()

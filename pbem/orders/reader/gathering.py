@@ -11,7 +11,7 @@ from pbem.orders.reader.clauses import CONDITIONS, DENYING, Clause, Fill
 from pbem.orders.reader.drafts import Drafts, OrderDraft
 from pbem.orders.reader.free_text import FREE
 from pbem.orders.reader.grammar import OrderDeclaration
-from pbem.orders.reader.lexer import ENDS
+from pbem.orders.reader.lexer import ENDS, NUMBERS
 from pbem.orders.reader.scope import Scope
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.splitter import Splitter
@@ -114,7 +114,8 @@ class Gatherer:
                 self._attach(draft, fill, sure=fill.tokens[-1].kind == "ADDRESS")
 
     def _is_telling(self, fill: Fill) -> bool:
-        return fill.tokens[1:] != () or fill.tokens[0].kind not in ("NUMBER", "NTH", *FREE)
+        free = fill.tokens[-1].kind in FREE and str(fill.tokens[-1].value).islower()
+        return not free and (bool(fill.tokens[1:]) or fill.tokens[0].kind not in (*NUMBERS, *FREE))
 
     def _add_details(self, draft: OrderDraft, stop: int) -> None:
         """Give an order the details that the words after it hold, in its own paragraph."""

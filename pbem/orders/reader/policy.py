@@ -195,7 +195,9 @@ class Policy:
 
     def _build(self, draft: OrderDraft) -> tuple[list[Command], Frame]:
         """An order's commands, once for each time that it is given."""
-        clause, seat = draft.clause, draft.scope.seat
+        # The master's own commands are nobody else's, and an override is refused for a player.
+        own = draft.order.master and "COLON" not in draft.clause.opening
+        clause, seat = draft.clause, None if own else draft.scope.seat
         assert clause.order
         situation = replace(self._situation, writer=seat, plan=()) if seat else self._situation
         frame = Frame(clause, self.text, situation, self._commands, draft.fallbacks)

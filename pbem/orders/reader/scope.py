@@ -140,6 +140,9 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
     if clause.order is None:
         own |= _of_a_remark(clause, opens, introduces=introduces, adverbial=adverbial)
     hedges = scope.hedges | own
+    if "THAT" in clause.opening and opens & (PUNCTUATION | {"AND"}):
+        # What dates a relative clause does not date the words after it.
+        hedges -= (own - scope.hedges) & {"EARLIER", "RECENT"} | {"ASIDE"}
     finite = bool(following.head) and any(
         token.mood in (Mood.FIRST, Mood.FUTURE) or (fill.slot == "verbs" and not token.mood)
         for fill in following.fills

@@ -48,7 +48,11 @@ class Splitter:
             if not ranked:
                 found.append(plain)
                 continue
-            clause = next(filter(self.builds, ranked), ranked[0]) if ranked[1:] else ranked[0]
+            clause = next(filter(self.builds, ranked), ranked[0])
+            named = any(token.kind in FREE for fill in clause.fills for token in fill.tokens)
+            if named and clause.head and clause.head.role == "weak" and not self.builds(clause):
+                # Its free text must not swallow what may be another order.
+                clause = plain
             if clause.start > start:
                 lead = tuple(cue for cue in plain.extra if cue.start < clause.start)
                 found.append(Clause(None, start, clause.start, (), lead))
@@ -248,6 +252,11 @@ class Splitter:
         if clause.order.gathers:
             another = more.head and not self.builds(more)
             return "PARAGRAPH" not in more.kinds and not (another or more.free[2:])
+        # A line that starts with an order's name, or a list's next item, stands by itself.
+        named = self.names_an_order(self.text.cues[more.fills[0].start]) and not more.head
+        listed = "BULLET" in more.kinds and "COLON" not in more.kinds and clause.given
+        if listed or (named and not wanted):
+            return False
         if more.free[1:] or ("AND" in more.kinds and not more.slots <= set(clause.order.details)):
             return False
         if wanted or ("COLON" in more.kinds and not clause.given):

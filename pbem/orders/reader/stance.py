@@ -108,7 +108,9 @@ class _Wording:
         # After "a", a word of praise is only an adjective.
         remarks = [cue for cue in self.lead + self.tail if cue.is_a("REMARK")]
         remarks = [cue for cue in remarks if not self.text.starts(cue.start - 1, ("ONE",))]
-        if hedges & {"LATER", "MUSING", "ASKING", "JOKE", "NOTE"} or remarks:
+        # "My homeworld would be…" is how one offers a description.
+        musing = "MUSING" in hedges and not (self.order.gathers and self.clause.given and not self.order.final)
+        if hedges & {"LATER", "ASKING", "JOKE", "NOTE"} or musing or remarks:
             return True
         if "SAYING" in self.scope.hedges or any(cue.is_a("SAYING") for cue in self.lead):
             return True
@@ -116,7 +118,15 @@ class _Wording:
             return "LONG_AGO" in hedges or (
                 "EARLIER" in hedges and not {"RECENT"} & (self.kinds | hedges)
             )
+        if self.mood is Mood.FIRST and self._is_dated_later():
+            return False
         return "EARLIER" in hedges and (not self.order.past or self.head.role == "nouns")
+
+    def _is_dated_later(self) -> bool:
+        """Whether the past comes up only some words after the order, about something else."""
+        dated = [cue for cue in self.lead + self.tail if cue.is_a("EARLIER")]
+        between = [cue for cue in self._free(self.tail) if dated and cue.start < dated[0].start]
+        return bool(between) and "EARLIER" not in self.scope.hedges
 
     def _denial(self) -> Judgement:
         denials = [cue for cue in self.lead if cue.kinds & DENYING]
@@ -161,7 +171,7 @@ class _Wording:
             # An unknown verb may do anything to the noun.
             return weakest(MAYBE, STATED if mood in _OWN_VERB else self._by_subject())
         if mood is Mood.FIRST:
-            if "THEY" in self.kinds and self.head.role != "verbs":
+            if any(cue.is_a("THEY") for cue in self.lead) and self.head.role != "verbs":
                 return TALK
             if self.head.role != "verbs" and [c for c in free if c.start > self.verb_at][2:]:
                 return MAYBE
@@ -228,7 +238,8 @@ class _Wording:
         if self.mood in (Mood.THIRD, Mood.PLURAL) and not ours:
             # In "two stay in Fenrak" the subject is in a slot.
             counted = self.head.role == "weak" and not (self.clause.free or self.order.hostile)
-            return TALK if self.clause.missing else INFERRED if counted else MAYBE
+            lacking = self.clause.missing and not (self.clause.has_pronoun and counted)
+            return TALK if lacking else INFERRED if counted else MAYBE
         return TALK if self.clause.missing and not self.clause.given and free else INFERRED
 
     def _rival_is_subject(self) -> bool:
@@ -273,7 +284,7 @@ class _Wording:
         speaks_for_him = "ADDRESSED" in self.hedges and not self.order.master
         reported = "REPORTED" in self.hedges and self.mood not in _OWN_VERB
         reported &= not (self.scope.seat or self.order.master or self.order.past)
-        return MAYBE if "MAYBE" in self.hedges or speaks_for_him or reported else STATED
+        return MAYBE if self.hedges & {"MAYBE", "MUSING"} or speaks_for_him or reported else STATED
 
     def _is_by_a_number(self, cue: Cue) -> bool:
         counted = (

@@ -65,7 +65,8 @@ def _build(frame: Frame) -> list[Command]:
         either = [orders.Build(building=each, hex=places[0]) for each in Building]
         raise Unclear(problems.Incomplete(), [] if places == [BLANK] else either)
     # "La mina de C7" is one that stands there already.
-    if not told and frame.has("DEFINITE") and (frame.has("OF") or frame.has("FILLER")):
+    stands = frame.has("DEFINITE") and (frame.has("FILLER") or not frame.has("hex"))
+    if not told and (stands or frame.has("OF")):
         raise Misfit
     return [frame.make(orders.Build, building=Building(building), hex=each) for each in places]
 
