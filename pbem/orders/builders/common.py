@@ -6,6 +6,7 @@ from typing import Any
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.orders import commands, problems
 from pbem.orders.builders.dates import day_of, has_day, span_of, today
+from pbem.orders.master import Announce
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
 from pbem.orders.reader.lexer import PUNCTUATION
 from pbem.orders.reading import BLANK
@@ -120,6 +121,8 @@ def _message(frame: Frame) -> list[Command]:
         frame.has("nouns") or frame.has("verbs") or frame.has("THIS") or frame.has("COLON")
     ):
         frame.doubt(problems.UnclearMessage())
+    if frame.situation.writer == MASTER and recipients == [None] and not frame.has("nouns"):
+        return [Announce(text=text)]
     return [
         frame.make(commands.Message, to=to, anonymous="anonymous" in manner, text=text)
         for to in recipients or [BLANK]

@@ -115,7 +115,9 @@ class Linker:
             draft.judgement = doubtful(problems.Alternative())
         for last in drafts.standing[-1:]:
             hints = (last.order.terminal("hints"),)
-            for cue in clause.extra if drafts.same_sentence and last.order is not draft.order else ():
+            for cue in (
+                clause.extra if drafts.same_sentence and last.order is not draft.order else ()
+            ):
                 if self._text.starts(cue.start, hints) and not cue.kinds:
                     last.doubt(problems.Leftover(words=self._text.typed(cue.start, clause.end)))
             # With no mark between two orders, a number there may belong to either.
@@ -187,6 +189,8 @@ class Linker:
         unfinished = (old.clause.missing or clause.missing) and not (
             clashes or "ITEM" in drafts.since
         )
+        # A pronoun has already said what the first one lacks.
+        unfinished = unfinished and not (old.clause.has_pronoun and not drafts.same_sentence)
         if not (self._splitter.builds(clause) if order.gathers else unfinished):
             return False
         if old.clause.only(clashes).values != clause.only(clashes).values:
@@ -204,6 +208,14 @@ class Linker:
         """Take a clause as what to do if the last order of its kind cannot be had."""
         drafts, order = self.drafts, clause.order
         hedges = drafts.since | scope.hedges | clause.kinds
+        for last in drafts.all[-1:] if order and order.ranked and not drafts.of(order) else ():
+            # "If nobody has taken the first, for me" named a pick inside its own condition.
+            if (
+                last.order is order
+                and "TAKEN" in last.clause.kinds & hedges
+                and not last.taken_back
+            ):
+                last.judgement = doubtful(problems.Conditional())
         if (
             not (order and order.ranked and drafts.of(order) and clause.given)
             or clause.kinds & NOT_NOW
@@ -350,6 +362,8 @@ class Linker:
             return False
         own = [each for each in self.drafts.all if each.number is None and each.order.corrects]
         answers = not own and clause.start - self._text.start <= _ANSWER_REACH
+        if clause.free[3:]:
+            return False
         for order in self._text.grammar.bare:
             if self._splitter.may_give(order) and (order.corrects or answers):
                 more = self._splitter.fragment(order, clause.start)

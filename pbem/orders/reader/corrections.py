@@ -173,6 +173,10 @@ class Corrector:
         """Change the slots that a fragment gives anew, in the likeliest order that has them."""
         drafts, refused = self._drafts, self._refused_after(clause)
         contrasts = "BUT" in drafts.since and drafts.all and not drafts.all[-1].stands
+        # "It is not 100, it is 65."
+        contrasts = contrasts or (
+            "BEING" in clause.opening and drafts.same_sentence and not drafts.standing
+        )
         if not (self.marks or contrasts or refused or "NOT" in clause.opening):
             return False
         states = [c for c in clause.free if c.is_a("COPULA") and not c.is_a("BEING")]
@@ -235,7 +239,15 @@ class Corrector:
             for fill, old in alike if len(alike) == 1 else ():
                 new = old._replace(value=said[0].value)
                 fill = fill._replace(tokens=tuple(new if t is old else t for t in fill.tokens))
-                yield draft, replace(clause, order=draft.order, fills=(fill,), extra=tuple(c for c in clause.extra if not c.content))
+                yield (
+                    draft,
+                    replace(
+                        clause,
+                        order=draft.order,
+                        fills=(fill,),
+                        extra=tuple(c for c in clause.extra if not c.content),
+                    ),
+                )
 
     def _edit(self, draft: OrderDraft, more: Clause, gone: set[object]) -> None:
         marks, self.marks = self.marks, set()

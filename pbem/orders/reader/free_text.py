@@ -21,8 +21,15 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
         new = not text.words[start].text.islower() and not text.cues[start].kinds
         # A word that starts a line and has a colon is a label.
         label = text.starts(start - 1, ENDS) and text.starts(start + 1, ("COLON",))
-        if (kind == "NAME" or quoted or new) and not label:
-            yield from (token._replace(kind=kind) for token in _name(text, start))
+        for token in _name(text, start) if not label else ():
+            labelled = text.starts(start - 1, ("COLON",)) and token.end > text.cues[start].end + 1
+            if (
+                kind == "NAME"
+                or quoted
+                or new
+                or (labelled and text.words[start].text.istitle() and text.cues[start].content)
+            ):
+                yield token._replace(kind=kind)
         return
     stops = {"PHRASE": (*PUNCTUATION, "AND"), "CLAUSE": (*_LINE_ENDS, "MOTIVE"), "TEXT": _LINE_ENDS}
     end = start

@@ -78,7 +78,7 @@ class MailReader:
         """One line by itself, or None once the mail has used up its allowance."""
         if self._allowance < 0:
             return None
-        self._allowance -= line[:_LONGEST_LINE].count(" ") + 2
+        self._allowance -= line[:_LONGEST_LINE].count(" ") + _WORDS_PER_LINE // 2
         return self._decide(line[:_LONGEST_LINE], True)
 
     def _story_by_subject(self) -> int:

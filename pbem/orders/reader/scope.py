@@ -144,7 +144,8 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
         # What dates a relative clause does not date the words after it.
         hedges -= (own - scope.hedges) & {"EARLIER", "RECENT"} | {"ASIDE"}
     finite = bool(following.head) and any(
-        token.mood in (Mood.FIRST, Mood.FUTURE) or (fill.slot == "verbs" and not token.mood)
+        token.mood in (Mood.FIRST, Mood.FUTURE, Mood.IMPERATIVE)
+        or (fill.slot == "verbs" and not token.mood)
         for fill in following.fills
         for token in fill.tokens
     )

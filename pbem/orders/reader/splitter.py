@@ -242,6 +242,8 @@ class Splitter:
         assert more.head and more.order
         if more.head.slot == "verbs":
             return head.slot == "verbs" or not wanted
+        if more.kinds & ENDS and head.role == "weak" and any(fill.is_head for fill in more.fills):
+            return not more.order.gathers
         finite = more.head.slot == "weak" and more.head.tokens[0].mood and head.role == "weak"
         return "AND" in more.kinds and bool(finite) and not more.order.gathers
 

@@ -109,7 +109,9 @@ class _Wording:
         remarks = [cue for cue in self.lead + self.tail if cue.is_a("REMARK")]
         remarks = [cue for cue in remarks if not self.text.starts(cue.start - 1, ("ONE",))]
         # "My homeworld would be…" is how one offers a description.
-        musing = "MUSING" in hedges and not (self.order.gathers and self.clause.given and not self.order.final)
+        musing = "MUSING" in hedges and not (
+            self.order.gathers and self.clause.given and not self.order.final
+        )
         if hedges & {"LATER", "ASKING", "JOKE", "NOTE"} or musing or remarks:
             return True
         if "SAYING" in self.scope.hedges or any(cue.is_a("SAYING") for cue in self.lead):
@@ -189,6 +191,12 @@ class _Wording:
         before = [cue for cue in before if not self.text.starts(cue.start, ("IS",))]
         if noun and not self.clause.given and last and self.text.starts(last[0].start, ("OF",)):
             return TALK
+        if not (noun or self.clause.given) and last and last[0].is_a("PURPOSE"):
+            return TALK
+        runs_on = self.clause.missing and self.text.starts(self.clause.end, ("COMMA",))
+        named = not noun and self.text.starts(self.head.start - 1, ("OF",))
+        if not before and (named or (noun and runs_on and not self.clause.given)):
+            return MAYBE
         if before and not noun and any(cue.is_a("OURS", "SELF") for cue in self.lead):
             return INFERRED if whole else TALK
         if before:

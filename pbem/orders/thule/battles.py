@@ -72,7 +72,8 @@ def _result(frame: Frame) -> Command:
     own = getattr(frame.situation.view, "own", None)
     rival = own.battle.rival(frame.situation.writer) if own and own.battle else None
     named = {*frame.all("winner", "PLAYER"), *frame.all("rival")} - {frame.situation.writer}
-    told = frame.has("nouns") or frame.has("score") or bool(grades and outcomes)
+    scored = any(cue.is_a("NUMBER") for cue in frame.clause.unexplained)
+    told = frame.has("nouns") or frame.has("score") or bool((grades or scored) and outcomes)
     if len(named) > 1 or (not told and (frame.clause.free or frame.clause.kinds & {"OURS", "NOT"})):
         raise Misfit
     frame.background = frame.situation.view.phase == "conquest"

@@ -81,6 +81,11 @@ def _upgrade(frame: Frame) -> Command:
         castles = [cell.name for cell in own if cell.building is Building.CASTLE]
         place = castles[0] if len(castles) == 1 else place
         frame.infer()
+    mines = [
+        c for c in frame.earlier if isinstance(c, orders.Build) and c.building is Building.MINE
+    ]
+    if not frame.has("hex") and place in (each.hex for each in mines):
+        place = BLANK
     return frame.make(orders.Build, building=Building.CITY, hex=place)
 
 
