@@ -6,7 +6,6 @@ from typing import Any
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.orders import commands, problems
 from pbem.orders.builders.dates import day_of, has_day, span_of, today
-from pbem.orders.master import Announce
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
 from pbem.orders.reader.lexer import PUNCTUATION
 from pbem.orders.reading import BLANK
@@ -34,8 +33,11 @@ def _cancel(frame: Frame) -> list[Command]:
         if not 0 < last - first < _LONGEST_RANGE:
             raise Unclear(problems.WhichOrder())
         numbers += range(first, last + 1)
-    if not numbers or frame.clause.unexplained or frame.clause.free or frame.has("THING"):
+    wordy = frame.clause.unexplained or frame.clause.free or frame.has("THING")
+    if not numbers or (wordy and not frame.has("ORDER")):
         raise Misfit
+    if wordy:
+        frame.doubt(problems.MaybeTalk())
     return [commands.Cancel(number=number) for number in numbers]
 
 
@@ -121,8 +123,12 @@ def _message(frame: Frame) -> list[Command]:
         frame.has("nouns") or frame.has("verbs") or frame.has("THIS") or frame.has("COLON")
     ):
         frame.doubt(problems.UnclearMessage())
-    if frame.situation.writer == MASTER and recipients == [None] and not frame.has("nouns"):
-        return [Announce(text=text)]
+    # In reported speech, a wish to stay unnamed may come after the text.
+    words = range(frame.clause.start, frame.clause.end)
+    if "anonymous" not in manner and not frame.has("COLON"):
+        manner += ["anonymous"] * any(frame.text.starts(at, ("UNNAMED",)) for at in words)
+        if "anonymous" in manner:
+            frame.doubt(problems.UnclearMessage())
     return [
         frame.make(commands.Message, to=to, anonymous="anonymous" in manner, text=text)
         for to in recipients or [BLANK]

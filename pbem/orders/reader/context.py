@@ -80,7 +80,7 @@ class Linker:
         partial = loose or (clause.missing and clause.kinds & CONDITIONS)
         if partial and (self._add_detail(clause, scope) or self.corrector.replace_slots(clause)):
             return
-        if drafts.same_sentence and "PURPOSE" in clause.opening:
+        if drafts.same_sentence and clause.opening & {"PURPOSE", "AND"} == {"PURPOSE"}:
             scope = replace(scope, hedges=scope.hedges | {"PURPOSE"})
         clause, scope = self._with_what_precedes(clause), self._for_a_player(clause, scope)
         if self._falls_back(clause, scope):
@@ -215,7 +215,8 @@ class Linker:
                 and "TAKEN" in last.clause.kinds & hedges
                 and not last.taken_back
             ):
-                last.judgement = doubtful(problems.Conditional())
+                if not last.clause.values <= clause.values:
+                    last.judgement = doubtful(problems.Conditional())
         if (
             not (order and order.ranked and drafts.of(order) and clause.given)
             or clause.kinds & NOT_NOW
@@ -263,7 +264,8 @@ class Linker:
             self._doubt(
                 self.corrector.matching(clause) or [last] * closes, problems.UnsureCorrection()
             )
-        if left and self.corrector.is_insistent and not kinds & NOT_NOW:
+        sorry = self.corrector.marks and drafts.same_sentence and not clause.free
+        if left and (self.corrector.is_insistent or sorry) and not kinds & NOT_NOW:
             self.corrector.doubt_all()
         if last is not drafts.all[-1] or last.order.past:
             return
@@ -297,7 +299,8 @@ class Linker:
             ):
                 continue
             awaited = old.missing and not (old.has_pronoun or "PARAGRAPH" in drafts.since)
-            if any(fill.tokens[0].kind in FREE for fill in more.fills) and not drafts.same_sentence:
+            named = any(token.kind in FREE for fill in more.fills for token in fill.tokens)
+            if named and not (drafts.same_sentence or (detail and not draft.order.gathers)):
                 continue
             near = drafts.same_sentence or awaited or (detail and draft.order.gathers)
             plain = not (more.kinds & DENYING or more.free[4:])
@@ -322,7 +325,12 @@ class Linker:
             key = last.order.ways[0] if last.order.ways else set(last.order.slots)
             if any(t.kind in FREE for fill in more.fills if fill.slot in key for t in fill.tokens):
                 continue
-            again = "SAME" in drafts.since and drafts.same_sentence and not more.given
+            another = (
+                {"AND", "AGAIN"} <= clause.kinds and "times" in last.order.slots and not clause.free
+            )
+            again = (
+                another or ("SAME" in drafts.since and drafts.same_sentence)
+            ) and not more.given
             strange = [cue for cue in more.free if not (last in ranked and cue.is_a("TAKEN"))]
             if more.unexplained or strange[3 * (last in ranked) :] or more.end < clause.end:
                 continue

@@ -54,6 +54,11 @@ class Corrector:
                 if clause.end == len(self._text) or self._text.starts(clause.end, ENDS)
                 else marks
             )
+        if clause.unexplained and not (clause.order or clause.free):
+            # "With three, sorry."
+            apology = self._splitter.cut(None, clause.end)
+            closes = not (apology.free or apology.unexplained or apology.opening & ENDS)
+            marks |= apology.kinds & {"SORRY"} if closes else set()
         signs = [cue for cue in clause.extra if cue.kinds & (CORRECTING | DENYING)]
         if "NOT" in clause.opening and marks and not signs[-1].is_a("NOT"):
             marks.add("NO")

@@ -148,7 +148,8 @@ class OwnPart:
 
 
 def _is_flag_in(decision: ClauseDecision, span: tuple[int, int]) -> bool:
-    return span[0] <= decision.start < span[1] and not has_reading(decision)
+    labelled = ":" in decision.item.typed[:20] and not decision.spare_words
+    return span[0] <= decision.start < span[1] and not (has_reading(decision) or labelled)
 
 
 def chat_of(policy: Policy, decisions: Sequence[ClauseDecision]) -> Iterator[str]:

@@ -170,7 +170,12 @@ class Policy:
     def _only_mentions(self, draft: OrderDraft) -> bool:
         """Whether an unfinished order is just a word of the game in a sentence on other things."""
         clause, head = draft.clause, draft.clause.head
-        if head is None or head.role == "verbs" or any(fill is not head for fill in clause.given):
+        if (
+            head is None
+            or draft.fallbacks
+            or head.role == "verbs"
+            or any(fill is not head for fill in clause.given)
+        ):
             return False
         acts = any(c.mood is Mood.FIRST or (c.is_a("LIGHT") and not c.mood) for c in clause.extra)
         runs_on = self.text.starts(clause.end, ("THAT", "NOT"))

@@ -29,6 +29,7 @@ def fills_at(text: Text, order: OrderDeclaration, at: int) -> list[Fill]:
     heads = [
         h for h in heads if order.past or h.role != "weak" or h.tokens[0].mood is not Mood.PAST
     ]
+    heads = [head for head in heads if head.role != "weak" or not head.tokens[0].meant]
     if any(head.role == "nouns" for head in heads) and not text.starts(at - 1, ("THAT",)):
         # A noun may be spelt like a form of its verb, which then seldom gives an order.
         verbs = Mood.FIRST if text.starts(at - 1, ("DETERMINER",)) else Mood.SUBJUNCTIVE

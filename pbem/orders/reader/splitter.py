@@ -49,9 +49,8 @@ class Splitter:
                 found.append(plain)
                 continue
             clause = next(filter(self.builds, ranked), ranked[0])
-            named = any(token.kind in FREE for fill in clause.fills for token in fill.tokens)
-            if named and clause.head and clause.head.role == "weak" and not self.builds(clause):
-                # Its free text must not swallow what may be another order.
+            if clause.head and clause.head.role == "weak" and not self.builds(clause):
+                # An everyday verb that means no order must not swallow what may be one.
                 clause = plain
             if clause.start > start:
                 lead = tuple(cue for cue in plain.extra if cue.start < clause.start)
@@ -241,7 +240,7 @@ class Splitter:
     def _has_own_verb(self, head: Fill, more: Clause, *, wanted: bool) -> bool:
         assert more.head and more.order
         if more.head.slot == "verbs":
-            return head.slot == "verbs" or not wanted
+            return head.slot == "verbs" or not wanted or "STOP" in more.opening
         if more.kinds & ENDS and head.role == "weak" and any(fill.is_head for fill in more.fills):
             return not more.order.gathers
         finite = more.head.slot == "weak" and more.head.tokens[0].mood and head.role == "weak"
@@ -256,7 +255,7 @@ class Splitter:
             return "PARAGRAPH" not in more.kinds and not (another or more.free[2:])
         # A line that starts with an order's name, or a list's next item, stands by itself.
         named = self.names_an_order(self.text.cues[more.fills[0].start]) and not more.head
-        listed = "BULLET" in more.kinds and "COLON" not in more.kinds and clause.given
+        listed = "BULLET" in more.kinds and "COLON" not in more.opening and clause.given
         if listed or (named and not wanted):
             return False
         if more.free[1:] or ("AND" in more.kinds and not more.slots <= set(clause.order.details)):

@@ -63,6 +63,10 @@ class _Wording:
             self.lead = [cue for cue in self.lead if cue.start >= max(verbs, default=0)]
         self.kinds = {kind for cue in self.lead + self.tail for kind in cue.kinds}
         self.hedges = (self.kinds & HEDGES) | scope.hedges
+        # After "a", a word of praise is only an adjective.
+        remarks = (cue for cue in self.lead + self.tail if cue.is_a("REMARK"))
+        if any(not text.starts(cue.start - 1, ("ONE",)) for cue in remarks):
+            self.hedges |= {"REMARK"}
 
     def _mood(self) -> tuple[Mood, int]:
         """The mood of the verb that carries the order, and where that verb is."""
@@ -105,14 +109,16 @@ class _Wording:
 
     def _is_talk(self) -> bool:
         hedges = self.hedges
-        # After "a", a word of praise is only an adjective.
-        remarks = [cue for cue in self.lead + self.tail if cue.is_a("REMARK")]
-        remarks = [cue for cue in remarks if not self.text.starts(cue.start - 1, ("ONE",))]
         # "My homeworld would be…" is how one offers a description.
         musing = "MUSING" in hedges and not (
             self.order.gathers and self.clause.given and not self.order.final
         )
-        if hedges & {"LATER", "ASKING", "JOKE", "NOTE"} or musing or remarks:
+        acts = self.mood in _OWN_VERB and not self.clause.missing
+        if (
+            hedges & {"LATER", "ASKING", "JOKE", "NOTE"}
+            or musing
+            or ("REMARK" in hedges and not acts)
+        ):
             return True
         if "SAYING" in self.scope.hedges or any(cue.is_a("SAYING") for cue in self.lead):
             return True
@@ -292,7 +298,11 @@ class _Wording:
         speaks_for_him = "ADDRESSED" in self.hedges and not self.order.master
         reported = "REPORTED" in self.hedges and self.mood not in _OWN_VERB
         reported &= not (self.scope.seat or self.order.master or self.order.past)
-        return MAYBE if self.hedges & {"MAYBE", "MUSING"} or speaks_for_him or reported else STATED
+        return (
+            MAYBE
+            if self.hedges & {"MAYBE", "MUSING", "REMARK"} or speaks_for_him or reported
+            else STATED
+        )
 
     def _is_by_a_number(self, cue: Cue) -> bool:
         counted = (

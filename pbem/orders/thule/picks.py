@@ -18,7 +18,7 @@ def _army(frame: Frame) -> Command:
     loose = not frame.has("nouns")
     if not typed or (loose and own and own.army not in ("", typed) and frame.background):
         raise Misfit
-    if loose and (frame.clause.free or not frame.get("name", kind="KNOWN_ARMY")):
+    if loose and (own is None or frame.clause.free or not frame.get("name", kind="KNOWN_ARMY")):
         raise Misfit
     # After the label he has named it himself, be it by a nickname.
     for last in (fill.tokens[-1] for fill in frame.fills("name") if not loose):
