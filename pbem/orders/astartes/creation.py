@@ -97,7 +97,7 @@ def _homeworld(frame: Frame) -> Command:
     name, sector = frame.new_name("name"), frame.get("sector")
     # Alone after the label, a segmentum's name is where the world is.
     segmenta = {fold(each): each for each in frame.situation.view.segmenta}
-    if name and not sector and not frame.text.quoted and fold(name) in segmenta:
+    if name and not sector and not frame.is_quoted("name") and fold(name) in segmenta:
         name, sector = None, segmenta[fold(name)]
     order = orders.SetHomeworld(
         name=name,
@@ -111,7 +111,7 @@ def _homeworld(frame: Frame) -> Command:
     ):
         raise Misfit
     frame.background = _is_heading(frame, order.name, "homeworld")
-    if name and name.islower() and name.split()[3:] and not frame.text.quoted:
+    if name and name.islower() and name.split()[3:] and not frame.is_quoted("name"):
         frame.doubt(problems.UnsureName(typed=name))
     return order
 

@@ -210,13 +210,9 @@ class Linker:
         hedges = drafts.since | scope.hedges | clause.kinds
         for last in drafts.all[-1:] if order and order.ranked and not drafts.of(order) else ():
             # "If nobody has taken the first, for me" named a pick inside its own condition.
-            if (
-                last.order is order
-                and "TAKEN" in last.clause.kinds & hedges
-                and not last.taken_back
-            ):
-                if not last.clause.values <= clause.values:
-                    last.judgement = doubtful(problems.Conditional())
+            inside = last.order is order and "TAKEN" in last.clause.kinds & hedges
+            if inside and not (last.taken_back or last.clause.values <= clause.values):
+                last.judgement = doubtful(problems.Conditional())
         if (
             not (order and order.ranked and drafts.of(order) and clause.given)
             or clause.kinds & NOT_NOW

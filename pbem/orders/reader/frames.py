@@ -74,6 +74,10 @@ class Frame:
             return str(token.value)
         return None
 
+    def is_quoted(self, slot: str) -> bool:
+        ends = (self.text.words[fill.end - 1].end for fill in self.fills(slot))
+        return any(left < end <= right for end in ends for left, right in self.text.quoted)
+
     @property
     def alternatives(self) -> list["Frame"]:
         """This frame, and then one for each of its fallbacks."""

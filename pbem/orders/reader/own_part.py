@@ -1,5 +1,6 @@
 """Reads the lines that are for the referee, and finds the report or unmarked story in them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -24,6 +25,8 @@ from pbem.orders.words import keys, undecorated
 
 # Unmarked prose may be a story from this many characters on, or from half if it tells the past.
 _LONG_PROSE = 400
+# A bullet or a label starts its own line, however long the one before.
+_NEW_LINE = re.compile(r"•|[A-Z]\w+( \w+)?:")
 
 
 class OwnPart:
@@ -39,7 +42,9 @@ class OwnPart:
         self._own, self._situation = own, situation
         texts = [undecorated(line.text) for line in own]
         ends = [
-            " " if lines[line.row].wrapped and following and following[0] != "•" else "\n"
+            " "
+            if lines[line.row].wrapped and following and not _NEW_LINE.match(following)
+            else "\n"
             for line, following in zip(own, [*texts[1:], ""], strict=False)
         ]
         self._policy = decide("".join(map(str.__add__, texts, ends)).rstrip(), False)

@@ -252,6 +252,7 @@ class Splitter:
         alone = more.end == len(self.text) or self.text.starts(more.end, (*ENDS, "CLOSE"))
         if clause.order.gathers:
             another = more.head and not self.builds(more)
+            another = another or self._is_other_verb(self.text.cues[more.fills[0].start])
             return "PARAGRAPH" not in more.kinds and not (another or more.free[2:])
         # A line that starts with an order's name, or a list's next item, stands by itself.
         named = self.names_an_order(self.text.cues[more.fills[0].start]) and not more.head
