@@ -42,7 +42,12 @@ class Language:
     @cached_property
     def grammar(self) -> Grammar:
         shared = [GRAMMAR / name for name in ("cues.toml", "common.toml", "master.toml")]
-        return Grammar(GRAMMAR / "spelling.toml", [*shared, self._path])
+        files = [
+            each
+            for first in (*shared, self._path)
+            for each in (first, *sorted(first.parent.glob(f"{first.stem}-*.toml")))
+        ]
+        return Grammar(GRAMMAR / "spelling.toml", files)
 
     def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""

@@ -99,6 +99,20 @@ class OrderDeclaration:
         return set(_TERMINAL.findall(self.slots[slot]))
 
 
+def _added_up(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    """Two tables of one order as one, with the words, slots and lists of both."""
+    both = first | second
+    for key in first.keys() & second.keys():
+        match first[key]:
+            case str():
+                both[key] = f"{first[key]}, {second[key]}"
+            case list():
+                both[key] = first[key] + second[key]
+            case dict():
+                both[key] = first[key] | second[key]
+    return both
+
+
 class Grammar:
     """The files of one game in one language, read as one. Words of the same name add up."""
 
@@ -119,9 +133,12 @@ class Grammar:
                 self._patterns[name] = f"({self._expanded(pattern)})"
             for name, slots in table.get("slots", {}).items():
                 self._groups.setdefault(name, {}).update(slots)
+        orders: dict[str, dict[str, Any]] = {}
         for table in tables:
             for name, declared in table.get("orders", {}).items():
-                self._declare(name, dict(declared))
+                orders[name] = _added_up(orders.get(name, {}), declared)
+        for name, declared in orders.items():
+            self._declare(name, declared)
         self.cues = frozenset(cues)
         self.bare = [order for order in self.orders.values() if order.bare]
         # The order that each terminal names, and in which role.
