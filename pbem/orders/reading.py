@@ -79,7 +79,7 @@ class Understood:
 
 
 class Problem(Named):
-    """Why words were not obeyed. `templates/es/problems.html.j2` words each."""
+    """Why words were not obeyed. `templates/layouts/problems.html.j2` words each."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The kinds of mail that the referee writes. Each has its macro in `templates/es/mails/`."""
+"""The kinds of mail that the referee writes. Each has its macro in `templates/layouts/mails/`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
