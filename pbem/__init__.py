@@ -1,3 +1,3 @@
 """A server that referees games by email."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

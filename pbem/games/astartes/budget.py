@@ -1,9 +1,11 @@
 """Decides which of a legion's orders are legal and paid for. Receipts and turns both use it."""
 
+from collections.abc import Sequence
+
 from pbem.games.astartes import refusals
-from pbem.games.astartes.actions import RULES
+from pbem.games.astartes.actions import RULES, produce
 from pbem.games.astartes.income import garrison_and_collect, most_available
-from pbem.games.astartes.orders import Action, Reinforce
+from pbem.games.astartes.orders import Action, Produce, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.view import AstartesPlanLine, TurnBudget
@@ -15,10 +17,10 @@ def budget_of(position: Position) -> TurnBudget:
     """Work out a legion's budget: set costs aside in written order, and skip what it cannot pay."""
     funds, orders = garrison_and_collect(position), position.legion.orders
     left, limit, used = funds.available, position.action_limit, 0
-    lines = []
+    lines: list[AstartesPlanLine] = []
     written: list[Action | Reinforce] = [pending.order for pending in orders.actions]
     for order in written + [order for _, order in sorted(orders.reinforcements.items())]:
-        line = _line(order, position, left, limit - used)
+        line = _line(order, position, lines, left, limit - used)
         lines.append(line)
         if line.skipped is None:
             left -= line.cost
@@ -46,7 +48,7 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
         return _with_nearest(refusal, order)
     budget = budget_of(position)
     free_actions = budget.action_limit - len(position.legion.orders.actions)
-    line = _line(order, position, budget.left, free_actions)
+    line = _line(order, position, budget.lines, budget.left, free_actions)
     if not isinstance(line.skipped, refusals.CannotPay):
         return line.skipped
     everything = sum((each.cost for each in budget.lines), line.cost)
@@ -62,6 +64,12 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     return refusals.CannotPay(cost=line.cost, left=budget.left, instead=instead)
 
 
+def may_produce(position: Position, budget: TurnBudget) -> bool:
+    """Tell whether a legion that has an action left could use it on Producción."""
+    planned = (line.order for line in budget.lines if not line.skipped)
+    return bool(position.planets) and not produce.check_limit(planned, position)
+
+
 def _with_nearest(refusal: Refusal, order: Action | Reinforce) -> Refusal:
     """Add to an out-of-range refusal the same order with the nearest number in range."""
     if not isinstance(refusal, refusals.OutOfRange):
@@ -71,7 +79,11 @@ def _with_nearest(refusal: Refusal, order: Action | Reinforce) -> Refusal:
 
 
 def _line(
-    order: Action | Reinforce, position: Position, left: Resources, free_actions: int
+    order: Action | Reinforce,
+    position: Position,
+    earlier: Sequence[AstartesPlanLine],
+    left: Resources,
+    free_actions: int,
 ) -> AstartesPlanLine:
     rule = RULES[type(order)]
     if refusal := rule.check(order, position):
@@ -79,6 +91,8 @@ def _line(
     cost = rule.cost(order, position)
     if order.listed and free_actions <= 0:
         refusal = refusals.TooManyActions(limit=position.action_limit)
+    elif isinstance(order, Produce):
+        refusal = produce.check_limit((e.order for e in earlier if not e.skipped), position)
     elif not left.covers(cost):
         refusal = refusals.CannotPay(cost=cost, left=left)
     return AstartesPlanLine(order=order, cost=cost, skipped=refusal)

@@ -7,6 +7,7 @@ from pydantic import SerializeAsAny
 
 from pbem.games.astartes import garrison_advice, refusals
 from pbem.games.astartes.actions import RULES, produce
+from pbem.games.astartes.budget import may_produce
 from pbem.games.astartes.orders import AcceptReinforcement, Invade, Offer, Produce, Reinforce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.throws import D6
@@ -88,7 +89,8 @@ def cautions(
     yield from _about_offers(plan)
     yield from _about_garrisons(position, budget)
     if (unused := budget.action_limit - len(position.legion.orders.actions)) > 0:
-        yield UnusedActions(count=unused, instead=(Produce(),) if position.planets else ())
+        fillers = (Produce(),) if may_produce(position, budget) else ()
+        yield UnusedActions(count=unused, instead=fillers)
 
 
 def hopeless(order: Order, position: Position) -> bool:
@@ -110,7 +112,8 @@ def _about_survival(position: Position, budget: TurnBudget) -> Iterator[Caution]
     coming = any(each.chapters for each in made) or any(g.chapters for g in position.expected)
     if not budget.left.chapters and not coming:
         fighting = any(isinstance(each, Invade | Reinforce) for each in orders)
-        can_produce = position.planets and len(position.legion.orders.actions) < budget.action_limit
+        has_action = len(position.legion.orders.actions) < budget.action_limit
+        can_produce = has_action and may_produce(position, budget)
         yield LastChapter(
             certain=not budget.garrisoned and not fighting,
             instead=(Produce(only="chapters"),) if can_produce else (),

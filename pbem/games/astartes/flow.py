@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from pbem.games.astartes import ending, events, refusals, resolution, setup, trade
+from pbem.games.astartes import ending, events, refusals, resolution, routes, setup, trade
 from pbem.games.astartes.galaxy import COLUMNS, fresh_name, sacred_worlds, survey
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
@@ -32,7 +32,7 @@ class _Progress:
 
 def start(seats: Sequence[Seat], context: AstartesContext) -> Step[AstartesState]:
     rules = context.rules
-    planets = sacred_worlds(rules)
+    planets = sacred_worlds(rules) | routes.prize_worlds(rules)
     for segmentum in sorted(rules.segmenta):
         for number in range(rules.galaxy.starting_worlds):
             labels = (Label(0, MASTER, "world", segmentum, number, column) for column in COLUMNS)
@@ -126,6 +126,7 @@ def _resolve(state: AstartesState, context: AstartesContext) -> Step[AstartesSta
     if verdict := ending.end_if_decided(progress.state, rules):
         progress.then(verdict)
     else:
+        progress.then(routes.find_refuges(progress.state, rules))
         thrones = sorted(ending.thrones(progress.state, rules).items())
         progress.events += [events.ThroneTaken(seat=seat, planet=name) for name, seat in thrones]
         progress.then(_next_turn(progress.state, context))
@@ -135,15 +136,8 @@ def _resolve(state: AstartesState, context: AstartesContext) -> Step[AstartesSta
 def _next_turn(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     number = state.turn + 1
     heresy_begins = not state.heresy and number >= context.rules.settings.heresy_turn
-    state = replace(
-        state,
-        turn=number,
-        phase="orders",
-        deadline=_deadline(context),
-        waited=False,
-        heresy=state.heresy or heresy_begins,
-    )
-    return Step(state, [events.HeresyBegun()] if heresy_begins else [])
+    state = replace(state, turn=number, phase="orders", deadline=_deadline(context), waited=False)
+    return routes.begin_heresy(state, context.rules) if heresy_begins else Step(state)
 
 
 def _deadline(context: AstartesContext) -> datetime:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from pbem.games.astartes.rules import AstartesRules
+from pbem.games.astartes.rules import AstartesRules, HouseWorld
 from pbem.games.astartes.spelling import fold
 from pbem.games.astartes.state import AstartesState, Legion, Planet
 from pbem.games.astartes.talents import Talents
@@ -89,19 +89,23 @@ def survey(
     return Survey(planet, befriended)
 
 
+def house_world(name: str, segmentum: str, world: HouseWorld, rules: AstartesRules) -> Planet:
+    return Planet(
+        name=name,
+        segmentum=segmentum,
+        terrain=world.terrain,
+        chapters=world.chapters,
+        money=world.money,
+        built_defences=world.defences,
+        natives=world.natives,
+        troops=rules.natives[world.natives].troops,
+        ruins=world.ruins,
+    )
+
+
 def sacred_worlds(rules: AstartesRules) -> dict[str, Planet]:
     return {
-        name: Planet(
-            name=name,
-            segmentum=world.segmentum,
-            terrain=world.terrain,
-            chapters=world.chapters,
-            money=world.money,
-            built_defences=world.defences,
-            natives=world.natives,
-            troops=rules.natives[world.natives].troops,
-            sacred=True,
-        )
+        name: replace(house_world(name, world.segmentum, world, rules), sacred=True)
         for name, world in sorted(rules.sacred_worlds.items())
     }
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from pbem.games.astartes import orders
-from pbem.games.astartes.actions import RULES, invade
+from pbem.games.astartes.actions import RULES, colonise, invade
+from pbem.games.astartes.budget import may_produce
 from pbem.games.astartes.cautions import hopeless
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Planet
@@ -34,24 +35,28 @@ def options(position: Position, budget: TurnBudget) -> Iterator[Option]:
 
     def scouting(*, empty: bool) -> Iterator[orders.Scout]:
         for each in worlds:
-            if each.empty == empty and not (
-                each.name in explored or position.will_learn(each.name)
-            ):
+            # Nobody is prompted to take a fallen legion's refuge.
+            refuge = each.natives and position.rules.natives[each.natives].shelter
+            reached = each.name in explored or position.will_learn(each.name)
+            if each.empty == empty and not (reached or refuge):
                 yield orders.Scout(planet=each.name)
 
-    yield from best(orders.Colonise(planet=each.name) for each in known if each.empty)
+    colonies = (orders.Colonise(planet=each.name) for each in known if each.empty)
+    # A refuge that costs nothing comes first.
+    yield from best(sorted(colonies, key=lambda order: bool(colonise.cost(order, position))))
     yield from best(orders.Explore(segmentum=name) for name in position.rules.segmenta)
     if budget.left.money >= position.rules.costs.known_planet:
         # Some to settle and some to attack, or empty worlds would crowd out every rival.
         yield from best(scouting(empty=True), A_FEW)
         yield from best(scouting(empty=False), A_FEW)
-    if troops := _most_invaders(position, budget):
+    if troops := budget.most_invaders(position.rules):
         yield from best(_invasion(each, troops) for each in enemies if each.troops < troops)
     yield from best((orders.Bombard(planet=each.name) for each in enemies), A_FEW)
     yield from best((orders.Sabotage(planet=name) for name in rivals), A_FEW)
     yield from best((orders.Spy(planet=name) for name in rivals), A_FEW)
     yield from best((orders.Fortify(planet=each.name) for each in position.planets), A_FEW)
-    yield from best([orders.Produce(only="money"), orders.Produce(only="chapters")])
+    if may_produce(position, budget):
+        yield from best([orders.Produce(only="money"), orders.Produce(only="chapters")])
 
 
 def _legal(
@@ -63,16 +68,6 @@ def _legal(
             continue
         if budget.left.covers(cost := rule.cost(order, position)):
             yield Option(order=order, cost=cost)
-
-
-def _most_invaders(position: Position, budget: TurnBudget) -> int:
-    """Return how many chapters to suggest for an invasion, or 0 for none.
-
-    One stays in reserve, as the rules advise, and a lone invader conquers nothing.
-    """
-    paid_for = budget.left.money * position.rules.costs.invaders_per_coin
-    troops = min(budget.left.chapters - 1, paid_for)
-    return troops if troops > 1 else 0
 
 
 def _invasion(planet: Planet, troops: int) -> orders.Invade:

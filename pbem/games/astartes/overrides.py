@@ -2,14 +2,13 @@
 
 from typing import assert_never
 
-from pbem.games.astartes import events, orders, refusals
+from pbem.games.astartes import events, orders, refusals, routes
 from pbem.games.astartes.actions.rule import check_range
 from pbem.games.astartes.galaxy import Galaxy, held_by, vacated
 from pbem.games.astartes.names import check_planet_name, check_word
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import AstartesState, Planet, Resources
 from pbem.games.contract import Context, Refusal, Seat, Step
-from pbem.games.values import replace
 
 MOST_AMOUNT = 999
 MOST_BONUS = 9
@@ -35,7 +34,7 @@ def apply(
         case orders.StartHeresy():
             if state.heresy:
                 return refusals.HeresyUnderWay()
-            return Step(replace(state, heresy=True), [events.HeresyBegun()])
+            return routes.begin_heresy(state, context.rules)
     assert_never(order)
 
 
@@ -95,8 +94,7 @@ def _owner(
         state = _withdraw_from(state, planet.owner, planet.name)
     if seat is None:
         return Step(state.with_planet(vacated(planet)), news)
-    legion = state.legions[seat]
-    state = state.with_legion(seat, explored={planet.name: state.turn} | legion.explored)
+    legion, state = state.legions[seat], state.with_explored(seat, [planet.name])
     return Step(state.with_planet(held_by(planet, seat, legion, state.turn, rules)), news)
 
 

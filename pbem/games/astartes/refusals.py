@@ -147,6 +147,10 @@ class BadProduction(AstartesRefusal, tag="BadProduction"):
     points: int
 
 
+class TooMuchProduction(AstartesRefusal, tag="TooMuchProduction"):
+    limit: int
+
+
 class TooManyActions(AstartesRefusal, tag="TooManyActions"):
     limit: int
 

@@ -27,6 +27,8 @@ class AstartesSettings(contract.Settings):
     heresy_turn: Annotated[int, Field(ge=1, le=999)]
     standing_garrisons: bool
     stalemate_empties: bool
+    # Producción actions in one turn, or 0 for any number.
+    production_limit: Annotated[int, Field(ge=0, le=9)] = 0
 
 
 class LegionRules(Value):
@@ -150,6 +152,8 @@ class Natives(Value):
     colony_bonus: Count = 0
     # Their conqueror gains one.
     artefact: bool = False
+    # They pay for the colony of a legion that has no planets.
+    shelter: bool = False
 
 
 class Artefact(Value):
@@ -172,13 +176,33 @@ class SegmentumRules(Value):
     names: Annotated[tuple[ShortText, ...], Field(min_length=1)]
 
 
-class SacredWorld(Value):
-    segmentum: str
+class HouseWorld(Value):
+    """A world that the rules describe, instead of rolling it."""
+
     terrain: ShortText
     chapters: Bonus
     money: Bonus
     defences: Count
     natives: str
+    ruins: bool = False
+
+
+class Prize(HouseWorld):
+    """The world that every legion has explored from the start, so that all can fight for it."""
+
+    name: ShortText
+    segmentum: str
+    on: bool
+
+
+class Refuge(HouseWorld):
+    """The world that a legion without planets finds."""
+
+    on: bool
+
+
+class SacredWorld(HouseWorld):
+    segmentum: str
     # Holding it for a whole turn wins the game.
     throne: bool = False
 
@@ -189,6 +213,8 @@ class GalaxyRules(Value):
     longest_name: Annotated[int, Field(ge=20, le=60)]
     # Words that mean something else where a name may stand.
     reserved_names: tuple[str, ...]
+    # When the Heresy starts, every legion has explored the sacred worlds.
+    heresy_reveals: bool = False
 
 
 class AstartesRules(contract.Rules):
@@ -207,6 +233,9 @@ class AstartesRules(contract.Rules):
     artefacts: Annotated[dict[ShortText, Artefact], Field(min_length=1)]
     segmenta: Annotated[dict[ShortText, SegmentumRules], Field(min_length=1)]
     sacred_worlds: dict[ShortText, SacredWorld]
+    # The defaults here and above are the rules of a match that was stored without these keys.
+    prize: Prize | None = None
+    refuge: Refuge | None = None
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -223,6 +252,14 @@ class AstartesRules(contract.Rules):
         for name, world in self.sacred_worlds.items():
             _among(f"sacred_worlds.{name}.segmentum", [world.segmentum], self.segmenta)
             _among(f"sacred_worlds.{name}.natives", [world.natives], self.natives)
+        if self.prize:
+            _planet_names("prize.name", [self.prize.name], keywords)
+            _among("prize.segmentum", [self.prize.segmentum], self.segmenta)
+            _among("prize.natives", [self.prize.natives], self.natives)
+            _distinct("prize.name and sacred_worlds", [self.prize.name, *self.sacred_worlds])
+        if self.refuge:
+            friendly = [name for name, each in self.natives.items() if not each.troops]
+            _among("refuge.natives", [self.refuge.natives], friendly)
         _distinct("skills", self.skills.names)
         _distinct("artefacts", self.artefacts)
         _distinct("natives", self.natives)

@@ -182,12 +182,13 @@ def found(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[Astart
     """Put a complete legion on the map."""
     draft = state.drafts[seat]
     world = Planet.model_validate(dict(draft.homeworld) | {"home_of": seat})
+    charted = sorted(name for name, each in state.planets.items() if each.charted)
     legion = Legion(
         attributes=LegionAttributes.model_validate(dict(draft.attributes)),
         skills=draft.skills,
         chapters=rules.legion.chapters,
         money=rules.legion.money,
-        explored={world.name: state.turn},
+        explored=dict.fromkeys([world.name, *charted], state.turn),
     )
     world = held_by(world, seat, legion, state.turn, rules)
     state = replace(

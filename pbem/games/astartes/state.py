@@ -1,5 +1,6 @@
 """The stored state of a match. Planets and players are public; the rest belongs to one seat."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -60,6 +61,8 @@ class Planet(Value):
     # Out of reach until the Heresy, and never destroyed.
     sacred: bool = False
     destroyed: bool = False
+    # Every legion has explored it, even one that is founded later.
+    charted: bool = False
 
     @property
     def defences(self) -> int:
@@ -172,6 +175,10 @@ class AstartesState(Value):
 
     def with_planet(self, planet: Planet) -> "AstartesState":
         return replace(self, planets=self.planets | {planet.name: planet})
+
+    def with_explored(self, seat: Seat, planets: Iterable[str]) -> "AstartesState":
+        learnt = dict.fromkeys(planets, self.turn)
+        return self.with_legion(seat, explored=learnt | self.legions[seat].explored)
 
     def all_deals(self) -> list[Deal]:
         return [deal for receiver in sorted(self.deals) for deal in self.deals[receiver]]

@@ -8,6 +8,7 @@ from zlib import crc32
 from pydantic import SerializeAsAny
 
 from pbem.games.astartes.orders import SetHomeworld
+from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
 from pbem.games.astartes.state import (
     AstartesPlayer,
@@ -58,6 +59,14 @@ class TurnBudget(Value):
     # The actions, then the reinforcements.
     lines: tuple[AstartesPlanLine, ...]
     left: Resources
+
+    def most_invaders(self, rules: AstartesRules) -> int:
+        """Return how many chapters to suggest for an invasion, or 0 for none.
+
+        One stays in reserve, as the rules advise, and a lone invader conquers nothing.
+        """
+        troops = min(self.left.chapters - 1, self.left.money * rules.costs.invaders_per_coin)
+        return troops if troops > 1 else 0
 
 
 class Caution(Named):

@@ -48,7 +48,7 @@ def verify(record: MatchRecord, game: AnyGame, published: str | None = None) -> 
         _check_digest(record, entry, trails, findings)
         replay.follow(entry, findings)
         findings.overrides += _overrides(entry)
-    if isinstance(record, Export) and replay.state and replay.dumped != record.state:
+    if isinstance(record, Export) and replay.state and not replay.is_at(record.state):
         raise Forged("the exported state is not the one that the journal leads to")
     return findings
 
@@ -102,9 +102,13 @@ class Replay:
         self.rules: Any = None
         self.state: Any = None
 
-    @property
-    def dumped(self) -> object:
-        return self.state.model_dump(mode="json")
+    def is_at(self, stored: object) -> bool:
+        """Tell whether the replay has reached a stored state, which may lack later fields."""
+        try:
+            state = self.game.state.model_validate(stored)
+        except ValueError:
+            return False
+        return bool(self.state.model_dump(mode="json") == state.model_dump(mode="json"))
 
     def follow(self, entry: RecordedEntry, findings: Findings) -> None:
         try:
@@ -126,7 +130,7 @@ class Replay:
                 self.state = None
                 findings.not_replayed += 1
         if entry.state is not None:
-            if self.state and self.dumped != entry.state:
+            if self.state and not self.is_at(entry.state):
                 raise _forged(entry, "the replay ends in another state")
             self.state = self.game.state.model_validate(entry.state)
 

@@ -8,9 +8,10 @@ from pbem.reports.astartes.planning import has_ordered, ideas_of, task_of, warni
 from pbem.reports.astartes.report import report_of
 from pbem.reports.astartes.sheet import sheet_of
 from pbem.reports.astartes.standing import draft_of, index_of, legions_of, sample_orders
+from pbem.reports.astartes.throne import throne_threats
 
 __all__ = [
     "battle_story", "draft_of", "epilogue_of", "gazette_of", "has_ordered", "ideas_of", "index_of",
     "lay_out", "legions_of", "news_of", "report_of", "revelations", "sample_orders", "sheet_of",
-    "task_of", "topic_of", "warnings_of", "without_ally",
+    "task_of", "throne_threats", "topic_of", "warnings_of", "without_ally",
 ]  # fmt: skip

@@ -7,11 +7,13 @@ from typing import Literal
 from pbem.games.astartes import events
 from pbem.games.contract import Event
 from pbem.reports.astartes.report import Headline, report_of
+from pbem.reports.astartes.throne import throne_threats
 from pbem.reports.page import Page
 
 TopicKind = Literal[
     "you_win", "won", "ended", "exterminated", "throne", "heresy_report", "ranked", "report",
     "begun", "nobody_wrote", "offer", "deals", "reinforcement", "heresy", "joined", "left", "other",
+    "your_throne",
 ]  # fmt: skip
 
 # Between reports, the first of these that happened names the mail.
@@ -25,7 +27,10 @@ _TOPICS: Sequence[tuple[type[Event], TopicKind]] = (
     (events.LegionFounded, "joined"),
     (events.LegionFell, "left"),
 )
-_ALTER_PLANS = events.DealChanged | events.ResourcesNow | events.LegionFell | events.WorldChanged
+_ALTER_PLANS = (
+    events.DealChanged, events.ResourcesNow, events.LegionFell, events.WorldChanged,
+    events.HeresyBegun,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,9 @@ def _top_story(happened: Sequence[Event], page: Page) -> SubjectTopic | Headline
     report = report_of(happened, page.view, page.rules)
     if report.fallen:
         return SubjectTopic("exterminated")
-    if throne := next((each for each in report.threats if each.kind == "throne"), None):
-        return SubjectTopic("throne", throne.planets)
+    for threat in throne_threats(page.view, page.rules):
+        held = threat.holder == page.reader
+        return SubjectTopic("your_throne" if held else "throne", [threat.planet])
     if any(isinstance(each, events.HeresyBegun) for each in happened):
         return SubjectTopic("heresy_report")
     if report.headlines:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pbem.games.astartes import events
+from pbem.games.astartes.orders import Colonise
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import EVERYONE, Event, Seat
@@ -26,9 +27,8 @@ class Headline:
 
 @dataclass(frozen=True)
 class Threat:
-    kind: Literal["throne", "watched", "heresy", "landless"]
+    kind: Literal["watched", "heresy", "heresy_reveals", "landless", "refuge"]
     planets: Sequence[str] = ()
-    seat: Seat | None = None
 
 
 @dataclass(frozen=True)
@@ -99,16 +99,16 @@ def _headlines(happened: Sequence[Event], reader: Seat) -> list[Headline]:
 def _threats(
     private: Sequence[Event], view: AstartesView, rules: AstartesRules
 ) -> Iterator[Threat]:
-    for name, world in rules.sacred_worlds.items():
-        if world.throne and (holder := view.planets[name].owner) not in (None, view.seat):
-            yield Threat("throne", [name], holder)
     if view.own and not view.own.budget.holdings:
-        yield Threat("landless")
+        free = (each.order for each in view.own.options if not each.cost)
+        refuges = [each.planet for each in free if isinstance(each, Colonise)]
+        yield Threat("refuge" if refuges else "landless", refuges[:1])
     seen = _names(each.planet for each in private if isinstance(each, events.SeenByScouts))
     if watched := [name for name in seen if view.planets[name].owner == view.seat]:
         yield Threat("watched", watched)
     if not view.heresy and view.turn + 1 == rules.settings.heresy_turn <= rules.settings.last_turn:
-        yield Threat("heresy", list(rules.sacred_worlds))
+        reveals = rules.galaxy.heresy_reveals
+        yield Threat("heresy_reveals" if reveals else "heresy", list(rules.sacred_worlds))
 
 
 def _names(planets: Iterable[str], but: Sequence[str] = ()) -> list[str]:

@@ -2,6 +2,7 @@
 
 from pbem.games.astartes import orders
 from pbem.games.astartes.cautions import WillNotPay
+from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.view import OwnLegion
 from pbem.games.contract import Order
@@ -15,7 +16,7 @@ _LIKELY = (orders.Colonise, orders.Scout, orders.Explore)
 _RESERVE = 1
 
 
-def sheet_of(own: OwnLegion) -> list[Order]:
+def sheet_of(own: OwnLegion, rules: AstartesRules) -> list[Order]:
     """List his garrisons and actions: those that he has ordered, or else likely ones.
 
     Offers, reinforcements and abandonments are left out. They stand, and would be told twice.
@@ -26,7 +27,8 @@ def sheet_of(own: OwnLegion) -> list[Order]:
     posts |= advised
     if not actions:
         extra = max(0, sum(posts.values()) - own.budget.garrisoned) if advised else 0
-        actions = _likely_actions(own, own.budget.left - Resources(chapters=extra + _RESERVE))
+        left = own.budget.left - Resources(chapters=extra + _RESERVE)
+        actions = _likely_actions(own, left, rules)
     shown = sorted(posts, key=lambda planet: planet not in advised)[:MOST_GARRISONS]
     return [*(orders.Garrison(planet=name, chapters=posts[name]) for name in shown), *actions]
 
@@ -38,7 +40,7 @@ def _advised_garrisons(own: OwnLegion) -> dict[str, int]:
     return {fix.planet: fix.chapters for fix in fixes if isinstance(fix, orders.Garrison)}
 
 
-def _likely_actions(own: OwnLegion, left: Resources) -> list[Order]:
+def _likely_actions(own: OwnLegion, left: Resources, rules: AstartesRules) -> list[Order]:
     left = Resources(chapters=max(0, left.chapters), money=left.money)
     actions: list[Order] = []
     for kind in _LIKELY:
@@ -46,5 +48,6 @@ def _likely_actions(own: OwnLegion, left: Resources) -> list[Order]:
         if option := next((each for each in alike if left.covers(each.cost)), None):
             actions.append(option.order)
             left -= option.cost
-    filler = [orders.Produce()] * own.budget.action_limit if own.budget.holdings else []
+    most = rules.settings.production_limit or own.budget.action_limit
+    filler = [orders.Produce()] * most if own.budget.holdings else []
     return [*actions, *filler][: own.budget.action_limit]

@@ -26,9 +26,9 @@ def table():
     return Table.opened("Lobos", "Cuervos")
 
 
-def test_the_map_opens_with_terra_marte_and_one_world_in_each_segmentum(table):
+def test_the_map_opens_with_terra_marte_the_prize_and_one_world_in_each_segmentum(table):
     counts = {name: len(table.view(None).planets_in(name)) for name in table.rules.segmenta}
-    assert counts == {"Solar": 3, "Obscurus": 1, "Pacificus": 1, "Tempestus": 1, "Ultima": 1}
+    assert counts == {"Solar": 3, "Obscurus": 1, "Pacificus": 1, "Tempestus": 1, "Ultima": 2}
 
 
 def test_turn_one_opens_when_every_legion_is_complete(table):
@@ -42,7 +42,7 @@ def test_turn_one_opens_when_every_legion_is_complete(table):
     players = GAME.summary(table.view("Lobos"))["players"]
     assert players["Lobos"].items() >= {"planets": ["Fenrak"], "chapters": 5, "money": 5}.items()
     assert not players["Cuervos"].keys() & {"chapters", "money"}
-    assert list(table.state.legions["Lobos"].explored) == ["Fenrak"]
+    assert list(table.state.legions["Lobos"].explored) == ["Fenrak", "Discordia"]
     assert table.do(GAME.give, "Lobos", NameLegion(name="Otros")).kind == "AlreadyFounded"
 
 

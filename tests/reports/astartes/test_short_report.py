@@ -102,7 +102,7 @@ def test_a_likely_sheet_is_legal_fills_the_turn_and_starts_no_war(game):
     for turn in game(rules, 2):
         for seat in turn.opening.legions:
             state = turn.opening
-            sheet = sheet_of(GAME.view(state, seat, rules).own)
+            sheet = sheet_of(GAME.view(state, seat, rules).own, rules)
             assert not any(isinstance(each, Invade | Bombard | Sabotage | Spy) for each in sheet)
             for order in sheet:
                 outcome = GAME.give(state, seat, order, context_of(rules, 2))

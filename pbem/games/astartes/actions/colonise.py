@@ -26,7 +26,9 @@ def check(order: Colonise, position: Position) -> Refusal | None:
 
 
 def cost(order: Colonise, position: Position) -> Resources:
-    costs, times = position.rules.costs, 1 + order.boost
+    natives = position.galaxy.planets[order.planet].natives
+    sheltered = natives and position.rules.natives[natives].shelter and not position.planets
+    costs, times = position.rules.costs, order.boost + (0 if sheltered else 1)
     return Resources(chapters=costs.colony_chapters * times, money=costs.colony_money * times)
 
 

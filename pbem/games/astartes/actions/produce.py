@@ -1,6 +1,6 @@
 """Producción: a point of money or chapters for each planet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pbem.games.astartes import events, refusals
 from pbem.games.astartes.actions.rule import ActionRule
@@ -8,7 +8,7 @@ from pbem.games.astartes.orders import Produce
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import Resources
 from pbem.games.astartes.working_copy import FundedAction, Turn
-from pbem.games.contract import Refusal
+from pbem.games.contract import Order, Refusal
 
 
 def output(order: Produce, position: Position) -> Resources:
@@ -29,6 +29,14 @@ def check(order: Produce, position: Position) -> Refusal | None:
     if min(made.chapters, made.money) < 0 or order.money not in (None, made.money):
         instead = (Produce(only="chapters"), Produce(only="money"))
         return refusals.BadProduction(points=points, instead=instead)
+    return None
+
+
+def check_limit(earlier: Iterable[Order], position: Position) -> Refusal | None:
+    """Check that the match allows one more Producción after these orders."""
+    limit = position.rules.settings.production_limit
+    if 0 < limit <= sum(isinstance(each, Produce) for each in earlier):
+        return refusals.TooMuchProduction(limit=limit)
     return None
 
 
