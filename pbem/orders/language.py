@@ -62,6 +62,10 @@ class Language:
 
         return MailReader(decide, self.grammar, situation, limit).read(lines)
 
+    def lex(self, source: str, situation: Situation) -> Text:
+        """The words of a text, with all that each may be for this writer."""
+        return Text(source, self.grammar, self._names(situation), situation.turn)
+
     def line(self, command: Command, zone: ZoneInfo | None = None) -> str:
         """The canonical line, which reads back as the same command."""
         return self._lines.line(command, zone)

@@ -19,10 +19,8 @@ from pbem.referee.submission import Submission
 _OPENING_WORDS = 4
 
 
-def read(
-    match: Match, seat: Seat, lines: Sequence[Line], subject: str = "", *, asked: bool = False
-) -> Reading:
-    situation = Situation(
+def situation_of(match: Match, seat: Seat, subject: str = "", *, asked: bool = False) -> Situation:
+    return Situation(
         writer=seat,
         players=match.referee.players,
         view=match.view(seat),
@@ -36,6 +34,12 @@ def read(
         is_deputy=seat != MASTER and match.referee.has_master_powers(seat),
         asked=asked,
     )
+
+
+def read(
+    match: Match, seat: Seat, lines: Sequence[Line], subject: str = "", *, asked: bool = False
+) -> Reading:
+    situation = situation_of(match, seat, subject, asked=asked)
     return match.edition.language.read(lines, situation, limit=match.server.limits.order_lines)
 
 

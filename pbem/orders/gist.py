@@ -1,0 +1,142 @@
+"""Reads a few words that give no order by themselves, and lean on the mail which they answer."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from pbem.games.contract import MASTER, Seat
+from pbem.orders.reader.lexer import PUNCTUATION, Text, Token
+from pbem.orders.words import keys
+
+_SLIGHT = {"ARTICLE", "COURTESY", "FILLER", "LINK", "LAUGH", "AND", "BUT", "PRONOUN", *PUNCTUATION}
+_DENIALS = {"NOT", "NO", "NEVER"}
+_HEDGES = {"IF", "ONLY_IF", "MUSING", "LATER", "ASKING", "UNDOING", "JOKE", "BUT", *_DENIALS}
+_NUMBERS = {"NUMBER", "NTH", "ORDINAL"}
+_READERS = {"PLAYER", "MASTER", "EVERYBODY"}
+
+
+class Gist:
+    """What can be told of a text from its words alone. `grammar/*/common.toml` lists them."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def has(self, *kinds: str) -> bool:
+        return any(self._text.starts(at, kinds) for at in range(len(self._text)))
+
+    def affirms(self, kind: str) -> bool:
+        """Whether it has a phrase of some kind, in a clause that does not deny it."""
+        return any(self._text.starts(at, (kind,)) for at in self._affirmed())
+
+    @property
+    def is_question(self) -> bool:
+        return bool(self._text.asked)
+
+    @property
+    def is_hedged(self) -> bool:
+        return self.is_question or any(not _HEDGES.isdisjoint(kinds) for _, kinds in self._cues())
+
+    @property
+    def named(self) -> set[Seat]:
+        tokens = (token for each in self._text.tokens for token in each)
+        return {str(t.value) for t in tokens if t.kind == "PLAYER" and not t.weak}
+
+    def addressed_to(self, seat: Seat) -> str:
+        """The text with a player's name wherever it says "you"."""
+        source, words = self._text.source, self._text.words
+        for token in (t for each in self._text.tokens[::-1] for t in each if t.kind == "TO_YOU"):
+            left, right = words[token.start].start, words[token.end - 1].end
+            source = f"{source[:left]}{token.value} {seat}{source[right:]}"
+        return source
+
+    def numbered_answers(self) -> dict[int, bool]:
+        """The yes or no given to each number, if it says nothing else: "la 1 sí, la 2 no"."""
+        said = self._made_of({*_NUMBERS, "YES", *_DENIALS, "AS_WELL", "PICKING", "ORDER"})
+        marks = [token for token in said if token.kind in (*_NUMBERS, "YES", *_DENIALS)]
+        # An opening "sí," or "no," is about the whole question.
+        if marks and marks[0].kind not in _NUMBERS and self._text.starts(marks[0].end, PUNCTUATION):
+            marks = marks[1:]
+        if marks and marks[0].kind in _NUMBERS:
+            marks.reverse()
+        answers, agrees = {}, True
+        for mark in marks:
+            if mark.kind in _NUMBERS and isinstance(mark.value, int):
+                answers[mark.value] = agrees
+            else:
+                agrees = mark.kind == "YES"
+        return answers
+
+    @property
+    def wants_the_rest(self) -> bool:
+        """Whether all that it says is to take the others too."""
+        kinds = {t.kind for t in self._made_of({"THE_REST", "AS_WELL", "YES", "NUMBER", "PICKING"})}
+        return "THE_REST" in kinds and not kinds.isdisjoint({"AS_WELL", "YES", "PICKING"})
+
+    @property
+    def only_passes_on(self) -> bool:
+        """Whether all that it says is to send a text on, or to whom."""
+        said = self._made_of({"PASS_ON", "PICKING", "YES", *_DENIALS, *_READERS})
+        return not self.is_question and (
+            bool(said) and (self.affirms("PASS_ON") or bool(self.readers))
+        )
+
+    @property
+    def readers(self) -> list[Seat | None]:
+        """Those to whom it says that something goes. None stands for everybody."""
+        affirmed = set(self._affirmed())
+        return [
+            MASTER if token.kind == "MASTER" else token.value  # type: ignore[misc]
+            for token in self._made_of({"PASS_ON", "PICKING", "YES", *_DENIALS, *_READERS})
+            if token.kind in _READERS and token.start in affirmed
+            if any(self._text.starts(token.start - n, ("TO", "MEANT_FOR")) for n in (1, 2))
+        ]
+
+    def picks(self, lines: Sequence[str]) -> tuple[list[int], bool]:
+        """The indexes of the lines that its words point to, and whether it says nothing else."""
+        counts = [Counter(keys(line)) for line in lines]
+        slight = self._covered(_SLIGHT - {"FILLER"})
+        words = {at: self._text.words[at].key for at in self._affirmed() if at not in slight}
+        fewest = {key: min(each[key] for each in counts) for key in words.values()}
+        telling = [key for key in fewest if any(each[key] > fewest[key] for each in counts)]
+        if not telling or self.is_question:
+            return [], False
+        known = self._covered({*_SLIGHT, "PICKING", "YES"})
+        plain = all(at in known or any(key in c for c in counts) for at, key in words.items())
+        fitting = (n for n, c in enumerate(counts) if all(c[key] > fewest[key] for key in telling))
+        return list(fitting), plain
+
+    def _cues(self) -> Iterator[tuple[range, frozenset[str]]]:
+        at = 0
+        while at < len(self._text):
+            cue = self._text.cues[at]
+            yield range(at, cue.end), cue.kinds
+            at = cue.end
+
+    def _affirmed(self) -> Iterator[int]:
+        """The places of the words in its clauses that hold no denial or condition."""
+        breaks = {*PUNCTUATION, "BUT"}
+        for _, run in groupby(self._cues(), lambda cue: breaks.isdisjoint(cue[1])):
+            clause = list(run)
+            if all(kinds.isdisjoint({*_DENIALS, "ONLY_IF", "JOKE"}) for _, kinds in clause):
+                yield from (at for places, _ in clause for at in places)
+
+    def _covered(self, kinds: Collection[str]) -> set[int]:
+        tokens = (token for each in self._text.tokens for token in each if token.kind in kinds)
+        return {at for token in tokens for at in range(token.start, token.end)}
+
+    def _made_of(self, kinds: Collection[str]) -> list[Token]:
+        """Its phrases of some kinds, if all its other words are slight ones."""
+        found, at, slight = [], 0, self._covered(_SLIGHT)
+        while at < len(self._text):
+            # With a word after it, an unaccented "si" is lexed as a condition.
+            tokens = [
+                each._replace(kind="YES") if each.kind == "IF" and each.end == at + 1 else each
+                for each in self._text.tokens[at]
+            ]
+            fitting = [each for each in tokens if each.kind in kinds]
+            if fitting:
+                found.append(max(fitting, key=lambda each: each.end))
+            elif at not in slight:
+                return []
+            at = found[-1].end if fitting else at + 1
+        return found
