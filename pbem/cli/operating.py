@@ -102,7 +102,7 @@ def retry(
     ] = False,
     now: Now = None,
 ) -> None:
-    """Handle mail that was set aside once more. `pbem status` has its numbers."""
+    """Handle mail that was set aside, or is failing, once more. `pbem status` has its numbers."""
     if drop and undelivered:
         raise UserError("--drop is for mail that was set aside: undelivered mail is given up")
     home = home_of(context)
@@ -114,15 +114,16 @@ def retry(
 
 def _handle_again(home: "Home", numbers: list[int] | None, now: datetime, *, drop: bool) -> bool:
     from pbem.referee import failures
-    from pbem.server import agenda
+    from pbem.server import agenda, setbacks
     from pbem.store import inbox
     from pbem.store.tables import Fate, InboxRow
 
     with home.database.transaction() as session:
-        chosen = _choose(inbox.listed(session, Fate.ASIDE), numbers, "set aside")
+        failed = [*inbox.listed(session, Fate.ASIDE), *setbacks.failing_mail(session)]
+        chosen = _choose(failed, numbers, "set aside")
         for row in chosen:
             if drop:
-                row.fate, row.note = Fate.IGNORED, "Dropped by the operator."
+                setbacks.drop(session, home, row, now)
             else:
                 failures.requeue(session, home.server_settings, row, now)
     agenda.do_all(home, now)
@@ -130,7 +131,9 @@ def _handle_again(home: "Home", numbers: list[int] | None, now: datetime, *, dro
     with home.database.reading() as session:
         rows = [session.get_one(InboxRow, row.id) for row in chosen]
     show("\n".join(f"mail {r.id} {r.fate}: {r.note}" for r in rows) or "No mail is set aside.")
-    return all(row.fate != Fate.ASIDE for row in rows)
+    return all(
+        row.fate != Fate.ASIDE and not (row.fate == Fate.QUEUED and row.note) for row in rows
+    )
 
 
 def _send_again(home: "Home", numbers: list[int] | None, now: datetime) -> bool:

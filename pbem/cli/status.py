@@ -121,6 +121,8 @@ def _server_lines(health: "Health", *, polls: bool) -> Iterator[str]:
     yield f"  sent in 24 h    {health.sent_today}{quota}"
     yield from _mail_lines("held", health.held)
     yield from _mail_lines("set aside", health.aside)
+    if health.failing:
+        yield from _mail_lines("failing", health.failing)
     yield from _mail_lines("not delivered", health.failed)
     yield from (f"warning: {line}" for line in health.warnings)
     yield from (f"problem: {line}" for line in health.problems)

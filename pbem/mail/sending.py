@@ -1,6 +1,7 @@
 """The two ways out for a composed mail: an SMTP server, or a Maildir."""
 
 import base64
+import errno
 import hashlib
 import os
 import re
@@ -271,10 +272,13 @@ class MaildirSender:
             if not any((self._path / "cur").glob(f"{name}*")):
                 self._write(name, content)
         except OSError as error:
-            raise Unavailable(
+            failure = Unavailable(
                 f"cannot write to the Maildir {self._path} ({error.strerror}):"
                 " check its permissions and the free space"
-            ) from error
+            )
+            # A smaller mail may still fit.
+            failure.midway = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            raise failure from error
 
     def close(self) -> None:
         """There is nothing to let go of."""

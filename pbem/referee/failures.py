@@ -39,13 +39,13 @@ def apologise(session: Session, server: ServerSettings, row: InboxRow, now: date
 
 
 def requeue(session: Session, server: ServerSettings, row: InboxRow, now: datetime) -> None:
-    """Give a mail that was set aside another turn. It keeps its time of arrival."""
+    """Give a mail that failed another turn at once. It keeps its time of arrival."""
     # Only a mail that did not raise has a fingerprint: it was over its seat's mails for an hour.
     if row.fingerprint and row.match and row.seat:
         match = Match.load(session, server, row.match, now)
         match.seat(row.seat).renew("mail")
         match.store_referee_state()
-    row.fate, row.note = Fate.QUEUED, ""
+    row.fate, row.note, row.tries, row.retry_at = Fate.QUEUED, "", 0, None
 
 
 def alert(

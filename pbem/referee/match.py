@@ -19,7 +19,7 @@ from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.journal import FORMAT, JournalEntry, digest_of, extended_trails
 from pbem.referee.stored.state import RefereeState, SeatState
 from pbem.resources import UserError
-from pbem.store import matches
+from pbem.store import locks, matches
 from pbem.store.tables import MatchRow
 
 
@@ -97,7 +97,7 @@ class Match:
 
     @classmethod
     def load(cls, session: Session, server: ServerSettings, name: str, now: datetime) -> "Match":
-        row = session.get(MatchRow, name)
+        row = locks.match_row(session, name)
         if row is None:
             known = ", ".join(matches.names(session, limit=20)) or "none yet"
             raise UserError(f"there is no match {name!r} (matches: {known})")

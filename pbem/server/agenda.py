@@ -1,58 +1,49 @@
-"""Handles stored mail and due alarms, in the order in which they happened."""
+"""Handles each match's stored mail and due alarms, in the order in which they happened.
+
+An alarm rings only once all mail up to its time is stored, which is what `read_until` says.
+"""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
 from sqlmodel import Session
 
-from pbem.referee import failures, pipeline
+from pbem.referee import pipeline
 from pbem.referee.clock import pausing
 from pbem.referee.clock.alarms import next_alarm
 from pbem.referee.commit.transaction import commit
 from pbem.referee.match import Match
-from pbem.server.errors import describe
+from pbem.server import setbacks
 from pbem.server.home import Home
-from pbem.store import inbox, marks, matches, pruning
-from pbem.store.database import database_failed
-from pbem.store.tables import Fate, InboxRow, MatchRow
+from pbem.store import locks, marks, matches, pruning, queue
+from pbem.store.tables import Fate, InboxRow
 
 log = logging.getLogger(__name__)
 
-# Begins the name of the mark of a match whose alarm raises.
-STUCK = "stuck "
-_RETRY_ALARM = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 
-def do_next(home: Home, now: datetime, read_until: datetime | None) -> bool:
-    """Do one piece of work, in one transaction. False if there was none.
+@dataclass
+class _Work:
+    """One transaction on a mail or an alarm."""
 
-    An alarm rings only once all mail up to its time is stored, which is what `read_until` says.
-    If the database fails, the error is raised and the work stays as it was.
+    session: Session
+    # What to do if it fails, once there is a mail or a match to blame.
+    recover: Callable[[Exception], None] | None = None
+    done: str = ""
+
+
+def do_next(home: Home, now: datetime, read_until: datetime | None) -> bool:
+    """Take one mail and one alarm, so that neither kind holds up the other. False if none waits.
+
+    If the database takes no write at all, the error is raised and the work stays as it was.
     """
-    recover: Callable[[str], None] | None = None
-    try:
-        with home.database.transaction() as session:
-            mail = inbox.next_queued(session)
-            name, due = (read_until and matches.next_to_wake(session)) or ("", None)
-            if due and read_until and due <= read_until and (not mail or due < mail.arrived):
-                recover = partial(_postpone, home, name, now)
-                done = _ring(Match.load(session, home.server_settings, name, now), due)
-            elif mail:
-                recover = partial(_set_aside, home, mail.id, now)
-                pipeline.handle_mail(session, home.server_settings, mail, now)
-                done = f"mail {mail.id} {mail.fate}: {mail.note}"
-            else:
-                return False
-    except Exception as error:
-        if recover is None or database_failed(error):
-            raise
-        recover(describe(error))
-    else:
-        log.info("%s", done)
-    return True
+    took_mail = _take_mail(home, now, read_until)
+    return (read_until is not None and _take_alarm(home, now, read_until)) or took_mail
 
 
 def do_all(home: Home, now: datetime, read_until: datetime | None = None) -> None:
@@ -70,7 +61,7 @@ def allow_for_retries(home: Home, now: datetime) -> None:
 
     with home.database.transaction() as session:
         for name in matches.due(session, now):
-            _attempt(session, partial(put_off, name))
+            setbacks.attempt(session, partial(put_off, name))
 
 
 def tidy(home: Home, now: datetime) -> None:
@@ -84,51 +75,84 @@ def tidy(home: Home, now: datetime) -> None:
     home.database.compact()
 
 
-def _ring(match: Match, due: datetime) -> str:
+def _take_mail(home: Home, now: datetime, read_until: datetime | None) -> bool:
+    counted = None
+    with _working(home, shared=True) as work:
+        if mail := queue.claim_mail(work.session, now):
+            counted = _begin(home, work, mail, now, read_until)
+        elif not queue.waits_without_lane(work.session, now):
+            return False
+    if mail is None:
+        with _working(home, shared=False) as work:
+            if mail := queue.next_mail(work.session, now):
+                counted = _begin(home, work, mail, now, read_until)
+    if counted:
+        _resume(home, counted, now)
+    return True
+
+
+def _begin(
+    home: Home, work: _Work, mail: InboxRow, now: datetime, read_until: datetime | None
+) -> InboxRow | None:
+    """Handle a mail, or the alarm that comes before it, or return it with its try counted."""
+    row = locks.match_row(work.session, mail.lane) if mail.lane else None
+    due = row and row.wake_at
+    if row and due and read_until and due <= read_until and due < mail.arrived:
+        _ring(home, work, row.name, due, now)
+    elif setbacks.may_have_failed(mail, now):
+        setbacks.count_try(work.session, home, mail, now)
+        return mail
+    else:
+        _handle(home, work, mail, now)
+    return None
+
+
+def _resume(home: Home, counted: InboxRow, now: datetime) -> None:
+    """Handle a mail whose try is on record, unless another process has done so since."""
+    with _working(home, shared=counted.lane is not None) as work:
+        if counted.lane:
+            locks.match_row(work.session, counted.lane)
+        mail = work.session.get_one(InboxRow, counted.id)
+        if mail.fate == Fate.QUEUED:
+            _handle(home, work, mail, now)
+
+
+def _take_alarm(home: Home, now: datetime, read_until: datetime) -> bool:
+    with _working(home, shared=True) as work:
+        if alarm := queue.claim_alarm(work.session, now, read_until):
+            _ring(home, work, *alarm, now)
+    return alarm is not None
+
+
+def _handle(home: Home, work: _Work, mail: InboxRow, now: datetime) -> None:
+    work.recover = partial(setbacks.mail_failed, home, mail.id, now)
+    pipeline.handle_mail(work.session, home.server_settings, mail, now)
+    work.done = f"mail {mail.id} {mail.fate}: {mail.note}"
+
+
+def _ring(home: Home, work: _Work, name: str, due: datetime, now: datetime) -> None:
+    work.recover = partial(setbacks.alarm_failed, home, name, due, now)
+    match = Match.load(work.session, home.server_settings, name, now)
     alarm = next_alarm(match)
     if alarm and alarm[0] <= due:
         alarm[1]()
     commit(match)
-    marks.clear(match.session, STUCK + match.name)
-    return f"{match.name}: turn {match.stage.turn}, {match.phase}"
+    setbacks.forget_alarm(work.session, name)
+    work.done = f"{name}: turn {match.stage.turn}, {match.phase}"
 
 
-def _set_aside(home: Home, number: int | None, now: datetime, why: str) -> None:
-    with home.database.transaction() as session:
-        row = session.get_one(InboxRow, number)
-        if row.fate != Fate.QUEUED:  # Another process got to it in between.
-            return
-        log.error("mail %s set aside: %s", number, why)
-        row.fate, row.note = Fate.ASIDE, why
-        _attempt(session, lambda: failures.apologise(session, home.server_settings, row, now))
-        # Anybody may send such mails, and alerts draw on the part of the quota kept for reports.
-        if marks.renew(session, f"aside {why}"[:200], now, _DAY):
-            detail = f"Mail {number} was set aside: {why}. `pbem retry {number}` queues it again."
-            _attempt(
-                session,
-                lambda: failures.alert(session, home.server_settings, detail, now, row.match),
-            )
-
-
-def _postpone(home: Home, name: str, now: datetime, why: str) -> None:
-    """Put off a match whose alarm raised, so that it does not hold up the others."""
-    detail = f"The match {name} could not move on: {why}. It is retried every hour."
-    log.error("%s", detail)
-    with home.database.transaction() as session:
-        session.get_one(MatchRow, name).wake_at = now + _RETRY_ALARM
-        if marks.get(session, STUCK + name) is None:
-            marks.put(session, STUCK + name, now, detail)
-            _attempt(
-                session, lambda: failures.alert(session, home.server_settings, detail, now, name)
-            )
-
-
-def _attempt(session: Session, work: Callable[[], None]) -> None:
-    """Do optional work, and only log its failure, since it may run into a broken match."""
+@contextmanager
+def _working(home: Home, *, shared: bool) -> Iterator[_Work]:
+    """A transaction whose failure is laid on the mail or the match that it had begun on."""
+    work = None
     try:
-        with session.begin_nested():
-            work()
+        with home.database.transaction(shared=shared) as session:
+            work = _Work(session)
+            yield work
     except Exception as error:
-        if database_failed(error):
+        if work is None or work.recover is None:
             raise
-        log.error("could not tell the match: %s", describe(error))
+        work.recover(error)
+    else:
+        if work.done:
+            log.info("%s", work.done)

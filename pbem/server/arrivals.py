@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from sqlmodel import select
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session, select
 
 from pbem.mail.addresses import split_tag
 from pbem.mail.cursors import Cursor
@@ -18,11 +19,12 @@ from pbem.mail.imap import Arrival, ImapMailbox
 from pbem.mail.poller import Poller
 from pbem.mail.reading.mime import split_mail
 from pbem.mail.receiver import Receiver
+from pbem.referee.identify.lanes import lane_of
 from pbem.referee.stored.reply_context import KEY
 from pbem.server.config import Imap, Listen
 from pbem.server.home import BEGAN, Clock, Home
 from pbem.server.watch import Watch
-from pbem.store import inbox, marks
+from pbem.store import inbox, locks, marks
 from pbem.store.tables import CursorRow
 
 # The mark of the last whole pass over the mailbox.
@@ -37,21 +39,40 @@ def store_mail(home: Home, raw: bytes, now: datetime, *, direct: bool = False) -
     oversize = len(raw) > home.config.limits.mail_bytes
     if oversize:
         raw = raw[: split_mail(raw)[1]]
-    with home.database.transaction() as session:
-        inbox.add(session, raw, now, oversize=oversize, direct=direct)
+    with home.database.transaction(shared=True) as session:
+        inbox.add(session, raw, now, oversize=oversize, direct=direct, lane=_lane(session, raw))
+
+
+def _lane(session: Session, raw: bytes) -> str | None:
+    """A mail's lane. A bug in finding it must not keep the mail from being stored."""
+    try:
+        return lane_of(session, raw)
+    except Exception as error:
+        if isinstance(error, DBAPIError):
+            raise
+        return None
 
 
 @contextmanager
-def arriving(home: Home, clock: Clock) -> Iterator[datetime]:
+def arriving(
+    home: Home, clock: Clock, turned_away: Callable[[datetime], None] = lambda at: None
+) -> Iterator[datetime]:
     """Gives a mail its time of arrival. No later deadline is resolved until the block ends."""
     with _locked(home, fcntl.LOCK_SH):
-        yield clock()
+        try:
+            with home.database.arriving():
+                yield clock()
+        except Exception:
+            turned_away(clock())
+            raise
 
 
 def stored_until(home: Home, clock: Clock) -> datetime:
     """Wait for the mail that is being stored, and return a time up to which none is pending."""
     with _locked(home, fcntl.LOCK_EX):
-        return clock()
+        now = clock()
+    home.database.await_arrivals()
+    return now
 
 
 @contextmanager
@@ -75,13 +96,9 @@ def receiver_for(
     watch = Watch(home, clock)
 
     def store(raw: bytes, _sender: str, _recipients: tuple[str, ...]) -> None:
-        with watch.over("storing"), arriving(home, clock) as now:
-            try:
-                # Only under LMTP is there a mail server in front, to have checked the sender.
-                store_mail(home, raw, now, direct=not listen.lmtp)
-            except Exception:
-                turned_away(now)
-                raise
+        with watch.over("storing"), arriving(home, clock, turned_away) as now:
+            # Only under LMTP is there a mail server in front, to have checked the sender.
+            store_mail(home, raw, now, direct=not listen.lmtp)
         stored()
 
     host, port = listen.host_and_port
@@ -115,7 +132,7 @@ class PolledAccount:
 
         def note(started_at: datetime) -> None:
             synced(started_at)
-            with self.home.database.transaction() as session:
+            with self.home.database.transaction(shared=True) as session:
                 marks.renew(session, POLLED, started_at, _MARK_EVERY)
             watch.passed("polling")
 
@@ -165,8 +182,11 @@ class PolledAccount:
     def _store(self, arrival: Arrival, cursor: Cursor) -> None:
         # A mailbox whose clock runs ahead of ours must not make an order late.
         arrived = min(arrival.arrived, self.clock())
-        with self.home.database.transaction() as session:
-            inbox.add(session, arrival.raw, arrived, oversize=arrival.oversize)
+        with self.home.database.transaction(shared=True) as session:
+            # Another server may be reading the same mailbox.
+            locks.take(session, self.name)
+            lane = _lane(session, arrival.raw)
+            inbox.add(session, arrival.raw, arrived, oversize=arrival.oversize, lane=lane)
             session.merge(
                 CursorRow(
                     account=self.name,

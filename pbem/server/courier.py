@@ -94,7 +94,7 @@ class Courier:
             self._claim.enter_context(self._home.database.sending())
         try:
             if mail := self._next_mail(now):
-                self._start(mail, now).wait_unless_it_hangs()
+                self._start(mail, now)
             elif self._under_way:
                 time.sleep(_GLANCE_SECONDS)
             else:
@@ -114,21 +114,31 @@ class Courier:
         with self._home.database.reading() as session:
             return pace.next_allowed(session, self._home.config.smtp, now, recipients)
 
-    def _start(self, mail: OutboxRow, now: datetime) -> Handover:
+    def _start(self, mail: OutboxRow, now: datetime) -> None:
         home, mail.due = self._home, now
         # A database that takes no writes must stop the mail here, or it would go out for ever.
         if not self._last_write_worked:
             self._save(mail, tried=False)
-        with home.database.reading() as session:
-            raw = with_stored_files(mail.raw, partial(contents.read, session))
+        try:
+            with home.database.reading() as session:
+                raw = with_stored_files(mail.raw, partial(contents.read, session))
+        except Exception as error:
+            # Its files may be missing, or too large for the memory that is left.
+            _note_failure(mail, error, now)
+            self._settle(mail, now)
+            return
         sender, self._spare = self._spare or sender_for(home, self._timeout), None
         handover = Handover(sender, home.config.address, mail.recipient, raw)
         self._under_way[handover] = mail
-        return handover
+        handover.wait_unless_it_hangs()
 
     def _record(self, handover: Handover, now: datetime) -> None:
         mail = self._under_way.pop(handover)
         self._note_outcome(handover, mail, now)
+        self._settle(mail, now)
+
+    def _settle(self, mail: OutboxRow, now: datetime) -> None:
+        """Store the outcome of a try, and tell the mail's match if it matters there."""
         if not self._save(mail):
             return
         level = logging.WARNING if mail.note else logging.INFO
@@ -164,6 +174,9 @@ class Courier:
             if not error.midway or not self._is_to_blame(mail):
                 raise
             _note_failure(mail, error, now)
+        except Exception as error:
+            # A bug that this mail alone runs into must not keep it first in the queue.
+            _note_failure(mail, error, now)
         else:
             mail.delivery, mail.note = Delivery.SENT, ""
         finally:
@@ -186,7 +199,7 @@ class Courier:
     def _save(self, mail: OutboxRow, *, tried: bool = True) -> bool:
         """Store what became of a mail. False if its bounce was quicker, and has settled that."""
         self._last_write_worked, size = False, self._most_bytes
-        with self._home.database.transaction() as session:
+        with self._home.database.transaction(shared=True) as session:
             saved = outbox.note_attempt(session, mail, tried=tried)
             # The referee fits later mails to it.
             if size not in (None, self._noted_size):

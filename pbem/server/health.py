@@ -1,6 +1,6 @@
 """How the server is doing, and what of that needs the operator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -8,13 +8,12 @@ from sqlmodel import Session
 
 from pbem.games.values import Value
 from pbem.mail.errors import Unavailable
-from pbem.server import layout, pace
-from pbem.server.agenda import STUCK
+from pbem.server import layout, pace, setbacks
 from pbem.server.arrivals import POLLED
 from pbem.server.faults import Faults
 from pbem.server.home import BEGAN, Home
 from pbem.store import inbox, marks, matches, outbox
-from pbem.store.tables import Delivery, Fate
+from pbem.store.tables import Delivery, Fate, InboxRow
 
 _OVERDUE = timedelta(hours=1)
 
@@ -42,11 +41,13 @@ class Health(Value):
     daily_quota: int | None
     held: tuple[ListedMail, ...]
     aside: tuple[ListedMail, ...]
+    # It came in, has failed, and will be tried again.
+    failing: tuple[ListedMail, ...]
     failed: tuple[ListedMail, ...]
 
 
 def health_of(session: Session, home: Home, now: datetime) -> Health:
-    problems = [mark.note for mark in marks.starting(session, STUCK)]
+    problems = list(setbacks.problems(session, home, now))
     warnings: list[str] = []
     for fault in Faults(home.path).current():
         lasting = now - fault.since >= timedelta(minutes=home.config.alert_minutes)
@@ -57,20 +58,21 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
         # Only `serve` has the receiver.
         runner = "`pbem serve`" if home.config.listen else "`pbem serve`, or `pbem tick` by cron,"
         problems += (f"{what}: is {runner} running?" for what in _overdue(session, home, now))
-    if aside := _came_in(session, Fate.ASIDE):
+    if aside := _came_in(inbox.listed(session, Fate.ASIDE)):
         problems.append("mail was set aside: `pbem retry` queues it again, and --drop forgets it")
     polled, smtp = marks.get(session, POLLED), home.config.smtp
     return Health(
         problems=tuple(problems),
         warnings=tuple(warnings),
-        serving=layout.is_served(home.path),
+        serving=layout.is_served(home.path) or home.database.is_served(),
         last_poll=polled.at if polled else None,
         inbox=len(inbox.listed(session, Fate.QUEUED)),
         outbox=len(outbox.listed(session, Delivery.PENDING)),
         sent_today=outbox.sent_today(session, now),
         daily_quota=smtp.daily_quota if smtp else None,
-        held=_came_in(session, Fate.HELD),
+        held=_came_in(inbox.listed(session, Fate.HELD)),
         aside=aside,
+        failing=_came_in(setbacks.failing_mail(session)),
         failed=tuple(
             ListedMail(
                 number=row.id or 0, at=row.due, address=row.recipient, match=row.match, why=row.note
@@ -80,12 +82,16 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
     )
 
 
-def _came_in(session: Session, fate: Fate) -> tuple[ListedMail, ...]:
+def _came_in(rows: Sequence[InboxRow]) -> tuple[ListedMail, ...]:
     return tuple(
         ListedMail(
-            number=row.id or 0, at=row.arrived, address=row.sender, match=row.match, why=row.note
+            number=row.id or 0,
+            at=row.arrived,
+            address=row.sender,
+            match=row.match or row.lane,
+            why=row.note,
         )
-        for row in inbox.listed(session, fate)
+        for row in rows
     )
 
 

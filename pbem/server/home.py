@@ -79,7 +79,7 @@ def build_database(home: Home) -> Home:
     database = home.database
 
     def before_migrating() -> None:
-        if is_served(home.path):
+        if is_served(home.path) or database.is_served():
             raise UserError("the database needs an upgrade: first stop the older `pbem serve`")
         backups.keep_safe(home.path, database, "upgrade", real_clock())
 

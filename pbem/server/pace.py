@@ -8,13 +8,17 @@ from sqlmodel import Session
 from pbem.mail.errors import LoginFailed, Unavailable
 from pbem.referee import blocks
 from pbem.server.config import Smtp
-from pbem.store import marks, outbox
+from pbem.store import marks, matches, outbox
 from pbem.store.tables import OutboxRow
 
 LOGIN_REFUSED = "smtp login refused"
 # Small hosts ban an address after ten failed logins or so.
 _LOGIN_WAIT = timedelta(minutes=10)
 _MINUTE, _HOUR = timedelta(minutes=1), timedelta(hours=1)
+
+
+class QuotaSpent(Unavailable):
+    """Essential mail waits for the daily quota, or for its match's share of it."""
 
 
 def next_allowed(
@@ -31,21 +35,49 @@ def next_allowed(
         return None
     if smtp.daily_quota is None:
         return mail
-    sent = outbox.sent_today(session, now) + len(under_way)
-    if smtp.allows(sent, essential=False):
-        return mail
-    mail = outbox.next_due(session, now, essential=True, but_to=under_way)
-    if mail and not smtp.allows(sent, essential=True):
-        raise Unavailable(
-            f"the daily quota of {smtp.daily_quota} mails is spent, and reports are waiting:"
-            " they go as it frees up, or raise smtp.daily_quota"
-        )
-    return mail
+    return _within_quota(session, smtp, now, under_way)
 
 
 def forget_refused_login(session: Session) -> None:
     """Let the next mail try to log in at once, since the operator may have seen to it."""
     marks.clear(session, LOGIN_REFUSED)
+
+
+def _within_quota(
+    session: Session, smtp: Smtp, now: datetime, under_way: Collection[str]
+) -> OutboxRow | None:
+    """The next mail that the daily quota allows. Raises if it keeps an essential one waiting."""
+    by_match = outbox.sent_today_by_match(session, now)
+    sent = sum(by_match.values()) + len(under_way)
+    shared = len(matches.names(session, running=True, limit=2)) > 1
+
+    def over_their_share(*, essential: bool) -> list[str]:
+        """The matches that have had two thirds of what the others left them."""
+        return [
+            name
+            for name, own in by_match.items()
+            if shared and name and not smtp.allows(sent + own // 2, essential=essential)
+        ]
+
+    if not smtp.allows(sent, essential=True):
+        why = f"the daily quota of {smtp.daily_quota} mails is spent"
+    elif mail := outbox.next_due(
+        session,
+        now,
+        essential=not smtp.allows(sent, essential=False),
+        but_to=under_way,
+        but_of=over_their_share(essential=True),
+        only_essential_of=over_their_share(essential=False),
+    ):
+        return mail
+    else:
+        names = " and ".join(over_their_share(essential=True))
+        why = f"the share of {names} in the daily quota of {smtp.daily_quota} mails is spent"
+    if outbox.next_due(session, now, essential=True, but_to=under_way):
+        raise QuotaSpent(
+            f"{why}, and reports are waiting: they go as it frees up, or raise smtp.daily_quota"
+        )
+    return None
 
 
 def _too_soon(session: Session, smtp: Smtp, now: datetime, under_way: int) -> bool:

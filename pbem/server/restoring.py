@@ -32,7 +32,11 @@ def restore(file: Path, path: Path, now: datetime, *, force: bool) -> Path | Non
         if not (has_settings or (unpacked / SETTINGS).exists()):
             raise UserError(f"{file} holds no settings: run `pbem init` in this home first")
         home = home_with(path, load_home(path if has_settings else unpacked).config)
-        with closing(Database(unpacked / DATABASE)) as source, closing(home.database):
+        with (
+            closing(Database(unpacked / DATABASE)) as source,
+            closing(home.database),
+            home.database.without_servers(),
+        ):
             if _is_damaged(source) or schema.revision_of(source) is None:
                 raise UserError(f"the database in {file} is damaged: try an older backup")
             schema.upgrade(source)

@@ -13,6 +13,7 @@ from pbem.server import agenda, courier, layout
 from pbem.server.arrivals import PolledAccount, receiver_for, stored_until
 from pbem.server.errors import describe, foreseen
 from pbem.server.home import Clock, Home
+from pbem.server.pace import QuotaSpent
 from pbem.server.watch import ServerStep, Watch
 from pbem.store import matches
 from pbem.store.database import OutboxBusy
@@ -98,6 +99,7 @@ class Service:
         home, config = self.home, self.home.config
         with ExitStack() as running:
             running.enter_context(layout.serving(home.path))
+            running.enter_context(home.database.serving())
             if config.receiver:
                 receiver = receiver_for(
                     home, config.receiver, self.clock, self._work.set, self._turned_away
@@ -143,7 +145,8 @@ class Service:
                 continue
             except Exception as error:
                 watch.failed(step, error)
-                self._stop.wait(pause)
+                # Another match's mail may still be within the quota, and must not sit out a pause.
+                (wanted if isinstance(error, QuotaSpent) else self._stop).wait(pause)
                 pause = min(pause * 2, _LONGEST_PAUSE)
             else:
                 watch.passed(step)
@@ -160,9 +163,9 @@ class Service:
             self._repeat("sending", send_due, self._mail_out)
 
     def _referee(self) -> bool:
-        synced_at, now = self._synced_at, stored_until(self.home, self.clock)
         # It stays unset if this glance fails, as the receiver was then turning mail away too.
         glanced_at, self._glanced_at = self._glanced_at, None
+        synced_at, now = self._synced_at, stored_until(self.home, self.clock)
         if self.home.config.receiver and self._retries_expected(glanced_at, now):
             agenda.allow_for_retries(self.home, now)
         if synced_at and synced_at > now:

@@ -2,19 +2,22 @@
 
 from hashlib import sha256
 
-from sqlalchemy import LargeBinary, func, insert
+from sqlalchemy import LargeBinary, bindparam, func, text
 from sqlmodel import Session, select
 
 from pbem.store.tables import ContentRow
 
 _BEGINNING_BYTES = 32
+# Another match may be storing the same file at this very moment.
+_ADD = text("INSERT INTO contents (digest, data) VALUES (:digest, :data) ON CONFLICT DO NOTHING")
+_FIND = select(ContentRow.digest).where(ContentRow.digest == bindparam("digest"))
 
 
 def put(session: Session, data: bytes) -> str:
     """Store bytes unless they already are, and return their digest."""
     digest = sha256(data).hexdigest()
-    if not session.exec(select(ContentRow.digest).where(ContentRow.digest == digest)).first():
-        session.connection().execute(insert(ContentRow), {"digest": digest, "data": data})
+    if not session.exec(_FIND, params={"digest": digest}).first():
+        session.connection().execute(_ADD, {"digest": digest, "data": data})
     return digest
 
 

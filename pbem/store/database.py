@@ -1,11 +1,11 @@
-"""Opens the database, and gives transactions that never overlap."""
+"""Opens the database, gives transactions, and keeps its processes out of each other's way."""
 
 import fcntl
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -15,10 +15,25 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, InterfaceError, Operati
 from sqlmodel import Session
 
 from pbem.resources import UserError
+from pbem.store import locks
 
 BUSY_SECONDS = 30
 _WRITER_LOCK = text("SELECT pg_advisory_xact_lock(7062101)")
+_SHARED_WRITER_LOCK = text("SELECT pg_advisory_xact_lock_shared(7062101)")
 _SENDER_LOCK = text("SELECT pg_try_advisory_xact_lock(7062102)")
+_ARRIVAL_LOCK = text("SELECT pg_advisory_xact_lock_shared(7062103)")
+_NO_ARRIVAL_LOCK = text("SELECT pg_advisory_xact_lock(7062103)")
+_SERVER_LOCK = "SELECT pg_advisory_lock_shared(7062104)"
+_NO_SERVER_LOCK = text("SELECT pg_try_advisory_xact_lock(7062104)")
+_ANY_SERVER = text(
+    "SELECT count(*) > 0 FROM pg_locks JOIN pg_database ON database = pg_database.oid"
+    " WHERE datname = current_database() AND locktype = 'advisory'"
+    " AND classid = 0 AND objid = 7062104 AND mode = 'ShareLock'"
+)
+# Without these, a machine that lost its power would keep its locks for over two hours.
+_KEEPALIVES = (
+    "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+)
 _CONNECT_SECONDS = 10
 # PostgreSQL's codes for missing rights, a read-only server, and a transaction that idled too long.
 _REFUSALS = ("42501", "25006", "25P03")
@@ -66,16 +81,24 @@ def _prepare_postgresql(connection: Any, _record: object) -> None:
     if encoding != "UTF8":
         connection.close()
         raise UserError(f"the database's encoding is {encoding}: create it with ENCODING UTF8")
+    connection.execute(_KEEPALIVES)
+    connection.commit()
+
+
+def _show_server(connection: Any, _record: object) -> None:
+    connection.execute(_SERVER_LOCK)
+    connection.commit()
 
 
 def _begin_postgresql(connection: Connection) -> None:
-    if connection.get_execution_options().get("reading"):
+    options = connection.get_execution_options()
+    if options.get("reading"):
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
     else:
-        # A stricter level would fix what it sees before the lock's last holder had committed.
+        # A stricter level would fix what it sees before a lock's last holder had committed.
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
-        connection.execute(_WRITER_LOCK)
+        connection.execute(_SHARED_WRITER_LOCK if options.get("shared") else _WRITER_LOCK)
 
 
 def _without_nul(value: Any) -> Any:
@@ -127,17 +150,23 @@ class Database:
         self.file = place if isinstance(place, Path) else None
         self.engine = _sqlite(self.file) if self.file else _postgresql(str(place))
         # SQLite waits for its lock by sleeping, which is slow between threads of one process.
-        self._writing = threading.Lock()
+        self._writing = threading.Lock() if self.file else nullcontext()
         self._reader = self.engine.execution_options(reading=True)
+        self._sharer = self.engine.execution_options(shared=True)
 
     @contextmanager
-    def transaction(self) -> Iterator[Session]:
-        """Holds the database's one writer lock, which is what claims a mail or a deadline."""
+    def transaction(self, *, shared: bool = False) -> Iterator[Session]:
+        """A transaction that no other overlaps.
+
+        On PostgreSQL the shared ones do run at once, and each locks what it changes: see `locks`.
+        """
         with (
             self._writing,
-            Session(self.engine, expire_on_commit=False) as session,
+            Session(self._sharer if shared else self.engine, expire_on_commit=False) as session,
             session.begin(),
         ):
+            if shared and self.file is None:
+                locks.require(session)
             yield session
 
     @contextmanager
@@ -167,15 +196,70 @@ class Database:
     def sending(self) -> Iterator[None]:
         """Claims the outbox. The claim dies with its process, so a crash delays no mail."""
         if self.file is None:
-            with self._reader.connect() as connection:
-                # The claim lasts as long as this transaction, which idles while a mail goes out.
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            with self._holder() as connection:
                 _claim(lambda: bool(connection.scalar(_SENDER_LOCK)))
                 yield
         else:
             with self.file.with_suffix(".sending").open("a") as lock:
                 _claim(partial(try_lock, lock))
                 yield
+
+    @contextmanager
+    def arriving(self) -> Iterator[None]:
+        """Shows the servers of other homes that a mail is being stored."""
+        if self.file:
+            yield
+            return
+        with self._holder() as connection:
+            connection.execute(_ARRIVAL_LOCK)
+            yield
+
+    def await_arrivals(self) -> None:
+        """Wait until the mail that other homes had begun to store is stored."""
+        if self.file is None:
+            with self._reader.connect() as connection:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
+                connection.execute(_NO_ARRIVAL_LOCK)
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Shows other homes that a server runs. Every connection does, to outlast an outage."""
+        if self.file:
+            yield
+            return
+        self.engine.dispose()
+        event.listen(self.engine, "connect", _show_server)
+        try:
+            self.engine.connect().close()
+            yield
+        finally:
+            event.remove(self.engine, "connect", _show_server)
+            self.engine.dispose()
+
+    def is_served(self) -> bool:
+        """Whether a server of any home runs on this PostgreSQL. A SQLite file has one home."""
+        if self.file:
+            return False
+        with self._reader.connect() as connection:
+            return bool(connection.scalar(_ANY_SERVER))
+
+    @contextmanager
+    def without_servers(self) -> Iterator[None]:
+        """Raises if a server runs on this PostgreSQL, and makes one that starts meanwhile wait."""
+        if self.file:
+            yield
+            return
+        with self._holder() as connection:
+            if not connection.scalar(_NO_SERVER_LOCK):
+                raise UserError("`pbem serve` is running on this database: stop every one first")
+            yield
+
+    @contextmanager
+    def _holder(self) -> Iterator[Connection]:
+        """A transaction on PostgreSQL that only holds a lock, and may idle as long as it likes."""
+        with self._reader.connect() as connection:
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield connection
 
     def compact(self) -> None:
         """Give a SQLite file's free space back to the disk. PostgreSQL reuses its own."""

@@ -10,26 +10,22 @@ from sqlmodel import Session, col, or_, select
 from pbem.store.tables import Fate, InboxRow
 
 _ADD = insert(InboxRow)
-_NEXT = (
-    select(InboxRow)
-    .where(InboxRow.fate == Fate.QUEUED)
-    .order_by(col(InboxRow.arrived), col(InboxRow.id))
-    .limit(1)
-)
 _COPY = select(InboxRow.id).where(
     InboxRow.fingerprint == bindparam("fingerprint"), InboxRow.id != bindparam("id")
 )
 
 
 def add(
-    session: Session, raw: bytes, arrived: datetime, *, oversize: bool, direct: bool = False
+    session: Session,
+    raw: bytes,
+    arrived: datetime,
+    *,
+    oversize: bool,
+    direct: bool = False,
+    lane: str | None = None,
 ) -> None:
-    values = {"raw": raw, "arrived": arrived, "oversize": oversize, "direct": direct}
+    values = {"raw": raw, "arrived": arrived, "oversize": oversize, "direct": direct, "lane": lane}
     session.connection().execute(_ADD, values)
-
-
-def next_queued(session: Session) -> InboxRow | None:
-    return session.exec(_NEXT).first()
 
 
 def has_copy(session: Session, mail: InboxRow, fingerprint: str) -> bool:

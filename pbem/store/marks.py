@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, select
 
+from pbem.store import locks
 from pbem.store.tables import MarkRow
 
 
@@ -13,11 +14,13 @@ def get(session: Session, name: str) -> MarkRow | None:
 
 
 def put(session: Session, name: str, at: datetime, note: str = "") -> None:
+    locks.take(session, name)
     session.merge(MarkRow(name=name, at=at, note=note))
 
 
 def renew(session: Session, name: str, now: datetime, period: timedelta) -> bool:
     """Set a mark unless it is fresh, for what is done once a period. True if it was set."""
+    locks.take(session, name)
     mark = get(session, name)
     if mark and abs(now - mark.at) < period:
         return False

@@ -14,11 +14,15 @@ LONGEST_WAIT = timedelta(hours=1)
 _DAY = timedelta(days=1)
 
 _LARGE_BYTES = 1_000_000
+_LAST_PLACES = "last places"
+_MATCH = func.coalesce(OutboxRow.match, "")
 _NEXT = (
     select(OutboxRow)
     .where(
         OutboxRow.delivery == Delivery.PENDING,
         col(OutboxRow.recipient).not_in(bindparam("but_to", expanding=True)),
+        _MATCH.not_in(bindparam("but_of", expanding=True)),
+        col(OutboxRow.essential) | _MATCH.not_in(bindparam("only_essential_of", expanding=True)),
         or_(
             OutboxRow.attempts == 0,
             col(OutboxRow.due) <= bindparam("now"),
@@ -27,10 +31,15 @@ _NEXT = (
         ),
     )
     # The least tried goes first, so that no mail can hold up the others.
-    .order_by(col(OutboxRow.attempts), col(OutboxRow.id))
+    .order_by(col(OutboxRow.attempts), col(OutboxRow.place), col(OutboxRow.id))
     .limit(1)
 )
 _NEXT_ESSENTIAL = _NEXT.where(col(OutboxRow.essential))
+_PLACES = (
+    select(OutboxRow.answer, func.max(OutboxRow.place))
+    .where(OutboxRow.delivery == Delivery.PENDING, OutboxRow.match == bindparam("match"))
+    .group_by(col(OutboxRow.answer))
+)
 _SENT = aliased(OutboxRow)
 _GIVEN_UP = (
     select(OutboxRow.recipient, OutboxRow.note)
@@ -55,11 +64,23 @@ _UPDATE = update(OutboxRow).where(
 
 
 def next_due(
-    session: Session, now: datetime, *, essential: bool = False, but_to: Collection[str] = ()
+    session: Session,
+    now: datetime,
+    *,
+    essential: bool = False,
+    but_to: Collection[str] = (),
+    but_of: Collection[str] = (),
+    only_essential_of: Collection[str] = (),
 ) -> OutboxRow | None:
-    query = _NEXT_ESSENTIAL if essential else _NEXT
-    params = {"now": now, "horizon": now + LONGEST_WAIT, "but_to": list(but_to)}
-    return session.exec(query, params=params).first()
+    """The next mail to send, but for those to some addresses and those of some matches."""
+    params = {
+        "now": now,
+        "horizon": now + LONGEST_WAIT,
+        "but_to": list(but_to),
+        "but_of": list(but_of),
+        "only_essential_of": list(only_essential_of),
+    }
+    return session.exec(_NEXT_ESSENTIAL if essential else _NEXT, params=params).first()
 
 
 def add(session: Session, mail: OutboxRow, enclosures: Set[str] = frozenset()) -> None:
@@ -67,12 +88,24 @@ def add(session: Session, mail: OutboxRow, enclosures: Set[str] = frozenset()) -
 
     A large one is written at once, so that its readers' copies do not pile up.
     """
+    mail.place = _next_place(session, mail)
     session.add(mail)
     if enclosures or len(mail.raw) > _LARGE_BYTES:
         session.flush()
         session.expunge(mail)
     for digest in enclosures:
         session.connection().execute(insert(EnclosureRow), {"mail": mail.id, "digest": digest})
+
+
+def _next_place(session: Session, mail: OutboxRow) -> int:
+    """The end of its match's queue. An answer waits only for that match's earlier answers."""
+    known = session.info.setdefault(_LAST_PLACES, {})
+    if mail.match not in known:
+        found = session.connection().execute(_PLACES, {"match": mail.match})
+        known[mail.match] = {True: -1, False: 0} | dict(found.all())
+    last: dict[bool, int] = known[mail.match]
+    last[mail.answer] = (last[True] if mail.answer else max(last.values())) + 1
+    return last[mail.answer]
 
 
 def forget_enclosures(session: Session, number: int) -> None:
@@ -108,7 +141,7 @@ def is_unreached(session: Session, match: str, seat: str) -> bool:
 
 
 def latest_with_key(session: Session, keys: Collection[str]) -> OutboxRow | None:
-    query = select(OutboxRow).where(col(OutboxRow.key).in_(keys))
+    query = select(OutboxRow).where(col(OutboxRow.key).in_(keys)).with_for_update()
     return session.exec(query.order_by(col(OutboxRow.id).desc()).limit(1)).first()
 
 
@@ -139,6 +172,13 @@ def latest_to(session: Session, match: str, seat: str, most: int) -> Iterator[It
 
 def sent_today(session: Session, now: datetime) -> int:
     return sent_within(session, now, _DAY)
+
+
+def sent_today_by_match(session: Session, now: datetime) -> dict[str | None, int]:
+    query = select(OutboxRow.match, func.count()).where(
+        OutboxRow.delivery == Delivery.SENT, OutboxRow.due > now - _DAY, OutboxRow.due <= now + _DAY
+    )
+    return dict(session.exec(query.group_by(OutboxRow.match)).all())
 
 
 def sent_within(session: Session, now: datetime, period: timedelta) -> int:

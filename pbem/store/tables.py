@@ -151,6 +151,11 @@ class InboxRow(SQLModel, table=True):
     seat: str | None = None
     # Why it met its fate, for the operator.
     note: str = ""
+    # The match in whose queue it waits, if its headers tell.
+    lane: str | None = None
+    # The tries that were begun on a mail that failed or waited long, and when the next may be.
+    tries: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    retry_at: datetime | None = _time(default=None)
     raw: bytes
 
 
@@ -169,7 +174,11 @@ class Vital(StrEnum):
 
 class OutboxRow(SQLModel, table=True):
     __tablename__ = "outbox"
-    __table_args__ = (Index("ix_outbox_delivery_due", "delivery", "due"),)
+    __table_args__ = (
+        Index("ix_outbox_delivery_due", "delivery", "due"),
+        Index("ix_outbox_order", "delivery", "attempts", "place", "id"),
+        Index("ix_outbox_lane", "delivery", "match", "answer", "place"),
+    )
 
     id: int | None = Field(default=None, primary_key=True)
     queued: datetime = _time()
@@ -189,6 +198,10 @@ class OutboxRow(SQLModel, table=True):
     # How often the provider blocked it, and how often it took it whole and never answered.
     blocks: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
     unconfirmed: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    # Its place in its match's queue. The lowest goes first, so that the matches take turns.
+    place: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    # It answers a mail, so somebody is waiting for it.
+    answer: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
     # It lacks the bytes of its enclosures, which are put in as it is sent.
     raw: bytes
 

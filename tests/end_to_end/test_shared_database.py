@@ -66,3 +66,18 @@ def test_an_order_that_came_while_postgresql_was_down_counts_once_it_is_back(tmp
         assert (game.place, game.player("Lobos")["money"]) == ((2, "orders"), 5 + 1)
     assert PASSWORD not in server.log + refused.stderr
     assert repeated(world.mails, "Message-ID") == []
+
+
+def test_restore_refuses_while_another_homes_server_runs_even_after_an_outage(tmp_path, postgresql):
+    with world_in(tmp_path, postgresql.new_database()) as world:
+        second, backup = world.new_home("second"), tmp_path / "backup.zip"
+        with world.pbem.serving():
+            game = world.open("astartes", "cruzada", LEGIONS)
+            second.run("backup", backup)
+            assert "stop every one" in second.run("restore", backup, "--force", code=1).stderr
+            postgresql.stop()
+            postgresql.start()
+            world.post(game.last("Lobos"), legion("Lobos"))
+            world.settle()
+            assert "stop every one" in second.run("restore", backup, "--force", code=1).stderr
+        second.run("restore", backup, "--force")

@@ -1,11 +1,12 @@
 """A home with a match on turn 1, between real mail servers, and the ways to run pbem on it."""
 
+import copy
 import json
 import smtplib
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from email.parser import BytesHeaderParser
 from pathlib import Path
@@ -15,8 +16,9 @@ from sqlalchemy import delete
 from pbem.server import layout, service
 from pbem.server.faults import Faults
 from pbem.server.home import BEGAN, open_home
-from pbem.store import marks, matches, outbox
-from pbem.store.tables import Delivery, OutboxRow
+from pbem.store import copying, inbox, marks, matches, outbox, schema
+from pbem.store.database import Database
+from pbem.store.tables import Delivery, Fate, OutboxRow
 from tests.faults import clocked
 from tests.support.ports import LOOPBACK, free_port
 from tests.support.process import Pbem, wait_until
@@ -70,6 +72,10 @@ class Site:
             session.exec(delete(OutboxRow).where(OutboxRow.id < last))
             row = session.get_one(OutboxRow, last)
             row.delivery, row.due = Delivery.SENT, START - 2 * DAY
+        if url := settings.get("database"):
+            with closing(Database(url)) as shared:
+                schema.upgrade(shared)
+                copying.replace_rows(self.home.database, shared)
         self.configure(**settings)
         self.pbem = Pbem(path, PYTHONPATH=str(Path(__file__).parents[2]), **self.environment)
         self.pbem.command = (sys.executable, "-m", clocked.__name__)
@@ -90,6 +96,19 @@ class Site:
         (self.path / layout.SETTINGS).write_text("\n".join(lines))
         self.home.database.close()
         self.club.home = open_home(self.path)
+
+    def twin(self):
+        """Another home on the same database and mail servers, with a receiver of its own."""
+        twin = copy.copy(self)
+        twin.path, twin.port = self.path.with_name("twin"), free_port()
+        twin.path.mkdir()
+        settings = (self.path / layout.SETTINGS).read_text()
+        settings = settings.replace(f'{LOOPBACK}:{self.port}"', f'{LOOPBACK}:{twin.port}"')
+        (twin.path / layout.SETTINGS).write_text(settings)
+        twin.pbem = copy.copy(self.pbem)
+        twin.pbem.home = twin.path
+        twin.pbem.environment = self.pbem.environment | {"PBEM_HOME": str(twin.path)}
+        return twin
 
     @contextmanager
     def serving(self):
@@ -156,6 +175,10 @@ class Site:
     def resolved(self):
         """The turns that were resolved, once for each time."""
         return [entry["report"] for entry in self.journal() if entry["report"]]
+
+    def inbox(self):
+        with self.home.database.reading() as session:
+            return inbox.listed(session, Fate.QUEUED)
 
     def outbox(self, delivery=Delivery.PENDING):
         with self.home.database.reading() as session:

@@ -1,6 +1,7 @@
 """`pbem serve` is killed at random moments while mail arrives both ways and deadlines fall.
 
-`PBEM_KILLS=500` makes it the long run, and `PBEM_KILL_SEED` gives it other moments.
+On PostgreSQL there are two servers, each in a home of its own, and either may be the one killed.
+`PBEM_KILLS=2000` makes it the long run, and `PBEM_KILL_SEED` gives it other moments.
 """
 
 import itertools
@@ -46,8 +47,9 @@ def _serve(environment, log):
     warm.serve(environment, log)
 
 
-def play(site, chance, written, enough):
+def play(sites, chance, written, enough):
     """Each mail has an order, and a numbered message by which its effect can be counted."""
+    site = sites[0]
     for signal in itertools.count(1):
         while sum(not site.answers(each.raw) for each in written[-20:]) >= MOST_UNANSWERED:
             if enough.wait(0.1):
@@ -61,7 +63,7 @@ def play(site, chance, written, enough):
         if (way := chance.choice(["INBOX", "Junk", "receiver", "receiver"])) != "receiver":
             site.append(raw, way)
         else:
-            wait_until(lambda raw=raw: acknowledged(site, raw), 120, "the receiver")
+            wait_until(lambda raw=raw: acknowledged(chance.choice(sites), raw), 120, "the receiver")
         written.append(Written(raw, seat, reader, signal, site.clock() < deadline))
 
 
@@ -82,25 +84,39 @@ def resolves(site, turn):
 
 
 @pytest.mark.slow
-def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path):
+def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path, database_url):
     roomy = {"mails_per_hour": 10**6, "relays_per_day": 10**6}
-    site = make_site(imap=True, listen=True, limits=roomy, keep_days=0, imap__poll_seconds=1)
+    site = make_site(
+        imap=True,
+        listen=True,
+        limits=roomy,
+        keep_days=0,
+        imap__poll_seconds=1,
+        database=database_url,
+    )
+    sites = [site, site.twin()] if database_url else [site]
     chance, written, enough = random.Random(SEED), [], threading.Event()
     forks, log = multiprocessing.get_context("forkserver"), tmp_path / "log"
     forks.set_forkserver_preload(["tests.faults.warm"])
-    servers = []
+    servers = {}
 
-    def start():
-        servers.append(forks.Process(target=_serve, args=(site.pbem.environment, log)))
-        servers[-1].start()
+    def wait_for(each):
+        wait_until(lambda: layout.is_served(each.path), 120, "a server")
+
+    def start_the_dead():
+        for each in sites:
+            if each not in servers:
+                servers[each] = forks.Process(target=_serve, args=(each.pbem.environment, log))
+                servers[each].start()
 
     with ThreadPoolExecutor(1) as pool:
-        players = pool.submit(play, site, random.Random(-SEED), written, enough)
+        players = pool.submit(play, sites, random.Random(-SEED), written, enough)
         try:
             for number in range(KILLS):
                 life, kind = chance.uniform(0, LONGEST_LIFE), chance.random()
                 near = timedelta(seconds=chance.uniform(0, life))
-                start()
+                victim = chance.choice(sites)
+                start_the_dead()
                 if number % 8 == 7:
                     # It dies with a turn just resolved, as the reports go out.
                     turn = len(site.resolved()) + 1
@@ -110,28 +126,30 @@ def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path)
                     # It dies as it starts.
                     life /= 10
                 else:
-                    wait_until(lambda: layout.is_served(site.path), 120, "the server")
+                    wait_for(victim)
                     if kind > 0.67:
                         # It dies around a deadline.
                         time.sleep(0.1)
                         site.clock.set(max(site.clock(), site.club.deadline - near))
                 time.sleep(life)
-                servers[-1].kill()
-                servers[-1].join()
-                assert servers.pop().exitcode == -9, log.read_text()
-            start()
-            # Nothing may be left for it to do, and it must be running before it is stopped.
-            wait_until(lambda: layout.is_served(site.path), 120, "the last server")
+                servers[victim].kill()
+                servers[victim].join()
+                assert servers.pop(victim).exitcode == -9, log.read_text()
+            start_the_dead()
+            # Nothing may be left for them to do, and they must be running before they are stopped.
+            for each in sites:
+                wait_for(each)
             enough.set()
             players.result()
             wait_until(lambda: all(site.answers(each.raw) for each in written), 120, "receipts")
-            wait_until(lambda: not site.outbox(), 120, "an empty outbox")
-            servers[-1].terminate()
-            servers[-1].join(30)
-            assert servers[-1].exitcode == 0, log.read_text()
+            wait_until(lambda: not site.inbox() and not site.outbox(), 120, "empty queues")
+            for server in servers.values():
+                server.terminate()
+                server.join(30)
+                assert server.exitcode == 0, log.read_text()
         finally:
             enough.set()
-            for server in servers:
+            for server in servers.values():
                 server.kill()
 
     copies = defaultdict(list)

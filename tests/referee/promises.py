@@ -10,7 +10,7 @@ from pbem.referee.match import Match
 from pbem.referee.records.export import Export, export_match, import_match
 from pbem.referee.records.verifying import verify
 from pbem.referee.stored.reply_context import KEY
-from pbem.server.agenda import STUCK
+from pbem.server.setbacks import STUCK
 from pbem.store import marks
 
 # Orders whose wording no mail could hold by chance.

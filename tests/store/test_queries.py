@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlmodel import select
 
-from pbem.store import inbox, marks, matches, outbox, pruning
+from pbem.store import marks, matches, outbox, pruning, queue
 from pbem.store.tables import (
     CursorRow,
     Delivery,
@@ -56,7 +56,7 @@ def test_a_time_keeps_its_instant_to_the_microsecond(session):
 def test_a_mail_keeps_every_byte(session):
     raw = bytes(range(256)) * 4000
     store(session, InboxRow(arrived=START, raw=raw))
-    assert inbox.next_queued(session).raw == raw
+    assert queue.next_mail(session, START).raw == raw
 
 
 def test_a_cursor_holds_the_largest_numbers_of_imap(session):
@@ -70,7 +70,7 @@ def test_mail_is_taken_by_arrival_and_then_as_it_was_stored(session):
     arrivals = {b"late": START + HOUR, b"first": START, b"second": START}
     store(session, *(InboxRow(raw=raw, arrived=when) for raw, when in arrivals.items()))
     taken = []
-    while mail := inbox.next_queued(session):
+    while mail := queue.next_mail(session, START):
         mail.fate = Fate.HANDLED
         taken.append(mail.raw)
     assert taken == [b"first", b"second", b"late"]

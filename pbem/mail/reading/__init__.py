@@ -4,7 +4,14 @@ from pbem.mail.reading.attachments import attached_file
 from pbem.mail.reading.forwarded import forwarded_lines
 from pbem.mail.reading.letter import Attachment, Emphasis, Letter, Line
 from pbem.mail.reading.limits import ReadLimits
-from pbem.mail.reading.reader import read_against, read_file, read_html, read_letter, read_typed
+from pbem.mail.reading.reader import (
+    read_against,
+    read_file,
+    read_headers,
+    read_html,
+    read_letter,
+    read_typed,
+)
 
 __all__ = [
     "Attachment",
@@ -16,6 +23,7 @@ __all__ = [
     "forwarded_lines",
     "read_against",
     "read_file",
+    "read_headers",
     "read_html",
     "read_letter",
     "read_typed",

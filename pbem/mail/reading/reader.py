@@ -47,6 +47,11 @@ def read_letter(raw: bytes, limits: ReadLimits = _DEFAULT_LIMITS, trusted_host: 
     return replace(letter, fingerprint=_fingerprint(letter, headers, contents))
 
 
+def read_headers(raw: bytes) -> Letter:
+    """Who wrote a mail, to whom and in answer to what. Its body is not looked at."""
+    return _from_headers(split_mail(raw)[0], "")
+
+
 def read_against(reply: Letter, original: bytes) -> Letter:
     """Read a reply again, knowing the server's mail that it answers."""
     if reply.root is None or not (reply.quoted or reply.lines):

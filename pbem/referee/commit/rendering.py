@@ -205,6 +205,7 @@ def _queue(
             queued=match.now,
             due=match.now,
             essential=outgoing.essential,
+            answer=outgoing.parents is not None,
             recipient=recipient,
             match=match.name,
             seat=outgoing.seat,
