@@ -12,10 +12,11 @@ _PACKAGE = Path(__file__).parent
 
 # A wheel carries the data inside the package; an editable install finds it in the checkout.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
-GRAMMAR = DATA / "grammar" / "es"
 RULES = DATA / "rules"
 LAYOUTS = DATA / "templates" / "layouts"
+# A match's language unless it is given another, and that of all that is stored.
 DEFAULT_LOCALE = "es"
+GRAMMAR = DATA / "grammar" / DEFAULT_LOCALE
 TEMPLATES = DATA / "templates" / DEFAULT_LOCALE
 
 # Valid TOML for a small number, and how Spanish writes thousands.
@@ -36,6 +37,19 @@ class UserError(Exception):
 def templates_in(locale: str) -> Path:
     """The folder of a language's message catalogue, and of the templates written in it."""
     return DATA / "templates" / locale
+
+
+def grammar_in(locale: str) -> Path:
+    return DATA / "grammar" / locale
+
+
+def locales_of(game: str) -> list[str]:
+    """The languages in which a game is both read and written."""
+    return sorted(
+        path.parent.name
+        for path in GRAMMAR.parent.glob(f"*/{game}.toml")
+        if (templates_in(path.parent.name) / game).is_dir()
+    )
 
 
 def decode_text(data: bytes, charset: str = "") -> str:

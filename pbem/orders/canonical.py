@@ -1,6 +1,6 @@
 """Writes commands as canonical lines, from one macro for each class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,15 +12,16 @@ from pbem.games.contract import MASTER, Command
 from pbem.orders.commands import Message
 from pbem.orders.master import OnBehalf, SetDeadline
 from pbem.orders.reader.grammar import Grammar
+from pbem.orders.terms import Terms
 from pbem.orders.words import MARKS, split
-from pbem.resources import TEMPLATES, read_text
+from pbem.resources import read_text
 
 _LONGEST_PLAIN, _LONGEST_LOWER_CASE = 6, 2
 
 
 class CanonicalLines:
-    def __init__(self, path: Path, grammar: Callable[[], Grammar]) -> None:
-        self._path, self._grammar = path, grammar
+    def __init__(self, files: Sequence[Path], grammar: Callable[[], Grammar], terms: Terms) -> None:
+        self._files, self._grammar, self._terms = files, grammar, terms
 
     def line(self, command: Command, zone: ZoneInfo | None) -> str:
         extra: tuple[object, ...] = ()
@@ -40,8 +41,8 @@ class CanonicalLines:
     def _macros(self) -> Any:
         # A line is plain text. Whoever puts it in a page escapes it there.
         jinja = Environment(undefined=StrictUndefined, autoescape=False)
-        jinja.filters["name"] = self._name
-        return jinja.from_string(read_text(TEMPLATES / "lines.j2") + read_text(self._path)).module
+        jinja.filters |= {"name": self._name, "term": self._terms.translated}
+        return jinja.from_string("".join(map(read_text, self._files))).module
 
     def _name(self, text: str, known: bool = False) -> str:
         """A free name, in quotes unless it would read back whole without them.
@@ -65,4 +66,4 @@ class CanonicalLines:
             plain &= not vocabulary.has_value(words[0].key)
         if plain:
             return text
-        return f"“{text}”" if "«" in text else f"«{text}»"
+        return str(self._macros.quoted(text))

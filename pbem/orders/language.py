@@ -1,6 +1,7 @@
 """A game's order language: text to commands, and commands to canonical lines."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -17,11 +18,13 @@ from pbem.orders.reader.parts import MailReader
 from pbem.orders.reader.policy import Policy
 from pbem.orders.reader.vocabulary import Name, Names
 from pbem.orders.reading import Reading, Situation, TypedLine
-from pbem.resources import GRAMMAR
+from pbem.orders.terms import terms_of
+from pbem.orders.words import fold
+from pbem.resources import DEFAULT_LOCALE, grammar_in, templates_in
 
 
 class Language:
-    """The commands of every game and of the master, and those of one game.
+    """The commands of every game and of the master, and those of one game, in one language.
 
     `builders` has a function for each order that `grammar` declares, `lines` a macro for each
     class of command, and `names` gives the game's proper names. Files are loaded when first needed.
@@ -33,25 +36,35 @@ class Language:
         builders: Mapping[str, Builder],
         lines: Path,
         names: Callable[[Situation], Iterable[Name]] = lambda situation: (),
+        locale: str = DEFAULT_LOCALE,
     ) -> None:
-        self._path, self._game_names = grammar, names
+        self._path, self._game_names, self.locale = grammar, names, locale
+        self.game, self.terms = grammar.stem, terms_of(grammar.stem, locale)
         self.builders = {**common.BUILDERS, **master.BUILDERS, **builders}
-        self._lines = CanonicalLines(lines, lambda: self.grammar)
+        files = (templates_in(locale) / "lines.j2", lines)
+        self._lines = CanonicalLines(files, lambda: self.grammar, self.terms)
         self._indexed = lru_cache(maxsize=32)(lambda known: Names(known, self.grammar.vocabulary))
+
+    def in_locale(self, locale: str) -> "Language":
+        """The same commands in another language, whose files have the same names."""
+        grammar = grammar_in(locale) / self._path.name
+        lines = templates_in(locale) / self.game / "lines.j2"
+        return Language(grammar, self.builders, lines, self._game_names, locale)
 
     @cached_property
     def grammar(self) -> Grammar:
-        shared = [GRAMMAR / name for name in ("cues.toml", "common.toml", "master.toml")]
+        folder = grammar_in(self.locale)
+        shared = [folder / name for name in ("cues.toml", "common.toml", "master.toml")]
         files = [
             each
             for first in (*shared, self._path)
             for each in (first, *sorted(first.parent.glob(f"{first.stem}-*.toml")))
         ]
-        return Grammar(GRAMMAR / "spelling.toml", files)
+        return Grammar(folder / "spelling.toml", files)
 
     def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""
-        names = self._names(situation)
+        situation, names = self._localised(situation), self._names(situation)
 
         def decide(source: str, openers: bool) -> Policy:
             text = Text(source, self.grammar, names, situation.turn)
@@ -74,14 +87,25 @@ class Language:
         """A line that adds to the writer's list instead of replacing it."""
         return self._lines.adding(line)
 
+    def _localised(self, situation: Situation) -> Situation:
+        return replace(situation, locale=self.locale, terms=self.terms)
+
     def _names(self, situation: Situation) -> Names:
         names = [Name("PLAYER", seat, seat, parts=True) for seat in situation.players]
-        names += self._game_names(situation)
+        of_the_game = list(self._game_names(self._localised(situation)))
+        # A player's own name keeps its meaning, even if it is also the translation of another.
+        seats = set(map(fold, situation.players))
+        names += of_the_game + [
+            name._replace(text=text)
+            for name in of_the_game
+            if (text := self.terms.translated(name.text)) != name.text
+            and not (name.kind == "PLAYER" and fold(text) in seats)
+        ]
         own = [name for name in names if name.kind == "PLAYER" and name.value == situation.writer]
         return self._indexed((*names, *(name._replace(kind="SELF") for name in own)))
 
 
 @cache
-def language_of(game: str) -> Language:
+def language_of(game: str, locale: str = DEFAULT_LOCALE) -> Language:
     language: Language = import_module(f"pbem.orders.{game}").LANGUAGE
-    return language
+    return language if locale == language.locale else language.in_locale(locale)

@@ -1,7 +1,7 @@
 """What goes into the reading of a mail's text, and what comes out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol
 from zoneinfo import ZoneInfo
@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 from pbem.games.contract import Command, Order, Seat
 from pbem.games.values import Named
 from pbem.orders.commands import Prose
+from pbem.orders.terms import Terms
+from pbem.resources import DEFAULT_LOCALE
 
 # What stands in a form for a name or an amount that its writer left out.
 BLANK = "…"
@@ -47,6 +49,9 @@ class Situation:
     is_deputy: bool = False
     # The mail answers a question, so a loose "fine" is a yes.
     asked: bool = False
+    # The language that reads him fills in these two.
+    locale: str = DEFAULT_LOCALE
+    terms: Terms = field(default_factory=Terms)
 
 
 @dataclass(frozen=True)

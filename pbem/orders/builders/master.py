@@ -55,7 +55,7 @@ def _set_rule(frame: Frame) -> Command:
         value = span_of(frame, "setting")
     elif last.value is None:
         value = last.kind in ("ON", "YES")
-    return master.SetRule(name=name, value=value)
+    return master.SetRule(name=frame.situation.terms.original(name), value=value)
 
 
 def _announce(frame: Frame) -> Command:

@@ -9,12 +9,12 @@ from pbem.orders.language import Language
 from pbem.orders.reader.vocabulary import Name
 from pbem.orders.reading import Situation
 from pbem.orders.thule import battles, land, overrides, picks
-from pbem.resources import GRAMMAR, TEMPLATES, read_toml
+from pbem.resources import GRAMMAR, TEMPLATES, grammar_in, read_toml
 
 
 @cache
-def _other_armies() -> list[Name]:
-    armies = read_toml(GRAMMAR / "thule-armies.toml")["armies"]
+def _other_armies(locale: str) -> list[Name]:
+    armies = read_toml(grammar_in(locale) / "thule-armies.toml")["armies"]
     return [Name("KNOWN_ARMY", text, army) for army in armies for text in (army, *armies[army])]
 
 
@@ -31,7 +31,7 @@ def _names(situation: Situation) -> Iterator[Name]:
     for army, others in aliases.items():
         yield from (Name("KNOWN_ARMY", text, army) for text in (army, *others))
     if view.phase == "setup":
-        yield from _other_armies()
+        yield from _other_armies(situation.locale)
     epithets = [epithet for army in rules.armies.values() for epithet in army.epithets]
     for seat, player in view.players.items():
         epithets += player.epithets
