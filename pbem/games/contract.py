@@ -240,6 +240,12 @@ class Game(Generic[R, S, V]):
     resume: Callable[[S, datetime, Context[R]], Step[S] | Refusal] | None = None
     # Run whatever no longer waits for anybody. Called once after each mail and each close.
     settle: Callable[[S, Context[R]], Step[S]] = unchanged
+    # When something next falls due that is no deadline of the stage, such as a postponed battle.
+    timer: Callable[[S], datetime | None] = nothing
+    # Do what the timer was set for. It leaves a later timer than `now`, or none.
+    wake: Callable[[S, Context[R]], Step[S]] = unchanged
+    # Whether an order is about something left open by an earlier turn, and so cannot be late.
+    carries_over: Callable[[S, Seat, Any], bool] = lambda state, seat, order: False
     # A seat told a story, which arrived at `now`.
     credit_story: Callable[[S, Seat, Context[R]], Step[S]] = unchanged
     # The first invariant that a state breaks. Checked after every override and undo.

@@ -39,6 +39,10 @@ class Settle(Named, tag="Settle"):
     pass
 
 
+class Wake(Named, tag="Wake"):
+    pass
+
+
 class Close(Named, tag="Close"):
     forced: bool
 
@@ -82,6 +86,7 @@ Move = (
     | Withdraw
     | CreditStory
     | Settle
+    | Wake
     | Close
     | Reschedule
     | Join
@@ -108,8 +113,8 @@ def play(game: AnyGame, state: Any, move: Move, context: Context[Any]) -> Step[A
             return game.withdraw(state, seat, index, context)
         case CreditStory(seat=seat):
             return game.credit_story(state, seat, context)
-        case Settle():
-            return game.settle(state, context)
+        case Settle() | Wake():
+            return (game.wake if isinstance(move, Wake) else game.settle)(state, context)
         case Close(forced=forced):
             return game.close(state, forced, context)
         case Reschedule(deadline=deadline, after_pause=after_pause):

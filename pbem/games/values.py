@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
+from operator import not_
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     GetCoreSchemaHandler,
     GetPydanticSchema,
     TypeAdapter,
@@ -44,6 +46,11 @@ class Named(Value):
     def kind(self) -> str:
         return self.tag
 
+
+# For a field that a released class gains: `Annotated[int | None, UNSTORED_IF_NONE] = None`. Until
+# it is used, the value is stored as before, so an older journal still replays to the letter.
+UNSTORED_IF_NONE = Field(exclude_if=lambda value: value is None)
+UNSTORED_IF_EMPTY = Field(exclude_if=not_)
 
 V = TypeVar("V", bound=Value)
 

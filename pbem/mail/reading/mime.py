@@ -58,7 +58,7 @@ class MimePart:
     def is_text_file(self) -> bool:
         suffix = PureWindowsPath(self.filename).suffix.lower()
         plain = self.content_type == "text/plain"
-        return not self.is_body and (suffix == ".txt" or (plain and not suffix))
+        return not self.is_body and (suffix in (".txt", ".csv", ".toml") or (plain and not suffix))
 
     @property
     def is_text(self) -> bool:

@@ -48,10 +48,14 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
 
 
 def _carried_over(match: Match, mail: Submission, items: Sequence[Understood]) -> Submission:
-    """Count a mail as of this turn, if it holds only what the wait for this turn asked for."""
+    """Count an answer to an earlier turn's mail as of this turn, if it can mean no other."""
     context = mail.reply_context
-    ahead = all(isinstance(each.command, Order) and each.command.looks_ahead for each in items)
-    if ahead and context.between_turns and context.turn + 1 == match.stage.turn:
+    orders = [each.command for each in items if isinstance(each.command, Order)]
+    just_before = context.between_turns and context.turn + 1 == match.stage.turn
+    if len(orders) == len(items) and all(
+        (just_before and each.looks_ahead) or match.game.carries_over(match.state, mail.seat, each)
+        for each in orders
+    ):
         return replace(mail, reply_context=context.model_copy(update={"turn": match.stage.turn}))
     return mail
 

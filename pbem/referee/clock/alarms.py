@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from pbem.games.contract import MASTER, Reminder
+from pbem.games.moves import Wake
 from pbem.referee import relays
 from pbem.referee.clock import closing, pausing
 from pbem.referee.facts.notices import DeadlineNear, StillPaused, StillWaiting
@@ -39,6 +40,9 @@ def _alarms(match: Match) -> Iterator[Alarm]:
         deadline = match.deadline
         if deadline:
             yield deadline, partial(_expire, match)
+        if timer := match.game.timer(match.state):
+            # As of its own moment, since mail that came before a later timer may still be unread.
+            yield timer, partial(match.play, Wake(), at=timer)
         # After an outage, a reminder of a deadline that is already past would only confuse.
         if (deadline is None or deadline > match.now) and (pending := _reminders(match)):
             yield min(each.at for each in pending), partial(_remind, match, pending)

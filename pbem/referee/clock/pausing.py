@@ -54,6 +54,7 @@ def allow_for_retries(match: Match) -> None:
     until = match.now + GRACE
     if match.stage.deadline and match.stage.deadline < until:
         move_deadline(match, until)
+        until = match.stage.deadline
     else:
         match.referee.set_closing(until)
     match.tell(OutageGrace(to=EVERYONE, until=until))

@@ -109,7 +109,8 @@ def _move(match: Match, deadline: datetime) -> Effect:
     # Otherwise players who were all ready would close it again in half an hour.
     match.seat(MASTER).set_ready(False)
     audience = (MASTER,) if referee.review else EVERYONE
-    match.tell(DeadlineMoved(to=audience, before=before, after=deadline))
+    # A game may put the deadline later than he said, to keep it out of the night.
+    match.tell(DeadlineMoved(to=audience, before=before, after=match.deadline or deadline))
     return Done()
 
 
