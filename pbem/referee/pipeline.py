@@ -49,7 +49,7 @@ def handle_submission(match: Match, mail: Submission) -> list[QueuedMail]:
     """Act on a seat's mail, answer it, and tell the others what follows from it."""
     results = act_on(match, mail)  # 2 to 4
     replies = [each for pair in results for each in receipt_mails(match, *pair)]  # 5. Answer
-    return commit(match, replies)
+    return commit(match, replies, None if mail.by_host else mail.seat)
 
 
 def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:

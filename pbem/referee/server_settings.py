@@ -23,6 +23,11 @@ class Limits(Value):
     relays_per_day: PositiveInt = 20
     empty_answers_per_day: PositiveInt = 10
     confirmations_per_day: PositiveInt = 5
+    new_addresses_per_day: PositiveInt = 5
+    invitations_per_day: PositiveInt = 40
+    notices_per_day: PositiveInt = 10
+    rulings_per_day: PositiveInt = 30
+    match_notices_per_day: PositiveInt = 150
     # Base64 adds a third, and most providers refuse a mail over 25 MB.
     relayed_attachment_bytes: PositiveInt = 15_000_000
 

@@ -31,6 +31,8 @@ class Submission:
     keyed: bool = True
     # It was held or set aside, and other mail may have overtaken it.
     delayed: bool = False
+    # It was typed at the console.
+    by_host: bool = False
     subject: str = ""
     attachments: Sequence[Attachment] = ()
     # The names of its files that are neither read nor passed on, such as attached mails.
@@ -84,7 +86,8 @@ def from_console(match: Match, seat: Seat, letter: Letter) -> Submission:
     if key and (row := match.session.get(KeyRow, key)):
         asked = context_of(row)
         context = context.model_copy(update={"question": asked.question})
-    return replace(from_letter(match, seat, letter, match.now, context), key=key, copied_to=())
+    mail = from_letter(match, seat, letter, match.now, context)
+    return replace(mail, key=key, copied_to=(), by_host=True)
 
 
 def take_held(match: Match, seat: Seat, number: int, fate: Fate) -> tuple[InboxRow, Letter] | None:

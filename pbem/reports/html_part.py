@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.reports.page import Page
 from pbem.reports.preview import Markers
+from pbem.reports.wording import Wording
 from pbem.resources import LAYOUTS, read_text
 
 # Gmail clips a mail at 102 kB, as sent.
@@ -75,6 +76,13 @@ def to_html(page: Page, subject: str, body: Markup, markers: Markers) -> tuple[s
         length = length * 9 // 10
         html = framed(_beginning(body, length), sheet, cut=True)
     return html, cut
+
+
+def to_plain_html(wording: Wording, subject: str, body: Markup, markers: Markers) -> str:
+    """Return the HTML part of a short mail that belongs to no match."""
+    sheet = style_sheets_of(wording.folder).conditional
+    framed = wording.shared("plain_frame")(subject, _for_mail_programs(body), markers, sheet)
+    return _inliner(wording.folder).inline(str(framed))
 
 
 def _for_mail_programs(body: Markup) -> Markup:

@@ -28,6 +28,9 @@ class Mailto:
         query = f"subject={quote(self.subject, safe='')}&body={lines}"
         return f"mailto:{quote(self.address, safe='@')}?{query}"
 
+    def tap(self, line: str) -> Markup:
+        return Markup('<a class="tap" href="{}">{}</a>').format(self.link(line), line)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Page:
@@ -105,9 +108,9 @@ class Page:
         line = self.offer(command)
         if self.mailto is None:
             return Markup("<code>{}</code>").format(line)
-        link = self.mailto.link(line)
         if label is None:
-            return Markup('<a class="tap" href="{}">{}</a>').format(link, line)
+            return self.mailto.tap(line)
+        link = self.mailto.link(line)
         return Markup('<a class="tap" href="{}" title="{}">{}</a>').format(link, line, label)
 
     def taps(self, commands: Iterable[Command | str]) -> Markup:

@@ -62,7 +62,9 @@ class Watch:
             assert not INTERNAL.search(f"{mail.subject} {mail.text}"), mail.body
             assert not KEY.search(mail.text), mail.body
             assert ("mapa.png" in mail.files) == ('class="map"' in mail.html), mail.body
-            if "Ya no estás" not in mail.subject:
+            if mail.seat is None:
+                assert "Si no lo esperabas" in mail.text, mail.body
+            elif "Ya no estás" not in mail.subject:
                 assert mail.seat in ("master", *now.players), mail.body
         if not any("ver las órdenes pendientes" in mail.text for mail in mails):
             self._check_secrets(before, now, text, mails)

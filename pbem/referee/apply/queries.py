@@ -16,7 +16,7 @@ from pbem.orders.commands import (
     ShowStatus,
 )
 from pbem.orders.reading import Understood
-from pbem.referee.clock.closing import planned_lines
+from pbem.referee import secrecy
 from pbem.referee.commit.chronicle import chronicle_mails
 from pbem.referee.facts.mails import Update
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
@@ -35,7 +35,7 @@ from pbem.referee.facts.remarks import (
     TheMap,
 )
 from pbem.referee.match import Match
-from pbem.referee.news.digest import dossiers, oversight
+from pbem.referee.news.digest import oversight
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
 from pbem.referee.submission import Submission
@@ -69,9 +69,7 @@ def _answer(match: Match, mail: Submission, item: Understood) -> Result:
                 shows_plan=True
             )
         case ShowOrders() if seat == MASTER:
-            return accepted(
-                item, AllOrders(None if referee.is_blind(seat) else planned_lines(match))
-            )
+            return accepted(item, AllOrders(secrecy.orders_for(match, seat)))
         case ShowOrders():
             return accepted(item) + Result(shows_plan=True)
         case ShowMap():
@@ -113,7 +111,7 @@ def _master_status(match: Match) -> MasterStatus:
         review_on=referee.review_on,
         settings=[(names.get(key, key), value) for key, value in match.rules.settings],
         oversight=oversight(match),
-        dossiers=[] if referee.is_blind(MASTER) else dossiers(match, match.state),
+        dossiers=secrecy.dossiers(match, MASTER, match.state),
     )
 
 
@@ -138,9 +136,10 @@ def _send_report(match: Match, mail: Submission, turn: int | None, item: Underst
     row = match.session.get_one(SnapshotRow, (match.name, reported[turn]))
     snapshot = Snapshot.model_validate_json(row.snapshot)
     events = (revive(match.game.events, event) for event in snapshot.events)
+    seen = [event for event in events if event.seen_by(mail.seat)]
     copy = OutgoingMail(
         mail.seat,
-        Update([e for e in events if e.seen_by(mail.seat)], digest=snapshot.digest, copy=True),
+        Update(seen, secrecy.looks_in_report(match, turn), snapshot.digest, copy=True),
         address=mail.sender,
         parents=mail.parents,
         state=match.game.state.model_validate(snapshot.after),

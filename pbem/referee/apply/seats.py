@@ -7,7 +7,7 @@ from pbem.games.contract import MASTER, Order
 from pbem.mail.addresses import mailbox_of
 from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign, SetMailMode
 from pbem.orders.reading import Understood
-from pbem.referee import roster
+from pbem.referee import allowances, roster
 from pbem.referee.facts.mails import AddressAdded
 from pbem.referee.facts.notices import PlayerAbsent
 from pbem.referee.facts.receipt import Result, accepted, combined, pending, refused
@@ -61,6 +61,8 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
 
 def _add_address(match: Match, mail: Submission, address: str, item: Understood) -> Result:
     if refusal := roster.check_own_address(match, mail.seat, address):
+        return refused(item, refusal)
+    if not mail.by_host and (refusal := allowances.take(match, mail.seat, "address")):
         return refused(item, refusal)
     match.referee.add_address(mail.seat, address)
     match.send(OutgoingMail(mail.seat, AddressAdded(address), address=address))

@@ -10,6 +10,7 @@ from pbem.referee import relays
 from pbem.referee.clock import closing, pausing
 from pbem.referee.facts.notices import DeadlineNear, StillPaused, StillWaiting
 from pbem.referee.match import Match
+from pbem.referee.news import quiet
 from pbem.referee.news.telling import send_summary
 from pbem.referee.news.waiting import summary_due
 
@@ -30,6 +31,8 @@ def _alarms(match: Match) -> Iterator[Alarm]:
     for reader in referee.readers:
         if due := summary_due(match, reader):
             yield due, partial(send_summary, match, reader)
+    if referee.quiet_until:
+        yield referee.quiet_until, partial(quiet.end, match)
     if match.stage.over:
         return
     if referee.pause and referee.pause.until:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from pbem.games.contract import EVERYONE, MASTER, MasterChoice, Refusal, Seat, Step
+from pbem.games.contract import EVERYONE, MASTER, MasterChoice, Refusal, Step
 from pbem.games.dice import LOT_SIDES, Roll, derive
 from pbem.games.moves import Close
 from pbem.orders.master import Publish
+from pbem.referee import secrecy
 from pbem.referee.facts.mails import Preview
 from pbem.referee.facts.notices import (
     Because,
@@ -18,7 +19,7 @@ from pbem.referee.facts.notices import (
     NotClosingEarly,
 )
 from pbem.referee.match import Match
-from pbem.referee.news.digest import ask_master, dossiers
+from pbem.referee.news.digest import ask_master
 from pbem.referee.stored.state import Review
 from pbem.store import outbox
 
@@ -39,7 +40,8 @@ def close_early_if_ready(match: Match) -> None:
         and (True in answers or not stage.quorum)
         and all(match.seat(seat).ready or match.is_absent(seat) for seat in stage.quorum)
     )
-    if ready and not referee.closing_at and match.now + NOTICE < stage.deadline:
+    may_begin = not (referee.closing_at or referee.quiet_until)
+    if ready and may_begin and match.now + NOTICE < stage.deadline:
         referee.set_closing(match.now + NOTICE)
         match.tell(ClosingEarly(to=EVERYONE, at=match.now + NOTICE))
     elif referee.closing_at and not ready:
@@ -113,10 +115,6 @@ def show_preview(match: Match) -> None:
     referee.note_dice_seen()
 
 
-def planned_lines(match: Match) -> list[tuple[Seat, list[str]]]:
-    return [(s, [match.line(order) for order in match.plan(s)]) for s in match.referee.players]
-
-
 def _outcome(match: Match) -> Preview:
     review, dice = match.referee.review, match.dice()
     assert review
@@ -128,9 +126,9 @@ def _outcome(match: Match) -> Preview:
         review.until,
         blind=False,
         dice=[(numbers[roll.label, roll.sides], roll) for roll in rolls],
-        orders=planned_lines(match),
+        orders=secrecy.orders_for(match, MASTER) or (),
         view=match.game.view(step.state, None, match.rules),
         events=[event for event in step.events if event.seen_by(MASTER)],
-        dossiers=dossiers(match, step.state, step.events),
+        dossiers=secrecy.dossiers(match, MASTER, step.state, step.events),
         late=list(filter(match.is_late, match.referee.players)),
     )

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from pbem.games.contract import MASTER, Seat
+from pbem.games.contract import EVERYONE, MASTER, Seat
 from pbem.games.values import revive
 from pbem.mail.compose import Part
 from pbem.referee.attachments import room_for_files
 from pbem.referee.commit.rendering import page_for
 from pbem.referee.facts.mails import ChronicleMail
+from pbem.referee.facts.notices import LooksListed
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
@@ -45,6 +46,10 @@ def chronicle_of(match: Match) -> Chronicle:
     for turn, story in _stories(match):
         chapters.setdefault(turn, Chapter(turn)).stories.append(story)
     page = _public_page(match, match.state)
+    for turn in {look.turn for look in match.referee.looks}:
+        looks = tuple(look for look in match.referee.looks if look.turn == turn)
+        listed = page.say(LooksListed(to=EVERYONE, looks=looks))
+        chapters.setdefault(turn, Chapter(turn)).gazettes.append(listed)
     emblems = emblems_of({**numbers, **page.player_numbers} or _numbers_by_seat(match))
     return Chronicle(
         page=page,

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
+from pbem.games.contract import Seat
 from pbem.games.moves import Settle
+from pbem.referee import allowances, secrecy
 from pbem.referee.clock import closing
 from pbem.referee.clock.alarms import next_alarm
 from pbem.referee.commit.final_mail import send_final_mail
+from pbem.referee.commit.former_holders import tell_former_holders
 from pbem.referee.commit.rendering import QueuedMail, queue_mails
 from pbem.referee.facts.notices import Notice
 from pbem.referee.match import Match, StageChange
+from pbem.referee.news import quiet
 from pbem.referee.news.telling import send_news
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.journal import Snapshot
@@ -16,14 +20,25 @@ from pbem.store import matches
 from pbem.store.tables import JournalRow, SnapshotRow
 
 
-def commit(match: Match, replies: Sequence[OutgoingMail] = ()) -> list[QueuedMail]:
-    """End the transaction on a match. `replies` answer the mail that began it, if one did."""
+def commit(
+    match: Match, replies: Sequence[OutgoingMail] = (), writer: Seat | None = None
+) -> list[QueuedMail]:
+    """End the transaction on a match.
+
+    `replies` answer the mail that began it, if one did, and `writer` pays for the mail it causes.
+    """
+    over_allowance = writer is not None and quiet.begin_if_over_allowance(match, writer)
     if not match.referee.review and not match.stage.over:
         match.play(Settle())
         closing.close_early_if_ready(match)
     if match.unsaved.preview and match.referee.review:
         closing.show_preview(match)
-    send_news(match, replies)
+    secrecy.announce_masters_seat(match)
+    secrecy.print_looks(match)
+    tell_former_holders(match)
+    send_news(match, replies, put_off=over_allowance and quiet.can_put_off(match))
+    if writer is not None:
+        allowances.charge_for_mail(match, writer)
     _store_history(match)
     if match.stage.over and not match.row.over:
         send_final_mail(match)

@@ -9,6 +9,7 @@ from pbem.games.contract import Event, Seat
 from pbem.games.dice import Roll
 from pbem.referee.facts.notices import Notice
 from pbem.referee.server_settings import Limits
+from pbem.referee.stored.looks import Look
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.prose import StoryBody
 
@@ -206,6 +207,17 @@ class JoinRequest:
 @dataclass(frozen=True)
 class AddressAdded:
     address: str
+
+
+@dataclass(frozen=True)
+class SeatLost:
+    """To an address that no longer holds a seat."""
+
+    match: str
+    seat: Seat
+    # It has just lost the seat to another holder, or been dropped from its holder's addresses.
+    how: Literal["replaced", "dropped", "earlier"]
+    looks: Sequence[Look] = ()
 
 
 @dataclass(frozen=True)

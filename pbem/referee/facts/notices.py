@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 from pbem.games.contract import Event, MasterChoice, Seat
 from pbem.games.dice import Label
 from pbem.orders.master import AdmitOrders, Resume
+from pbem.referee.stored.looks import Look
 
 
 class Notice(Event):
@@ -90,6 +91,18 @@ class DieChanged(Notice, tag="DieChanged"):
 
 class OrdersRevealed(Notice, tag="OrdersRevealed"):
     by: Seat
+
+
+class LooksListed(Notice, tag="LooksListed"):
+    """The gazette's list of the looks at secrets since the last report."""
+
+    looks: tuple[Look, ...]
+
+
+class NewsPutOff(Notice, tag="NewsPutOff"):
+    """Tells a seat that is over its allowance that the others will hear of its doings later."""
+
+    until: datetime
 
 
 class OrdersCameLate(Notice, tag="OrdersCameLate"):

@@ -217,3 +217,10 @@ class RefusedFor(Refusal, tag="RefusedFor"):
     seat: Seat
     view: object
     why: object
+
+
+class OverAllowance(Refusal, tag="OverAllowance"):
+    """The command would make the server send more mail than its writer may cause."""
+
+    what: str
+    until: datetime

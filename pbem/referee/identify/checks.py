@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 
 from sqlmodel import Session
@@ -11,7 +11,7 @@ from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Letter, read_letter
 from pbem.orders.commands import Confirm, Yes
 from pbem.orders.words import fold
-from pbem.referee import submission
+from pbem.referee import allowances, submission
 from pbem.referee.bounces import handle_bounce
 from pbem.referee.commit.transaction import commit
 from pbem.referee.facts.mails import OverLimit
@@ -152,12 +152,11 @@ def unproven(incoming: IncomingMail) -> Fate | None:
 def too_many(incoming: IncomingMail) -> Fate | None:
     """Over the seat's mails for an hour."""
     limits = incoming.server.limits
-    used = incoming.match.seat(incoming.claim.seat).spend(
-        "mail", incoming.row.arrived, timedelta(hours=1)
-    )
-    if used <= limits.mails_per_hour:
+    match, seat, arrived = incoming.match, incoming.claim.seat, incoming.row.arrived
+    left = allowances.spend(match, seat, "mail", arrived)
+    if left >= 0:
         return None
-    if used == limits.mails_per_hour + 1:
+    if left == -1:
         incoming.reply(OverLimit("rate", limits))
     commit(incoming.match)
     return Fate.ASIDE

@@ -1,10 +1,8 @@
 """Holds a mail that does not prove its seat, and asks that seat whether he wrote it."""
 
-from datetime import timedelta
-
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.reading import Letter
-from pbem.referee import roster
+from pbem.referee import allowances, roster
 from pbem.referee.command_kinds import is_master_command
 from pbem.referee.facts.mails import ConfirmationRequest
 from pbem.referee.identify.sender import SeatClaim
@@ -15,7 +13,6 @@ from pbem.referee.relays import without_keys
 from pbem.referee.stored.reply_context import DidYouWrite
 from pbem.store.tables import InboxRow
 
-_DAY = timedelta(days=1)
 _SHOWN_LINES = 60
 _SHOWN_CHARACTERS = 500
 
@@ -30,10 +27,10 @@ def seat_meant(match: Match, claim: SeatClaim, letter: Letter) -> Seat:
 
 def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
     assert row.id is not None
-    seat_state, limit = match.seat(claim.seat), match.server.limits.confirmations_per_day
+    seat_state = match.seat(claim.seat)
     seat_state.hold_mail(row.id, match.stage.turn)
-    asked = seat_state.spend("confirmation", match.now, _DAY)
-    if asked > limit:
+    left = allowances.spend(match, claim.seat, "confirmation")
+    if left < 0:
         return
     attached = (line for each in letter.attachments for line in each.lines)
     lines = [line.text for line in (*letter.lines, *attached) if line.text]
@@ -53,7 +50,7 @@ def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
         cut_short=len(lines) > _SHOWN_LINES or any(len(s) > _SHOWN_CHARACTERS for s in lines),
         commands=_commands(match, claim.seat, letter) if not claim.choices else (),
         matches=claim.choices,
-        last=asked == limit,
+        last=left == 0,
         adds_sender=adds_sender,
     )
     question = DidYouWrite(

@@ -1,6 +1,6 @@
 """Passes a stranger's request to join a match on to its master."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlmodel import Session
 
@@ -9,6 +9,7 @@ from pbem.mail.addresses import valid_address
 from pbem.mail.reading import Letter, Line
 from pbem.orders.commands import AskToJoin
 from pbem.orders.master import Invite
+from pbem.referee import allowances
 from pbem.referee.facts.mails import JoinRequest
 from pbem.referee.identify.sender import keys_in, tags_in
 from pbem.referee.match import Match
@@ -19,7 +20,6 @@ from pbem.referee.stored.reply_context import AddLines
 from pbem.store import matches
 from pbem.store.tables import MatchRow
 
-_DAY = timedelta(days=1)
 _JOIN_LINES = 20
 _LONGEST_NAME = 40
 
@@ -41,8 +41,7 @@ def pass_on_request(match: Match, letter: Letter) -> bool:
     request = next((each for each in reversed(asked) if isinstance(each, AskToJoin)), None)
     if request is None or not valid_address(letter.sender) or match.stage.over:
         return False
-    limit = match.server.limits.confirmations_per_day
-    if match.seat(MASTER).spend("join", match.now, _DAY) <= limit:
+    if allowances.spend(match, MASTER, "join") >= 0:
         typed = request.name or letter.sender_name or letter.sender.partition("@")[0]
         # It becomes part of a line that the master sends back, so it can hold only a name.
         name = " ".join("".join(c if c.isalnum() else " " for c in typed[:_LONGEST_NAME]).split())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from sqlmodel import Session
@@ -11,6 +11,7 @@ from sqlmodel import Session
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.addresses import domains_of, mailbox_of, split_tag
 from pbem.mail.reading import Letter
+from pbem.referee import allowances
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
 from pbem.referee.stored.reply_context import KEY, TURNS_VALID, ReplyContext
@@ -21,7 +22,6 @@ Proof = Literal["key", "host", "none"]
 
 _TAG = re.compile(r"\[([^\[\]]{1,40})\]")
 _MOST_KEYS = 12
-_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,9 +144,8 @@ def proof_of(match: Match, claim: SeatClaim, letter: Letter) -> Proof:
 
 def may_refuse(match: Match, seat: Seat, proof: Proof, arrived: datetime) -> bool:
     """Whether to answer a mail that was not read. An unproven one spends none of the seat's own."""
-    limits, seat_state = match.server.limits, match.seat(seat)
-    if seat_state.gone:
+    if match.seat(seat).gone:
         return False
     if proof == "none":
-        return seat_state.spend("confirmation", match.now, _DAY) <= limits.confirmations_per_day
-    return seat_state.spend("empty", arrived, _DAY) <= limits.empty_answers_per_day
+        return allowances.spend(match, seat, "confirmation") >= 0
+    return allowances.spend(match, seat, "empty", arrived) >= 0

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from pbem.games.contract import EVERYONE, MASTER, Audience, Command, Event, Query, Refusal
+from pbem.games.contract import EVERYONE, MASTER, Audience, Command, Event, Query, Refusal, Seat
 from pbem.orders.reading import Understood
-from pbem.referee.clock.closing import planned_lines
+from pbem.referee import allowances
 from pbem.referee.command_kinds import is_master_command, voids_master_commands
 from pbem.referee.facts.mails import Goodbye
-from pbem.referee.facts.notices import Because, ByDeputy, DeputyRuled, MasterSeatChanged, Notice
+from pbem.referee.facts.notices import Because, ByDeputy, DeputyRuled, Notice
 from pbem.referee.facts.receipt import CommandOutcome, Result, accepted, combined, pending, refused
 from pbem.referee.facts.refusals import (
     ConfirmFirst,
@@ -78,7 +78,10 @@ def run_master_commands(
 def _check_sender(match: Match, mail: Submission) -> Refusal | None:
     if not match.referee.has_master_powers(mail.seat):
         return OnlyForTheMaster()
-    return None if mail.keyed else KeyNeeded()
+    if not mail.keyed:
+        return KeyNeeded()
+    ruler = match.referee.ruler_of(mail.seat)
+    return None if mail.by_host else allowances.check(match, ruler, "ruling")
 
 
 def _voided(tried: Result, untried: Sequence[Understood]) -> Result:
@@ -90,10 +93,9 @@ def _voided(tried: Result, untried: Sequence[Understood]) -> Result:
 def _run_all(
     match: Match, mail: Submission, items: Sequence[Understood], confirmed: Command | None
 ) -> Result:
-    numbered, first_epoch = dict(planned_lines(match)), match.referee.epoch
+    numbered, first_epoch = _numbered(match), match.referee.epoch
     was_blind, total = match.referee.is_blind(mail.seat), Result()
-    # A master who plays is the master from either of his seats.
-    seat = MASTER if mail.seat == match.referee.masters_seat else mail.seat
+    seat = match.referee.ruler_of(mail.seat)
     # Why the rest of the mail cannot be tried.
     barrier: Refusal | None = None
     for item in items:
@@ -101,7 +103,8 @@ def _run_all(
             total += refused(item, barrier)
             continue
         declared, state = declaration_of(item.command), match.state
-        context = MasterContext(match, seat, numbered, item.reason, item.command is confirmed)
+        is_confirmed = item.command is confirmed
+        context = MasterContext(match, seat, numbered, item.reason, is_confirmed, mail.by_host)
         refusal = _check_command(context, mail, item.command, first_epoch)
         result = refused(item, refusal) if refusal else _run(context, item, declared)
         total += result
@@ -113,8 +116,12 @@ def _run_all(
             barrier = SendApart(after=match.line(item.command))
         elif declared.stale is Stale.ANY_STAGE_CHANGE:
             # Such a command ends its stage, so the rest of the mail speaks of the next one's lists.
-            numbered = dict(planned_lines(match))
+            numbered = _numbered(match)
     return total
+
+
+def _numbered(match: Match) -> dict[Seat, list[str]]:
+    return {seat: list(map(match.line, match.plan(seat))) for seat in match.referee.players}
 
 
 def _revealed_secrets(context: MasterContext, declared: Declaration[Any], before: object) -> bool:
@@ -158,7 +165,7 @@ def _run(context: MasterContext, item: Understood, declared: Declaration[Any]) -
     assert declared.effect
     match, command = context.match, item.command
     savepoint, before = match.savepoint(), undoing.undoable_parts(match)
-    line, played = _public(match.line(command)), match.referee.master_plays
+    line = _public(match.line(command))
     match.journal(ruling=Ruling(by=context.seat, line=line, reason=_public(item.reason)))
     first = len(match.unsaved.news)
     effect = declared.effect(context, command)
@@ -171,8 +178,6 @@ def _run(context: MasterContext, item: Understood, declared: Declaration[Any]) -
     caused = match.unsaved.news[first:]
     audience = (declared.private_to(command),) if declared.private_to else _audience_of(caused)
     _attribute(context, line, caused, audience)
-    if match.referee.master_plays != played:
-        match.tell(MasterSeatChanged(to=EVERYONE, plays=not played))
     if match.referee.review and (caused or effect.remarks):
         match.request_preview()
     if declared.undone_by is UndoneBy.UNDO:

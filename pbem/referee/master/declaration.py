@@ -57,6 +57,8 @@ class MasterContext:
     reason: str
     # He was asked whether he meant this command, and said yes.
     confirmed: bool
+    # It was typed at the console.
+    by_host: bool
 
     @property
     def blind(self) -> bool:

@@ -10,9 +10,9 @@ from pbem.games.contract import EVERYONE, Order, Refusal, Seat
 from pbem.orders import master as typed
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
+from pbem.referee import secrecy
 from pbem.referee.apply.orders import give_orders, withdraw_line
-from pbem.referee.clock.closing import planned_lines
-from pbem.referee.facts.notices import OrderedFor, OrdersRevealed, OrdersTouched
+from pbem.referee.facts.notices import OrderedFor, OrdersTouched
 from pbem.referee.facts.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
 from pbem.referee.facts.remarks import AllOrders
 from pbem.referee.master.declaration import (
@@ -76,9 +76,7 @@ def admit(context: MasterContext, command: typed.AdmitOrders) -> Effect:
 
 @Declaration(typed.RevealOrders, undone_by=UndoneBy.NOTHING)
 def reveal(context: MasterContext, command: typed.RevealOrders) -> Effect:
-    if context.blind:
-        context.match.tell(OrdersRevealed(to=EVERYONE, by=context.seat))
-    return Done((AllOrders(planned_lines(context.match)),))
+    return Done((AllOrders(secrecy.reveal_orders(context.match, context.seat)),))
 
 
 def _give(context: MasterContext, seat: Seat, items: Sequence[Understood]) -> Effect:

@@ -1,11 +1,11 @@
 """The master's commands about people: who plays, who is his deputy, and what he tells them."""
 
-from pbem.games.contract import EVERYONE, Refusal
+from pbem.games.contract import EVERYONE, Refusal, Seat
 from pbem.games.moves import Join
 from pbem.orders import master as typed
 from pbem.orders.words import fold
-from pbem.referee import roster
-from pbem.referee.facts.notices import DeputyNamed, PlayerInvited, PlayerSubstituted
+from pbem.referee import allowances, roster, secrecy
+from pbem.referee.facts.notices import DeputyNamed, PlayerInvited
 from pbem.referee.facts.refusals import AddressInUse, AddressNeeded, NameUnfit
 from pbem.referee.facts.remarks import InvitationSent
 from pbem.referee.master.declaration import (
@@ -26,8 +26,7 @@ def invite(context: MasterContext, command: typed.Invite) -> Effect:
     address = command.address and command.address.lower()
     seated = next((seat for seat in match.referee.players if fold(seat) == fold(name)), None)
     if seated and address in (None, *match.seat(seated).addresses):
-        roster.invite(match, seated)
-        return Done((InvitationSent(seated),))
+        return _send_invitation(context, seated) or Done((InvitationSent(seated),))
     if not address:
         return AddressNeeded(name=name)
     if seated:
@@ -43,8 +42,7 @@ def invite(context: MasterContext, command: typed.Invite) -> Effect:
     if isinstance(outcome, Refusal):
         return outcome
     match.tell(PlayerInvited(to=EVERYONE, seat=name))
-    roster.invite(match, name)
-    return Done()
+    return _send_invitation(context, name) or Done()
 
 
 @Declaration(typed.Substitute, stale=Stale.NEVER)
@@ -57,10 +55,17 @@ def substitute(context: MasterContext, command: typed.Substitute) -> Effect:
         return refusal
     if context.blind and address in match.seat(context.seat).addresses and seat != context.seat:
         return AddressInUse(address=address)
-    match.referee.give_seat(seat, address)
-    match.tell(PlayerSubstituted(to=EVERYONE, seat=seat))
-    roster.invite(match, seat, substitute=True)
-    return Done()
+    secrecy.hand_over(match, seat, address, by=context.seat)
+    return _send_invitation(context, seat, substitute=True) or Done()
+
+
+def _send_invitation(
+    context: MasterContext, seat: Seat, *, substitute: bool = False
+) -> Refusal | None:
+    refusal = None if context.by_host else allowances.take_invitation(context.match)
+    if refusal is None:
+        roster.invite(context.match, seat, substitute=substitute)
+    return refusal
 
 
 @Declaration(typed.Expel)

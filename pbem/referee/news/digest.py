@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import MASTER, Command, Event, MasterChoice, Seat, StageCommand
+from pbem.games.contract import Command, Event, MasterChoice, Seat, StageCommand
 from pbem.orders.master import AdmitOrders, ReopenTurn, Resolve
-from pbem.referee.facts.mails import Digest, Dossier, Oversight, Preview, Update
+from pbem.referee.facts.mails import Digest, Oversight, Preview, Update
 from pbem.referee.facts.notices import split_notices
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.secrecy import dossiers
 from pbem.referee.stored.reply_context import AddLines
 from pbem.store import inbox
 from pbem.store.tables import Fate
@@ -57,12 +58,12 @@ def digest_of(match: Match, seat: Seat, seen: Sequence[Event]) -> Digest:
     assert stage_change and stage_change.stage
     asked = stage_change.stage.playing if stage_change.stage.sealed else ()
     reported = stage_change.stage.sealed or match.unsaved.report is not None
-    hidden = (
-        not reported or match.referee.is_blind(seat) or len(match.referee.players) > _MOST_DOSSIERS
-    )
+    hidden = not reported or len(match.referee.players) > _MOST_DOSSIERS
     events, notices = split_notices(seen)
     secrets = (
-        [] if hidden else dossiers(match, match.state, match.unsaved.news[stage_change.news :])
+        []
+        if hidden
+        else dossiers(match, seat, match.state, match.unsaved.news[stage_change.news :])
     )
     return Digest(
         wrote=[player for player in asked if player not in stage_change.silent],
@@ -72,18 +73,6 @@ def digest_of(match: Match, seat: Seat, seen: Sequence[Event]) -> Digest:
         dossiers=[dossier for dossier in secrets if dossier.events],
         oversight=oversight(match),
     )
-
-
-def dossiers(match: Match, state: object, events: Sequence[Event] = ()) -> list[Dossier]:
-    private = [event for event in split_notices(events)[0] if not event.seen_by(MASTER)]
-    return [
-        Dossier(
-            seat,
-            match.game.view(state, seat, match.rules),
-            [event for event in private if event.seen_by(seat)],
-        )
-        for seat in match.referee.players
-    ]
 
 
 def oversight(match: Match) -> Oversight:

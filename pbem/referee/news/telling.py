@@ -16,16 +16,22 @@ from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.reply_context import AddLines
 
 
-def send_news(match: Match, replies: Sequence[OutgoingMail]) -> None:
+def send_news(match: Match, replies: Sequence[OutgoingMail], *, put_off: bool = False) -> None:
     """Send the replies to a seat's mail, and the news that is due. Keep the rest.
 
-    What goes to one person here becomes one mail, in `commit/combining.py`.
+    With `put_off`, news goes only with a mail that is being sent anyway. What goes to one person
+    here becomes one mail, in `commit/combining.py`.
     """
     for reply in replies:
         match.send(reply)
     referee, news, stage_change = match.referee, match.unsaved.news, match.unsaved.stage_change
     unseen = {reader: _unseen_by(match, reader) for reader in referee.readers}
-    now = {reader for reader, events in unseen.items() if _is_told_now(match, reader, events)}
+    now = {
+        reader
+        for reader, events in unseen.items()
+        if any(each.takes_news for each in _mail_to(match, reader))
+        or (not put_off and _deserves_a_mail(match, reader, events))
+    }
     later = {reader: set(map(id, unseen[reader])) for reader in unseen if reader not in now}
     for number, event in enumerate(news, referee.event_count):
         seats = [reader for reader, events in later.items() if id(event) in events]
@@ -73,12 +79,6 @@ def _unseen_by(match: Match, reader: Seat) -> list[Event]:
         for event in match.unsaved.news
         if (event.seen_by(reader) or (rules and _names_master(event))) and id(event) not in shown
     ]
-
-
-def _is_told_now(match: Match, reader: Seat, events: Sequence[Event]) -> bool:
-    if any(each.takes_news for each in _mail_to(match, reader)):
-        return True
-    return _deserves_a_mail(match, reader, events)
 
 
 def _deserves_a_mail(match: Match, reader: Seat, events: Sequence[Event]) -> bool:

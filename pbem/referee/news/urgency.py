@@ -37,6 +37,7 @@ def _notice_can_wait(match: Match, notice: notices.Notice, reader: Seat) -> bool
         notice,
         notices.Because
         | notices.ByDeputy
+        | notices.LooksListed
         | notices.PlayerInvited
         | notices.PlayerSubstituted
         | notices.ReviewSwitched,

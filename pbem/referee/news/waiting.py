@@ -25,6 +25,10 @@ def keep(match: Match, number: int, event: Event, seats: Sequence[Seat]) -> None
     match.referee.keep_event(waiting)
 
 
+def peek(match: Match, seat: Seat) -> list[Event]:
+    return list(_owed(match, seat).values())
+
+
 def take(match: Match, seat: Seat, *, only_public: bool = False) -> list[Event]:
     """Return the events that wait for a seat, which then counts as told."""
     owed = {n: e for n, e in _owed(match, seat).items() if e.to is EVERYONE or not only_public}

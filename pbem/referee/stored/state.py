@@ -5,19 +5,19 @@ Other modules read these fields freely, and change them only by calling the meth
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import date, datetime, timedelta
-from typing import Any, Literal
+from datetime import date, datetime
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import JsonValue
 
 from pbem.games.contract import MASTER, Seat, Stage
 from pbem.games.dice import Label
 from pbem.games.values import Value, replace
 from pbem.orders.commands import MailMode
+from pbem.referee.stored.looks import FormerHolder, Look
 from pbem.referee.stored.waiting_news import WaitingEvent, WaitingText
+from pbem.referee.stored.windows import Spender
 
-# The things that a seat may do only so often.
-Allowance = Literal["mail", "relay", "empty", "confirmation", "join", "chronicle"]
 # A stage's turn, phase and step.
 StagePlace = tuple[int, str, str]
 
@@ -33,18 +33,7 @@ _SET_BY_THE_MASTER: Any = {
 _ALSO_SET_BY_PLAYERS = {"ready", "late", "held", "ordered_at"}
 
 
-class _Mutable(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-
-class Window(Value):
-    """How much of an allowance was used in the current period."""
-
-    since: datetime
-    used: int = 0
-
-
-class SeatState(_Mutable):
+class SeatState(Spender):
     """One seat, and the person who holds it."""
 
     # Mail goes to the first.
@@ -75,23 +64,11 @@ class SeatState(_Mutable):
     bounces: int = 0
     # The epoch of the last bounce.
     bounced_in: int = 0
-    windows: Mapping[Allowance, Window] = {}
     # The deadline that his calendar was last sent.
     calendar: datetime | None = None
     # The game's warnings in the last report or plan that he was sent.
     warned: tuple[str, ...] = ()
     mail_mode: MailMode = "normal"
-
-    def spend(self, allowance: Allowance, now: datetime, period: timedelta) -> int:
-        """Count one use of an allowance, and return how many the current period has seen."""
-        window = self.windows.get(allowance)
-        if window is None or abs(now - window.since) >= period:
-            window = Window(since=now)
-        self.windows = {**self.windows, allowance: replace(window, used=window.used + 1)}
-        return window.used + 1
-
-    def renew(self, allowance: Allowance) -> None:
-        self.windows = {name: each for name, each in self.windows.items() if name != allowance}
 
     def revoke_keys(self) -> None:
         self.generation += 1
@@ -189,7 +166,7 @@ class Undoable(Value):
     events: tuple[int, int] = (0, 0)
 
 
-class RefereeState(_Mutable):
+class RefereeState(Spender):
     """All that the referee stores about a match, beside the game's own state."""
 
     zone: str
@@ -231,6 +208,11 @@ class RefereeState(_Mutable):
     events_before_stage: int = 0
     waiting_events: tuple[WaitingEvent, ...] = ()
     waiting_texts: tuple[WaitingText, ...] = ()
+    # Until then, the news of a seat that is over its allowance waits, and no stage closes early.
+    quiet_until: datetime | None = None
+
+    looks: tuple[Look, ...] = ()
+    former_holders: tuple[FormerHolder, ...] = ()
 
     # Seats
 
@@ -259,6 +241,10 @@ class RefereeState(_Mutable):
     def reader_of(self, seat: Seat) -> Seat:
         """The seat that stands for a person in his mail: his player's, for a master who plays."""
         return (self.masters_seat or MASTER) if seat == MASTER else seat
+
+    def ruler_of(self, seat: Seat) -> Seat:
+        """The seat in whose name a person commands: the master's, from either of his own."""
+        return MASTER if seat == self.masters_seat else seat
 
     @property
     def readers(self) -> list[Seat]:
@@ -485,6 +471,22 @@ class RefereeState(_Mutable):
         taken = [each.number for each in self.waiting_texts if each.seat == seat]
         self.waiting_texts = tuple(each for each in self.waiting_texts if each.seat != seat)
         return taken
+
+    def keep_quiet(self, until: datetime | None) -> None:
+        self.quiet_until = until
+
+    # Looks at secrets
+
+    def note_look(self, look: Look) -> None:
+        self.looks = tuple(dict.fromkeys((*self.looks, look)))
+
+    def print_looks(self, turn: int) -> None:
+        """Give to a turn's report the looks that no report has listed."""
+        new = (replace(e, printed_in=turn) if e.printed_in is None else e for e in self.looks)
+        self.looks = tuple(dict.fromkeys(new))
+
+    def set_former_holders(self, holders: Sequence[FormerHolder]) -> None:
+        self.former_holders = tuple(holders)
 
     # Bookkeeping
 
