@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import smtplib
 import sys
 import time
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from email.parser import BytesHeaderParser
+from functools import cache
 from pathlib import Path
 
 from sqlalchemy import delete
@@ -24,8 +26,8 @@ from tests.support.ports import LOOPBACK, free_port
 from tests.support.process import Pbem, wait_until
 from tests.support.table import SERVER, Club, crusade, reply_to
 
-# In the past, since Dovecot dates no mail in the future.
-START = datetime(2024, 1, 7, 10, tzinfo=UTC)
+# Dovecot dates no mail in the future, and the long run of kills plays for over five years.
+START = datetime(2018, 1, 7, 10, tzinfo=UTC)
 OPERATOR = "operator@example.org"
 SOLAR, MONEY = "Explorar Solar", "Producción Dinero"
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
@@ -41,6 +43,12 @@ def first_turn(path):
 
 def id_of(raw):
     return BytesHeaderParser().parsebytes(raw)["Message-ID"]
+
+
+@cache
+def _parent_of(raw):
+    found = re.search(rb"\nIn-Reply-To: (.*)\r", raw)
+    return found and found[1].decode()
 
 
 def words(mail):
@@ -154,8 +162,8 @@ class Site:
         return raw
 
     def answers(self, raw):
-        header = f"\nIn-Reply-To: {id_of(raw)}\r".encode()
-        return [mail for mail in self.sink.mails if header in mail.raw]
+        parent = id_of(raw)
+        return [mail for mail in self.sink.mails if _parent_of(mail.raw) == parent]
 
     def answer(self, raw):
         return wait_until(lambda: self.answers(raw), what="an answer")[0]

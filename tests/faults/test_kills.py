@@ -74,10 +74,14 @@ def acknowledged(site, raw):
         return False
 
 
+def open_turn(site):
+    return site.club.look(lambda match: match.stage.turn)
+
+
 def resolves(site, turn):
     """The clock stops short of the deadline, since a jump past it is taken for an outage."""
     deadline = site.club.deadline
-    if turn in site.resolved():
+    if open_turn(site) > turn:
         return True
     site.clock.set(max(site.clock(), deadline - timedelta(seconds=1)))
     return False
@@ -119,7 +123,7 @@ def test_no_kill_loses_or_repeats_a_mail_a_turn_or_a_report(make_site, tmp_path,
                 start_the_dead()
                 if number % 8 == 7:
                     # It dies with a turn just resolved, as the reports go out.
-                    turn = len(site.resolved()) + 1
+                    turn = open_turn(site)
                     wait_until(lambda turn=turn: resolves(site, turn), 120, "a turn")
                     life /= 10
                 elif kind < 0.1:
