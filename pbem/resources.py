@@ -52,6 +52,16 @@ def locales_of(game: str) -> list[str]:
     )
 
 
+def cache_folder() -> Path | None:
+    """This user's own temporary folder for compiled templates and grammars, if he can have one."""
+    from jinja2 import FileSystemBytecodeCache  # It makes the folder, and checks who may write it.
+
+    try:
+        return Path(FileSystemBytecodeCache().directory)
+    except (OSError, RuntimeError):
+        return None  # Commands then just start more slowly.
+
+
 def decode_text(data: bytes, charset: str = "") -> str:
     """Turn outside bytes into text with LF line ends. `charset` is their label, true or not."""
     from bs4.dammit import UnicodeDammit  # Slow to import, and `pbem --help` does not need it.

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that help is instant."""
 
+import gc
 import io
 import logging
 import os
@@ -11,6 +12,8 @@ import typer
 from pbem.cli import chronicle, demo, matches, operating, records, running, setting_up, status
 from pbem.cli.options import choose_home, warn
 from pbem.resources import UserError, decode_text
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="A server that referees games by email.",
@@ -31,7 +34,12 @@ def main() -> None:
     logging.getLogger("pbem").addHandler(logging.NullHandler())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run([_as_text(argument) for argument in sys.argv[1:]]))
+    # Starting makes a million objects that stay, and the default would search them over and over.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    code = run([_as_text(argument) for argument in sys.argv[1:]])
+    # Nor is there any use in a last collection on the way out.
+    gc.freeze()
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from pbem.orders.reader.spelling import Spelling
 from pbem.orders.reader.vocabulary import Vocabulary
 from pbem.orders.words import fold, keys
-from pbem.resources import read_toml
+from pbem.resources import cache_folder, read_toml
 
 _INLINE_WORDS = re.compile(r'"([^"]+)"')
 _TERMINAL = re.compile(r"\b[A-Z][A-Z_0-9]*\b")
@@ -39,7 +40,10 @@ def parser_of(pattern: str) -> ParserState:
     """A pattern is the body of a Lark rule, over terminals that the lexer finds."""
     declared = " ".join(sorted(set(_TERMINAL.findall(pattern))))
     rule = f"start: {' '.join(pattern.split())}\n%declare {declared}"
-    return ParserState(Lark(rule, parser="lalr", lexer="basic").parse_interactive(""))
+    # Lark's own choice of file is in a folder where any user could plant a pickle.
+    folder = cache_folder()
+    kept = str(folder / f"pbem-{sha256(rule.encode()).hexdigest()}.lark") if folder else False
+    return ParserState(Lark(rule, parser="lalr", lexer="basic", cache=kept).parse_interactive(""))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
