@@ -18,6 +18,7 @@ def issue_key(match: Match, outgoing: OutgoingMail) -> str:
         thread=outgoing.thread,
         listing=outgoing.listing,
         one_use=isinstance(outgoing.question, DidYouWrite),
+        sent=match.now,
     )
     if outgoing.question:
         seat_state.note_question(key)

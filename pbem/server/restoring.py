@@ -9,11 +9,12 @@ from pathlib import Path
 
 from sqlalchemy.exc import DatabaseError, OperationalError
 
+from pbem.referee.restored import RESTORED
 from pbem.resources import UserError
 from pbem.server import backups, layout
 from pbem.server.home import Home, build_database, home_with, load_home
 from pbem.server.layout import DATABASE, SETTINGS
-from pbem.store import copying, inbox, matches, schema
+from pbem.store import copying, inbox, marks, matches, outbox, schema
 from pbem.store.database import Database
 
 
@@ -40,6 +41,9 @@ def restore(file: Path, path: Path, now: datetime, *, force: bool) -> Path | Non
             if _is_damaged(source) or schema.revision_of(source) is None:
                 raise UserError(f"the database in {file} is damaged: try an older backup")
             schema.upgrade(source)
+            with source.transaction() as session:
+                # A rehearsal may be ahead of the clock.
+                marks.put(session, RESTORED, max(now, outbox.last_queued(session) or now))
             kept = _clear_the_way(home, now, force)
             with home.database.sending():
                 copying.replace_rows(source, home.database)

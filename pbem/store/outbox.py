@@ -140,6 +140,11 @@ def is_unreached(session: Session, match: str, seat: str) -> bool:
     return bool(session.exec(query.order_by(col(OutboxRow.id).desc()).limit(1)).first())
 
 
+def last_queued(session: Session) -> datetime | None:
+    query = select(OutboxRow.queued).order_by(col(OutboxRow.id).desc())
+    return session.exec(query.limit(1)).first()
+
+
 def latest_with_key(session: Session, keys: Collection[str]) -> OutboxRow | None:
     query = select(OutboxRow).where(col(OutboxRow.key).in_(keys)).with_for_update()
     return session.exec(query.order_by(col(OutboxRow.id).desc()).limit(1)).first()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from pbem.referee.restored import RESTORED
 from pbem.server import layout
 from pbem.server.home import open_home
 from tests.support.command import Command
@@ -45,8 +46,10 @@ def other(tmp_path):
 
 
 def rows(pbem):
+    """All but the mark that a restore leaves."""
     with closing(sqlite3.connect(pbem.home / "pbem.db")) as connection:
-        return sorted(line for line in connection.iterdump() if line.startswith("INSERT"))
+        lines = [line for line in connection.iterdump() if line.startswith("INSERT")]
+    return sorted(line for line in lines if f"VALUES('{RESTORED}'," not in line)
 
 
 def test_a_restored_home_has_every_row_and_plays_on(pbem, backup, other, astartes):

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from email.utils import getaddresses
+from email.utils import getaddresses, parsedate_to_datetime
 from itertools import islice
 
 from pbem.mail.reading.characters import one_line
@@ -18,6 +19,7 @@ _TOKEN_END = re.compile(r"[;(\s]")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,200}@[\w.-]{1,255}")
 _MOST_ADDRESS_TEXT = 20_000
+_LONGEST_DATE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,14 @@ class Headers:
             return value
         charset, _, escaped = value
         return decode_text(escaped.encode("latin-1", "replace"), charset or "")
+
+    def date(self) -> datetime | None:
+        """The Date header in UTC, or None if it cannot be read."""
+        try:
+            written = parsedate_to_datetime(self.first("date")[:_LONGEST_DATE])
+            return written.replace(tzinfo=written.tzinfo or UTC).astimezone(UTC)
+        except (ValueError, OverflowError):
+            return None
 
     def mailboxes(self, *names: str) -> list[tuple[str, str]]:
         """The display name and lower-cased address of each mailbox in these fields."""

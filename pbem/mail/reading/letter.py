@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from pbem.mail.reading.limits import Limit
@@ -65,6 +66,8 @@ class Letter:
     recipients: tuple[str, ...] = ()
     delivered_to: tuple[str, ...] = ()
     subject: str = ""
+    date: datetime | None = None
+    """When it was written, by its writer's clock."""
     message_id: str = ""
     parents: tuple[str, ...] = ()
     """The Message-IDs that it answers, nearest first."""

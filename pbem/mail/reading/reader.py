@@ -111,6 +111,7 @@ def _from_headers(headers: Headers, trusted_host: str) -> Letter:
         recipients=headers.addresses("to", "cc"),
         delivered_to=headers.addresses("delivered-to", "x-original-to"),
         subject=decode_words(headers.first("subject"))[:_LONGEST_SUBJECT],
+        date=headers.date(),
         message_id=next(iter(message_ids(headers.first("message-id"))), ""),
         parents=tuple(parents)[:_MOST_PARENTS],
         verdict=verdict_of(headers, sender, trusted_host),

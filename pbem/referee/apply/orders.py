@@ -12,6 +12,7 @@ from pbem.referee.facts.notices import OrdersCameLate
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
 from pbem.referee.facts.refusals import (
     MatchIsOver,
+    NewerMailStands,
     NewerOrdersStand,
     NoLongerPlanned,
     NoSuchNumber,
@@ -21,6 +22,7 @@ from pbem.referee.facts.refusals import (
 )
 from pbem.referee.facts.remarks import OrdersCancelled, ReadyNoted
 from pbem.referee.match import Match
+from pbem.referee.overtaking import LATE_ORDERS, ORDERS, READINESS, is_overtaken, note_obeyed
 from pbem.referee.stored.reply_context import AddLines
 from pbem.referee.submission import Submission
 
@@ -33,13 +35,14 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
     orders = _orders_in(mail, items)
     if obstacle := obstacle_to_orders(match, mail):
         refusals = combined(refused(item, obstacle) for item in items)
-        return refusals + _offer_again(match, mail.seat, orders, obstacle)
+        return refusals + _offer_again(match, mail, orders, obstacle)
     cancels = [item for item in items if isinstance(item.command, Cancel | CancelAll)]
     result = _cancel(match, mail, cancels)
     # Who cancels one line and writes another is correcting his list, not replacing it.
     result += give_orders(match, mail.seat, orders, at=mail.arrived, adding=bool(cancels))
     if result.accepted:
         match.seat(mail.seat).note_orders(mail.arrived)
+        note_obeyed(match, mail, ORDERS)
     for item in items:
         if isinstance(item.command, Ready | Wait):
             result += _note_readiness(match, mail, item)
@@ -85,28 +88,36 @@ def obstacle_to_orders(match: Match, mail: Submission) -> Refusal | None:
     if match.referee.review or (stage.sealed and deadline and mail.arrived > deadline):
         return OrderIsLate(turn=stage.turn)
     newest = match.seat(mail.seat).ordered_at
-    if mail.delayed and newest and newest > mail.arrived:
+    if (mail.delayed and newest and newest > mail.arrived) or is_overtaken(match, mail, ORDERS):
         return NewerOrdersStand()
     return None
 
 
 def _offer_again(
-    match: Match, seat: Seat, orders: Sequence[Understood], obstacle: Refusal
+    match: Match, mail: Submission, orders: Sequence[Understood], obstacle: Refusal
 ) -> Result:
     """Ask whether orders that came too late, or were overtaken, should count after all."""
     lines = tuple(match.line(item.command) for item in orders)
     if lines and isinstance(obstacle, OrderIsLate):
-        adding = match.edition.language.adding
-        as_sent = (adding(line) if i.adds else line for i, line in zip(orders, lines, strict=True))
-        seat_state = match.seat(seat)
-        told = seat_state.late and seat_state.late_for == obstacle.turn
-        if match.referee.review and obstacle.turn == match.stage.turn and not told:
-            match.tell(OrdersCameLate(to=(MASTER,), seat=seat))
-        seat_state.keep_late_orders(tuple(as_sent), obstacle.turn)
+        if not any(is_overtaken(match, mail, each) for each in (ORDERS, LATE_ORDERS)):
+            _keep_for_the_master(match, mail, orders, obstacle.turn)
         return Result(questions=(AddLines(lines=lines, why="late", turn=obstacle.turn),))
     if lines and isinstance(obstacle, NewerOrdersStand):
         return Result(questions=(AddLines(lines=lines, why="superseded"),), shows_plan=True)
     return Result()
+
+
+def _keep_for_the_master(
+    match: Match, mail: Submission, orders: Sequence[Understood], turn: int
+) -> None:
+    """Keep late orders, which the master may admit."""
+    seat_state, adding = match.seat(mail.seat), match.edition.language.adding
+    told = seat_state.late and seat_state.late_for == turn
+    if match.referee.review and turn == match.stage.turn and not told:
+        match.tell(OrdersCameLate(to=(MASTER,), seat=mail.seat))
+    lines = [(match.line(item.command), item.adds) for item in orders]
+    seat_state.keep_late_orders([adding(line) if adds else line for line, adds in lines], turn)
+    note_obeyed(match, mail, LATE_ORDERS)
 
 
 def give_orders(
@@ -196,8 +207,11 @@ def withdraw_line(
 
 def _note_readiness(match: Match, mail: Submission, item: Understood) -> Result:
     ready, sealed = isinstance(item.command, Ready), match.stage.sealed
+    if is_overtaken(match, mail, READINESS):
+        return refused(item, NewerMailStands(instead=(item.command,)))
     if sealed:
         match.seat(mail.seat).set_ready(ready)
+        note_obeyed(match, mail, READINESS)
     if sealed and ready:
         # The master's extension holds the stage open only until somebody is ready again.
         match.seat(MASTER).set_ready(None)

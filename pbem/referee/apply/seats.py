@@ -7,7 +7,7 @@ from pbem.games.contract import MASTER, Order
 from pbem.mail.addresses import mailbox_of
 from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign, SetMailMode
 from pbem.orders.reading import Understood
-from pbem.referee import allowances, roster
+from pbem.referee import allowances, overtaking, roster
 from pbem.referee.facts.mails import AddressAdded
 from pbem.referee.facts.notices import PlayerAbsent
 from pbem.referee.facts.receipt import Result, accepted, combined, pending, refused
@@ -15,6 +15,7 @@ from pbem.referee.facts.refusals import (
     AlreadySeated,
     DateIsPast,
     MatchIsOver,
+    NewerMailStands,
     OnlyForPlayers,
 )
 from pbem.referee.facts.remarks import AddressNoted, KeyChanged, MailModeSet, SeenByOthers
@@ -26,7 +27,18 @@ from pbem.referee.submission import Submission
 
 
 def apply_seat_commands(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
-    return combined(_apply(match, mail, item) for item in items)
+    return combined(_apply_unless_overtaken(match, mail, item) for item in items)
+
+
+def _apply_unless_overtaken(match: Match, mail: Submission, item: Understood) -> Result:
+    if not isinstance(item.command, Absent | NewAddress | SetMailMode):
+        return _apply(match, mail, item)
+    if overtaking.is_overtaken(match, mail, item.command.kind):
+        return refused(item, NewerMailStands(instead=(item.command,)))
+    result = _apply(match, mail, item)
+    if result.accepted:
+        overtaking.note_obeyed(match, mail, item.command.kind)
+    return result
 
 
 def _apply(match: Match, mail: Submission, item: Understood) -> Result:

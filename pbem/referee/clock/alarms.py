@@ -6,7 +6,7 @@ from functools import partial
 
 from pbem.games.contract import MASTER, Reminder
 from pbem.games.moves import Wake
-from pbem.referee import relays
+from pbem.referee import relays, restored
 from pbem.referee.clock import closing, pausing
 from pbem.referee.facts.notices import DeadlineNear, StillPaused, StillWaiting
 from pbem.referee.match import Match
@@ -35,15 +35,19 @@ def _alarms(match: Match) -> Iterator[Alarm]:
         yield referee.quiet_until, partial(quiet.end, match)
     if match.stage.over:
         return
+    if due := restored.next_reminder(match):
+        yield due, partial(restored.remind, match)
+    may_close = not restored.awaited(match)
     if referee.pause and referee.pause.until:
         yield referee.pause.until, partial(pausing.resume, match)
     elif referee.review and not referee.pause:
-        yield referee.review.until, partial(closing.publish, match)
+        if may_close:
+            yield referee.review.until, partial(closing.publish, match)
     else:
         deadline = match.deadline
-        if deadline:
+        if deadline and may_close:
             yield deadline, partial(_expire, match)
-        if timer := match.game.timer(match.state):
+        if may_close and (timer := match.game.timer(match.state)):
             # As of its own moment, since mail that came before a later timer may still be unread.
             yield timer, partial(match.play, Wake(), at=timer)
         # After an outage, a reminder of a deadline that is already past would only confuse.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbem.games.contract import Seat
 from pbem.games.moves import Settle
-from pbem.referee import allowances, secrecy
+from pbem.referee import allowances, restored, secrecy
 from pbem.referee.clock import closing
 from pbem.referee.clock.alarms import next_alarm
 from pbem.referee.commit.final_mail import send_final_mail
@@ -28,7 +28,8 @@ def commit(
     `replies` answer the mail that began it, if one did, and `writer` pays for the mail it causes.
     """
     over_allowance = writer is not None and quiet.begin_if_over_allowance(match, writer)
-    if not match.referee.review and not match.stage.over:
+    restored.forget_settled(match)
+    if not (match.referee.review or match.stage.over or restored.awaited(match)):
         match.play(Settle())
         closing.close_early_if_ready(match)
     if match.unsaved.preview and match.referee.review:

@@ -53,6 +53,12 @@ class OutageGrace(Notice, tag="OutageGrace"):
     until: datetime
 
 
+class ProofAwaited(Notice, tag="ProofAwaited"):
+    """The stage stays open for these seats to confirm mail that a restore left unproven."""
+
+    seats: tuple[Seat, ...]
+
+
 class MatchPaused(Notice, tag="MatchPaused"):
     until: datetime | None
 

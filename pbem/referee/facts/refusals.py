@@ -224,3 +224,11 @@ class OverAllowance(Refusal, tag="OverAllowance"):
 
     what: str
     until: datetime
+
+
+class NewerMailStands(Refusal, tag="NewerMailStands"):
+    pass
+
+
+class ProofStillAwaited(Refusal, tag="ProofStillAwaited"):
+    seats: tuple[Seat, ...]

@@ -198,7 +198,11 @@ def from_a_seat(incoming: IncomingMail) -> Accepted:
     match, claim, arrived = incoming.match, incoming.claim, incoming.row.arrived
     context = claim.reply_context or submission.context_on_arrival(match, claim.seat, arrived)
     key = claim.token
-    if incoming.proof == "host":
+    if sender.answers_a_lost_mail(incoming.session, claim, incoming.letter):
+        # An earlier key in its thread proves it, but it answers none of what that mail said.
+        lost = {"question": None, "listing": (), "thread": None}
+        context, key = context.model_copy(update=lost), None
+    elif incoming.proof == "host":
         # An outdated key still says what the mail answers, but settles no question.
         context, key = context.model_copy(update={"question": None}), None
     elif context.one_use:

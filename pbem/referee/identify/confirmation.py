@@ -1,11 +1,13 @@
 """Holds a mail that does not prove its seat, and asks that seat whether he wrote it."""
 
+from datetime import datetime
+
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.reading import Letter
-from pbem.referee import allowances, roster
+from pbem.referee import allowances, restored, roster
 from pbem.referee.command_kinds import is_master_command
 from pbem.referee.facts.mails import ConfirmationRequest
-from pbem.referee.identify.sender import SeatClaim
+from pbem.referee.identify.sender import SeatClaim, answers_a_lost_mail
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.read.mail_text import read
@@ -29,9 +31,14 @@ def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
     assert row.id is not None
     seat_state = match.seat(claim.seat)
     seat_state.hold_mail(row.id, match.stage.turn)
-    left = allowances.spend(match, claim.seat, "confirmation")
+    restored_at = _restore_to_blame(match, claim, row, letter)
+    # All that is read again after a restore is asked about, since there is only so much of it.
+    read_again = restored_at is not None and row.arrived <= restored_at
+    left = 1 if read_again else allowances.spend(match, claim.seat, "confirmation")
     if left < 0:
         return
+    if restored_at:
+        restored.await_proof(match, claim.seat, row, restored_at)
     attached = (line for each in letter.attachments for line in each.lines)
     lines = [line.text for line in (*letter.lines, *attached) if line.text]
     known = letter.sender in seat_state.addresses
@@ -68,6 +75,16 @@ def hold(match: Match, claim: SeatClaim, row: InboxRow, letter: Letter) -> None:
             question=question,
         )
     )
+
+
+def _restore_to_blame(
+    match: Match, claim: SeatClaim, row: InboxRow, letter: Letter
+) -> datetime | None:
+    """The time of the restore that lost this mail's key, if that is all that is wrong with it."""
+    own = letter.sender in match.seat(claim.seat).addresses and letter.verdict != "fail"
+    if own and answers_a_lost_mail(match.session, claim, letter):
+        return restored.restore_behind(match.session, row.arrived)
+    return None
 
 
 def _commands(match: Match, seat: Seat, letter: Letter) -> list[str]:

@@ -15,7 +15,7 @@ from pbem.referee import allowances
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
 from pbem.referee.stored.reply_context import KEY, TURNS_VALID, ReplyContext
-from pbem.store import matches
+from pbem.store import matches, outbox
 from pbem.store.tables import AddressRow, KeyRow, MatchRow
 
 Proof = Literal["key", "host", "none"]
@@ -46,10 +46,23 @@ class SeatClaim:
 
 def keys_in(session: Session, letter: Letter) -> list[KeyRow]:
     """The keys of ours that a mail carries, starting with that of the mail which it answers."""
+    rows = (session.get(KeyRow, key) for key in tokens_in(letter))
+    return [row for row in rows if row]
+
+
+def tokens_in(letter: Letter) -> list[str]:
+    """All that has the form of a key, in that same order."""
     places = (*letter.parents[:1], *letter.recipients, *letter.delivered_to, letter.subject)
     found = KEY.findall(" ".join((*places, *letter.parents[1:])).lower())
-    rows = (session.get(KeyRow, key) for key in list(dict.fromkeys(found))[:_MOST_KEYS])
-    return [row for row in rows if row]
+    return list(dict.fromkeys(found))[:_MOST_KEYS]
+
+
+def answers_a_lost_mail(session: Session, claim: SeatClaim, letter: Letter) -> bool:
+    """Whether a mail answers one that has a key like ours, and that we have no trace of."""
+    tokens = tokens_in(letter)[:1]
+    if tokens in ([], [claim.token]):
+        return False
+    return not (session.get(KeyRow, tokens[0]) or outbox.latest_with_key(session, tokens))
 
 
 def tags_in(letter: Letter) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pbem.games.contract import EVERYONE, MASTER, Audience, Command, Event, Query, Refusal, Seat
 from pbem.orders.reading import Understood
-from pbem.referee import allowances
+from pbem.referee import allowances, overtaking, restored
 from pbem.referee.command_kinds import is_master_command, voids_master_commands
 from pbem.referee.facts.mails import Goodbye
 from pbem.referee.facts.notices import Because, ByDeputy, DeputyRuled, Notice
@@ -15,6 +15,7 @@ from pbem.referee.facts.refusals import (
     ConfirmFirst,
     KeyNeeded,
     MatchIsOver,
+    NewerMailStands,
     NotForAMasterWhoPlays,
     OnlyForTheMaster,
     SendApart,
@@ -70,6 +71,8 @@ def run_master_commands(
         and match.referee.undoable[-1:] != last_undoable
     ):
         undoing.remember_what_follows(match)
+    if commands:
+        overtaking.note_obeyed(match, mail, overtaking.RULINGS)
     # A later line may have undone an invitation or an expulsion.
     match.unsend(lambda each: match.seat(each.seat).gone != isinstance(each.mail, Goodbye))
     return result, [*rest, *relayed]
@@ -139,6 +142,10 @@ def _check_command(
         return StaleCommand(turn=mail.reply_context.turn, instead=(command,))
     if declaration_of(command).who is Who.NEUTRAL_MASTER and context.blind:
         return NotForAMasterWhoPlays()
+    if overtaking.is_overtaken(context.match, mail, overtaking.RULINGS):
+        return NewerMailStands(instead=(command,))
+    if declaration_of(command).undone_by is UndoneBy.TAKING_BACK_THE_STAGE:
+        return restored.overrule(context.match, mail.arrived)
     return None
 
 

@@ -22,6 +22,7 @@ from pbem.referee.master.declaration import (
     MasterContext,
     UndoneBy,
 )
+from pbem.referee.overtaking import ORDERS, is_overtaken
 from pbem.referee.read.mail_text import read_mail, read_stored
 from pbem.referee.submission import peek_held
 
@@ -65,7 +66,7 @@ def admit(context: MasterContext, command: typed.AdmitOrders) -> Effect:
     items: list[Understood] = []
     if match.is_late(seat):
         items += read_stored(match, seat, seat_state.take_late_orders()).understood
-    elif held := peek_held(match, seat):
+    elif (held := peek_held(match, seat)) and not is_overtaken(match, held, ORDERS):
         items += read_mail(match, held)[1].understood
         seat_state.admit_held_mail(match.now)
     items = [item for item in items if isinstance(item.command, Order)]

@@ -11,6 +11,7 @@ from pbem.games.contract import EVERYONE, MASTER, Audience, Refusal
 from pbem.games.moves import Restore, Settle
 from pbem.games.values import replace
 from pbem.orders import master as typed
+from pbem.referee import restored
 from pbem.referee.facts.mails import Goodbye
 from pbem.referee.facts.notices import Undone, UndoneLine
 from pbem.referee.facts.refusals import NothingToUndo, TooLateToUndo
@@ -58,7 +59,8 @@ def remember(
 
 def remember_what_follows(match: Match) -> None:
     """Add to the last command's undo what the game did at once after it, such as a next pick."""
-    if match.referee.review or match.stage.over or not match.referee.undoable:
+    waits = match.referee.review or restored.awaited(match)
+    if waits or match.stage.over or not match.referee.undoable:
         return
     before, last = undoable_parts(match), match.referee.undoable[-1]
     match.play(Settle())

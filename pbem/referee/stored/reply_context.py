@@ -124,3 +124,5 @@ class ReplyContext(Value):
     listing: tuple[str, ...] = ()
     # It answers its question once, from any address, whatever else is wrong with the reply.
     one_use: bool = False
+    # When that mail was written.
+    sent: datetime | None = None

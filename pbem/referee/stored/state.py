@@ -15,6 +15,7 @@ from pbem.games.dice import Label
 from pbem.games.values import Value, replace
 from pbem.orders.commands import MailMode
 from pbem.referee.stored.looks import FormerHolder, Look
+from pbem.referee.stored.mail_marks import MailTimes, UnprovenMail
 from pbem.referee.stored.waiting_news import WaitingEvent, WaitingText
 from pbem.referee.stored.windows import Spender
 
@@ -53,6 +54,8 @@ class SeatState(Spender):
     # Turns in a row in which he has not.
     missed: int = 0
     ordered_at: datetime | None = None
+    # His last mail that was obeyed on each subject. See `overtaking.py`.
+    last_words: Mapping[str, MailTimes] = {}
     # The lines of his last late mail, which the master may admit, and the turn they were for.
     late: tuple[str, ...] = ()
     late_for: int = 0
@@ -96,6 +99,9 @@ class SeatState(Spender):
     def note_orders(self, at: datetime) -> None:
         """Record that he changed his orders, which supersedes any late ones."""
         self.ordered_at, self.late = at, ()
+
+    def note_last_word(self, subject: str, times: MailTimes) -> None:
+        self.last_words = {**self.last_words, subject: times}
 
     def mark_active(self) -> None:
         self.active = True
@@ -213,6 +219,10 @@ class RefereeState(Spender):
 
     looks: tuple[Look, ...] = ()
     former_holders: tuple[FormerHolder, ...] = ()
+
+    # Mail that a restore left unproven, and when the table was last told that it is awaited.
+    unproven: tuple[UnprovenMail, ...] = ()
+    unproven_told_at: datetime | None = None
 
     # Seats
 
@@ -488,6 +498,14 @@ class RefereeState(Spender):
     def set_former_holders(self, holders: Sequence[FormerHolder]) -> None:
         self.former_holders = tuple(holders)
 
+    # After a restore
+
+    def set_unproven(self, mails: Sequence[UnprovenMail]) -> None:
+        self.unproven = tuple(mails)
+
+    def note_unproven_told(self, now: datetime) -> None:
+        self.unproven_told_at = now
+
     # Bookkeeping
 
     def next_entry_number(self) -> int:
@@ -518,5 +536,7 @@ class RefereeState(Spender):
         """Follow the texts and mails that wait to the numbers that they got in another home."""
         self.held_tales = {texts[old]: until for old, until in self.held_tales.items()}
         self.waiting_texts = tuple(replace(t, number=texts[t.number]) for t in self.waiting_texts)
+        held = (each for each in self.unproven if each.number in mails)
+        self.unproven = tuple(replace(each, number=mails[each.number]) for each in held)
         for each in self.chairs.values():
             each.held = mails.get(each.held or 0)
