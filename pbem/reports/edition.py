@@ -13,7 +13,7 @@ import pbem.games
 from pbem.games.contract import AnyGame
 from pbem.orders.language import Language, language_of
 from pbem.reports.wording import Wording
-from pbem.resources import DEFAULT_LOCALE, RULES, UserError, templates_in
+from pbem.resources import DEFAULT_LOCALE, RULES, UserError, locales_of, templates_in
 
 # From the public view and the rules to the `map` that the game's `map.svg.j2` draws.
 Artist = Callable[[Any, Any], object]
@@ -27,6 +27,18 @@ class Edition:
     wording: Wording
     rules: Path
     artist: Artist | None = None
+
+    @property
+    def locale(self) -> str:
+        return self.language.locale
+
+    @property
+    def locales(self) -> list[str]:
+        """Every language in which the game can be played."""
+        return locales_of(self.name)
+
+    def in_locale(self, locale: str) -> "Edition":
+        return self if locale == self.locale else shipped_edition(self.name, locale)
 
 
 def shipped_games() -> list[str]:
@@ -47,7 +59,7 @@ def _edition(name: str, locale: str) -> Edition:
     return Edition(
         name=name,
         game=import_module(f"pbem.games.{name}").GAME,
-        language=language_of(name),
+        language=language_of(name, locale),
         wording=Wording(name, templates_in(locale), RULES / name, outline),
         rules=RULES / name,
         artist=getattr(outline, "lay_out", None),

@@ -17,6 +17,7 @@ from markupsafe import Markup
 
 from pbem.games.contract import EVERYONE
 from pbem.games.values import Named
+from pbem.orders.terms import terms_of
 from pbem.reports.catalogue import Catalogue
 from pbem.reports.emblems import emblems_of
 from pbem.reports.map_labels import fit
@@ -72,9 +73,10 @@ class Wording:
         self.folder = LAYOUTS / game
         self._roots = (LAYOUTS, language)
         self._macros: dict[tuple[bool, str], Macro] = {}
+        rule_files = FileSystemLoader([rules / language.name, rules])
         self.environment = Environment(
             loader=ChoiceLoader(
-                [PrefixLoader({"rules": FileSystemLoader(rules)}), FileSystemLoader(self._roots)]
+                [PrefixLoader({"rules": rule_files}), FileSystemLoader(self._roots)]
             ),
             autoescape=True,
             extensions=["jinja2.ext.do"],
@@ -93,6 +95,7 @@ class Wording:
         self.environment.filters |= {
             "plural": lambda number, one, many: f"{number} {one if number == 1 else many}",
             "signed": lambda number: f"{number:+d}",
+            "term": terms_of(game, language.name).translated,
             "fit": fit,
             "emblems": emblems_of,
             "of_kind": _of_kind,

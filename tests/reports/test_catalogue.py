@@ -106,6 +106,21 @@ def test_every_message_is_used_and_is_in_every_language(locale):
     assert messages(locale).keys() == messages(DEFAULT_LOCALE).keys()
 
 
+@pytest.mark.parametrize("locale", LOCALES)
+def test_every_canonical_line_and_format_is_in_every_language(locale):
+    def macros(locale):
+        root = templates_in(locale)
+        paths = [*root.rglob("lines.j2"), root / "formats.html.j2"]
+        return {
+            (game_of(path, root), macro.name)
+            for path in paths
+            for macro in parsed(path).find_all(nodes.Macro)
+            if macro.name[0].isupper() or path.stem != "lines"
+        }
+
+    assert macros(DEFAULT_LOCALE) <= macros(locale)
+
+
 def test_no_layout_holds_a_word():
     for path in LAYOUTS.rglob("*.j2"):
         source = re.sub(r"(?s){#.*?#}", "", path.read_text("utf-8"))
