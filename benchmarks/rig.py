@@ -7,6 +7,7 @@ import smtplib
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -27,18 +28,26 @@ _numbers = itertools.count()
 
 
 class Answers:
-    """When each answer reached the post office."""
+    """When each answer reached the post office, and how many other mails did."""
 
     def __init__(self) -> None:
         self.url = ""
         self._times: queue.Queue[float] = queue.Queue()
+        self._others = threading.Semaphore(0)
 
     def deliver(self, _recipient: str, raw: bytes) -> None:
         if b"In-Reply-To:" in raw:
             self._times.put(time.perf_counter())
+        else:
+            self._others.release()
 
     def next(self) -> float:
         return self._times.get(timeout=_PATIENCE_SECONDS)
+
+    def await_others(self, count: int) -> None:
+        for _ in range(count):
+            if not self._others.acquire(timeout=_PATIENCE_SECONDS):
+                raise TimeoutError("the server has stopped sending")
 
 
 @contextmanager

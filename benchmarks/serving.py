@@ -76,6 +76,13 @@ def _median_times(*targets: Target) -> list[float]:
     return [1000 * median(times) for times in zip(*rounds[_WARM_UP:], strict=True)]
 
 
+def floor_time(folder: Path) -> float:
+    """The floor's time for a receipt, in milliseconds."""
+    mails = rig.order_mails(worlds.last_mails(worlds.new_home(folder)))
+    with floor(folder, mails) as bare:
+        return _median_times(bare)[0]
+
+
 def against_the_floor(folder: Path) -> Iterator[Row]:
     with pbem(folder / "fresh") as ours, floor(folder, ours.mails) as bare:
         time_taken, least = _median_times(ours, bare)

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks import worlds
+from benchmarks import serving, worlds
 from benchmarks.astartes_balance import Played, crowded, play
+from benchmarks.serving import Row
 from pbem.games.astartes import GAME
 from pbem.games.astartes.events import BattleFought
+from pbem.games.astartes.rules import AstartesRules
 from pbem.orders.rulefiles import load_rules
 from pbem.referee.match import Match
 from pbem.reports.maps import to_png
@@ -19,34 +21,56 @@ from pbem.server.home import open_home, real_clock
 
 _PLANETS_EACH = 10
 _NEIGHBOURS = 2
-_RUNS = 5
+_LEGIONS = 60
+_RUNS = 7
 
 
-def measure(folder: Path) -> Iterator[tuple[str, str]]:
-    rules = load_rules(GAME.rules, [RULES / "astartes"])
+def against_the_floor(folder: Path) -> Iterator[Row]:
+    rules, least = _rules(), serving.floor_time(folder / "floor")
     game = list(play(rules, 0, worlds.seats(6)))
-    turns = [
-        game[len(game) // 2],
-        *(crowded(rules, n, _PLANETS_EACH, _NEIGHBOURS) for n in (6, 60)),
-    ]
-    for number, turn in enumerate(turns):
-        battles = sum(isinstance(event, BattleFought) for event in turn.closed.events)
-        state = turn.ordered
-        what = f"{len(state.legions)} legions, {len(state.planets)} planets, {battles} battles"
-        yield f"a whole turn: {what}", f"{_whole(folder / f'turn{number}', turn):.0f} ms"
-    yield "the rules alone for that turn", f"{_rules_alone(turn):.0f} ms"
+    for name, turn in (("bots", game[len(game) // 2]), ("crowded", _crowded(6))):
+        taken, _ = _whole(folder / name, turn, _RUNS)
+        yield _title(turn), f"{taken:.0f} ms, {taken / least:.0f} times the floor's {least:.1f}"
 
 
-def _whole(folder: Path, turn: Played) -> float:
+def with_more_players(folder: Path) -> Iterator[Row]:
+    few, many = _crowded(_LEGIONS), _crowded(10 * _LEGIONS)
+    least, smallest = _whole(folder / "few", few, 3)
+    yield _title(few), f"{least:.0f} ms, {smallest / 1e6:.1f} MB of mail"
+    yield "the rules alone for that turn", f"{_rules_alone(few):.0f} ms"
+    taken, size = _whole(folder / "many", many, 1)
+    ratios = f"{taken / least:.1f} times the time, {size / smallest:.1f} times the bytes"
+    yield _title(many), f"{taken:.0f} ms, {ratios}"
+
+
+def _rules() -> AstartesRules:
+    return load_rules(AstartesRules, [RULES / "astartes"])
+
+
+def _crowded(legions: int) -> Played:
+    return crowded(_rules(), legions, _PLANETS_EACH, _NEIGHBOURS)
+
+
+def _title(turn: Played) -> str:
+    battles, state = sum(isinstance(e, BattleFought) for e in turn.closed.events), turn.ordered
+    legions, planets = len(state.legions), len(state.planets)
+    return f"a whole turn: {legions} legions, {planets} planets, {battles} battles"
+
+
+def _whole(folder: Path, turn: Played, runs: int) -> tuple[float, int]:
+    """A turn's median time in milliseconds, and the bytes of its reports without their files.
+
+    The first run loads templates and fonts, and is not the median of three or more.
+    """
     home = worlds.new_home(folder, len(turn.ordered.legions))
     worlds.put_state(home, turn.ordered)
+    worlds.last_mails(home)
     with home.database.reading() as session:
         deadline = Match.load(session, home.server_settings, worlds.MATCH, real_clock()).deadline
     assert deadline
     home.database.close()
     times = []
-    # The first run loads templates and fonts, which a running server has done long before.
-    for run in range(_RUNS + 1):
+    for run in range(runs):
         copy = open_home(shutil.copytree(folder, Path(f"{folder}-{run}")))
         to_png.cache_clear()
         start = time.perf_counter()
@@ -55,8 +79,9 @@ def _whole(folder: Path, turn: Played) -> float:
         with copy.database.reading() as session:
             closed = Match.load(session, copy.server_settings, worlds.MATCH, deadline).stage.turn
         assert closed == GAME.stage(turn.closed.state).turn
+        size = sum(map(len, worlds.last_mails(copy).values()))
         copy.database.close()
-    return 1000 * median(times[1:])
+    return 1000 * median(times), size
 
 
 def _rules_alone(turn: Played) -> float:

@@ -20,6 +20,8 @@ from pbem.referee.stored.reply_context import new_key
 from pbem.server.config import parse_config
 from pbem.server.home import Home, create_home, real_clock
 from pbem.server.layout import SETTINGS
+from pbem.store import outbox
+from pbem.store.database import Database
 from pbem.store.tables import (
     AddressRow,
     Delivery,
@@ -33,6 +35,8 @@ from pbem.store.tables import (
 SERVER = "juego@example.org"
 MATCH = "cruzada"
 
+Columns = dict[str, Any]
+
 
 def seats(count: int) -> list[str]:
     return [f"L{number}" for number in range(count)]
@@ -42,7 +46,7 @@ def address_of(seat: str) -> str:
     return f"{seat.lower()}@example.org"
 
 
-def new_home(path: Path, legions: int = 6, **settings: Any) -> Home:
+def new_home(path: Path, legions: int = 6, ago: timedelta = timedelta(), **settings: Any) -> Home:
     """A home whose match is on turn 1. Only the hourly limit is raised, to let bursts in."""
     document = {"address": SERVER, "limits": {"mails_per_hour": 10**6}, **settings}
     home = create_home(path, parse_config(document))
@@ -58,8 +62,8 @@ def new_home(path: Path, legions: int = 6, **settings: Any) -> Home:
         seed="bench",
     )
     with home.database.transaction() as session:
-        open_match(session, home.server_settings, new, real_clock())
-    with playing(home) as match:
+        open_match(session, home.server_settings, new, real_clock() - ago)
+    with playing(home, ago) as match:
         rng = random.Random(0)
         for seat in match.referee.players:
             for order in choose(match.view(seat), match.rules, rng):
@@ -68,9 +72,9 @@ def new_home(path: Path, legions: int = 6, **settings: Any) -> Home:
 
 
 @contextmanager
-def playing(home: Home) -> Iterator[Match]:
+def playing(home: Home, ago: timedelta = timedelta()) -> Iterator[Match]:
     with home.database.transaction() as session:
-        match = Match.load(session, home.server_settings, MATCH, real_clock())
+        match = Match.load(session, home.server_settings, MATCH, real_clock() - ago)
         yield match
         commit(match)
 
@@ -87,6 +91,32 @@ def age(home: Home, turns: int) -> None:
             for seat in match.referee.players:
                 match.play(Give(seat=seat, order=Produce()))
             match.play(Close(forced=True))
+
+
+def overdue_match(path: Path) -> Columns:
+    """The row of a match whose first turn has everybody's orders, and is past its deadline."""
+    ago = timedelta(days=30)
+    home = new_home(path, ago=ago)
+    with playing(home, ago) as match:
+        for seat in match.referee.players:
+            match.play(Give(seat=seat, order=Produce()))
+    home.database.close()
+    return match.row.model_dump() | {"wake_at": match.deadline}
+
+
+def copy_match(database: Database, model: Columns, prefix: str, count: int) -> None:
+    with database.transaction() as session:
+        copies = [model | {"name": f"{prefix}{number}"} for number in range(count)]
+        session.connection().execute(insert(MatchRow), copies)
+
+
+def fill_outbox(home: Home, count: int) -> None:
+    """Queue seven reports for each of many matches."""
+    now, raw = real_clock(), b"x" * 2000
+    with home.database.transaction() as session:
+        for number in range(count):
+            match, to = f"partida{number // 7}", address_of(f"L{number}")
+            outbox.add(session, OutboxRow(queued=now, due=now, recipient=to, match=match, raw=raw))
 
 
 def crowd(home: Home, matches: int, mails: int) -> None:

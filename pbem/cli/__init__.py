@@ -13,7 +13,7 @@ from pbem.cli import chronicle, demo, matches, operating, records, running, sett
 from pbem.cli.options import choose_home, warn
 from pbem.resources import UserError, decode_text
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="A server that referees games by email.",
@@ -35,7 +35,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Starting makes a million objects that stay, and the default would search them over and over.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     code = run([_as_text(argument) for argument in sys.argv[1:]])
     # Nor is there any use in a last collection on the way out.
     gc.freeze()

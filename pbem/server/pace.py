@@ -35,7 +35,7 @@ def next_allowed(
         return None
     if smtp.daily_quota is None:
         return mail
-    return _within_quota(session, smtp, now, under_way)
+    return within_quota(session, smtp, now, under_way)
 
 
 def forget_refused_login(session: Session) -> None:
@@ -43,7 +43,7 @@ def forget_refused_login(session: Session) -> None:
     marks.clear(session, LOGIN_REFUSED)
 
 
-def _within_quota(
+def within_quota(
     session: Session, smtp: Smtp, now: datetime, under_way: Collection[str]
 ) -> OutboxRow | None:
     """The next mail that the daily quota allows. Raises if it keeps an essential one waiting."""

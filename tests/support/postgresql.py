@@ -36,8 +36,8 @@ def _find_programs():
 
 
 class Postgresql:
-    def __init__(self, programs, folder):
-        self.port = free_port()
+    def __init__(self, programs, folder, settings):
+        self.port, self._settings = free_port(), _SETTINGS | settings
         self._programs, self._folder, self._process = programs, folder, None
         self._numbers = itertools.count(1)
         self._options = {"cwd": folder, "env": {"LC_ALL": "C"}}
@@ -55,7 +55,7 @@ class Postgresql:
     def start(self):
         """Start, or start again on the same port with the same data."""
         command = [self._programs / "postgres", "-D", "data", "-p", str(self.port)]
-        command += [f"--{name}={value}" for name, value in _SETTINGS.items()]
+        command += [f"--{name}={value}" for name, value in self._settings.items()]
         log = self._folder / "log"
         with log.open("wb") as output:
             self._process = subprocess.Popen(command, stdout=output, stderr=output, **self._options)
@@ -89,13 +89,13 @@ class Postgresql:
 
 
 @contextmanager
-def postgresql_server():
+def postgresql_server(**settings):
     """Skips the test where PostgreSQL or its driver is absent."""
     pytest.importorskip("psycopg")
     programs = _find_programs() or pytest.skip("needs PostgreSQL")
     # Not pytest's tmp_path, which is closed to the user that the server runs as.
     with tempfile.TemporaryDirectory(prefix="postgresql") as folder:
-        server = Postgresql(programs, Path(folder))
+        server = Postgresql(programs, Path(folder), settings)
         try:
             server.start()
             server.administer(f"CREATE USER pbem PASSWORD '{PASSWORD}'")
