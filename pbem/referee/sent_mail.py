@@ -2,23 +2,17 @@
 
 from pbem.games.contract import Seat
 from pbem.mail.reading import Letter, read_against
-from pbem.mail.reading.mime import split_mail
 from pbem.referee.keys import key_reference
 from pbem.referee.match import Match
 from pbem.referee.stored.reply_context import KEY
 from pbem.store import outbox
 
-_MOST_MAILS_BACK = 100
-
 
 def against_sent_mail(match: Match, seat: Seat, letter: Letter) -> Letter:
     """The letter, read against the mail that it answers if that is ours and is still kept."""
-    if key := _answered_key(letter, match.server.domain):
-        with outbox.latest_to(match.session, match.name, seat, _MOST_MAILS_BACK) as sent:
-            raw = next((raw for raw in sent if key in split_mail(raw)[0].first("message-id")), None)
-        if raw:
-            return read_against(letter, raw)
-    return letter
+    key = _answered_key(letter, match.server.domain)
+    raw = key and outbox.sent_with_key(match.session, match.name, seat, key)
+    return read_against(letter, raw) if raw else letter
 
 
 def _answered_key(letter: Letter, domain: str) -> str | None:

@@ -1,7 +1,6 @@
 """Queries on the mail that goes out."""
 
-from collections.abc import Collection, Iterator, Sequence, Set
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Sequence, Set
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, delete, exists, func, insert, update
@@ -39,6 +38,11 @@ _PLACES = (
     select(OutboxRow.answer, func.max(OutboxRow.place))
     .where(OutboxRow.delivery == Delivery.PENDING, OutboxRow.match == bindparam("match"))
     .group_by(col(OutboxRow.answer))
+)
+_WITH_KEY = select(OutboxRow.raw).where(
+    OutboxRow.key == bindparam("key"),
+    OutboxRow.match == bindparam("match"),
+    OutboxRow.seat == bindparam("seat"),
 )
 _SENT = aliased(OutboxRow)
 _GIVEN_UP = (
@@ -166,13 +170,9 @@ def overtaken(session: Session, mail: OutboxRow) -> bool:
     return session.exec(later.limit(1)).first() is not None
 
 
-@contextmanager
-def latest_to(session: Session, match: str, seat: str, most: int) -> Iterator[Iterator[bytes]]:
-    """A seat's mails, newest first and one at a time, since any may be large."""
-    query = select(OutboxRow.raw).where(OutboxRow.match == match, OutboxRow.seat == seat)
-    latest = query.order_by(col(OutboxRow.id).desc()).limit(most)
-    with closing(session.exec(latest.execution_options(yield_per=1))) as rows:
-        yield iter(rows)
+def sent_with_key(session: Session, match: str, seat: str, key: str) -> bytes | None:
+    """The bytes of the mail to a seat that has this key in its Message-ID."""
+    return session.exec(_WITH_KEY, params={"match": match, "seat": seat, "key": key}).first()
 
 
 def sent_today(session: Session, now: datetime) -> int:

@@ -1,6 +1,7 @@
 """Trouble in one match, or a rush in many, leaves the other matches alone."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -15,7 +16,7 @@ from pbem.store.tables import Delivery, Fate, OutboxRow
 from tests.faults.site import DAY, HOUR, MINUTE, MONEY, OPERATOR, SOLAR, words
 from tests.support.command import Command
 from tests.support.process import wait_until
-from tests.support.table import crusade, reply_to
+from tests.support.table import crusade, letter, reply_to
 
 STORY = "Historia: Una historia que no cabe."
 FULL = OperationalError("INSERT", None, sqlite3.OperationalError("database or disk is full"))
@@ -220,3 +221,26 @@ def test_a_matchs_chatter_leaves_room_for_its_reports_and_for_the_others_receipt
     site.tick()
     assert site.answers(order)
     assert not [row for row in site.outbox(Delivery.PENDING) if row.essential]
+
+
+@pytest.mark.slow
+def test_workers_on_one_postgresql_take_each_mail_and_deadline_once_and_in_order(
+    make_site, postgresql
+):
+    site = make_site(database=postgresql.new_database())
+    deadline, orders = site.club.deadline, []
+    site.clock.set(deadline - MINUTE / 2)
+    for text in (SOLAR, MONEY) * 4:
+        orders += [in_first(site, "Lobos", text), store(site, site.letter("Lobos", text))]
+    # A stranger's mail has no lane, and is handled alone.
+    store(site, letter("nadie@example.com", "Hola"))
+    late = deadline + MINUTE
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: agenda.do_all(site.home, late, late), range(3)))
+    assert turns(site) == [2, 2]
+    site.clock.set(late)
+    site.tick()
+    for site.club.match in ("cruzada", "otra"):
+        kinds = [move["order"]["kind"] for move in site.orders_of("Lobos")][-8:]
+        assert (kinds, site.resolved()) == (["Explore", "Produce"] * 4, [1])
+    assert [len(site.answers(raw)) for raw in orders] == [1] * len(orders)

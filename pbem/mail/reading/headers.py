@@ -105,4 +105,5 @@ def _decoded(words: re.Match[str]) -> str:
 
 def _text(raw: str) -> str:
     """The parser keeps a value's folds, and gives its bytes over 127 as surrogates."""
-    return decode_text(raw.encode("ascii", "surrogateescape")).replace("\n", "").strip()
+    text = raw if raw.isascii() else decode_text(raw.encode("ascii", "surrogateescape"))
+    return text.replace("\r", "").replace("\n", "").strip()
