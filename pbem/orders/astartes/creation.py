@@ -85,11 +85,11 @@ def _attributes(frame: Frame) -> Command:
 
 def _skills(frame: Frame) -> Command:
     skills = tuple(dict.fromkeys(frame.all("skill")))
-    if not (_in_setup(frame) or frame.has("nouns") or skills[1:]):
+    if not (_in_setup(frame) or (frame.has("nouns") and not frame.clause.free) or skills[1:]):
         raise Misfit
     frame.background = _is_settled(frame)
     if not skills:
-        raise Unclear(problems.Incomplete())
+        raise Misfit if frame.clause.free else Unclear(problems.Incomplete())
     return orders.ChooseSkills(skills=skills)
 
 
@@ -110,7 +110,7 @@ def _homeworld(frame: Frame) -> Command:
         _in_setup(frame) or frame.has("COLON") or order.segmentum
     ):
         raise Misfit
-    frame.background = _is_heading(frame, order.name, "homeworld")
+    frame.background = bool(name) and _is_heading(frame, name, "homeworld")
     if name and name.islower() and name.split()[3:] and not frame.is_quoted("name"):
         frame.doubt(problems.UnsureName(typed=name))
     return order

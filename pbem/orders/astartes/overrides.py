@@ -60,5 +60,6 @@ BUILDERS: dict[str, Builder] = {
     "set_owner": _set_owner,
     "create_planet": _create_planet,
     "move_artefact": _move_artefact,
+    "terse_artefact": _move_artefact,
     "heresy": always(orders.StartHeresy),
 }

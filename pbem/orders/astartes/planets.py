@@ -1,7 +1,7 @@
 """Builds the orders about a legion's own planets and its allies'."""
 
 from pbem.games.astartes import orders
-from pbem.games.contract import Command
+from pbem.games.contract import MASTER, Command
 from pbem.orders import problems
 from pbem.orders.astartes.slots import (
     amount,
@@ -46,7 +46,12 @@ def _production(frame: Frame) -> Command:
 
 def _fortify(frame: Frame) -> list[Command]:
     planet = own_planet(frame)
-    if planet is BLANK and frame.has("nouns") and not (frame.has("erect") or frame.has("LIGHT")):
+    told = frame.has("erect") or frame.has("LIGHT")
+    if (
+        frame.has("nouns")
+        and not told
+        and (planet is BLANK or frame.clause.missing and frame.fills("nouns")[1:])
+    ):
         raise Misfit
     return [frame.make(orders.Fortify, planet=planet)] * frame.times("count")
 
@@ -59,10 +64,8 @@ def _garrison(frame: Frame) -> list[Command]:
         held = [each for each in own.budget.holdings if planet in (None, BLANK, each.planet)]
         return [orders.Garrison(planet=each.planet, chapters=each.minimum) for each in held]
     planet = own_planet(frame)
-    if not frame.has("nouns") and frame.text.names.owner_of(planet) not in (
-        None,
-        frame.situation.writer,
-    ):
+    writer, owner = frame.situation.writer, frame.text.names.owner_of(planet)
+    if not frame.has("nouns") and owner not in (None, writer) and writer != MASTER:
         raise Misfit
     order = frame.make(orders.Garrison, planet=planet, chapters=chapters(frame))
     # Without "a", the number may be the new size or the change.
@@ -97,14 +100,17 @@ def _reinforce(frame: Frame) -> Command:
     if is_own(frame, planet) and frame.has("verbs") and not frame.has("OPEN"):
         frame.doubt(problems.UnclearAmount())
         return frame.make(orders.Garrison, planet=planet, chapters=count)
-    keeper, losses_first = share(frame, "keeper"), share(frame, "losses")
+    if is_own(frame, planet) and not (frame.has("verbs") or frame.fills("nouns")):
+        raise Misfit
+    hosts = tuple(filter(None, [frame.text.names.owner_of(planet)]))
+    keeper, losses_first = share(frame, "keeper", hosts), share(frame, "losses", hosts)
     return frame.make(
         orders.Reinforce, planet=planet, chapters=count, keeper=keeper, losses_first=losses_first
     )
 
 
 def _accept_reinforcement(frame: Frame) -> Command:
-    if not frame.mentions("HELP") or frame.has("DEAL") or frame.clause.free:
+    if not frame.mentions("HELP") or frame.has("DEAL") or frame.clause.free[3:]:
         raise Misfit
     return frame.make(
         orders.AcceptReinforcement,

@@ -64,12 +64,18 @@ def _deal(frame: Frame, bare: str) -> Command:
 def _trade(frame: Frame) -> Command:
     if not frame.clause.slots - {"party", "exchange"} and not frame.has("verbs"):
         raise Misfit
+    # "If they send me two" says only what he gets.
+    if frame.clause.fills[0].slot == "exchange" and not any(f.is_head for f in frame.clause.fills):
+        raise Misfit
     if frame.has("LEND") and not frame.has("exchange"):
         raise Unclear(NoLoans(), [_deal(frame, "money")])
     last = next((each for each in frame.earlier[::-1] if isinstance(each, orders.Gift)), None)
     if frame.has("number") and last:
         frame.infer()
         return _deal(frame, "money" if last.gives.money else "chapters")
+    if frame.has("number") and frame.mentions("MONEY") != frame.mentions("CHAPTERS"):
+        frame.infer()
+        return _deal(frame, "money" if frame.mentions("MONEY") else "chapters")
     if frame.has("number"):
         raise Unclear(problems.UnclearAmount(), [_deal(frame, "money"), _deal(frame, "chapters")])
     return _deal(frame, "money")
@@ -82,6 +88,9 @@ def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
         meant = (
             frame.mentions("DEAL") or (frame.has("verbs") and not frame.mentions("HELP")) or sender
         )
+        meant = meant or (frame.clause.has_pronoun and frame.names_before("PLAYER") & senders)
+        if not (frame.clause.head and frame.clause.head.is_head):
+            raise Misfit
         if not frame.has("deal") and (frame.clause.free or frame.clause.unexplained or not meant):
             raise Misfit
         if frame.has("ALL"):

@@ -88,6 +88,7 @@ def _story(frame: Frame) -> Command:
     another |= any(
         frame.text.starts(fill.tokens[-1].start, ("PENDING",)) for fill in frame.fills("title")
     )
+    another |= frame.has("OF") and frame.has("title") and frame.clause.has_pronoun
     if frame.clause.free or frame.clause.unexplained or another or not ends:
         raise Misfit
     return commands.Story(title=frame.get("title", ""))
@@ -123,9 +124,10 @@ def _message(frame: Frame) -> list[Command]:
         frame.has("nouns") or frame.has("verbs") or frame.has("THIS") or frame.has("COLON")
     ):
         frame.doubt(problems.UnclearMessage())
-    # In reported speech, a wish to stay unnamed may come after the text.
-    words = range(frame.clause.start, frame.clause.end)
-    if "anonymous" not in manner and not frame.has("COLON"):
+    # A wish to stay unnamed may be in other words, and in reported speech after the text.
+    heading = frame.fills("text")[0].start if frame.has("COLON") and text else frame.clause.end
+    words = range(frame.clause.start, heading)
+    if "anonymous" not in manner:
         manner += ["anonymous"] * any(frame.text.starts(at, ("UNNAMED",)) for at in words)
         if "anonymous" in manner:
             frame.doubt(problems.UnclearMessage())
@@ -139,7 +141,8 @@ def _letter(frame: Frame) -> Command:
     (to,), start = _recipients(frame, "heading"), frame.clause.fills[0].start
     if start > 0 or to == frame.situation.writer:
         raise Misfit
-    frame.infer()
+    if not frame.has("IN_PRIVATE"):
+        frame.infer()
     return commands.Message(to=to, text=frame.get("heading", "", kind="TEXT"))
 
 
@@ -216,5 +219,7 @@ BUILDERS: dict[str, Builder] = {
     "new_address": _new_address,
     "exposed_key": _exposed_key,
     "mail_mode": _mail_mode,
+    "fewer_mails": lambda _: commands.SetMailMode(mode="summary"),
+    "photos_for_report": always(commands.AddPhotos),
     "new_key": always(commands.NewKey),
 }

@@ -114,9 +114,12 @@ def _substitute(frame: Frame) -> Command:
 
 
 def _expel(frame: Frame) -> Command:
+    seat = player(frame, "seat")
     if not frame.has("verbs") and not frame.has("of"):
+        if seat is BLANK:
+            raise Misfit
         frame.infer()
-    return frame.make(master.Expel, seat=player(frame, "seat"))
+    return frame.make(master.Expel, seat=seat)
 
 
 def _deputy(frame: Frame) -> Command:

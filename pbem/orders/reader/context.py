@@ -74,7 +74,7 @@ class Linker:
 
     def _take_order(self, clause: Clause, scope: Scope) -> None:
         drafts, order = self.drafts, clause.order
-        if order is None or order.name == "on_behalf":
+        if order is None or order.name == "on_behalf" or self.corrector.take_topic(clause):
             return
         loose = clause.head and clause.head.role != "verbs" and "NO" not in clause.kinds
         partial = loose or (clause.missing and clause.kinds & CONDITIONS)
@@ -231,6 +231,9 @@ class Linker:
                 return False
             if not hedges & {"BULLET", "ITEM", "THEN", "DASH"}:
                 first.doubt(problems.Ambiguous())
+        if first.judgement.problem == problems.Conditional() and gone:
+            # The condition of a pick that has a fallback is whether it can be had.
+            first.judgement = STATED
         first.fallbacks.append(clause)
         self._condition_spent, self.corrector.marks = True, set()
         drafts.reached(clause)
@@ -254,8 +257,11 @@ class Linker:
             return
         last, plain = drafts.standing[-1], not kinds & (_EXPLAINING | NOT_NOW | {"TAKEN"})
         if kinds & {"LATER", "MAYBE"} and not (clause.free[1:] or "BULLET" in kinds):
-            closes = "LATER" in kinds and (
-                clause.end == len(text) or text.starts(clause.end, ("STOP",))
+            # With a verb of its own, it puts off something else.
+            closes = (
+                "LATER" in kinds
+                and not ("LIGHT" in kinds and ("THAT" in kinds or not drafts.same_sentence))
+                and (clause.end == len(text) or text.starts(clause.end, ("STOP",)))
             )
             self._doubt(
                 self.corrector.matching(clause) or [last] * closes, problems.UnsureCorrection()
@@ -273,9 +279,6 @@ class Linker:
         broken = clause.start == last.clause.end and clause.opening >= {"NEWLINE", "LINK"}
         broken &= text.typed(clause.start, clause.end).strip()[:1].islower()
         left = left if (drafts.same_sentence or broken) and new and not clause.free else []
-        left += [
-            cue for cue in clause.extra if text.starts(cue.start, (last.order.terminal("hints"),))
-        ]
         if left and plain:
             last.doubt(problems.Leftover(words=text.typed(left[0].start, clause.end)))
 

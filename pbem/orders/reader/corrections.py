@@ -25,6 +25,8 @@ class Corrector:
         self._splitter, self._text, self._drafts = splitter, splitter.text, drafts
         self.marks: set[str] = set()
         self._sentences = 0
+        # The order that a correction has named, before saying what changes in it.
+        self._topic: OrderDraft | None = None
         # Denials that fit no order, and the earlier orders cancelled in so many words.
         self.unplaced: list[Clause] = []
         self.cancelled: set[OrderDraft] = set()
@@ -71,12 +73,29 @@ class Corrector:
 
     def settle(self) -> None:
         """Act on words of correction after which nothing was corrected."""
-        marks, self.marks, standing = self.marks, set(), self._drafts.standing
+        marks, self.marks = self.marks, set()
+        standing, self._topic = [self._topic] if self._topic else self._drafts.standing, None
         for draft in standing if "DISOWN" in marks else standing[-1:]:
             if marks & (_WITHDRAWING | {"DISOWN"}):
                 draft.taken_back = True
             elif marks & {"RATHER", "MISTAKE"}:
                 draft.doubt(UnsureCorrection())
+
+    def take_topic(self, clause: Clause) -> bool:
+        """Take an order's bare name for what a correction is about: "the garrison, make it 3"."""
+        after = self._splitter.cut(None, clause.end)
+        named = [
+            each for each in self.matching(clause) if clause.head and clause.head.slot == "nouns"
+        ]
+        if (
+            not (named and "RATHER" in after.opening and "DEFINITE" in clause.kinds)
+            or after.opening & ENDS
+        ):
+            return False
+        if clause.free or any(not isinstance(value, str) for value in clause.values):
+            return False
+        self._topic = named[-1]
+        return True
 
     def doubt_all(self) -> None:
         """A correction that cannot be placed may be about any order."""
@@ -162,7 +181,15 @@ class Corrector:
         old, self.marks = same[-1], set()
         partial = clause.missing or draft.order.gathers
         kept = old.clause.without(clause.slots if partial else old.clause.slots)
-        old.clause = clause + replace(kept, fills=kept.given, extra=())
+        # One new value among several takes the place of the last.
+        listed = [
+            f
+            for f in old.clause.given
+            if f.slot in set(draft.order.details) & set(draft.order.many)
+        ]
+        anew = sum(fill.slot in {each.slot for each in listed} for fill in clause.given)
+        stay = tuple(listed[: -anew or None]) if anew else ()
+        old.clause = replace(kept, fills=kept.given + stay, extra=(), start=clause.start) + clause
         old.judgement, old.taken_back, old.fallbacks, old.changed_by = (
             draft.judgement,
             False,
@@ -187,12 +214,15 @@ class Corrector:
         states = [c for c in clause.free if c.is_a("COPULA") and not c.is_a("BEING")]
         if states or clause.opening & {"BECAUSE", "THAT"} or drafts.since & CONDITIONS:
             return False
-        if clause.order and not (clause.missing or refused or "INSTEAD_OF" in clause.kinds):
+        partial = clause.missing or refused or self._topic or "INSTEAD_OF" in clause.kinds
+        if clause.order and not partial:
             return False
         # The sentence may say which value is wrong: "where it says Aurora, I meant Cadia".
         cues = self._text.cues[drafts.done : (refused or clause).end]
         said = {cue.content.value for cue in cues if cue.content}
         swaps, edits = [*self._swaps(clause)], [*self._edits(clause)]
+        if self._topic:
+            swaps, edits = ([e for e in each if e[0] is self._topic] for each in (swaps, edits))
         edits = (edits or swaps) if clause.names else (swaps or edits)
         edits = [
             (d, m) for d, m in edits if not d.stands or m.values - d.clause.values or not m.values
@@ -255,7 +285,7 @@ class Corrector:
                 )
 
     def _edit(self, draft: OrderDraft, more: Clause, gone: set[object]) -> None:
-        marks, self.marks = self.marks, set()
+        marks, self.marks, self._topic = self.marks, set(), None
         if "INSTEAD_OF" in more.kinds and more.given[1:]:
             gone, more = set(more.given[0].values), replace(more, fills=more.given[1:])
         elif more.kinds & {"NOT", "INSTEAD_OF"} and not more.kinds & CORRECTING:

@@ -114,6 +114,11 @@ class Frame:
         before = range(max(self.clause.start - _RECALL, 0), self.clause.end)
         return any(self.text.starts(at, (kind,)) for at in before)
 
+    def names_before(self, kind: str) -> set[object]:
+        """The names of one kind that a pronoun of the order may stand for."""
+        before = self.text.tokens[max(self.clause.start - _RECALL, 0) : self.clause.start]
+        return {token.value for each in before for token in each if token.kind == kind}
+
     def last_new_name(self) -> str | None:
         """The last capitalised name before the order that is none of the match's."""
         words, cues = self.text.words, self.text.cues
@@ -149,9 +154,15 @@ class Frame:
             if found and (found.start - at > 2 or self.text.starts(at, PUNCTUATION)):
                 break
             found = found or token
-        if found:
+        if found and not self._is_sole_pick(found, but):
             self.infer()
         return found
+
+    def _is_sole_pick(self, found: Token, but: object) -> bool:
+        """Whether a pick's pronoun can stand for nothing else in the whole mail."""
+        alike = (t for each in self.text.tokens for t in each if t.kind == found.kind)
+        ranked = self.clause.order and self.clause.order.ranked and self.clause.has_pronoun
+        return bool(ranked) and {token.value for token in alike} <= {found.value, but}
 
     @property
     def unknown(self) -> str:

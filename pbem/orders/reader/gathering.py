@@ -1,25 +1,30 @@
 """A second look, across clause breaks, for what the clause-by-clause reading left lying about.
 
-Whatever it finds among other words is only proposed.
+What it finds is obeyed only if nothing near could change it, and is otherwise proposed.
 """
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from pbem.orders import problems
-from pbem.orders.reader.clauses import CONDITIONS, DENYING, Clause, Fill
+from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause, Fill
 from pbem.orders.reader.drafts import Drafts, OrderDraft
 from pbem.orders.reader.free_text import FREE
 from pbem.orders.reader.grammar import OrderDeclaration
 from pbem.orders.reader.lexer import ENDS, NUMBERS
-from pbem.orders.reader.scope import Scope
+from pbem.orders.reader.scope import NOT_NOW, Scope
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.splitter import Splitter
-from pbem.orders.reader.stance import MAYBE, Stance, judge
+from pbem.orders.reader.stance import INFERRED, MAYBE, Stance, judge, weakest
 
 _ELSEWHERE = frozenset({"LATER", "EARLIER", "MUSING", "ASKING", "JOKE"})
+_HEDGING = (
+    _ELSEWHERE | CONDITIONS | DENYING | CORRECTING | {"SAYING", "MAYBE", "REMARK", "NO", "OR"}
+)
 # How many words from an order its slots are looked for.
 _REACH = 45
+# How many words from a detail a hint is taken to be about it.
+_NEAR = 6
 
 
 class Gatherer:
@@ -35,6 +40,10 @@ class Gatherer:
                 continue
             for clause in (draft.clause, *draft.fallbacks):
                 self._use(clause.fills)
+            if draft.stands:
+                self._used |= {
+                    at for at in drafts.spent if at < draft.clause.end and at >= draft.clause.start
+                }
         self._unsaid = {
             at
             for clause, scope in drafts.remarks
@@ -52,7 +61,9 @@ class Gatherer:
         standing = [each for each in standing if each.number is None]
         for draft, following in zip(standing, [*standing[1:], None], strict=False):
             self._complete(draft)
-            self._add_details(draft, following.clause.start if following else len(self._text))
+            reach = self._reach(draft, following.clause.start if following else len(self._text))
+            self._add_details(draft, reach)
+            self._mind_hints(draft, reach)
 
     def _use(self, fills: Sequence[Fill]) -> None:
         self._used.update(at for fill in fills for at in range(fill.start, fill.end))
@@ -95,12 +106,25 @@ class Gatherer:
             if head and not clause.missing and self._splitter.builds(clause):
                 around, scope = next((r for r in remarks if r[0].end > head.start), remarks[-1])
                 extra = tuple(c for c in around.extra if not c.content and c.start != head.start)
-                if judge(replace(clause, extra=extra), scope, self._text).stance < Stance.DENIED:
-                    found.append((len(clause.given), order.name, clause, scope))
+                judgement = judge(replace(clause, extra=extra), scope, self._text)
+                if judgement.stance < Stance.DENIED:
+                    found.append((len(clause.given), order.name, clause, scope, judgement))
         if found:
-            *_, clause, scope = max(found, key=lambda each: each[:2])
-            self._drafts.all.append(OrderDraft(clause, MAYBE, Scope(seat=scope.seat)))
+            *_, clause, scope, judgement = max(found, key=lambda each: each[:2])
             self._use(clause.fills)
+            sure = clause.head and not found[1:] and self._is_plain(clause)
+            judgement = weakest(judgement, INFERRED if sure else MAYBE)
+            self._drafts.all.append(OrderDraft(clause, judgement, Scope(seat=scope.seat)))
+
+    def _is_plain(self, clause: Clause) -> bool:
+        """Whether the rest of an order's sentence has no hedge, name or number."""
+        assert clause.order
+        hedges = _HEDGING - (CONDITIONS if clause.order.standing else set())
+        rest = (cue for cue in self._splitter.plain(clause).extra if cue.start not in self._used)
+        return not any(
+            cue.kinds & hedges or cue.mood is Mood.PAST or (cue.content and not cue.is_a("SELF"))
+            for cue in rest
+        )
 
     def _complete(self, draft: OrderDraft) -> None:
         """Take each slot that an order lacks, but for its target, from the nearest words."""
@@ -111,25 +135,43 @@ class Gatherer:
             fills = [f for f in self._loose(draft.order, near, slots) if self._is_telling(f)]
             if fills and not set(need.split("|")) & set(draft.order.recalls):
                 fill = min(fills, key=lambda each: abs(each.start - clause.start))
-                self._attach(draft, fill, sure=fill.tokens[-1].kind == "ADDRESS")
+                recalled = draft.order.standing and not fills[1:]
+                self._attach(draft, fill, sure=recalled or fill.tokens[-1].kind == "ADDRESS")
 
     def _is_telling(self, fill: Fill) -> bool:
         free = fill.tokens[-1].kind in FREE and str(fill.tokens[-1].value).islower()
         return not free and (bool(fill.tokens[1:]) or fill.tokens[0].kind not in (*NUMBERS, *FREE))
 
-    def _add_details(self, draft: OrderDraft, stop: int) -> None:
-        """Give an order the details that the words after it hold, in its own paragraph."""
-        order, text = draft.order, self._text
-        start = draft.clause.head.end if draft.clause.head else draft.clause.start
-        end = min(stop, draft.clause.end + _REACH)
-        end = next(
-            (at for at in range(draft.clause.end, end) if text.starts(at, ("PARAGRAPH",))), end
+    def _reach(self, draft: OrderDraft, stop: int) -> range:
+        """The words that may hold an order's details: those after it, in its own paragraph."""
+        text, clause = self._text, draft.clause
+        start = clause.head.end if clause.head else clause.start
+        if draft.order.gathers:
+            return range(max(start - 2 * _REACH, 0), min(start + 2 * _REACH, len(text)))
+        after = range(clause.end, min(stop, clause.end + _REACH))
+        return range(
+            start, next((at for at in after if text.starts(at, ("PARAGRAPH",))), after.stop)
         )
-        if order.gathers:
-            start, end = max(start - 2 * _REACH, 0), min(start + 2 * _REACH, len(text))
-        for fill in self._loose(order, range(start, end), order.details):
+
+    def _add_details(self, draft: OrderDraft, reach: range) -> None:
+        order = draft.order
+        for fill in self._loose(order, reach, order.details):
             if fill.slot not in draft.clause.slots or (fill.slot in order.many and order.gathers):
                 self._attach(draft, fill, sure=self._stands_alone(fill))
+
+    def _mind_hints(self, draft: OrderDraft, reach: range) -> None:
+        """Doubt an order if a word near it speaks of a detail, and no detail came of that word."""
+        hint, text = (draft.order.terminal("hints"),), self._text
+        details = [fill for fill in draft.clause.given if fill.slot in draft.order.details]
+        for clause, scope in self._drafts.remarks:
+            if clause.start not in reach or (clause.kinds | scope.hedges) & (NOT_NOW | {"BECAUSE"}):
+                continue
+            for cue in clause.extra:
+                answered = any(
+                    cue.start - _NEAR < f.end and f.start < cue.end + _NEAR for f in details
+                )
+                if text.starts(cue.start, hint) and not (cue.start in self._used or answered):
+                    draft.doubt(problems.Leftover(words=text.typed(cue.start, clause.end)))
 
     def _stands_alone(self, fill: Fill) -> bool:
         """Whether a detail's clause has nothing that denies it, and few other words."""
@@ -139,8 +181,9 @@ class Gatherer:
             return False
         others = [cue for cue in around.extra if not fill.start <= cue.start < fill.end]
         hedged = any(cue.kinds & (DENYING | CONDITIONS | {"NO"}) for cue in others)
-        apart = fill.values == [] or fill.tokens[0].value is None or bool(around.kinds & ENDS)
-        return apart and not hedged and sum(cue in around.free for cue in others) <= 2
+        keyed = fill.values == [] or fill.tokens[0].value is None or fill.end > fill.start + 2
+        apart = keyed or bool(around.kinds & (ENDS | {"COLON", "DASH"}))
+        return apart and not hedged and sum(cue in around.free for cue in others) <= 3
 
     def _attach(self, draft: OrderDraft, fill: Fill, *, sure: bool) -> None:
         draft.clause += Clause(draft.order, fill.start, fill.end, (fill,))

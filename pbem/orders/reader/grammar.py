@@ -158,7 +158,7 @@ class Grammar:
                 self.named_by.setdefault(kind, []).append(order)
         self.vocabulary = Vocabulary(self._words, Spelling(read_toml(spelling)))
         named = (
-            phrases for order in self.orders.values() for phrases in (order.verbs, order.nouns)
+            f"{order.nouns} {'' if order.query else order.verbs}" for order in self.orders.values()
         )
         self.vocabulary.correct_towards([*named, self._words.get("CORRECTED", "")])
 

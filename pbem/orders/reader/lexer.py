@@ -20,6 +20,7 @@ _DECIMAL = re.compile(r"\d+([.,]\d|k)")
 _CELL = re.compile(r"[a-z]\d+")
 _MOST_DIGITS = 7
 _YEARS = range(2000, 2200)
+_BEFORE_A_NOUN = ("NUMERAL", "ONE", "DETERMINER", "LINK", "FILLER")
 # With nothing after them, "if" and "not" are the words that are spelt like them.
 _BARE = {"IF": "YES", "NOT": "NO"}
 
@@ -61,10 +62,11 @@ class Text:
         self, source: str, grammar: Grammar, names: Names, turn: int | None, earlier: str = ""
     ) -> None:
         # The number of words, and of characters, that are not the mail's.
-        self.start, self.offset = len(split(earlier)), len(earlier)
-        source = earlier + source
+        self.offset, source = len(earlier), earlier + source
         self.source, self.grammar, self.names, self._turn = source, grammar, names, turn
-        self.words = split(source)
+        words = split(source)
+        self.words = [word for at, word in enumerate(words) if not self._abbreviates(words, at)]
+        self.start = sum(word.start < self.offset for word in self.words)
         self._keys = list(map(self._keys_of, self.words, [*self.words[1:], *self.words[-1:]]))
         self.tokens = [list(self._found(at)) for at in range(len(self.words))]
         self._read_numbers()
@@ -109,6 +111,14 @@ class Text:
             if MARKS.get(word.key) in ENDS or (word.key == "," and not opened):
                 start, opened = at + 1, word.key == "¿"
         return found
+
+    def _abbreviates(self, words: list[Word], at: int) -> bool:
+        """Whether a full stop only closes an abbreviation."""
+        if words[at].key != "." or not 0 < at < len(words) - 1:
+            return False
+        following = words[at + 1]
+        runs_on = not following.text.istitle() or self.names.knows(following.key)
+        return runs_on and words[at - 1].key in self.grammar.vocabulary.spelling.abbreviations
 
     def _keys_of(self, word: Word, following: Word) -> tuple[Key, ...]:
         vocabulary = self.grammar.vocabulary
@@ -162,6 +172,15 @@ class Text:
             return
         if token.mood is Mood.PAST and token.start and self._is_a(token.start - 1, "WILL_BE"):
             token = token._replace(mood=Mood.FORETOLD)
+        if token.mood is Mood.SECOND:
+            asks = self._is_for_me(token) or (token.start and self._is_a(token.start - 1, "CLITIC"))
+            token = token._replace(mood=Mood.IMPERATIVE if asks else Mood.SUBJUNCTIVE)
+        if token.kind == "SPOKEN_STOP":
+            counted = not token.start or self._is_a(token.start - 1, *_BEFORE_A_NOUN)
+            counted = counted or self.words[token.start - 1].key.isdigit()
+            if following or counted or self._is_a(token.end, "OF"):
+                return
+            token = token._replace(kind="STOP")
         if token.kind == "CAN":
             # "Can I" asks, and "so we can" does not.
             first = token.start == 0 or MARKS.get(self.words[token.start - 1].key) in ENDS
@@ -176,6 +195,15 @@ class Text:
             return
         bare = following and token.end == token.start + 1
         yield token._replace(kind=_BARE.get(token.kind, token.kind)) if bare else token
+
+    def _is_for_me(self, verb: Token) -> bool:
+        """Whether a verb follows the two pronouns of "you do it for me"."""
+        return verb.start > 1 and any(
+            each.kind == "FOR_ME" and each.end == verb.start
+            for each in self._phrases(
+                self.grammar.vocabulary.phrases, verb.start - 2, verb.start - 2, Key("")
+            )
+        )
 
     def _is_a(self, at: int, *kinds: str) -> bool:
         return any(
@@ -270,6 +298,7 @@ class Text:
         ]
         if not tokens:
             moods = [key.mood for key in self._keys[at] if key.mood and not key.meant]
+            moods = [Mood.SUBJUNCTIVE if mood is Mood.SECOND else mood for mood in moods]
             tense = grammar.vocabulary.spelling.tense(self.words[at].text.lower())
             opens = at == 0 or self.starts(at - 1, ENDS)
             takes = opens and self.starts(at + 1, ("ARTICLE", "DEFINITE", *self.names.kinds))

@@ -136,7 +136,7 @@ class Policy:
         judgement = weakest(draft.judgement, frame.judgement, self._by_spelling(clause))
         if judgement.stance is Stance.INFERRED and order.final:
             judgement = doubtful(problems.Irreversible())
-        if not commands or self._is_restated(draft, commands):
+        if not commands or self._is_restated(draft, commands, judgement):
             return
         self._commands += commands
         given = {"adds": draft.scope.adds and not order.master, "reason": self._reason(clause)}
@@ -221,7 +221,9 @@ class Policy:
             commands += [built] if isinstance(built, Command) else built
         return [OnBehalf(seat=seat, command=each) if seat else each for each in commands], frame
 
-    def _is_restated(self, draft: OrderDraft, commands: list[Command]) -> bool:
+    def _is_restated(
+        self, draft: OrderDraft, commands: list[Command], judgement: Judgement
+    ) -> bool:
         """Whether an order only says again, in other words, what the mail has already given."""
         plan, last = self._situation.plan, self._commands[-1:]
         quoted = (Cancel(number=n) for n, each in enumerate(plan, 1) if each == commands[0])
@@ -241,7 +243,7 @@ class Policy:
         repeatable = draft.clause.order and "times" in draft.clause.order.slots
         before = self._drafts.all[: self._drafts.all.index(draft)]
         alike = [each for each in before if each.clause.order is draft.clause.order and each.stands]
-        told = any(each.judgement != STATED for each in (draft, *alike[-1:]))
+        told = judgement != STATED or any(each.judgement != STATED for each in alike[-1:])
         return told or not (repeatable or "NEWLINE" in draft.clause.kinds)
 
     def _by_spelling(self, clause: Clause) -> Judgement:
@@ -312,6 +314,14 @@ class Policy:
         things = [cue for cue in things if not cue.is_a("ADDRESS") or "LIGHT" in clause.kinds]
         telling = [cue for cue in things if not cue.is_a("PLAYER", "NUMBER", "NTH")]
         if Mood.PAST in moods or not (telling or things[1:]):
+            return False
+        first = next(cue for cue in clause.extra if cue.mood or cue in things)
+        if (
+            self._situation.writer == MASTER
+            and first.is_a("PLAYER")
+            and "LINK" not in clause.opening
+        ):
+            # He tells what a player does.
             return False
         told = {Mood.THIRD, Mood.IMPERATIVE} if self._situation.writer == MASTER else set()
         if "LIGHT" in clause.kinds or moods & {Mood.FIRST, Mood.FUTURE, Mood.FORETOLD, *told}:

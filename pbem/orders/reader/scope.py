@@ -20,7 +20,8 @@ class Scope:
     """What holds for a clause because of what came before it."""
 
     # Besides the grammar's hedges: NOT, ADDRESSED (said to another player), NOTE (a line of a
-    # sheet that states a fact) and ASIDE (it hangs on the order before it by a "that").
+    # sheet that states a fact), ASIDE (it hangs on the order before it by a "that") and
+    # OURS_BIDDEN (it goes on with a command to the writer's own forces).
     hedges: frozenset[str] = frozenset()
     adds: bool = False
     # The player for whom the master is speaking.
@@ -52,6 +53,7 @@ def scopes(text: Text, clauses: Sequence[Clause]) -> Iterator[Scope]:
         elif opens & ENDS:
             # "And" after a full stop may go on under the same condition.
             goes_on = "AND" in opens and line and line[-1].order and "TAKEN" not in carried.hedges
+            goes_on = goes_on and not (line[-1].order and line[-1].order.standing)
             kept = carried.hedges & {"IF"} if goes_on else set()
             carried = replace(heading, seat=carried.seat, hedges=heading.hedges | kept)
         if "NOW" in clause.kinds and not clause.kinds & (HEDGES - {"PURPOSE"}):
@@ -164,6 +166,10 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
         hedges = hedges & (CONDITIONS | {"NOTE", "JOKE", "ADDRESSED", "TAKEN"}) | far
     if clause.kinds & CONDITIONS and "TAKEN" in clause.kinds:
         hedges |= {"TAKEN"}
+    ours = clause.kinds & {"OURS", "SELF"} and not clause.kinds & {"TO_ME", "THEY", "NOT"}
+    bidden = ours and ("THAT" in clause.opening or clause.kinds & {"LIGHT"} or _is_foretold(clause))
+    if opens == {"AND"} and (bidden or "OURS_BIDDEN" in scope.hedges) and not _is_past(clause):
+        hedges |= {"OURS_BIDDEN"}
     if "THAT" in opens and clause.order and "OPEN" not in opens:
         hedges |= {"ASIDE"}
     adds = scope.adds or (adverbial and "ADD" in clause.kinds)
@@ -187,9 +193,20 @@ def _of_a_remark(
     if "THAT" in opens and introduces and not adverbial:
         found.add("REPORTED")
     named = [cue for cue in clause.unexplained if cue.is_a("PLAYER")]
-    if adverbial and named and "LINK" not in clause.kinds and opens & {"COMMA", "COLON"}:
+    listed = "BULLET" in clause.opening and "COLON" in opens
+    if (
+        adverbial
+        and named
+        and "LINK" not in clause.kinds
+        and opens & {"COMMA", "COLON"}
+        and not listed
+    ):
         found.add("ADDRESSED")
     return found
+
+
+def _is_foretold(clause: Clause) -> bool:
+    return any(cue.mood is Mood.FORETOLD for cue in clause.extra)
 
 
 def _is_past(clause: Clause) -> bool:

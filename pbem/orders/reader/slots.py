@@ -32,7 +32,8 @@ def fills_at(text: Text, order: OrderDeclaration, at: int) -> list[Fill]:
     heads = [head for head in heads if head.role != "weak" or not head.tokens[0].meant]
     if any(head.role == "nouns" for head in heads) and not text.starts(at - 1, ("THAT",)):
         # A noun may be spelt like a form of its verb, which then seldom gives an order.
-        verbs = Mood.FIRST if text.starts(at - 1, ("DETERMINER",)) else Mood.SUBJUNCTIVE
+        adjective = at > 1 and not (text.cues[at - 1].kinds or text.cues[at - 1].mood)
+        verbs = Mood.FIRST if text.starts(at - 1 - adjective, ("DETERMINER",)) else Mood.SECOND
         heads = [head for head in heads if (head.tokens[0].mood or 0) < verbs]
     return [*sorted(heads, key=lambda f: (-STRENGTH[f.role], f.tokens[0].mood or 0)), *fills]
 

@@ -27,10 +27,12 @@ class Mood(IntEnum):
     FUTURE = 5
     PLURAL = 6
     FORETOLD = 7
-    SUBJUNCTIVE = 8
-    # Also the conditional and the second person, since none of them gives an order.
-    PAST = 9
-    NOUN = 10
+    # The lexer makes it an imperative in a request, and a subjunctive anywhere else.
+    SECOND = 8
+    SUBJUNCTIVE = 9
+    # Also the conditional, which gives no order either.
+    PAST = 10
+    NOUN = 11
 
 
 class Spelling:
@@ -42,6 +44,7 @@ class Spelling:
         self.letters: dict[str, str] = tables["letters"]
         self.real_words = frozenset(tables["real_words"].split())
         self.not_verbs = frozenset(tables["not_verbs"].split())
+        self.abbreviations = frozenset(tables["abbreviations"].split())
         self.accent_matters = frozenset(tables["accent_matters"].split())
         self._stretches = [(re.compile(old), new) for old, new in tables["stretched"].items()]
         self._dictated = [(re.compile(old), new) for old, new in tables["dictated"].items()]
@@ -51,18 +54,14 @@ class Spelling:
 
     def forms(self, infinitive: str) -> Iterator[tuple[str, Mood]]:
         """Every form of a verb. A few that do not exist come too, and do no harm."""
-        stem, endings = infinitive[:-2], self._tables["endings"][fold(infinitive[-2:])]
+        stem, kind = infinitive[:-2], fold(infinitive[-2:])
+        endings, changes = self._tables["endings"][kind], self._tables["before_e"].get(kind, {})
         stems = [stem, *self._tables["stems"].get(infinitive, "").split()]
         for name, suffixes in endings.items():
             for suffix in suffixes.split():
-                yield from ((self._joined(each, suffix), Mood[name]) for each in stems)
+                yield from ((_joined(each, suffix, changes), Mood[name]) for each in stems)
         for name, words in self._tables["irregular"].get(infinitive, {}).items():
             yield from ((word, Mood[name]) for word in words.split())
-
-    def _joined(self, stem: str, suffix: str) -> str:
-        if fold(suffix[0]) == "e":
-            stem = stem[:-1] + self._tables["before_e"].get(stem[-1:], stem[-1:])
-        return stem + suffix
 
     def without_pronouns(self, key: str) -> Iterator[str]:
         """A word without the one or two pronouns that may be attached to its end."""
@@ -108,6 +107,12 @@ class Spelling:
         for written, heard in self._tables["sounds"].items():
             key = key.replace(written, heard)
         return _DOUBLED.sub(r"\1", key)
+
+
+def _joined(stem: str, suffix: str, before_e: Mapping[str, str]) -> str:
+    if fold(suffix[0]) == "e":
+        stem = stem[:-1] + before_e.get(stem[-1:], stem[-1:])
+    return stem + suffix
 
 
 def _is_slip(key: str, word: str, distance: float) -> bool:

@@ -97,8 +97,11 @@ class Splitter:
         order, head = clause.order, clause.head
         if order is None or head is None:
             return
-        recalled = len(clause.missing) == 1 and not clause.lacks.isdisjoint(order.recalls)
-        excused = recalled and clause.has_pronoun and bool(clause.given or order.needs[1:] == [])
+        recalled = all(
+            not way.isdisjoint(order.recalls) for way in order.ways if not way & clause.slots
+        )
+        told = clause.given or set(order.needs) <= set(order.recalls) or not order.needs[1:]
+        excused = bool(clause.missing and recalled and clause.has_pronoun and told)
         lacking = bool(clause.missing) and not excused
         misspelt = head.is_head and any(token.meant for token in head.tokens)
         unsure = head.role == "weak" or (misspelt and (clause.free or not clause.given))
@@ -214,7 +217,11 @@ class Splitter:
             return not more.kinds & ENDS and not clause.clashes(self.cut(order, more.start))
         wanted = len((clause + more).missing) < len(clause.missing)
         # A pronoun has already said what is missing.
-        wanted &= not (clause.has_pronoun and clause.given and more.kinds & {"AND", "STOP"})
+        begun = clause.given or any(cue.mood for cue in more.extra)
+        if clause.has_pronoun and begun and more.kinds & {"AND", "STOP"}:
+            if wanted and not clause.given:
+                return False
+            wanted = False
         if clause.head and more.head and self._has_own_verb(clause.head, more, wanted=wanted):
             return False
         moods = {cue.mood for cue in more.extra} - {None, Mood.INFINITIVE}
@@ -241,6 +248,8 @@ class Splitter:
         assert more.head and more.order
         if more.head.slot == "verbs":
             return head.slot == "verbs" or not wanted or "STOP" in more.opening
+        if more.head.slot == "weak" and "STOP" in more.opening and not more.missing:
+            return True
         if more.kinds & ENDS and head.role == "weak" and any(fill.is_head for fill in more.fills):
             return not more.order.gathers
         finite = more.head.slot == "weak" and more.head.tokens[0].mood and head.role == "weak"
@@ -249,6 +258,8 @@ class Splitter:
     def _goes_on_below(self, clause: Clause, more: Clause, *, wanted: bool) -> bool:
         """Whether details in a new sentence or line are the last order's, and nothing else's."""
         assert clause.order
+        if more.head and not more.missing and "STOP" in more.opening and not clause.missing:
+            return False
         alone = more.end == len(self.text) or self.text.starts(more.end, (*ENDS, "CLOSE"))
         if clause.order.gathers:
             another = more.head and not self.builds(more)

@@ -102,6 +102,13 @@ class _Wording:
             return TALK if self.kinds & {"NOT", "LATER"} or self._free(self.lead)[1:] else STATED
         if self._is_talk():
             return TALK
+        after = self.text.words[self.clause.fills[-1].start].end
+        if self.order.opens and any(0 < left - after < 3 for left, _ in self.text.quoted):
+            # A quotation that is set out for somebody is at least proposed.
+            return min(self._as_worded(), MAYBE, key=lambda each: each.stance)
+        return self._as_worded()
+
+    def _as_worded(self) -> Judgement:
         return weakest(self._denial(), self._by_mood(), self._by_hedges(), self._by_leftovers())
 
     def _free(self, cues: list[Cue]) -> list[Cue]:
@@ -152,7 +159,7 @@ class _Wording:
 
     def _by_mood(self) -> Judgement:
         mood, free = self.mood, self._free(self.lead)
-        if self.order.past and mood is not Mood.FORETOLD:
+        if self.order.past and (mood is not Mood.FORETOLD or not self.order.final):
             hoped = mood in (Mood.FUTURE, Mood.THIRD, Mood.INFINITIVE) and self.order.final
             if (
                 hoped
@@ -192,6 +199,9 @@ class _Wording:
         whole = bool(self.clause.slots) and not self.clause.missing
         if any(cue.mood is Mood.PAST for cue in self.tail) or self._rival_is_subject():
             return TALK
+        if before and any(cue.is_a("TO_ME") and cue.end == before[0].start for cue in self.lead):
+            # "He wants to send me two."
+            return TALK if before[0].mood not in _OWN_VERB else MAYBE
         noun, last = self.mood is Mood.NOUN, self.lead[-1:]
         definite = noun and any(cue.is_a("DEFINITE") for cue in self.lead)
         before = [cue for cue in before if not self.text.starts(cue.start, ("IS",))]
@@ -227,12 +237,19 @@ class _Wording:
             )
             if self.mood in (Mood.THIRD, Mood.IMPERATIVE, Mood.SUBJUNCTIVE) and not others:
                 return STATED
+            decreed = self.text.starts(self.verb_at - 1, ("WILL_BE",)) or self.order.gathers
+            listed = "COLON" in self.clause.kinds and not self.clause.free
+            if listed or (self.mood is Mood.FORETOLD and decreed and not free[1:]):
+                return STATED
             if "SELF" in lead or "OURS" in lead:
                 return INFERRED
             return MAYBE if self.clause.given else TALK
         # "Me anota un espionaje" is a polite request.
         request = self.head.role != "verbs" and self.text.starts(self.verb_at, ("NOTING",))
-        if self._rival_is_subject() or "THEY" in self.kinds or ("TO_ME" in lead and not request):
+        request |= self.mood is Mood.IMPERATIVE
+        others = any(c.is_a("THEY") and not c.is_a("PRONOUN") for c in self.lead + self.tail)
+        others &= not (request and self.clause.has_pronoun)
+        if self._rival_is_subject() or others or ("TO_ME" in lead and not request):
             return TALK
         if "ADDRESSED" in self.hedges or (
             self.hedges & {"MAYBE", "REPORTED"} and self.mood is Mood.PLURAL and not self.scope.seat
@@ -243,6 +260,8 @@ class _Wording:
         ours = bool(self.scope.seat or lead & {"OURS", "SELF"}) or any(
             f.end <= self.verb_at for f in self.clause.given
         )
+        if "OURS_BIDDEN" in self.scope.hedges and not (free or self.clause.missing):
+            return INFERRED
         if self.mood is Mood.SUBJUNCTIVE and not ("THAT" in lead or "LIGHT" in lead):
             return TALK if self.clause.missing or free else MAYBE
         if self.mood is Mood.SUBJUNCTIVE and not (free or self.scope.hedges or self.clause.missing):

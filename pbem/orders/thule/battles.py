@@ -53,6 +53,9 @@ def _outcomes(frame: Frame) -> set[BattleOutcome]:
     said = {_OUTCOMES[kind] for kind in kinds}
     ends = {fill.end for slot in ("outcome", "grade", "nouns") for fill in frame.fills(slot)}
     near = (f for f in frame.fills("winner") if f.tokens[0].kind != "OF" or f.start in ends)
+    if kinds[-1:] == ["DRAWN"]:
+        # A winner named before a draw was named in error.
+        near = (fill for fill in near if fill.start > frame.fills("outcome")[-1].start)
     for winner in (value for fill in near for value in fill.values):
         # Before a name, "victoria" is that player's.
         mine = winner in ("me", frame.situation.writer)
@@ -80,6 +83,7 @@ def _result(frame: Frame) -> Command:
     verb = any(token.mood for fill in frame.fills("outcome") for token in fill.tokens)
     marked = verb or any(map(frame.has, ("nouns", "score", "winner", "rival", "played", "LIGHT")))
     # "Victoria decisiva" among other words may be said of anybody's battle.
+    marked |= frame.mentions("SUFFERED")
     if not marked and not frame.is_a_line:
         frame.doubt(problems.MaybeTalk())
     graded = frame.situation.turn != 0

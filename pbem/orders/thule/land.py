@@ -12,7 +12,7 @@ from pbem.orders.reading import BLANK
 
 def hex_of(frame: Frame, *, building: bool = False) -> Any:
     """The hex of an order: named, his capital, or the one named just before."""
-    if name := frame.get("hex", kind="HEX"):
+    if name := frame.get("hex", kind="HEX") or frame.get("building", kind="HEX"):
         return name
     own = frame.situation.view.players.get(frame.situation.writer)
     if frame.has("CAPITAL"):
@@ -40,7 +40,8 @@ def _take(frame: Frame) -> Command:
 
 def _territory(frame: Frame) -> Command:
     own = frame.situation.view.players.get(frame.situation.writer)
-    hexes = dict.fromkeys(frame.all("hex", "HEX"))
+    fills = (fill for fill in frame.clause.fills if fill.slot in ("hex", "capital"))
+    hexes = dict.fromkeys(str(t.value) for fill in fills for t in fill.tokens if t.kind == "HEX")
     if not hexes:
         raise Unclear(frame.missing_name())
     chosen = tuple(name for name in hexes if name != getattr(own, "capital", None))
@@ -74,7 +75,9 @@ def _build(frame: Frame) -> list[Command]:
 def _upgrade(frame: Frame) -> Command:
     place = hex_of(frame, building=True)
     built = [c.hex for c in frame.earlier if isinstance(c, orders.Build)]
-    if not frame.has("hex") and frame.has("castle") and place not in built:
+    if not frame.has("hex") and (
+        frame.mentions("OLD") or (frame.has("castle") and place not in built)
+    ):
         # "Mi castillo" is the one that he has, whichever hex was named last.
         cells = frame.situation.view.hexes.values()
         own = [cell for cell in cells if cell.owner == frame.situation.writer]

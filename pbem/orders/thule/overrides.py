@@ -80,6 +80,25 @@ def _set_owner(frame: Frame) -> Command:
     return orders.SetHexOwner(hex=_hex(frame), owner=frame.get("owner") or frame.get("seat"))
 
 
+def _set_terrain(frame: Frame) -> Command:
+    if not frame.has("terrain"):
+        raise Misfit
+    return orders.SetTerrain(hex=_hex(frame), terrain=Terrain(frame.get("terrain")))
+
+
+def _put_building(frame: Frame) -> Command:
+    recalled = None if frame.has("building") else frame.recall("BUILDING")
+    if not (building := recalled.value if recalled else frame.get("building")):
+        raise Misfit
+    return orders.PutBuilding(building=Building(building), hex=_hex(frame))
+
+
+def _remove_building(frame: Frame) -> Command:
+    if not (frame.has("building") or frame.mentions("BUILDING") or frame.mentions("EDIFICE")):
+        raise Misfit
+    return orders.RemoveBuilding(hex=_hex(frame))
+
+
 def _set_epithets(frame: Frame) -> Command:
     text, at, epithets = frame.get("list", "", kind="CLAUSE"), 0, []
     while at < len(text) and (found := _EPITHET.match(text, at)):
@@ -115,13 +134,10 @@ BUILDERS: dict[str, Builder] = {
     "adjust": _adjust,
     "terse_adjust": _adjust,
     "set_owner": _set_owner,
-    "set_terrain": lambda frame: orders.SetTerrain(
-        hex=_hex(frame), terrain=Terrain(frame.get("terrain"))
-    ),
-    "put_building": lambda frame: orders.PutBuilding(
-        building=Building(frame.get("building")), hex=_hex(frame)
-    ),
-    "remove_building": lambda frame: orders.RemoveBuilding(hex=_hex(frame)),
+    "set_terrain": _set_terrain,
+    "terse_terrain": _set_terrain,
+    "put_building": _put_building,
+    "remove_building": _remove_building,
     "add_scenario": _add_scenario,
     "set_epithets": _set_epithets,
     "finale": _finale,
