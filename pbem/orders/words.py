@@ -33,11 +33,11 @@ _WORD = re.compile(
       | [^\W\d_ºª]+ | \d+
       | (?P<minus>(?<=[\s(\[/])[-–](?=\d))
       | (?P<nothing>(?<=[^\W\d_])-(?=[^\W\d_]) | (?<!\S)[:;]-?(?:[()]+|[DPp])(?!\S) | \+{2,})
-      | (?P<dots>\.{2,}) | (?P<arrow>[-=]+>)
+      | (?P<leader>(?<=\s)\.{4,}|\.{5,}(?=\s)) | (?P<dots>\.{2,}) | (?P<arrow>[-=]+>)
       | \n\n? | [,.…!¡?¿:;/|&•·()\[\]\-–—=>→➡⇒+−$€×%~*ºª❌🚫⛔✖❎👎💰🤔🙄]""",
     re.VERBOSE,
 )
-_KEYS = {"minus": "−", "dots": "...", "arrow": "→"}
+_KEYS = {"minus": "−", "leader": ":", "dots": "...", "arrow": "→"}
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe0e\ufe0f]")
 _BULLET = re.compile(
     r"(?:[-–•·◦▪▫●○■□‣⁃>→➡✓✔✅☑#👉🔹🔸📌]|\s)+|\+(?![\d+])|\*\s+|\d\u20e3|[①-⑳]"

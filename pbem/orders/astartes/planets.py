@@ -97,6 +97,13 @@ def _reinforce(frame: Frame) -> Command:
     if planet is BLANK and count is BLANK and not frame.has("verbs"):
         raise Misfit
     # Said of one's own planet, it may be the garrison's new size or what to add to it.
+    if (
+        is_own(frame, planet)
+        and frame.has("HELP")
+        and frame.mentions("TO_ME")
+        and not frame.has("OPEN")
+    ):
+        raise Misfit
     if is_own(frame, planet) and frame.has("verbs") and not frame.has("OPEN"):
         frame.doubt(problems.UnclearAmount())
         return frame.make(orders.Garrison, planet=planet, chapters=count)

@@ -70,6 +70,8 @@ def _ready(frame: Frame) -> Command:
     # Before a comma and more words it is an "OK".
     opens = frame.clause.start == 0 and frame.text.starts(frame.clause.end, ("COMMA",))
     frame.background = opens and frame.clause.end == 1
+    if frame.text.starts(frame.clause.fills[-1].end - 1, ("DETERMINER",)):
+        raise Misfit
     return commands.Ready()
 
 

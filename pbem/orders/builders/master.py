@@ -116,7 +116,7 @@ def _substitute(frame: Frame) -> Command:
 def _expel(frame: Frame) -> Command:
     seat = player(frame, "seat")
     if not frame.has("verbs") and not frame.has("of"):
-        if seat is BLANK:
+        if seat is BLANK or frame.has("LATE"):
             raise Misfit
         frame.infer()
     return frame.make(master.Expel, seat=seat)

@@ -92,9 +92,8 @@ class Linker:
             "DEFINITE",
             "PRONOUN",
         }
-        if (put_off and (idle or not clause.given)) or (
-            idle and clause.opening & {"NOT"} and not clause.free
-        ):
+        forbids = clause.opening & {"NOT"} and not (clause.free or scope.hedges & CONDITIONS)
+        if (put_off and (idle or not clause.given)) or (idle and forbids):
             self._doubt(self.corrector.matching(clause), problems.UnsureCorrection())
         if draft.judgement.stance is Stance.DENIED:
             self.corrector.deny(draft)
@@ -113,6 +112,12 @@ class Linker:
             if "OR" in drafts.since and drafts.same_sentence:
                 drafts.standing[-1].doubt(problems.Ambiguous())
             draft.judgement = doubtful(problems.Alternative())
+        for old in drafts.of(draft.order)[-1:]:
+            between = self._text.cues[old.clause.end : (clause.head or clause).start]
+            kinds = {kind for cue in between for kind in cue.kinds}
+            regrets = "SORRY" in kinds and kinds & {"NOT", "NO"} and not kinds & {"ADD"}
+            if regrets and not old.changed_by:
+                self.corrector.doubt_all()
         for last in drafts.standing[-1:]:
             hints = (last.order.terminal("hints"),)
             for cue in (
@@ -213,10 +218,9 @@ class Linker:
             inside = last.order is order and "TAKEN" in last.clause.kinds & hedges
             if inside and not (last.taken_back or last.clause.values <= clause.values):
                 last.judgement = doubtful(problems.Conditional())
-        if (
-            not (order and order.ranked and drafts.of(order) and clause.given)
-            or clause.kinds & NOT_NOW
-        ):
+        if not (
+            order and order.ranked and drafts.of(order) and clause.given
+        ) or clause.kinds & NOT_NOW - {"NOTE"}:
             return False
         first = drafts.of(order)[-1]
         if clause.names and clause.names <= first.clause.names:
@@ -267,7 +271,8 @@ class Linker:
                 self.corrector.matching(clause) or [last] * closes, problems.UnsureCorrection()
             )
         sorry = self.corrector.marks and drafts.same_sentence and not clause.free
-        if left and (self.corrector.is_insistent or sorry) and not kinds & NOT_NOW:
+        reason = kinds & _EXPLAINING or "THAT" in drafts.since
+        if left and (self.corrector.is_insistent or sorry) and not (kinds & NOT_NOW or reason):
             self.corrector.doubt_all()
         if last is not drafts.all[-1] or last.order.past:
             return
@@ -279,7 +284,8 @@ class Linker:
         broken = clause.start == last.clause.end and clause.opening >= {"NEWLINE", "LINK"}
         broken &= text.typed(clause.start, clause.end).strip()[:1].islower()
         left = left if (drafts.same_sentence or broken) and new and not clause.free else []
-        if left and plain:
+        runs_on = text.starts(clause.end, ("THAT",)) and "DEFINITE" in kinds
+        if left and plain and not runs_on:
             last.doubt(problems.Leftover(words=text.typed(left[0].start, clause.end)))
 
     def _add_detail(self, clause: Clause, scope: Scope) -> bool:
@@ -344,6 +350,8 @@ class Linker:
     def _follows(self, last: OrderDraft, more: Clause) -> bool:
         """Whether a fragment goes on from an order, in its sentence or down its list."""
         drafts = self.drafts
+        if self._text.starts(more.end, ("THAT",)) and "STOP" in drafts.since:
+            return False
         if last.number or more.kinds & (_EXPLAINING - {"PURPOSE"} | DENYING | {"NO", "COPULA"}):
             return False
         between = (each for each, _ in drafts.remarks[-3:] if each.end > last.clause.end)

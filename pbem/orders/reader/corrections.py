@@ -180,6 +180,7 @@ class Corrector:
             return False
         old, self.marks = same[-1], set()
         partial = clause.missing or draft.order.gathers
+        drafts.corrected(old.clause)
         kept = old.clause.without(clause.slots if partial else old.clause.slots)
         # One new value among several takes the place of the last.
         listed = [
@@ -189,7 +190,7 @@ class Corrector:
         ]
         anew = sum(fill.slot in {each.slot for each in listed} for fill in clause.given)
         stay = tuple(listed[: -anew or None]) if anew else ()
-        old.clause = replace(kept, fills=kept.given + stay, extra=(), start=clause.start) + clause
+        old.clause = replace(kept, fills=kept.given + stay, extra=()) + clause
         old.judgement, old.taken_back, old.fallbacks, old.changed_by = (
             draft.judgement,
             False,
@@ -286,6 +287,7 @@ class Corrector:
 
     def _edit(self, draft: OrderDraft, more: Clause, gone: set[object]) -> None:
         marks, self.marks, self._topic = self.marks, set(), None
+        self._drafts.corrected(draft.clause + more)
         if "INSTEAD_OF" in more.kinds and more.given[1:]:
             gone, more = set(more.given[0].values), replace(more, fills=more.given[1:])
         elif more.kinds & {"NOT", "INSTEAD_OF"} and not more.kinds & CORRECTING:

@@ -66,8 +66,8 @@ class Drafts:
     same_sentence: bool = False
     # The word after the last clause that gave or changed an order.
     done: int = 0
-    # The words that have filled a slot of an order, though a correction may have replaced them.
-    spent: set[int] = field(default_factory=set)
+    # The words of the slots that a correction has replaced.
+    replaced: set[int] = field(default_factory=set)
 
     @property
     def recent(self) -> list[OrderDraft]:
@@ -84,4 +84,6 @@ class Drafts:
 
     def reached(self, clause: Clause) -> None:
         self.since, self.same_sentence, self.done = set(), True, clause.end
-        self.spent.update(at for fill in clause.given for at in range(fill.start, fill.end))
+
+    def corrected(self, old: Clause) -> None:
+        self.replaced.update(at for fill in old.given for at in range(fill.start, fill.end))

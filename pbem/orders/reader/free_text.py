@@ -19,11 +19,10 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
     if kind in ("NAME", "UNKNOWN_NAME"):
         quoted = any(left == text.words[start].start for left, _ in text.quoted)
         new = not text.words[start].text.islower() and not text.cues[start].kinds
-        new |= (
-            text.words[start].text.istitle()
-            and text.cues[start].kinds == {"FILLER"}
-            and _is_new(text, start + 1)
-        )
+        # A capital in mid-sentence makes a name of an ordinary word.
+        ordinary = text.cues[start].kinds <= {"FILLER", "OURS"} and not text.starts(start - 1, ENDS)
+        heads_a_name = text.starts(start + 1, text.names.kinds)
+        new |= bool(start) and ordinary and text.words[start].text.istitle() and not heads_a_name
         # A word that starts a line and has a colon is a label.
         label = text.starts(start - 1, ENDS) and text.starts(start + 1, ("COLON",))
         for token in _name(text, start) if not label else ():

@@ -5,6 +5,7 @@ What it finds is obeyed only if nothing near could change it, and is otherwise p
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pbem.orders import problems
 from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause, Fill
@@ -33,17 +34,13 @@ class Gatherer:
     def __init__(self, splitter: Splitter, drafts: Drafts) -> None:
         self._splitter, self._text, self._drafts = splitter, splitter.text, drafts
         # The words that belong to an order that stands, or to one that was taken back.
-        self._used = set(range(self._text.start))
+        self._used = set(range(self._text.start)) | drafts.replaced
         for draft in (each for each in drafts.all if each.stands or each.taken_back):
             # Words that turn out to mean no order are free for another.
             if not (draft.clause.missing or splitter.builds(draft.clause)):
                 continue
             for clause in (draft.clause, *draft.fallbacks):
                 self._use(clause.fills)
-            if draft.stands:
-                self._used |= {
-                    at for at in drafts.spent if at < draft.clause.end and at >= draft.clause.start
-                }
         self._unsaid = {
             at
             for clause, scope in drafts.remarks
@@ -121,10 +118,10 @@ class Gatherer:
         assert clause.order
         hedges = _HEDGING - (CONDITIONS if clause.order.standing else set())
         rest = (cue for cue in self._splitter.plain(clause).extra if cue.start not in self._used)
-        return not any(
-            cue.kinds & hedges or cue.mood is Mood.PAST or (cue.content and not cue.is_a("SELF"))
-            for cue in rest
-        )
+        # What follows the order's last slot as a reason is no hedge on it.
+        end = max(fill.end for fill in clause.fills)
+        rest = takewhile(lambda cue: cue.start < end or not cue.is_a("BECAUSE", "THAT"), rest)
+        return not any(cue.kinds & hedges or (cue.content and not cue.is_a("SELF")) for cue in rest)
 
     def _complete(self, draft: OrderDraft) -> None:
         """Take each slot that an order lacks, but for its target, from the nearest words."""

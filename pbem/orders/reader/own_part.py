@@ -172,5 +172,6 @@ def chat_of(policy: Policy, decisions: Sequence[ClauseDecision]) -> Iterator[str
             if not cue.is_a("COURTESY", "FILLER", "SELF", "LINK", "ARTICLE", "LAUGH", *PUNCTUATION):
                 said.append(text.words[at].text)
             at = cue.end
-        if said[3:] or not all(word[:1].isupper() for word in said):
+        of_the_game = any(cue.is_a("THING") for cue in text.cues[start:end])
+        if said[3:] or (said and of_the_game) or not all(word[:1].isupper() for word in said):
             yield text.source[left:right]

@@ -59,7 +59,7 @@ class Policy:
         self._commands: list[Command] = []
         found = [each for draft in self._drafts.all for each in self._decide(draft)]
         found += [self._unread(each, problems.WhichOrder()) for each in linker.corrector.unplaced]
-        if any(not each.background and _changes(each) for each in found):
+        if any(not each.background and (_changes(each) or _is_unfinished(each)) for each in found):
             found = [each for each in found if not each.background]
         found += self._attempts(found)
         self.decisions = sorted(found, key=lambda each: each.start)
@@ -129,7 +129,7 @@ class Policy:
             self._drafts.remarks.append((self._splitter.plain(clause), draft.scope))
             return
         except Unclear as unclear:
-            if self._only_mentions(draft):
+            if self._only_mentions(draft) or self._corrects_a_question(draft):
                 return
             yield self._unread(clause, unclear.problem, choices=unclear.choices, form=unclear.form)
             return
@@ -182,6 +182,13 @@ class Policy:
         return not (acts or clause.fills[1:]) and bool(
             clause.free[1:] or runs_on or (clause.free and "DEFINITE" in clause.kinds)
         )
+
+    def _corrects_a_question(self, draft: OrderDraft) -> bool:
+        asked = (
+            self.text.words[draft.clause.start].key == "?"
+            or draft.clause.start - 3 in self.text.asked
+        )
+        return asked and "RATHER" in draft.clause.kinds and not self._commands
 
     def _is_heading(self, draft: OrderDraft) -> bool:
         """Whether a noun with no slots only heads a part of a sheet."""
@@ -334,6 +341,10 @@ def _changes(decision: ClauseDecision) -> bool:
     item = decision.item
     commands = (item.command,) if isinstance(item, Understood) else item.proposed
     return any(not isinstance(command, Query) for command in commands)
+
+
+def _is_unfinished(decision: ClauseDecision) -> bool:
+    return isinstance(decision.item, Unread) and decision.item.form is not None
 
 
 def _names_of(value: object) -> Iterator[object]:

@@ -151,6 +151,9 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
         for fill in following.fills
         for token in fill.tokens
     )
+    if clause.opening & {"THAT", "BECAUSE"} and others and opens & {"COLON", "COMMA"}:
+        # The date of a reason is the reason's own.
+        hedges -= (own - scope.hedges) & {"LATER"}
     if opens & {"BUT", "SO", "SUMMARY", "ITEM"}:
         hedges &= {"NOTE"}
     elif adverbial or introduces or not opens & (PUNCTUATION | {"AND", "THEN"}):

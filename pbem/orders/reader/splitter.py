@@ -82,6 +82,17 @@ class Splitter:
                 before = {kind for cue in text.cues[plain.start : at] for kind in cue.kinds}
                 if first.head and "NUMBER" in before and "PLAYER" not in before:
                     yield from self._scored(self.whole(self.cut(order, at)), -1.5)
+                elif (
+                    first.head and [cue for cue in first.free if cue.end <= at][1:] and first.given
+                ):
+                    # So may words about something else, which only look like a slot.
+                    light = [
+                        c.start
+                        for c in first.extra
+                        if c.end == at and c.is_a("LIGHT") and c.mood in (None, *OWN_VERB)
+                    ]
+                    if light and first.given[0].end < light[0]:
+                        yield from self._scored(self.whole(self.cut(order, light[0])), 0.5)
 
     def orders_at(self, at: int) -> Iterator[OrderDeclaration]:
         grammar = self.text.grammar
@@ -108,7 +119,8 @@ class Splitter:
         if lacking and (unsure or (order.master and not self.may_give(order))):
             return
         foreign = order.master and not self.may_give(order)
-        if foreign and (clause.free or clause.kinds & (CONNECTORS - {"AND"})):
+        inside = clause.start and not clause.opening & (ENDS | {"COMMA", "COLON", "AND"})
+        if foreign and (inside or clause.free or clause.kinds & (CONNECTORS - {"AND"})):
             return
         if (
             clause.must_stand_alone and (clause.free[1:] or clause.unexplained)
@@ -258,7 +270,10 @@ class Splitter:
     def _goes_on_below(self, clause: Clause, more: Clause, *, wanted: bool) -> bool:
         """Whether details in a new sentence or line are the last order's, and nothing else's."""
         assert clause.order
-        if more.head and not more.missing and "STOP" in more.opening and not clause.missing:
+        told = any(cue.mood is Mood.PAST for cue in clause.extra) and not clause.order.past
+        if "STOP" in more.opening and (
+            told or (more.head and not (more.missing or clause.missing))
+        ):
             return False
         alone = more.end == len(self.text) or self.text.starts(more.end, (*ENDS, "CLOSE"))
         if clause.order.gathers:

@@ -145,6 +145,9 @@ class _Wording:
 
     def _denial(self) -> Judgement:
         denials = [cue for cue in self.lead if cue.kinds & DENYING]
+        if self.order.spoken and self.text.starts(self.head.start, ("NOT",)):
+            # An earlier "no" only says the same as the order's own.
+            return STATED
         after = [cue for cue in self.lead if denials and cue.start >= denials[-1].end]
         if self.kinds & {"NEVER", "NO"} or "NOT" in self.scope.hedges:
             return DENIED
@@ -182,7 +185,8 @@ class _Wording:
         if self.head.role != "verbs" and any(cue.mood is Mood.PAST for cue in self.tail):
             return MAYBE if mood in _OWN_VERB else TALK
         governor = self.text.cues[self.verb_at]
-        if self.head.role == "nouns" and governor in self.lead and not governor.is_a("LIGHT"):
+        known = governor.is_a("LIGHT") or self.text.starts(self.verb_at, self.order.heads)
+        if self.head.role == "nouns" and governor in self.lead and not known:
             # An unknown verb may do anything to the noun.
             return weakest(MAYBE, STATED if mood in _OWN_VERB else self._by_subject())
         if mood is Mood.FIRST:
@@ -198,6 +202,9 @@ class _Wording:
         before, after = self._free(self.lead), self._free(self.tail)
         whole = bool(self.clause.slots) and not self.clause.missing
         if any(cue.mood is Mood.PAST for cue in self.tail) or self._rival_is_subject():
+            return TALK
+        if self.mood is Mood.INFINITIVE and any(c.mood is Mood.FORETOLD for c in self.tail):
+            # It is that verb's subject: "building it will take a week".
             return TALK
         if before and any(cue.is_a("TO_ME") and cue.end == before[0].start for cue in self.lead):
             # "He wants to send me two."
@@ -215,6 +222,8 @@ class _Wording:
             return MAYBE
         if before and not noun and any(cue.is_a("OURS", "SELF") for cue in self.lead):
             return INFERRED if whole else TALK
+        if whole and any(cue.is_a("MY_MOVE") for cue in self.lead):
+            return STATED
         if before:
             stated = noun and any(cue.is_a("COPULA") for cue in before)
             return MAYBE if whole and not (definite or stated) else TALK
@@ -249,7 +258,8 @@ class _Wording:
         request |= self.mood is Mood.IMPERATIVE
         others = any(c.is_a("THEY") and not c.is_a("PRONOUN") for c in self.lead + self.tail)
         others &= not (request and self.clause.has_pronoun)
-        if self._rival_is_subject() or others or ("TO_ME" in lead and not request):
+        pleads = any(self.text.starts(cue.start, ("PLEASE",)) for cue in self.lead + self.tail)
+        if self._rival_is_subject() or others or ("TO_ME" in lead and not (request or pleads)):
             return TALK
         if "ADDRESSED" in self.hedges or (
             self.hedges & {"MAYBE", "REPORTED"} and self.mood is Mood.PLURAL and not self.scope.seat

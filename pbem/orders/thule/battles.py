@@ -27,7 +27,8 @@ def _crowns(frame: Frame) -> Command:
     view = frame.situation.view
     told = frame.has("weak") or frame.has("LIGHT") or frame.has("purpose")
     # On another phase's sheet, the figure is his treasury.
-    listed = frame.has("COLON") or frame.has("amount")
+    labelled = any(frame.text.starts(fill.end, ("COLON",)) for fill in frame.fills("nouns"))
+    listed = labelled or frame.has("amount")
     frame.background = listed and not told and view.phase not in ("battles", "challenges")
     if frame.has("none"):
         return orders.SpendCrowns(amount=0)
@@ -77,7 +78,14 @@ def _result(frame: Frame) -> Command:
     named = {*frame.all("winner", "PLAYER"), *frame.all("rival")} - {frame.situation.writer}
     scored = any(cue.is_a("NUMBER") for cue in frame.clause.unexplained)
     told = frame.has("nouns") or frame.has("score") or bool((grades or scored) and outcomes)
-    if len(named) > 1 or (not told and (frame.clause.free or frame.clause.kinds & {"OURS", "NOT"})):
+    if frame.clause.missing and frame.clause.free and not frame.has("COLON"):
+        raise Misfit
+    lost_track = "TO_ME" in frame.clause.kinds and not (told or frame.has("rival"))
+    if (
+        len(named) > 1
+        or lost_track
+        or (not told and (frame.clause.free or frame.clause.kinds & {"OURS", "NOT"}))
+    ):
         raise Misfit
     frame.background = frame.situation.view.phase == "conquest"
     verb = any(token.mood for fill in frame.fills("outcome") for token in fill.tokens)

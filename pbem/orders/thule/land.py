@@ -17,7 +17,8 @@ def hex_of(frame: Frame, *, building: bool = False) -> Any:
     own = frame.situation.view.players.get(frame.situation.writer)
     if frame.has("CAPITAL"):
         return getattr(own, "capital", None) or BLANK
-    recalled = frame.recall("HEX") if building or frame.clause.has_pronoun else None
+    relative = "THAT" in frame.clause.opening
+    recalled = frame.recall("HEX") if building or relative or frame.clause.has_pronoun else None
     return recalled.value if recalled else BLANK
 
 
@@ -68,6 +69,15 @@ def _build(frame: Frame) -> list[Command]:
     # "La mina de C7" is one that stands there already.
     stands = frame.has("DEFINITE") and (frame.has("FILLER") or not frame.has("hex"))
     if not told and (stands or frame.has("OF")):
+        raise Misfit
+    # "Castillo → ciudad" names first what stands there.
+    if (
+        any(
+            frame.text.starts(at, ("INTO_CITY",))
+            for at in range(frame.clause.start, frame.clause.end + 1)
+        )
+        and building == Building.CASTLE
+    ):
         raise Misfit
     return [frame.make(orders.Build, building=Building(building), hex=each) for each in places]
 

@@ -30,6 +30,10 @@ def _set_result(frame: Frame) -> Command:
     beats = frame.all("beats", "PLAYER")
     winner = beats[0] if beats else frame.get("winner")
     pair = frame.all("pair") or beats or [winner, frame.get("loser")]
+    if None in pair and winner and len(others := frame.names_before("PLAYER") - {winner}) == 1:
+        frame.infer()
+        named = (t.value for each in frame.text.tokens for t in each if t.kind == "PLAYER")
+        pair = list(dict.fromkeys(seat for seat in named if seat in {winner, *others}))
     # From a player, it is news of somebody else's battle.
     if frame.situation.writer != MASTER and not frame.has("nouns"):
         raise Misfit
