@@ -47,11 +47,8 @@ def _production(frame: Frame) -> Command:
 def _fortify(frame: Frame) -> list[Command]:
     planet = own_planet(frame)
     told = frame.has("erect") or frame.has("LIGHT")
-    if (
-        frame.has("nouns")
-        and not told
-        and (planet is BLANK or frame.clause.missing and frame.fills("nouns")[1:])
-    ):
+    repeated = frame.clause.missing and frame.fills("nouns")[1:]
+    if frame.has("nouns") and not told and (planet is BLANK or repeated):
         raise Misfit
     return [frame.make(orders.Fortify, planet=planet)] * frame.times("count")
 

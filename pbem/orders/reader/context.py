@@ -270,7 +270,7 @@ class Linker:
             self._doubt(
                 self.corrector.matching(clause) or [last] * closes, problems.UnsureCorrection()
             )
-        sorry = self.corrector.marks and drafts.same_sentence and not clause.free
+        sorry = self.corrector.marks and not clause.free[2:] and "TO_ME" not in kinds
         reason = kinds & _EXPLAINING or "THAT" in drafts.since
         if left and (self.corrector.is_insistent or sorry) and not (kinds & NOT_NOW or reason):
             self.corrector.doubt_all()
@@ -351,6 +351,12 @@ class Linker:
         """Whether a fragment goes on from an order, in its sentence or down its list."""
         drafts = self.drafts
         if self._text.starts(more.end, ("THAT",)) and "STOP" in drafts.since:
+            return False
+        # A line of a sheet that names a thing, or has its own answer, is about something else.
+        answered = self._text.starts(more.end, ("COLON",)) and self._text.starts(
+            more.end + 1, ("NONE", "NOT_YET")
+        )
+        if answered or more.kinds >= {"THING", "NEWLINE"}:
             return False
         if last.number or more.kinds & (_EXPLAINING - {"PURPOSE"} | DENYING | {"NO", "COPULA"}):
             return False

@@ -65,7 +65,14 @@ class Corrector:
         if "NOT" in clause.opening and marks and not signs[-1].is_a("NOT"):
             marks.add("NO")
         bare = not (clause.order or clause.unexplained or self._drafts.since & CONDITIONS)
-        if bare and self._drafts.standing and all(cue.is_a("NO") for cue in clause.free):
+        # After a label, a "no" is that line's own answer.
+        labelled = "COLON" in clause.opening
+        if (
+            bare
+            and self._drafts.standing
+            and all(cue.is_a("NO") for cue in clause.free)
+            and not labelled
+        ):
             marks |= clause.kinds & {"NO"}
         explains = clause.opening & {"BECAUSE", "THAT"} and "JOKE" not in marks
         if marks and self._drafts.all and not explains:
@@ -190,7 +197,9 @@ class Corrector:
         ]
         anew = sum(fill.slot in {each.slot for each in listed} for fill in clause.given)
         stay = tuple(listed[: -anew or None]) if anew else ()
-        old.clause = replace(kept, fills=kept.given + stay, extra=()) + clause
+        old.clause = replace(
+            clause + kept, fills=(*stay, *clause.fills, *kept.given), extra=clause.extra
+        )
         old.judgement, old.taken_back, old.fallbacks, old.changed_by = (
             draft.judgement,
             False,
@@ -266,7 +275,7 @@ class Corrector:
     def _swaps(self, clause: Clause) -> Iterator[tuple[OrderDraft, Clause]]:
         """Each order with its one amount or name changed to a bare one: "two days. No, four"."""
         said = [cue.content for cue in clause.unexplained if cue.content]
-        if len(said) != 1 or clause.free or clause.order:
+        if len(said) != 1 or clause.order or not all(cue.is_a("BEING") for cue in clause.free):
             return
         for draft in reversed([each for each in self._drafts.recent if each.stands]):
             tokens = [(fill, token) for fill in draft.clause.given for token in fill.tokens]

@@ -127,7 +127,13 @@ class Frame:
         run = [at for index, at in enumerate(found) if at == found[0] - index]
         if not run:
             return None
-        self.doubt(problems.UnsureName(typed=(name := self.text.typed(run[-1], run[0] + 1))))
+        name = self.text.typed(run[-1], run[0] + 1)
+        # A capital that starts a sentence need not be a name's.
+        named = [at for at in found if at and not self.text.starts(at - 1, ENDS)]
+        if named == run:
+            self.infer()
+        else:
+            self.doubt(problems.UnsureName(typed=name))
         return name
 
     def infer(self) -> None:
@@ -148,7 +154,7 @@ class Frame:
             if self.text.starts(at, ("NEWLINE", "PARAGRAPH")) and not self.clause.has_pronoun:
                 break
             fitting = (t for t in self.text.tokens[at] if t.kind in kinds and t.value != but)
-            token = next((each for each in fitting if not each.weak), None)
+            token = next((t for t in fitting if not t.weak or t.end > t.start + 1), None)
             if found and token and token.kind == found.kind and token.value != found.value:
                 self.doubt(problems.Ambiguous())
             if found and (found.start - at > 2 or self.text.starts(at, PUNCTUATION)):

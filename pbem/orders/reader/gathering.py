@@ -100,7 +100,8 @@ class Gatherer:
             head = clause.head or (
                 clause.fills[0] if order in awaited and clause.is_keyed else None
             )
-            if head and not clause.missing and self._splitter.builds(clause):
+            misspelt = head and any(token.meant for token in head.tokens)
+            if head and not (clause.missing or misspelt) and self._splitter.builds(clause):
                 around, scope = next((r for r in remarks if r[0].end > head.start), remarks[-1])
                 extra = tuple(c for c in around.extra if not c.content and c.start != head.start)
                 judgement = judge(replace(clause, extra=extra), scope, self._text)

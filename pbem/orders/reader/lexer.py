@@ -175,12 +175,19 @@ class Text:
         if token.mood is Mood.SECOND:
             asks = self._is_for_me(token) or (token.start and self._is_a(token.start - 1, "CLITIC"))
             token = token._replace(mood=Mood.IMPERATIVE if asks else Mood.SUBJUNCTIVE)
+        if token.kind == "COLON" and token.start and self._is_a(token.start - 1, "ARTICLE", "OWN"):
+            return
         if token.kind == "SPOKEN_STOP":
             counted = not token.start or self._is_a(token.start - 1, *_BEFORE_A_NOUN)
             counted = counted or self.words[token.start - 1].key.isdigit()
             if following or counted or self._is_a(token.end, "OF"):
                 return
             token = token._replace(kind="STOP")
+        if token.kind == "ANYWAY":
+            # Before its verb it says "perhaps", and after it "all the same".
+            opens = not token.start or self.words[token.start - 1].key in MARKS
+            opens = opens or self._is_a(token.start - 1, "AND", "BUT", "THAT", "OR", "FILLER", "SO")
+            token = token._replace(kind="MUSING" if opens else "FILLER")
         if token.kind == "CAN":
             # "Can I" asks, and "so we can" does not.
             first = token.start == 0 or MARKS.get(self.words[token.start - 1].key) in ENDS

@@ -194,10 +194,13 @@ class Policy:
         """Whether a noun with no slots only heads a part of a sheet."""
         clause = draft.clause
         assert clause.order
-        if clause.given or not clause.head or clause.head.slot != "nouns" or clause.order.opens:
+        if clause.given or not clause.head or clause.order.opens:
             return False
+        if clause.head.slot != "nouns":
+            labelled = self.text.starts(clause.end, ("COLON",))
+            return labelled and self.text.starts(clause.end + 1, ("NONE", "NOT_YET", "YET"))
         ahead = [at for at in range(clause.end, len(self.text)) if at < clause.end + 4]
-        if any(self.text.starts(at, ("NONE",)) for at in ahead[:2]):
+        if any(self.text.starts(at, ("NONE", "NOT_YET")) for at in ahead[:2]):
             return True
         line = self.text.typed(clause.start, clause.end)
         listed = self.text.starts(clause.end + 1, ("BULLET",)) or line.isupper()
@@ -303,7 +306,9 @@ class Policy:
             idle = kinds & _NO_ATTEMPT or clause.end - 1 in self.text.asked or scope.looks_back
             left = {cue.content.value for cue in clause.unexplained if cue.content}
             told = "IF" in kinds or (left and left <= named_anyway)
-            tries = not (idle or told) and self._acts(clause, ordering)
+            tries = not (idle or told or "THAT" in clause.opening) and self._acts(clause, ordering)
+            # A master who gives somebody's address wants something done with it.
+            tries |= self._situation.writer == MASTER and "ADDRESS" in kinds and bool(clause.free)
             if tries or self._commands_us(clause, scope.hedges):
                 yield self._unread(clause, problems.NotUnderstood())
 

@@ -154,6 +154,9 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
     if clause.opening & {"THAT", "BECAUSE"} and others and opens & {"COLON", "COMMA"}:
         # The date of a reason is the reason's own.
         hedges -= (own - scope.hedges) & {"LATER"}
+    if opens & PUNCTUATION and not clause.order and following.head:
+        # A question inside a remark ends with it.
+        hedges -= {"ASKING"} if finite else set()
     if opens & {"BUT", "SO", "SUMMARY", "ITEM"}:
         hedges &= {"NOTE"}
     elif adverbial or introduces or not opens & (PUNCTUATION | {"AND", "THEN"}):

@@ -212,12 +212,12 @@ class Splitter:
         """Whether a later clause only adds details to an order."""
         order = clause.order
         assert order
-        if order.opens and clause.head and clause.slots.isdisjoint(order.trailing):
-            # Whatever stands between a message's heading and its colon is more of the heading.
-            if self._has_colon_ahead(more.start):
-                return more.end > more.start
-            if not more.slots.isdisjoint(order.trailing):
-                return not more.kinds & ENDS
+        heading = order.opens and clause.head and clause.slots.isdisjoint(order.trailing)
+        # Whatever stands between a message's heading and its colon is more of the heading.
+        if heading and self._has_colon_ahead(more.start):
+            return more.end > more.start
+        if heading and not more.slots.isdisjoint(order.trailing):
+            return not more.kinds & ENDS
         another = {"AND", "ONE"} <= more.kinds and not order.gathers and not more.head
         if (
             not self.fits(clause, more)
@@ -229,11 +229,10 @@ class Splitter:
             return not more.kinds & ENDS and not clause.clashes(self.cut(order, more.start))
         wanted = len((clause + more).missing) < len(clause.missing)
         # A pronoun has already said what is missing.
-        begun = clause.given or any(cue.mood for cue in more.extra)
-        if clause.has_pronoun and begun and more.kinds & {"AND", "STOP"}:
-            if wanted and not clause.given:
-                return False
-            wanted = False
+        answered = clause.has_pronoun and bool(more.kinds & {"AND", "STOP"})
+        if answered and wanted and not clause.given and any(cue.mood for cue in more.extra):
+            return False
+        wanted &= not (answered and clause.given)
         if clause.head and more.head and self._has_own_verb(clause.head, more, wanted=wanted):
             return False
         moods = {cue.mood for cue in more.extra} - {None, Mood.INFINITIVE}

@@ -60,6 +60,10 @@ class _Wording:
         if self.mood in _OWN_VERB:
             # With no punctuation, what precedes another verb is that verb's business.
             verbs = [c.end for c in self.lead if c.end <= self.verb_at and _is_other_verb(c)]
+            reasons = [c for c in self.lead if c.is_a("BECAUSE") and c.end + 1 < self.verb_at]
+            verbs += [
+                self.verb_at for _ in reasons if not any(c.kinds & DENYING for c in self.lead)
+            ]
             self.lead = [cue for cue in self.lead if cue.start >= max(verbs, default=0)]
         self.kinds = {kind for cue in self.lead + self.tail for kind in cue.kinds}
         self.hedges = (self.kinds & HEDGES) | scope.hedges
@@ -220,6 +224,8 @@ class _Wording:
         named = not noun and self.text.starts(self.head.start - 1, ("OF",))
         if not before and (named or (noun and runs_on and not self.clause.given)):
             return MAYBE
+        if whole and "SO" in self.clause.opening and not (noun or before[1:] or after):
+            return STATED
         if before and not noun and any(cue.is_a("OURS", "SELF") for cue in self.lead):
             return INFERRED if whole else TALK
         if whole and any(cue.is_a("MY_MOVE") for cue in self.lead):
@@ -273,6 +279,11 @@ class _Wording:
         if "OURS_BIDDEN" in self.scope.hedges and not (free or self.clause.missing):
             return INFERRED
         if self.mood is Mood.SUBJUNCTIVE and not ("THAT" in lead or "LIGHT" in lead):
+            if self.head.role != "verbs" and not (
+                self.clause.missing or self.clause.free or self.scope.hedges
+            ):
+                # The polite imperative is spelt like it.
+                return INFERRED
             return TALK if self.clause.missing or free else MAYBE
         if self.mood is Mood.SUBJUNCTIVE and not (free or self.scope.hedges or self.clause.missing):
             return STATED
@@ -326,6 +337,7 @@ class _Wording:
             return TALK if asks else doubtful(problems.Questioning())
         speaks_for_him = "ADDRESSED" in self.hedges and not self.order.master
         reported = "REPORTED" in self.hedges and self.mood not in _OWN_VERB
+        reported &= not (self.mood is Mood.SUBJUNCTIVE and "OURS" in self.kinds)
         reported &= not (self.scope.seat or self.order.master or self.order.past)
         return (
             MAYBE
