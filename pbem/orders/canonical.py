@@ -42,6 +42,7 @@ class CanonicalLines:
         # A line is plain text. Whoever puts it in a page escapes it there.
         jinja = Environment(undefined=StrictUndefined, autoescape=False)
         jinja.filters |= {"name": self._name, "term": self._terms.translated}
+        jinja.filters["line"] = lambda command: self.line(command, None)
         return jinja.from_string("".join(map(read_text, self._files))).module
 
     def _name(self, text: str, known: bool = False) -> str:

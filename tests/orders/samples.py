@@ -16,6 +16,7 @@ from pbem.games.thule.terms import (
     Resource,
     Terrain,
 )
+from pbem.games.values import members
 from pbem.orders import commands as c
 from pbem.orders import master as m
 from tests.orders.tables import HEXES, situation_in
@@ -135,6 +136,12 @@ def _astartes():
         (a.AcceptReinforcement, {"ally": seat, **troops, **shares}),
         (a.Abandon, {"planet": planet}),
         (a.Diplomacy, {"natives": natives, "on": flag}),
+        (a.MinimumGarrisons, {"on": flag}),
+        (a.InviteAlly, {"ally": seat, "planet": planet}),
+        (a.Declare, {"to": seat, "stance": pick(["pact", "end_pact", "war", "end_war"])}),
+        (a.Rename, {"planet": planet, "name": names}),
+        (a.Repeat, {}),
+        (a.EndEveryTurn, {}),
         (a.Offer, {"to": seat, "gives": something, "asks": goods}),
         (a.Gift, {"to": seat, "gives": something}),
         (a.AcceptOffer, {"sender": maybe(seat), "number": maybe(small)}),
@@ -143,6 +150,7 @@ def _astartes():
     given[a.Produce] = B(a.Produce, only=pick(["money", "chapters"])) | B(
         a.Produce, chapters=maybe(boost), money=maybe(boost)
     )
+    given[a.EveryTurn] = B(a.EveryTurn, order=st.one_of(*map(given.get, members(a.Action))))
     world = {"terrain": terrain, "chapters": bonus, "money": bonus, "natives": maybe(natives)}
     return given, _by_kind(
         (

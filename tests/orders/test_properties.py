@@ -91,6 +91,7 @@ def decorated(draw, line):
 
 
 def has_free_text(order):
+    order = getattr(order, "order", order)
     return any(getattr(order, field, None) for field in ("name", "terrain", "character"))
 
 

@@ -1,6 +1,7 @@
 """Plays each scenario of tests/scenarios/astartes, whose README gives the format."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -189,6 +190,10 @@ def test_the_scenario_ends_as_the_rules_say(scenario):
             case "After":
                 close(table, dice)
                 check_position(table, lines)
+            case "Later":
+                table.at(now=table.context.now + timedelta(hours=1))
+                for seat, _, line in (each.partition(": ") for each in lines):
+                    write(table, seat, [line])
             case "Now":
                 check_position(table, lines)
             case "Told" | "Not told" | "Warned" | "Not warned":

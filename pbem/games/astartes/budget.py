@@ -1,6 +1,7 @@
 """Decides which of a legion's orders are legal and paid for. Receipts and turns both use it."""
 
 from collections.abc import Sequence
+from dataclasses import replace as changed
 
 from pbem.games.astartes import refusals
 from pbem.games.astartes.actions import RULES, produce
@@ -14,14 +15,18 @@ from pbem.games.values import replace
 
 
 def budget_of(position: Position) -> TurnBudget:
-    """Work out a legion's budget: set costs aside in written order, and skip what it cannot pay."""
+    """Work out a legion's budget: set costs aside in written order, and skip what it cannot pay.
+
+    Standing actions come last, and so get only what this turn's own orders leave.
+    """
     funds, orders = garrison_and_collect(position), position.legion.orders
     left, limit, used = funds.available, position.action_limit, 0
     lines: list[AstartesPlanLine] = []
     written: list[Action | Reinforce] = [pending.order for pending in orders.actions]
-    for order in written + [order for _, order in sorted(orders.reinforcements.items())]:
+    written += [order for _, order in sorted(orders.reinforcements.items())]
+    for order in (*written, *(each.order for each in position.legion.standing)):
         line = _line(order, position, lines, left, limit - used)
-        lines.append(line)
+        lines.append(line if len(lines) < len(written) else replace(line, standing=True))
         if line.skipped is None:
             left -= line.cost
             used += order.listed
@@ -46,7 +51,7 @@ def check_next(order: Action | Reinforce, position: Position) -> Refusal | None:
     rule = RULES[type(order)]
     if refusal := rule.check(order, position) or rule.check_when_given(order, position):
         return _with_nearest(refusal, order)
-    budget = budget_of(position)
+    budget = budget_of(changed(position, legion=replace(position.legion, standing=())))
     free_actions = budget.action_limit - len(position.legion.orders.actions)
     line = _line(order, position, budget.lines, budget.left, free_actions)
     if not isinstance(line.skipped, refusals.CannotPay):

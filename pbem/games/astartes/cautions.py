@@ -8,11 +8,14 @@ from pydantic import SerializeAsAny
 from pbem.games.astartes import garrison_advice, refusals
 from pbem.games.astartes.actions import RULES, produce
 from pbem.games.astartes.budget import may_produce
+from pbem.games.astartes.invitations import joins
 from pbem.games.astartes.orders import AcceptReinforcement, Invade, Offer, Produce, Reinforce
 from pbem.games.astartes.position import Position
+from pbem.games.astartes.state import AttackInvitation
 from pbem.games.astartes.throws import D6
 from pbem.games.astartes.view import AstartesPlanLine, Caution, Holding, TurnBudget
 from pbem.games.contract import Order, Refusal, Seat
+from pbem.games.values import replace
 
 
 class WillBeSkipped(Caution, tag="WillBeSkipped"):
@@ -58,6 +61,14 @@ class NamesTheAbsent(Caution, tag="NamesTheAbsent"):
     seat: Seat
 
 
+class AttacksApart(Caution, tag="AttacksApart"):
+    """An invasion that does not name the legions that have invited its writer to that planet."""
+
+    number: int
+    order: Invade
+    seat: Seat
+
+
 class SeveralOffers(Caution, tag="SeveralOffers"):
     """Several offers to one legion. A corrected offer does not withdraw the earlier one."""
 
@@ -79,16 +90,20 @@ class UnusedActions(Caution, tag="UnusedActions"):
 
 
 def cautions(
-    position: Position, budget: TurnBudget, plan: Sequence[AstartesPlanLine]
+    position: Position,
+    budget: TurnBudget,
+    plan: Sequence[AstartesPlanLine],
+    invitations: Sequence[AttackInvitation],
 ) -> Iterator[Caution]:
     """Yield the warnings for a legion's plan, the gravest first."""
     yield from _about_survival(position, budget)
-    for index in range(len(budget.lines)):
+    for index in (index for index, line in enumerate(budget.lines) if not line.gives_way):
         yield from _about_order(index, position, budget)
     yield from _about_welcomes(plan, position)
+    yield from _about_invitations(plan, [e for e in invitations if e.receiver == position.seat])
     yield from _about_offers(plan)
     yield from _about_garrisons(position, budget)
-    if (unused := budget.action_limit - len(position.legion.orders.actions)) > 0:
+    if unused := budget.unused_actions:
         fillers = (Produce(),) if may_produce(position, budget) else ()
         yield UnusedActions(count=unused, instead=fillers)
 
@@ -146,6 +161,18 @@ def _about_welcomes(plan: Sequence[AstartesPlanLine], position: Position) -> Ite
     for number, order in enumerate((line.order for line in plan), 1):
         if isinstance(order, AcceptReinforcement) and not position.galaxy.playing(order.ally):
             yield NamesTheAbsent(number=number, order=order, seat=order.ally)
+
+
+def _about_invitations(
+    plan: Sequence[AstartesPlanLine], received: Sequence[AttackInvitation]
+) -> Iterator[Caution]:
+    invasions = {n: line.order for n, line in enumerate(plan, 1) if isinstance(line.order, Invade)}
+    for invitation in received:
+        aimed = {n: order for n, order in invasions.items() if order.planet == invitation.planet}
+        if aimed and not any(joins(order, invitation) for order in aimed.values()):
+            number, order = next(iter(aimed.items()))
+            joint = replace(order, allies=tuple(dict.fromkeys(order.allies + invitation.allies)))
+            yield AttacksApart(number=number, order=order, seat=invitation.sender, instead=(joint,))
 
 
 def _about_offers(plan: Sequence[AstartesPlanLine]) -> Iterator[Caution]:

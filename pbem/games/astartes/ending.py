@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbem.games.astartes import events
+from pbem.games.astartes import declarations, events
 from pbem.games.astartes.galaxy import Galaxy, vacated
 from pbem.games.astartes.income import importance
 from pbem.games.astartes.rules import AstartesRules
@@ -23,6 +23,8 @@ def remove(state: AstartesState, seat: Seat, *, left: bool) -> Step[AstartesStat
         drafts={other: each for other, each in state.drafts.items() if other != seat},
     )
     fell = events.LegionFell(seat=seat, legion=name, left=left, planets=tuple(sorted(lost)))
+    invitations = tuple(e for e in state.invitations if seat not in (e.sender, e.receiver))
+    state = replace(declarations.forget(state, seat), invitations=invitations)
     return Step(state, [fell] if founded else [])
 
 
@@ -76,6 +78,7 @@ def end(
         winners=winners,
         legions=legions,
         deals={},
+        invitations=(),
     )
     return Step(state, [events.GameEnded(why=why, winners=winners, scores=scores)])
 

@@ -14,12 +14,13 @@ from pbem.games.astartes.orders import (
     Explore,
     Reinforce,
     RejectOffer,
+    Rename,
     Sabotage,
     Scout,
     Spy,
 )
 from pbem.games.astartes.refusals import AstartesRefusal
-from pbem.games.astartes.state import Deal, LegionAttributes, Planet, Resources
+from pbem.games.astartes.state import AttackInvitation, Deal, LegionAttributes, Planet, Resources
 from pbem.games.astartes.throws import Throw
 from pbem.games.contract import Audience, Event, Seat
 from pbem.games.values import BY_KIND, Value
@@ -122,6 +123,12 @@ class DefencesChanged(PublicEvent, tag="DefencesChanged"):
     after: int
 
 
+class WorldRenamed(PublicEvent, tag="WorldRenamed"):
+    seat: Seat
+    before: str
+    after: str
+
+
 class ThroneTaken(PublicEvent, tag="ThroneTaken"):
     seat: Seat
     planet: str
@@ -143,6 +150,21 @@ class OrderSkipped(PersonalEvent, tag="Skipped"):
 class Cancelled(PersonalEvent, tag="Cancelled"):
     order: Annotated[AstartesOrder, BY_KIND]
     why: CancelReason
+
+
+class LeftOut(Value):
+    order: Annotated[AstartesOrder, BY_KIND]
+    why: Annotated[AstartesRefusal, BY_KIND]
+
+
+class OrdersRepeated(PersonalEvent, tag="OrdersRepeated"):
+    turn: int
+    left_out: tuple[LeftOut, ...]
+
+
+class NotRenamed(PersonalEvent, tag="NotRenamed"):
+    order: Rename
+    why: Literal["lost", "taken"]
 
 
 class Explored(PersonalEvent, tag="Explored"):
@@ -332,6 +354,24 @@ class ReinforcementInvited(AstartesEvent, tag="ReinforcementInvited"):
     owner: Seat
     order: AcceptReinforcement
     send: Reinforce
+
+
+class InvitedToInvade(AstartesEvent, tag="InvitedToInvade"):
+    invitation: AttackInvitation
+
+
+class PactOffered(AstartesEvent, tag="PactOffered"):
+    sender: Seat
+    receiver: Seat
+
+
+Proclamation = Literal["pact_offered", "pact", "no_pact", "pact_ended", "betrayal", "war", "peace"]
+
+
+class Proclaimed(PublicEvent, tag="Proclaimed"):
+    seat: Seat
+    other: Seat
+    what: Proclamation
 
 
 # The master

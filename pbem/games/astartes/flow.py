@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 
-from pbem.games.astartes import ending, events, refusals, resolution, routes, setup, trade
+from pbem.games.astartes import (
+    declarations,
+    ending,
+    events,
+    refusals,
+    renaming,
+    resolution,
+    routes,
+    setup,
+    trade,
+)
 from pbem.games.astartes.galaxy import COLUMNS, fresh_name, sacred_worlds, survey
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
@@ -122,6 +132,8 @@ def _resolve(state: AstartesState, context: AstartesContext) -> Step[AstartesSta
     for seat, legion in progress.state.legions.items():
         if not legion.chapters:
             progress.then(ending.remove(progress.state, seat, left=False))
+    progress.then(declarations.proclaim(progress.state, state.legions))
+    progress.then(renaming.rename_all(progress.state, state.legions))
     progress.then(ending.rank(progress.state, rules))
     if verdict := ending.end_if_decided(progress.state, rules):
         progress.then(verdict)

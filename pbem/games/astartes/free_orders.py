@@ -1,5 +1,7 @@
 """The orders that use no action: garrisons, joint defences, abandoning, and diplomacy."""
 
+from typing import assert_never
+
 from pbem.games.astartes import events, refusals
 from pbem.games.astartes.actions.rule import (
     MOST_CHAPTERS,
@@ -9,7 +11,15 @@ from pbem.games.astartes.actions.rule import (
     check_range,
 )
 from pbem.games.astartes.budget import check_next
-from pbem.games.astartes.orders import Abandon, AcceptReinforcement, Diplomacy, Garrison, Reinforce
+from pbem.games.astartes.orders import (
+    Abandon,
+    AcceptReinforcement,
+    Diplomacy,
+    FreeOrder,
+    Garrison,
+    MinimumGarrisons,
+    Reinforce,
+)
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import AstartesState
 from pbem.games.astartes.trade import shortfall
@@ -17,7 +27,26 @@ from pbem.games.contract import Refusal, Step
 from pbem.games.values import replace
 
 
-def garrison(
+def give(
+    state: AstartesState, position: Position, order: FreeOrder
+) -> Step[AstartesState] | Refusal:
+    match order:
+        case Garrison():
+            return _garrison(state, position, order)
+        case MinimumGarrisons():
+            return _minimum_garrisons(state, position, order)
+        case Reinforce():
+            return _reinforce(state, position, order)
+        case AcceptReinforcement():
+            return _accept_reinforcement(state, position, order)
+        case Abandon():
+            return _abandon(state, position, order)
+        case Diplomacy():
+            return _diplomacy(state, position, order)
+    assert_never(order)
+
+
+def _garrison(
     state: AstartesState, position: Position, order: Garrison
 ) -> Step[AstartesState] | Refusal:
     """Set a planet's garrison.
@@ -43,7 +72,14 @@ def set_garrisons(
     return shortfall(Position.of(after, position.seat, position.rules)) or Step(after)
 
 
-def reinforce(
+def _minimum_garrisons(
+    state: AstartesState, position: Position, order: MinimumGarrisons
+) -> Step[AstartesState] | Refusal:
+    after = state.with_legion(position.seat, minimum_garrisons=order.on)
+    return shortfall(Position.of(after, position.seat, position.rules)) or Step(after)
+
+
+def _reinforce(
     state: AstartesState, position: Position, order: Reinforce
 ) -> Step[AstartesState] | Refusal:
     seat, sent = position.seat, position.legion.orders.reinforcements
@@ -59,7 +95,7 @@ def reinforce(
     return Step(after, [events.ReinforcementOffered(to=(owner,), order=order, accept=accept)])
 
 
-def accept_reinforcement(
+def _accept_reinforcement(
     state: AstartesState, position: Position, order: AcceptReinforcement
 ) -> Step[AstartesState] | Refusal:
     seat, welcomes = position.seat, position.legion.orders.welcomes
@@ -80,7 +116,7 @@ def accept_reinforcement(
     return Step(state.with_orders(seat, welcomes=(*others, order)), [invited])
 
 
-def abandon(
+def _abandon(
     state: AstartesState, position: Position, order: Abandon
 ) -> Step[AstartesState] | Refusal:
     if refusal := check_own(order.planet, position):
@@ -91,7 +127,7 @@ def abandon(
     return Step(state.with_orders(position.seat, abandons=abandons))
 
 
-def diplomacy(
+def _diplomacy(
     state: AstartesState, position: Position, order: Diplomacy
 ) -> Step[AstartesState] | Refusal:
     diplomats = position.rules.skills.diplomats

@@ -47,9 +47,10 @@ class Galaxy:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """Every planet name in use, folded, including homeworlds that are not on the map yet."""
+        """Every planet name in use, folded: former ones too, and homeworlds not yet on the map."""
         chosen = (player.homeworld for player in self.players.values() if player.homeworld)
-        return frozenset(map(fold, [*self.planets, *chosen]))
+        former = (name for planet in self.planets.values() for name in planet.former_names)
+        return frozenset(map(fold, [*self.planets, *chosen, *former]))
 
 
 @dataclass(frozen=True)

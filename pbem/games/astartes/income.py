@@ -7,6 +7,7 @@ from pbem.games.astartes.position import Position
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.view import Holding
+from pbem.games.values import replace
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,11 @@ def importance(planets: int, chapters: int, rules: AstartesRules) -> int:
 
 
 def _with_troops(position: Position, troops: int) -> TurnFunds:
-    holdings: list[Holding] = []
-    garrisoned = 0
-    for planet in position.planets:
-        holdings.append(_holding(planet, troops - garrisoned, position))
-        garrisoned += holdings[-1].garrison
+    holdings = [_holding(planet, position) for planet in position.planets]
+    if sum(each.ordered for each in holdings) > troops:
+        posts = _shared_out(troops, holdings, position)
+        holdings = [replace(each, garrison=posts[each.planet]) for each in holdings]
+    garrisoned = sum(each.garrison for each in holdings)
     paying = [holding.yields for holding in holdings if holding.pays]
     income = _from_talents(position) + Resources(
         chapters=sum(each.chapters for each in paying), money=sum(each.money for each in paying)
@@ -72,17 +73,38 @@ def _with_troops(position: Position, troops: int) -> TurnFunds:
     return TurnFunds(tuple(holdings), garrisoned, income, promised, available)
 
 
-def _holding(planet: Planet, troops: int, position: Position) -> Holding:
+def _shared_out(troops: int, holdings: list[Holding], position: Position) -> dict[str, int]:
+    """Share out too few chapters, from the homeworld to the newest planet.
+
+    With minimum garrisons, this turn's own orders come first, and then every minimum in reach.
+    """
+    posts, given = {each.planet: 0 for each in holdings}, position.legion.orders.garrisons
+    if position.legion.minimum_garrisons:
+        for each in sorted(holdings, key=lambda each: each.planet not in given):
+            wanted = min(each.ordered, troops) if each.planet in given else each.minimum
+            posts[each.planet] = wanted if wanted <= troops else 0
+            troops -= posts[each.planet]
+    for each in holdings:
+        more = min(each.ordered - posts[each.planet], troops)
+        posts[each.planet] += more
+        troops -= more
+    return posts
+
+
+def _holding(planet: Planet, position: Position) -> Holding:
+    """Describe a planet with all the garrison that it was ordered."""
     legion, rules = position.legion, position.rules.legion
     standing = legion.garrisons if position.rules.settings.standing_garrisons else {}
     usual = standing.get(planet.name, rules.default_garrison)
-    ordered = legion.orders.garrisons.get(planet.name, usual)
     chapters, money = position.talents.bonuses_of(planet)
+    minimum = max(1, chapters + money)
+    usual = max(usual, minimum) if legion.minimum_garrisons else usual
+    ordered = legion.orders.garrisons.get(planet.name, usual)
     return Holding(
         planet=planet.name,
         ordered=ordered,
-        garrison=min(ordered, troops),
-        minimum=max(1, chapters + money),
+        garrison=ordered,
+        minimum=minimum,
         yields=_yields(rules.planet_yield + chapters, rules.planet_yield + money),
     )
 

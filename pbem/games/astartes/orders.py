@@ -4,10 +4,10 @@ Planets, Segmenta, skills, natives and artefacts go by the name that players rea
 by their seat. Amounts are as typed: the rules, not the types, refuse a wrong one.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pbem.games.contract import Order, Override, Query, Seat
-from pbem.games.values import Value
+from pbem.games.values import BY_KIND, Value
 
 
 class NameLegion(Order, tag="NameLegion"):
@@ -176,6 +176,37 @@ class Diplomacy(Order, tag="Diplomacy"):
     on: bool
 
 
+class MinimumGarrisons(Order, tag="MinimumGarrisons"):
+    """Guarnición mínima[: no]"""
+
+    on: bool = True
+
+
+class InviteAlly(Order, tag="InviteAlly"):
+    """Invito a Toros a invadir Aurora"""
+
+    ally: Seat
+    planet: str
+
+
+class Declare(Order, tag="Declare"):
+    """Pacto con Cuervos | Rompo el pacto con Cuervos | Guerra a Cuervos | Paz con Cuervos"""
+
+    secret = False
+
+    to: Seat
+    stance: Literal["pact", "end_pact", "war", "end_war"]
+
+
+class Rename(Order, tag="Rename"):
+    """Renombra Remanso como Nueva Fenrak"""
+
+    secret = False
+
+    planet: str
+    name: str
+
+
 class Goods(Value):
     """3$ y 2 Capítulos y planeta Remanso y la localización de Aurora y artefacto <name>"""
 
@@ -217,6 +248,32 @@ class RejectOffer(Order, tag="RejectOffer"):
 
     sender: Seat | None = None
     number: int | None = None
+
+
+class Repeat(Order, tag="Repeat"):
+    """Repite"""
+
+    listed = True
+
+
+Creation = NameLegion | SetAttributes | ChooseSkills | SetHomeworld
+Action = Explore | Scout | Spy | Sabotage | Colonise | Invade | Bombard | Produce | Fortify
+FreeOrder = Garrison | Reinforce | AcceptReinforcement | Abandon | Diplomacy | MinimumGarrisons
+Trade = Offer | Gift | AcceptOffer | RejectOffer
+Announcement = InviteAlly | Declare | Rename
+# What `Repeat` gives again.
+Repeatable = Action | Garrison | Reinforce | AcceptReinforcement
+SingleOrder = Action | FreeOrder | Trade | Announcement | Repeat
+
+
+class EveryTurn(Order, tag="EveryTurn"):
+    """Cada turno: Producción Dinero (any order is understood, and only an action stands)"""
+
+    order: Annotated[SingleOrder, BY_KIND]
+
+
+class EndEveryTurn(Order, tag="EndEveryTurn"):
+    """Cada turno: nada"""
 
 
 class AskOdds(Query, tag="AskOdds"):
@@ -281,11 +338,8 @@ class StartHeresy(Override, tag="StartHeresy"):
     """Empieza la Herejía"""
 
 
-Creation = NameLegion | SetAttributes | ChooseSkills | SetHomeworld
-Action = Explore | Scout | Spy | Sabotage | Colonise | Invade | Bombard | Produce | Fortify
-FreeOrder = Garrison | Reinforce | AcceptReinforcement | Abandon | Diplomacy
-Trade = Offer | Gift | AcceptOffer | RejectOffer
-AstartesOrder = Creation | Action | FreeOrder | Trade
+TurnOrder = SingleOrder | EveryTurn | EndEveryTurn
+AstartesOrder = Creation | TurnOrder
 AstartesOverride = (
     AddResources
     | TakeResources

@@ -237,3 +237,43 @@ class BrokenLegion(AstartesRefusal, tag="BrokenLegion"):
 
 class BrokenPlanet(AstartesRefusal, tag="BrokenPlanet"):
     planet: str
+
+
+class NothingToRepeat(AstartesRefusal, tag="NothingToRepeat"):
+    pass
+
+
+class NoneRepeatable(AstartesRefusal, tag="NoneRepeatable"):
+    """None of the orders of a turn is legal any more. `instead` may mend some."""
+
+    turn: int
+
+
+class CannotStand(AstartesRefusal, tag="CannotStand"):
+    pass
+
+
+class TooManyStanding(AstartesRefusal, tag="TooManyStanding"):
+    limit: int
+
+
+class NothingStanding(AstartesRefusal, tag="NothingStanding"):
+    pass
+
+
+class NoJointInvasion(AstartesRefusal, tag="NoJointInvasion"):
+    planet: str
+    ally: Seat
+
+
+class DeclaresToSelf(AstartesRefusal, tag="DeclaresToSelf"):
+    pass
+
+
+class NothingNewToDeclare(AstartesRefusal, tag="NothingNewToDeclare"):
+    seat: Seat
+    stance: Literal["pact", "end_pact", "war", "end_war"]
+
+
+class SacredName(AstartesRefusal, tag="SacredName"):
+    planet: str

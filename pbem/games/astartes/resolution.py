@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from pbem.games.astartes import events, trade
+from pbem.games.astartes import events, repeating, trade
 from pbem.games.astartes.actions import RULES, spy
 from pbem.games.astartes.budget import budget_of
 from pbem.games.astartes.income import extra_income, importance
@@ -36,7 +36,8 @@ def resolve(state: AstartesState, context: Context[AstartesRules]) -> Step[Astar
     for planet in turn.planets.values():
         owned[planet.owner].append(planet.name)
     legions = {seat: _close_books(turn, seat, owned[seat]) for seat in turn.positions}
-    return Step(replace(state, planets=turn.planets, legions=legions, deals={}), turn.events)
+    state = replace(state, planets=turn.planets, legions=legions, deals={}, invitations=())
+    return Step(state, turn.events)
 
 
 def _mobilise(position: Position, budget: TurnBudget) -> LegionForces:
@@ -59,16 +60,15 @@ def _mobilise(position: Position, budget: TurnBudget) -> LegionForces:
 
 
 def _fund_actions(turn: Turn, position: Position, budget: TurnBudget) -> list[FundedAction[Any]]:
-    stamps = [(each.occurrence, each.revision) for each in position.legion.orders.actions]
+    stamps = ((each.occurrence, each.revision) for each in position.legion.actions)
     acts: list[FundedAction[Any]] = []
-    for index, line in enumerate(budget.lines):
+    for line in budget.lines:
         order: Any = line.order
+        stamp = next(stamps) if order.listed else ()
         if line.skipped:
             turn.tell(events.OrderSkipped, position.seat, order=order, why=line.skipped)
         else:
-            acts.append(
-                FundedAction(position, order, line.cost, *(stamps[index] if order.listed else ()))
-            )
+            acts.append(FundedAction(position, order, line.cost, *stamp))
     return acts
 
 
@@ -110,4 +110,6 @@ def _close_books(turn: Turn, seat: Seat, planets: list[str]) -> Legion:
         artefacts=tuple(sorted(force.artefacts)),
         garrisons={name: ordered[name] for name in kept},
         orders=LegionOrders(),
+        standing=tuple(replace(each, revision=0) for each in legion.standing),
+        last_orders=repeating.remember(position, turn.number),
     )

@@ -10,6 +10,7 @@ from pbem.games.astartes.names import check_name, check_planet_name, check_word
 from pbem.games.astartes.orders import (
     ChooseSkills,
     Creation,
+    MinimumGarrisons,
     NameLegion,
     SetAttributes,
     SetHomeworld,
@@ -24,7 +25,7 @@ Partial = TypeVar("Partial", SetAttributes, SetHomeworld)
 
 
 def give(
-    state: AstartesState, seat: Seat, order: Creation, rules: AstartesRules
+    state: AstartesState, seat: Seat, order: Creation | MinimumGarrisons, rules: AstartesRules
 ) -> Step[AstartesState] | Refusal:
     match order:
         case NameLegion():
@@ -35,6 +36,8 @@ def give(
             outcome = _skills(state, seat, order, rules)
         case SetHomeworld():
             outcome = _homeworld(state, seat, order, rules)
+        case MinimumGarrisons():
+            outcome = _redraft(state, seat, minimum_garrisons=order.on)
         case _:
             assert_never(order)
     if isinstance(outcome, Refusal):
@@ -189,6 +192,7 @@ def found(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[Astart
         chapters=rules.legion.chapters,
         money=rules.legion.money,
         explored=dict.fromkeys([world.name, *charted], state.turn),
+        minimum_garrisons=draft.minimum_garrisons,
     )
     world = held_by(world, seat, legion, state.turn, rules)
     state = replace(

@@ -9,13 +9,17 @@ from pydantic import Field
 from pbem.games.astartes.orders import (
     AcceptReinforcement,
     Action,
+    Declare,
     Goods,
     Reinforce,
+    Rename,
+    Repeatable,
     SetAttributes,
     SetHomeworld,
 )
+from pbem.games.astartes.spelling import fold
 from pbem.games.contract import Seat
-from pbem.games.values import BY_KIND, Value, replace
+from pbem.games.values import BY_KIND, UNSTORED_IF_EMPTY, UNSTORED_IF_NONE, Value, replace
 
 Phase = Literal["setup", "orders", "over"]
 
@@ -62,11 +66,17 @@ class Planet(Value):
     sacred: bool = False
     destroyed: bool = False
     # Every legion has explored it, even one that is founded later.
-    charted: bool = False
+    charted: Annotated[bool, UNSTORED_IF_EMPTY] = False
+    # They still mean this planet, so no other may take one.
+    former_names: Annotated[tuple[str, ...], UNSTORED_IF_EMPTY] = ()
 
     @property
     def defences(self) -> int:
         return self.built_defences + self.siege_defences
+
+    @property
+    def folded_names(self) -> frozenset[str]:
+        return frozenset(map(fold, (self.name, *self.former_names)))
 
     @property
     def empty(self) -> bool:
@@ -80,6 +90,9 @@ class AstartesPlayer(Value):
     homeworld: str | None = None
     # By Importancia when the last turn ended, from 1.
     rank: int | None = None
+    # As the gazette has told them. A pact that the other does not list is only on offer.
+    pacts: Annotated[tuple[Seat, ...], UNSTORED_IF_EMPTY] = ()
+    wars: Annotated[tuple[Seat, ...], UNSTORED_IF_EMPTY] = ()
 
 
 class LegionDraft(Value):
@@ -89,6 +102,7 @@ class LegionDraft(Value):
     skills: tuple[str, ...] = ()
     homeworld: SetHomeworld = SetHomeworld()
     complete: bool = False
+    minimum_garrisons: Annotated[bool, UNSTORED_IF_EMPTY] = False
 
 
 class LegionAttributes(Value):
@@ -105,6 +119,18 @@ class PendingAction(Value):
     revision: int = 0
 
 
+class StandingAction(PendingAction):
+    """An action for every turn, which takes an action that the legion leaves unused."""
+
+    # When its mail arrived. Only within one mail do two equal lines mean two actions.
+    given_at: datetime
+
+
+class PastOrders(Value):
+    turn: int
+    orders: tuple[Annotated[Repeatable, BY_KIND], ...]
+
+
 class LegionOrders(Value):
     """The orders that a legion has given this turn."""
 
@@ -114,6 +140,8 @@ class LegionOrders(Value):
     reinforcements: dict[str, Reinforce] = Field(default_factory=dict)
     welcomes: tuple[AcceptReinforcement, ...] = ()
     abandons: tuple[str, ...] = ()
+    declarations: Annotated[tuple[Declare, ...], UNSTORED_IF_EMPTY] = ()
+    renames: Annotated[tuple[Rename, ...], UNSTORED_IF_EMPTY] = ()
 
 
 class Legion(Value):
@@ -129,6 +157,16 @@ class Legion(Value):
     garrisons: dict[str, int] = Field(default_factory=dict)
     no_diplomacy: tuple[str, ...] = ()
     orders: LegionOrders = LegionOrders()
+    # Each planet gets at least the garrison that makes it pay.
+    minimum_garrisons: Annotated[bool, UNSTORED_IF_EMPTY] = False
+    standing: Annotated[tuple[StandingAction, ...], UNSTORED_IF_EMPTY] = ()
+    # From the last turn in which it gave any that can be repeated.
+    last_orders: Annotated[PastOrders | None, UNSTORED_IF_NONE] = None
+
+    @property
+    def actions(self) -> tuple[PendingAction, ...]:
+        """This turn's own actions, and then the standing ones."""
+        return *self.orders.actions, *self.standing
 
 
 class Deal(Value):
@@ -149,6 +187,16 @@ class Deal(Value):
         return self.receiver if seat == self.sender else self.sender
 
 
+class AttackInvitation(Value):
+    """A call to join an invasion this turn, known to its two parties. It binds neither."""
+
+    sender: Seat
+    receiver: Seat
+    planet: str
+    # Whom the receiver has to name: the sender, and his other allies.
+    allies: tuple[Seat, ...]
+
+
 class AstartesState(Value):
     turn: int = 0
     phase: Phase = "setup"
@@ -163,6 +211,7 @@ class AstartesState(Value):
     # By receiver. He knows each by its place here, from 1; its sender is never told that number.
     deals: dict[Seat, tuple[Deal, ...]] = Field(default_factory=dict)
     winners: tuple[Seat, ...] = ()
+    invitations: Annotated[tuple[AttackInvitation, ...], UNSTORED_IF_EMPTY] = ()
 
     def with_legion(self, seat: Seat, **changes: object) -> "AstartesState":
         return replace(self, legions=self.legions | {seat: replace(self.legions[seat], **changes)})

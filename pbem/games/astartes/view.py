@@ -7,11 +7,13 @@ from zlib import crc32
 
 from pydantic import SerializeAsAny
 
-from pbem.games.astartes.orders import SetHomeworld
+from pbem.games.astartes.orders import EveryTurn, SetHomeworld
+from pbem.games.astartes.refusals import TooManyActions
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
 from pbem.games.astartes.state import (
     AstartesPlayer,
+    AttackInvitation,
     Deal,
     Legion,
     LegionDraft,
@@ -44,6 +46,17 @@ class AstartesPlanLine(Value):
     cost: Resources = Resources()
     # Why the turn would skip it.
     skipped: SerializeAsAny[Refusal] | None = None
+    # It was ordered for every turn.
+    standing: bool = False
+
+    @property
+    def as_given(self) -> Order:
+        return EveryTurn(order=self.order) if self.standing else self.order
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether it is a standing action for which this turn's own orders leave no room."""
+        return self.standing and isinstance(self.skipped, TooManyActions)
 
 
 class TurnBudget(Value):
@@ -56,9 +69,15 @@ class TurnBudget(Value):
     # After promises, garrisons and income.
     available: Resources
     action_limit: int
-    # The actions, then the reinforcements.
+    # The actions, then the reinforcements, then the standing actions.
     lines: tuple[AstartesPlanLine, ...]
     left: Resources
+
+    @property
+    def unused_actions(self) -> int:
+        """How many actions neither this turn's orders nor the standing ones take."""
+        taken = (e for e in self.lines if e.order.listed and not (e.standing and e.skipped))
+        return max(0, self.action_limit - len(list(taken)))
 
     def most_invaders(self, rules: AstartesRules) -> int:
         """Return how many chapters to suggest for an invasion, or 0 for none.
@@ -105,6 +124,8 @@ class OwnLegion(Value):
     # Those made to him that he can still answer.
     offers: tuple[OpenOffer, ...]
     agreed: tuple[Deal, ...]
+    # Those that he has sent or received this turn.
+    invitations: tuple[AttackInvitation, ...]
     # A few of each kind.
     options: tuple[Option, ...]
 
@@ -145,6 +166,11 @@ class AstartesView(Value):
     @property
     def homeworld(self) -> str | None:
         return self.players[self.seat].homeworld if self.seat in self.players else None
+
+    def planet_called(self, name: str) -> Planet:
+        """Find a planet by its name, or by one that it had."""
+        renamed = (each for each in self.planets.values() if fold(name) in each.folded_names)
+        return self.planets.get(name) or next(renamed)
 
     def planets_in(self, segmentum: str, among: Iterable[str] | None = None) -> list[Planet]:
         planets = self.planets.values() if among is None else map(self.planets.__getitem__, among)

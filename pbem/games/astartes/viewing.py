@@ -52,6 +52,8 @@ def _own(state: AstartesState, position: Position) -> OwnLegion:
     budget, playing = budget_of(position), state.phase == "orders"
     free = plan.pending(state, position.seat)[len(budget.lines) :]
     lines = (*budget.lines, *(AstartesPlanLine(order=order) for order in free))
+    seat = position.seat
+    invitations = tuple(each for each in state.invitations if seat in (each.sender, each.receiver))
     offers = []
     for number, deal in enumerate(state.deals.get(position.seat, ()), 1):
         if deal.status == "open":
@@ -62,9 +64,10 @@ def _own(state: AstartesState, position: Position) -> OwnLegion:
         importance=importance(len(position.planets), position.legion.chapters, position.rules),
         budget=budget,
         plan=lines,
-        cautions=tuple(cautions(position, budget, lines)) if playing else (),
+        cautions=tuple(cautions(position, budget, lines, invitations)) if playing else (),
         offers=tuple(offers),
         agreed=tuple(position.agreed),
+        invitations=invitations,
         options=tuple(options(position, budget)) if playing else (),
     )
 

@@ -96,10 +96,11 @@ def _colonise(frame: Frame) -> Command:
     return frame.make(orders.Colonise, planet=foreign_planet(frame), boost=frame.get("boost", 0))
 
 
-def _invade(frame: Frame) -> Command:
+def _invade(frame: Frame) -> list[Command]:
     planet, together = foreign_planet(frame), frame.has("together")
     allies = [each for each in frame.all("ally") + frame.all("together") if each != "ally"]
-    if frame.has("ally") and not allies:
+    allies += frame.all("invite")
+    if (frame.has("ally") or frame.has("invite")) and not allies:
         allies = [player(frame, "ally")]
     named = tuple(dict.fromkeys(allies))
     # In loose words, an attack with its victim or on one's own planet is more likely talk.
@@ -109,7 +110,7 @@ def _invade(frame: Frame) -> Command:
     count = chapters(frame)
     if count is not BLANK and count < 1:
         raise Unclear(problems.BadAmount(least=1))
-    return frame.make(
+    invasion = frame.make(
         orders.Invade,
         planet=planet,
         chapters=count,
@@ -118,6 +119,9 @@ def _invade(frame: Frame) -> Command:
         keeper=share(frame, "keeper", named),
         losses_first=share(frame, "losses", named),
     )
+    inviting = frame.has("invite") and not frame.has("unannounced")
+    invited = (frame.all("invite") or named) if inviting else ()
+    return [invasion, *(frame.make(orders.InviteAlly, ally=e, planet=planet) for e in invited)]
 
 
 def _move(frame: Frame) -> Command:

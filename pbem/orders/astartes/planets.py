@@ -55,10 +55,12 @@ def _fortify(frame: Frame) -> list[Command]:
 
 def _garrison(frame: Frame) -> list[Command]:
     own = frame.situation.view.own
+    if frame.has("least") and not (frame.has("troops") or frame.has("planet")):
+        frame.infer()
+        return _minimum_everywhere(frame)
     if frame.has("least") and not frame.has("troops") and own:
         frame.infer()
-        planet = None if frame.has("everywhere") else own_planet(frame)
-        held = [each for each in own.budget.holdings if planet in (None, BLANK, each.planet)]
+        held = [each for each in own.budget.holdings if each.planet == own_planet(frame)]
         return [orders.Garrison(planet=each.planet, chapters=each.minimum) for each in held]
     planet = own_planet(frame)
     writer, owner = frame.situation.writer, frame.text.names.owner_of(planet)
@@ -78,6 +80,32 @@ def _garrison(frame: Frame) -> list[Command]:
     if resized:
         frame.doubt(problems.UnclearAmount())
     return [order]
+
+
+def _minimum_everywhere(frame: Frame) -> list[Command]:
+    """To leave the least in every planet, the larger garrisons have to be lowered too."""
+    own, named = frame.situation.view.own, _garrisoned(frame)
+    held = [each for each in (own.budget.holdings if own else ()) if each.planet not in named]
+    larger = [each for each in held if each.ordered > each.minimum]
+    lowered = (orders.Garrison(planet=each.planet, chapters=each.minimum) for each in larger)
+    return [orders.MinimumGarrisons(), *lowered]
+
+
+def _garrisoned(frame: Frame) -> set[str]:
+    return {each.planet for each in frame.earlier if isinstance(each, orders.Garrison)}
+
+
+def _minimum_garrisons(frame: Frame) -> Command:
+    if frame.clause.unexplained:
+        raise Misfit
+    return orders.MinimumGarrisons(on=not (frame.has("off") or frame.get("verbs") == "off"))
+
+
+def _rename(frame: Frame) -> Command:
+    name = frame.new_name("name")
+    if frame.has("weak") and not (name and is_own(frame, named_planet(frame, "planet"))):
+        raise Misfit
+    return frame.make(orders.Rename, planet=own_planet(frame), name=name or BLANK)
 
 
 def _terse_garrison(frame: Frame) -> Command:
@@ -147,6 +175,8 @@ BUILDERS: dict[str, Builder] = {
     "produce": _produce,
     "fortify": _fortify,
     "garrison": _garrison,
+    "minimum_garrisons": _minimum_garrisons,
+    "rename": _rename,
     "terse_garrison": _terse_garrison,
     "reinforce": _reinforce,
     "accept_reinforcement": _accept_reinforcement,

@@ -1,5 +1,12 @@
 """Decides what Astartes' mails say. Its layouts call these functions as `outline`."""
 
+from pbem.reports.astartes.alliances import (
+    joint_invasions,
+    pact_reply,
+    relations_of,
+    reply_to,
+    unanswered,
+)
 from pbem.reports.astartes.battle_story import battle_story
 from pbem.reports.astartes.galaxy_map import lay_out
 from pbem.reports.astartes.gazette import epilogue_of, gazette_of, revelations
@@ -11,7 +18,28 @@ from pbem.reports.astartes.standing import draft_of, index_of, legions_of, sampl
 from pbem.reports.astartes.throne import throne_threats
 
 __all__ = [
-    "battle_story", "draft_of", "epilogue_of", "gazette_of", "has_ordered", "ideas_of", "index_of",
-    "lay_out", "legions_of", "news_of", "report_of", "revelations", "sample_orders", "sheet_of",
-    "task_of", "throne_threats", "topic_of", "warnings_of", "without_ally",
+    "battle_story",
+    "draft_of",
+    "epilogue_of",
+    "gazette_of",
+    "has_ordered",
+    "ideas_of",
+    "index_of",
+    "joint_invasions",
+    "lay_out",
+    "legions_of",
+    "news_of",
+    "pact_reply",
+    "relations_of",
+    "reply_to",
+    "report_of",
+    "revelations",
+    "sample_orders",
+    "sheet_of",
+    "task_of",
+    "throne_threats",
+    "topic_of",
+    "unanswered",
+    "warnings_of",
+    "without_ally",
 ]  # fmt: skip

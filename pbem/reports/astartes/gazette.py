@@ -15,11 +15,13 @@ MOST_NEWS = 40
 # In the HTML part of a report.
 MOST_CLASHES = 4
 MOST_NAMES = 8
+MOST_ANNOUNCEMENTS = 6
 MOST_STANDINGS = 6
 # So many worlds lost by force make a turn of war.
 _WAR = 3
 
 _GREAT = events.HeresyBegun | events.ThroneTaken | events.LegionFell
+_ANNOUNCED = events.Proclaimed | events.WorldRenamed
 _FORCE = ("conquered", "emptied", "bombed", "destroyed")
 
 
@@ -33,6 +35,7 @@ class Gazette:
     unlisted: int
     # The same in short: the changes of owner but colonies, then names alone.
     clashes: Sequence[events.WorldChanged]
+    announcements: Sequence[Event]
     colonised: Sequence[str]
     found: Sequence[str]
     unmentioned: int
@@ -56,8 +59,9 @@ def gazette_of(happened: Sequence[Event], turn: int, reader: Seat | None = None)
     news = [each for each in happened if each.to is EVERYONE]
     great = [each for each in news if isinstance(each, _GREAT)]
     changes = [each for each in news if isinstance(each, events.WorldChanged)]
-    told_apart = _GREAT | events.WorldChanged | events.TurnEnded | events.GameEnded
-    lesser = [*changes, *(each for each in news if not isinstance(each, told_apart))]
+    said = [each for each in news if isinstance(each, _ANNOUNCED)]
+    told_apart = _GREAT | _ANNOUNCED | events.WorldChanged | events.TurnEnded | events.GameEnded
+    lesser = [*changes, *said, *(each for each in news if not isinstance(each, told_apart))]
     clashes = [each for each in changes if each.how != "colonised"][:MOST_CLASHES]
     colonised = [each.planet for each in changes if each.how == "colonised"][:MOST_NAMES]
     found = [each.planet.name for each in news if isinstance(each, events.WorldFound)][:MOST_NAMES]
@@ -71,9 +75,10 @@ def gazette_of(happened: Sequence[Event], turn: int, reader: Seat | None = None)
         lesser=lesser[:MOST_NEWS],
         unlisted=max(0, len(lesser) - MOST_NEWS),
         clashes=clashes,
+        announcements=said[:MOST_ANNOUNCEMENTS],
         colonised=colonised,
         found=found,
-        unmentioned=len(lesser) - len(clashes) - len(colonised) - len(found),
+        unmentioned=len(lesser) - len([*clashes, *said[:MOST_ANNOUNCEMENTS], *colonised, *found]),
         standings=None if ending else ranked,
         leaders=[each for place, each in places if place < MOST_STANDINGS or each.seat == reader],
         ending=ending,

@@ -13,7 +13,7 @@ from pbem.reports.page import Page
 TopicKind = Literal[
     "you_win", "won", "ended", "exterminated", "throne", "heresy_report", "ranked", "report",
     "begun", "nobody_wrote", "offer", "deals", "reinforcement", "heresy", "joined", "left", "other",
-    "your_throne",
+    "your_throne", "invasion", "pact",
 ]  # fmt: skip
 
 # Between reports, the first of these that happened names the mail.
@@ -76,6 +76,11 @@ def topic_of(happened: Sequence[Event], page: Page) -> SubjectTopic | Headline:
         return _top_story(happened, page)
     if offers := [each.deal.sender for each in happened if isinstance(each, events.OfferMade)]:
         return SubjectTopic("offer", offers[:1])
+    for each in happened:
+        if isinstance(each, events.InvitedToInvade) and each.invitation.receiver == page.reader:
+            return SubjectTopic("invasion", [each.invitation.sender])
+        if isinstance(each, events.PactOffered) and each.receiver == page.reader:
+            return SubjectTopic("pact", [each.sender])
     kinds = {type(each) for each in happened}
     return SubjectTopic(next((topic for kind, topic in _TOPICS if kind in kinds), "other"))
 

@@ -27,8 +27,9 @@ class Headline:
 
 @dataclass(frozen=True)
 class Threat:
-    kind: Literal["watched", "heresy", "heresy_reveals", "landless", "refuge"]
-    planets: Sequence[str] = ()
+    kind: Literal["war", "watched", "heresy", "heresy_reveals", "landless", "refuge"]
+    # Of planets, or of the legions that declare war.
+    names: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def report_of(happened: Sequence[Event], view: AstartesView, rules: AstartesRule
         headlines=_headlines(happened, reader) if reader else [],
         idle=all(isinstance(each, _NOT_HIS_DOING) or _defends(each, reader) for each in private),
         fallen=next((each for each in falls if each.seat == reader), None),
-        threats=list(_threats(private, view, rules)) if view.own and view.phase != "over" else [],
+        threats=list(_threats(happened, view, rules)) if view.own and view.phase != "over" else [],
         ledger=next((each for each in ledgers if each.seat == reader), None),
         standing=next((s for each in rankings for s in each.standings if s.seat == reader), None),
         war=[each for each in private if isinstance(each, _WAR)],
@@ -97,14 +98,18 @@ def _headlines(happened: Sequence[Event], reader: Seat) -> list[Headline]:
 
 
 def _threats(
-    private: Sequence[Event], view: AstartesView, rules: AstartesRules
+    happened: Sequence[Event], view: AstartesView, rules: AstartesRules
 ) -> Iterator[Threat]:
+    said = (each for each in happened if isinstance(each, events.Proclaimed))
+    if foes := [e.seat for e in said if e.other == view.seat and e.what in ("war", "betrayal")]:
+        yield Threat("war", foes)
     if view.own and not view.own.budget.holdings:
         free = (each.order for each in view.own.options if not each.cost)
         refuges = [each.planet for each in free if isinstance(each, Colonise)]
         yield Threat("refuge" if refuges else "landless", refuges[:1])
-    seen = _names(each.planet for each in private if isinstance(each, events.SeenByScouts))
-    if watched := [name for name in seen if view.planets[name].owner == view.seat]:
+    seen = _names(each.planet for each in happened if isinstance(each, events.SeenByScouts))
+    worlds = map(view.planet_called, seen)
+    if watched := [world.name for world in worlds if world.owner == view.seat]:
         yield Threat("watched", watched)
     if not view.heresy and view.turn + 1 == rules.settings.heresy_turn <= rules.settings.last_turn:
         reveals = rules.galaxy.heresy_reveals

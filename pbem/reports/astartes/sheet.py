@@ -19,10 +19,12 @@ _RESERVE = 1
 def sheet_of(own: OwnLegion, rules: AstartesRules) -> list[Order]:
     """List his garrisons and actions: those that he has ordered, or else likely ones.
 
-    Offers, reinforcements and abandonments are left out. They stand, and would be told twice.
+    Every other order is left out. It stands, and would be told twice.
     """
     posts = {each.planet: min(each.ordered, own.legion.chapters) for each in own.budget.holdings}
-    actions = [line.order for line in own.plan if line.order.listed]
+    if own.legion.minimum_garrisons:
+        posts = {each.planet: each.garrison for each in own.budget.holdings}
+    actions = [line.order for line in own.plan if line.order.listed and not line.standing]
     advised = {} if actions else _advised_garrisons(own)
     posts |= advised
     if not actions:
@@ -48,6 +50,7 @@ def _likely_actions(own: OwnLegion, left: Resources, rules: AstartesRules) -> li
         if option := next((each for each in alike if left.covers(each.cost)), None):
             actions.append(option.order)
             left -= option.cost
-    most = rules.settings.production_limit or own.budget.action_limit
+    planned = sum(isinstance(e.order, orders.Produce) for e in own.plan if not e.skipped)
+    most = (rules.settings.production_limit or own.budget.action_limit) - planned
     filler = [orders.Produce()] * most if own.budget.holdings else []
-    return [*actions, *filler][: own.budget.action_limit]
+    return [*actions, *filler][: own.budget.unused_actions]

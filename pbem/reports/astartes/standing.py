@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pbem.games.astartes.orders import ChooseSkills, SetAttributes
+from pbem.games.astartes.orders import ChooseSkills, MinimumGarrisons, SetAttributes
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import AstartesView, Census, UnfinishedLegion
@@ -90,4 +90,5 @@ def sample_orders(creating: UnfinishedLegion, rules: AstartesRules) -> dict[str,
         "attributes": SetAttributes(exploration=usual, expansion=usual, extermination=usual),
         "skills": ChooseSkills(skills=skills[: rules.legion.skills]),
         "homeworld": creating.sample_homeworld,
+        "garrisons": MinimumGarrisons(),
     }

@@ -180,6 +180,9 @@ def disguised(state, seat):
         explored=dict.fromkeys(state.planets, 0),
         garrisons={name: n + 1 for name, n in legion.garrisons.items()},
         orders=LegionOrders(),
+        minimum_garrisons=not legion.minimum_garrisons,
+        standing=(),
+        last_orders=None,
     )
 
 

@@ -25,8 +25,21 @@ def wild_order(rng, state, seat, rules):
     mine = rng.choice([name for name in owned if state.planets[name].owner == seat] or [planet])
     other, chapters = rng.choice(sorted(state.players)), rng.randint(0, 6)
     damage, allies = rng.randint(1, 3), (other,) if maybe(True) else ()
+    planned = [each.order for each in state.legions[seat].actions] or [orders.Produce()]
+    joint = [each for each in planned if isinstance(each, orders.Invade) and each.allies]
+    called = (joint[0].allies[0], joint[0].planet) if joint else (other, planet)
     return rng.choice(
         [
+            orders.Repeat(),
+            orders.EveryTurn(order=rng.choice([*planned, orders.Abandon(planet=mine)])),
+            maybe(orders.EndEveryTurn()) or orders.MinimumGarrisons(on=not maybe(True)),
+            orders.InviteAlly(ally=called[0], planet=called[1]),
+            orders.Declare(
+                to=other, stance=rng.choice(["pact", "pact", "end_pact", "war", "end_war"])
+            ),
+            orders.Rename(
+                planet=mine, name=rng.choice(["Albor", "Colmillo", f"Roca {state.turn}"])
+            ),
             orders.Explore(segmentum=rng.choice(sorted(rules.segmenta)), name=maybe("Albor")),
             orders.Scout(planet=planet),
             orders.Colonise(planet=rng.choice(sorted(state.planets)), boost=damage - 1),
@@ -61,7 +74,7 @@ def wild_turns(rules, seed, skills=None):
                 seat, explored=legion.explored | known, money=legion.money + 3
             )
         opening, context, said = state, context_of(rules, seed), []
-        for seat in rng.choices(sorted(state.legions), k=40):
+        for seat in rng.choices(sorted(state.legions), k=54):
             order = wild_order(rng, state, seat, rules)
             outcome = GAME.give(state, seat, order, context)
             said.append((seat, order, outcome))

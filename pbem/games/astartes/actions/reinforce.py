@@ -27,7 +27,7 @@ def check(order: Reinforce, position: Position) -> Refusal | None:
         return refusals.OwnPlanet(planet=order.planet, instead=instead)
     if owner is None:
         return refusals.NoLegionThere(planet=order.planet)
-    actions = (pending.order for pending in position.legion.orders.actions)
+    actions = (pending.order for pending in position.legion.actions)
     if any(isinstance(each, Invade) and each.planet == order.planet for each in actions):
         return refusals.BothSides(planet=order.planet)
     return check_range("chapters", order.chapters, 1, MOST_CHAPTERS) or check_in_battle(

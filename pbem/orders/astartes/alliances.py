@@ -1,0 +1,75 @@
+"""Builds invitations to invade, their answers, and public pacts and wars."""
+
+from typing import Literal
+
+from pbem.games.astartes import orders
+from pbem.games.contract import Command
+from pbem.orders import problems
+from pbem.orders.astartes.slots import chapters, named_planet
+from pbem.orders.builders.common import player
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reading import BLANK
+
+
+def _invite(frame: Frame) -> list[Command]:
+    """An invitation lacking its planet or its allies takes them from the writer's invasion."""
+    planet, allies = named_planet(frame, "planet"), frame.all("ally")
+    given = (each.order if isinstance(each, orders.EveryTurn) else each for each in frame.earlier)
+    invasions = [each for each in given if isinstance(each, orders.Invade)]
+    invasions = invasions or [e for e in frame.situation.plan if isinstance(e, orders.Invade)]
+    fitting = [e for e in invasions if planet in (None, e.planet) and {*allies} <= {*e.allies}]
+    if not (planet and allies):
+        # "I invite the Bulls to a beer" is no order.
+        if not (planet or frame.has("attack")) and (frame.clause.free or not fitting):
+            raise Misfit
+        joint = [each for each in fitting if each.allies]
+        frame.infer()
+        planet = planet or (joint[0].planet if len(joint) == 1 else BLANK)
+        allies = allies or (list(joint[0].allies) if len(joint) == 1 else [BLANK])
+    return [frame.make(orders.InviteAlly, ally=ally, planet=planet) for ally in allies]
+
+
+def _join(frame: Frame) -> Command:
+    own, writer = frame.situation.view.own, frame.situation.writer
+    planet, sender = named_planet(frame, "planet"), frame.get("sender")
+    received = [
+        each
+        for each in (own.invitations if own else ())
+        if each.receiver == writer and planet in (None, each.planet)
+        if sender in (None, *each.allies)
+    ]
+    if not received:
+        raise Misfit
+    if len({(each.planet, frozenset(each.allies)) for each in received}) > 1:
+        raise Unclear(problems.MissingTarget())
+    return frame.make(
+        orders.Invade,
+        planet=received[0].planet,
+        chapters=chapters(frame),
+        allies=received[0].allies,
+        only_together=frame.has("together"),
+    )
+
+
+def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder:
+    def build(frame: Frame) -> list[Command]:
+        seats = frame.all("party")
+        if not (seats or frame.has("verbs")) or frame.mentions("SECRET"):
+            raise Misfit
+        # Terms beside it would not be published, and may mean that it is private.
+        if frame.clause.free:
+            frame.doubt(problems.MaybeTalk())
+        seats = seats or [player(frame, "party")]
+        return [frame.make(orders.Declare, to=seat, stance=stance) for seat in seats]
+
+    return build
+
+
+BUILDERS: dict[str, Builder] = {
+    "invite_ally": _invite,
+    "join_invasion": _join,
+    "pact": _declaring("pact"),
+    "end_pact": _declaring("end_pact"),
+    "war": _declaring("war"),
+    "end_war": _declaring("end_war"),
+}
