@@ -7,7 +7,7 @@ from pbem.games.astartes.events import Contingent, Party
 from pbem.games.astartes.orders import AcceptReinforcement, Invade, Reinforce
 from pbem.games.contract import Seat
 
-Terms = Invade | Reinforce | AcceptReinforcement
+BattleTerms = Invade | Reinforce | AcceptReinforcement
 
 
 @dataclass
@@ -15,7 +15,7 @@ class BattleSide:
     # By seat, or under the natives' name.
     troops: dict[str, int]
     # What each declared beforehand, in case he commands.
-    terms: Mapping[Seat, Terms] = field(default_factory=dict)
+    terms: Mapping[Seat, BattleTerms] = field(default_factory=dict)
     natives: bool = False
 
     @property

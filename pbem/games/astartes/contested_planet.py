@@ -1,7 +1,7 @@
 """A planet under invasion: each wave fights whoever holds it by then."""
 
 from pbem.games.astartes import events
-from pbem.games.astartes.battle_sides import BattleSide, Terms
+from pbem.games.astartes.battle_sides import BattleSide, BattleTerms
 from pbem.games.astartes.battles import BattleResult, Combatant, Fighter, fight
 from pbem.games.astartes.orders import Invade
 from pbem.games.astartes.state import Resources
@@ -28,7 +28,7 @@ class ContestedPlanet:
         garrison = force.garrisons.pop(planet.name)
         force.away += garrison
         allies = {act.seat: act.order for act in turn.reinforcements[planet.name]}
-        terms: dict[Seat, Terms] = dict(allies)
+        terms: dict[Seat, BattleTerms] = dict(allies)
         for welcome in turn.positions[planet.owner].legion.orders.welcomes:
             declares = welcome.keeper or welcome.losses_first
             if declares and welcome.planet == planet.name and welcome.ally in allies:

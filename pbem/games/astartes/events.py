@@ -152,14 +152,14 @@ class Cancelled(PersonalEvent, tag="Cancelled"):
     why: CancelReason
 
 
-class LeftOut(Value):
+class UnrepeatedOrder(Value):
     order: Annotated[AstartesOrder, BY_KIND]
     why: Annotated[AstartesRefusal, BY_KIND]
 
 
 class OrdersRepeated(PersonalEvent, tag="OrdersRepeated"):
     turn: int
-    left_out: tuple[LeftOut, ...]
+    left_out: tuple[UnrepeatedOrder, ...]
 
 
 class NotRenamed(PersonalEvent, tag="NotRenamed"):

@@ -34,12 +34,13 @@ def repeat(
         return refusals.NothingToRepeat()
     wanted = [_updated(each, position) for each in past.orders if not _overruled(each, position)]
     news: list[Event] = []
-    left_out: list[events.LeftOut] = []
+    left_out: list[events.UnrepeatedOrder] = []
     fixes: list[Command] = []
     for order in wanted:
         outcome = give(state, order)
         if isinstance(outcome, Refusal):
-            left_out.append(events.LeftOut(order=order, why=replace(outcome, instead=())))
+            assert isinstance(outcome, refusals.AstartesRefusal)
+            left_out.append(events.UnrepeatedOrder(order=order, why=replace(outcome, instead=())))
             fixes += outcome.instead
         else:
             state = outcome.state

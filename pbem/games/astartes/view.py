@@ -7,7 +7,7 @@ from zlib import crc32
 
 from pydantic import SerializeAsAny
 
-from pbem.games.astartes.orders import EveryTurn, SetHomeworld
+from pbem.games.astartes.orders import Action, EveryTurn, SetHomeworld
 from pbem.games.astartes.refusals import TooManyActions
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
@@ -51,7 +51,9 @@ class AstartesPlanLine(Value):
 
     @property
     def as_given(self) -> Order:
-        return EveryTurn(order=self.order) if self.standing else self.order
+        if self.standing and isinstance(self.order, Action):
+            return EveryTurn(order=self.order)
+        return self.order
 
     @property
     def gives_way(self) -> bool:

@@ -23,14 +23,14 @@ def with_routine(builders: Mapping[str, Builder]) -> dict[str, Builder]:
 
 def _repeat(frame: Frame) -> Command:
     """Beside another order, "the same as ever" may only describe it."""
-    text, head = frame.text, frame.clause.fills[0]
-    before = text.cues[max(head.start - _REACH, text.start) : head.start]
-    around = (*before, *text.cues[head.end : head.end + _REACH])
+    text, start, end = frame.text, frame.clause.fills[0].start, frame.clause.fills[-1].end
+    around = (*text.cues[max(start - _REACH, text.start) : start], *text.cues[end : end + _REACH])
     others = [cue for cue in around if cue.content or _names_an_action(text, cue)]
+    others = [cue for cue in others if not cue.is_a("PLAYER", "ADD")]
     if frame.has("weak") and not frame.has("verbs") and others:
         raise Misfit
     for cue in others:
-        between = range(min(cue.end, head.end), max(cue.start, head.start))
+        between = range(min(cue.end, end), max(cue.start, start))
         if not any(text.starts(at, (*ENDS, "AND", "ADD")) for at in between):
             frame.doubt(problems.MaybeTalk())
     if others and text.starts(frame.clause.end, ("COLON",)):
@@ -40,7 +40,7 @@ def _repeat(frame: Frame) -> Command:
 
 def _names_an_action(text: Text, cue: Cue) -> bool:
     named = (text.grammar.heads[kind][0] for kind in cue.kinds if kind in text.grammar.heads)
-    return any(order.corrects and not order.query for order in named)
+    return any(order.corrects and not (order.query or order.master) for order in named)
 
 
 def _governed(builder: Builder, frame: Frame) -> Command | list[Command]:
