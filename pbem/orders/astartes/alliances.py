@@ -54,7 +54,9 @@ def _join(frame: Frame) -> Command:
 def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder:
     def build(frame: Frame) -> list[Command]:
         seats = frame.all("party")
-        if not (seats or frame.has("verbs")) or frame.mentions("SECRET"):
+        # Its nouns are short, and many a name is one letter away from them.
+        misspelt = any(token.meant for fill in frame.fills("nouns") for token in fill.tokens)
+        if not (seats or frame.has("verbs")) or misspelt or frame.mentions("SECRET"):
             raise Misfit
         # Terms beside it would not be published, and may mean that it is private.
         if frame.clause.free:
