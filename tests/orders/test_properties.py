@@ -116,7 +116,9 @@ def test_no_order_survives_a_denial_or_a_condition(game, data):
     frames = ["nunca {}", "¿{}?"]
     # Some orders are by their nature about the past, or about what others may do.
     if order.kind not in ("ReportResult", "CountAsStory", "AcceptReinforcement", "Diplomacy"):
-        frames += ["si me atacan, {}", "{} si llueve", "ayer {}", "{}, bueno no"]
+        frames += ["si me atacan, {}", "{} si llueve", "ayer {}"]
+        # After a line that ends in "no", another "no" may only repeat it.
+        frames += ["{}, bueno no"] * getattr(order, "on", True)
     text = data.draw(st.sampled_from(frames)).format(*lines_of([order], game))
     assert all(isinstance(each.command, Query) for each in read(text, game).understood), text
 
