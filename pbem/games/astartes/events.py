@@ -11,6 +11,7 @@ from pbem.games.astartes.orders import (
     AstartesOrder,
     Bombard,
     Colonise,
+    Declare,
     Explore,
     Reinforce,
     RejectOffer,
@@ -22,7 +23,7 @@ from pbem.games.astartes.orders import (
 from pbem.games.astartes.refusals import AstartesRefusal
 from pbem.games.astartes.state import AttackInvitation, Deal, LegionAttributes, Planet, Resources
 from pbem.games.astartes.throws import Throw
-from pbem.games.contract import Audience, Event, Seat
+from pbem.games.contract import Audience, Event, Order, Seat
 from pbem.games.values import BY_KIND, Value
 
 
@@ -339,6 +340,9 @@ class OfferMade(AstartesEvent, tag="OfferMade"):
     accept: AcceptOffer
     reject: RejectOffer
 
+    def player_answers(self) -> tuple[Order, ...]:
+        return self.accept, self.reject
+
 
 class DealChanged(AstartesEvent, tag="DealChanged"):
     deal: Deal
@@ -348,6 +352,9 @@ class DealChanged(AstartesEvent, tag="DealChanged"):
 class ReinforcementOffered(AstartesEvent, tag="ReinforcementOffered"):
     order: Reinforce
     accept: AcceptReinforcement
+
+    def player_answers(self) -> tuple[Order, ...]:
+        return (self.accept,)
 
 
 class ReinforcementInvited(AstartesEvent, tag="ReinforcementInvited"):
@@ -363,6 +370,9 @@ class InvitedToInvade(AstartesEvent, tag="InvitedToInvade"):
 class PactOffered(AstartesEvent, tag="PactOffered"):
     sender: Seat
     receiver: Seat
+
+    def player_answers(self) -> tuple[Order, ...]:
+        return (Declare(to=self.sender, stance="pact"),)
 
 
 Proclamation = Literal["pact_offered", "pact", "no_pact", "pact_ended", "betrayal", "war", "peace"]

@@ -54,8 +54,9 @@ def _join(frame: Frame) -> Command:
 def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder:
     def build(frame: Frame) -> list[Command]:
         seats = frame.all("party")
-        # Its nouns are short, and many a name is one letter away from them.
-        misspelt = any(token.meant for fill in frame.fills("nouns") for token in fill.tokens)
+        # Its words are short, and many a name is one letter away from them.
+        heads = (token for fill in frame.clause.fills if fill.is_head for token in fill.tokens)
+        misspelt = any(token.meant and token.end == token.start + 1 for token in heads)
         if not (seats or frame.has("verbs")) or misspelt or frame.mentions("SECRET"):
             raise Misfit
         # Terms beside it would not be published, and may mean that it is private.
