@@ -18,6 +18,7 @@ from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.journal import FORMAT, JournalEntry, digest_of, extended_trails
 from pbem.referee.stored.state import RefereeState, SeatState
+from pbem.reports.edition import Edition
 from pbem.resources import UserError
 from pbem.store import locks, matches
 from pbem.store.tables import MatchRow
@@ -116,7 +117,12 @@ class Match:
     def plan(self, seat: Seat) -> Sequence[Order]:
         return self.game.plan(self.state, seat) if seat in self.referee.players else ()
 
+    def edition_for(self, seat: Seat | None) -> Edition:
+        """The game in a seat's language, or with None in the match's."""
+        return self.edition
+
     def line(self, command: Any) -> str:
+        """A command's line as it is stored, which is the same whatever a seat's language."""
         return self.edition.language.line(command, self.zone)
 
     @property

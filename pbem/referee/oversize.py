@@ -15,7 +15,7 @@ from pbem.store.tables import OutboxRow
 def drop_files(match: Match, number: int) -> bool:
     """Reduce a queued mail to its text. False if it has no file, so that this cannot help."""
     mail = match.session.get_one(OutboxRow, number)
-    note = to_text(match.edition.wording.shared("files_dropped")())
+    note = to_text(match.edition_for(mail.seat).wording.shared("files_dropped")())
     lighter = text_only(mail.raw, note)
     if lighter is None:
         return False

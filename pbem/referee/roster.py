@@ -23,7 +23,8 @@ _NAME = re.compile(r"(?=.*[^\W\d_])[^\x00-\x1f:,;|/@]{1,40}")
 def check_name(referee: RefereeState, name: str) -> NameUnfit | None:
     if not _NAME.fullmatch(name):
         return NameUnfit(name=name, why="form")
-    reserved = read_toml(TEMPLATES / "reserved-names.toml")["names"]
+    files = TEMPLATES.parent.glob("*/reserved-names.toml")
+    reserved = [each for path in files for each in read_toml(path)["names"]]
     seats = (seat for seat, seat_state in referee.seats.items() if not seat_state.uninvited)
     taken = {fold(each) for each in (*seats, *reserved)}
     return NameUnfit(name=name, why="taken") if fold(name) in taken else None

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, compose
-from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE, before_opening
+from pbem.mail.reading.markers import MARKERS, before_opening
 from pbem.referee.keys import key_reference
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.reply_context import new_key
@@ -16,6 +16,7 @@ from pbem.reports.page import Mailto
 from pbem.reports.plain_page import PlainPage, shared_wording
 from pbem.reports.preview import Markers, preview_of
 from pbem.reports.text_part import to_line, to_text
+from pbem.resources import DEFAULT_LOCALE
 from pbem.store import outbox
 from pbem.store.tables import OutboxRow
 
@@ -25,6 +26,7 @@ class Addressee:
     address: str
     # The Message-ID of his mail, if this answers one.
     answers: str = ""
+    locale: str = DEFAULT_LOCALE
 
 
 def send_seatless(
@@ -38,9 +40,9 @@ def send_seatless(
 ) -> str:
     """Queue a mail, worded by the macro of its class's name, and return its key."""
     key = new_key()
-    page = PlainPage(shared_wording(), Mailto(server.address, key))
+    page = PlainPage(shared_wording(to.locale), Mailto(server.address, key))
     body, subject = page.say(mail), to_line(page.subject(mail))
-    markers = Markers(before_opening(preview_of(body)), OPENING_LINE, CLOSING_LINE)
+    markers = Markers(before_opening(preview_of(body)), *MARKERS[to.locale])
     draft = Draft(
         sender_name=to_line(page.wording.shared("plain_title")()),
         sender=server.address,

@@ -56,8 +56,10 @@ def root_of(match: Match, text: RelayedText, meeting: Meeting | None) -> str:
 
 
 def ways_to_answer(match: Match, text: RelayedText, reader: Seat) -> Talk:
+    language = match.edition_for(reader).language
+
     def start(to: Seat | None, *, anonymous: bool = False) -> str:
-        return match.line(Message(to=to, anonymous=anonymous)).rstrip() + " "
+        return language.line(Message(to=to, anonymous=anonymous)).rstrip() + " "
 
     masked = text.topic is not None and reader in text.topic.masked
     return Talk(

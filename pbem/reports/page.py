@@ -63,6 +63,13 @@ class Page:
     with_todo: bool = True
     # Where the map is: in a mail, its inline part.
     map_source: str = f"cid:{MAP_ID}"
+    # Writes a stored line in the reader's language.
+    restate: Callable[[str], str] = str
+
+    @property
+    def in_other_languages(self) -> list["Page"]:
+        others = (each for each in self.edition.locales if each != self.edition.locale)
+        return [replace(self, edition=self.edition.in_locale(each)) for each in others]
 
     @property
     def player_numbers(self) -> Mapping[Seat, int]:
@@ -94,6 +101,9 @@ class Page:
 
     def line(self, command: Command) -> str:
         return self.edition.language.line(command, self.zone)
+
+    def restated(self, lines: Iterable[str]) -> list[str]:
+        return list(map(self.restate, lines))
 
     def offer(self, command: Command | str) -> str:
         """Write a line that can be sent alone, without wiping the reader's other orders."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from pbem.mail.reading.markers import CLOSING, OPENING, OPENING_LINE
+from pbem.mail.reading.markers import CLOSING, OPENING, without_preview
 
 # What clients add when they turn HTML into text: prefixes, emphasis, list markers and links.
 _ORNAMENT = re.compile(r"^[ >*_#]*+(?:(?:\d{1,3}\\?[.)]|[-•·o]) )?", re.MULTILINE)
@@ -52,7 +52,7 @@ class AnsweredMail:
     @cached_property
     def forms(self) -> list[list[str]]:
         """The words of each of its forms, but for the preview, which only some clients quote."""
-        return [words_in(OPENING.sub(OPENING_LINE, text)) for text in self._texts]
+        return [words_in(OPENING.sub(without_preview, text)) for text in self._texts]
 
     @cached_property
     def said(self) -> str:
@@ -66,7 +66,7 @@ class AnsweredMail:
 
     def without_preview(self, text: str) -> str:
         """A text without this mail's preview, unless something was typed into that."""
-        return OPENING.sub(lambda found: OPENING_LINE if self.has(found[0]) else found[0], text, 1)
+        return OPENING.sub(lambda f: without_preview(f) if self.has(f[0]) else f[0], text, 1)
 
     def untouched_in(self, text: str) -> slice | None:
         """Where a text quotes this mail word for word, from marker to marker."""

@@ -18,6 +18,7 @@ from pbem.referee.stored.journal import Snapshot
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.reports.chart import chart_of
 from pbem.reports.chronicle import Chapter, Chronicle, ChronicleStory, StoryPiece, zip_of
+from pbem.reports.edition import Edition
 from pbem.reports.emblems import emblems_of
 from pbem.reports.maps import draw_svg
 from pbem.reports.page import Page
@@ -26,13 +27,15 @@ from pbem.store import contents, matches
 from pbem.store.tables import FileRow
 
 
-def chronicle_of(match: Match) -> Chronicle:
+def chronicle_of(match: Match, edition: Edition | None = None) -> Chronicle:
+    """The chronicle in an edition's language, or else in the match's."""
+    edition = edition or match.edition_for(None)
     chapters: dict[int, Chapter] = {}
     scores: dict[int, Mapping[Seat, int]] = {}
     numbers: dict[Seat, int] = {}
     for turn, snapshot in _endings(match):
         chapter = chapters.setdefault(turn, Chapter(turn))
-        page = _public_page(match, match.game.state.model_validate(snapshot.after))
+        page = _public_page(match, edition, match.game.state.model_validate(snapshot.after))
         events = [revive(match.game.events, event) for event in snapshot.events]
         if public := [event for event in events if event.seen_by(None)]:
             chapter.gazettes.append(page.game("gazette", public))
@@ -40,12 +43,12 @@ def chronicle_of(match: Match) -> Chronicle:
             secret = [event for event in events if not event.seen_by(None)]
             chapter.gazettes.append(page.game("revelations", secret))
         if match.edition.artist:
-            chapter.map = draw_svg(match.edition, page.view, match.rules)
+            chapter.map = draw_svg(edition, page.view, match.rules)
         scores[turn] = match.game.scores(page.view)
         numbers |= page.player_numbers
     for turn, story in _stories(match):
         chapters.setdefault(turn, Chapter(turn)).stories.append(story)
-    page = _public_page(match, match.state)
+    page = _public_page(match, edition, match.state)
     for turn in {look.turn for look in match.referee.looks}:
         looks = tuple(look for look in match.referee.looks if look.turn == turn)
         listed = page.say(LooksListed(to=EVERYONE, looks=looks))
@@ -63,7 +66,14 @@ def chronicle_of(match: Match) -> Chronicle:
 
 def chronicle_mails(match: Match, readers: Sequence[Seat]) -> list[OutgoingMail]:
     """A mail with the zipped chronicle for each reader, or none if not even its text fits."""
-    chronicle = chronicle_of(match)
+    groups: dict[str, list[Seat]] = {}
+    for seat in readers:
+        groups.setdefault(match.edition_for(seat).locale, []).append(seat)
+    return [mail for seats in groups.values() for mail in _mails_in_one_language(match, seats)]
+
+
+def _mails_in_one_language(match: Match, readers: Sequence[Seat]) -> list[OutgoingMail]:
+    chronicle = chronicle_of(match, match.edition_for(readers[0]))
     archive = zip_of(chronicle, room_for_files(match))
     if archive is None:
         return []
@@ -80,8 +90,8 @@ def _numbers_by_seat(match: Match) -> dict[Seat, int]:
     return {seat: number for number, seat in enumerate(seats)}
 
 
-def _public_page(match: Match, state: object) -> Page:
-    return replace(page_for(match, None, state=state), contacts={})
+def _public_page(match: Match, edition: Edition, state: object) -> Page:
+    return replace(page_for(match, None, state=state, edition=edition), contacts={})
 
 
 def _endings(match: Match) -> Iterator[tuple[int, Snapshot]]:

@@ -34,4 +34,5 @@ def tell_former_holders(match: Match) -> None:
 
 
 def _send(match: Match, address: str, mail: SeatLost) -> None:
-    send_seatless(match.session, match.server, Addressee(address), mail, match.now, essential=True)
+    to = Addressee(address, locale=match.edition_for(mail.seat).locale)
+    send_seatless(match.session, match.server, to, mail, match.now, essential=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from markupsafe import Markup
@@ -10,22 +10,22 @@ from markupsafe import Markup
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.addresses import with_tag
 from pbem.mail.compose import Draft, Part, compose
-from pbem.mail.reading.markers import CLOSING_LINE, OPENING_LINE, before_opening
+from pbem.mail.reading.markers import MARKERS, before_opening
 from pbem.referee.commit.calendar import calendar_for, identifier, next_calendar_version
 from pbem.referee.commit.combining import Envelope, envelopes_of
+from pbem.referee.commit.restating import restate
 from pbem.referee.facts.mails import DailySummary, Digest, Invitation, OtherSeat, Relay, Update
 from pbem.referee.facts.receipt import Receipt
 from pbem.referee.facts.remarks import TheMap
 from pbem.referee.keys import issue_key, key_reference
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
-from pbem.reports.edition import shipped_edition
+from pbem.reports.edition import Edition
 from pbem.reports.html_part import to_html
 from pbem.reports.maps import draw_svg, to_png
 from pbem.reports.page import MAP_ID, Mailto, Page
 from pbem.reports.preview import Markers, preview_of
 from pbem.reports.text_part import to_line, to_text
-from pbem.resources import DEFAULT_LOCALE
 from pbem.store import contents, outbox
 from pbem.store.tables import OutboxRow, Vital
 
@@ -45,11 +45,11 @@ def page_for(
     seat: str | None,
     *,
     state: Any = None,
-    locale: str = DEFAULT_LOCALE,
+    edition: Edition | None = None,
     **fields: Any,
 ) -> Page:
     """What a seat may see of the match, or of one of its past states, in its reader's language."""
-    referee = match.referee
+    referee, edition = match.referee, edition or match.edition_for(seat)
     reader = seat if seat in referee.players else None
     if state is None:
         stage, deadline, view = match.stage, match.deadline, match.view(reader)
@@ -57,7 +57,8 @@ def page_for(
         stage, view = match.game.stage(state), match.game.view(state, reader, match.rules)
         deadline = stage.deadline
     return Page(
-        edition=shipped_edition(match.edition.name, locale),
+        edition=edition,
+        restate=partial(restate, match, edition),
         match=match.name,
         rules=match.rules,
         zone=match.zone,
@@ -76,10 +77,10 @@ def page_for(
 
 
 def queue_mails(match: Match) -> list[QueuedMail]:
-    # Every report of a turn carries the same map, so it is drawn once.
+    # Every report of a turn carries the same map, so it is drawn once in each language.
     @lru_cache
-    def current_map() -> bytes:
-        return _map(match, match.view(None))
+    def current_map(locale: str) -> bytes:
+        return _map(match, locale, match.view(None))
 
     queued, version = [], next_calendar_version(match)
     for envelope in envelopes_of(match):
@@ -91,7 +92,8 @@ def queue_mails(match: Match) -> list[QueuedMail]:
                 match.seat(section.seat).note_warnings(match.game.warnings(page.view))
             if page.with_map:
                 past = section.state and match.game.view(section.state, None, match.rules)
-                picture = _map(match, past) if past else current_map()
+                locale = page.edition.locale
+                picture = _map(match, locale, past) if past else current_map(locale)
                 parts.append(Part(page.file_name("map"), "image/png", picture, MAP_ID))
         page = next(page for section, page in pages if section is envelope.title)
         parts += calendar_for(match, envelope.head, page, version)
@@ -134,6 +136,8 @@ def _page(match: Match, outgoing: OutgoingMail, key: str) -> Page:
         match,
         seat,
         state=outgoing.state,
+        # A deputy reads the master's mails in his own language.
+        edition=match.edition_for(outgoing.seat),
         report=outgoing.report,
         mailto=mailto,
         unabridged=isinstance(outgoing.mail, Update) and outgoing.mail.copy,
@@ -175,7 +179,7 @@ def _queue(
     if relay and relay.text.is_answer:
         subject = f"Re: {subject}"
     text = to_text(body)
-    markers = Markers(before_opening(preview_of(body)), OPENING_LINE, CLOSING_LINE)
+    markers = Markers(before_opening(preview_of(body)), *MARKERS[page.edition.locale])
     html, cut_short = to_html(page, subject, body, markers)
     if cut_short:
         parts.append(Part(page.file_name("whole"), "text/plain; charset=utf-8", text.encode()))
@@ -247,5 +251,5 @@ def _references(match: Match, outgoing: OutgoingMail) -> tuple[str, ...]:
     return (root, *parents)
 
 
-def _map(match: Match, public_view: object) -> bytes:
-    return to_png(draw_svg(match.edition, public_view, match.rules))
+def _map(match: Match, locale: str, public_view: object) -> bytes:
+    return to_png(draw_svg(match.edition.in_locale(locale), public_view, match.rules))
