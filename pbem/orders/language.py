@@ -8,6 +8,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from pbem.games.contract import Command
+from pbem.orders.blocks import BlockFinder, BlockSource, WholeLine, read_with_blocks, whole_lines
 from pbem.orders.builders import common, master
 from pbem.orders.canonical import CanonicalLines
 from pbem.orders.reader.corrections import has_second_thoughts
@@ -27,7 +28,8 @@ class Language:
     """The commands of every game and of the master, and those of one game, in one language.
 
     `builders` has a function for each order that `grammar` declares, `lines` a macro for each
-    class of command, and `names` gives the game's proper names. Files are loaded when first needed.
+    class of command, and `names` gives the game's proper names. `blocks` finds its commands of
+    several lines. Files are loaded when first needed.
     """
 
     def __init__(
@@ -37,7 +39,9 @@ class Language:
         lines: Path,
         names: Callable[[Situation], Iterable[Name]] = lambda situation: (),
         locale: str = DEFAULT_LOCALE,
+        blocks: BlockFinder = lambda source: (),
     ) -> None:
+        self._blocks = blocks
         self._path, self._game_names, self.locale = grammar, names, locale
         self.game, self.terms = grammar.stem, terms_of(grammar.stem, locale)
         self.builders = {**common.BUILDERS, **master.BUILDERS, **builders}
@@ -49,7 +53,7 @@ class Language:
         """The same commands in another language, whose files have the same names."""
         grammar = grammar_in(locale) / self._path.name
         lines = templates_in(locale) / self.game / "lines.j2"
-        return Language(grammar, self.builders, lines, self._game_names, locale)
+        return Language(grammar, self.builders, lines, self._game_names, locale, self._blocks)
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -73,7 +77,16 @@ class Language:
                 text = Text(source, self.grammar, names, situation.turn, f"{plan}\n\n")
             return Policy(text, situation, self.builders, openers=openers)
 
-        return MailReader(decide, self.grammar, situation, limit).read(lines)
+        def read(some: Sequence[TypedLine]) -> Reading:
+            return MailReader(decide, self.grammar, situation, limit).read(some)
+
+        source = BlockSource(
+            lines=list(whole_lines(lines)),
+            situation=situation,
+            lex=cache(lambda source: Text(source, self.grammar, names, situation.turn)),
+            is_command=lambda line: bool(read([WholeLine((), line)]).understood),
+        )
+        return read_with_blocks(lines, read, lambda: self._blocks(source))
 
     def lex(self, source: str, situation: Situation) -> Text:
         """The words of a text, with all that each may be for this writer."""

@@ -178,6 +178,7 @@ def _thule():
         | B(t.Choice, card=st.just(Card.PROSPERITY), building=building, hex=cell)
     )
     extras = {"place": st.just("") | names, "equipment": pick(["", "hacha, escudo y 2 runas"])}
+    which = {"rival": maybe(pick(situation.players[1:])), "turn": maybe(small)}
     given = _by_kind(
         (t.NameArmy, {"name": names | pick(["Enanos", "Elfos Oscuros"])}),
         (t.ChooseTerritory, {"hexes": some(cell)}),
@@ -190,17 +191,30 @@ def _thule():
         (t.ConquerHex, {"hexes": some(cell)}),
         (t.Build, {"building": building, "hex": cell}),
         (t.Raid, {"times": small}),
+        (t.WithdrawResult, which),
+        (t.DisputeResult, which),
+        (t.PostponeBattle, {"until": maybe(days), **which}),
+        (t.SetEquipment, {"character": names, "equipment": pick(["hacha, escudo y 2 runas"])}),
     )
     score, decided = maybe(st.tuples(count, count)), pick([BattleOutcome.WIN, BattleOutcome.LOSS])
     given[t.ReportResult] = B(t.ReportResult, outcome=st.just(BattleOutcome.DRAW), score=score) | B(
-        t.ReportResult, outcome=decided, grade=pick(Grade), score=score
+        t.ReportResult, outcome=decided, grade=pick(Grade), score=score, **which
     )
     effect = pick(["", "+1 F", "repite (una vez), porque sí"])
     new = B(t.NewEpithet, name=pick(["el Grande", "Ojo de Lince"]), effect=effect)
-    pair = {"first": seat, "second": seat}
+    pair = {"first": seat, "second": seat, "turn": maybe(small)}
+    column = st.lists(maybe(pick(Terrain)), min_size=1, max_size=5).map(tuple)
+    sights = {"ruins": maybe(cell), "places": some(st.tuples(cell, names), 0)}
     overrides = _by_kind(
-        *((kind, {"seat": seat}) for kind in (t.AdmitStory, t.Skip, t.Forfeit)),
-        (t.Pair, pair),
+        *((kind, {"seat": seat}) for kind in (t.AdmitStory, t.Skip)),
+        *((kind, {"seat": seat, **which}) for kind in (t.Forfeit, t.AnnulResult)),
+        (t.PostponeFor, {"seat": seat, "until": maybe(days), **which}),
+        (t.ShowScenarios, {}),
+        (t.SetScenarios, {"texts": some(texts)}),
+        (t.RemoveScenario, {"text": texts}),
+        (t.NameHex, {"hex": cell, "place": st.just("") | names}),
+        (t.ChartIsland, {"columns": some(column, 0), "landings": some(cell), **sights}),
+        (t.Pair, {"first": seat, "second": seat}),
         (t.SetResult, pair),
         (t.Adjust, {"seat": seat, "resource": pick(Resource), "amount": st.integers(-99, 99)}),
         (t.SetHexOwner, {"hex": cell, "owner": maybe(seat)}),

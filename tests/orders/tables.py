@@ -69,9 +69,13 @@ def _astartes():
 def _thule():
     view = ThuleView.model_construct(
         phase="conquest",
+        battles=(),
+        adjourned=(),
+        scenarios=("El vado: un río", "La aldea", "Campo abierto"),
         hexes={name: HexView.model_construct(name=name, owner=None) for name in HEXES},
         players={
-            s: PlayerView.model_construct(army=army, epithets=()) for s, army in ARMIES.items()
+            s: PlayerView.model_construct(army=army, epithets=(), honours=())
+            for s, army in ARMIES.items()
         },
     )
     return view, load_rules(ThuleRules, [RULES / "thule"])

@@ -48,6 +48,7 @@ class Play:
 
     def __init__(self):
         self.changed = {}
+        self.released = False
         self.refusals = []
 
     def run(self, heading, lines):
@@ -60,8 +61,16 @@ class Play:
     def settings(self, lines):
         self.changed = tomllib.loads("\n".join(lines))
 
+    def rules(self, lines):
+        """`Rules: released` plays as a match that the first release opened."""
+        assert lines == ["released"]
+        self.released = True
+
     def players(self, lines):
         seats, rules = names(lines[0]), rules_with(ISLAND, **self.changed)
+        if self.released:
+            newer = {"waking_hours", "late_picks", "postponements"}
+            rules = GAME.rules.model_validate(rules.model_dump(exclude={"calendar": newer}))
         self.game = Campaign(seats, rules=rules, dice=Dice(seats, rules.island.landings))
 
     def empires(self, lines):
@@ -98,7 +107,7 @@ class Play:
 
     def at(self, lines):
         moment = madrid(lines[0])
-        while self.game.stage.deadline and self.game.stage.deadline <= moment:
+        while self.game.alarm and self.game.alarm <= moment:
             self.game.tick()
         self.game.now = moment
 
@@ -120,7 +129,8 @@ class Play:
         seat = MASTER if heading == "Master" else heading
         for line in lines:
             text, _, refusal = line.partition(" => ")
-            outcome = self.game.play(self.move(seat, self.read(seat, text)))
+            played = [self.game.play(self.move(seat, each)) for each in self.read(seat, text)]
+            outcome = next(filter(None, played), None)
             self.check(outcome, refusal, line)
             if outcome:
                 self.refusals.append((seat, self.explain(seat, outcome)))
@@ -140,8 +150,8 @@ class Play:
             zone=MADRID,
         )
         reading = language_of("thule").read([Typed(row) for row in text.split(" / ")], situation)
-        assert len(reading.understood) == 1, f"{text}: {reading}"
-        return reading.understood[0].command
+        assert len({each.rows for each in reading.understood}) == 1, f"{text}: {reading}"
+        return [each.command for each in reading.understood]
 
     def move(self, seat, command):
         match command:
@@ -217,6 +227,7 @@ class Play:
             "playing": " ".join(stage.playing),
             "active": " ".join(self.game.state.active),
             "battles": " ".join("-".join(battle.pair) for battle in view.battles),
+            "scenarios": " ".join(view.scenarios),
             "winner": view.winner or "",
         }[key]
 

@@ -11,12 +11,14 @@ from pbem.games.thule import (
     flow,
     overrides,
     plan,
+    postponement,
     refusals,
     reopening,
     roster,
     stories,
     viewing,
     warnings,
+    which_battle,
 )
 from pbem.games.thule.events import ThuleEvent, shows_map
 from pbem.games.thule.invariants import broken
@@ -90,6 +92,9 @@ GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     finish=_move(ending.end),
     override=_move(overrides.apply),
     settle=_move(flow.settle),
+    timer=postponement.timer,
+    wake=_move(flow.wake),
+    carries_over=which_battle.carries_over,
     credit_story=_move(stories.credit),
     broken=broken,
     due=calendar.due,
@@ -98,6 +103,7 @@ GAME: Game[ThuleRules, ThuleState, ThuleView] = Game(
     unsealed=battles.unsealed,
     reminders=reminders,
     question=viewing.question,
+    answer=viewing.answer,
     shows_map=shows_map,
     warnings=warnings.names,
     scores=viewing.scores,

@@ -2,7 +2,7 @@
 
 from pbem.games.contract import Refusal, Seat
 from pbem.games.dice import Label
-from pbem.games.thule import events, refusals
+from pbem.games.thule import events, refusals, scenarios
 from pbem.games.thule.orders import SpendCrowns
 from pbem.games.thule.state import Battle, CrownSource, PlayerSide, ThuleState, TreasuryEntry
 from pbem.games.thule.terms import FIGHTING, Awaiting, Card
@@ -13,9 +13,9 @@ DECLARING = (Awaiting.EVENTS, Awaiting.CHALLENGES, Awaiting.CROWNS)
 
 def pair(campaign: Campaign, first: Seat, second: Seat, how: events.Pairing) -> Battle:
     state = campaign.state
-    scenarios = (*campaign.rules.scenarios, *state.scenarios)
+    in_draw = scenarios.in_draw(state, campaign.rules)
     label = Label(state.turn, first, "scenario", second, state.pairings)
-    scenario = scenarios[campaign.context.dice.roll(label, len(scenarios)) - 1]
+    scenario = in_draw[campaign.context.dice.roll(label, len(in_draw)) - 1]
     sides = {seat: _side(campaign, seat) for seat in (first, second)}
     campaign.change(pairings=state.pairings + 1)
     if state.wait is Awaiting.CHALLENGES:

@@ -2,7 +2,7 @@
 
 from pbem.games.contract import Refusal, Seat
 from pbem.games.dice import Label
-from pbem.games.thule import calendar, events, hex_checks, picking, refusals, stories
+from pbem.games.thule import calendar, events, hex_checks, picking, postponement, refusals, stories
 from pbem.games.thule.orders import Build, Choice, PickEvent
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.standings import smallest_first
@@ -15,9 +15,9 @@ NO_EVENT = Choice(card=None)
 
 def begin_turn(campaign: Campaign) -> None:
     due = campaign.state.limits[Awaiting.MONTH]
-    adjourned = {key: each for key, each in campaign.state.battles.items() if not each.verdict}
+    postponement.carry_battles_over(campaign)
     # If the master starts the month early, any story from now on is for the next.
-    campaign.change(turn=campaign.state.turn + 1, began=min(due, campaign.now), battles=adjourned)
+    campaign.change(turn=campaign.state.turn + 1, began=min(due, campaign.now))
     campaign.change(limits=calendar.turn_limits(campaign.state, campaign.context))
     calendar.begin(campaign, Awaiting.EVENTS)
     for seat in campaign.state.seats:
@@ -113,10 +113,11 @@ def legal_choices(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Cho
 def run_lists(campaign: Campaign) -> bool:
     """Pick cards in order, as far as the ranked lists allow. True when nobody is awaited."""
     while campaign.state.queue:
-        if _listed(campaign, campaign.state.queue[0]) is None:
-            picking.ask(campaign, len(campaign.state.queue))
+        ready = [seat for seat in campaign.state.may_pick if _listed(campaign, seat)]
+        if not ready:
+            picking.ask(campaign, max(len(picking.unasked(campaign.state)), 1))
             return False
-        pick_now(campaign, campaign.state.queue[0])
+        pick_now(campaign, ready[0])
     return not any(player.late for player in campaign.state.players.values())
 
 

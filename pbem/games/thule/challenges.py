@@ -19,8 +19,9 @@ def requeue(campaign: Campaign) -> None:
     state = campaign.state
     queue = tuple(seat for seat in state.active if not state.battle_of(seat))
     if queue != state.queue:
-        still_asked = state.picker and queue[:1] == (state.picker.seat,)
-        campaign.change(queue=queue, picker=state.picker if still_asked else None)
+        campaign.change(queue=queue)
+        if state.picker and picking.unasked(campaign.state)[:1] != [state.picker.seat]:
+            campaign.change(picker=None)
 
 
 def send_list(campaign: Campaign, seat: Seat, order: Challenge) -> Refusal | None:
@@ -78,12 +79,13 @@ def legal_rivals(state: ThuleState, seat: Seat) -> tuple[Seat, ...]:
 def run_lists(campaign: Campaign) -> bool:
     """Pair players in order, as far as their ranked lists allow. True when nobody is awaited."""
     while len(campaign.state.queue) > 1:
-        seat = campaign.state.queue[0]
-        if len(legal_rivals(campaign.state, seat)) > 1 and not _listed(campaign.state, seat):
+        state = campaign.state
+        ready = [s for s in state.may_pick if _listed(state, s) or not legal_rivals(state, s)[1:]]
+        if not ready:
             # Each challenge pairs two, and the last pair needs no asking.
-            picking.ask(campaign, (len(campaign.state.queue) - 1) // 2)
+            picking.ask(campaign, max((len(picking.unasked(state)) - 1) // 2, 1))
             return False
-        pick_now(campaign, seat)
+        pick_now(campaign, ready[0])
     return True
 
 

@@ -31,7 +31,7 @@ def begin(campaign: Campaign) -> None:
             turn=state.turn,
             month=calendar.month_of(state.first_month, state.turn),
             picks=tuple((seat, pick) for seat in state.order if (pick := state.players[seat].pick)),
-            battles=tuple(state.current_battles),
+            battles=tuple(b for b in state.all_battles if state.turn in (b.turn, b.counts_in)),
             rested=tuple(rested.items()),
             without_story=tuple(seat for seat in state.seats if seat not in state.active),
             standings=standings(campaign.state),
@@ -71,7 +71,12 @@ def note_unspent(campaign: Campaign) -> None:
     Lists grow one mail at a time, so only its owner can say that a short one is complete.
     """
     state = campaign.state
-    short = tuple(s for s in state.active if forecast(state, s, campaign.rules)[0].points[s])
+    # After the last turn, a postponed battle has no purchases left to count in.
+    last = state.turn == campaign.rules.campaign.turns
+    to_play = {seat for each in state.postponed_battles if last for seat in each.pair}
+    short = tuple(
+        s for s in state.active if s in to_play or forecast(state, s, campaign.rules)[0].points[s]
+    )
     if short != state.unfinished:
         campaign.change(unfinished=short)
 

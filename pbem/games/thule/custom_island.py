@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from pbem.games.thule.island import Island, Tile, centred, hex_name
+from pbem.games.thule.island import Island, of_columns
 from pbem.games.thule.spelling import fold
 from pbem.games.thule.terms import Terrain
-from pbem.games.values import Value
+from pbem.games.values import Value, replace
 
 SEA = "~"
 TypedHex = Annotated[str, AfterValidator(str.upper)]
@@ -21,20 +21,13 @@ class CustomIsland(Value):
 
     def read(self, legend: Mapping[str, Terrain]) -> Island:
         """Build the island, or raise a ValueError that names the key at fault."""
-        columns = [list(_cells(column, legend)) for column in self.columns]
-        tiles = {
-            hex_name(column, row): Tile(terrain=terrain)
-            for column, cells in enumerate(columns)
-            for row, terrain in enumerate(cells)
-            if terrain
-        }
+        island = of_columns([list(_cells(column, legend)) for column in self.columns])
         for key, names in (("landings", self.landings), ("ruins", (self.ruins,))):
-            if lost := [name for name in names if name not in tiles]:
+            if lost := [name for name in names if name not in island.tiles]:
                 raise ValueError(f"{key}: {lost[0]} is not on the island")
         if len({*self.landings, self.ruins}) <= len(self.landings):
             raise ValueError("landings: each must be a different hex, and none the ruins")
-        tops = centred([len(cells) for cells in columns])
-        return Island(tops=tops, tiles=tiles, landings=self.landings, ruins=self.ruins)
+        return replace(island, landings=self.landings, ruins=self.ruins)
 
 
 def _cells(column: str, legend: Mapping[str, Terrain]) -> Iterator[Terrain | None]:

@@ -2,12 +2,13 @@
 
 from pbem.games.contract import Refusal, Seat
 from pbem.games.thule import events, refusals
-from pbem.games.thule.orders import GiveEpithet
+from pbem.games.thule.orders import GiveEpithet, SetEquipment
 from pbem.games.thule.rules import Epithet, ThuleRules
 from pbem.games.thule.spelling import fold
 from pbem.games.thule.state import BattleVerdict, EarnedEpithet, PlayedBattle, ThuleState
 from pbem.games.thule.terms import BattleOutcome
 from pbem.games.thule.working_copy import Campaign
+from pbem.games.values import replace
 
 _LONGEST_TEXT = 500
 
@@ -17,12 +18,21 @@ def of_army(state: ThuleState, army: str, rules: ThuleRules) -> tuple[Epithet, .
     return state.epithets.get(fold(army), known.epithets if known else ())
 
 
-def last_fought(state: ThuleState, seat: Seat) -> PlayedBattle | None:
-    """Return a seat's last battle. Until it has a result, his own report of it counts."""
-    battle = state.battle_of(seat)
-    if battle and not battle.verdict and (report := battle.sides[seat].report):
-        return PlayedBattle(turn=battle.turn, verdict=report)
-    return state.players[seat].last_battle
+def just_fought(state: ThuleState, seat: Seat) -> list[PlayedBattle]:
+    """List a seat's last battle, and any postponed one that he has played since his last turn.
+
+    Until a battle has a result, his own report of it counts, and comes first.
+    """
+    reported, settled = [], []
+    for battle in reversed(state.battles_of(seat)):
+        report = battle.sides[seat].report
+        if report and not battle.verdict and (battle.turn == state.turn or battle.until):
+            reported.append(PlayedBattle(turn=battle.turn, verdict=report))
+        elif battle.until and battle.verdict and battle.basis and battle.basis.played:
+            settled.append(PlayedBattle(turn=battle.turn, verdict=battle.verdict))
+    last = state.players[seat].last_battle
+    superseded = last is None or any(each.turn >= last.turn for each in reported)
+    return [*reported, *([last] if last and not superseded else ()), *settled]
 
 
 def _deserved(epithet: Epithet, seat: Seat, verdict: BattleVerdict) -> bool:
@@ -34,33 +44,41 @@ def _deserved(epithet: Epithet, seat: Seat, verdict: BattleVerdict) -> bool:
 
 def available(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Epithet, ...]:
     """Return the epithets that a seat could give now."""
-    player, fought = state.players[seat], last_fought(state, seat)
+    player, fought = state.players[seat], just_fought(state, seat)
     return tuple(
         epithet
         for epithet in of_army(state, player.army, rules)
-        if fought and _deserved(epithet, seat, fought.verdict)
+        if any(_deserved(epithet, seat, each.verdict) for each in fought)
         if fold(epithet.name) not in player.honours
     )
 
 
 def give(campaign: Campaign, seat: Seat, order: GiveEpithet) -> Refusal | None:
-    player, fought = campaign.player(seat), last_fought(campaign.state, seat)
+    player, recent = campaign.player(seat), just_fought(campaign.state, seat)
     own = of_army(campaign.state, player.army, campaign.rules)
     epithet = next((each for each in own if fold(each.name) == fold(order.epithet)), None)
     if not own:
         return refusals.NoEpithetsYet(army=player.army)
     if epithet is None:
         return refusals.NotAnEpithet(name=order.epithet, available=tuple(e.name for e in own))
-    if fought is None:
+    if not recent:
         return refusals.NoBattleFought()
+    held = player.honours.get(fold(epithet.name))
+    same_one = held and fold(held.character) == fold(order.character)
+    if held and same_one and order.equipment and all(held.turn != each.turn for each in recent):
+        return equip(
+            campaign, seat, SetEquipment(character=held.character, equipment=order.equipment)
+        )
+    fitting = [each for each in recent if _deserved(epithet, seat, each.verdict)]
+    fought = min(fitting or recent, key=lambda each: not held or each.turn != held.turn)
     longest = max(len(order.character), len(order.place), len(order.equipment))
     if not order.character.strip() or longest > _LONGEST_TEXT:
         return refusals.BadName(longest=_LONGEST_TEXT)
-    for key, held in sorted(player.honours.items()):
-        same = key == fold(epithet.name), fold(held.character) == fold(order.character)
+    for key, other in sorted(player.honours.items()):
+        same = key == fold(epithet.name), fold(other.character) == fold(order.character)
         # The same line again corrects the equipment, until he fights another battle.
-        if any(same) and not (all(same) and held.turn == fought.turn):
-            return refusals.EpithetGiven(character=held.character, name=held.epithet.name)
+        if any(same) and not (all(same) and other.turn == fought.turn):
+            return refusals.EpithetGiven(character=other.character, name=other.epithet.name)
     if epithet.needs_loss and not _deserved(epithet, seat, fought.verdict):
         return refusals.EpithetNeedsLoss(name=epithet.name, grade=epithet.needs_loss)
     if epithet.needs_place and not order.place:
@@ -74,6 +92,26 @@ def give(campaign: Campaign, seat: Seat, order: GiveEpithet) -> Refusal | None:
     )
     campaign.change_player(seat, honours=player.honours | {fold(epithet.name): honour})
     campaign.tell(events.EpithetEarned(seat=seat, honour=honour))
+    return None
+
+
+def equip(campaign: Campaign, seat: Seat, order: SetEquipment) -> Refusal | None:
+    """Note a character's equipment: at any time if he has none, else until the next battle."""
+    honours = campaign.player(seat).honours
+    key = next((k for k, h in honours.items() if fold(h.character) == fold(order.character)), None)
+    if key is None:
+        known = tuple(sorted(each.character for each in honours.values()))
+        return refusals.NoSuchCharacter(character=order.character, known=known)
+    if not 0 < len(order.equipment) <= _LONGEST_TEXT:
+        return refusals.BadName(longest=_LONGEST_TEXT)
+    held = honours[key]
+    if held.equipment == order.equipment:
+        return refusals.AlreadySo()
+    if held.equipment and all(held.turn != each.turn for each in just_fought(campaign.state, seat)):
+        return refusals.EquipmentIsFixed(character=held.character, equipment=held.equipment)
+    honour = replace(held, equipment=order.equipment)
+    campaign.change_player(seat, honours=honours | {key: honour})
+    campaign.tell(events.EquipmentSet(seat=seat, honour=honour))
     return None
 
 

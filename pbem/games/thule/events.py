@@ -127,6 +127,21 @@ class IslandRedrawn(ThuleEvent, tag="IslandRedrawn"):
     hexes: int
 
 
+class IslandCharted(ThuleEvent, tag="IslandCharted"):
+    hexes: int
+    landings: tuple[Hex, ...]
+    ruins: Hex
+    # The master gave none, so the server placed them.
+    chose_landings: bool
+    chose_ruins: bool
+
+
+class HexNamed(ThuleEvent, tag="HexNamed"):
+    hex: Hex
+    # Empty when its name is taken away.
+    place: str
+
+
 class Landed(ThuleEvent, tag="Landed"):
     seat: Seat
     capital: Hex
@@ -170,6 +185,14 @@ class ListKept(ThuleEvent, tag="ListKept"):
 
 
 class YourPick(ThuleEvent, tag="YourPick"):
+    wait: Awaiting
+    until: datetime
+
+
+class PickPassed(ThuleEvent, tag="PickPassed"):
+    """A picker let his time pass. He may take what is left until the phase's limit."""
+
+    seat: Seat
     wait: Awaiting
     until: datetime
 
@@ -243,7 +266,32 @@ class LoneReport(ThuleEvent, tag="LoneReport"):
 
 class ReportsDiffer(ThuleEvent, tag="ReportsDiffer"):
     battle: Battle
-    until: datetime
+    # None when only they or the master can settle it.
+    until: datetime | None
+
+
+class ResultWithdrawn(ThuleEvent, tag="ResultWithdrawn"):
+    seat: Seat
+    battle: Battle
+    # For a new result. None while the rival's report stands.
+    until: datetime | None
+
+
+class ResultAnnulled(ThuleEvent, tag="ResultAnnulled"):
+    before: Battle
+    battle: Battle
+    # For a new result. None for an opening battle whose time is over.
+    until: datetime | None
+
+
+class PostponementAsked(ThuleEvent, tag="PostponementAsked"):
+    seat: Seat
+    battle: Battle
+
+
+class BattlePostponed(ThuleEvent, tag="BattlePostponed"):
+    battle: Battle
+    by_master: bool
 
 
 class RulingWanted(MasterQuestion, tag="RulingWanted"):
@@ -268,6 +316,11 @@ class BattleAdjourned(ThuleEvent, tag="BattleAdjourned"):
 
 
 class EpithetEarned(ThuleEvent, tag="EpithetEarned"):
+    seat: Seat
+    honour: EarnedEpithet
+
+
+class EquipmentSet(ThuleEvent, tag="EquipmentSet"):
     seat: Seat
     honour: EarnedEpithet
 
@@ -378,6 +431,15 @@ class ScenarioAdded(ThuleEvent, tag="ScenarioAdded"):
     total: int
 
 
+class ScenarioRemoved(ThuleEvent, tag="ScenarioRemoved"):
+    text: str
+    total: int
+
+
+class ScenariosSet(ThuleEvent, tag="ScenariosSet"):
+    scenarios: tuple[str, ...]
+
+
 class EpithetsSet(ThuleEvent, tag="EpithetsSet"):
     army: str
     before: tuple[Epithet, ...]
@@ -387,5 +449,5 @@ class EpithetsSet(ThuleEvent, tag="EpithetsSet"):
 def shows_map(events: Sequence[Event], reader: Seat | None) -> bool:
     """The map goes with the news that changes the island, or asks for a choice of hexes."""
     changes = CapitalsDrawn | IslandRedrawn | EmpiresFounded | Landed | PurchasesMade
-    others = TerritoryOpened | TerritoryOwed | MonthClosed | CampaignEnded
+    others = TerritoryOpened | TerritoryOwed | MonthClosed | CampaignEnded | IslandCharted
     return any(isinstance(event, changes | others) for event in events)

@@ -12,6 +12,8 @@ from pbem.games.thule import (
     conquest,
     ending,
     income,
+    picking,
+    postponement,
     refusals,
     results,
     setup,
@@ -59,13 +61,13 @@ def _awaited(state: ThuleState) -> tuple[Seat, ...]:
         case Awaiting.TERRITORY:
             return state.queue
         case Awaiting.EVENTS | Awaiting.CHALLENGES:
-            return state.queue[:1]
+            return state.may_pick
         case Awaiting.CROWNS:
-            return tuple(s for each in state.open_battles for s in battles.undeclared(state, each))
-        case Awaiting.OPENING_BATTLE | Awaiting.RESULTS | Awaiting.DISPUTES:
             return tuple(
-                s for each in state.open_battles for s in each.pair if s not in each.reports
+                s for each in state.current_battles for s in battles.undeclared(state, each)
             )
+        case Awaiting.OPENING_BATTLE | Awaiting.RESULTS | Awaiting.DISPUTES:
+            return tuple(seat for each in state.open_battles for seat in each.silent)
         case Awaiting.PURCHASES:
             return conquest.undecided(state)
         case Awaiting.MONTH:
@@ -139,6 +141,8 @@ def _end_step(campaign: Campaign) -> None:
             results.end_disputes(campaign)
             conquest.begin(campaign)
         case Awaiting.PURCHASES:
+            if campaign.state.turn == campaign.rules.campaign.turns:
+                results.close_postponed(campaign, all_of_them=True)
             conquest.resolve(campaign)
             _await_month(campaign)
         case Awaiting.SUMMARIES:
@@ -165,8 +169,15 @@ def expire(campaign: Campaign) -> None:
         _end_step(campaign)
     elif state.picker and state.picker.until <= campaign.now:
         pick_now = cards.pick_now if state.wait is Awaiting.EVENTS else challenges.pick_now
-        pick_now(campaign, state.picker.seat)
+        go_on = picking.pass_over if campaign.rules.calendar.late_picks else pick_now
+        go_on(campaign, state.picker.seat)
     settle(campaign)
+
+
+def wake(campaign: Campaign) -> None:
+    """Do what has fallen due on the postponed battles' own clock."""
+    postponement.drop_old_requests(campaign)
+    results.close_postponed(campaign, all_of_them=False)
 
 
 def force(campaign: Campaign) -> Refusal | None:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import atan2
 from string import ascii_uppercase
-from typing import Self
+from typing import Annotated, Self
 
 from pbem.games.contract import Seat
 from pbem.games.thule.terms import Building, Hex, Terrain
-from pbem.games.values import Value, replace
+from pbem.games.values import UNSTORED_IF_EMPTY, Value, replace
 
 # To the six hexes around, in columns and half hexes.
 _AROUND = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
@@ -52,6 +52,8 @@ class Tile(Value):
     building: Building | None = None
     # The last turn in which its owner or building changed.
     changed: int | None = None
+    # The name that the master has given it.
+    place: Annotated[str, UNSTORED_IF_EMPTY] = ""
 
 
 class Island(Value):
@@ -107,3 +109,14 @@ class Island(Value):
 
     def with_tile(self, name: Hex, **changes: object) -> Self:
         return replace(self, tiles=self.tiles | {name: replace(self.tiles[name], **changes)})
+
+
+def of_columns(columns: Sequence[Sequence[Terrain | None]]) -> Island:
+    """Lay out an island's land, with None for sea. It has no landing points or ruins yet."""
+    tiles = {
+        hex_name(column, row): Tile(terrain=terrain)
+        for column, cells in enumerate(columns)
+        for row, terrain in enumerate(cells)
+        if terrain
+    }
+    return Island(tops=centred(list(map(len, columns))), tiles=tiles, landings=(), ruins="")

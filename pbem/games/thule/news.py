@@ -17,7 +17,9 @@ def _can_wait(event: events.ThuleEvent, seat: Seat) -> bool:
         case events.BattleSettled(battle=battle):
             # A result on which both sides agreed is no surprise to either.
             agreed = battle.basis is VerdictBasis.AGREED and event.before is None
-            return agreed or seat not in battle.pair
+            return (agreed and not battle.until) or seat not in battle.pair
+        case events.BattlePostponed() | events.ResultAnnulled():
+            return seat not in event.battle.pair
         case events.Unpaired() | events.BattleAdjourned():
             return seat not in event.pair
         case events.HexEdited():
@@ -29,6 +31,7 @@ def _can_wait(event: events.ThuleEvent, seat: Seat) -> bool:
             | events.Departed()
             | events.EpithetLost()
             | events.Landed()
+            | events.PickPassed()
             | events.PickSkipped()
             | events.Rests()
             | events.StoryAdmitted()
@@ -41,14 +44,19 @@ def _can_wait(event: events.ThuleEvent, seat: Seat) -> bool:
         | events.EmpiresFounded
         | events.EpithetEarned
         | events.EpithetsSet
+        | events.EquipmentSet
+        | events.HexNamed
         | events.IncomeBlocked
         | events.IncomeCollected
+        | events.IslandCharted
         | events.IslandRedrawn
         | events.Paired
         | events.PointsLost
         | events.PurchaseFailed
         | events.PurchasesMade
-        | events.ScenarioAdded,
+        | events.ScenarioAdded
+        | events.ScenarioRemoved
+        | events.ScenariosSet,
     )
 
 
@@ -60,18 +68,24 @@ def _ends_round(before: Stage, after: Stage) -> bool:
 
 
 def _retells(later: events.ThuleEvent, earlier: events.ThuleEvent) -> bool:
+    if isinstance(earlier, events.PickPassed) and isinstance(later, events.EventPicked):
+        return earlier.seat == later.seat
+    if isinstance(earlier, events.PickPassed) and isinstance(later, events.Paired):
+        return earlier.seat in later.pair
     if not isinstance(later, events.MonthClosed):
         return False
     if isinstance(earlier, events.BattleSettled):
-        return earlier.battle.turn == later.turn
-    return isinstance(earlier, events.EventPicked | events.Paired | events.Rests)
+        return earlier.battle.pays_in == later.turn
+    return isinstance(
+        earlier, events.EventPicked | events.PickPassed | events.Paired | events.Rests
+    )
 
 
 def _reopening_cancels(stage: Stage, event: events.ThuleEvent) -> bool:
     match event:
         case events.EventPicked() | events.DisasterStruck():
             return stage.step == Awaiting.EVENTS
-        case events.PickSkipped():
+        case events.PickSkipped() | events.PickPassed():
             return stage.step in _PICKING
         case events.Paired() | events.Unpaired():
             return stage.step == Awaiting.CHALLENGES

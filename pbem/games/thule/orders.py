@@ -1,8 +1,9 @@
 """What players and the master can tell Thule. Each docstring gives the canonical line."""
 
-from typing import Self
+from datetime import date
+from typing import Annotated, Self
 
-from pbem.games.contract import Order, Override, Seat
+from pbem.games.contract import Command, Order, Override, Query, Seat
 from pbem.games.thule.terms import (
     BattleOutcome,
     Building,
@@ -13,7 +14,7 @@ from pbem.games.thule.terms import (
     Resource,
     Terrain,
 )
-from pbem.games.values import Value, replace
+from pbem.games.values import UNSTORED_IF_NONE, Value, replace
 
 
 class NameArmy(Order, tag="NameArmy"):
@@ -67,8 +68,15 @@ class SpendCrowns(Order, tag="SpendCrowns"):
     amount: int
 
 
-class ReportResult(Order, tag="ReportResult"):
-    """`Resultado: victoria marginal, 1450 a 1020`, `… derrota por masacre`, `… empate`."""
+class AboutBattle(Command):
+    """A command that may say which of a player's battles it means: `del turno 1 contra Caos`."""
+
+    rival: Annotated[Seat | None, UNSTORED_IF_NONE] = None
+    turn: Annotated[int | None, UNSTORED_IF_NONE] = None
+
+
+class ReportResult(AboutBattle, Order, tag="ReportResult"):
+    """`Resultado: victoria marginal, 1450 a 1020`, `Resultado contra Caos: empate`."""
 
     secret = False
     takes_prose = True
@@ -83,6 +91,27 @@ class ReportResult(Order, tag="ReportResult"):
 
     def with_prose(self) -> Self:
         return replace(self, told=True)
+
+
+class WithdrawResult(AboutBattle, Order, tag="WithdrawResult"):
+    """`Retira resultado`."""
+
+    secret = False
+
+
+class DisputeResult(AboutBattle, Order, tag="DisputeResult"):
+    """`Disputo resultado`."""
+
+    secret = False
+
+
+class PostponeBattle(AboutBattle, Order, tag="PostponeBattle"):
+    """`Aplaza batalla hasta el 6 de febrero de 2027`."""
+
+    secret = False
+
+    # With none, the day that his rival has asked for, or else the last that is allowed.
+    until: date | None = None
 
 
 class CountAsStory(Order, tag="CountAsStory"):
@@ -105,6 +134,15 @@ class GiveEpithet(Order, tag="GiveEpithet"):
     epithet: str
     place: str = ""
     equipment: str = ""
+
+
+class SetEquipment(Order, tag="SetEquipment"):
+    """`Equipo de Thorgrim: hacha rúnica y escudo`, for a character who has a sobrenombre."""
+
+    secret = False
+
+    character: str
+    equipment: str
 
 
 class ClaimHex(Order, tag="Claim"):
@@ -141,17 +179,23 @@ class Raid(Order, tag="Raid"):
 
 
 Purchase = ClaimHex | ConquerHex | Build | Raid
+BattleOrder = ReportResult | WithdrawResult | DisputeResult | PostponeBattle
 ThuleOrder = (
     NameArmy
     | ChooseTerritory
     | PickEvent
     | Challenge
     | SpendCrowns
-    | ReportResult
+    | BattleOrder
     | CountAsStory
     | GiveEpithet
+    | SetEquipment
     | Purchase
 )
+
+
+class ShowScenarios(Query, tag="ShowScenarios"):
+    """`Escenarios`."""
 
 
 class AdmitStory(Override, tag="AdmitStory"):
@@ -181,12 +225,27 @@ class SetResult(Override, tag="SetResult"):
     # Both None for a draw.
     winner: Seat | None = None
     grade: Grade | None = None
+    # For when the same two have two battles: `Resultado del turno 1 Caos contra Enanos: …`.
+    turn: Annotated[int | None, UNSTORED_IF_NONE] = None
 
 
-class Forfeit(Override, tag="Forfeit"):
+class Forfeit(AboutBattle, Override, tag="Forfeit"):
     """`Incomparecencia de Caos`."""
 
     seat: Seat
+
+
+class AnnulResult(AboutBattle, Override, tag="AnnulResult"):
+    """`Anula resultado de Caos`."""
+
+    seat: Seat
+
+
+class PostponeFor(AboutBattle, Override, tag="PostponeFor"):
+    """`Aplaza batalla de Caos hasta el 6 de febrero de 2027`."""
+
+    seat: Seat
+    until: date | None = None
 
 
 class Adjust(Override, tag="Adjust"):
@@ -224,6 +283,35 @@ class RemoveBuilding(Override, tag="RemoveBuilding"):
     hex: Hex
 
 
+class ChartIsland(Override, tag="ChartIsland"):
+    """`Isla: A: L C ~; B: B L M; desembarcos: A1, B3; ruinas: B2; A2 se llama Loma Alta`."""
+
+    # From A, each from the top, with None for sea. With no columns the land stays as it is.
+    columns: tuple[tuple[Terrain | None, ...], ...] = ()
+    landings: tuple[Hex, ...] = ()
+    ruins: Hex | None = None
+    places: tuple[tuple[Hex, str], ...] = ()
+
+
+class NameHex(Override, tag="NameHex"):
+    """`D7 se llama Loma Alta`, or with no name `Quita nombre de D7`."""
+
+    hex: Hex
+    place: str = ""
+
+
+class SetScenarios(Override, tag="SetScenarios"):
+    """`Escenarios: El puente roto | Campo abierto`."""
+
+    texts: tuple[str, ...]
+
+
+class RemoveScenario(Override, tag="RemoveScenario"):
+    """`Quita escenario: El vado`. It goes by text, since each removal renumbers the list."""
+
+    text: str
+
+
 class AddScenario(Override, tag="AddScenario"):
     """`Añade escenario: texto`."""
 
@@ -253,18 +341,18 @@ class EndFinale(Override, tag="EndFinale"):
     seat: Seat | None = None
 
 
+BattleOverride = SetResult | Forfeit | AnnulResult | PostponeFor
+SetupOverride = ChartIsland | NameHex | SetScenarios | AddScenario | RemoveScenario | SetEpithets
 ThuleOverride = (
     AdmitStory
     | Skip
     | Pair
-    | SetResult
-    | Forfeit
+    | BattleOverride
     | Adjust
     | SetHexOwner
     | SetTerrain
     | PutBuilding
     | RemoveBuilding
-    | AddScenario
-    | SetEpithets
+    | SetupOverride
     | EndFinale
 )

@@ -7,21 +7,26 @@ from pbem.games.thule import (
     battles,
     cards,
     challenges,
+    charting,
     ending,
     epithets,
     events,
     hex_checks,
     orders,
+    postponement,
     refusals,
     results,
+    retractions,
     roster,
+    scenarios,
     stories,
+    which_battle,
 )
 from pbem.games.thule.orders import ThuleOverride
 from pbem.games.thule.rules import Epithet
 from pbem.games.thule.spelling import fold
 from pbem.games.thule.state import Battle, BattleVerdict, CrownSource, TreasuryEntry, VerdictBasis
-from pbem.games.thule.terms import FIGHTING, Awaiting, Grade, Hex, Resource
+from pbem.games.thule.terms import Awaiting, Grade, Hex, Resource
 from pbem.games.thule.working_copy import Campaign
 from pbem.games.values import replace
 
@@ -50,10 +55,8 @@ def _apply(campaign: Campaign, order: ThuleOverride) -> Refusal | None:
             return _skip(campaign, seat)
         case orders.Pair():
             return _pair(campaign, order)
-        case orders.SetResult():
-            return _set_result(campaign, order)
-        case orders.Forfeit(seat=seat):
-            return _forfeit(campaign, seat)
+        case orders.SetResult() | orders.Forfeit() | orders.AnnulResult() | orders.PostponeFor():
+            return _rule(campaign, order)
         case orders.Adjust():
             return _adjust(campaign, order)
         case (
@@ -63,25 +66,24 @@ def _apply(campaign: Campaign, order: ThuleOverride) -> Refusal | None:
             | orders.RemoveBuilding()
         ):
             return _edit(campaign, order)
-        case orders.AddScenario(text=text):
-            return _add_scenario(campaign, " ".join(text.split()))
-        case orders.SetEpithets():
-            return _set_epithets(campaign, order)
         case orders.EndFinale():
             return ending.decide(campaign, order)
-    assert_never(order)
+    return _prepare(campaign, order)
 
 
 def _skip(campaign: Campaign, seat: Seat) -> Refusal | None:
-    """Stop waiting for the picker, or for an answer about a late story."""
+    """Stop waiting for a picker, or for an answer about a late story."""
     state = campaign.state
     if campaign.player(seat).late:
         stories.turn_down(campaign, seat, silent=False)
-    elif state.picker and state.picker.seat == seat:
+    elif seat in state.passed or (state.picker and state.picker.seat == seat):
         campaign.tell(events.PickSkipped(seat=seat))
         (cards.pick_now if state.wait is Awaiting.EVENTS else challenges.pick_now)(campaign, seat)
     else:
-        instead = (orders.Skip(seat=state.picker.seat),) if state.picker else ()
+        instead = tuple(
+            orders.Skip(seat=each)
+            for each in (*state.passed, *([state.picker.seat] if state.picker else ()))
+        )
         return refusals.NotAwaited(seat=seat, instead=instead)
     return None
 
@@ -116,40 +118,61 @@ def _pair(campaign: Campaign, order: orders.Pair) -> Refusal | None:
     return None
 
 
+def _rule(campaign: Campaign, order: orders.BattleOverride) -> Refusal | None:
+    match order:
+        case orders.SetResult():
+            return _set_result(campaign, order)
+        case orders.Forfeit():
+            return _forfeit(campaign, order)
+        case orders.AnnulResult():
+            return retractions.annul(campaign, order)
+        case orders.PostponeFor():
+            return postponement.decree(campaign, order)
+    assert_never(order)
+
+
 def _set_result(campaign: Campaign, order: orders.SetResult) -> Refusal | None:
-    seats = {order.first, order.second}
-    # An adjourned battle comes before this month's between the same two.
-    battle = next((each for each in campaign.state.all_battles if set(each.pair) == seats), None)
-    if battle is None or order.winner not in (*seats, None):
+    state, seats = campaign.state, {order.first, order.second}
+    theirs = [b for b in state.all_battles if set(b.pair) == seats and order.turn in (None, b.turn)]
+    unsettled = [each for each in theirs if not each.verdict]
+    if not theirs or order.winner not in (*seats, None):
         return refusals.NoSuchBattle(first=order.first, second=order.second)
+    # Under the older rules, an adjourned battle comes before this month's between the same two.
+    if unsettled[1:] and (campaign.rules.calendar.postponements or unsettled[0].until):
+        instead = tuple(replace(order, turn=each.turn) for each in unsettled)
+        return refusals.WhichBattle(battles=tuple(unsettled), instead=instead)
+    battle = unsettled[0] if unsettled else theirs[-1]
     if order.winner and order.grade is None and battle.turn:
         return refusals.GradeMissing(instead=tuple(replace(order, grade=each) for each in Grade))
-    if refusal := _check_can_rule(campaign, battle):
-        return refusal
+    ruled = _to_rule_on(campaign, battle)
+    if isinstance(ruled, Refusal):
+        return ruled
     verdict = BattleVerdict(winner=order.winner, grade=order.grade if order.winner else None)
-    results.settle(campaign, battle, verdict, VerdictBasis.RULED)
+    results.settle(campaign, ruled, verdict, VerdictBasis.RULED)
     return None
 
 
-def _forfeit(campaign: Campaign, seat: Seat) -> Refusal | None:
-    battle = campaign.state.battle_of(seat)
-    if battle is None:
-        return refusals.NoBattle(seat=seat)
-    if refusal := _check_can_rule(campaign, battle):
-        return refusal
-    results.forfeit(campaign, battle, seat)
-    return None
-
-
-def _check_can_rule(campaign: Campaign, battle: Battle) -> Refusal | None:
+def _forfeit(campaign: Campaign, order: orders.Forfeit) -> Refusal | None:
     state = campaign.state
-    if battle.disputed or state.wait in (*FIGHTING, Awaiting.TERRITORY, Awaiting.PURCHASES):
-        if battle.verdict and (gone := [seat for seat in battle.pair if seat not in state.players]):
-            return refusals.NotInCampaign(seat=gone[0])
-        return None
-    if battle.verdict:
-        return refusals.PointsAreSpent()
-    return refusals.WrongMoment(needs=Awaiting.RESULTS, now=state.wait)
+
+    def fits(battle: Battle) -> bool:
+        return not battle.verdict and (battle.turn == state.turn or battle.until is not None)
+
+    battle = which_battle.find(state, order.seat, order, fits)
+    ruled = battle if isinstance(battle, Refusal) else _to_rule_on(campaign, battle)
+    if isinstance(ruled, Refusal):
+        return ruled
+    results.forfeit(campaign, ruled, order.seat)
+    return None
+
+
+def _to_rule_on(campaign: Campaign, battle: Battle) -> Battle | Refusal:
+    """Return a battle ready for a ruling. One that an earlier step left unplayed is revived."""
+    refusal = results.check_can_rule(campaign.state, battle)
+    missed = isinstance(refusal, refusals.PointsAreSpent) and battle.basis is VerdictBasis.UNPLAYED
+    if missed and postponement.can_postpone(campaign.state, battle, campaign.rules):
+        return postponement.revive(campaign, battle)
+    return refusal or battle
 
 
 def _adjust(campaign: Campaign, order: orders.Adjust) -> Refusal | None:
@@ -201,15 +224,21 @@ def _edit_hex(campaign: Campaign, name: Hex, **changes: object) -> Refusal | Non
     return None
 
 
-def _add_scenario(campaign: Campaign, text: str) -> Refusal | None:
-    known = (*campaign.rules.scenarios, *campaign.state.scenarios)
-    if not text:
-        return refusals.NothingOrdered()
-    if text in known:
-        return refusals.AlreadySo()
-    campaign.change(scenarios=(*campaign.state.scenarios, text))
-    campaign.tell(events.ScenarioAdded(text=text, total=len(known) + 1))
-    return None
+def _prepare(campaign: Campaign, order: orders.SetupOverride) -> Refusal | None:
+    match order:
+        case orders.ChartIsland():
+            return charting.chart(campaign, order)
+        case orders.NameHex():
+            return charting.name_hex(campaign, order)
+        case orders.SetScenarios():
+            return scenarios.replace_all(campaign, order)
+        case orders.AddScenario():
+            return scenarios.add(campaign, order)
+        case orders.RemoveScenario():
+            return scenarios.remove(campaign, order)
+        case orders.SetEpithets():
+            return _set_epithets(campaign, order)
+    assert_never(order)
 
 
 def _set_epithets(campaign: Campaign, order: orders.SetEpithets) -> Refusal | None:

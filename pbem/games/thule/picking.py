@@ -35,10 +35,21 @@ def note_if_early(campaign: Campaign, seat: Seat, wait: Awaiting) -> None:
         campaign.tell(events.ListKept(to=(seat,), wait=wait, turn=turn))
 
 
+def unasked(state: ThuleState) -> list[Seat]:
+    """List those of the queue who have not let their time pass."""
+    return [seat for seat in state.queue if seat not in state.passed]
+
+
 def ask(campaign: Campaign, pickers: int) -> None:
-    """Ask the first in the queue to pick, unless he has been asked or the phase's time is up."""
-    if campaign.state.picker is None and campaign.now < campaign.state.limits[campaign.state.wait]:
-        picker = calendar.share_time(campaign, pickers)
-        campaign.tell(
-            events.YourPick(to=(picker.seat,), wait=campaign.state.wait, until=picker.until)
-        )
+    """Ask the next in the queue to pick, unless he has been asked or the phase's time is up."""
+    state = campaign.state
+    if state.picker is None and unasked(state) and campaign.now < state.limits[state.wait]:
+        picker = calendar.share_time(campaign, unasked(state)[0], pickers)
+        campaign.tell(events.YourPick(to=(picker.seat,), wait=state.wait, until=picker.until))
+
+
+def pass_over(campaign: Campaign, seat: Seat) -> None:
+    """Go on to the next picker. The silent one may take what is left, until the phase's limit."""
+    state = campaign.state
+    campaign.change(picker=None, passed=(*state.passed, seat))
+    campaign.tell(events.PickPassed(seat=seat, wait=state.wait, until=state.limits[state.wait]))

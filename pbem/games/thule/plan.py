@@ -10,8 +10,10 @@ from pbem.games.thule import (
     conquest,
     epithets,
     orders,
+    postponement,
     refusals,
     results,
+    retractions,
     setup,
     stories,
     territory,
@@ -38,14 +40,34 @@ def give(campaign: Campaign, seat: Seat, order: ThuleOrder) -> Refusal | None:
             return challenges.send_list(campaign, seat, order)
         case orders.SpendCrowns():
             return battles.declare(campaign, seat, order)
-        case orders.ReportResult():
-            return results.report(campaign, seat, order)
+        case (
+            orders.ReportResult()
+            | orders.WithdrawResult()
+            | orders.DisputeResult()
+            | orders.PostponeBattle()
+        ):
+            return _about_battle(campaign, seat, order)
         case orders.CountAsStory():
             return stories.count_report(campaign, seat)
         case orders.GiveEpithet():
             return epithets.give(campaign, seat, order)
+        case orders.SetEquipment():
+            return epithets.equip(campaign, seat, order)
         case orders.ClaimHex() | orders.ConquerHex() | orders.Build() | orders.Raid():
             return conquest.order_purchase(campaign, seat, order)
+    assert_never(order)
+
+
+def _about_battle(campaign: Campaign, seat: Seat, order: orders.BattleOrder) -> Refusal | None:
+    match order:
+        case orders.ReportResult():
+            return results.report(campaign, seat, order)
+        case orders.WithdrawResult():
+            return retractions.withdraw(campaign, seat, order)
+        case orders.DisputeResult():
+            return retractions.dispute(campaign, seat, order)
+        case orders.PostponeBattle():
+            return postponement.ask(campaign, seat, order)
     assert_never(order)
 
 

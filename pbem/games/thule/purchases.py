@@ -24,7 +24,8 @@ class Market:
         self.island = state.island
         self.points = {seat: budget(state, seat, rules) for seat in state.players}
         self._claimed: set[Seat] = set()
-        self._landed: set[Seat] = set()
+        # Who has landed on whose coast.
+        self._landed: set[tuple[Seat, Seat | None]] = set()
 
     def quote(self, seat: Seat, purchase: Purchase) -> Bought | ThuleRefusal:
         """Price the first alternative that a seat can have, or else refuse the first one."""
@@ -41,7 +42,7 @@ class Market:
                     self._change(name, owner=seat)
                 case ConquerHex(hexes=(name,)):
                     if not self.island.touches(name, seat):
-                        self._landed.add(seat)
+                        self._landed.add((seat, bought.taken_from))
                     self._change(name, owner=seat)
                 case Build(hex=name, building=building):
                     self._change(name, building=building)
@@ -104,14 +105,15 @@ class Market:
             return refusals.HexIsIndependent(hex=name)
         if owner == seat:
             return refusals.HexIsOwned(hex=name, owner=owner)
-        if owner != beaten_by(self.start, seat):
+        if owner not in beaten_by(self.start, seat):
             return refusals.RivalNotBeaten(hex=name, owner=owner)
         if len(self.island.empire(owner)) == 1:
             return refusals.LastHex(hex=name, owner=owner)
         if name == self.start.players[owner].capital and not self.rules.settings.capitals_can_fall:
             return refusals.CapitalStands(hex=name, owner=owner)
         if not self.island.touches(name, seat):
-            by_sea = seat not in self._landed and not self.start.island.share_border(seat, owner)
+            landed = (seat, owner) in self._landed
+            by_sea = not (landed or self.start.island.share_border(seat, owner))
             if not (by_sea and self.island.is_coast(name)):
                 return refusals.NoWayIn(hex=name, owner=owner, by_sea=by_sea)
         tile = self.start.island.tiles[name]
@@ -123,9 +125,8 @@ class Market:
 
 
 def may_buy(state: ThuleState, seat: Seat) -> bool:
-    """Tell whether a seat may send purchases, which he can as soon as his own battle is over."""
-    battle = state.battle_of(seat)
-    done = state.wait in FIGHTING and (battle is None or battle.verdict is not None)
+    """Tell whether a seat may send purchases, which he can once nobody waits for his battle."""
+    done = state.wait in FIGHTING and state.battle_of(seat) not in state.open_battles
     return state.players[seat].has_turn and (done or state.wait is Awaiting.PURCHASES)
 
 
@@ -142,26 +143,21 @@ def alternatives(purchase: Purchase) -> list[Purchase]:
     return [purchase]
 
 
-def beaten_by(state: ThuleState, seat: Seat) -> Seat | None:
-    battle = state.battle_of(seat)
-    won = battle and battle.verdict and battle.verdict.winner == seat
-    return battle.rival(seat) if battle and won else None
+def beaten_by(state: ThuleState, seat: Seat) -> list[Seat]:
+    """List the rivals that a seat has beaten in the battles that count in this turn."""
+    won = (each for each in state.all_battles if each.verdict and each.verdict.winner == seat)
+    return [each.rival(seat) for each in won if each.pays_in == state.turn]
 
 
-def exposed(state: ThuleState, seat: Seat, rules: ThuleRules) -> tuple[Hex, ...]:
-    """Return the hexes that a seat's victor could conquer with his first purchase."""
-    battle = state.battle_of(seat)
-    victor = battle.verdict.winner if battle and battle.verdict else None
-    if (
-        victor is None
-        or victor == seat
-        or victor not in state.players
-        or not may_buy(state, victor)
-    ):
-        return ()
-    market = Market(state, rules)
-    quotes = {n: market.quote(victor, ConquerHex(hexes=(n,))) for n in state.island.empire(seat)}
-    return tuple(name for name, quote in quotes.items() if isinstance(quote, Bought))
+def threats(state: ThuleState, seat: Seat, rules: ThuleRules) -> dict[Seat, tuple[Hex, ...]]:
+    """Return the hexes that each of a seat's victors could conquer with his first purchase."""
+    found = {}
+    for victor in (s for s in state.seats if seat in beaten_by(state, s) and may_buy(state, s)):
+        market, own = Market(state, rules), state.island.empire(seat)
+        quotes = {name: market.quote(victor, ConquerHex(hexes=(name,))) for name in own}
+        if hexes := tuple(name for name, quote in quotes.items() if isinstance(quote, Bought)):
+            found[victor] = hexes
+    return found
 
 
 def forecast(

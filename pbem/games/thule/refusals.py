@@ -1,9 +1,9 @@
 """Why Thule cannot obey a command. `templates/layouts/thule/refusals.html.j2` words each."""
 
-from datetime import date
+from datetime import date, datetime
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule.state import BattleVerdict
+from pbem.games.thule.state import Battle, BattleVerdict
 from pbem.games.thule.terms import Awaiting, Building, Card, Grade, Hex, Resource, Terrain
 
 
@@ -139,6 +139,54 @@ class ResultIsFinal(ThuleRefusal, tag="ResultIsFinal"):
     verdict: BattleVerdict
 
 
+class WhichBattle(ThuleRefusal, tag="WhichBattle"):
+    battles: tuple[Battle, ...]
+
+
+class NotHisBattle(ThuleRefusal, tag="NotHisBattle"):
+    seat: Seat
+    rival: Seat | None
+    turn: int | None
+
+
+class ClosedUnplayed(ThuleRefusal, tag="ClosedUnplayed"):
+    rival: Seat
+    turn: int
+
+
+class NoSuchResult(ThuleRefusal, tag="NoSuchResult"):
+    # It is his own that he wanted to withdraw, and not his rival's to dispute.
+    own: bool
+
+
+class AlreadyDisputed(ThuleRefusal, tag="AlreadyDisputed"):
+    pass
+
+
+class NothingToAnnul(ThuleRefusal, tag="NothingToAnnul"):
+    seat: Seat
+
+
+class OnlyTheMasterPostpones(ThuleRefusal, tag="OnlyTheMasterPostpones"):
+    pass
+
+
+class NoTurnToPostponeTo(ThuleRefusal, tag="NoTurnToPostponeTo"):
+    opening: bool
+
+
+class BattleHasResult(ThuleRefusal, tag="BattleHasResult"):
+    battle: Battle
+
+
+class PostponedTooFar(ThuleRefusal, tag="PostponedTooFar"):
+    last: date
+
+
+class StillInTime(ThuleRefusal, tag="StillInTime"):
+    until: datetime
+
+
 class NoReportToCount(ThuleRefusal, tag="NoReportToCount"):
     pass
 
@@ -168,6 +216,16 @@ class EpithetNeedsLoss(ThuleRefusal, tag="EpithetNeedsLoss"):
 
 class EpithetNeedsPlace(ThuleRefusal, tag="EpithetNeedsPlace"):
     name: str
+
+
+class NoSuchCharacter(ThuleRefusal, tag="NoSuchCharacter"):
+    character: str
+    known: tuple[str, ...]
+
+
+class EquipmentIsFixed(ThuleRefusal, tag="EquipmentIsFixed"):
+    character: str
+    equipment: str
 
 
 class NotYourHex(ThuleRefusal, tag="NotYourHex"):
@@ -277,6 +335,37 @@ class AlreadySo(ThuleRefusal, tag="AlreadySo"):
 
 class WrongEpithetCount(ThuleRefusal, tag="WrongEpithetCount"):
     needed: int
+
+
+class IslandIsDrawn(ThuleRefusal, tag="IslandIsDrawn"):
+    pass
+
+
+class IslandTooLarge(ThuleRefusal, tag="IslandTooLarge"):
+    most: int
+
+
+class IslandTooSmall(ThuleRefusal, tag="IslandTooSmall"):
+    hexes: int
+    needed: int
+
+
+class TooFewLandings(ThuleRefusal, tag="TooFewLandings"):
+    landings: int
+    needed: int
+
+
+class PlaceNameTaken(ThuleRefusal, tag="PlaceNameTaken"):
+    place: str
+
+
+class WrongScenarioCount(ThuleRefusal, tag="WrongScenarioCount"):
+    most: int
+
+
+class NoSuchScenario(ThuleRefusal, tag="NoSuchScenario"):
+    text: str
+    scenarios: tuple[str, ...]
 
 
 class Overdrawn(ThuleRefusal, tag="Overdrawn"):

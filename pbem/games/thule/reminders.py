@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from pbem.games.contract import Context, Reminder
-from pbem.games.thule import events, results, setup, stories
+from pbem.games.thule import events, setup, stories
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import ThuleState
 from pbem.games.thule.terms import FIGHTING, Awaiting
@@ -37,21 +37,23 @@ def _battles(state: ThuleState, rules: ThuleRules) -> Iterator[Reminder]:
         until = state.limits[Awaiting.TERRITORY]
         for seat in state.queue:
             yield Reminder(at=until - ahead, event=events.TerritoryOwed(to=(seat,), until=until))
-    for battle in state.open_battles if state.wait in FIGHTING else ():
-        for seat in (seat for seat in battle.pair if seat not in battle.reports):
+    awaited = state.open_battles if state.wait in FIGHTING else ()
+    for battle in (*awaited, *state.postponed_battles):
+        for seat in battle.silent:
             event: events.ThuleEvent
             if battle.stands_at:
-                until = min(battle.stands_at, results.final_deadline(state))
+                until = battle.last_word(state.limits) or battle.stands_at
                 event = events.LoneReport(to=(seat,), battle=battle, until=until, reminder=True)
             else:
-                until = state.limits[Awaiting.RESULTS if state.turn else Awaiting.OPENING_BATTLE]
+                until = battle.due(state.wait, state.limits)
                 event = events.ResultOwed(to=(seat,), rival=battle.rival(seat), until=until)
             yield Reminder(at=until - ahead, event=event)
 
 
 def _rulings(state: ThuleState) -> Iterator[Reminder]:
     """Remind the master weekly of adjourned battles, which have no default result."""
-    battles, end = tuple(state.adjourned_battles), state.limits.get(Awaiting.MONTH)
+    battles = tuple(b for b in state.earlier_battles if b.disputed and not b.stands_at)
+    end = state.limits.get(Awaiting.MONTH)
     if battles and state.began and end:
         for weeks in range(1, (end - state.began) // _WEEK + 1):
             yield Reminder(

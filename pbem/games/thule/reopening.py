@@ -1,6 +1,6 @@
 """Takes back what a step decided, so that players can order again. All else stays as it is."""
 
-from pbem.games.thule import calendar, cards, flow
+from pbem.games.thule import calendar, cards, flow, postponement
 from pbem.games.thule.state import Battle, CrownSource, PlayerSide, ThuleState, TreasuryEntry
 from pbem.games.thule.terms import FIGHTING, Awaiting
 from pbem.games.thule.working_copy import Campaign
@@ -49,9 +49,10 @@ def _take_back_challenges(campaign: Campaign) -> None:
 def _take_back_result(campaign: Campaign, battle: Battle, opening: ThuleState) -> None:
     before = _as_it_began(battle, opening)
     lone_report = campaign.rules.calendar.lone_report
-    campaign.change_battle(
-        before, stands_at=before.stands_at and calendar.after(campaign.now, lone_report)
-    )
+    stands_at = before.stands_at and calendar.after(campaign, lone_report)
+    reopened = campaign.change_battle(before, stands_at=stands_at, until=battle.until)
+    if reopened.until and not reopened.verdict:
+        postponement.keep_open(campaign, reopened)
     for seat in battle.pair:
         was, side = before.sides[seat], battle.sides[seat]
         # The master may have taken away some of what the battle gave.
@@ -75,4 +76,4 @@ def _as_it_began(battle: Battle, opening: ThuleState) -> Battle:
         seat: PlayerSide(bonus=side.bonus, cards=side.cards, crowns=None if sealed else side.crowns)
         for seat, side in battle.sides.items()
     }
-    return replace(battle, sides=sides, stands_at=None, verdict=None, basis=None)
+    return replace(battle, sides=sides, stands_at=None, verdict=None, basis=None, counts_in=None)

@@ -1,13 +1,27 @@
 """After a battle: the two reports, the result that stands, and its Puntos de Imperio."""
 
-from datetime import datetime
-
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule import battles, calendar, epithets, events, refusals
-from pbem.games.thule.orders import ReportResult
+from pbem.games.thule import (
+    battles,
+    calendar,
+    epithets,
+    events,
+    postponement,
+    refusals,
+    which_battle,
+)
+from pbem.games.thule.orders import PostponeBattle, ReportResult
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import Battle, BattleVerdict, PlayedBattle, ThuleState, VerdictBasis
-from pbem.games.thule.terms import FIGHTING, FINALE, Awaiting, BattleOutcome, Card, Grade
+from pbem.games.thule.terms import (
+    BEFORE_BATTLES,
+    FIGHTING,
+    FINALE,
+    Awaiting,
+    BattleOutcome,
+    Card,
+    Grade,
+)
 from pbem.games.thule.working_copy import Campaign
 from pbem.games.values import replace
 
@@ -15,15 +29,12 @@ DRAW = BattleVerdict()
 
 
 def report(campaign: Campaign, seat: Seat, order: ReportResult) -> Refusal | None:
-    state = campaign.state
-    battle = state.battle_of(seat)
-    if state.wait in (Awaiting.ARMIES, Awaiting.EVENTS, Awaiting.CHALLENGES, *FINALE):
-        return refusals.WrongMoment(needs=Awaiting.RESULTS, now=state.wait)
-    if battle is None:
-        return refusals.NoBattle(seat=seat)
+    battle = _reported_battle(campaign, seat, order)
+    if isinstance(battle, Refusal):
+        return battle
     # It is kept as a draw, but does not pay like one.
     if battle.basis is VerdictBasis.UNPLAYED:
-        return refusals.ResultIsLate()
+        return closed_unplayed(campaign, seat, battle)
     # Any victory is the same in the opening battle.
     if order.outcome is not BattleOutcome.DRAW and order.grade is None and battle.turn:
         return refusals.GradeMissing(instead=tuple(replace(order, grade=each) for each in Grade))
@@ -34,10 +45,56 @@ def report(campaign: Campaign, seat: Seat, order: ReportResult) -> Refusal | Non
         campaign.change_stories(seat, report=True)
     repeated = battle.sides[seat].report == verdict
     score = order.score or battle.sides[seat].score
-    battle = campaign.change_side(battle, seat, report=verdict, score=score)
+    battle = campaign.change_side(battle, seat, report=verdict, score=score, objects=False)
     if not (battle.verdict or repeated):
-        _compare(campaign, battle)
+        battle = campaign.change_side(battle, battle.rival(seat), objects=False)
+        compare(campaign, postponement.without_requests(campaign, battle))
     return None
+
+
+def _reported_battle(campaign: Campaign, seat: Seat, order: ReportResult) -> Battle | Refusal:
+    state = campaign.state
+
+    def is_to_come(battle: Battle) -> bool:
+        return battle.turn == state.turn and state.wait in BEFORE_BATTLES
+
+    def fits(battle: Battle) -> bool:
+        if battle.verdict is None:
+            # Under the older rules, a dispute that the turn left behind is only the master's.
+            left_behind = battle.turn < state.turn and not battle.until
+            return not is_to_come(battle) and (
+                campaign.rules.calendar.postponements or not left_behind
+            )
+        # It may be his own account of a battle that was settled without it.
+        played = battle.basis is not None and battle.basis.played
+        unreported = played and seat not in battle.reports
+        return unreported and _agree(battle, battle.verdict, _claimed(battle, seat, order))
+
+    battle = which_battle.find(state, seat, order, fits)
+    none_yet = state.wait in BEFORE_BATTLES and isinstance(battle, refusals.NoBattle)
+    if state.wait in FINALE or none_yet or (isinstance(battle, Battle) and is_to_come(battle)):
+        return refusals.WrongMoment(needs=Awaiting.RESULTS, now=state.wait)
+    return battle
+
+
+def closed_unplayed(campaign: Campaign, seat: Seat, battle: Battle) -> Refusal:
+    """Refuse an order about a battle that nobody reported, and offer to open it again."""
+    state = campaign.state
+    if not postponement.can_postpone(state, battle, campaign.rules):
+        return refusals.ResultIsLate()
+    again = PostponeBattle(rival=battle.rival(seat), turn=battle.turn)
+    return refusals.ClosedUnplayed(rival=battle.rival(seat), turn=battle.turn, instead=(again,))
+
+
+def check_can_rule(state: ThuleState, battle: Battle) -> Refusal | None:
+    """Return why the master cannot set or annul a battle's result now."""
+    if battle.verdict and (gone := [seat for seat in battle.pair if seat not in state.players]):
+        return refusals.NotInCampaign(seat=gone[0])
+    if battle.verdict is None:
+        begun = battle.turn < state.turn or state.wait not in BEFORE_BATTLES
+        return None if begun else refusals.WrongMoment(needs=Awaiting.RESULTS, now=state.wait)
+    bought = state.wait in (Awaiting.MONTH, *FINALE)
+    return refusals.PointsAreSpent() if battle.pays_in < state.turn + bought else None
 
 
 def _claimed(battle: Battle, seat: Seat, order: ReportResult) -> BattleVerdict:
@@ -59,42 +116,51 @@ def _lower(battle: Battle) -> BattleVerdict:
     return min(battle.reports.values(), key=lambda each: each.grade.rank if each.grade else -1)
 
 
-def final_deadline(state: ThuleState) -> datetime:
-    """Return the moment at which every battle still open gets its default result."""
-    return state.limits[Awaiting.DISPUTES if state.turn else Awaiting.OPENING_BATTLE]
-
-
-def _compare(campaign: Campaign, battle: Battle) -> None:
+def compare(campaign: Campaign, battle: Battle) -> None:
+    """Act on what the two sides have said of a battle: wait for the other, settle it, or ask."""
+    state, times = campaign.state, campaign.rules.calendar
     if not battle.disputed:
-        stands_at = calendar.after(campaign.now, campaign.rules.calendar.lone_report)
+        battle = postponement.keep_open(campaign, battle)
+        stands_at = calendar.after(campaign, times.lone_report)
         battle = campaign.change_battle(battle, stands_at=stands_at)
-        until = min(stands_at, final_deadline(campaign.state))
+        until = battle.last_word(state.limits) or stands_at
         campaign.tell(events.LoneReport(to=battle.pair, battle=battle, until=until))
-    elif _agree(battle, *battle.reports.values()):
+    elif battle.same_winner and _agree(battle, *battle.reports.values()):
         settle(campaign, battle, _lower(battle), VerdictBasis.AGREED)
-    elif campaign.state.wait in FIGHTING:
-        battle = campaign.change_battle(battle, stands_at=None)
-        campaign.tell(
-            events.ReportsDiffer(
-                to=battle.pair, battle=battle, until=final_deadline(campaign.state)
-            )
+    elif battle.until or (state.wait in FIGHTING and battle.turn == state.turn):
+        has_default = battle.until and battle.same_winner
+        battle = campaign.change_battle(
+            battle, stands_at=calendar.after(campaign, times.margin) if has_default else None
         )
-        campaign.tell(events.RulingWanted(battle=battle, until=final_deadline(campaign.state)))
+        last = battle.last_word(state.limits)
+        campaign.tell(events.ReportsDiffer(to=battle.pair, battle=battle, until=last))
+        campaign.tell(events.RulingWanted(battle=battle, until=last))
 
 
 def settle(campaign: Campaign, battle: Battle, verdict: BattleVerdict, basis: VerdictBasis) -> None:
     """Set or change a battle's result, and pay each player the difference in points."""
-    before = battle if battle.verdict else None
+    state, before = campaign.state, battle if battle.verdict else None
+    if before is None and any(side.earned for side in battle.sides.values()):
+        before = replace(battle, verdict=DRAW, basis=VerdictBasis.UNPLAYED)
     battle = battles.reveal_crowns(campaign, battle)
     battle = campaign.change_battle(battle, verdict=verdict, basis=basis, stands_at=None)
+    if basis is not VerdictBasis.UNPLAYED:
+        battle = postponement.without_requests(campaign, battle)
+    if battle.until:
+        counts_in = state.turn + (state.wait is Awaiting.MONTH)
+        battle = campaign.change_battle(battle, counts_in=counts_in)
     for seat in battle.pair:
-        earned = _earned(battle, seat, verdict, campaign.rules)
-        campaign.add_points(seat, earned - battle.sides[seat].earned)
+        paid, earned = battle.sides[seat].earned, _earned(battle, seat, verdict, campaign.rules)
+        if battle.until:
+            # What it paid as unplayed may be spent already.
+            earned = max(earned, paid - campaign.player(seat).points)
+        campaign.add_points(seat, earned - paid)
         battle = campaign.change_side(battle, seat, earned=earned)
     campaign.tell(events.BattleSettled(battle=battle, before=before))
     for seat in battle.pair:
-        _remember(campaign, battle, seat, verdict if basis.played else None)
-    if battle.turn < campaign.state.turn:
+        remember(campaign, battle, seat, verdict if basis.played else None)
+        epithets.review(campaign, seat, battle.turn, verdict if basis.played else None)
+    if battle.turn < state.turn and not battle.until:
         campaign.drop_battle(battle)
 
 
@@ -123,7 +189,8 @@ def _winnings(rules: ThuleRules, *, gambled: bool) -> int:
     return rules.events[Card.ALL_OR_NOTHING].amount if gambled else 0
 
 
-def _remember(campaign: Campaign, battle: Battle, seat: Seat, played: BattleVerdict | None) -> None:
+def remember(campaign: Campaign, battle: Battle, seat: Seat, played: BattleVerdict | None) -> None:
+    """Note in a player's record how a battle went, or with None that it was not played."""
     player = campaign.player(seat)
     last = player.last_battle
     if played and (last is None or last.turn <= battle.turn):
@@ -135,7 +202,6 @@ def _remember(campaign: Campaign, battle: Battle, seat: Seat, played: BattleVerd
         scouting = Card.SCOUTS in battle.sides[seat].cards and not played
         met = player.met | {battle.rival(seat): battle.turn}
         campaign.change_player(seat, scouting=scouting, met=met)
-    epithets.review(campaign, seat, battle.turn, played)
 
 
 def forfeit(campaign: Campaign, battle: Battle, absent: Seat) -> None:
@@ -158,7 +224,18 @@ def renew_overdue(campaign: Campaign) -> None:
     """Restart the wait of each unanswered report whose time ran out while the clock was stopped."""
     for battle in campaign.state.open_battles:
         if battle.stands_at and battle.stands_at <= campaign.now:
-            _compare(campaign, battle)
+            compare(campaign, battle)
+
+
+def close_postponed(campaign: Campaign, *, all_of_them: bool) -> None:
+    """Give their default result to the postponed battles whose time has come, or to all."""
+    for battle in campaign.state.postponed_battles:
+        if battle.closes_at and (all_of_them or battle.closes_at <= campaign.now):
+            if battle.reports:
+                basis = VerdictBasis.DEFAULT if battle.disputed else VerdictBasis.LONE
+                settle(campaign, battle, _lower(battle), basis)
+            else:
+                settle(campaign, battle, DRAW, VerdictBasis.UNPLAYED)
 
 
 def end_reports(campaign: Campaign) -> None:
@@ -171,7 +248,7 @@ def end_disputes(campaign: Campaign) -> None:
     accept_lone_reports(campaign, all_of_them=True)
     end_reports(campaign)
     for battle in campaign.state.open_battles:
-        if len({report.winner for report in battle.reports.values()}) == 1:
+        if battle.same_winner:
             settle(campaign, battle, _lower(battle), VerdictBasis.DEFAULT)
         elif battle.turn == 0:
             settle(campaign, battle, DRAW, VerdictBasis.DEFAULT)
@@ -181,8 +258,6 @@ def end_disputes(campaign: Campaign) -> None:
 
 def _adjourn(campaign: Campaign, battle: Battle) -> None:
     """Let the turn go on without a battle whose winner is disputed, until the master rules."""
-    for seat in battle.pair:
-        met = campaign.player(seat).met | {battle.rival(seat): battle.turn}
-        campaign.change_player(seat, scouting=False, met=met)
+    postponement.set_aside(campaign, battle)
     campaign.tell(events.BattleAdjourned(pair=battle.pair))
     campaign.tell(events.RulingWanted(battle=battle, until=None))

@@ -1,7 +1,16 @@
 """Players who join and leave."""
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule import battles, ending, events, refusals, results, setup, territory
+from pbem.games.thule import (
+    battles,
+    ending,
+    events,
+    postponement,
+    refusals,
+    results,
+    setup,
+    territory,
+)
 from pbem.games.thule.island_generator import island_for
 from pbem.games.thule.state import ThulePlayer
 from pbem.games.thule.terms import FIGHTING, FINALE, Awaiting, BattleOutcome
@@ -26,11 +35,13 @@ def join(campaign: Campaign, seat: Seat) -> Refusal | None:
         return refusals.AlreadyInCampaign(seat=seat)
     if state.wait in (*FINALE, Awaiting.OVER):
         return refusals.NoMoreTurns()
-    if len(state.players) >= rules.most_players or not (gathering or setup.free_landings(state)):
+    most = len(state.island.landings) if state.own_island else rules.most_players
+    if len(state.players) >= most or not (gathering or setup.free_landings(state)):
         return refusals.NoLandingPoint()
     enrol(campaign, seat)
     if gathering:
-        _make_room(campaign)
+        if not state.own_island:
+            _make_room(campaign)
         return None
     campaign.tell(events.Landed(seat=seat, capital=setup.land(campaign, seat)))
     if state.wait is Awaiting.OPENING_BATTLE:
@@ -60,8 +71,10 @@ def leave(campaign: Campaign, seat: Seat) -> None:
         if seat in battle.pair and not battle.verdict:
             if campaign.state.wait is Awaiting.CHALLENGES and battle.turn == campaign.state.turn:
                 campaign.drop_battle(battle)
-            elif campaign.state.wait in FIGHTING or battle.disputed:
+            elif campaign.state.wait in FIGHTING or battle.disputed or battle.until:
                 results.forfeit(campaign, battle, seat)
+        elif seat in battle.pair and battle.is_asked_for:
+            postponement.without_requests(campaign, battle)
     for name in hexes:
         campaign.change_hex(name, owner=None)
     campaign.dequeue(seat)

@@ -13,7 +13,7 @@ from pbem.games.durations import Duration
 from pbem.games.thule.custom_island import CustomIsland
 from pbem.games.thule.spelling import fold
 from pbem.games.thule.terms import BattleOutcome, Building, Card, Grade, Terrain
-from pbem.games.values import Value
+from pbem.games.values import UNSTORED_IF_EMPTY, UNSTORED_IF_NONE, Value
 
 NonEmptyText = Annotated[str, Field(min_length=1)]
 Amount = Annotated[int, Field(ge=0, le=100)]
@@ -21,6 +21,7 @@ PositiveAmount = Annotated[int, Field(ge=1, le=100)]
 ArmyPoints = Annotated[int, Field(ge=0, le=100_000)]
 # February's purchases close on the 28th.
 Day = Annotated[int, Field(ge=1, le=27)]
+Hour = Annotated[int, Field(ge=0, le=23)]
 Faces = Annotated[tuple[Terrain, ...], Field(min_length=1)]
 
 
@@ -81,6 +82,17 @@ class CalendarRules(Value):
     margin: Duration
     story_reminders: tuple[Duration, ...]
     reminder: Duration
+    # A match that was opened before these rules has none of them.
+    waking_hours: Annotated[tuple[Hour, Hour] | None, UNSTORED_IF_NONE] = None
+    late_picks: Annotated[bool, UNSTORED_IF_EMPTY] = False
+    postponements: Annotated[bool, UNSTORED_IF_EMPTY] = False
+
+    @field_validator("waking_hours")
+    @classmethod
+    def _morning_comes_first(cls, hours: tuple[int, int] | None) -> tuple[int, int] | None:
+        if hours and hours[0] >= hours[1]:
+            raise ValueError("must be an earlier hour and then a later one")
+        return hours
 
     @model_validator(mode="after")
     def _territory_follows_the_battle(self) -> Self:

@@ -49,7 +49,7 @@ def expire(campaign: Campaign) -> None:
         draw(campaign)
         return
     extension = times.army_grace if graces < _GRACES else times.army_retry
-    until = calendar.on_the_hour(campaign.now, extension, campaign.context.zone)
+    until = calendar.on_the_hour(campaign.now, extension, campaign.context)
     campaign.change(graces=graces + 1)
     calendar.move_limit(campaign, until)
     if missing:

@@ -1,5 +1,6 @@
 """The stored state of a campaign."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
@@ -11,7 +12,7 @@ from pbem.games.thule.island import Island
 from pbem.games.thule.orders import Choice, PickEvent, Purchase
 from pbem.games.thule.rules import Epithet
 from pbem.games.thule.terms import Awaiting, BattleOutcome, Building, Card, FinaleEnding, Grade, Hex
-from pbem.games.values import BY_KIND, Value
+from pbem.games.values import BY_KIND, UNSTORED_IF_EMPTY, UNSTORED_IF_NONE, Value
 
 
 class CrownSource(StrEnum):
@@ -72,6 +73,13 @@ class VerdictBasis(StrEnum):
         return self not in (VerdictBasis.UNPLAYED, VerdictBasis.FORFEIT)
 
 
+class PostponementRequest(Value):
+    """The day to which one side wants a battle put off, and the end of that day."""
+
+    day: date
+    until: datetime
+
+
 class PlayerSide(Value):
     # Army points for being the largest empire.
     bonus: int = 0
@@ -83,6 +91,9 @@ class PlayerSide(Value):
     score: tuple[int, int] | None = None
     # The Puntos de Imperio that the result gave him.
     earned: int = 0
+    # He disputes his rival's report, and has given none of his own.
+    objects: Annotated[bool, UNSTORED_IF_EMPTY] = False
+    asks: Annotated[PostponementRequest | None, UNSTORED_IF_NONE] = None
 
 
 class Battle(Value):
@@ -93,10 +104,14 @@ class Battle(Value):
     pair: tuple[Seat, Seat]
     sides: dict[Seat, PlayerSide]
     scenario: str
-    # When a lone report becomes the result.
+    # When a lone report becomes the result, or the lower grade of a postponed battle.
     stands_at: datetime | None = None
     verdict: BattleVerdict | None = None
     basis: VerdictBasis | None = None
+    # Its own deadline, once it has left its turn's calendar.
+    until: Annotated[datetime | None, UNSTORED_IF_NONE] = None
+    # The turn in whose purchases such a battle's points and right of conquest are used.
+    counts_in: Annotated[int | None, UNSTORED_IF_NONE] = None
 
     @property
     def key(self) -> str:
@@ -108,7 +123,43 @@ class Battle(Value):
 
     @property
     def disputed(self) -> bool:
-        return self.verdict is None and len(self.reports) == len(self.pair)
+        return self.verdict is None and not self.silent
+
+    @property
+    def silent(self) -> tuple[Seat, ...]:
+        """Those who have neither reported a result nor disputed one."""
+        return tuple(s for s in self.pair if not (self.sides[s].report or self.sides[s].objects))
+
+    @property
+    def same_winner(self) -> bool:
+        """Whether both have reported, and differ at most in the grade."""
+        winners = [report.winner for report in self.reports.values()]
+        return len(winners) == len(self.pair) and winners[0] == winners[1]
+
+    @property
+    def is_asked_for(self) -> bool:
+        return any(side.asks for side in self.sides.values())
+
+    @property
+    def pays_in(self) -> int:
+        return self.counts_in or self.turn
+
+    @property
+    def closes_at(self) -> datetime | None:
+        """When a postponed battle gets its default result. A disputed winner has none."""
+        return self.stands_at if self.reports else self.until
+
+    def due(self, wait: Awaiting, limits: Mapping[Awaiting, datetime]) -> datetime:
+        """Return the time by which a result must come, while it has none."""
+        step = Awaiting.DISPUTES if wait is Awaiting.DISPUTES else Awaiting.RESULTS
+        return self.until or limits[step if self.turn else Awaiting.OPENING_BATTLE]
+
+    def last_word(self, limits: Mapping[Awaiting, datetime]) -> datetime | None:
+        """Return the time at which its lone report or its dispute ends by default."""
+        if self.until:
+            return self.stands_at
+        last = limits[Awaiting.DISPUTES if self.turn else Awaiting.OPENING_BATTLE]
+        return min(self.stands_at or last, last)
 
     @property
     def mustered(self) -> bool:
@@ -222,6 +273,8 @@ class ThuleState(Value):
     graces: int = 0
 
     island: Island
+    # The master drew it, so it is not redrawn for more players.
+    own_island: Annotated[bool, UNSTORED_IF_EMPTY] = False
     players: dict[Seat, ThulePlayer] = Field(default_factory=dict)
     # Those whom the campaign started without.
     left_out: tuple[Seat, ...] = ()
@@ -236,13 +289,17 @@ class ThuleState(Value):
     # Who has yet to pick an event, or to be paired.
     queue: tuple[Seat, ...] = ()
     picker: Picker | None = None
+    # Those of the queue who let their time pass, and may still take what is left.
+    passed: Annotated[tuple[Seat, ...], UNSTORED_IF_EMPTY] = ()
     # Whose purchases leave points unspent. It is as secret as their lists.
     unfinished: tuple[Seat, ...] = ()
-    # This turn's, and older ones that the master has yet to rule on.
+    # This turn's, and older ones that are open, pay in this turn or may still be revived.
     battles: dict[str, Battle] = Field(default_factory=dict)
 
     # What the master has added by mail. Epithets go by the army's folded name.
     scenarios: tuple[str, ...] = ()
+    # His scenarios are the only ones.
+    own_scenarios: Annotated[bool, UNSTORED_IF_EMPTY] = False
     epithets: dict[str, tuple[Epithet, ...]] = Field(default_factory=dict)
 
     # The largest empire in the finale, how that ended, and who found the treasure.
@@ -268,12 +325,26 @@ class ThuleState(Value):
         return [battle for battle in self.all_battles if battle.turn == self.turn]
 
     @property
-    def adjourned_battles(self) -> list[Battle]:
+    def earlier_battles(self) -> list[Battle]:
         return [battle for battle in self.all_battles if battle.turn < self.turn]
 
     @property
     def open_battles(self) -> list[Battle]:
-        return [battle for battle in self.current_battles if battle.verdict is None]
+        """The battles that this turn waits for."""
+        return [each for each in self.current_battles if not (each.verdict or each.until)]
+
+    @property
+    def postponed_battles(self) -> list[Battle]:
+        return [each for each in self.all_battles if each.until and not each.verdict]
+
+    @property
+    def may_pick(self) -> tuple[Seat, ...]:
+        """Those who have let their time pass, and then the one whose go it is."""
+        waiting = [seat for seat in self.queue if seat not in self.passed]
+        return tuple(seat for seat in self.queue if seat in (*self.passed, *waiting[:1]))
+
+    def battles_of(self, seat: Seat) -> list[Battle]:
+        return [battle for battle in self.all_battles if seat in battle.pair]
 
     def battle_of(self, seat: Seat) -> Battle | None:
         return next((battle for battle in self.current_battles if seat in battle.pair), None)

@@ -94,5 +94,6 @@ class Awaiting(StrEnum):
     OVER = "over"
 
 
+BEFORE_BATTLES = (Awaiting.ARMIES, Awaiting.EVENTS, Awaiting.CHALLENGES)
 FIGHTING = (Awaiting.OPENING_BATTLE, Awaiting.CROWNS, Awaiting.RESULTS, Awaiting.DISPUTES)
 FINALE = (Awaiting.SUMMARIES, Awaiting.FINAL_BATTLE)

@@ -9,9 +9,12 @@ from pbem.games.thule.orders import (
     Challenge,
     Choice,
     ChooseTerritory,
+    DisputeResult,
     PickEvent,
+    PostponeBattle,
     ReportResult,
     ThuleOrder,
+    WithdrawResult,
 )
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
@@ -22,6 +25,8 @@ from pbem.games.values import BY_KIND, Value
 
 class HexView(Value):
     name: Hex
+    # The master's name for it, if any.
+    place: str = ""
     # Flat-topped hexes. The column counts from 0; `y` counts half hexes down from the top, so
     # the next hex of a column is at y + 2, and those of the next column at y - 1 and y + 1.
     column: int
@@ -70,13 +75,30 @@ class ThulePlanLine(Value):
     turn: int | None = None
 
 
+class OwnBattle(Value):
+    """A battle of the seat's that is open, or that either side has asked to open again."""
+
+    battle: Battle
+    rival: Seat
+    # These orders say as much of the battle's name as is needed. Any result is made from the draw.
+    draw: ReportResult
+    # Those that agree with his rival's report, and with his rival's request.
+    agreement: ReportResult | None
+    consent: PostponeBattle | None
+    postponement: PostponeBattle | None
+    withdrawal: WithdrawResult | None
+    dispute: DisputeResult | None
+
+
 class OwnEmpire(Value):
     """What only this seat knows, and the choices that are open to it."""
 
     plan: tuple[ThulePlanLine, ...]
     ledger: tuple[TreasuryEntry, ...]
     battle: Battle | None
-    # The report that agrees with his rival's.
+    # From the oldest, this turn's included.
+    open_battles: tuple[OwnBattle, ...]
+    # The report that agrees with his rival's, in this turn's battle.
     agreement: ReportResult | None
     # While territory is being chosen: a list that would do, and how many hexes he is due.
     territory: ChooseTerritory | None
@@ -96,7 +118,9 @@ class OwnEmpire(Value):
     fooled: bool
     # The rolls of this turn's Desastre against him.
     strikes: tuple[DisasterRoll, ...]
-    # His hexes that the rival who beat him could conquer first. No secret list counts.
+    # His hexes that each rival who beat him could conquer first, and all of them. No secret list
+    # counts.
+    threats: dict[Seat, tuple[Hex, ...]]
     exposed: tuple[Hex, ...]
     epithets: tuple[Epithet, ...]
 
@@ -104,6 +128,7 @@ class OwnEmpire(Value):
 class ThuleView(Value):
     seat: Seat | None
     turn: int
+    first_month: date
     phase: str
     wait: Awaiting
     awaited: tuple[Seat, ...]
@@ -120,9 +145,12 @@ class ThuleView(Value):
     standings: tuple[EmpireStanding, ...]
     # Who has yet to pick an event, or to be paired.
     queue: tuple[Seat, ...]
+    # Those of them who have let their time pass.
+    passed: tuple[Seat, ...]
     battles: tuple[Battle, ...]
-    # From earlier turns, waiting for the master.
+    # From earlier turns: disputed, postponed, or unplayed last month.
     adjourned: tuple[Battle, ...]
+    scenarios: tuple[str, ...]
     champion: Seat | None
     ending: FinaleEnding | None
     winner: Seat | None

@@ -1,6 +1,7 @@
 """Builds a view from what its seat may know. This is the game's one privacy boundary."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from pydantic import JsonValue
 
@@ -15,20 +16,40 @@ from pbem.games.thule import (
     income,
     picking,
     plan,
+    postponement,
     results,
+    scenarios,
     stories,
     territory,
+    which_battle,
 )
 from pbem.games.thule.events import Bought
 from pbem.games.thule.island import in_map_order
-from pbem.games.thule.orders import Challenge, PickEvent
-from pbem.games.thule.purchases import budget, exposed, forecast, may_buy
+from pbem.games.thule.orders import (
+    AboutBattle,
+    Challenge,
+    DisputeResult,
+    PickEvent,
+    PostponeBattle,
+    ShowScenarios,
+    WithdrawResult,
+)
+from pbem.games.thule.purchases import budget, forecast, may_buy, threats
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.standings import standings
-from pbem.games.thule.state import ThuleState
+from pbem.games.thule.state import Battle, ThuleState
 from pbem.games.thule.terms import Awaiting, Hex
-from pbem.games.thule.view import HexView, OwnEmpire, PlayerView, ThulePlanLine, ThuleView
+from pbem.games.thule.view import (
+    HexView,
+    OwnBattle,
+    OwnEmpire,
+    PlayerView,
+    ThulePlanLine,
+    ThuleView,
+)
+
+C = TypeVar("C", bound=AboutBattle)
 
 
 def view(state: ThuleState, seat: Seat | None, rules: ThuleRules) -> ThuleView:
@@ -37,6 +58,7 @@ def view(state: ThuleState, seat: Seat | None, rules: ThuleRules) -> ThuleView:
     return ThuleView(
         seat=seat,
         turn=state.turn,
+        first_month=state.first_month,
         phase=stage.phase,
         wait=state.wait,
         awaited=stage.awaited,
@@ -50,8 +72,10 @@ def view(state: ThuleState, seat: Seat | None, rules: ThuleRules) -> ThuleView:
         | {each: player.number for each, player in state.players.items()},
         standings=standings(state),
         queue=state.queue,
+        passed=state.passed,
         battles=tuple(state.current_battles),
-        adjourned=tuple(state.adjourned_battles),
+        adjourned=tuple(state.earlier_battles),
+        scenarios=scenarios.in_draw(state, rules),
         champion=state.champion,
         ending=state.ending,
         winner=state.winner,
@@ -64,6 +88,7 @@ def _hex(state: ThuleState, name: Hex, capital: Seat | None) -> HexView:
     column, y = island.position(name)
     return HexView(
         name=name,
+        place=tile.place,
         column=column,
         y=y,
         terrain=tile.terrain,
@@ -100,7 +125,9 @@ def _player(state: ThuleState, seat: Seat, rules: ThuleRules) -> PlayerView:
 def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
     player, battle, wait = state.players[seat], state.battle_of(seat), state.wait
     market, outcomes = forecast(state, seat, rules)
-    rival_report = battle and not battle.verdict and battle.reports.get(battle.rival(seat))
+    unsettled = (each for each in state.battles_of(seat) if not each.verdict or each.is_asked_for)
+    open_battles = tuple(_own_battle(state, seat, each, rules) for each in unsettled)
+    victors = threats(state, seat, rules)
     queued, choosing = seat in state.queue, wait in territory.CHOOSING
     sealed = battle is not None and not battle.mustered and wait in battles.DECLARING
     picks_now, between_turns = queued and wait is Awaiting.EVENTS, wait is Awaiting.MONTH
@@ -112,7 +139,8 @@ def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
         plan=tuple(_plan(state, seat, outcomes, rules)),
         ledger=player.entries,
         battle=battle,
-        agreement=results.as_order(rival_report, seat) if rival_report else None,
+        open_battles=open_battles,
+        agreement=next((each.agreement for each in open_battles if each.battle == battle), None),
         territory=territory.suggestion(state, seat, rules) if choosing else None,
         entitlement=territory.entitlement(state, seat, rules) if choosing else 0,
         picks=tuple(PickEvent(choices=(choice,)) for choice in choices if picks_now),
@@ -125,8 +153,29 @@ def _own(state: ThuleState, seat: Seat, rules: ThuleRules) -> OwnEmpire:
         points_left=market.points[seat],
         fooled=income.has_fools_gold(state, seat),
         strikes=player.strikes,
-        exposed=exposed(state, seat, rules),
+        threats=victors,
+        exposed=in_map_order({name for hexes in victors.values() for name in hexes}),
         epithets=epithets.available(state, seat, rules),
+    )
+
+
+def _own_battle(state: ThuleState, seat: Seat, battle: Battle, rules: ThuleRules) -> OwnBattle:
+    def named(order: C) -> C:
+        return which_battle.naming(state, seat, order, battle)
+
+    rival = battle.rival(seat)
+    report, wish = battle.sides[rival].report, battle.sides[rival].asks
+    untouched = not (battle.reports or battle.is_asked_for or battle.until)
+    may_postpone = untouched and postponement.can_postpone(state, battle, rules)
+    return OwnBattle(
+        battle=battle,
+        rival=rival,
+        draw=named(results.as_order(results.DRAW, seat)),
+        agreement=named(results.as_order(report, seat)) if report else None,
+        consent=named(PostponeBattle(until=wish.day)) if wish else None,
+        postponement=named(PostponeBattle()) if may_postpone else None,
+        withdrawal=named(WithdrawResult()) if seat in battle.reports else None,
+        dispute=named(DisputeResult()) if report and not battle.disputed else None,
     )
 
 
@@ -154,18 +203,23 @@ def _plan(
 
 
 def question(view: ThuleView) -> Order | None:
-    """Return the order that `Confirmo` gives: agreeing with the rival's report.
+    """Return the order that `Confirmo` gives: agreeing with a rival's report, or to postpone.
 
-    There is none in a dispute, where it could mean either side's.
+    There is none in a dispute, where it could mean either side's, or when two things are asked.
     """
-    own = view.own
-    return own.agreement if own and own.battle and not own.battle.disputed else None
+    own = view.own.open_battles if view.own else ()
+    asked = [each.consent or each.agreement for each in own if not each.battle.disputed]
+    orders = [each for each in asked if each]
+    return orders[0] if len(orders) == 1 else None
+
+
+def answer(view: ThuleView, query: ShowScenarios, rules: ThuleRules) -> scenarios.ScenarioList:
+    return scenarios.ScenarioList(scenarios=view.scenarios)
 
 
 def opponent(view: ThuleView) -> Seat | None:
-    """Return the rival against whom the view's seat has yet to settle a battle."""
-    battle = view.own.battle if view.own else None
-    return battle.rival(view.seat) if view.seat and battle and not battle.verdict else None
+    """Return the rival against whom the view's seat has yet to settle his latest battle."""
+    return view.own.open_battles[-1].rival if view.own and view.own.open_battles else None
 
 
 def summary(view: ThuleView) -> dict[str, JsonValue]:

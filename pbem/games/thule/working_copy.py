@@ -57,7 +57,10 @@ class Campaign:
         self.change(battles={k: v for k, v in self.state.battles.items() if k != battle.key})
 
     def dequeue(self, *seats: Seat) -> None:
-        self.change(queue=tuple(seat for seat in self.state.queue if seat not in seats))
+        self.change(
+            queue=tuple(seat for seat in self.state.queue if seat not in seats),
+            passed=tuple(seat for seat in self.state.passed if seat not in seats),
+        )
         if self.state.picker and self.state.picker.seat in seats:
             self.change(picker=None)
 

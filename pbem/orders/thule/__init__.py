@@ -5,10 +5,11 @@ from functools import cache
 
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.view import ThuleView
-from pbem.orders.language import Language
+from pbem.orders.language import Language, language_of
 from pbem.orders.reader.vocabulary import Name
 from pbem.orders.reading import Situation
-from pbem.orders.thule import battles, land, overrides, picks
+from pbem.orders.thule import battles, land, overrides, picks, preparations, second_chances
+from pbem.orders.words import keys
 from pbem.resources import GRAMMAR, TEMPLATES, grammar_in, read_toml
 
 
@@ -18,6 +19,11 @@ def _other_armies(locale: str) -> list[Name]:
     return [Name("KNOWN_ARMY", text, army) for army in armies for text in (army, *armies[army])]
 
 
+def _is_a_keyword(place: str, locale: str) -> bool:
+    vocabulary = language_of("thule", locale).grammar.vocabulary
+    return len(keys(place)) in vocabulary.kinds_at_start(place).values()
+
+
 def _names(situation: Situation) -> Iterator[Name]:
     view: ThuleView = situation.view
     rules: ThuleRules = situation.rules
@@ -25,6 +31,9 @@ def _names(situation: Situation) -> Iterator[Name]:
         yield Name("HEX", name, name, owner=cell.owner)
         # Its letter may be a word too.
         yield Name("HEX", f"{name[0]} {name[1:]}", name, weak=True)
+        if cell.place and not _is_a_keyword(cell.place, situation.locale):
+            # A story may name it, and so may a battle's report.
+            yield Name("HEX", cell.place, name, weak=True)
     yield from (Name("CARD", card.name, key) for key, card in rules.events.items())
     yield from (Name("BUILDING", each.name, key) for key, each in rules.buildings.items())
     aliases = {army.name: army.aliases for army in rules.armies.values()}
@@ -35,6 +44,8 @@ def _names(situation: Situation) -> Iterator[Name]:
     epithets = [epithet for army in rules.armies.values() for epithet in army.epithets]
     for seat, player in view.players.items():
         epithets += player.epithets
+        for honour in player.honours if seat == situation.writer else ():
+            yield Name("CHARACTER", honour.character, honour.character, weak=True)
         for text in (player.army, *aliases.get(player.army, ())):
             # A seat's own name always means that seat, whoever leads an army called the same.
             if text and text not in view.players:
@@ -45,7 +56,13 @@ def _names(situation: Situation) -> Iterator[Name]:
 
 LANGUAGE = Language(
     GRAMMAR / "thule.toml",
-    picks.BUILDERS | battles.BUILDERS | land.BUILDERS | overrides.BUILDERS,
+    picks.BUILDERS
+    | battles.BUILDERS
+    | land.BUILDERS
+    | overrides.BUILDERS
+    | preparations.BUILDERS
+    | second_chances.BUILDERS,
     TEMPLATES / "thule" / "lines.j2",
     _names,
+    blocks=preparations.find_blocks,
 )

@@ -1,11 +1,23 @@
 """Builds the orders about a battle: its crowns, its result and the epithets won in it."""
 
-from pbem.games.contract import Command
+from itertools import pairwise
+
+from pbem.games.contract import MASTER, Command, Seat
 from pbem.games.thule import orders
 from pbem.games.thule.terms import BattleOutcome, Grade
+from pbem.games.values import replace
 from pbem.orders import problems
+from pbem.orders.reader.clauses import Clause
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
-from pbem.orders.reading import BLANK
+from pbem.orders.reading import BLANK, Problem
+from pbem.orders.thule.which_battle import (
+    BattleName,
+    battles_of,
+    only_pair_of,
+    recalls_another,
+    turn_named,
+)
+from pbem.orders.words import fold
 
 _OUTCOMES = {
     "WON": BattleOutcome.WIN,
@@ -21,6 +33,10 @@ class UnclearResult(problems.UnclearReport):
 
     # Any victory is the same in the opening battle.
     graded: bool
+
+
+class WhichMonth(Problem):
+    """The mail speaks of an earlier month's battle, and the result does not say that it is its."""
 
 
 def _crowns(frame: Frame) -> Command:
@@ -67,15 +83,33 @@ def _outcomes(frame: Frame) -> set[BattleOutcome]:
     return said
 
 
+def _results(frame: Frame) -> list[Command]:
+    """One result, or one for each of two battles that are named on lines of their own."""
+    starts = [fill.start for fill in frame.fills("nouns")]
+    two_battles = len(set(frame.all("rival"))) > 1 or len(frame.fills("battle")) > 1
+    if not (starts[1:] and two_battles):
+        return [_result(frame)]
+    results = []
+    for start, end in pairwise([*starts, frame.clause.end]):
+        fills = tuple(fill for fill in frame.clause.fills if start <= fill.start < end)
+        part = Frame(Clause(frame.clause.order, start, end, fills), frame.text, frame.situation, ())
+        results.append(_result(part))
+        frame.absorb([frame, part])
+    return results
+
+
 def _result(frame: Frame) -> Command:
     outcomes, grades = _outcomes(frame), set(map(Grade, frame.all("grade")[-1:]))
     if len(set(frame.all("grade"))) > 1:
         frame.doubt(problems.UnsureCorrection())
     if frame.has("CRUSHED") or frame.has("WAS_CRUSHED") or frame.has("CRUSHES"):
         grades.add(Grade.MASSACRE)
-    own = getattr(frame.situation.view, "own", None)
-    rival = own.battle.rival(frame.situation.writer) if own and own.battle else None
-    named = {*frame.all("winner", "PLAYER"), *frame.all("rival")} - {frame.situation.writer}
+    writer = frame.situation.writer
+    rivals = {battle.rival(writer) for battle in battles_of(frame, writer)}
+    named = {*frame.all("winner", "PLAYER"), *frame.all("rival")} - {writer}
+    ruled = writer == MASTER and outcomes == {BattleOutcome.DRAW} and len(named) == 1
+    if ruled and (pair := only_pair_of(frame, min(named))):
+        return orders.SetResult(first=pair[0], second=pair[1], turn=turn_named(frame, pair[0]))
     scored = any(cue.is_a("NUMBER") for cue in frame.clause.unexplained)
     told = frame.has("nouns") or frame.has("score") or bool((grades or scored) and outcomes)
     if frame.clause.missing and frame.clause.free and not frame.has("COLON"):
@@ -87,9 +121,11 @@ def _result(frame: Frame) -> Command:
         or (not told and (frame.clause.free or frame.clause.kinds & {"OURS", "NOT"}))
     ):
         raise Misfit
-    frame.background = frame.situation.view.phase == "conquest"
+    postponed = any(battle.until for battle in battles_of(frame, writer))
+    frame.background = frame.situation.view.phase == "conquest" and not postponed
     verb = any(token.mood for fill in frame.fills("outcome") for token in fill.tokens)
     marked = verb or any(map(frame.has, ("nouns", "score", "winner", "rival", "played", "LIGHT")))
+    marked = marked or frame.has("battle")
     # "Victoria decisiva" among other words may be said of anybody's battle.
     marked |= frame.mentions("SUFFERED")
     if not marked and not frame.is_a_line:
@@ -98,8 +134,9 @@ def _result(frame: Frame) -> Command:
     possible: list[Grade | None] = list(Grade) if graded else [None]
     points = frame.all("score", "NUMBER") or frame.all("side", "NUMBER")
     points = points if len(points) == 2 else []
+    name = _name_of_battle(frame, named, rivals)
     results = [
-        orders.ReportResult(outcome=outcome, grade=grade, score=tuple(points) or None)
+        orders.ReportResult(outcome=outcome, grade=grade, score=tuple(points) or None, **name)
         for outcome in sorted(outcomes) or (BattleOutcome.WIN, BattleOutcome.LOSS)
         for grade in ([None] if outcome is BattleOutcome.DRAW else sorted(grades) or possible)
     ]
@@ -109,12 +146,25 @@ def _result(frame: Frame) -> Command:
     hearsay = not (frame.has("LOST") or frame.has("WAS_CRUSHED")) and outcomes == {
         BattleOutcome.LOSS
     }
-    if named - {rival} and (rival or hearsay):
+    if named - rivals and hearsay and not name["rival"]:
         frame.doubt(UnclearResult(graded=graded))
+    if (earlier := recalls_another(frame, writer)) is not None and not name["rival"]:
+        turns = (earlier, frame.situation.view.turn)
+        raise Unclear(WhichMonth(), [replace(results[0], turn=turn) for turn in turns])
     return results[0]
 
 
-def _epithet(frame: Frame) -> Command:
+def _name_of_battle(frame: Frame, named: set[Seat], rivals: set[Seat]) -> BattleName:
+    """The rival is kept if he heads the result, or if he is not simply the writer's only one."""
+    heads = any(frame.text.starts(fill.end, ("COLON",)) for fill in frame.fills("rival"))
+    labelled = frame.has("nouns") or frame.has("battle")
+    own = battles_of(frame, frame.situation.writer)
+    matters = (heads and labelled) or (own and (named != rivals or own[1:]))
+    turn = turn_named(frame, frame.situation.writer)
+    return BattleName(rival=min(named) if named and matters else None, turn=turn)
+
+
+def _epithet(frame: Frame) -> list[Command]:
     if not (frame.has("nouns") or frame.has("dub") or frame.has("character")):
         raise Misfit
     character = frame.new_name("character")
@@ -126,18 +176,53 @@ def _epithet(frame: Frame) -> Command:
     ):
         character = None
     character = character or frame.last_new_name() or BLANK
-    return frame.make(
+    equipment = frame.get("equipment", frame.get("kit", "").partition(")")[0]).rstrip(".)")
+    apart = _equipment_of_another_line(frame)
+    if apart and fold(apart.character) == fold(character):
+        equipment, apart = apart.equipment, None
+    elif apart:
+        equipment = ""
+    # Saying the name again does not take his equipment away.
+    own = frame.situation.view.players.get(frame.situation.writer)
+    held = (h.equipment for h in own.honours if fold(h.character) == fold(character)) if own else ()
+    given = frame.make(
         orders.GiveEpithet,
         character=character,
         epithet=frame.get("epithet", kind="EPITHET") or BLANK,
         place=frame.get("epithet", "", kind="NAME"),
-        equipment=frame.get("equipment", "").rstrip(".)"),
+        equipment=equipment or next(iter(held), ""),
     )
+    return [given, apart] if apart else [given]
+
+
+def _equipment_of_another_line(frame: Frame) -> orders.SetEquipment | None:
+    """Under an epithet, "the equipment of Brokk: an axe" looks like its own "equipment: …"."""
+    text = frame.text
+    for rest in (fill.tokens[-1] for fill in frame.fills("equipment")):
+        colon = next((at for at in range(rest.start, rest.end) if text.starts(at, ("COLON",))), 0)
+        if text.starts(rest.start, ("OF",)) and rest.start + 1 < colon < rest.end - 1:
+            name, equipment = text.typed(rest.start + 1, colon), text.typed(colon + 1, rest.end)
+            return orders.SetEquipment(character=name, equipment=equipment.rstrip("."))
+    return None
+
+
+def _equipment(frame: Frame) -> Command:
+    known = frame.get("character", kind="CHARACTER")
+    labelled = frame.has("nouns") and frame.has("COLON")
+    if frame.clause.missing or not (known or labelled):
+        raise Misfit
+    if not frame.has("nouns"):
+        # "Brokk lleva tres días sin dormir" is only a tale.
+        frame.doubt(problems.MaybeTalk())
+    equipment = frame.get("equipment", kind="TEXT").rstrip(".")
+    character = known or frame.new_name("character") or BLANK
+    return frame.make(orders.SetEquipment, character=character, equipment=equipment)
 
 
 BUILDERS: dict[str, Builder] = {
     "crowns": _crowns,
-    "result": _result,
+    "result": _results,
     "as_story": always(orders.CountAsStory),
     "epithet": _epithet,
+    "set_equipment": _equipment,
 }

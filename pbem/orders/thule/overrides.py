@@ -10,6 +10,7 @@ from pbem.orders.builders.common import player
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
 from pbem.orders.reading import BLANK
 from pbem.orders.thule.land import hex_of
+from pbem.orders.thule.which_battle import as_typed, only_pair_of, turn_named
 
 # A name, with its effect in brackets, up to the comma or semicolon that ends it.
 _EPITHET = re.compile(r"\s*([^(),;]*[^(),;\s])\s*(?:\(((?:[^()]|\([^()]*\))*)\)\s*)?(?:[,;]|\.?$)")
@@ -37,9 +38,14 @@ def _set_result(frame: Frame) -> Command:
     # From a player, it is news of somebody else's battle.
     if frame.situation.writer != MASTER and not frame.has("nouns"):
         raise Misfit
+    if not frame.all("pair") and not beats and len(named := set(pair) - {None}) == 1:
+        pair = only_pair_of(frame, named.pop()) or pair
+        # In "the result of Caos: a draw" he is no winner.
+        winner = None if frame.has("draw") else winner
     if None in pair or not (winner or frame.has("draw")):
         raise Unclear(problems.Incomplete()) if any(pair) else Misfit()
     first, second = pair
+    turn = turn_named(frame, first)
     grades = (
         [Grade.MASSACRE]
         if frame.has("CRUSHES")
@@ -47,9 +53,9 @@ def _set_result(frame: Frame) -> Command:
     )
     # Any victory is the same in the opening battle.
     if not winner or (frame.situation.turn == 0 and not grades):
-        return orders.SetResult(first=first, second=second, winner=winner)
+        return orders.SetResult(first=first, second=second, winner=winner, turn=turn)
     results = [
-        orders.SetResult(first=first, second=second, winner=winner, grade=Grade(grade))
+        orders.SetResult(first=first, second=second, winner=winner, grade=Grade(grade), turn=turn)
         for grade in dict.fromkeys(grades or Grade)
     ]
     if results[1:]:
@@ -60,7 +66,8 @@ def _set_result(frame: Frame) -> Command:
 def _forfeit(frame: Frame) -> Command:
     if frame.has("YET"):
         raise Misfit
-    return frame.make(orders.Forfeit, seat=player(frame, "seat"))
+    seat = player(frame, "seat")
+    return frame.make(orders.Forfeit, seat=seat, **as_typed(frame, seat))
 
 
 def _adjust(frame: Frame) -> list[Command]:
@@ -106,7 +113,8 @@ def _remove_building(frame: Frame) -> Command:
 def _set_epithets(frame: Frame) -> Command:
     text, at, epithets = frame.get("list", "", kind="CLAUSE"), 0, []
     while at < len(text) and (found := _EPITHET.match(text, at)):
-        epithets.append(orders.NewEpithet(name=found[1].rstrip("."), effect=found[2] or ""))
+        name, _, effect = found[1].rstrip(".").partition(":")
+        epithets.append(orders.NewEpithet(name=name.strip(), effect=found[2] or effect.strip()))
         at = found.end()
     if at < len(text) or not epithets:
         raise Unclear(problems.Incomplete())

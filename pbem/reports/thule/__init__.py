@@ -5,7 +5,7 @@ They also build commands from `commands`, `master` and `orders`, so that a butto
 
 from pbem.games.thule import orders
 from pbem.orders import commands, master
-from pbem.reports.thule.battles import colour_of, default_of, outcome_of, side_of
+from pbem.reports.thule.battles import colour_of, default_of, outcome_of, own_battle, side_of
 from pbem.reports.thule.gazette import deeds_of, epilogue_of, race_of, recap_of, tied_leaders
 from pbem.reports.thule.island_map import lay_out
 from pbem.reports.thule.news import news_of, report_of
@@ -20,6 +20,6 @@ from pbem.reports.thule.todo import todo_of
 __all__ = [
     "colour_of", "commands", "counted_as", "deeds_of", "default_of", "epilogue_of", "free_land",
     "lay_out", "leftovers_of", "master", "moment_of", "news_of", "options_of", "orders",
-    "outcome_of", "plan_of", "race_of", "recap_of", "report_of", "rulings_for", "sheet_of",
-    "side_of", "status_of", "story_use", "subject_of", "tied_leaders", "todo_of",
+    "outcome_of", "own_battle", "plan_of", "race_of", "recap_of", "report_of", "rulings_for",
+    "sheet_of", "side_of", "status_of", "story_use", "subject_of", "tied_leaders", "todo_of",
 ]  # fmt: skip

@@ -8,15 +8,15 @@ from pbem.games.contract import Seat
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import Battle, EarnedEpithet, VerdictBasis
 from pbem.games.thule.terms import Card
-from pbem.games.thule.view import ThuleView
+from pbem.games.thule.view import OwnBattle, ThuleView
 
 # How many sentences of colour the catalogue has for each kind of result.
 VARIANTS = 3
 
 CardEffect = Literal["elite_army", "all_or_nothing", "scouts", "both_scout"]
 OutcomeKind = Literal[
-    "pending", "disputed", "unplayed", "unplayed_opening", "forfeit", "agreed", "lone", "ruled",
-    "default",
+    "pending", "postponed", "disputed", "unplayed", "unplayed_opening", "forfeit", "agreed",
+    "lone", "ruled", "default",
 ]  # fmt: skip
 
 
@@ -90,14 +90,21 @@ def outcome_of(battle: Battle) -> BattleSummary:
             return BattleSummary("forfeit")
         case VerdictBasis.UNPLAYED:
             return BattleSummary("unplayed" if battle.turn else "unplayed_opening")
-    return BattleSummary("disputed" if battle.disputed else "pending")
+    waiting: OutcomeKind = "postponed" if battle.until else "pending"
+    return BattleSummary("disputed" if battle.disputed else waiting)
 
 
 def default_of(battle: Battle) -> Literal["lower_grade", "adjourned", "draw"]:
     """Say what becomes of a disputed battle if nobody acts."""
-    if len({report.winner for report in battle.reports.values()}) == 1:
+    if battle.same_winner:
         return "lower_grade"
     return "adjourned" if battle.turn else "draw"
+
+
+def own_battle(battle: Battle, view: ThuleView) -> OwnBattle | None:
+    """Return what the reader can order about a battle, if it is his and still open."""
+    own = view.own.open_battles if view.own else ()
+    return next((each for each in own if each.battle.key == battle.key), None)
 
 
 def colour_of(battle: Battle, view: ThuleView) -> BattleColour | None:

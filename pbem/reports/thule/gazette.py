@@ -12,7 +12,12 @@ from pbem.games.thule.view import ThuleView
 
 # A month's summary tells these again, more briefly.
 _RETOLD = (
-    events.EventPicked | events.Paired | events.Unpaired | events.Rests | events.BattleAdjourned
+    events.EventPicked
+    | events.PickPassed
+    | events.Paired
+    | events.Unpaired
+    | events.Rests
+    | events.BattleAdjourned
 )
 # A lead of this many hexes is more than one good month makes up.
 _CLEAR_LEAD = 3
@@ -41,7 +46,7 @@ def recap_of(happened: Sequence[Event]) -> list[Event]:
 
     def is_retold(event: Event) -> bool:
         if isinstance(event, events.BattleSettled):
-            return event.battle.turn in closed
+            return event.battle.pays_in in closed
         return bool(closed) and isinstance(event, _RETOLD)
 
     return [each for each in happened if not is_retold(each)]

@@ -15,7 +15,7 @@ from pbem.reports.thule.battles import side_of
 
 ThuleHeadlineKind = Literal[
     "landed", "founded", "fooled", "barred", "struck", "spared", "facing", "rival_crowns", "income",
-    "no_turn", "rested", "disputed", "unplayed", "result", "gamble_won", "gamble_lost",
+    "no_turn", "rested", "disputed", "postponed", "unplayed", "result", "gamble_won", "gamble_lost",
     "gained", "lost", "unchanged", "leading", "level", "behind",
 ]  # fmt: skip
 
@@ -99,7 +99,7 @@ def _place(made: events.PurchasesMade, seat: Seat) -> Iterator[ThuleHeadline]:
 def _battle(battle: Battle, seat: Seat) -> Iterator[ThuleHeadline]:
     rival, verdict = battle.rival(seat), battle.verdict
     if verdict is None:
-        yield ThuleHeadline("disputed", rival)
+        yield ThuleHeadline("disputed" if battle.disputed else "postponed", rival)
     elif battle.basis is VerdictBasis.UNPLAYED:
         yield ThuleHeadline("unplayed", rival)
     else:

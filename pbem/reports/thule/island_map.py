@@ -45,6 +45,7 @@ class IslandMap:
     empires: list[MapEmpire]
     # The symbols that the legend explains, after the terrains and buildings.
     marks: list[str]
+    places: list[HexView]
 
 
 class _Grid:
@@ -98,6 +99,7 @@ def lay_out(view: ThuleView, rules: ThuleRules) -> IslandMap:
             MapHex(each, *grid.at(_cell(each)), emblems.get(each.owner or "")) for each in hexes
         ],
         empires=[empire(emblem) for seat, emblem in emblems.items() if seat in view.players],
+        places=[each for each in hexes if each.place],
         marks=[
             "ruins",
             "landing" if view.wait is Awaiting.ARMIES else "capital",

@@ -19,13 +19,22 @@ _ASKING = (
     | events.LoneReport
     | events.ReportsDiffer
     | events.ResultOwed
+    | events.ResultWithdrawn
+    | events.ResultAnnulled
+    | events.PostponementAsked
+    | events.BattlePostponed
+    | events.PickPassed
     | events.TerritoryOpened
     | events.TerritoryOwed
     | events.Rests
 )
 # These need the free land too.
 _MAPPED = (
-    events.CapitalsDrawn | events.TerritoryOpened | events.TerritoryOwed | events.IslandRedrawn
+    events.CapitalsDrawn
+    | events.TerritoryOpened
+    | events.TerritoryOwed
+    | events.IslandRedrawn
+    | events.IslandCharted
 )
 # These would push the deadline off the first screen.
 _LONG = (

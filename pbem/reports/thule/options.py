@@ -9,7 +9,8 @@ from pbem.games.thule import orders, warnings
 from pbem.games.thule.events import Bought
 from pbem.games.thule.rules import Epithet
 from pbem.games.thule.terms import FIGHTING, Awaiting, BattleOutcome, Building, Card, Grade, Hex
-from pbem.games.thule.view import OwnEmpire, PlayerView, ThulePlanLine, ThuleView
+from pbem.games.thule.view import OwnBattle, OwnEmpire, PlayerView, ThulePlanLine, ThuleView
+from pbem.games.values import replace
 from pbem.reports.page import Page
 
 _MOST_BUTTONS_PER_EVENT = 12
@@ -44,12 +45,19 @@ class Shop:
 
 
 @dataclass(frozen=True)
+class ResultMenu:
+    own: OwnBattle
+    by_outcome: dict[BattleOutcome, list[orders.ReportResult]]
+
+
+@dataclass(frozen=True)
 class ThuleOptions:
     armies: Sequence[orders.NameArmy] = ()
     events: dict[Card, list[orders.PickEvent]] = field(default_factory=dict)
     rivals: Sequence[orders.Challenge] = ()
     crowns: Sequence[orders.SpendCrowns] = ()
-    results: dict[BattleOutcome, list[orders.ReportResult]] = field(default_factory=dict)
+    results: Sequence[ResultMenu] = ()
+    consents: Sequence[orders.PostponeBattle] = ()
     territory: orders.ChooseTerritory | None = None
     shop: Shop | None = None
     epithets: Sequence[Epithet] = ()
@@ -89,7 +97,7 @@ def options_of(page: Page) -> ThuleOptions:
         return ThuleOptions()
     own, me = view.own, view.players[view.seat]
     battle = own.battle
-    unreported = battle and battle.mustered and not (battle.verdict or battle.reports)
+    fought = (b for b in (battle, *view.adjourned) if b and view.seat in b.pair and b.basis)
     amounts = sorted({0, me.crowns // 2, me.crowns}) if own.may_spend_crowns else []
     may_settle = view.wait is Awaiting.TERRITORY or not battle or battle.verdict
     return ThuleOptions(
@@ -97,10 +105,11 @@ def options_of(page: Page) -> ThuleOptions:
         events=_by_card(own.picks),
         rivals=own.challenges,
         crowns=[orders.SpendCrowns(amount=n) for n in amounts if view.wait is Awaiting.CROWNS],
-        results=_results() if (unreported or own.agreement) and view.wait in FIGHTING else {},
+        results=[_results(each) for each in own.open_battles if _awaits_result(each, view)],
+        consents=[each.consent for each in own.open_battles if each.consent],
         territory=own.territory if own.territory and own.territory.hexes and may_settle else None,
         shop=_shop(view, own, me) if own.offers else None,
-        epithets=own.epithets if battle and battle.basis and battle.basis.played else (),
+        epithets=own.epithets if any(b.basis and b.basis.played for b in fought) else (),
     )
 
 
@@ -109,12 +118,19 @@ def _by_card(picks: Sequence[orders.PickEvent]) -> dict[Card, list[orders.PickEv
     return {card: group[:_MOST_BUTTONS_PER_EVENT] for card, group in groups.items() if group}
 
 
-def _results() -> dict[BattleOutcome, list[orders.ReportResult]]:
+def _awaits_result(own: OwnBattle, view: ThuleView) -> bool:
+    battle = own.battle
+    in_play = battle.until or (battle.turn == view.turn and view.wait in FIGHTING)
+    unreported = battle.mustered and not (battle.verdict or battle.reports)
+    return bool(in_play and (unreported or own.agreement))
+
+
+def _results(own: OwnBattle) -> ResultMenu:
     graded = {
-        outcome: [orders.ReportResult(outcome=outcome, grade=grade) for grade in Grade]
+        outcome: [replace(own.draw, outcome=outcome, grade=grade) for grade in Grade]
         for outcome in (BattleOutcome.WIN, BattleOutcome.LOSS)
     }
-    return {**graded, BattleOutcome.DRAW: [orders.ReportResult(outcome=BattleOutcome.DRAW)]}
+    return ResultMenu(own, {**graded, BattleOutcome.DRAW: [own.draw]})
 
 
 def _shop(view: ThuleView, own: OwnEmpire, me: PlayerView) -> Shop:

@@ -18,11 +18,7 @@ def rulings_for(
     """List the commands to offer as buttons. A battle stands for the dispute about it."""
     match question:
         case Battle():
-            first, second = question.pair
-            return [
-                orders.SetResult(first=first, second=second, winner=each.winner, grade=each.grade)
-                for each in question.reports.values()
-            ]
+            return _verdicts(question, view)
         case events.ArmiesMissing():
             start = [master.Begin(), master.Extend(by=_EXTENSION)]
             admissions = (orders.AdmitStory(seat=seat) for seat in question.seats)
@@ -33,3 +29,16 @@ def rulings_for(
                 orders.EndFinale(ending=FinaleEnding.ALLIES),
                 *(orders.EndFinale(ending=FinaleEnding.SURVIVOR, seat=s) for s in view.players),
             ]
+
+
+def _verdicts(battle: Battle, view: ThuleView) -> list[Command]:
+    """Offer each side's result, and to annul one that is only denied."""
+    first, second = battle.pair
+    theirs = [each for each in (*view.battles, *view.adjourned) if first in each.pair]
+    turn = battle.turn if sum(second in each.pair for each in theirs) > 1 else None
+    results = [
+        orders.SetResult(first=first, second=second, winner=r.winner, grade=r.grade, turn=turn)
+        for r in battle.reports.values()
+    ]
+    annulment = orders.AnnulResult(seat=first, rival=second if theirs[1:] else None, turn=turn)
+    return [*results] if results[1:] else [*results, annulment]

@@ -12,8 +12,8 @@ from pbem.games.thule.view import HexView, ThuleView
 
 @dataclass(frozen=True)
 class ThuleStatus:
-    # The reader's battle, while it is still to be settled.
-    battle: Battle | None
+    # The reader's battles that are still to be settled.
+    own: Sequence[Battle]
     # The rest is empty once the turns are over.
     picks: Sequence[tuple[Seat, Choice]] = ()
     battles: Sequence[Battle] = ()
@@ -22,14 +22,14 @@ class ThuleStatus:
 
 
 def status_of(view: ThuleView) -> ThuleStatus:
-    battle = view.own.battle if view.own and view.wait is not Awaiting.OVER else None
-    battle = None if battle and battle.verdict else battle
+    playing = view.own.open_battles if view.own and view.wait is not Awaiting.OVER else ()
+    own = [each.battle for each in playing if not each.battle.verdict]
     if view.wait in (*FINALE, Awaiting.OVER):
-        return ThuleStatus(battle)
+        return ThuleStatus(own)
     players = view.players.values()
     story_due = view.story_due and view.wait is not Awaiting.ARMIES
     return ThuleStatus(
-        battle,
+        own,
         picks=[(each.seat, each.pick) for each in players if each.pick],
         battles=view.battles + view.adjourned,
         honours=[(each.seat, honour) for each in players for honour in each.honours],

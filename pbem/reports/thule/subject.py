@@ -17,12 +17,14 @@ _RANKED = (
     events.CampaignEnded, events.RulingWanted, events.RulingsOwed, events.LateStory,
     events.ArmiesMissing, events.LeftOutWrote, events.StoryConfirmedLate, events.FinaleSheet,
     events.FinaleBegan, events.MonthClosed, events.YourPick, events.ReportsDiffer,
-    events.BattleSheet, events.LoneReport, events.StoryNotAdmitted, events.TurnBegan,
+    events.BattleSheet, events.LoneReport, events.PostponementAsked, events.PickPassed,
+    events.StoryNotAdmitted, events.TurnBegan, events.ResultAnnulled, events.ResultWithdrawn,
+    events.BattlePostponed,
     events.PurchasesMade, events.EmpiresFounded, events.TerritoryOpened, events.CapitalsDrawn,
     events.StoryOwed, events.ResultOwed, events.TerritoryOwed, events.BattleSettled,
     events.CrownsRevealed, events.Rests, events.Paired, events.EventPicked, events.EpithetEarned,
     events.EpithetsWanted, events.Departed, events.Landed, events.IslandRedrawn, events.Adjusted,
-    events.HexEdited, events.PickSkipped, events.StoryAdmitted,
+    events.IslandCharted, events.HexEdited, events.PickSkipped, events.StoryAdmitted,
 )  # fmt: skip
 
 
@@ -54,16 +56,19 @@ class Subject:
 
 def subject_of(happened: Sequence[Event], page: Page) -> Subject:
     def is_about_another(event: Event) -> bool:
-        return (
-            isinstance(event, events.StoryNotAdmitted | events.Rests) and event.seat != page.reader
-        )
+        own_news = events.StoryNotAdmitted | events.Rests | events.PickPassed
+        return isinstance(event, own_news) and event.seat != page.reader
 
     last = {type(each): each for each in happened if not is_about_another(each)}
     top = next((last[kind] for kind in _RANKED if kind in last), None)
     if top is None:
         return Subject(Phrase("other"))
     title = (
-        _question(top) or _battle(top, page) or _turn(top, page) or _campaign(top, page)
+        _question(top)
+        or _battle(top, page)
+        or _change_of_plan(top)
+        or _turn(top, page)
+        or _campaign(top, page)
     ) or Phrase("override")
     return Subject(title, _news(top, happened, page))
 
@@ -122,9 +127,7 @@ def _battle(event: Event, page: Page) -> Phrase | None:
             return Phrase("battles" if battle.turn else "openings", turn=battle.turn)
         case events.CrownsRevealed(battle=battle):
             return Phrase("mustered", *battle.pair)
-        case events.LoneReport(battle=b) if (
-            page.reader and page.view.own and page.view.own.agreement
-        ):
+        case events.LoneReport(battle=b) if page.reader and page.reader in b.silent:
             return Phrase(
                 "confirm_last" if event.reminder else "confirm", rival=b.rival(page.reader)
             )
@@ -141,6 +144,23 @@ def _battle(event: Event, page: Page) -> Phrase | None:
             return Phrase("you_rest" if event.turn else "no_opening", turn=event.turn)
         case events.EpithetEarned():
             return Phrase("epithet", event.seat)
+    return None
+
+
+def _change_of_plan(event: Event) -> Phrase | None:
+    match event:
+        case events.PostponementAsked():
+            return Phrase("postponement_asked", event.seat, event.battle.rival(event.seat))
+        case events.BattlePostponed():
+            return Phrase("postponed", *event.battle.pair)
+        case events.ResultWithdrawn():
+            return Phrase("withdrawn", event.seat, event.battle.rival(event.seat))
+        case events.ResultAnnulled():
+            return Phrase("annulled", *event.battle.pair)
+        case events.PickPassed():
+            return Phrase("still_event" if event.wait is Awaiting.EVENTS else "still_rival")
+        case events.IslandCharted():
+            return Phrase("charted")
     return None
 
 

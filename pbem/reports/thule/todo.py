@@ -1,6 +1,6 @@
 """What threatens the reader, what he must do now, and by when."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -8,22 +8,23 @@ from typing import Literal
 from pbem.games.contract import Seat
 from pbem.games.thule import warnings
 from pbem.games.thule.orders import Challenge, PickEvent
-from pbem.games.thule.state import Battle
 from pbem.games.thule.terms import FIGHTING, Awaiting, Hex
-from pbem.games.thule.view import OwnEmpire, PlayerView, ThuleView
+from pbem.games.thule.view import OwnBattle, OwnEmpire, PlayerView, ThuleView
 from pbem.reports.page import Page
 
 TaskKind = Literal[
     # What is asked of him.
     "army_story", "army_and_story", "army_name", "territory", "pick_event", "pick_rival",
     "catch_up", "crowns", "play", "confirm", "correct", "spend", "spend_more", "summary", "muster",
-    "army_story_owed", "story_now", "story_later",
+    "army_story_owed", "story_now", "story_later", "pick_event_first", "pick_rival_first",
+    "pick_event_late", "pick_rival_late", "play_postponed", "consent",
     # What he may do ahead, or has done.
     "list_events", "list_rivals", "list_both", "list_kept", "lists_kept", "buy_early", "bought",
     # What the campaign waits for.
     "admission", "confirmation", "rival_crowns", "stories", "players", "territories", "event_of",
     "rival_of", "late_story", "all_crowns", "battles", "battles_over", "empty_turn", "purchases",
-    "month", "summaries", "finale", "finale_ruling", "outside", "over",
+    "month", "summaries", "finale", "finale_ruling", "outside", "over", "late_pickers",
+    "consent_awaited", "ruling",
 ]  # fmt: skip
 
 
@@ -39,6 +40,8 @@ class Task:
     number: int = 0
     # An amount with which the sentence agrees.
     count: int | None = None
+    # A second, later limit.
+    last: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ class Exposure:
 class Todo:
     tasks: Sequence[Task]
     story: Task | None = None
-    exposure: Exposure | None = None
+    exposures: Sequence[Exposure] = ()
+    # About battles that are postponed, or may be.
+    aside: Sequence[Task] = ()
 
 
 def todo_of(page: Page) -> Todo:
@@ -67,15 +72,32 @@ def todo_of(page: Page) -> Todo:
     own, me = view.own, view.players[view.seat]
     asked = _asked(page, own, me)
     tasks = [asked] if asked else [*_waiting(page), *_ahead(view, own)]
-    return Todo(tasks, _story(view, me), _exposure(page, own, me))
+    return Todo(tasks, _story(view, me), _exposures(page, own), list(_postponements(view, own)))
 
 
-def _exposure(page: Page, own: OwnEmpire, me: PlayerView) -> Exposure | None:
-    if not (own.exposed and own.battle):
-        return None
-    victor = page.view.players[own.battle.rival(me.seat)]
-    seen = warnings.exposure(page.view) in page.warned
-    return Exposure(victor.seat, victor.points, own.exposed, seen)
+def _exposures(page: Page, own: OwnEmpire) -> list[Exposure]:
+    players, seen = page.view.players, warnings.exposure(page.view) in page.warned
+    return [Exposure(s, players[s].points, hexes, seen) for s, hexes in own.threats.items()]
+
+
+def _postponements(view: ThuleView, own: OwnEmpire) -> Iterator[Task]:
+    for each in own.open_battles:
+        if each.battle.until and not each.battle.verdict:
+            yield _battle(view, each)
+        for seat, side in each.battle.sides.items():
+            if side.asks:
+                kind: TaskKind = "consent" if seat == each.rival else "consent_awaited"
+                yield Task(kind, side.asks.until, [each.rival])
+
+
+def _pick(page: Page, seat: Seat) -> Task:
+    view: ThuleView = page.view
+    event, limit = view.wait is Awaiting.EVENTS, view.limits[view.wait]
+    if seat in view.passed:
+        return Task("pick_event_late" if event else "pick_rival_late", limit)
+    if page.rules.calendar.late_picks and page.deadline and page.deadline < limit:
+        return Task("pick_event_first" if event else "pick_rival_first", page.deadline, last=limit)
+    return Task("pick_event" if event else "pick_rival", page.deadline)
 
 
 def _asked(page: Page, own: OwnEmpire, me: PlayerView) -> Task | None:
@@ -86,18 +108,18 @@ def _asked(page: Page, own: OwnEmpire, me: PlayerView) -> Task | None:
             return Task("army_story" if me.army else "army_and_story", deadline)
         case Awaiting.TERRITORY if awaited:
             return Task("territory", deadline, [me.capital or ""], count=own.entitlement)
-        case Awaiting.EVENTS if awaited:
-            return Task("pick_event", deadline)
+        case Awaiting.EVENTS | Awaiting.CHALLENGES if awaited:
+            return _pick(page, me.seat)
         case Awaiting.EVENTS if me.late:
             return Task("admission")
         case Awaiting.EVENTS if _can_catch_up(view, me):
             return Task("catch_up", view.limits[Awaiting.EVENTS])
-        case Awaiting.CHALLENGES if awaited:
-            return Task("pick_rival", deadline)
         case Awaiting.CROWNS if awaited and not own.agreement:
             return Task("crowns", view.limits[Awaiting.CROWNS], number=me.crowns)
-        case wait if wait in FIGHTING and own.battle and not own.battle.verdict:
-            return _battle(view, own, own.battle, own.battle.rival(me.seat))
+        case wait if (
+            wait in FIGHTING and own.battle and not (own.battle.verdict or own.battle.until)
+        ):
+            return _battle(view, own.open_battles[-1])
         case Awaiting.PURCHASES if awaited:
             return Task("spend", deadline, count=me.points)
         case Awaiting.PURCHASES if me.has_turn and own.points_left:
@@ -113,15 +135,17 @@ def _asked(page: Page, own: OwnEmpire, me: PlayerView) -> Task | None:
     return None
 
 
-def _battle(view: ThuleView, own: OwnEmpire, battle: Battle, rival: Seat) -> Task:
+def _battle(view: ThuleView, own: OwnBattle) -> Task:
+    battle, rival = own.battle, own.rival
     if battle.disputed:
-        return Task("correct", names=[rival])
+        return Task("correct" if own.withdrawal else "ruling", names=[rival])
     if own.agreement:
-        last = view.limits[Awaiting.DISPUTES if view.turn else Awaiting.OPENING_BATTLE]
-        return Task("confirm", min(battle.stands_at or last, last), [rival])
+        return Task("confirm", battle.last_word(view.limits), [rival])
     if battle.reports:
         return Task("confirmation", names=[rival])
-    until = view.limits[Awaiting.RESULTS if view.turn else Awaiting.OPENING_BATTLE]
+    if battle.until:
+        return Task("play_postponed", battle.until, [rival], number=battle.turn)
+    until = battle.due(view.wait, view.limits)
     return Task("play" if battle.mustered else "rival_crowns", until, [rival])
 
 
@@ -168,10 +192,8 @@ def _waiting(page: Page) -> list[Task]:
             return [Task("territories", page.deadline, owing, count=len(owing))]
         case Awaiting.EVENTS | Awaiting.CHALLENGES if not others:
             return [Task("late_story", page.deadline)]
-        case Awaiting.EVENTS:
-            return [Task("event_of", page.deadline, others)]
-        case Awaiting.CHALLENGES:
-            return [Task("rival_of", page.deadline, others)]
+        case Awaiting.EVENTS | Awaiting.CHALLENGES:
+            return _pickers_awaited(page, others)
         case wait if wait in FIGHTING:
             return _battles_awaited(view, for_master=page.reader is None)
         case Awaiting.PURCHASES:
@@ -184,8 +206,17 @@ def _waiting(page: Page) -> list[Task]:
     return [Task("finale" if page.reader else "finale_ruling")]
 
 
+def _pickers_awaited(page: Page, others: Sequence[Seat]) -> list[Task]:
+    view: ThuleView = page.view
+    if asked := [seat for seat in others if seat not in view.passed]:
+        return [
+            Task("event_of" if view.wait is Awaiting.EVENTS else "rival_of", page.deadline, asked)
+        ]
+    return [Task("late_pickers", page.deadline, others, count=len(others))]
+
+
 def _battles_awaited(view: ThuleView, *, for_master: bool) -> list[Task]:
-    unsettled = [battle for battle in view.battles if not battle.verdict]
+    unsettled = [battle for battle in view.battles if not (battle.verdict or battle.until)]
     if not unsettled:
         return [Task("battles_over")]
     declaring = view.wait is Awaiting.CROWNS

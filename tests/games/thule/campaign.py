@@ -19,6 +19,7 @@ from pbem.games.thule.terms import (
     Resource,
     Terrain,
 )
+from pbem.games.values import replace
 from pbem.orders.rulefiles import load_rules
 from pbem.resources import RULES
 
@@ -81,9 +82,14 @@ class Campaign:
             self.now += timedelta(minutes=1)
             self.mail(moves.CreditStory(seat=seat))
 
+    @property
+    def alarm(self):
+        return min(filter(None, (self.stage.deadline, GAME.timer(self.state))), default=None)
+
     def tick(self):
-        self.now = max(self.now, self.stage.deadline)
-        self.mail(moves.Close(forced=False))
+        is_deadline = self.alarm == self.stage.deadline
+        self.now = max(self.now, self.alarm)
+        self.mail(moves.Close(forced=False) if is_deadline else moves.Wake())
 
     def until(self, step, turn=None):
         while self.stage.step != step or turn not in (None, self.stage.turn):
@@ -149,7 +155,17 @@ def _any_order(view, rng):
         orders.Build(building=building, hex=name),
         orders.Raid(times=rng.randrange(4)),
     ]
-    return report if view.phase == "battles" else rng.choice(anywhere)
+    day = rng.choice([None, view.deadline and view.deadline.date() + timedelta(rng.randrange(40))])
+    of_battles = [
+        replace(report, rival=rng.choice([None, rival])),
+        orders.WithdrawResult(),
+        orders.DisputeResult(),
+        orders.PostponeBattle(until=day),
+    ]
+    for own in view.own.open_battles:
+        of_battles += filter(None, (own.consent, own.consent, own.agreement, own.draw))
+    anywhere.append(orders.SetEquipment(character=rng.choice("AB"), equipment=name))
+    return rng.choice(of_battles if view.phase == "battles" else anywhere + of_battles)
 
 
 def _meddle(campaign, rng):
@@ -164,6 +180,11 @@ def _meddle(campaign, rng):
         orders.Pair(first=seat, second=other),
         orders.SetResult(first=pair[0], second=pair[1], winner=pair[0], grade=Grade.DECISIVE),
         orders.Forfeit(seat=seat),
+        orders.AnnulResult(seat=pair[0]),
+        orders.PostponeFor(seat=pair[1]),
+        orders.NameHex(hex=name, place=f"Loma {amount}"),
+        orders.RemoveScenario(text=rng.choice(view.scenarios)),
+        orders.SetScenarios(texts=("El puente", f"La torre {amount}")),
         orders.Adjust(seat=seat, resource=rng.choice(list(Resource)), amount=amount),
         orders.SetHexOwner(hex=name, owner=rng.choice([seat, None])),
         orders.SetTerrain(hex=name, terrain=rng.choice(list(Terrain))),

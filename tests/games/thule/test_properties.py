@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from datetime import time, timedelta
 
 import pytest
 
@@ -11,8 +12,10 @@ from pbem.games.thule import GAME, events
 from pbem.games.thule.state import PlayerOrders
 from pbem.games.thule.terms import Resource
 from pbem.games.values import replace, revive
-from tests.games.thule.campaign import play_out
+from tests.games.thule.campaign import MADRID, play_out
 from tests.support.slow import slow_but
+
+DAY = timedelta(days=1)
 
 
 class Auditor:
@@ -32,6 +35,10 @@ class Auditor:
             assert (player.crowns, player.points) == (self.crowns[seat], self.points[seat])
         if isinstance(move, moves.Close):
             assert stage.deadline is None or stage.deadline > campaign.now
+        if isinstance(move, moves.Wake):
+            assert (GAME.timer(state) or campaign.now + DAY) > campaign.now
+        for end in filter(None, (stage.deadline, *state.limits.values(), GAME.timer(state))):
+            assert not time(0) < end.astimezone(MADRID).time() < time(10), end
         if isinstance(move, moves.Settle):
             assert GAME.broken(state, campaign.rules) is None
             assert GAME.settle(state, campaign.context).state is state
@@ -48,6 +55,9 @@ class Auditor:
                     self.crowns[seat] += side.crowns or 0
             case events.TurnBegan():
                 self.troops.clear()
+            case events.ResultAnnulled():
+                for seat, side in event.battle.sides.items():
+                    self.points[seat] += side.earned - event.before.sides[seat].earned
             case events.BattleSettled():
                 for seat, side in event.battle.sides.items():
                     before = event.before.sides[seat].earned if event.before else 0

@@ -1,0 +1,65 @@
+"""Builds the master's one-line changes to the scenarios and the place names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.games.contract import MASTER, Command
+from pbem.games.thule import orders
+from pbem.orders import problems
+from pbem.orders.blocks import Block, BlockSource
+from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
+from pbem.orders.reading import BLANK, Problem
+from pbem.orders.thule import island, lists
+
+
+class NoScenarioNumbered(Problem):
+    count: int
+
+
+def find_blocks(source: BlockSource) -> Iterator[Block]:
+    """The grids and lists in a mail, if its writer may prepare the campaign."""
+    if source.situation.writer == MASTER or source.situation.is_deputy:
+        charted = list(island.find(source))
+        rows = {row for block in charted for row in block.rows}
+        yield from charted
+        rest = [line for line in source.lines if rows.isdisjoint(line.rows)]
+        yield from lists.find(replace(source, lines=rest))
+
+
+def _removals(frame: Frame) -> list[Command]:
+    """A number is one of the list as it was before this mail."""
+    scenarios = frame.situation.view.scenarios
+    numbers = [each for each in frame.all("number") if isinstance(each, int)]
+    if not all(1 <= number <= len(scenarios) for number in numbers):
+        raise Unclear(NoScenarioNumbered(count=len(scenarios)))
+    return [orders.RemoveScenario(text=scenarios[number - 1]) for number in dict.fromkeys(numbers)]
+
+
+def _remove_scenario(frame: Frame) -> list[Command]:
+    if frame.has("number"):
+        return _removals(frame)
+    return [frame.make(orders.RemoveScenario, text=frame.get("text", BLANK, kind="TEXT"))]
+
+
+def _change_scenario(frame: Frame) -> list[Command]:
+    if frame.clause.missing:
+        raise Unclear(problems.Incomplete())
+    return [orders.AddScenario(text=frame.get("text", kind="TEXT")), *_removals(frame)]
+
+
+def _name_hex(frame: Frame) -> Command:
+    if frame.clause.missing:
+        raise Misfit
+    # Its plain form is read with the island. In any other, the name's start is a guess.
+    place = frame.get("name", kind="PHRASE")
+    frame.doubt(problems.UnsureName(typed=place))
+    return orders.NameHex(hex=frame.get("hex", kind="HEX"), place=place)
+
+
+BUILDERS: dict[str, Builder] = {
+    "name_hex": _name_hex,
+    "unname_hex": lambda frame: frame.make(orders.NameHex, hex=frame.get("hex", BLANK, kind="HEX")),
+    "show_scenarios": always(orders.ShowScenarios),
+    "remove_scenario": _remove_scenario,
+    "change_scenario": _change_scenario,
+}
