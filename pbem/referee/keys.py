@@ -3,7 +3,7 @@
 from pbem.games.values import replace
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.stored.reply_context import DidYouWrite, ReplyContext, new_key
+from pbem.referee.stored.reply_context import KEY, DidYouWrite, ReplyContext, new_key
 from pbem.store.tables import KeyRow
 
 
@@ -33,6 +33,10 @@ def key_reference(key: str, domain: str) -> str:
     It is not the Message-ID itself, since a mail that refers to itself breaks some threading.
     """
     return f"<{key}.ref@{domain}>"
+
+
+def is_key_reference(message_id: str) -> bool:
+    return ".ref@" in message_id and bool(KEY.search(message_id))
 
 
 def context_of(row: KeyRow) -> ReplyContext:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from pbem.games.contract import Seat
 from pbem.games.values import replace
 from pbem.media.formats import picture_format
+from pbem.referee.keys import is_key_reference
 from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.submission import Submission
@@ -37,7 +38,8 @@ def answers(mail: Submission, report: RelayedText) -> bool:
 
     Only then may its pictures go out unasked, since a photo may as well show secret orders.
     """
-    return mail.letter is not None and report.source in mail.letter.parents[:2]
+    parents = mail.letter.parents if mail.letter else ()
+    return report.source in [each for each in parents if not is_key_reference(each)][:2]
 
 
 def as_addition(text: RelayedText, report: RelayedText) -> RelayedText:

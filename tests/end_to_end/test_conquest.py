@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from urllib.parse import unquote
 
 import pytest
 
@@ -84,7 +85,7 @@ def everything_in(mail):
 
 def comparable(mail, game):
     """Without what differs between any two matches: their names, keys and digests."""
-    text = re.sub(r"[0-9a-f]{16,}", "", f"{mail.subject}\n{mail.body}\n{mail.html}")
+    text = re.sub(r"[0-9a-f]{16,}", "", f"{mail.subject}\n{mail.body}\n{unquote(mail.html)}")
     pictures = [part.get_content() for name, part in mail.files.items() if name.endswith(".png")]
     return [*KEY.sub("", text).replace(game.name, "").splitlines(), *pictures]
 

@@ -95,6 +95,12 @@ class Frame:
         return times
 
     @property
+    def is_scattered(self) -> bool:
+        """Whether its slots were picked out from among other words."""
+        taken = sum(each.end - each.start for each in (*self.clause.fills, *self.clause.extra))
+        return taken < self.clause.end - self.clause.start
+
+    @property
     def is_exclaimed(self) -> bool:
         return [word.key for word in self.text.words[self.clause.end :][:1]] == ["!"]
 

@@ -104,7 +104,7 @@ def _unlabelled_end(text: Text, start: int) -> int:
             break
         if capitalised and not words[at].text.islower():
             end = at + 1
-        elif cue.is_a("IN_NAME") or (capitalised and cue.is_a("AND") and _is_new(text, at + 1)):
+        elif cue.is_a("IN_NAME") or (capitalised and cue.is_a("AND") and is_new(text, at + 1)):
             continue
         elif capitalised or at - start >= _LONGEST_LOWER_CASE or _ends_name(text, at, start):
             break
@@ -113,7 +113,7 @@ def _unlabelled_end(text: Text, start: int) -> int:
     return end
 
 
-def _is_new(text: Text, at: int) -> bool:
+def is_new(text: Text, at: int) -> bool:
     return at < len(text) and text.words[at].text.istitle() and not text.cues[at].kinds
 
 

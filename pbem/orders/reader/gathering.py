@@ -118,10 +118,10 @@ class Gatherer:
         """Whether the rest of an order's sentence has no hedge, name or number."""
         assert clause.order
         hedges = _HEDGING - (CONDITIONS if clause.order.standing else set())
-        rest = (cue for cue in self._splitter.plain(clause).extra if cue.start not in self._used)
+        words = (cue for cue in self._splitter.plain(clause).extra if cue.start not in self._used)
         # What follows the order's last slot as a reason is no hedge on it.
         end = max(fill.end for fill in clause.fills)
-        rest = takewhile(lambda cue: cue.start < end or not cue.is_a("BECAUSE", "THAT"), rest)
+        rest = takewhile(lambda cue: cue.start < end or not cue.is_a("BECAUSE", "THAT"), words)
         return not any(cue.kinds & hedges or (cue.content and not cue.is_a("SELF")) for cue in rest)
 
     def _complete(self, draft: OrderDraft) -> None:

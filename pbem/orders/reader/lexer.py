@@ -102,13 +102,13 @@ class Text:
 
     @cached_property
     def asked(self) -> set[int]:
-        """The words inside a question. With no opening mark, it starts at the last comma."""
+        """The words inside a question. With no opening mark, it starts at a comma or colon."""
         found: set[int] = set()
         start, opened = 0, False
         for at, word in enumerate(self.words):
             if word.key == "?":
                 found.update(range(start, at))
-            if MARKS.get(word.key) in ENDS or (word.key == "," and not opened):
+            if MARKS.get(word.key) in ENDS or (word.key in ",:" and not opened):
                 start, opened = at + 1, word.key == "¿"
         return found
 

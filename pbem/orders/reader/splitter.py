@@ -16,7 +16,7 @@ from pbem.orders.reader.clauses import (
     Clause,
     Fill,
 )
-from pbem.orders.reader.free_text import FREE
+from pbem.orders.reader.free_text import FREE, is_new
 from pbem.orders.reader.grammar import OrderDeclaration
 from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Cue, Text
 from pbem.orders.reader.slots import fills_at
@@ -422,7 +422,9 @@ class Splitter:
         if order.opens and self._has_quotation_ahead(clause.end + 1):
             fills = [fill for fill in fills if fill.slot not in order.trailing]
         loose = [fill for fill in fills if fill.tokens[0].kind in FREE]
-        if any(left == self.text.words[cue.start].start for left, _ in self.text.quoted):
+        quoted = any(left == self.text.words[cue.start].start for left, _ in self.text.quoted)
+        # A known name may be only the first word of a new one.
+        if quoted or (cue.content and is_new(self.text, cue.end)):
             fills = [fill for fill in loose if fill.slot not in taken] or fills
         if any(fill not in loose for fill in fills) or any(fill.slot in taken for fill in loose):
             fills = [fill for fill in fills if fill not in loose]

@@ -101,7 +101,7 @@ def _put_building(frame: Frame) -> Command:
     recalled = None if frame.has("building") else frame.recall("BUILDING")
     if not (building := recalled.value if recalled else frame.get("building")):
         raise Misfit
-    return orders.PutBuilding(building=Building(building), hex=_hex(frame))
+    return orders.PutBuilding(building=Building(str(building)), hex=_hex(frame))
 
 
 def _remove_building(frame: Frame) -> Command:

@@ -16,7 +16,8 @@ def _army(frame: Frame) -> Command:
     own = frame.situation.view.players.get(frame.situation.writer)
     frame.background = frame.situation.view.phase != "setup"
     loose = not frame.has("nouns")
-    if not typed or (loose and own and own.army not in ("", typed) and frame.background):
+    another = loose and own and own.army not in ("", typed)
+    if not typed or (another and (frame.background or frame.is_scattered)):
         raise Misfit
     if loose and (own is None or frame.clause.free or not frame.get("name", kind="KNOWN_ARMY")):
         raise Misfit
