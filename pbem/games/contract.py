@@ -92,6 +92,14 @@ class Event(Named):
         """What a yes or a no from the master means, if this event asks him something."""
         return None
 
+    def master_options(self) -> tuple[Command, ...]:
+        """The rulings among which this event asks the master to choose, by a word or two."""
+        return ()
+
+    def player_answers(self) -> tuple[Order, ...]:
+        """The order that its reader gives by a yes to this event, and any that he gives by a no."""
+        return ()
+
 
 class Settings(Value):
     """The part of the rules that can be set for each match."""

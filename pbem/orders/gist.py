@@ -29,12 +29,24 @@ class Gist:
         return any(self._text.starts(at, (kind,)) for at in self._affirmed())
 
     @property
+    def typed(self) -> str:
+        return self._text.source
+
+    @property
+    def essence(self) -> str:
+        """Its words without the slight ones at either end: "4" of "pues con 4, gracias"."""
+        slight = self._covered({*_SLIGHT, "YES", "PICKING"}) - self._covered(self._text.names.kinds)
+        places = [at for at in range(len(self._text)) if at not in slight]
+        return self._text.typed(places[0], places[-1] + 1) if places else ""
+
+    @property
     def is_question(self) -> bool:
         return bool(self._text.asked)
 
     @property
     def is_hedged(self) -> bool:
-        return self.is_question or any(not _HEDGES.isdisjoint(kinds) for _, kinds in self._cues())
+        hedges = any(not _HEDGES.isdisjoint(kinds) for _, kinds in self._cues())
+        return hedges or self.is_question or self.has("MUSING")
 
     @property
     def named(self) -> set[Seat]:

@@ -141,3 +141,33 @@ class UnclearMessage(Problem):
 
 class TooLong(Problem):
     limit: int
+
+
+class Aside(Problem):
+    """It is offered beside what its mail did, and nothing else in that mail depends on it."""
+
+
+class Appeal(Aside):
+    """It asks a person to look into something."""
+
+
+class OnlySaid(Aside):
+    """A message tells another player of an order, and does not give it."""
+
+    seat: str
+
+
+class StoryInReply(MaybeStory):
+    """A long reply to somebody's story, which has gone out as a message."""
+
+
+class UnsureAnswer(Problem):
+    """A yes or a no that may not be meant for the question which is open."""
+
+
+class WhichReading(Problem):
+    """A reply that still leaves several readings."""
+
+
+class Unkeyed(Problem):
+    """A master's command in a mail that proves only its sender's address."""

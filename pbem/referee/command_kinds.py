@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pbem.games.contract import Order, Override
+from pbem.games.contract import Command, Order, Override, Query
 from pbem.orders.commands import (
     Absent,
     AddPhotos,
@@ -17,9 +17,10 @@ from pbem.orders.commands import (
     SetMailMode,
     Story,
     Wait,
+    YesOrNo,
 )
 from pbem.orders.master import Announce, MasterCommand
-from pbem.orders.problems import MaybeReportPhotos, MaybeStory, OrderInProse, TakenBack
+from pbem.orders.problems import Aside, MaybeReportPhotos, MaybeStory, OrderInProse, TakenBack
 from pbem.orders.reading import Understood, Unread
 
 # Carried out by `apply/orders.py`.
@@ -28,6 +29,8 @@ TurnCommand = Order | Cancel | CancelAll | Ready | Wait
 SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign | SetMailMode
 # Carried out by `apply/prose.py`.
 ProseCommand = Story | AddPhotos | Message | Announce
+# Carried out by `master/batch.py`.
+RulingCommand = MasterCommand | Override
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,16 @@ class AcceptedItem(Understood):
 
     # The number of the stored text that waited with it.
     text: int | None = None
+    # That text was proposed as something else, or for other readers.
+    readdressed: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettledDoubt(Understood):
+    """A command of an earlier mail, which its writer has now completed."""
+
+    # What he typed then.
+    doubt: str
 
 
 def waiting_text(item: Understood) -> int | None:
@@ -44,14 +57,23 @@ def waiting_text(item: Understood) -> int | None:
 
 def voids_master_commands(line: Unread) -> bool:
     """Whether an unread line may be a command that the others in its mail depend on."""
-    return not isinstance(line.problem, TakenBack | OrderInProse | MaybeStory | MaybeReportPhotos)
+    apart = TakenBack | OrderInProse | MaybeStory | MaybeReportPhotos | Aside
+    return not isinstance(line.problem, apart)
 
 
 def is_master_command(item: Understood) -> bool:
-    return isinstance(item.command, MasterCommand | Override)
+    return isinstance(item.command, RulingCommand)
 
 
 def carries_prose(item: Understood) -> bool:
     """Whether the text under a command is meant for other people."""
     command = item.command
     return command.takes_prose if isinstance(command, Order) else isinstance(command, ProseCommand)
+
+
+def is_secret(command: Command) -> bool:
+    return isinstance(command, Order) and command.secret
+
+
+def changes_something(command: Command) -> bool:
+    return not isinstance(command, Query | YesOrNo)

@@ -7,15 +7,16 @@ from pbem.games.contract import Command, Order
 from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.master import ReopenTurn, UndoTurn
 from pbem.orders.reading import Reading, Understood, Unread
-from pbem.referee.command_kinds import AcceptedItem
+from pbem.referee.command_kinds import AcceptedItem, waiting_text
 from pbem.referee.facts.receipt import Result, refused
-from pbem.referee.facts.refusals import NoSuchItem
+from pbem.referee.facts.refusals import NoSuchItem, QuestionExpired
 from pbem.referee.match import Match
 from pbem.referee.read.cut_text import orders_in_cut_text
 from pbem.referee.read.mail_text import read_stored
-from pbem.referee.read.repeats import without_echoes
+from pbem.referee.read.repeats import spelt_out, without_echoes
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import (
+    AddCommands,
     AddLines,
     OpenQuestion,
     Proposal,
@@ -33,6 +34,8 @@ class Decision:
     commands: Sequence[Understood]
     # The yes or no that answers the question in the mail which he replies to.
     reply: Understood | None
+    # The numbers of that question's items that are among `commands`, if it is a proposal.
+    taken: frozenset[int]
     # The one of `commands` that needed his confirmation, and now has it.
     confirmed: Command | None
     # What the receipt says of the rest of the mail.
@@ -41,18 +44,18 @@ class Decision:
 
 def decide(match: Match, mail: Submission, reading: Reading) -> Decision:
     question, cut = mail.reply_context.question, orders_in_cut_text(match, mail, reading.understood)
-    reply = next((item for item in reading.understood if isinstance(item.command, YesOrNo)), None)
-    misnumbered = Result()
-    if reply and question and (refusal := _check_numbers(reply.command, question)):
-        misnumbered, reply = refused(reply, refusal), None
+    reply, misanswered = _reply_in(match, mail, reading)
     implied = _implied_by(match, mail, reply) if reply else Reading()
     typed = tuple(item for item in reading.understood if not isinstance(item.command, YesOrNo))
     commands, unread = _merged(question, implied.understood, replace(reading, understood=typed))
+    taken: set[int] = set()
+    if isinstance(question, Proposal):
+        commands, taken = _with_items_taken(match, question, reply, commands)
     chat = reading.chat
     if reply and reply.prose:
         commands, unused = _with_report(commands, reply)
         chat += unused
-    if reply and isinstance(question, AddLines) and question.why == "late":
+    if reply and isinstance(question, AddCommands | AddLines) and question.why == "late":
         mail = replace(mail, reply_context=current_context(match, mail.seat))
     confirms = isinstance(question, ReallyTakeBack) and implied.understood
     return Decision(
@@ -60,9 +63,26 @@ def decide(match: Match, mail: Submission, reading: Reading) -> Decision:
         commands=commands,
         # A confirmation of what the game itself is asking has become one of the commands.
         reply=None if question is None and implied.understood else reply,
+        taken=frozenset(taken),
         confirmed=implied.understood[0].command if confirms else None,
-        not_obeyed=misnumbered + Result(unread=(*unread, *cut, *implied.unread), chat=chat),
+        not_obeyed=misanswered + Result(unread=(*unread, *cut, *implied.unread), chat=chat),
     )
+
+
+def _reply_in(match: Match, mail: Submission, reading: Reading) -> tuple[Understood | None, Result]:
+    """A mail's yes or no, or else why it cannot be taken."""
+    question = mail.reply_context.question
+    reply = next((item for item in reading.understood if isinstance(item.command, YesOrNo)), None)
+    if reply is None or question is None:
+        return reply, Result()
+    if refusal := _check_numbers(reply.command, question):
+        return None, refused(reply, refusal)
+    declines = isinstance(reply.command, No)
+    if isinstance(question, Proposal) and not (
+        declines or question.held or _numbers_accepted(match, question, reply)
+    ):
+        return None, refused(reply, QuestionExpired())
+    return reply, Result()
 
 
 def _check_numbers(word: Command, question: OpenQuestion) -> NoSuchItem | None:
@@ -81,6 +101,10 @@ def _implied_by(match: Match, mail: Submission, reply: Understood) -> Reading:
             return Reading(understood=tuple(items))
         case Proposal() as proposal if agrees:
             return Reading(understood=_accepted(match, mail, proposal, reply))
+        case AddCommands() as question:
+            given = question.yes if agrees else question.no
+            adding = (replace(reply, command=each, adds=True, prose=()) for each in given)
+            return Reading(understood=tuple(adding))
         case AddLines(lines=lines, otherwise=otherwise):
             return _added(match, mail, lines if agrees else otherwise)
         case WasItAnOrder(tale=number, lines=lines) if agrees:
@@ -91,27 +115,49 @@ def _implied_by(match: Match, mail: Submission, reply: Understood) -> Reading:
     return Reading()
 
 
+def _numbers_accepted(match: Match, proposal: Proposal, reply: Understood | None) -> list[int]:
+    """The items that a yes takes, but for those in a text that has already gone out."""
+    if reply is None or isinstance(reply.command, No):
+        return []
+    word = reply.command if isinstance(reply.command, Yes) else Yes()
+    return [
+        number
+        for number, item in proposal.left.items()
+        if number in (word.only or (number,)) and number not in word.but
+        if item.inside in (None, *match.referee.held_texts)
+    ]
+
+
 def _accepted(
     match: Match, mail: Submission, proposal: Proposal, reply: Understood
 ) -> tuple[AcceptedItem, ...]:
-    """The items that a yes takes, but for those in a text that has already gone out."""
-    word = reply.command if isinstance(reply.command, Yes) else Yes()
     newest = match.seat(mail.seat).ordered_at
     # A yes to an old proposal must not wipe the orders that he has sent since.
     adds = not proposal.replaces or (newest is not None and newest > proposal.at)
     return tuple(
-        AcceptedItem(
-            command=load_command(match.edition.name, item.command),
-            rows=reply.rows,
-            typed=reply.typed,
-            adds=adds,
-            reason=item.reason,
-            text=item.text,
-        )
-        for number, item in enumerate(proposal.items, 1)
-        if number in (word.only or (number,)) and number not in word.but
-        if item.inside in (None, *match.referee.held_texts)
+        replace(_item(match, proposal, number), rows=reply.rows, typed=reply.typed, adds=adds)
+        for number in _numbers_accepted(match, proposal, reply)
     )
+
+
+def _item(match: Match, proposal: Proposal, number: int) -> AcceptedItem:
+    item = proposal.items[number - 1]
+    command = load_command(match.edition.name, item.command)
+    return AcceptedItem(command=command, rows=(), typed="", reason=item.reason, text=item.text)
+
+
+def _with_items_taken(
+    match: Match, proposal: Proposal, reply: Understood | None, commands: Sequence[Understood]
+) -> tuple[list[Understood], set[int]]:
+    """Find the items that he accepts, writes out or sends elsewhere. Each keeps its text."""
+    taken = set(_numbers_accepted(match, proposal, reply))
+    sent = set(filter(None, map(waiting_text, commands)))
+    taken |= {number for number, item in proposal.left.items() if item.text in sent}
+    if reply:
+        return list(commands), taken
+    left = {n: _item(match, proposal, n) for n in proposal.left if n not in taken}
+    with_texts, written = spelt_out(left, commands)
+    return with_texts, taken | written
 
 
 def _added(match: Match, mail: Submission, lines: Sequence[str]) -> Reading:
@@ -127,7 +173,7 @@ def _merged(
 
     A ruling of the master's may close the stage, so it runs last.
     """
-    if isinstance(question, AddLines) and question.why == "ruling":
+    if isinstance(question, AddCommands | AddLines) and question.why == "ruling":
         spelt = [item.command for item in typed.understood]
         return [*typed.understood, *(i for i in implied if i.command not in spelt)], typed.unread
     merged = without_echoes(implied, typed)

@@ -1,27 +1,32 @@
 """Stores the key of each outgoing mail, with what a reply that carries it is answering."""
 
 from pbem.games.values import replace
+from pbem.referee.facts.receipt import Receipt
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.stored.reply_context import KEY, DidYouWrite, ReplyContext, new_key
+from pbem.referee.stored.reply_context import KEY, DidYouWrite, OpenQuestion, ReplyContext, new_key
 from pbem.store.tables import KeyRow
 
 
 def issue_key(match: Match, outgoing: OutgoingMail) -> str:
     seat_state, key = match.seat(outgoing.seat), new_key()
+    question = outgoing.question
+    repeated = outgoing.mail.repeated if isinstance(outgoing.mail, Receipt) else None
+    asked_in = repeated.key if repeated and question else None
     context = ReplyContext(
         generation=seat_state.generation,
         turn=match.stage.turn,
         epoch=match.referee.epoch,
         between_turns=match.stage.between_turns,
-        question=outgoing.question,
+        question=None if asked_in else question,
+        asked_in=asked_in,
         thread=outgoing.thread,
         listing=outgoing.listing,
-        one_use=isinstance(outgoing.question, DidYouWrite),
         sent=match.now,
+        one_use=isinstance(question, DidYouWrite) and not asked_in,
     )
-    if outgoing.question:
-        seat_state.note_question(key)
+    if question:
+        seat_state.note_question(asked_in or key)
     row = KeyRow(key=key, match=match.name, seat=outgoing.seat, ticket=context.model_dump_json())
     match.session.add(row)
     return key
@@ -41,6 +46,15 @@ def is_key_reference(message_id: str) -> bool:
 
 def context_of(row: KeyRow) -> ReplyContext:
     return ReplyContext.model_validate_json(row.ticket)
+
+
+def context_under(match: Match, key: str | None) -> ReplyContext | None:
+    row = match.session.get(KeyRow, key) if key else None
+    return context_of(row) if row else None
+
+
+def change_question(match: Match, key: str | None, question: OpenQuestion) -> None:
+    _change(match, key, question=question)
 
 
 def close_question(match: Match, key: str | None) -> None:

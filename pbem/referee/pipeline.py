@@ -7,13 +7,15 @@ from sqlmodel import Session
 
 from pbem.games.contract import Query
 from pbem.mail.reading import read_letter
+from pbem.orders.reading import Reading
 from pbem.referee.answer.left_out import left_out
 from pbem.referee.answer.receipt import receipt_mails
+from pbem.referee.apply.follow_up import follow_up
 from pbem.referee.apply.orders import apply_turn_commands
 from pbem.referee.apply.proposal import offers_in, propose
 from pbem.referee.apply.prose import carrier_of_files, relay_prose, reports_without_result
 from pbem.referee.apply.queries import answer_queries
-from pbem.referee.apply.replies import settle_question
+from pbem.referee.apply.replies import settle_question, use_up_question
 from pbem.referee.apply.seats import apply_seat_commands, revoke_leaked_key
 from pbem.referee.command_kinds import SeatCommand, TurnCommand, is_master_command
 from pbem.referee.commit.rendering import QueuedMail
@@ -24,8 +26,13 @@ from pbem.referee.identify.checks import Accepted, IncomingMail, identify
 from pbem.referee.identify.sender import with_known_sender
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
+from pbem.referee.read.appeals import with_appeal
+from pbem.referee.read.deals import with_deals
 from pbem.referee.read.mail_text import read_mail
+from pbem.referee.read.open_questions import with_its_question
 from pbem.referee.read.other_text import with_other_text
+from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
+from pbem.referee.read.short_replies import in_conversation
 from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.read.winmail import with_files_unpacked
 from pbem.referee.server_settings import ServerSettings
@@ -55,18 +62,29 @@ def handle_submission(match: Match, mail: Submission) -> list[QueuedMail]:
 def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     """Obey a mail and return its result, after that of any held mail which it confirms."""
     match.seat(mail.seat).note_mail(mail.sender, mail.reply_context.epoch if mail.keyed else None)
-    mail = with_files_unpacked(mail)  # 2. Read
-    mail, reading = with_other_text(match, *read_mail(match, mail))
+    mail, reading = _read(match, mail)  # 2. Read
     decision = decide(match, mail, reading)  # 3. Decide
-    settled, held_mail = settle_question(match, mail, decision.reply)  # 4. Apply
+    use_up_question(match, mail, decision.reply, decision.taken, decision.commands)  # 4. Apply
+    settled, held_mail = settle_question(match, mail, decision.reply)
     earlier = act_on(match, held_mail) if held_mail else []
     result = decision.not_obeyed + settled
     if not match.seat(mail.seat).gone:
         result = _apply(match, decision, result)
+        result += follow_up(match, mail, result)
     return [
         *earlier,
         (mail, result + left_out(mail, result) + revoke_leaked_key(match, mail, result)),
     ]
+
+
+def _read(match: Match, mail: Submission) -> tuple[Submission, Reading]:
+    """What a mail says, by itself and as a turn in a conversation."""
+    mail = in_the_seat_meant(match, with_its_question(match, with_files_unpacked(mail)))
+    mail, reading = with_other_text(match, *read_mail(match, mail))
+    mail, reading = in_conversation(match, mail, reading)
+    for step in (with_rulings_proven, with_deals, with_appeal):
+        reading = step(match, mail, reading)
+    return mail, reading
 
 
 def _apply(match: Match, decision: Decision, result: Result) -> Result:

@@ -144,6 +144,13 @@ def load(match: Match, number: int) -> tuple[RelayedTextRow, RelayedText]:
     return row, RelayedText.model_validate_json(row.tale)
 
 
+def readdress(match: Match, number: int, heading: RelayedText) -> None:
+    """Give a stored text that has not gone out the kind, readers and thread of `heading`."""
+    row, text = load(match, number)
+    fields = ("kind", "to", "to_hidden", "title", "topic", "is_answer", "is_addition")
+    row.tale = replace(text, **{each: getattr(heading, each) for each in fields}).model_dump_json()
+
+
 def preview(match: Match, number: int) -> TextPreview:
     row, text = load(match, number)
     lines = {index: line.text for index, line in enumerate(text.lines) if line.text.strip()}

@@ -98,10 +98,10 @@ def take_held(match: Match, seat: Seat, number: int, fate: Fate) -> tuple[InboxR
     if row is None or row.fate != Fate.HELD:
         return None
     row.fate, row.match, row.seat = fate, match.name, seat
-    return row, _letter_of(match, row)
+    return row, letter_of(match, row)
 
 
-def _letter_of(match: Match, held: InboxRow) -> Letter:
+def letter_of(match: Match, held: InboxRow) -> Letter:
     """A held mail, with its sender spelt as he was recognised."""
     return replace(read_letter(held.raw, match.server.limits.reading), sender=held.sender)
 
@@ -135,5 +135,5 @@ def peek_held(match: Match, seat: Seat) -> Submission | None:
     row = match.session.get(InboxRow, seat_state.held) if seat_state.held else None
     if row is None or (seat_state.ordered_at and seat_state.ordered_at > row.arrived):
         return None
-    letter = _letter_of(match, row)
+    letter = letter_of(match, row)
     return from_letter(match, seat, letter, row.arrived, current_context(match, seat))

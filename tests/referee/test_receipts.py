@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from pbem.store.tables import Fate
-from tests.support.table import Club, crusade, only, reply_to
+from tests.support.table import Club, crusade, only, reply_to, to
 
 SOLAR, ULTIMA, MONEY = "Explorar Solar", "Explorar Ultima", "Producción Dinero"
 
@@ -175,7 +175,7 @@ def test_a_rivals_pending_orders_change_nothing_that_a_player_is_told(tmp_path):
 
 def test_mail_that_says_nothing_gets_ten_answers_a_day(astartes):
     report = astartes.last("Lobos")
-    answers = [len(astartes.reply(report, "Estoy de vacaciones")) for _ in range(12)]
+    answers = [len(to(astartes.reply(report, "Estoy de vacaciones"), "Lobos")) for _ in range(12)]
     assert answers == [1] * 10 + [0, 0]
     assert astartes.reply(report, SOLAR)
     astartes.now += timedelta(days=1)

@@ -6,7 +6,13 @@ import pytest
 
 from pbem.games.values import members
 from pbem.referee.facts import mails, notices, refusals, remarks
-from pbem.referee.stored.reply_context import DidYouWrite, OpenQuestion, Proposal, WasItAStory
+from pbem.referee.stored.reply_context import (
+    AddLines,
+    DidYouWrite,
+    OpenQuestion,
+    Proposal,
+    WasItAStory,
+)
 from pbem.reports.edition import shipped_edition, shipped_games
 
 MACROS = shipped_edition(shipped_games()[0]).wording.shared_files
@@ -20,8 +26,8 @@ def defined_in(module, *but):
 
 MAILS = defined_in(mails, "Dossier", "Meeting", "OtherSeat", "Oversight", "Talk")
 NOTICES = defined_in(notices, "Notice")
-# The first two are worded by the mails that ask them, and the last is no longer asked.
-UNWORDED = (DidYouWrite, Proposal, WasItAStory)
+# The first two are worded by the mails that ask them, and the others are no longer asked.
+UNWORDED = (DidYouWrite, Proposal, WasItAStory, AddLines)
 QUESTIONS = {kind.tag for kind in members(OpenQuestion) if kind not in UNWORDED}
 
 

@@ -1,8 +1,8 @@
 """Turns a mail's result into the mails that answer it."""
 
 from dataclasses import replace
-from datetime import timedelta
 
+from pbem.referee import allowances
 from pbem.referee.answer.question import choose_questions
 from pbem.referee.facts.mails import ExtraQuestion
 from pbem.referee.facts.receipt import Receipt, Result
@@ -19,11 +19,10 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
         return []
     if not result.outcomes:
         # Mail that says nothing gets few answers, so that a loop with another robot dies out.
-        limit = match.server.limits.empty_answers_per_day
-        used = match.seat(mail.seat).spend("empty", mail.arrived, timedelta(days=1))
-        if used > limit:
+        left = allowances.spend(match, mail.seat, "empty", mail.arrived)
+        if left < 0:
             return []
-        if used == limit:
+        if left == 0:
             result += Result(warnings=(LastEmptyAnswer(),))
     receipt = OutgoingMail(
         mail.seat,

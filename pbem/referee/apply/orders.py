@@ -23,7 +23,7 @@ from pbem.referee.facts.refusals import (
 from pbem.referee.facts.remarks import OrdersCancelled, ReadyNoted
 from pbem.referee.match import Match
 from pbem.referee.overtaking import LATE_ORDERS, ORDERS, READINESS, is_overtaken, note_obeyed
-from pbem.referee.stored.reply_context import AddLines
+from pbem.referee.stored.reply_context import AddCommands
 from pbem.referee.submission import Submission
 
 
@@ -97,13 +97,14 @@ def _offer_again(
     match: Match, mail: Submission, orders: Sequence[Understood], obstacle: Refusal
 ) -> Result:
     """Ask whether orders that came too late, or were overtaken, should count after all."""
-    lines = tuple(match.line(item.command) for item in orders)
+    game, commands = match.edition.name, [item.command for item in orders]
+    lines = tuple(map(match.line, commands))
     if lines and isinstance(obstacle, OrderIsLate):
         if not any(is_overtaken(match, mail, each) for each in (ORDERS, LATE_ORDERS)):
             _keep_for_the_master(match, mail, orders, obstacle.turn)
-        return Result(questions=(AddLines(lines=lines, why="late", turn=obstacle.turn),))
+        return Result(questions=(AddCommands.of(game, "late", commands, turn=obstacle.turn),))
     if lines and isinstance(obstacle, NewerOrdersStand):
-        return Result(questions=(AddLines(lines=lines, why="superseded"),), shows_plan=True)
+        return Result(questions=(AddCommands.of(game, "superseded", commands),), shows_plan=True)
     return Result()
 
 
@@ -147,7 +148,7 @@ def give_orders(
         if order in earlier:
             earlier.remove(order)
     if earlier:
-        question = AddLines(lines=tuple(map(match.line, earlier)), why="dropped")
+        question = AddCommands.of(match.edition.name, "dropped", earlier)
         results.append(Result(dropped=tuple(earlier), questions=(question,)))
     return combined(results)
 

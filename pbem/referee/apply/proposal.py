@@ -13,7 +13,7 @@ from pbem.referee.apply.prose import store_waiting_text
 from pbem.referee.command_kinds import is_master_command, voids_master_commands
 from pbem.referee.facts.receipt import ProposalEntry, Result
 from pbem.referee.match import Match
-from pbem.referee.read.suggestions import doubts_about
+from pbem.referee.read.suggestions import doubts_about, open_doubts
 from pbem.referee.stored.commands import dump_command
 from pbem.referee.stored.reply_context import Proposal, ProposalItem
 from pbem.referee.submission import Submission
@@ -91,7 +91,13 @@ def propose(
         )
         shown.append(replace(offer, text=relays.preview(match, text)) if text else offer)
     held = tuple(each.number for each in result.held)
-    question = Proposal(items=tuple(items), held=held, replaces=replaces, at=mail.arrived)
+    question = Proposal(
+        items=tuple(items),
+        held=held,
+        replaces=replaces,
+        at=mail.arrived,
+        doubts=open_doubts(match, rest.doubts),
+    )
     cancels = any(isinstance(offer.item.command, Cancel) for offer in offers)
     dropping = replaces and any(order.listed for order in match.plan(mail.seat))
     return rest + Result(offers=tuple(shown), questions=(question,), shows_plan=cancels or dropping)

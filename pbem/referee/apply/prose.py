@@ -1,7 +1,6 @@
 """Takes the stories, battle reports and messages in a seat's mail, and relays or holds them."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from pbem.games.contract import MASTER, Order, Refusal
 from pbem.games.moves import CreditStory
@@ -9,9 +8,9 @@ from pbem.games.values import replace
 from pbem.orders.commands import AddPhotos, Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
-from pbem.referee import later_photos, relays, talk
+from pbem.referee import allowances, later_photos, relays, talk
 from pbem.referee.apply.sign_offs import doubtful_lines
-from pbem.referee.command_kinds import carries_prose, waiting_text
+from pbem.referee.command_kinds import AcceptedItem, carries_prose, waiting_text
 from pbem.referee.facts.receipt import HeldText, ProposalEntry, Result, accepted, combined, refused
 from pbem.referee.facts.refusals import NobodyThere, NoReportToJoin, NothingToTell, TooManyRelays
 from pbem.referee.facts.remarks import FilesIgnored, TextHeld, TextRelayed
@@ -71,6 +70,8 @@ def _relay(
     match: Match, mail: Submission, item: Understood, *, with_files: bool, claimed: bool
 ) -> Result:
     waited = waiting_text(item)
+    if isinstance(item, AcceptedItem) and item.readdressed and waited:
+        relays.readdress(match, waited, _addressed_text(match, mail, item))
     text = relays.load(match, waited)[1] if waited else _text_of(match, mail, item)
     has_content = waited or with_files or any(line.text.strip() for line in text.lines)
     is_order = isinstance(item.command, Order)
@@ -109,9 +110,8 @@ def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
         return NobodyThere()
     if text.is_addition and not later_photos.last_report(match, mail.seat):
         return NoReportToJoin()
-    limit = match.server.limits.relays_per_day
-    if match.seat(mail.seat).spend("relay", mail.arrived, timedelta(days=1)) > limit:
-        return TooManyRelays(limit=limit)
+    if allowances.spend(match, mail.seat, "relay", mail.arrived) < 0:
+        return TooManyRelays(limit=allowances.limit_of(match, "relay"))
     return None
 
 

@@ -1,18 +1,22 @@
 """Settles the question that a yes or a no answers. `decide.py` finds the commands it stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from pbem.games import values
 from pbem.orders.commands import No
 from pbem.orders.reading import Understood
 from pbem.referee import relays, roster
 from pbem.referee.apply.prose import credit_story
+from pbem.referee.command_kinds import SettledDoubt
 from pbem.referee.facts.receipt import Result, accepted, refused
 from pbem.referee.facts.refusals import NothingWasAsked, QuestionExpired, TextAlreadySent
 from pbem.referee.facts.remarks import LeftAsItWas, TextHeld, TextRelayed
-from pbem.referee.keys import close_question
+from pbem.referee.keys import change_question, close_question
 from pbem.referee.match import Match
+from pbem.referee.read.open_questions import question_key
 from pbem.referee.stored.reply_context import (
+    AddCommands,
     AddLines,
     DidYouWrite,
     OpenQuestion,
@@ -35,7 +39,6 @@ def settle_question(
         return Result(), None
     if question is None:
         return refused(reply, NothingWasAsked()), None
-    close_question(match, mail.key)
     if isinstance(reply.command, No):
         return _decline(match, mail, question, reply), None
     if isinstance(question, DidYouWrite) and (held := from_held(match, mail.seat, question)):
@@ -44,11 +47,32 @@ def settle_question(
     return _agree(match, mail, question, reply), None
 
 
+def use_up_question(
+    match: Match,
+    mail: Submission,
+    reply: Understood | None,
+    taken: Collection[int],
+    commands: Sequence[Understood],
+) -> None:
+    """Close an answered question. A proposal stays for what he may yet ask for or complete."""
+    question, key = mail.reply_context.question, question_key(mail)
+    if isinstance(question, Proposal):
+        settled = {item.doubt for item in commands if isinstance(item, SettledDoubt)}
+        rest = values.replace(
+            question,
+            taken=(*question.taken, *sorted(taken)),
+            doubts=tuple(each for each in question.doubts if each.typed not in settled),
+        )
+        change_question(match, key, values.replace(rest, answered=True, held=()) if reply else rest)
+    elif question and reply:
+        close_question(match, key)
+
+
 def _agree(match: Match, mail: Submission, question: OpenQuestion, reply: Understood) -> Result:
     match question:
         case Proposal(held=held) if held:
             return _release(match, held, reply, keep_suspects=False)
-        case Proposal() | AddLines():
+        case Proposal() | AddCommands() | AddLines():
             return accepted(reply)
         case ReallyTakeBack():
             # The receipt shows the confirmed command in the reply's place.
@@ -65,7 +89,7 @@ def _agree(match: Match, mail: Submission, question: OpenQuestion, reply: Unders
 
 def _decline(match: Match, mail: Submission, question: OpenQuestion, reply: Understood) -> Result:
     match question:
-        case AddLines(otherwise=otherwise) if otherwise:
+        case AddCommands(otherwise=given) | AddLines(otherwise=given) if given:
             return accepted(reply)
         case Proposal(held=held) if held:
             return _release(match, held, reply, keep_suspects=True)

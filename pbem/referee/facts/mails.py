@@ -94,6 +94,8 @@ class Digest:
     # Both empty unless the stage that closed took sealed orders.
     wrote: Sequence[Seat]
     silent: Sequence[Seat]
+    # Those who were awaited and sent only mails that came to nothing, each with how many.
+    not_understood: Sequence[tuple[Seat, int]]
     events: Sequence[Event]
     notices: Sequence[Notice]
     dossiers: Sequence[Dossier]

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from pbem.games.contract import Command, Event, Order, Query, Refusal
 from pbem.orders.commands import Message, YesOrNo
-from pbem.orders.problems import MaybeStory, NotUnderstood, OrderInProse
+from pbem.orders.problems import Appeal, MaybeStory, NotUnderstood, OrderInProse
 from pbem.orders.reading import Understood, Unread
 from pbem.referee.command_kinds import ProseCommand
+from pbem.referee.facts.conversation import HandedOver, RepeatedQuestion
 from pbem.referee.stored.relayed_text import RelayedText
-from pbem.referee.stored.reply_context import AddLines, OpenQuestion, Proposal
+from pbem.referee.stored.reply_context import AddCommands, OpenQuestion, Proposal
 
 # How many refusals, and how many doubts, a receipt spells out.
 MOST_SHOWN = 25
@@ -45,6 +46,13 @@ class CommandOutcome:
     @property
     def is_query(self) -> bool:
         return isinstance(self.command, Query)
+
+    @property
+    def is_done(self) -> bool:
+        """Whether the receipt lists it among what was done. The others have their own words."""
+        unseen = any(isinstance(each, HandedOver) for each in self.effects)
+        apart = self.is_reply or self.is_prose or self.is_query or unseen
+        return not (self.refusal or self.pending or self.voided or apart)
 
 
 @dataclass(frozen=True)
@@ -85,7 +93,7 @@ class ProposalEntry:
 
     @property
     def is_unmarked_prose(self) -> bool:
-        return self.source is not None and isinstance(self.source.problem, MaybeStory)
+        return self.source is not None and isinstance(self.source.problem, MaybeStory | Appeal)
 
     @property
     def is_prose(self) -> bool:
@@ -127,6 +135,9 @@ class Result:
     remarks: tuple[object, ...] = ()
     warnings: tuple[object, ...] = ()
     questions: tuple[OpenQuestion, ...] = ()
+    # Its only question is an earlier one, or the offer to pass on words that were not understood.
+    repeated: RepeatedQuestion | None = None
+    to_pass_on: TextPreview | None = None
     shows_plan: bool = False
     # One of the master's commands failed, so none was applied.
     void: bool = False
@@ -147,6 +158,8 @@ class Result:
             remarks=self.remarks + later.remarks,
             warnings=self.warnings + later.warnings,
             questions=self.questions + later.questions,
+            repeated=self.repeated or later.repeated,
+            to_pass_on=self.to_pass_on or later.to_pass_on,
             shows_plan=self.shows_plan or later.shows_plan,
             void=self.void or later.void,
             answered_apart=self.answered_apart or later.answered_apart,
@@ -195,8 +208,30 @@ class Receipt(Result):
         return self.question if isinstance(self.question, Proposal) else None
 
     @property
+    def done(self) -> list[CommandOutcome]:
+        return [outcome for outcome in self.outcomes if outcome.is_done]
+
+    @property
+    def did_nothing(self) -> bool:
+        """Whether its mail held nothing that is, or looks like, a command."""
+        return not (self.outcomes or self.unread)
+
+    @property
+    def chat_not_shown(self) -> list[str]:
+        """The chat that is not in the words which it offers to pass on."""
+        shown = " ".join(" ".join(self.to_pass_on.kept).split()) if self.to_pass_on else ""
+        return [each for each in self.chat if " ".join(each.split()) not in shown]
+
+    @property
+    def fault_count(self) -> int:
+        """How many of its mail's lines did nothing, and are not in its proposal."""
+        effects = (each for outcome in self.outcomes for each in outcome.effects)
+        turned_down = sum(len(each.refused) for each in effects if isinstance(each, HandedOver))
+        return len(self.refused) + len(self.doubts) + turned_down
+
+    @property
     def asks_about_dropped(self) -> bool:
-        return isinstance(self.question, AddLines) and self.question.why == "dropped"
+        return isinstance(self.question, AddCommands) and self.question.why == "dropped"
 
     @property
     def offers_voided(self) -> bool:

@@ -16,7 +16,7 @@ from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.read.mail_text import read
 from pbem.referee.server_settings import ServerSettings
-from pbem.referee.stored.reply_context import AddLines
+from pbem.referee.stored.reply_context import AddCommands
 from pbem.store import matches
 from pbem.store.tables import MatchRow
 
@@ -52,7 +52,7 @@ def pass_on_request(match: Match, letter: Letter) -> bool:
             OutgoingMail(
                 MASTER,
                 JoinRequest(name, letter.sender, line if alone else ""),
-                question=AddLines(lines=(line,), why="ruling") if alone else None,
+                question=AddCommands.of(match.edition.name, "ruling", [invite]) if alone else None,
             )
         )
     return True

@@ -12,6 +12,8 @@ from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
 from pbem.referee import secrecy
 from pbem.referee.apply.orders import give_orders, withdraw_line
+from pbem.referee.command_kinds import is_secret
+from pbem.referee.facts.conversation import HandedOver
 from pbem.referee.facts.notices import OrderedFor, OrdersTouched
 from pbem.referee.facts.refusals import NoSuchNumber, NotAnOrder, NothingToAdmit, RefusedFor
 from pbem.referee.facts.remarks import AllOrders
@@ -94,7 +96,10 @@ def _give(context: MasterContext, seat: Seat, items: Sequence[Understood]) -> Ef
         refused=tuple((match.line(each.command), each.refusal) for each in result.refused),
     )
     _announce(context, notice)
-    return Done()
+    refused = [each.command for each in result.refused]
+    if not context.blind or not (refused or any(is_secret(item.command) for item in items)):
+        return Done()
+    return Done((HandedOver(seat, [each for each in refused if not is_secret(each)]),))
 
 
 def _cancel(context: MasterContext, seat: Seat, numbers: Sequence[int]) -> Effect:
@@ -109,7 +114,7 @@ def _cancel(context: MasterContext, seat: Seat, numbers: Sequence[int]) -> Effec
         elif not context.blind:
             return RefusedFor(seat=seat, view=match.view(seat), why=refusal)
     _announce(context, OrderedFor(to=(seat,), seat=seat, cancelled=tuple(cancelled[::-1])))
-    return Done()
+    return Done((HandedOver(seat),) if context.blind else ())
 
 
 def _announce(context: MasterContext, notice: OrderedFor) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Command, Event, MasterChoice, Seat, StageCommand
+from pbem.games.contract import Event, MasterChoice, Seat, StageCommand
 from pbem.orders.master import AdmitOrders, ReopenTurn, Resolve
 from pbem.referee.facts.mails import Digest, Oversight, Preview, Update
 from pbem.referee.facts.notices import split_notices
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.secrecy import dossiers
-from pbem.referee.stored.reply_context import AddLines
+from pbem.referee.stored.commands import dump_command
+from pbem.referee.stored.reply_context import AddCommands, OpenDoubt, Proposal
 from pbem.store import inbox
 from pbem.store.tables import Fate
 
@@ -29,27 +30,28 @@ def ask_master(
     if isinstance(mail, Digest):
         late = mail.oversight.late
         choices = [*choices, *(MasterChoice(AdmitOrders(seat=each)) for each in late)]
-    offers = {
-        AddLines(
-            lines=(_line_of(match, choice.yes),),
-            why="ruling",
-            otherwise=(_line_of(match, choice.no),) if choice.no else (),
-        )
-        for choice in choices
-    }
-    question = offers.pop() if len(offers) == 1 else None
+    only, *others = dict.fromkeys(choices) or [None]
+    question = _yes_or_no(match, only) if only and not others else None
     outgoing = OutgoingMail(
         seat,
         replace(mail, shortcut=question),
-        question=question,
+        question=question or _options(match, mail),
         as_master=True,
         essential=True,
     )
     match.send(outgoing)
 
 
-def _line_of(match: Match, command: Command | StageCommand) -> str:
-    return match.line(_STAGE_COMMANDS[command] if isinstance(command, StageCommand) else command)
+def _yes_or_no(match: Match, choice: MasterChoice) -> AddCommands:
+    yes = _STAGE_COMMANDS[choice.yes] if isinstance(choice.yes, StageCommand) else choice.yes
+    return AddCommands.of(match.edition.name, "ruling", [yes], filter(None, [choice.no]))
+
+
+def _options(match: Match, mail: Digest | Preview | Update) -> Proposal | None:
+    """The rulings that a mail asks for, so that a word of his can pick one."""
+    options = [each for event in mail.events for each in event.master_options()]
+    doubt = OpenDoubt(typed="", choices=tuple(map(dump_command, options)))
+    return Proposal(items=(), at=match.now, doubts=(doubt,)) if options else None
 
 
 def digest_of(match: Match, seat: Seat, seen: Sequence[Event]) -> Digest:
@@ -65,9 +67,16 @@ def digest_of(match: Match, seat: Seat, seen: Sequence[Event]) -> Digest:
         if hidden
         else dossiers(match, seat, match.state, match.unsaved.news[stage_change.news :])
     )
+    failures = {player: match.seat(player).failures for player in stage_change.silent}
+    misread = {
+        p: f.count for p, f in failures.items() if f.count and f.turn == stage_change.stage.turn
+    }
     return Digest(
         wrote=[player for player in asked if player not in stage_change.silent],
-        silent=[player for player in asked if player in stage_change.silent],
+        silent=[
+            player for player in asked if player in stage_change.silent and player not in misread
+        ],
+        not_understood=list(misread.items()),
         events=events,
         notices=notices,
         dossiers=[dossier for dossier in secrets if dossier.events],

@@ -13,7 +13,7 @@ from pbem.referee.news import waiting
 from pbem.referee.news.digest import ask_master, digest_of
 from pbem.referee.news.urgency import can_wait
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.stored.reply_context import AddLines
+from pbem.referee.stored.reply_context import AddCommands
 
 
 def send_news(match: Match, replies: Sequence[OutgoingMail], *, put_off: bool = False) -> None:
@@ -142,15 +142,24 @@ def _add_to_receipt(match: Match, seat: Seat, events: Sequence[Event], *, urgent
 def _tell_player(match: Match, seat: Seat, events: Sequence[Event]) -> None:
     if not events:
         return
-    asked = match.game.question(match.view(seat))
     update = OutgoingMail(
         seat,
         Update(*split_notices(events), match.unsaved.digest),
         report=match.unsaved.report,
-        question=AddLines(lines=(match.line(asked),), why="asked") if asked else None,
+        question=_question_for(match, seat, events),
         essential=True,
     )
     match.send(update)
+
+
+def _question_for(match: Match, seat: Seat, events: Sequence[Event]) -> AddCommands | None:
+    """What a yes to a player's news agrees to: what the game asks him, or its only offer."""
+    if asked := match.game.question(match.view(seat)):
+        return AddCommands.of(match.edition.name, "asked", [asked])
+    offers = [answers for event in events if (answers := event.player_answers())]
+    if len(offers) != 1 or match.unsaved.stage_change:
+        return None
+    return AddCommands.of(match.edition.name, "offer", offers[0][:1], offers[0][1:])
 
 
 def _tell_master(match: Match, seat: Seat, events: Sequence[Event]) -> None:

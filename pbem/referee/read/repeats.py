@@ -1,13 +1,13 @@
 """Keeps a command from counting twice when a mail both says yes to it and spells it out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from pbem.games import values
 from pbem.games.contract import Command, Order, Override
 from pbem.orders.master import Extend
-from pbem.orders.problems import Ambiguous, UnclearReport
+from pbem.orders.problems import Ambiguous, Incomplete, UnclearReport
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.command_kinds import AcceptedItem, waiting_text
 
@@ -16,7 +16,7 @@ def without_echoes(asked: Sequence[Understood], typed: Reading) -> Reading:
     """What a mail gives with its yes: the commands that only the yes gives, then the typed ones."""
     written, unread = list(typed.understood), []
     for line in typed.unread:
-        if meant := next((i.command for i in asked if _completes(i.command, line)), None):
+        if meant := next((i.command for i in asked if completes(i.command, line)), None):
             command = meant.with_prose() if line.prose and isinstance(meant, Order) else meant
             written.append(
                 Understood(command=command, rows=line.rows, typed=line.typed, prose=line.prose)
@@ -44,9 +44,20 @@ def without_echoes(asked: Sequence[Understood], typed: Reading) -> Reading:
     return replace(typed, understood=(*left, *kept), unread=tuple(unread))
 
 
+def spelt_out(
+    asked: Mapping[int, Understood], written: Sequence[Understood]
+) -> tuple[list[Understood], set[int]]:
+    """The written commands with the texts that waited for them, and the numbers of those asked."""
+    left, kept = dict(asked), []
+    for item in written:
+        number = next((n for n in left if _restates(item.command, left[n].command)), None)
+        kept.append(item if number is None else _with_text_of(left.pop(number), item))
+    return kept, asked.keys() - left.keys()
+
+
 def _with_text_of(asked: Understood, written: Understood) -> Understood:
     """A command that is written again keeps the text that waited, unless it brings another."""
-    if written.prose or not (text := waiting_text(asked)):
+    if written.prose or waiting_text(written) or not (text := waiting_text(asked)):
         return written
     if isinstance(written.command, Order):
         written = replace(written, command=written.command.with_prose())
@@ -88,9 +99,9 @@ def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[object, ...]
         yield path if isinstance(value, timedelta) else (*path, value)
 
 
-def _completes(asked: Command, line: Unread) -> bool:
+def completes(asked: Command, line: Unread) -> bool:
     """Whether the question holds the details that a line left out: "sí, perdí"."""
-    return isinstance(line.problem, UnclearReport) and any(
+    return isinstance(line.problem, UnclearReport | Incomplete) and any(
         type(guess) is type(asked)
         and values.replace(asked, **guess.model_dump(exclude_defaults=True, exclude={"kind"}))
         == asked

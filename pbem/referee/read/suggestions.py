@@ -5,11 +5,15 @@ from dataclasses import replace
 
 from pbem.games.contract import Command, Order
 from pbem.orders.commands import Cancel, YesOrNo
-from pbem.orders.problems import MaybeCancel, WhichOrder
+from pbem.orders.problems import MaybeCancel, NotUnderstood, WhichOrder
 from pbem.orders.reading import Unread
 from pbem.referee.facts.receipt import MOST_SHOWN, Doubt
 from pbem.referee.match import Match
+from pbem.referee.stored.commands import dump_command
+from pbem.referee.stored.reply_context import OpenDoubt
 from pbem.referee.submission import Submission
+
+_MOST_OPEN = 5
 
 
 def renumber_cancels(match: Match, mail: Submission, line: Unread, before: Sequence[str]) -> Unread:
@@ -43,11 +47,30 @@ def doubts_about(match: Match, mail: Submission, unread: Sequence[Unread]) -> tu
     )
 
 
+def open_doubts(match: Match, doubts: Sequence[Doubt]) -> tuple[OpenDoubt, ...]:
+    """The first few of them that a word or two could settle."""
+    return tuple(
+        OpenDoubt(
+            typed=doubt.line.typed,
+            choices=tuple(map(dump_command, doubt.taps)),
+            tag=next((each.kind for each in doubt.line.readings), ""),
+            form=match.line(doubt.line.form) if doubt.line.form else "",
+            told=bool(doubt.line.prose),
+        )
+        for doubt in doubts[:_MOST_OPEN]
+        if not (isinstance(doubt.line.problem, NotUnderstood) or is_about_a_yes(doubt.line))
+    )
+
+
+def is_about_a_yes(line: Unread) -> bool:
+    return any(isinstance(each, YesOrNo) for each in line.readings)
+
+
 def _doubt(match: Match, mail: Submission, line: Unread, *, checked: bool) -> Doubt:
     readings = line.proposed + line.choices
-    if any(isinstance(each, YesOrNo) for each in readings):
-        # A tap would answer this receipt, and not the mail that asked.
-        return Doubt(line, shown=readings)
+    if is_about_a_yes(line):
+        # The receipt asks the question again.
+        return Doubt(line)
     refusals = [
         match.refusal_of(mail.seat, each) if checked and isinstance(each, Order) else None
         for each in readings

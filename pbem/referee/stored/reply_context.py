@@ -3,12 +3,13 @@
 import base64
 import re
 import secrets
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pbem.games.contract import Seat
+from pbem.games.contract import Command, Seat
 from pbem.games.values import BY_KIND, Named, Value
-from pbem.referee.stored.commands import StoredCommand
+from pbem.referee.stored.commands import StoredCommand, dump_command, load_command
 from pbem.referee.stored.topic import TalkTopic
 
 # Lower case, since some mail systems fold the case of an address.
@@ -31,6 +32,18 @@ class ProposalItem(Value):
     inside: int | None = None
 
 
+class OpenDoubt(Value):
+    """Words with several readings or with something missing, which a short reply may settle."""
+
+    typed: str
+    choices: tuple[StoredCommand, ...] = ()
+    # The tag of the command that lacks something, and its line with a blank in that place.
+    tag: str = ""
+    form: str = ""
+    # A battle report came with it, and has gone out.
+    told: bool = False
+
+
 class Proposal(Named, tag="Proposal"):
     """A yes obeys these readings of a mail, or those of them that it names by number."""
 
@@ -41,13 +54,63 @@ class Proposal(Named, tag="Proposal"):
     replaces: bool = False
     # When that mail arrived.
     at: datetime
+    doubts: tuple[OpenDoubt, ...] = ()
+    # Its one item passes on words that were not understood.
+    passes_on: bool = False
+    # The numbers of the items that he has accepted or sent since.
+    taken: tuple[int, ...] = ()
+    # He has said which he wants, so the others count only if he now names them.
+    answered: bool = False
+
+    @property
+    def left(self) -> dict[int, ProposalItem]:
+        """The items that he has not taken, by number."""
+        return {n: item for n, item in enumerate(self.items, 1) if n not in self.taken}
+
+    @property
+    def has_texts(self) -> bool:
+        return any(item.text for item in self.left.values())
+
+
+AddingReason = Literal["dropped", "late", "superseded", "asked", "offer", "ruling"]
+
+
+class AddCommands(Named, tag="AddCommands"):
+    """A yes gives these commands, on top of what the seat already has."""
+
+    game: str
+    commands: tuple[StoredCommand, ...]
+    why: AddingReason
+    # The turn that late orders were meant for.
+    turn: int | None = None
+    # What a no gives.
+    otherwise: tuple[StoredCommand, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        game: str,
+        why: AddingReason,
+        yes: Iterable[Command],
+        no: Iterable[Command] = (),
+        turn: int | None = None,
+    ) -> "AddCommands":
+        commands, otherwise = tuple(map(dump_command, yes)), tuple(map(dump_command, no))
+        return cls(game=game, why=why, commands=commands, otherwise=otherwise, turn=turn)
+
+    @property
+    def yes(self) -> list[Command]:
+        return [load_command(self.game, each) for each in self.commands]
+
+    @property
+    def no(self) -> list[Command]:
+        return [load_command(self.game, each) for each in self.otherwise]
 
 
 class AddLines(Named, tag="AddLines"):
-    """A yes sends these lines, on top of what the seat already has."""
+    """`AddCommands` as an earlier release stored it, in canonical lines."""
 
     lines: tuple[str, ...]
-    # Only an earlier release asked about a "guess".
     why: Literal["guess", "dropped", "late", "superseded", "asked", "ruling"]
     # The turn that late lines were meant for.
     turn: int | None = None
@@ -93,7 +156,14 @@ class ReallyTakeBack(Named, tag="ReallyTakeBack"):
 
 
 OpenQuestion = (
-    Proposal | AddLines | DidYouWrite | WasItAnOrder | WasItAStory | ReallyResign | ReallyTakeBack
+    Proposal
+    | AddCommands
+    | AddLines
+    | DidYouWrite
+    | WasItAnOrder
+    | WasItAStory
+    | ReallyResign
+    | ReallyTakeBack
 )
 
 
@@ -119,6 +189,8 @@ class ReplyContext(Value):
     epoch: int
     between_turns: bool = False
     question: Annotated[OpenQuestion, BY_KIND] | None = None
+    # The key of the earlier mail whose question this one asks again, which is stored only there.
+    asked_in: str | None = None
     thread: Thread | None = None
     # The plan as that mail numbered it.
     listing: tuple[str, ...] = ()
@@ -126,3 +198,15 @@ class ReplyContext(Value):
     one_use: bool = False
     # When that mail was written.
     sent: datetime | None = None
+
+    @property
+    def expects_a_yes(self) -> bool:
+        """Whether a loose "fine" agrees to its question, and cannot be mere manners."""
+        match self.question:
+            case Proposal() as proposal:
+                return bool(proposal.items or proposal.held) and not proposal.passes_on
+            case AddCommands(why="offer"):
+                return self.asked_in is not None
+            case DidYouWrite():
+                return self.asked_in is None
+        return self.question is not None

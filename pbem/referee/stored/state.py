@@ -24,6 +24,7 @@ StagePlace = tuple[int, str, str]
 
 _MOST_ADDRESSES = 5
 _MOST_UNDOABLE = 10
+_MOST_QUESTIONS = 8
 _SET_BY_THE_MASTER: Any = {
     "deputy": True,
     "review_on": True,
@@ -32,6 +33,25 @@ _SET_BY_THE_MASTER: Any = {
     "chairs": {"__all__": {"addresses", "gone", "uninvited"}},
 }
 _ALSO_SET_BY_PLAYERS = {"ready", "late", "held", "ordered_at"}
+
+
+class PutQuestion(Value):
+    """A question that was put to a seat. It is stored under `key`."""
+
+    key: str
+    # He has been asked it more than once.
+    repeated: bool = False
+
+
+class Failures(Value):
+    """A seat's last mails of a turn, if they came to nothing."""
+
+    turn: int = 0
+    count: int = 0
+    # Those of them in which there was not even something to propose.
+    unread: int = 0
+    # The master has been told in that turn.
+    reported: bool = False
 
 
 class SeatState(Spender):
@@ -64,6 +84,9 @@ class SeatState(Spender):
     held_in: int = 0
     # The key of the last question put to him, for an answer that replies to no mail.
     asked: str | None = None
+    # The last few, oldest first. `read/open_questions.py` tells which are still open.
+    questions: tuple[PutQuestion, ...] = ()
+    failures: Failures = Failures()
     bounces: int = 0
     # The epoch of the last bounce.
     bounced_in: int = 0
@@ -94,7 +117,21 @@ class SeatState(Spender):
         self.warned = tuple(warnings)
 
     def note_question(self, key: str) -> None:
-        self.asked = key
+        others = tuple(each for each in self.questions if each.key != key)
+        asked = PutQuestion(key=key, repeated=len(others) < len(self.questions))
+        self.asked, self.questions = key, (*others, asked)[-_MOST_QUESTIONS:]
+
+    def note_understood(self) -> None:
+        self.failures = replace(self.failures, count=0, unread=0)
+
+    def note_not_understood(self, turn: int, *, proposed: bool) -> None:
+        before = self.failures if self.failures.turn == turn else Failures(turn=turn)
+        self.failures = replace(
+            before, count=before.count + 1, unread=before.unread + (not proposed)
+        )
+
+    def note_failures_reported(self) -> None:
+        self.failures = replace(self.failures, reported=True)
 
     def note_orders(self, at: datetime) -> None:
         """Record that he changed his orders, which supersedes any late ones."""

@@ -1,0 +1,65 @@
+"""Finds the words of a mail that are for a person, and for which one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pbem.games.contract import MASTER, Seat
+from pbem.orders.commands import Message, Prose, ProseLine
+from pbem.orders.problems import Appeal, Conditional, MaybeStory, MaybeTalk, NotUnderstood
+from pbem.orders.reading import Reading, Unread
+from pbem.referee.facts.receipt import MOST_SHOWN
+from pbem.referee.match import Match
+from pbem.referee.read.mail_text import gist_of
+from pbem.referee.read.talk_replies import whole_text
+from pbem.referee.submission import Submission
+
+# What the reader makes of somebody who tells what he did, or what should have happened.
+_ARGUING = NotUnderstood | Conditional | MaybeTalk | MaybeStory
+
+
+def with_appeal(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Propose as a message to the master a complaint, and the words that argue it."""
+    if is_the_master(match, mail.seat) or mail.reply_context.thread:
+        return reading
+    loose = [line for line in reading.unread if isinstance(line.problem, _ARGUING)]
+    said = [*reading.chat, *(line.typed for line in loose if not line.prose)]
+    told = [each.text for line in loose for each in line.prose]
+    if not any(gist_of(match, mail.seat, s).has("APPEAL") for s in (*said, *told)[:MOST_SHOWN]):
+        return reading
+    others = [line for line in reading.unread if line not in loose]
+    alone = not (reading.understood or others)
+    prose = whole_text(mail) if alone else as_typed(mail, [*said, *filter(None, told)])
+    appeal = Unread(
+        rows=tuple(line.row for line in prose),
+        typed=next(filter(None, (*said, *told))),
+        problem=Appeal(),
+        proposed=(Message(to=MASTER),),
+        prose=prose,
+    )
+    return replace(reading, unread=(*others, appeal), chat=())
+
+
+def is_the_master(match: Match, seat: Seat) -> bool:
+    return seat in (MASTER, match.referee.masters_seat)
+
+
+def as_typed(mail: Submission, sentences: Sequence[str]) -> Prose:
+    """Some sentences of a mail in their written order, each with the marks around it."""
+    found = []
+    for sentence in sentences:
+        marked = re.compile(rf"[¿¡]*{re.escape(sentence)}[?!.]*")
+        places = ((row, marked.search(line.text)) for row, line in enumerate(mail.lines))
+        row, hit = next(((row, hit) for row, hit in places if hit), (len(mail.lines) - 1, None))
+        found.append((row, hit.start() if hit else 0, hit[0] if hit else sentence))
+    return tuple(ProseLine(row, text) for row, _, text in sorted(found))
+
+
+def likely_reader(match: Match, mail: Submission, words: Prose) -> Seat:
+    """Whom some words are for: a player to whom they speak, or else the master."""
+    gist = gist_of(match, mail.seat, " ".join(line.text for line in words))
+    named, meets = gist.named - {mail.seat}, gist.has("MEETING")
+    if len(named) == 1 and (meets or gist.has("TO_YOU")):
+        return named.pop()
+    rival = match.game.opponent(match.view(mail.seat))
+    return rival if rival and meets and not named else MASTER

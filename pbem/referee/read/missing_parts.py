@@ -1,0 +1,111 @@
+"""Settles a doubt with the few words that it lacked: "con 4", "decisiva", "la segunda"."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pbem.games.contract import Command, Order
+from pbem.orders.commands import YesOrNo
+from pbem.orders.gist import Gist
+from pbem.orders.problems import Incomplete, MaybeTalk, UnsureAnswer, WhichReading
+from pbem.orders.reading import BLANK, Reading, Understood, Unread
+from pbem.orders.words import keys
+from pbem.referee.command_kinds import SettledDoubt, changes_something
+from pbem.referee.match import Match
+from pbem.referee.read.mail_text import read_stored
+from pbem.referee.stored.commands import load_command
+from pbem.referee.stored.reply_context import OpenDoubt, Proposal
+from pbem.referee.submission import Submission
+
+
+def with_doubt_settled(
+    match: Match, mail: Submission, reading: Reading, gist: Gist
+) -> Reading | None:
+    """What a reply means if it gives no order by itself, and fits just one of the open doubts."""
+    proposal = mail.reply_context.question
+    stated = (i for i in reading.understood if not (i.inferred or isinstance(i.command, YesOrNo)))
+    if not (isinstance(proposal, Proposal) and gist.typed) or any(stated) or mail.attachments:
+        return None
+    by_place = len(proposal.doubts) == 1 and (proposal.passes_on or not proposal.items)
+    found = [
+        (doubt, meant)
+        for doubt in proposal.doubts
+        if (
+            meant := _chosen(match, doubt, gist, by_place=by_place)
+            or _joined(match, mail, doubt, gist)
+        )
+    ]
+    if len(found) != 1:
+        return None
+    (doubt, meant), rows = found[0], tuple(range(len(mail.lines)))
+    items = (
+        SettledDoubt(
+            command=_as_told(item.command, doubt),
+            rows=rows,
+            typed=item.typed,
+            adds=True,
+            inferred=True,
+            doubt=doubt.typed,
+        )
+        for item in meant.understood
+    )
+    unread = (replace(line, rows=rows, adds=True, prose=()) for line in meant.unread)
+    return Reading(understood=tuple(items), unread=tuple(unread))
+
+
+def doubts_again(match: Match, proposal: Proposal, word: Understood) -> Iterator[Unread]:
+    """The doubts that a yes could not settle. One with a single reading is now proposed."""
+    for doubt in proposal.doubts:
+        choices = _choices(match, doubt)
+        line = Unread(rows=word.rows, typed=doubt.typed or word.typed, problem=Incomplete())
+        if len(choices) == 1:
+            yield replace(line, problem=UnsureAnswer(), proposed=choices, adds=True)
+        else:
+            yield replace(line, problem=WhichReading(), choices=choices) if choices else line
+
+
+def _choices(match: Match, doubt: OpenDoubt) -> tuple[Command, ...]:
+    return tuple(load_command(match.edition.name, each) for each in doubt.choices)
+
+
+def _as_told(command: Command, doubt: OpenDoubt) -> Command:
+    return command.with_prose() if doubt.told and isinstance(command, Order) else command
+
+
+def _chosen(match: Match, doubt: OpenDoubt, gist: Gist, *, by_place: bool) -> Reading | None:
+    """The readings that he points to, by their place or by a word that the others lack."""
+    if not (choices := _choices(match, doubt)):
+        return None
+    places, plain = gist.picks([match.line(each) for each in choices])
+    if by_place and gist.has("ORDINAL", "ARTICLE") and (answers := gist.numbered_answers()):
+        places, plain = [n for n in range(len(choices)) if answers.get(n + 1)], True
+    picked = tuple(choices[place] for place in places)
+    if not picked:
+        return None
+    if plain and not picked[1:]:
+        return Reading(understood=(Understood(command=picked[0], rows=(), typed=gist.typed),))
+    line = Unread(rows=(), typed=gist.typed, problem=WhichReading(), choices=picked)
+    if not picked[1:]:
+        line = replace(line, problem=MaybeTalk(), proposed=picked, choices=())
+    return Reading(unread=(line,))
+
+
+def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Reading | None:
+    """The order that his earlier words and these make together."""
+    if gist.is_hedged or not (doubt.typed and gist.essence):
+        return None
+    tries = [f"{doubt.typed} {gist.typed}", doubt.form.replace(BLANK, gist.essence, 1)]
+    for text in filter(None, tries):
+        found = read_stored(match, mail.seat, [text])
+        items: list[Understood | Unread] = [*found.understood, *found.unread]
+        commands = [item.command for item in found.understood]
+        commands += [command for line in found.unread for command in line.proposed]
+        whole = len(items) == 1 and {keys(text)[0], keys(gist.essence)[-1]} <= set(
+            keys(items[0].typed)
+        )
+        if whole and commands and all(_is_of_its_kind(each, doubt) for each in commands):
+            return found
+    return None
+
+
+def _is_of_its_kind(command: Command, doubt: OpenDoubt) -> bool:
+    return command.kind == doubt.tag if doubt.tag else changes_something(command)

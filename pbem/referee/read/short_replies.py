@@ -1,0 +1,209 @@
+"""Reads a mail as the answer to a question: that of the mail it replies to, or an open one."""
+
+from dataclasses import replace
+
+from pbem.games.contract import Command
+from pbem.orders.commands import AddPhotos, Confirm, Message, No, Story, Yes, YesOrNo
+from pbem.orders.gist import Gist
+from pbem.orders.problems import UnsureAnswer
+from pbem.orders.reading import Reading, Understood, Unread
+from pbem.referee import later_photos
+from pbem.referee.command_kinds import AcceptedItem, ProseCommand
+from pbem.referee.match import Match
+from pbem.referee.read.mail_text import gist_of, read
+from pbem.referee.read.missing_parts import doubts_again, with_doubt_settled
+from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
+from pbem.referee.read.repeats import completes
+from pbem.referee.read.suggestions import is_about_a_yes
+from pbem.referee.stored.commands import load_command
+from pbem.referee.stored.reply_context import AddCommands, Proposal
+from pbem.referee.submission import Submission
+
+# A longer mail says what it means by itself.
+_LONGEST = 200
+
+
+def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[Submission, Reading]:
+    """The mail with the question that it answers, and what it means as that answer."""
+    if mail.reply_context.thread:
+        return mail, reading
+    said = _said(mail)
+    gist = gist_of(match, mail.seat, said if len(said) <= _LONGEST else "")
+    if mail.keyed and (rest := _the_rest(match, mail, gist)):
+        return rest
+    if mail.reply_context.question is None:
+        return _without_a_question(match, mail, reading, gist)
+    return mail, _answer(match, mail, reading, gist)
+
+
+def _said(mail: Submission) -> str:
+    return ", ".join(line.text for line in mail.lines if line.text)
+
+
+def _whole_mail_as(mail: Submission, command: Command) -> Reading:
+    rows = tuple(range(len(mail.lines)))
+    return Reading(understood=(Understood(command=command, rows=rows, typed=_said(mail)),))
+
+
+def _yes_or_no(reading: Reading) -> Understood | None:
+    return next((item for item in reading.understood if isinstance(item.command, YesOrNo)), None)
+
+
+def _without_yes_or_no(reading: Reading) -> Reading:
+    others = tuple(item for item in reading.understood if not isinstance(item.command, YesOrNo))
+    return replace(reading, understood=others)
+
+
+def _in_doubt(reading: Reading, word: Understood, meaning: Command) -> Reading:
+    """Take a yes or a no for a doubt, so that its `meaning` is proposed or asked again."""
+    line = Unread(
+        rows=word.rows,
+        typed=word.typed,
+        problem=UnsureAnswer(),
+        proposed=(meaning,),
+        prose=word.prose,
+    )
+    return replace(_without_yes_or_no(reading), unread=(line, *reading.unread))
+
+
+def _the_rest(match: Match, mail: Submission, gist: Gist) -> tuple[Submission, Reading] | None:
+    """He takes more of a list than he did at first: "y las otras dos también"."""
+    numbered = gist.numbered_answers() if gist.has("AS_WELL") else {}
+    stored = last_proposal(match, mail) if gist.wants_the_rest or numbered else None
+    if stored is None or not isinstance(stored.question, Proposal):
+        return None
+    left = stored.question.left
+    wanted = tuple(n for n in left if gist.wants_the_rest or numbered.get(n))
+    return (answering(mail, stored), _whole_mail_as(mail, Yes(only=wanted))) if wanted else None
+
+
+def _without_a_question(
+    match: Match, mail: Submission, reading: Reading, gist: Gist
+) -> tuple[Submission, Reading]:
+    """The mail that it replies to asked nothing, so it may answer the game or an open question."""
+    word, asked = _yes_or_no(reading), match.game.question(match.view(mail.seat))
+    if asked and word and isinstance(word.command, Confirm):
+        return mail, reading
+    waiting = open_questions(match, mail.seat)
+    if asked and not any(_asks_for_a_yes(each.question) for each in waiting):
+        return mail, _with_agreement_proposed(reading, asked)
+    if not waiting:
+        return mail, reading
+    answer, question = answering(mail, waiting[0]), waiting[0].question
+    if word:
+        if waiting[1:] or not can_be_undone(match, mail.seat, question):
+            return answer, _in_doubt(reading, word, word.command)
+        return answer, _answer(match, answer, reading, gist)
+    if any(map(is_about_a_yes, reading.unread)):
+        return answer, reading
+    settled = isinstance(question, Proposal) and with_doubt_settled(match, answer, reading, gist)
+    return (answer, settled) if settled else (mail, reading)
+
+
+def _asks_for_a_yes(question: object) -> bool:
+    """Whether a question other than the game's own is waiting."""
+    return not (isinstance(question, AddCommands) and question.why == "asked")
+
+
+def _with_agreement_proposed(reading: Reading, asked: Command) -> Reading:
+    """Propose the order that the game asks for, in place of a plain or a misspelt yes."""
+    if (word := _yes_or_no(reading)) and not isinstance(word.command, No):
+        return _in_doubt(reading, word, asked)
+    unread = (
+        replace(line, proposed=(asked,)) if Confirm() in line.proposed else line
+        for line in reading.unread
+    )
+    return replace(reading, unread=tuple(unread))
+
+
+def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Reading:
+    match mail.reply_context.question:
+        case Proposal() as proposal:
+            return (
+                _by_numbers(mail, proposal, gist)
+                or _sent_elsewhere(match, mail, proposal, reading, gist)
+                or with_doubt_settled(match, mail, reading, gist)
+                or _plain_answer(match, mail, proposal, reading)
+            )
+        case AddCommands(why="offer") as question:
+            return _answer_to_an_offer(question, reading, gist)
+    return reading
+
+
+def _by_numbers(mail: Submission, proposal: Proposal, gist: Gist) -> Reading | None:
+    """He goes through the list: "la 1 sí, la 2 no", "la segunda"."""
+    answers, numbers = gist.numbered_answers(), range(1, len(proposal.items) + 1)
+    # Where an amount is missing, a number by itself is that amount.
+    counts = proposal.doubts and not (gist.has("ARTICLE") or gist.has("YES", "NO", "NOT"))
+    if not answers or counts or proposal.passes_on or not set(answers) <= set(numbers):
+        return None
+    wanted = [n for n in numbers if answers.get(n, not any(answers.values()))]
+    return _whole_mail_as(mail, Yes(only=tuple(wanted)) if wanted else No())
+
+
+def _sent_elsewhere(
+    match: Match, mail: Submission, proposal: Proposal, reading: Reading, gist: Gist
+) -> Reading | None:
+    """He says what the text that waits is, or whom it is for: "es mi historia", "a Caos"."""
+    texts = [item for item in proposal.left.values() if item.text and item.inside is None]
+    if len(texts) != 1:
+        return None
+    (item,) = texts
+    proposed = load_command(match.edition.name, item.command)
+    if not isinstance(proposed, ProseCommand):
+        return None
+    # A keyword with nothing under it can only mean that text.
+    bare = [each for each in reading.understood if isinstance(each.command, Story | Message)]
+    bare = [each for each in bare if not (each.prose or mail.attachments)]
+    meant = bare[0].command if bare else _kind_of_text(match, mail, gist)
+    if gist.only_passes_on and not meant:
+        if len(gist.readers) > 1 or (reading.understood and not _yes_or_no(reading)):
+            return None
+        meant = Message(to=gist.readers[0]) if gist.readers else proposed
+        reading = Reading()
+    word = _yes_or_no(reading)
+    if meant is None or (meant == proposed and word and not isinstance(word.command, No)):
+        return None
+    rows = tuple(range(len(mail.lines)))
+    sent = AcceptedItem(
+        command=meant, rows=rows, typed=_said(mail), text=item.text, readdressed=meant != proposed
+    )
+    others = (each for each in _without_yes_or_no(reading).understood if each not in bare[:1])
+    return Reading(understood=(sent, *others), unread=reading.unread)
+
+
+def _kind_of_text(match: Match, mail: Submission, gist: Gist) -> Command | None:
+    if gist.affirms("MY_STORY"):
+        return Story()
+    if gist.affirms("BATTLE_PHOTOS"):
+        return AddPhotos() if later_photos.last_report(match, mail.seat) else Message(to=None)
+    return None
+
+
+def _plain_answer(match: Match, mail: Submission, proposal: Proposal, reading: Reading) -> Reading:
+    if proposal.passes_on and reading == Reading():
+        # With nothing else in the mail, "vale" is more than manners.
+        return read(match, mail.seat, mail.lines, asked=True)
+    word = _yes_or_no(reading)
+    if word and not (proposal.items or proposal.held or isinstance(word.command, No)):
+        again = () if reading.understood[1:] else doubts_again(match, proposal, word)
+        return replace(_without_yes_or_no(reading), unread=(*again, *reading.unread))
+    return reading
+
+
+def _answer_to_an_offer(question: AddCommands, reading: Reading, gist: Gist) -> Reading:
+    """The question has what his words leave out, such as which offer he accepts."""
+    word = _yes_or_no(reading)
+    if word and not isinstance(word.command, No) and gist.is_hedged:
+        return _in_doubt(reading, word, word.command)
+    if word or gist.is_hedged:
+        return reading
+    for line in reading.unread:
+        for answer, commands in ((Confirm(), question.yes), (No(), question.no)):
+            if any(completes(each, line) for each in commands):
+                item = Understood(
+                    command=answer, rows=line.rows, typed=line.typed, prose=line.prose
+                )
+                others = tuple(each for each in reading.unread if each is not line)
+                return replace(reading, understood=(item, *reading.understood), unread=others)
+    return reading

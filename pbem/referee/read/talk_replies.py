@@ -1,0 +1,96 @@
+"""Reads a reply to a story, a battle report or a message, which is meant for other people."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from pbem.games.contract import Query
+from pbem.orders.commands import Confirm, Message, Prose, ProseLine, Yes
+from pbem.orders.problems import MaybeStory, OnlySaid, OrderInProse, StoryInReply
+from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.words import fold
+from pbem.referee.command_kinds import ProseCommand, changes_something, is_master_command, is_secret
+from pbem.referee.match import Match
+from pbem.referee.stored.reply_context import Thread
+from pbem.referee.submission import Submission
+
+_OPENING_WORDS = 4
+
+
+def whole_text(mail: Submission, suspects: Collection[int] = ()) -> Prose:
+    return tuple(ProseLine(row, line.text, row in suspects) for row, line in enumerate(mail.lines))
+
+
+def as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -> Reading:
+    """A reply to a relayed mail is for its author, unless it plainly is something else."""
+    items = reading.understood
+    if any(_opens_prose(match, item) for item in items) or (
+        items
+        and all(_is_for_the_referee(match, mail, thread, item) for item in items)
+        and not (reading.chat or reading.unread)
+    ):
+        return reading
+    inside = [_found_inside(item) for item in items if changes_something(item.command)]
+    inside += [line for line in reading.unread if isinstance(line.problem, OrderInProse)]
+    rows = {row for line in inside for row in (*line.rows, *(each.row for each in line.prose))}
+    if mail.to_table:
+        # An order that was not understood would tell the table as much as one that was.
+        botched = (line for line in reading.unread if any(map(is_secret, line.readings)))
+        rows |= {row for line in botched for row in line.rows}
+    # It names nobody, since a receipt can print it and the author may be anonymous.
+    reply = Understood(command=Message(to=None), rows=(), typed="", prose=whole_text(mail, rows))
+    agreement = _agreement(match, mail, thread, reading)
+    stories = [] if inside else _stories(thread, reading)
+    return Reading(
+        understood=(*agreement.understood, reply), unread=(*inside, *agreement.unread, *stories)
+    )
+
+
+def _is_for_the_referee(match: Match, mail: Submission, thread: Thread, item: Understood) -> bool:
+    if item.prose:
+        return False
+    if is_master_command(item):
+        return thread.topic is None and match.referee.has_master_powers(mail.seat)
+    return isinstance(item.command, Query | Confirm if thread.confirmable else Query)
+
+
+def _agreement(match: Match, mail: Submission, thread: Thread, reading: Reading) -> Reading:
+    """What a reply to his rival's battle report says of its result, among other words."""
+    view = match.view(mail.seat)
+    asked = match.game.question(view)
+    words = [each for each in reading.understood if isinstance(each.command, Confirm | Yes)]
+    if not (asked and words and thread.confirmable and match.game.opponent(view) == thread.seat):
+        return Reading()
+    word = words[0]
+    if isinstance(word.command, Confirm):
+        return Reading(understood=(replace(word, command=asked, prose=()),))
+    problem = OnlySaid(seat=thread.seat)
+    line = Unread(rows=word.rows, typed=word.typed, problem=problem, proposed=(asked,))
+    return Reading(unread=(line,))
+
+
+def _stories(thread: Thread, reading: Reading) -> list[Unread]:
+    """People answer the last story that they got in order to send their own."""
+    if thread.topic is None or thread.topic.kind != "story":
+        return []
+    told = (line for line in reading.unread if isinstance(line.problem, MaybeStory))
+    return [replace(line, problem=StoryInReply()) for line in told]
+
+
+def _found_inside(item: Understood) -> Unread:
+    """A command in a plain reply. What follows a result there is for one reader, and no report."""
+    return Unread(
+        rows=item.rows,
+        typed=item.typed,
+        problem=OrderInProse(),
+        proposed=(item.command,),
+        prose=item.prose if isinstance(item.command, ProseCommand) else (),
+    )
+
+
+def _opens_prose(match: Match, item: Understood) -> bool:
+    """Whether a line starts a story or message with its keyword, as a plain reply would not."""
+    if not isinstance(item.command, ProseCommand):
+        return False
+    keyword = re.findall(r"\w+", fold(match.line(item.command)))[0]
+    return not item.rows or keyword in re.findall(r"\w+", fold(item.typed))[:_OPENING_WORDS]

@@ -1,0 +1,167 @@
+"""What the referee does not understand can always reach somebody who does."""
+
+import pytest
+
+from tests.referee.test_identity import vouched
+from tests.referee.test_relays import SAGA, send
+from tests.support.stages import astartes_begun_with_a_master_who_plays
+from tests.support.table import letter, only, to
+
+PLEA = "tengo al niño malo y esta semana voy fatal"
+APPEAL = "pero si yo puse 4 defendiendo!! esto esta mal. Ana arreglalo porfa"
+
+
+@pytest.fixture
+def toros_is_master(played):
+    return played(astartes_begun_with_a_master_who_plays)
+
+
+def readers_of(words, mails, writer="Lobos"):
+    return {mail.seat for mail in mails if words in mail.text} - {writer}
+
+
+@pytest.mark.parametrize("typed", [PLEA, APPEAL, "Prórroga 3 días"])
+@pytest.mark.parametrize("reply", ["sí", "vale", "pásaselo porfa"])
+def test_a_yes_takes_his_words_to_the_master_whose_plain_reply_comes_back(astartes, typed, reply):
+    (receipt,) = send(astartes, "Lobos", typed)
+    assert "al máster" in receipt.text
+    assert "condición" not in receipt.text
+    mails = astartes.reply(receipt, reply)
+    assert readers_of(typed, mails) == {"master"}
+    answer = astartes.reply(only(mails, "master"), "tranquilo, ahora lo miro")
+    assert readers_of("tranquilo", answer, "master") == {"Lobos"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "readers"),
+    [
+        ("a los cuervos", {"Cuervos"}),
+        ("no, al máster no, a toros", {"Toros"}),
+        ("es para todos", {"Cuervos", "Toros", "master"}),
+        ("no es ninguna orden, es mi historia!!", {"Cuervos", "Toros", "master"}),
+        ("Historia", {"Cuervos", "Toros", "master"}),
+        ("no", set()),
+        ("no es mi historia", set()),
+        ("gracias", set()),
+        ("vale, exploro solar", set()),
+    ],
+)
+def test_he_says_whom_his_words_are_for(astartes, reply, readers):
+    receipt = astartes.write("Lobos", PLEA)
+    mails = [m for m in astartes.reply(receipt, reply) if "necesita ayuda" not in m.subject]
+    assert readers_of(PLEA, mails) == readers
+
+
+def test_only_the_appeal_goes_and_none_of_the_orders_beside_it(astartes):
+    receipt = astartes.write("Lobos", "Explorar Solar\nMi informe está mal, revísalo por favor.")
+    message = only(astartes.reply(receipt, "sí"), "master")
+    assert "revísalo" in message.text
+    assert "Solar" not in message.text
+    assert astartes.plan("Lobos") == ["Explorar Solar"]
+
+
+def test_a_date_is_offered_to_the_rival(at):
+    club = at("battles")
+    seat, rival = club.status()["battles"][0]
+    receipt = club.write(seat, "te viene bien el sabado 12 en mi casa?")
+    assert readers_of("sabado 12", club.reply(receipt, "sí"), seat) == {rival}
+
+
+def test_the_master_is_told_once_of_a_player_who_is_stuck(astartes):
+    assert not to(send(astartes, "Lobos", "mueve los de arriba"), "master")
+    notice = only(send(astartes, "Lobos", "los de arriba te digo"), "master")
+    assert "los de arriba te digo" in notice.text
+    assert not to(send(astartes, "Lobos", "que los muevas hombre"), "master")
+    assert readers_of("llámame", astartes.reply(notice, "llámame luego"), "master") == {"Lobos"}
+    astartes.reply(notice, "Por Lobos: Explorar Solar")
+    assert astartes.plan("Lobos") == ["Explorar Solar"]
+
+
+def test_an_order_between_two_failures_shows_that_he_is_not_stuck(astartes):
+    texts = ("mueve los de arriba", "Explorar Solar", "los de arriba te digo")
+    assert not [mail for text in texts for mail in to(send(astartes, "Lobos", text), "master")]
+
+
+def test_a_master_who_plays_is_told_none_of_the_words(toros_is_master):
+    send(toros_is_master, "Lobos", "a por los de arriba con sigilo")
+    mails = send(toros_is_master, "Lobos", "los de arriba con sigilo te digo")
+    assert "Lobos necesita ayuda" in only(mails, "master").subject
+    assert readers_of("sigilo", mails) == set()
+
+
+def test_the_digest_tells_who_wrote_in_vain_from_who_did_not_write(astartes):
+    astartes.write("Toros", "Explorar Solar")
+    for text in ("mueve los de arriba", "los de arriba te digo"):
+        astartes.write("Lobos", text)
+    digest = only(astartes.pass_deadline(), "master").text
+    assert "Lobos escribió 2 veces, pero no le entendí" in digest
+    assert "No mandó nada: Cuervos." in digest
+
+
+@pytest.mark.parametrize(
+    ("said", "order"),
+    [
+        (
+            "gracias tio! te paso las coordenadas de fenrak",
+            "Doy a Cuervos la localización de Fenrak",
+        ),
+        ("te cambio 2$ por 1 capitulo", "Ofrezco a Cuervos 2$ por 1 Capítulo"),
+    ],
+)
+def test_a_deal_in_a_reply_is_relayed_and_its_order_offered(astartes, said, order):
+    message = only(send(astartes, "Cuervos", "Mensaje a Lobos: ¿hacemos un trato?"), "Lobos")
+    mails = astartes.reply(message, said)
+    assert readers_of(said, mails) == {"Cuervos"}
+    receipt = only(mails, "Lobos")
+    assert f"1. «{order}»" in receipt.text
+    assert f"Apuntado: - {order}" in only(astartes.reply(receipt, "sí"), "Lobos").text
+
+
+def test_no_offer_names_the_author_of_an_anonymous_message(astartes):
+    message = only(send(astartes, "Cuervos", "Mensaje anónimo a Lobos: paga o verás"), "Lobos")
+    assert "Cuervos" not in only(astartes.reply(message, "te doy 2$"), "Lobos").text
+
+
+def test_a_story_sent_in_reply_to_another_can_still_be_told_to_all(astartes):
+    story = only(send(astartes, "Cuervos", "Historia\nLos cuervos volaron."), "Lobos")
+    receipt = only(astartes.reply(story, f"{SAGA}\n{SAGA}"), "Lobos")
+    assert "cuenta una historia" in only(astartes.reply(receipt, "sí"), "Toros").subject
+
+
+def test_a_master_who_plays_orders_and_tells_in_reply_to_a_masters_mail(toros_is_master):
+    club = toros_is_master
+    status, before = only(club.say("master", "Estado"), "master"), club.deadline
+    mails = club.reply(status, "Explorar Solar\nPrórroga 1 día\nHistoria\nLos toros embisten.")
+    assert club.plan("Toros") == ["Explorar Solar"]
+    assert (club.deadline - before).days == 1
+    assert "Una historia de Toros" in only(mails, "Lobos").text
+
+
+def test_what_he_gives_as_the_master_is_not_taken_from_his_player(toros_is_master):
+    club = toros_is_master
+    status = only(club.say("master", "Estado"), "master")
+    club.reply(status, "dale 3$ a lobos")
+    assert club.status("Toros")["players"]["Toros"]["money"] == 5
+    assert club.status("Lobos")["players"]["Lobos"]["money"] == 8
+
+
+def test_a_deputys_command_with_no_key_is_put_to_him(astartes):
+    astartes.write("master", "Suplente Lobos")
+    before = astartes.deadline
+    (receipt,) = astartes.deliver(vouched(letter("lobos@example.org", "Prórroga 2 días")))
+    assert astartes.deadline == before
+    astartes.reply(receipt, "sí")
+    assert (astartes.deadline - before).days == 2
+
+
+def test_a_master_who_plays_is_never_told_that_a_refused_order_was_done(toros_is_master):
+    texts = [
+        toros_is_master.write("Toros", f"Por Lobos: {order}").text
+        for order in ("Explorar Solar", "Invasión (50) Aurora")
+    ]
+    assert texts[0] == texts[1]
+    assert "no puedo decirte si ha valido" in texts[0]
+    refused = toros_is_master.write("Toros", "Por Lobos: Legión: Perros")
+    assert "Atención" in refused.subject
+    assert "No ha valido «Legión: Perros»" in refused.text
+    assert not [text for text in (*texts, refused.text) if "Apuntado" in text or "Hecho" in text]
