@@ -204,8 +204,9 @@ def test_a_yes_confirms_a_result_only_in_reply_to_the_question(at):
     winner, loser = club.status()["battles"][0]
     sheet = club.last(loser)
     question = only(club.reply(club.last(winner), "Resultado: empate"), loser)
-    assert "ninguna pregunta" in only(club.reply(sheet, "sí"), loser).text
-    assert "Resultado: empate" in only(club.reply(question, "sí"), loser).text
+    assert "Todavía no lo he hecho: 1. «Resultado" in only(club.reply(sheet, "sí"), loser).text
+    assert loser in club.status()["waiting_on"]
+    assert "Apuntado: - Resultado: empate" in only(club.reply(question, "sí"), loser).text
 
 
 def test_a_pick_reaches_the_others_in_their_next_mail_and_the_master_hears_of_it_in_his_digest(at):

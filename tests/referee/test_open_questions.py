@@ -183,6 +183,22 @@ def test_a_result_is_confirmed_among_other_words_to_the_rival(at):
     assert "Resultado: derrota decisiva" in only(mails, loser, answers=True).text
 
 
+@pytest.mark.parametrize("reply", ["ok acepto", "sí", "trato hecho"])
+def test_a_reply_to_an_offer_is_about_that_offer(astartes, reply):
+    astartes.write("Cuervos", "Ofrezco a Lobos 1$ por 1 Capítulo")
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    astartes.reply(offer, reply)
+    assert astartes.plan("Lobos") == ["Acepto oferta 2"]
+
+
+@pytest.mark.parametrize("reply", ["vale, gracias", "ok, me lo pienso", "sí, ya veremos"])
+def test_manners_close_no_deal(astartes, reply):
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    again = only(astartes.reply(offer, reply), "Lobos")
+    assert astartes.plan("Lobos") == []
+    assert "Acepto oferta 1" in again.text
+
+
 def test_questions_are_stored_as_typed_commands(astartes):
     astartes.write("Lobos", SOLAR)
     astartes.write("Lobos", DEFENCE)
