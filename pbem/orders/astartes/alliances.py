@@ -5,9 +5,10 @@ from typing import Literal
 from pbem.games.astartes import orders
 from pbem.games.contract import Command
 from pbem.orders import problems
-from pbem.orders.astartes.slots import chapters, named_planet
+from pbem.orders.astartes.slots import allow_in_prose, chapters, named_planet
 from pbem.orders.builders.common import player
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
+from pbem.orders.reader.spelling import Mood
 from pbem.orders.reading import BLANK
 
 
@@ -55,13 +56,14 @@ def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder
     def build(frame: Frame) -> list[Command]:
         seats = frame.all("party")
         # Its words are short, and many a name is one letter away from them.
-        heads = (token for fill in frame.clause.fills if fill.is_head for token in fill.tokens)
+        heads = [token for fill in frame.clause.fills if fill.is_head for token in fill.tokens]
         misspelt = any(token.meant and token.end == token.start + 1 for token in heads)
         if not (seats or frame.has("verbs")) or misspelt or frame.mentions("SECRET"):
             raise Misfit
-        # Terms beside it would not be published, and may mean that it is private.
-        if frame.clause.free:
+        # What reaches others is not guessed. Terms beside it may also mean that it is private.
+        if frame.clause.free or not seats or any(token.mood is Mood.FUTURE for token in heads):
             frame.doubt(problems.MaybeTalk())
+        allow_in_prose(frame)
         seats = seats or [player(frame, "party")]
         return [frame.make(orders.Declare, to=seat, stance=stance) for seat in seats]
 

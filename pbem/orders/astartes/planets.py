@@ -4,6 +4,7 @@ from pbem.games.astartes import orders
 from pbem.games.contract import MASTER, Command
 from pbem.orders import problems
 from pbem.orders.astartes.slots import (
+    allow_in_prose,
     amount,
     chapters,
     foreign_planet,
@@ -105,6 +106,7 @@ def _rename(frame: Frame) -> Command:
     name = frame.new_name("name")
     if frame.has("weak") and not (name and is_own(frame, named_planet(frame, "planet"))):
         raise Misfit
+    allow_in_prose(frame)
     return frame.make(orders.Rename, planet=own_planet(frame), name=name or BLANK)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from pbem.games.astartes import orders
 from pbem.games.contract import Command
 from pbem.orders import problems
+from pbem.orders.astartes.slots import allow_in_prose
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
 from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Cue, Text
 
@@ -35,6 +36,7 @@ def _repeat(frame: Frame) -> Command:
             frame.doubt(problems.MaybeTalk())
     if others and text.starts(frame.clause.end, ("COLON",)):
         frame.doubt(problems.MaybeTalk())
+    allow_in_prose(frame)
     return orders.Repeat()
 
 

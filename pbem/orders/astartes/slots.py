@@ -95,5 +95,14 @@ def share(frame: Frame, slot: str, allies: tuple[Seat, ...] = ()) -> Seat | None
     return frame.situation.writer if seat == "me" else seat
 
 
+def allow_in_prose(frame: Frame) -> None:
+    """Mark an order whose words stories and letters also use, so that they are not held for it.
+
+    Prose is held only for an order that is stated, and this one is so only on a line of its own.
+    """
+    if not frame.is_a_line:
+        frame.infer()
+
+
 def is_own(frame: Frame, planet: str) -> bool:
     return planet in planets_of(frame.situation.writer, frame)

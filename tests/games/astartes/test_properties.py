@@ -208,6 +208,24 @@ def test_a_legions_secrets_change_no_answer_to_anothers_orders():
         assert tables[0].events == tables[1].events
 
 
+def test_what_a_legion_announces_or_leaves_standing_reaches_only_those_whom_it_addresses():
+    told, quiet = Counter(), orders.Announcement | orders.EveryTurn | orders.MinimumGarrisons
+    for turn in turns():
+        state, rules = turn.opening, turn.context.rules
+        for seat, order, outcome in turn.said:
+            if isinstance(outcome, Refusal):
+                continue
+            if isinstance(order, quiet) and not told[turn.opening.turn, order.kind]:
+                told[turn.opening.turn, order.kind] += 1
+                pact = isinstance(order, orders.Declare) and order.stance == "pact"
+                knowing = {seat, order.to if pact else getattr(order, "ally", seat)}
+                for other in None, *(state.legions.keys() - knowing):
+                    assert not any(event.seen_by(other) for event in outcome.events)
+                    assert GAME.view(state, other, rules) == GAME.view(outcome.state, other, rules)
+            state = outcome.state
+    assert {kind for _, kind in told} == {each.tag for each in members(quiet)}
+
+
 def test_a_report_differs_only_through_events_that_its_reader_may_see():
     def report(step, reader, turn):
         seen = [each for each in step.events if each.seen_by(reader)]

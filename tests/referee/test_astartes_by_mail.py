@@ -1,0 +1,108 @@
+"""Astartes' standing orders, invitations and declarations, as their mails go back and forth."""
+
+import re
+
+import pytest
+
+from tests.support.table import LEGIONS, crusade, legion, only, to
+
+
+def test_the_invitations_example_makes_the_homeworld_pay_from_turn_one(club):
+    club.open("astartes", LEGIONS)
+    assert "Guarnición mínima" in club.last("Lobos").text
+    assert "Fenrak no rendirá nada" in club.write("Lobos", legion("Lobos")).text
+    assert "no rendirá nada" not in club.write("Lobos", "Guarnición mínima").text
+    for seat in "Cuervos", "Toros":
+        club.write(seat, legion(seat))
+    club.say("master", "Resuelve")
+    held = {seat: club.status(seat)["players"][seat]["chapters"] for seat in LEGIONS}
+    assert held == {"Lobos": 5 + 3, "Cuervos": 5, "Toros": 5}
+
+
+def test_an_ally_joins_with_the_line_that_he_is_sent_and_nobody_else_hears(club):
+    crusade(club)
+    mails = club.reply(club.last("Lobos"), "invado Discordia con 4 e invito a los Toros")
+    assert {mail.seat for mail in mails} == {"Lobos", "Toros"}
+    invitation = only(mails, "Toros")
+    assert "Lobos te invita" in invitation.subject
+    assert "(4)" not in invitation.text
+    line = re.search(r"Añade Invasión .+", invitation.body)[0]
+    assert {mail.seat for mail in club.reply(invitation, line)} == {"Toros"}
+    assert "Ataca Lobos con 4 Capítulos y Toros con" in only(club.pass_deadline(), "Toros").text
+
+
+def test_sending_the_mail_again_does_not_invite_twice(club):
+    crusade(club)
+    text = "Invasión (4) Discordia con Toros\nInvito a Toros a invadir Discordia"
+    assert to(club.reply(club.last("Lobos"), text), "Toros")
+    assert not to(club.reply(club.last("Lobos"), text + "\nProducción"), "Toros")
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Mensaje a Toros: ha llegado la hora. Os propongo un pacto con Lobos, y guerra a Cuervos.",
+        "Historia\nAmaneció. ¡Guerra a los Cuervos!, gritaban. Lo de siempre. Y firmamos un pacto"
+        " con los Toros.",
+    ],
+)
+def test_talk_of_pacts_and_war_in_a_letter_goes_whole_and_orders_nothing(club, prose):
+    crusade(club)
+    relayed = only(club.reply(club.last("Lobos"), prose), "Toros")
+    assert prose[-30:] in relayed.text
+    assert club.plan("Lobos") == []
+
+
+def test_repite_replaces_the_list_unless_nothing_can_be_repeated(club):
+    crusade(club)
+    club.write("Lobos", "Defensa Fenrak")
+    assert "No tengo apuntada" in club.write("Lobos", "Repite").text
+    assert club.plan("Lobos") == ["Defensa Fenrak"]
+    club.pass_deadline()
+    club.write("Lobos", "Producción\nProducción")
+    club.write("Lobos", "lo de siempre")
+    assert club.plan("Lobos") == ["Defensa Fenrak"]
+
+
+def test_a_new_list_leaves_the_standing_orders_and_anula_todo_does_not(club):
+    crusade(club)
+    club.write("Lobos", "Cada turno: Producción Dinero\nDefensa Fenrak")
+    club.write("Lobos", "Explorar Solar")
+    assert club.plan("Lobos") == ["Explorar Solar", "Cada turno: Producción Dinero"]
+    club.write("Lobos", "Anula todo")
+    assert club.plan("Lobos") == []
+
+
+@pytest.mark.slow
+def test_a_legion_prospers_through_an_absence_on_its_standing_orders(club):
+    crusade(club)
+    club.write("Lobos", "Guarnición mínima\nCada turno: Producción Dinero\nAusente 3 semanas")
+    for _ in range(3):
+        club.write("Toros", "Producción")
+        club.pass_deadline()
+    lobos = club.status("Lobos")["players"]["Lobos"]
+    assert (lobos["chapters"], lobos["money"]) == (5 + 3 * 3, 5 + 3 * (1 + 1))
+
+
+def test_the_throne_comes_first_in_every_report_and_can_be_attacked_at_once(club):
+    crusade(club)
+    club.say("master", "Empieza la Herejía\nTerra es de Toros")
+    reports = club.say("master", "Resuelve")
+    for seat in "Lobos", "Cuervos", "Toros":
+        first = "Dominas Terra" if seat == "Toros" else "Toros domina Terra"
+        assert only(reports, seat).preview.lstrip("[").startswith(first)
+        assert "Terra" in only(reports, seat).subject
+    line = re.search(r"Añade (Invasión \(\d+\) Terra)", only(reports, "Lobos").text)
+    club.write("Lobos", line[0])
+    assert club.plan("Lobos") == [line[1]]
+
+
+def test_a_renamed_planet_is_told_in_the_gazette_and_answers_to_both_names(club):
+    crusade(club)
+    club.write("Cuervos", "Renombra Aurora como Nido Negro\nGuerra a Lobos")
+    report = only(club.pass_deadline(), "Lobos")
+    for words in "Cuervos declara la guerra a Lobos", "Aurora se llama ahora":
+        assert words in report.text and words in report.html
+    club.write("Lobos", "Explorar Aurora")
+    assert club.plan("Lobos") == ["Explorar Nido Negro"]
+    assert "Informe del turno 1" in club.write("Cuervos", "Informe 1").text
