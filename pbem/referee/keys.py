@@ -20,6 +20,7 @@ def issue_key(match: Match, outgoing: OutgoingMail) -> str:
         between_turns=match.stage.between_turns,
         question=None if asked_in else question,
         asked_in=asked_in,
+        reminds=repeated is not None and repeated.in_passing,
         thread=outgoing.thread,
         listing=outgoing.listing,
         sent=match.now,

@@ -29,7 +29,7 @@ def test_a_reply_that_misses_the_question_gets_it_again(astartes):
     again = only(astartes.reply(held(astartes, SOLAR), "quien va a ser hombre"), "Lobos")
     assert "sigue sin contar" in again.text
     assert SOLAR in again.text
-    astartes.reply(again, "confirmo")
+    astartes.reply(again, "vale")
     assert astartes.plan("Lobos") == [SOLAR]
 
 
@@ -81,6 +81,14 @@ def test_a_question_ends_with_its_turn(astartes):
     astartes.say("master", "Resuelve")
     assert "ninguna pregunta" in astartes.write("Lobos", "sí").text
     assert astartes.plan("Lobos") == []
+
+
+def test_files_beside_orders_wait_for_a_yes_and_take_no_order_along(astartes):
+    (receipt,) = send(astartes, "Lobos", f"{SOLAR}\ny os adjunto el capítulo III", files=[PHOTO])
+    story = only(astartes.reply(receipt, "sí"), "Toros")
+    assert "foto.png" in story.files
+    assert "Solar" not in story.text
+    assert astartes.plan("Lobos") == [SOLAR]
 
 
 def test_a_story_that_waits_is_not_forgotten_among_orders(astartes):
@@ -187,16 +195,16 @@ def test_a_result_is_confirmed_among_other_words_to_the_rival(at):
 def test_a_reply_to_an_offer_is_about_that_offer(astartes, reply):
     astartes.write("Cuervos", "Ofrezco a Lobos 1$ por 1 Capítulo")
     offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
-    astartes.reply(offer, reply)
-    assert astartes.plan("Lobos") == ["Acepto oferta 2"]
+    receipt = only(astartes.reply(offer, reply), "Lobos")
+    assert "Trato cerrado: Toros te da 2$" in receipt.text
 
 
 @pytest.mark.parametrize("reply", ["vale, gracias", "ok, me lo pienso", "sí, ya veremos"])
 def test_manners_close_no_deal(astartes, reply):
     offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
     again = only(astartes.reply(offer, reply), "Lobos")
-    assert astartes.plan("Lobos") == []
-    assert "Acepto oferta 1" in again.text
+    assert "Trato cerrado" not in again.text
+    assert "Trato cerrado" in only(astartes.reply(again, "vale"), "Lobos").text
 
 
 def test_questions_are_stored_as_typed_commands(astartes):

@@ -60,6 +60,25 @@ def test_only_the_appeal_goes_and_none_of_the_orders_beside_it(astartes):
     assert astartes.plan("Lobos") == ["Explorar Solar"]
 
 
+def test_the_master_mends_and_explains_in_one_reply(astartes):
+    appeal = only(send(astartes, "Lobos", "Mensaje al máster: me faltan 2$"), "master")
+    mails = astartes.reply(appeal, "Tienes razón, perdona. Suma 2$ a Lobos")
+    assert readers_of("Tienes razón", mails, "master") == {"Lobos"}
+    assert astartes.status("Lobos")["players"]["Lobos"]["money"] == 7
+
+
+def test_his_reply_does_not_tell_a_player_what_he_orders_for_another(astartes):
+    appeal = only(send(astartes, "Lobos", "Mensaje al máster: me faltan 2$"), "master")
+    mails = astartes.reply(appeal, "ahora mismo lo miro\nPor Toros: Explorar Solar")
+    assert readers_of("Solar", mails + astartes.tick(hours=25), "master") == set()
+
+
+def test_what_the_master_narrates_is_offered_to_the_table(astartes):
+    receipt = astartes.write("master", "Una tormenta disforme azota la galaxia")
+    readers = readers_of("tormenta", astartes.reply(receipt, "sí"), "master")
+    assert readers == {"Lobos", "Cuervos", "Toros"}
+
+
 def test_a_date_is_offered_to_the_rival(at):
     club = at("battles")
     seat, rival = club.status()["battles"][0]

@@ -25,10 +25,12 @@ def ask_again(match: Match, mail: Submission, result: Result, *, stuck: bool) ->
     waiting, key = open_questions(match, mail.seat), question_key(mail)
     missed = (s for s in waiting if s.asked.key == key and _was_missed(s, result, stuck=stuck))
     forgotten = (s for s in waiting if holds_something(s.question) and not s.asked.repeated)
-    stored = next(missed, None) or (None if result.answered_apart else next(forgotten, None))
+    answered = next(missed, None)
+    stored = answered or (None if result.answered_apart else next(forgotten, None))
     if stored is None:
         return None
-    repeated = RepeatedQuestion(stored.asked.key, _shown(match, mail, stored.question))
+    shown = _shown(match, mail, stored.question)
+    repeated = RepeatedQuestion(stored.asked.key, shown, in_passing=answered is None)
     return Result(questions=(stored.question,), repeated=repeated)
 
 

@@ -1,6 +1,6 @@
 """Leaves no mail at a dead end: asks again, offers a person, and tells the master of one stuck."""
 
-from pbem.games.contract import MASTER
+from pbem.games.contract import MASTER, Seat
 from pbem.orders.commands import Message, Prose
 from pbem.orders.problems import NotUnderstood
 from pbem.orders.reading import Understood
@@ -71,9 +71,12 @@ def _offer_to_pass_on(
 ) -> Result | None:
     if not (words := _words_for_a_person(match, mail, result, stuck=stuck)):
         return None
-    reader = likely_reader(match, mail, words)
+    reader: Seat | None = likely_reader(match, mail, words)
     if reader == MASTER and is_the_master(match, mail.seat):
-        return None
+        # He has nobody above him, but what reads as no command may be meant for the table.
+        if result.outcomes or result.doubts:
+            return None
+        reader = None
     item = Understood(command=Message(to=reader), rows=(words[0].row,), typed="", prose=words)
     text = store_waiting_text(match, mail, item, with_files=False)
     assert text
@@ -83,12 +86,14 @@ def _offer_to_pass_on(
         doubts=open_doubts(match, result.doubts),
         passes_on=True,
     )
-    return Result(questions=(question,), to_pass_on=relays.preview(match, text))
+    # His plan comes with the game's own advice on what he may want to do.
+    lost = not result.outcomes and mail.seat != MASTER
+    return Result(questions=(question,), to_pass_on=relays.preview(match, text), shows_plan=lost)
 
 
 def _words_for_a_person(match: Match, mail: Submission, result: Result, *, stuck: bool) -> Prose:
     """All of a mail that did nothing. Of any other, what seems to want an answer."""
-    if not mail.lines or mail.reply_context.thread or mail.seat == MASTER:
+    if not mail.lines or mail.reply_context.thread:
         return ()
     lost = [doubt.line for doubt in result.doubts if isinstance(doubt.line.problem, NotUnderstood)]
     rulings = [each for each in result.refused if isinstance(each.refusal, OnlyForTheMaster)]

@@ -47,6 +47,8 @@ class RepeatedQuestion:
     key: str
     # A `WaitingList`, a `WaitingMail`, or a question that has words of its own.
     shown: object
+    # His mail was about other things.
+    in_passing: bool
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
         return mail, as_reply(match, mail, thread, reading)
     if mail.attachments and mail.seat != MASTER and not (reading.understood or reading.unread):
         return mail, _as_report_photos(match, mail) or _as_possible_story(mail)
+    if mail.attachments and mail.seat != MASTER and _only_gives_orders(reading):
+        return mail, replace(reading, unread=(_files_apart(match, mail),))
     return mail, reading
 
 
@@ -92,6 +94,22 @@ def _as_possible_story(mail: Submission) -> Reading:
         prose=whole_text(mail),
     )
     return Reading(unread=(line,))
+
+
+def _only_gives_orders(reading: Reading) -> bool:
+    """Whether a mail has no text for its files to go with, and nothing else that needs a yes."""
+    items = reading.understood
+    return not reading.unread and all(
+        changes_something(item.command) and not carries_prose(item) for item in items
+    )
+
+
+def _files_apart(match: Match, mail: Submission) -> Unread:
+    """Files beside orders may be a story, or photos of his battle. None of the text goes along."""
+    names = ", ".join(each.filename for each in mail.attachments)
+    if later_photos.likely_report(match, mail):
+        return Unread(rows=(), typed=names, problem=MaybeReportPhotos(), proposed=(AddPhotos(),))
+    return Unread(rows=(), typed=names, problem=MaybeStory(), proposed=(Story(),))
 
 
 def _holds_secrets(reading: Reading) -> bool:

@@ -1,10 +1,10 @@
 """Reads a reply to a story, a battle report or a message, which is meant for other people."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Query
+from pbem.games.contract import MASTER, Query
 from pbem.orders.commands import Confirm, Message, Prose, ProseLine, Yes
 from pbem.orders.problems import MaybeStory, OnlySaid, OrderInProse, StoryInReply
 from pbem.orders.reading import Reading, Understood, Unread
@@ -30,7 +30,9 @@ def as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -
         and not (reading.chat or reading.unread)
     ):
         return reading
-    inside = [_found_inside(item) for item in items if changes_something(item.command)]
+    rulings = [item for item in items if _concerns_only(match, mail, thread, item)]
+    changes = (item for item in items if changes_something(item.command) and item not in rulings)
+    inside = list(map(_found_inside, changes))
     inside += [line for line in reading.unread if isinstance(line.problem, OrderInProse)]
     rows = {row for line in inside for row in (*line.rows, *(each.row for each in line.prose))}
     if mail.to_table:
@@ -39,10 +41,11 @@ def as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -
         rows |= {row for line in botched for row in line.rows}
     # It names nobody, since a receipt can print it and the author may be anonymous.
     reply = Understood(command=Message(to=None), rows=(), typed="", prose=whole_text(mail, rows))
-    agreement = _agreement(match, mail, thread, reading)
+    ruled, agreed = _told(match, thread, rulings), _agreement(match, mail, thread, reading)
     stories = [] if inside else _stories(thread, reading)
     return Reading(
-        understood=(*agreement.understood, reply), unread=(*inside, *agreement.unread, *stories)
+        understood=(*ruled.understood, *agreed.understood, reply),
+        unread=(*inside, *ruled.unread, *agreed.unread, *stories),
     )
 
 
@@ -52,6 +55,27 @@ def _is_for_the_referee(match: Match, mail: Submission, thread: Thread, item: Un
     if is_master_command(item):
         return thread.topic is None and match.referee.has_master_powers(mail.seat)
     return isinstance(item.command, Query | Confirm if thread.confirmable else Query)
+
+
+def _concerns_only(match: Match, mail: Submission, thread: Thread, item: Understood) -> bool:
+    """Whether it is a command in the master's private reply, which names no third player."""
+    private = not (thread.topic or thread.hidden) and mail.seat == MASTER
+    if not (private and is_master_command(item)) or item.prose:
+        return False
+    others = (seat for seat in match.referee.players if seat != thread.seat)
+    return not any(seat in match.line(item.command) for seat in others)
+
+
+def _told(match: Match, thread: Thread, rulings: Sequence[Understood]) -> Reading:
+    """Of the commands that he tells a player, those about that player are obeyed at once."""
+    sure = [r for r in rulings if not r.inferred and thread.seat in match.line(r.command)]
+    problem = OnlySaid(seat=thread.seat)
+    said = (
+        Unread(rows=r.rows, typed=r.typed, problem=problem, proposed=(r.command,), reason=r.reason)
+        for r in rulings
+        if r not in sure
+    )
+    return Reading(understood=tuple(sure), unread=tuple(said))
 
 
 def _agreement(match: Match, mail: Submission, thread: Thread, reading: Reading) -> Reading:

@@ -191,6 +191,8 @@ class ReplyContext(Value):
     question: Annotated[OpenQuestion, BY_KIND] | None = None
     # The key of the earlier mail whose question this one asks again, which is stored only there.
     asked_in: str | None = None
+    # It asks again in passing, in the answer to a mail about other things.
+    reminds: bool = False
     thread: Thread | None = None
     # The plan as that mail numbered it.
     listing: tuple[str, ...] = ()
@@ -203,10 +205,10 @@ class ReplyContext(Value):
     def expects_a_yes(self) -> bool:
         """Whether a loose "fine" agrees to its question, and cannot be mere manners."""
         match self.question:
+            case _ if self.reminds:
+                return False
             case Proposal() as proposal:
                 return bool(proposal.items or proposal.held) and not proposal.passes_on
             case AddCommands(why="offer"):
                 return self.asked_in is not None
-            case DidYouWrite():
-                return self.asked_in is None
         return self.question is not None
