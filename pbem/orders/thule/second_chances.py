@@ -54,7 +54,14 @@ def _own_postponement(frame: Frame) -> Command:
     return _postpone(frame)
 
 
+def _check_not_on_behalf(frame: Frame) -> None:
+    """In "for Caos: postpone the battle", the master writes as Caos and does not rule."""
+    if any(frame.text.starts(fill.start - 1, ("ON_BEHALF",)) for fill in frame.fills("seat")):
+        raise Misfit
+
+
 def _postpone_for(frame: Frame) -> Command:
+    _check_not_on_behalf(frame)
     if frame.situation.writer != MASTER and not frame.has("seat"):
         return _postpone(frame)
     presides = frame.situation.writer == MASTER or frame.situation.is_deputy
@@ -76,6 +83,7 @@ def _dispute(frame: Frame) -> Command:
 
 
 def _annul(frame: Frame) -> Command:
+    _check_not_on_behalf(frame)
     if frame.situation.writer != MASTER and not frame.has("seat"):
         return _withdraw(frame)
     seat = player(frame, "seat")

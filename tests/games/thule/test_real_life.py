@@ -1,0 +1,184 @@
+"""Illness, a result for the wrong battle and an organiser with a phone, all by mail."""
+
+import pytest
+
+from tests.games.thule.campaign import madrid
+from tests.support.table import Club, only, to
+
+pytestmark = pytest.mark.slow
+
+STORY = "Historia\nLos exploradores volvieron al alba."
+PLAYERS = ("Enanos", "Caos", "Silvanos", "Lagartos")
+GRID = """\
+~ L C B ~
+D B M C D
+L C R P L
+L L B M L
+D L L L D"""
+
+
+def run_until(club, step, turn):
+    while club.look(lambda match: (match.stage.step, match.stage.turn)) != (step, turn):
+        club.pass_deadline()
+
+
+def points(club, seat):
+    return club.status()["players"][seat]["empire_points"]
+
+
+def opened(folder):
+    club = Club(folder, now=madrid("2026-12-01 10:00"))
+    club.open("thule", PLAYERS)
+    return club
+
+
+def january(club):
+    """Enanos is to play Caos, and everybody has told February's story."""
+    for seat in (*PLAYERS, *PLAYERS):
+        club.write(seat, STORY)
+    run_until(club, "month", 0)
+    pair_enanos(club, "Caos", "Silvanos", "Lagartos", turn=1)
+    for seat in PLAYERS:
+        club.write(seat, STORY)
+
+
+def pair_enanos(club, rival, third, fourth, *, turn):
+    for one, other in (("Enanos", rival), (rival, "Enanos"), (third, fourth), (fourth, third)):
+        club.write(one, f"Evento: ninguno\nDesafío a {other}\n")
+    while club.status()["turn"] < turn or club.status()["phase"] != "battles":
+        club.pass_deadline()
+    run_until(club, "results", turn)
+
+
+def february(club):
+    run_until(club, "month", 1)
+    pair_enanos(club, "Silvanos", "Caos", "Lagartos", turn=2)
+
+
+def test_a_campaign_survives_an_absence_a_postponement_and_a_wrong_report(played):
+    club = played(opened, january)
+    mails = club.reply(
+        club.last("Caos"),
+        "Estoy con gripe. Aplazo la batalla hasta el 13 de febrero.\nAusente hasta el 5 de febrero",
+    )
+    asked = only(mails, "Enanos")
+    assert "Caos pide aplazar su batalla" in asked.subject
+    assert not to(mails, "Silvanos")
+    agreed = only(club.reply(asked, "vale"), "Enanos")
+    assert "se aplaza, de común acuerdo, hasta el sábado 13 de febrero" in agreed.text
+
+    club.write("Silvanos", "Resultado: empate")
+    club.write("Lagartos", "Confirmo")
+    assert club.deadline == madrid("2027-01-31 12:00")
+    assert "tu batalla sigue pendiente" in club.last("Enanos").subject
+    february(club)
+
+    unclear = club.write("Enanos", "Resultado: victoria decisiva")
+    assert "Resultado contra Caos: victoria decisiva" in unclear.text
+    wrong = club.write("Enanos", "Resultado contra Silvanos: victoria decisiva")
+    assert "Retira resultado contra Silvanos" in wrong.text
+    club.write("Silvanos", "No estoy de acuerdo con el resultado, aún no hemos jugado")
+    club.tick(days=3)
+    assert points(club, "Enanos") == 0
+    club.write("Enanos", "perdón, retiro el resultado")
+
+    # January's mail is the one that he finds.
+    mails = club.reply(agreed, "por fin jugamos la de enero, gané yo, decisiva")
+    club.reply(only(mails, "Caos"), "Confirmo")
+    assert (points(club, "Enanos"), points(club, "Caos")) == (8, 2)
+    run_until(club, "purchases", 2)
+    assert points(club, "Enanos") == 10
+    prize = club.look(lambda match: match.view("Caos").own.exposed[0])
+    club.write("Enanos", f"Conquistar {prize}")
+    run_until(club, "month", 2)
+    assert club.status()["map"][prize]["owner"] == "Enanos"
+    assert not any(row.sender == "master@example.org" for row in club.inbox())
+
+
+def test_a_postponed_battle_closes_by_itself_without_closing_the_purchases(played):
+    club = played(opened, january)
+    club.write("master", "Aplaza batalla de Caos hasta el 28 de enero")
+    run_until(club, "purchases", 1)
+    club.write("Silvanos", "Listo")
+    reminder = only(club.tick(madrid("2027-01-28 00:01")), "Caos")
+    assert "Falta el resultado de tu batalla contra Enanos" in reminder.subject
+    club.tick(madrid("2027-01-29 00:01"))
+    assert (points(club, "Caos"), club.deadline) == (2, madrid("2027-01-31 12:00"))
+
+
+def test_a_pause_gives_a_postponed_battle_its_days_back(played):
+    club = played(opened, january)
+    club.write("master", "Aplaza batalla de Caos hasta el 28 de enero")
+    club.write("master", "Pausa")
+    club.tick(days=2, hours=12)
+    club.write("master", "Reanuda")
+    assert "antes del domingo 31 de enero" in club.write("Caos", "Estado").text
+
+
+def test_nobody_but_its_two_players_hears_of_a_request_or_a_withdrawn_report(played):
+    club = played(opened, january)
+    club.write("Silvanos", "Correo: todo")
+    seen = len(club.mails)
+    for text in ("Aplaza batalla", "Resultado: victoria por masacre", "Retira resultado"):
+        club.write("Enanos", text)
+    assert not to(club.mails[seen:], "Silvanos")
+    assert "aplaz" not in club.write("Silvanos", "Órdenes").text.lower()
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Resultado: derrota decisiva\nNos barrieron del vado en dos turnos.\n{}",
+        "{}\nResultado: derrota decisiva\nNos barrieron del vado en dos turnos.",
+    ],
+)
+def test_an_epithet_counts_wherever_it_stands_in_a_battle_report(played, report):
+    club = played(opened, january)
+    receipt = club.write("Enanos", report.format("Sobrenombre: Brokk, el Matador"))
+    assert "Equipo de Brokk: martillo y escudo" in receipt.text
+    club.write("Enanos", "Equipo de Brokk: dos hachas")
+    (honour,) = club.look(lambda match: match.view(None).players["Enanos"].honours)
+    assert (honour.character, honour.equipment) == ("Brokk", "dos hachas")
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        {"text": f"Hola, esta es la isla:\n\n{GRID}\n\nB2 se llama Bosque Viejo\n\nUn saludo"},
+        {
+            "text": "Te adjunto la isla.\nB2 se llama Bosque Viejo",
+            "files": [("isla.csv", "text/csv", GRID.replace(" ", ";").replace("~", "").encode())],
+        },
+    ],
+    ids=["typed", "attached"],
+)
+def test_the_masters_island_is_answered_with_its_map_and_can_be_undone(played, mail):
+    club = played(opened)
+    before = club.status()["map"]
+    receipt = club.write("master", **mail)
+    assert "23 casillas, con la ciudad en ruinas en C3" in receipt.text
+    assert "mapa.png" in receipt.files
+    assert club.status()["map"]["C2"]["terrain"] == "mountain"
+    assert "Bosque Viejo (B2)" in club.write("Caos", "Mapa").text
+    club.write("master", "Deshaz")
+    assert club.status()["map"] == before
+
+
+def test_one_mail_sets_up_the_island_the_scenarios_and_an_armys_epithets(played):
+    club = played(opened)
+    club.write("Caos", "Ejército: Orcos")
+    lists = "Escenarios:\n- El puente\n\nSobrenombres de Orcos:\nel Grande\nel Listo\nel Verde"
+    assert "el Listo" in club.write("master", f"{GRID}\n\n{lists}\n\nGracias").text
+    assert "1. El puente" in club.write("Enanos", "Escenarios").text
+    for seat in PLAYERS:
+        club.write(seat, STORY)
+    capitals = {player["capital"] for player in club.status()["players"].values()}
+    assert capitals == {"A2", "E2", "A5", "E5"}
+    assert "Escenario. El puente" in club.last("Enanos").text
+
+
+def test_a_players_grid_or_list_changes_nothing(played):
+    club = played(opened)
+    before = club.look(lambda match: match.state)
+    club.reply(club.last("Caos"), f"Isla:\n{GRID}\n\nEscenarios:\n- El puente")
+    assert club.look(lambda match: match.state) == before
