@@ -76,7 +76,12 @@ def test_the_masters_guide(club):
 def examples(html):
     page = LexborHTMLParser(str(html))
     blocks = page.css("code, .example, .tap")
-    return [line for block in blocks for line in block.text(separator="\n").splitlines()]
+    texts = [(block.text(separator="\n"), block.attributes.get("class") or "") for block in blocks]
+    return [
+        example
+        for text, classes in texts
+        for example in ([text] if "whole" in classes else text.splitlines())
+    ]
 
 
 def assert_understood(match, seat, html):

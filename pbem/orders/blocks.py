@@ -38,8 +38,8 @@ class BlockSource:
     lines: Sequence[WholeLine]
     situation: Situation
     lex: Callable[[str], Text]
-    # Whether a line alone would be read as a command.
-    is_command: Callable[[str], bool]
+    # How a line would be read if it came alone.
+    read: Callable[[str], Reading]
 
 
 BlockFinder = Callable[[BlockSource], Iterable[Block]]

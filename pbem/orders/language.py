@@ -84,7 +84,7 @@ class Language:
             lines=list(whole_lines(lines)),
             situation=situation,
             lex=cache(lambda source: Text(source, self.grammar, names, situation.turn)),
-            is_command=lambda line: bool(read([WholeLine((), line)]).understood),
+            read=lambda line: read([WholeLine((), line)]),
         )
         return read_with_blocks(lines, read, lambda: self._blocks(source))
 

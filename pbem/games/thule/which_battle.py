@@ -53,13 +53,16 @@ def carries_over(state: ThuleState, seat: Seat, order: orders.ThuleOrder) -> boo
     """Tell whether an order is about a battle that an earlier turn has left behind."""
     earlier = [each for each in state.battles_of(seat) if each.turn < state.turn]
     match order:
-        case orders.AboutBattle():
-            return any(
-                order.rival in (None, each.rival(seat))
-                and order.turn in (None, each.turn)
-                and (order.turn is not None or each.verdict is None or each.is_asked_for)
-                for each in earlier
-            )
+        case orders.AboutBattle(turn=int(turn)):
+            return any(each.turn == turn for each in earlier)
+        case orders.PostponeBattle(rival=None) if any(each.is_asked_for for each in earlier):
+            return True
+        case orders.AboutBattle(rival=None):
+            return any(each.until and not each.verdict for each in earlier)
+        case orders.AboutBattle(rival=rival):
+            # With a rematch in this turn, a closed battle would leave it to be taken for that one.
+            rematch = (battle := state.battle_of(seat)) is not None and rival in battle.pair
+            return any(rival in each.pair and not (rematch and each.verdict) for each in earlier)
         case orders.GiveEpithet() | orders.SetEquipment() | orders.CountAsStory():
             return any(each.until for each in earlier)
     return False

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pbem.games.contract import Command
+from pbem.games.contract import Command, Override
 from pbem.games.thule import orders
 from pbem.orders import problems
 from pbem.orders.blocks import Block, BlockSource, WholeLine
+from pbem.orders.commands import Message, Story
+from pbem.orders.master import MasterCommand
 from pbem.orders.reader.lexer import PUNCTUATION, Text
 from pbem.orders.reading import Understood, Unread
 from pbem.orders.words import fold
@@ -87,7 +89,7 @@ def _titled(*lines: WholeLine) -> bool:
 
 
 def _ends_list(source: BlockSource, line: WholeLine) -> bool:
-    """Whether a line is a farewell, a command or another heading."""
+    """Whether a line is a farewell, a command of the master's or another heading."""
     text = source.lex(line.bare)
     if text.cues[:1] and text.cues[0].is_a("COURTESY"):
         following = text.cues[0].end
@@ -100,7 +102,10 @@ def _ends_list(source: BlockSource, line: WholeLine) -> bool:
         for token in tokens
     )
     charts = island and (line.bare.endswith(":") or _has(text, "HEX"))
-    return charts or (":" in line.text and _is_heading(label)) or source.is_command(line.bare)
+    # A player's orders are no sign of the end: a scenario may well be called "Raid".
+    commands = (each.command for each in source.read(line.bare).understood)
+    rules = any(isinstance(each, MasterCommand | Override | Message | Story) for each in commands)
+    return charts or rules or (":" in line.text and _is_heading(label))
 
 
 def _commands(

@@ -45,6 +45,8 @@ _LONG = (
     | events.DisasterStruck
 )
 _MOST_BEFORE_TODO = 2
+# The box that says what to do tells these already.
+_IN_THE_BOX = events.YourPick | events.PostponementAsked
 # A monthly report tells these in its own way, or makes them pointless.
 _OUTDATED = (
     events.Accounts
@@ -81,8 +83,7 @@ def news_of(happened: Sequence[Event], page: Page) -> ThuleNews:
 
     headlines = headlines_of(happened, page.view, page.rules)
     first: list[Event] = [each for each in happened if isinstance(each, events.FinaleBegan)]
-    # The box already says whose pick it is.
-    rest = [each for each in happened if not isinstance(each, events.YourPick | events.FinaleBegan)]
+    rest = [each for each in happened if not isinstance(each, _IN_THE_BOX | events.FinaleBegan)]
     if len(rest) <= _MOST_BEFORE_TODO and not (headlines or any_of(_LONG | events.YourPick)):
         first, rest = first + rest, []
     fought = any(

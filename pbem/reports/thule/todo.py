@@ -72,7 +72,11 @@ def todo_of(page: Page) -> Todo:
     own, me = view.own, view.players[view.seat]
     asked = _asked(page, own, me)
     tasks = [asked] if asked else [*_waiting(page), *_ahead(view, own)]
-    return Todo(tasks, _story(view, me), _exposures(page, own), list(_postponements(view, own)))
+    aside = list(_postponements(view, own))
+    if aside and not asked and view.wait in FIGHTING:
+        # The date for the other battles would read as his own.
+        tasks, aside = aside, []
+    return Todo(tasks, _story(view, me), _exposures(page, own), aside)
 
 
 def _exposures(page: Page, own: OwnEmpire) -> list[Exposure]:
