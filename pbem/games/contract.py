@@ -39,6 +39,8 @@ class Order(Command):
     secret: ClassVar[bool] = True
     # The prose that comes with it in the same mail also counts as its author's story.
     claims_story: ClassVar[bool] = False
+    # It rests on the other orders of its mail, and is given after them wherever it stands.
+    goes_last: ClassVar[bool] = False
     # Sent in reply to a mail from between two turns, it can only be meant for the second.
     looks_ahead: ClassVar[bool] = False
 

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from pbem.games.contract import EVERYONE, MASTER, Audience, Event, MasterChoice, Seat, StageCommand
 from pbem.games.thule.island import Tile
-from pbem.games.thule.orders import AdmitStory, Choice, Purchase, Skip
+from pbem.games.thule.orders import AdmitStory, Choice, Purchase, SetResult, Skip
 from pbem.games.thule.refusals import ThuleRefusal
 from pbem.games.thule.rules import Epithet
 from pbem.games.thule.state import Battle, DisasterRoll, EarnedEpithet, TreasuryEntry
-from pbem.games.thule.terms import Awaiting, FinaleEnding, Hex, Resource
-from pbem.games.values import BY_KIND, Value
+from pbem.games.thule.terms import Awaiting, FinaleEnding, Grade, Hex, Resource
+from pbem.games.values import BY_KIND, Value, replace
 
 
 class ThuleEvent(Event):
@@ -299,10 +299,24 @@ class RulingWanted(MasterQuestion, tag="RulingWanted"):
     # None once the turn has gone on without it.
     until: datetime | None
 
+    def master_options(self) -> tuple[SetResult, ...]:
+        return _rulings_on(self.battle)
+
 
 class RulingsOwed(MasterQuestion, tag="RulingsOwed"):
     # From earlier turns.
     battles: tuple[Battle, ...]
+
+    def master_options(self) -> tuple[SetResult, ...]:
+        return tuple(replace(each, turn=b.turn) for b in self.battles for each in _rulings_on(b))
+
+
+def _rulings_on(battle: Battle) -> tuple[SetResult, ...]:
+    """Return a draw, and each grade of victory for each winner that a report names."""
+    draw = SetResult(first=battle.pair[0], second=battle.pair[1])
+    winners = [seat for seat in battle.pair if seat in (r.winner for r in battle.reports.values())]
+    grades = list(Grade) if battle.turn else [None]
+    return (draw, *(replace(draw, winner=seat, grade=g) for seat in winners for g in grades))
 
 
 class BattleSettled(ThuleEvent, tag="BattleSettled"):

@@ -128,6 +128,7 @@ class GiveEpithet(Order, tag="GiveEpithet"):
     """
 
     secret = False
+    goes_last = True
 
     character: str
     # An `Epithet.name`, such as "el Saqueador", without its place.
@@ -140,6 +141,7 @@ class SetEquipment(Order, tag="SetEquipment"):
     """`Equipo de Thorgrim: hacha rúnica y escudo`, for a character who has a sobrenombre."""
 
     secret = False
+    goes_last = True
 
     character: str
     equipment: str

@@ -42,7 +42,8 @@ def _postpone(frame: Frame) -> Command:
         raise Misfit
     seat = frame.situation.writer
     named = as_typed(frame, seat)
-    if named["rival"] == seat:
+    # "La batalla de Caos" may be said by Caos himself.
+    if named["rival"] == seat and not frame.has("AGAINST"):
         named["rival"] = None
     return orders.PostponeBattle(until=_until(frame, seat), **named)
 

@@ -64,17 +64,17 @@ def _carried_over(match: Match, mail: Submission, items: Sequence[Understood]) -
 
 
 def _orders_in(mail: Submission, items: Sequence[Understood]) -> list[Understood]:
-    """The mail's orders as written, except that those which claim its prose as a story go last."""
-    orders, claims = [], []
+    """The mail's orders as written, but for those that rest on the others, which go last."""
+    orders, last = [], []
     for item in items:
         match item.command:
-            case Order(claims_story=True):
-                claims.append(item)
+            case Order(claims_story=True) | Order(goes_last=True):
+                last.append(item)
             case Order(takes_prose=True) as order if mail.attachments:
                 orders.append(replace(item, command=order.with_prose()))
             case Order():
                 orders.append(item)
-    return orders + claims
+    return orders + last
 
 
 def obstacle_to_orders(match: Match, mail: Submission) -> Refusal | None:

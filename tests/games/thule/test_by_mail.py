@@ -89,7 +89,9 @@ def test_the_master_is_reminded_weekly_of_an_adjourned_battle_until_he_rules(pla
         club.write(seat, STORY)
     run_until(club, "events")
     _, last = reminders("04", "06", "08", "09", "15")
-    ruling = "Resultado Enanos contra Caos: victoria marginal de Caos"
+    # The same two have been paired again.
+    ruling = "Resultado del turno 1 Enanos contra Caos: victoria marginal de Caos"
+    assert ruling in last.text
     assert "Caos, 6" in only(club.reply(last, ruling), "Caos").text
     assert reminders("22") == []
 

@@ -182,3 +182,11 @@ def test_a_players_grid_or_list_changes_nothing(played):
     before = club.look(lambda match: match.state)
     club.reply(club.last("Caos"), f"Isla:\n{GRID}\n\nEscenarios:\n- El puente")
     assert club.look(lambda match: match.state) == before
+
+
+def test_the_master_settles_a_dispute_with_a_word(played):
+    club = played(opened, january)
+    club.write("Enanos", "Resultado: victoria por masacre")
+    club.write("Caos", "Resultado: derrota marginal")
+    club.write("master", "lo dejamos en decisiva")
+    assert points(club, "Enanos") == 8
