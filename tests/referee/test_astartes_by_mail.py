@@ -64,6 +64,15 @@ def test_repite_replaces_the_list_unless_nothing_can_be_repeated(club):
     assert club.plan("Lobos") == ["Defensa Fenrak"]
 
 
+def test_repite_says_why_nothing_is_left_also_when_the_master_gives_it(club):
+    crusade(club)
+    club.write("Lobos", "Defensa Fenrak")
+    club.pass_deadline()
+    club.say("master", "Fenrak es de Toros")
+    assert "Defensa Fenrak. Fenrak no es tuyo" in club.write("Lobos", "Repite").text
+    assert "Defensa Fenrak. Fenrak no es" in club.write("master", "Por Lobos: Repite").text
+
+
 def test_a_new_list_leaves_the_standing_orders_and_anula_todo_does_not(club):
     crusade(club)
     club.write("Lobos", "Cada turno: Producción Dinero\nDefensa Fenrak")

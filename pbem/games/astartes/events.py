@@ -20,7 +20,7 @@ from pbem.games.astartes.orders import (
     Scout,
     Spy,
 )
-from pbem.games.astartes.refusals import AstartesRefusal
+from pbem.games.astartes.refusals import AstartesRefusal, UnrepeatedOrder
 from pbem.games.astartes.state import AttackInvitation, Deal, LegionAttributes, Planet, Resources
 from pbem.games.astartes.throws import Throw
 from pbem.games.contract import Audience, Event, Order, Seat
@@ -151,11 +151,6 @@ class OrderSkipped(PersonalEvent, tag="Skipped"):
 class Cancelled(PersonalEvent, tag="Cancelled"):
     order: Annotated[AstartesOrder, BY_KIND]
     why: CancelReason
-
-
-class UnrepeatedOrder(Value):
-    order: Annotated[AstartesOrder, BY_KIND]
-    why: Annotated[AstartesRefusal, BY_KIND]
 
 
 class OrdersRepeated(PersonalEvent, tag="OrdersRepeated"):

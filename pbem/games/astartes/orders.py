@@ -192,16 +192,12 @@ class InviteAlly(Order, tag="InviteAlly"):
 class Declare(Order, tag="Declare"):
     """Pacto con Cuervos | Rompo el pacto con Cuervos | Guerra a Cuervos | Paz con Cuervos"""
 
-    secret = False
-
     to: Seat
     stance: Literal["pact", "end_pact", "war", "end_war"]
 
 
 class Rename(Order, tag="Rename"):
     """Renombra Remanso como Nueva Fenrak"""
-
-    secret = False
 
     planet: str
     name: str

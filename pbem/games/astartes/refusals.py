@@ -1,9 +1,11 @@
 """Why an order or an override cannot be obeyed."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from pbem.games.astartes.orders import Repeatable
 from pbem.games.astartes.state import Resources
 from pbem.games.contract import Refusal, Seat
+from pbem.games.values import BY_KIND, Value
 
 Quantity = Literal["chapters", "damage", "boost", "amount", "bonus", "defences", "attribute"]
 
@@ -243,10 +245,16 @@ class NothingToRepeat(AstartesRefusal, tag="NothingToRepeat"):
     pass
 
 
+class UnrepeatedOrder(Value):
+    order: Annotated[Repeatable, BY_KIND]
+    why: Annotated[AstartesRefusal, BY_KIND]
+
+
 class NoneRepeatable(AstartesRefusal, tag="NoneRepeatable"):
     """None of the orders of a turn is legal any more. `instead` may mend some."""
 
     turn: int
+    left_out: tuple[UnrepeatedOrder, ...] = ()
 
 
 class CannotStand(AstartesRefusal, tag="CannotStand"):

@@ -34,19 +34,20 @@ def repeat(
         return refusals.NothingToRepeat()
     wanted = [_updated(each, position) for each in past.orders if not _overruled(each, position)]
     news: list[Event] = []
-    left_out: list[events.UnrepeatedOrder] = []
+    left_out: list[refusals.UnrepeatedOrder] = []
     fixes: list[Command] = []
     for order in wanted:
         outcome = give(state, order)
         if isinstance(outcome, Refusal):
             assert isinstance(outcome, refusals.AstartesRefusal)
-            left_out.append(events.UnrepeatedOrder(order=order, why=replace(outcome, instead=())))
+            left_out.append(refusals.UnrepeatedOrder(order=order, why=replace(outcome, instead=())))
             fixes += outcome.instead
         else:
             state = outcome.state
             news += outcome.events
     if len(left_out) == len(wanted):
-        return refusals.NoneRepeatable(turn=past.turn, instead=tuple(dict.fromkeys(fixes)))
+        instead = tuple(dict.fromkeys(fixes))
+        return refusals.NoneRepeatable(turn=past.turn, left_out=tuple(left_out), instead=instead)
     told = events.OrdersRepeated(to=(seat,), seat=seat, turn=past.turn, left_out=tuple(left_out))
     return Step(state, [told, *news])
 

@@ -109,9 +109,10 @@ def test_a_likely_sheet_is_legal_fills_the_turn_and_starts_no_war(game):
                 assert not isinstance(outcome, Refusal), (order, outcome)
                 state = outcome.state
             own = GAME.view(state, seat, rules).own
-            assert not any(line.skipped for line in own.plan)
+            assert not any(line.skipped for line in own.plan if not line.standing)
             if own.budget.holdings:
-                assert len(own.legion.orders.actions) == own.budget.action_limit
+                taken = [line for line in own.plan if line.order.listed and not line.skipped]
+                assert len(taken) == own.budget.action_limit
 
 
 def test_the_button_of_a_receipt_holds_his_orders_and_replaces_them(astartes):

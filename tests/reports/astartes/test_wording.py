@@ -18,6 +18,7 @@ from pbem.games.astartes.orders import (
     Invade,
     NameLegion,
     Sabotage,
+    Scout,
     SetHomeworld,
     SetPlanetOwner,
 )
@@ -97,7 +98,12 @@ def test_every_kind_of_event_reads_cleanly_for_each_of_its_readers():
     table.do(GAME.close, True)
     table.do(GAME.leave, "Cuervos")
     silent.close(forced=False)
-    events = table.events + silent.events
+    scouted = Table(dice=ScriptedDice())
+    scouted.state = scouted.state.with_legion("Lobos", explored={"Fenrak": 0})
+    scouted.give("Lobos", Scout(planet="Aurora"))
+    scouted.context.dice.load("Lobos", "scout", [6])
+    scouted.close()
+    events = table.events + silent.events + scouted.events
     for turn in (*play(rules, 5), *play(rules, 6), *wild_turns(rules, 4), *wild_turns(rules, 5)):
         steps = [outcome for *_, outcome in turn.said if not isinstance(outcome, Refusal)]
         events += [event for step in (*steps, turn.closed) for event in step.events]
