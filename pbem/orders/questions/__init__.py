@@ -1,0 +1,1 @@
+"""Finds the questions in a mail, and what each is about."""

@@ -1,0 +1,116 @@
+"""The words and topics of one game's questions. `docs/questions.md` has the notation."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pbem.orders.reader.spelling import Spelling
+from pbem.orders.words import fold
+from pbem.resources import read_toml
+
+TopicKind = Literal["facts", "howto", "faq", "rules"]
+_KINDS: tuple[TopicKind, ...] = ("facts", "howto", "faq", "rules")
+_MARKS = {"...": r"(?:\S+ ){0,4}?", "^": r"(?<=^ )", "$": "$"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trigger:
+    """One way to ask about a topic."""
+
+    # The question must hold one phrase of each of these, and none of `vetoes`.
+    needs: tuple[tuple[str, ...], ...]
+    vetoes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionTopic:
+    name: str
+    kind: TopicKind
+    triggers: Sequence[Trigger]
+    # Other subjects that its answer deals with.
+    also: frozenset[str]
+    # Words that find the passage of the rulebook which goes with it.
+    rule: str = ""
+    # Only the master, or only a player, means this by these words.
+    asker: Literal["master", "player", ""] = ""
+    # It is answered from one player's view. A secret one may be asked about anybody.
+    own: bool = False
+    secret: bool = False
+
+
+class QuestionGrammar:
+    """Several files read as one. Lists, and the triggers of topics, add up by name."""
+
+    def __init__(self, files: Sequence[Path], spelling: Spelling) -> None:
+        tables = [read_toml(file) for file in files]
+        self._lists: dict[str, list[str]] = {}
+        for table in tables:
+            for group in ("cues", "terms", "subjects"):
+                for name, phrases in table.get(group, {}).items():
+                    self._lists.setdefault(name, []).extend(_items(phrases, ","))
+        self.terms = tuple({name: 0 for table in tables for name in table.get("terms", ())})
+        self.subjects = tuple({name: 0 for table in tables for name in table.get("subjects", ())})
+        self.names = tuple(kind for table in tables for kind in table["names"].split())
+        self.small = frozenset(fold(" ".join(each.get("small", "") for each in tables)).split())
+        self._short = spelling.short | {k: v for t in tables for k, v in t.get("short", {}).items()}
+        self.topics = list(_topics(tables))
+        self.pattern = cache(self._pattern)
+
+    def spelt_out(self, key: str) -> str:
+        return self._short.get(key, key)
+
+    def _pattern(self, phrase: str) -> re.Pattern[str]:
+        """What finds a phrase or a list among words that each have a space on both sides."""
+        return re.compile(f"(?<= ){self._phrase(phrase.replace('_', ' '), phrase)}")
+
+    def _phrase(self, phrase: str, whole: str = "") -> str:
+        return "".join(map(self._place, [whole] if whole in self._lists else phrase.split()))
+
+    def _place(self, place: str) -> str:
+        if place in _MARKS:
+            return _MARKS[place]
+        options = "|".join(map(self._word, place.strip("[]").split("/")))
+        return f"(?:{options})" + "?" * place.startswith("[")
+
+    def _word(self, word: str) -> str:
+        if word in self._lists:
+            # The longest first, so that a match takes all the words that it can.
+            phrases = sorted(self._lists[word], key=lambda each: -each.count(" "))
+            return "|".join(map(self._phrase, phrases))
+        if word.isupper():
+            return f"{word} "
+        return re.escape(fold(word.removesuffix("-"))) + r"\w*" * word.endswith("-") + " "
+
+
+def _items(text: str, separator: str) -> list[str]:
+    return [each.strip() for each in re.split(f"[{separator}\n]", text) if each.strip()]
+
+
+def _topics(tables: Sequence[Mapping[str, Any]]) -> Iterator[QuestionTopic]:
+    merged: dict[tuple[TopicKind, str], dict[str, Any]] = {}
+    # A game's own topics come first, and so win a tie.
+    for table in reversed(tables):
+        for kind in _KINDS:
+            for name, declared in table.get(kind, {}).items():
+                known = merged.get((kind, name), {})
+                added = {
+                    key: f"{known.get(key, '')}\n{declared.get(key, '')}" for key in ("when", "also")
+                }
+                merged[kind, name] = declared | known | added
+    for (kind, name), declared in merged.items():
+        triggers = [_trigger(each) for each in _items(declared.pop("when"), ";")]
+        also = frozenset(declared.pop("also").split())
+        vetoes = tuple(declared.pop("unless", "").split())
+        triggers = [Trigger(needs=each.needs, vetoes=each.vetoes + vetoes) for each in triggers]
+        yield QuestionTopic(name=name, kind=kind, triggers=triggers, also=also, **declared)
+
+
+def _trigger(text: str) -> Trigger:
+    parts = text.split()
+    return Trigger(
+        needs=tuple(tuple(part.split("|")) for part in parts if not part.startswith("!")),
+        vetoes=tuple(part[1:] for part in parts if part.startswith("!")),
+    )

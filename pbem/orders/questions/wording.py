@@ -1,0 +1,106 @@
+"""The words of a question or a passage, with the names and numbers among them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pbem.orders.questions.grammar import QuestionGrammar
+from pbem.orders.reader.lexer import Text, Token
+from pbem.orders.words import MARKS, fold, keys
+
+# A number that is followed by a plus is a die's target, and one that follows a plus is a bonus.
+NUMBER, TARGET, BONUS = "NUMBER", "TARGET", "BONUS"
+
+
+class Mention(NamedTuple):
+    """A name of the match, or a number."""
+
+    kind: str
+    value: Any
+    # Its place among the words.
+    place: int = -1
+    # How a name is written in full, and the player whose thing it names.
+    label: str = ""
+    owner: str | None = None
+
+
+class Words:
+    """Folded words. Each name or number among them is replaced by its kind."""
+
+    def __init__(
+        self, grammar: QuestionGrammar, words: Sequence[str], mentions: Sequence[Mention] = ()
+    ) -> None:
+        self.grammar, self.words, self.mentions = grammar, words, mentions
+        self._line = f" {' '.join(words)} "
+
+    @classmethod
+    def plain(cls, grammar: QuestionGrammar, text: str) -> "Words":
+        return cls(grammar, [grammar.spelt_out(key) for key in keys(text) if key not in MARKS])
+
+    @classmethod
+    def lexed(cls, grammar: QuestionGrammar, text: Text) -> "Words":
+        words: list[str] = []
+        mentions, at = [], 0
+        while at < len(text):
+            token, key = _name_at(grammar, text, at), text.words[at].key
+            if token:
+                kind = _kind_of(text, token)
+                named = (n for n in text.names.all if (n.kind, n.value) == (kind, token.value))
+                label = next((name.text for name in named), "")
+                owner = text.names.owner_of(token.value)
+                mentions.append(Mention(kind, token.value, len(words), label, owner))
+                words.append(kind)
+            elif key not in MARKS:
+                words.append(_corrected(grammar, text, at))
+            at = token.end if token else at + 1
+        return cls(grammar, words, mentions)
+
+    def has(self, *phrases: str) -> bool:
+        return any(self.grammar.pattern(each).search(self._line) for each in phrases)
+
+    def spans(self, phrase: str) -> Iterator[range]:
+        """The places of the words of each occurrence."""
+        for found in self.grammar.pattern(phrase).finditer(self._line):
+            first = self._line.count(" ", 1, found.start())
+            yield range(first, first + found[0].count(" "))
+
+    def values(self, kind: str) -> list[Any]:
+        return list(dict.fromkeys(each.value for each in self.mentions if each.kind == kind))
+
+    @cached_property
+    def subjects(self) -> frozenset[str]:
+        """The things of the game that it speaks of, and the kinds of its names."""
+        return frozenset(filter(self.has, (*self.grammar.subjects, *self.grammar.names)))
+
+
+def _name_at(grammar: QuestionGrammar, text: Text, at: int) -> Token | None:
+    kinds = (*grammar.names, NUMBER, "NTH")
+    found = [each for each in text.tokens[at] if each.kind in kinds and _is_sure(grammar, text, each)]
+    return min(found, key=lambda each: (-each.end, kinds.index(each.kind)), default=None)
+
+
+def _is_sure(grammar: QuestionGrammar, text: Text, token: Token) -> bool:
+    """Whether words are a name, and not ordinary ones that are like it or part of it."""
+    if not (token.weak or token.partial):
+        return True
+    typed = Words.plain(grammar, text.typed(token.start, token.end))
+    ordinary = typed.words[0] in grammar.small or typed.has(*grammar.terms, *grammar.subjects)
+    return not (ordinary and (token.weak or token.end == token.start + 1))
+
+
+def _kind_of(text: Text, token: Token) -> str:
+    if token.kind not in (NUMBER, "NTH"):
+        return token.kind
+    if text.starts(token.end, ("PLUS",)):
+        return TARGET
+    return BONUS if text.starts(token.start - 1, ("PLUS",)) else NUMBER
+
+
+def _corrected(grammar: QuestionGrammar, text: Text, at: int) -> str:
+    """A word as it should be spelt. Only one that means nothing here is taken for a typo."""
+    key = grammar.spelt_out(text.words[at].key)
+    meant = (t.meant for t in text.tokens[at] if t.end == at + 1 and not text.is_content(t))
+    typo = next(filter(None, meant), None)
+    if not typo or Words(grammar, [key]).has(*grammar.terms, *grammar.subjects):
+        return key
+    return fold(typo)

@@ -1,0 +1,96 @@
+"""Answers a mail's questions, from its writer's view, the state of the table and the rulebook."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pbem.games.contract import MASTER, Query, Seat
+from pbem.orders.commands import ShowRules
+from pbem.orders.questions.finding import AskQuestion, Question
+from pbem.orders.questions.grammar import QuestionTopic
+from pbem.orders.reading import Understood
+from pbem.referee.apply.queries import answer_queries
+from pbem.referee.apply.table_answers import TABLE_ANSWERS
+from pbem.referee.facts.answers import (
+    Answer,
+    AsSeenBy,
+    FromTheRulebook,
+    HowTo,
+    NoSureAnswer,
+    NotInPlay,
+    RuleExplained,
+    SectionShown,
+    ThatIsSecret,
+)
+from pbem.referee.facts.receipt import Result, accepted
+from pbem.referee.match import Match
+from pbem.referee.read.questions import AskedQuestion
+from pbem.referee.submission import Submission
+from pbem.reports.answering import GameSection, Inquiry, answerers_of
+
+# With more, one question from the master would fill a mail.
+_MOST_SEATS = 12
+
+
+def answer_questions(
+    match: Match, mail: Submission, questions: Sequence[AskedQuestion], done: Result
+) -> Result:
+    """Answer each question. Nothing is said twice, nor what the mail's own queries have `done`."""
+    result = Result()
+    said: list[object] = [outcome.command for outcome in done.outcomes]
+    for asked in questions:
+        typed = asked.question.typed
+        item = Understood(command=AskQuestion(text=typed), rows=(), typed=typed)
+        facts = [fact for fact in _facts(match, mail.seat, asked) if fact not in said]
+        said += [fact for fact in facts if not isinstance(fact, NoSureAnswer)]
+        queries = [replace(item, command=fact) for fact in facts if isinstance(fact, Query)]
+        if shown := [fact for fact in facts if not isinstance(fact, Query)]:
+            result += Result(answers=(Answer(typed, shown),))
+            result += accepted(item) if asked.answered else Result()
+        result += answer_queries(match, mail, queries)
+    return result
+
+
+def _facts(match: Match, seat: Seat, asked: AskedQuestion) -> Iterator[object]:
+    topic = asked.topic
+    if not asked.answered:
+        yield NoSureAnswer([ShowRules(topic=title) for title in asked.rules.nearest])
+    elif topic and topic.kind == "facts":
+        yield from _about_the_match(match, seat, asked.question, topic)
+    elif topic and topic.kind != "rules":
+        yield HowTo(topic.name) if topic.kind == "howto" else RuleExplained(topic.name)
+    for excerpt in asked.rules.excerpts:
+        yield FromTheRulebook(excerpt, ShowRules(topic=excerpt.title) if excerpt.cut else None)
+
+
+def _about_the_match(
+    match: Match, seat: Seat, question: Question, topic: QuestionTopic
+) -> Sequence[object]:
+    """Choose whose view answers a question. Only a master who does not play gets another's."""
+    if not (topic.own or topic.secret):
+        return _through(match, seat, question, topic)
+    referee, named = match.referee, question.values("PLAYER")
+    if not referee.is_blind(seat):
+        owners = [each.owner for each in question.mentions if each.owner]
+        seats = [each for each in named or owners or referee.players if each in referee.players]
+    elif topic.secret and (set(named) - {referee.reader_of(seat)} or question.has("OTHERS")):
+        return [ThatIsSecret(master=seat == MASTER)]
+    else:
+        seats = [referee.reader_of(seat)]
+    seats = [each for each in seats if each in match.stage.playing][:_MOST_SEATS]
+    if seats == [seat]:
+        return _through(match, seat, question, topic)
+    return [
+        AsSeenBy(each, match.view(each), _through(match, each, question, topic)) for each in seats
+    ] or [NotInPlay()]
+
+
+def _through(match: Match, seat: Seat, question: Question, topic: QuestionTopic) -> list[object]:
+    """The facts on a topic that the table has for a seat, and then those that the game has."""
+    facts: list[object] = []
+    if of_the_table := TABLE_ANSWERS.get(topic.name):
+        facts += of_the_table(match, seat)
+    if of_the_game := answerers_of(match.edition.name).get(topic.name):
+        inquiry = Inquiry(question, match.view(seat), match.rules, partial(match.refusal_of, seat))
+        facts += of_the_game(inquiry)
+    return [SectionShown(f.name) if isinstance(f, GameSection) else f for f in facts]

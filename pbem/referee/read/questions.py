@@ -1,0 +1,141 @@
+"""Sets a mail's questions apart from its orders, and finds what will answer each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from pbem.games.contract import MASTER, Query
+from pbem.orders.commands import Help, ShowOrders, ShowRules, ShowStatus
+from pbem.orders.problems import MaybeStory, TooLong
+from pbem.orders.questions.finding import Question, find_questions
+from pbem.orders.questions.grammar import QuestionTopic
+from pbem.orders.questions.topics import best_topic
+from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.words import keys, tidy, undecorated
+from pbem.referee.command_kinds import ProseCommand
+from pbem.referee.match import Match
+from pbem.referee.read.mail_text import situation_of
+from pbem.referee.submission import Submission
+from pbem.reports.passages import Lookup, RuleIndex, rule_index
+from pbem.reports.rulebook import topics_of
+
+# A short mail must not draw a huge one.
+MOST_QUESTIONS = 8
+# What the order reader makes of a question that has a closer answer here.
+_BROAD_QUERIES = Help | ShowOrders | ShowRules | ShowStatus
+
+
+@dataclass(frozen=True)
+class AskedQuestion:
+    question: Question
+    topic: QuestionTopic | None
+    rules: Lookup
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.topic or self.rules.excerpts)
+
+
+def set_questions_apart(
+    match: Match, mail: Submission, reading: Reading
+) -> tuple[Reading, list[AskedQuestion]]:
+    """A mail's questions, and its reading without those that have an answer."""
+    if any(isinstance(line.problem, TooLong) for line in reading.unread):
+        return reading, []
+    orders = [item.typed for item in reading.understood if not isinstance(item.command, Query)]
+    orders += [line.typed for line in reading.unread if line.proposed]
+    language, situation = match.edition.language, situation_of(match, mail.seat)
+    found = find_questions(
+        _own_text(mail, reading),
+        [typed for typed in orders if typed],
+        language.questions,
+        lambda text: language.lex(text, situation),
+    )
+    distinct = {keys(each.typed): each for each in islice(found, 4 * MOST_QUESTIONS)}.values()
+    asked = [each for q in distinct if (each := _looked_up(match, mail, q, reading))]
+    asked = asked[:MOST_QUESTIONS]
+    return _without(reading, [each.question for each in asked if each.answered]), asked
+
+
+def _own_text(mail: Submission, reading: Reading) -> str:
+    """What he wrote to the referee, without what is or may be for other people."""
+    prose = {line.row for each in (*reading.understood, *reading.unread) for line in each.prose}
+    prose -= {
+        line.row
+        for each in reading.unread
+        if isinstance(each.problem, MaybeStory) and _is_mostly_questions(each)
+        for line in each.prose
+    }
+    prose |= {r for i in reading.understood if isinstance(i.command, ProseCommand) for r in i.rows}
+    fresh = mail.letter and "[" not in mail.letter.subject and not mail.lines
+    return "".join(
+        "\n" if row in prose else undecorated(tidy(line.text)) + (" " if line.wrapped else "\n")
+        for row, line in enumerate(mail.lines)
+    ) + (mail.subject if fresh else "")
+
+
+def _is_mostly_questions(line: Unread) -> bool:
+    text = " ".join(each.text for each in line.prose)
+    return text.count("?") > text.count(".")
+
+
+def _looked_up(
+    match: Match, mail: Submission, question: Question, reading: Reading
+) -> AskedQuestion | None:
+    """A question with what answers it, or None if it is better left to the order reader."""
+    words = question.words
+    commands = [item.command for item in reading.understood if _overlap(item, question)]
+    likely = any(line.readings and _overlap(line, question) for line in reading.unread)
+    wants_it_done = words.has("REQUEST") and not words.has("ASKS")
+    if likely and (wants_it_done or not words.has("INQUIRES")):
+        return None
+    if words.has("COURTESY") or not (question.marked or all(isinstance(c, Query) for c in commands)):
+        return None
+    fit = best_topic(question, master=mail.seat == MASTER)
+    if fit and not fit.left_over:
+        rule = _index(match).passage(fit.topic.rule) if fit.topic.rule else None
+        return AskedQuestion(question, fit.topic, Lookup([rule] if rule else []))
+    if not all(isinstance(each, Help | ShowRules) for each in commands):
+        return None
+    names = [each.label for each in question.mentions if each.kind != "PLAYER"]
+    rules = _index(match).search(words, sorted(question.borrowed), names)
+    topic = fit.topic if fit and fit.topic.kind != "rules" else None
+    asked = AskedQuestion(question, topic, rules)
+    return asked if asked.answered or (question.marked and not commands) else None
+
+
+def _index(match: Match) -> RuleIndex:
+    sections = tuple(topics_of(match.edition, match.rules))
+    return rule_index(sections, match.edition.language.questions)
+
+
+def _spelt(text: str) -> str:
+    return f" {' '.join(key for key in keys(text) if key.isalnum())} "
+
+
+def _overlap(item: Understood | Unread, question: Question) -> bool:
+    typed, asked = _spelt(item.typed), _spelt(question.typed)
+    return bool(typed.strip()) and (typed in asked or asked in typed)
+
+
+def _without(reading: Reading, questions: Sequence[Question]) -> Reading:
+    def is_asked(typed: str) -> bool:
+        return _spelt(typed) in _spelt(" ".join(each.typed for each in questions))
+
+    def stays(line: Unread) -> bool:
+        if line.prose:
+            return not (isinstance(line.problem, MaybeStory) and _is_mostly_questions(line))
+        return not is_asked(line.typed)
+
+    if not questions:
+        return reading
+    return replace(
+        reading,
+        understood=tuple(
+            item
+            for item in reading.understood
+            if not (isinstance(item.command, _BROAD_QUERIES) and is_asked(item.typed))
+        ),
+        unread=tuple(filter(stays, reading.unread)),
+        chat=tuple(sentence for sentence in reading.chat if not is_asked(sentence)),
+    )
