@@ -10,6 +10,7 @@ from pbem.mail.reading import read_letter
 from pbem.orders.reading import Reading
 from pbem.referee.answer.left_out import left_out
 from pbem.referee.answer.receipt import receipt_mails
+from pbem.referee.apply.answers import answer_questions
 from pbem.referee.apply.follow_up import follow_up
 from pbem.referee.apply.orders import apply_turn_commands
 from pbem.referee.apply.proposal import offers_in, propose
@@ -32,6 +33,7 @@ from pbem.referee.read.mail_text import read_mail
 from pbem.referee.read.open_questions import with_its_question
 from pbem.referee.read.other_text import with_other_text
 from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
+from pbem.referee.read.questions import set_questions_apart
 from pbem.referee.read.short_replies import in_conversation
 from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.read.winmail import with_files_unpacked
@@ -63,6 +65,7 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     """Obey a mail and return its result, after that of any held mail which it confirms."""
     match.seat(mail.seat).note_mail(mail.sender, mail.reply_context.epoch if mail.keyed else None)
     mail, reading = _read(match, mail)  # 2. Read
+    reading, questions = set_questions_apart(match, mail, reading)
     decision = decide(match, mail, reading)  # 3. Decide
     use_up_question(match, mail, decision.reply, decision.taken, decision.commands)  # 4. Apply
     settled, held_mail = settle_question(match, mail, decision.reply)
@@ -70,6 +73,7 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     result = decision.not_obeyed + settled
     if not match.seat(mail.seat).gone:
         result = _apply(match, decision, result)
+        result += answer_questions(match, mail, questions, result)
         result += follow_up(match, mail, result)
     return [
         *earlier,

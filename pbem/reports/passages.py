@@ -66,7 +66,9 @@ class RuleIndex:
             for section in sections
         }
 
-    def search(self, words: Words, context: Sequence[str] = (), names: Sequence[str] = ()) -> Lookup:
+    def search(
+        self, words: Words, context: Sequence[str] = (), names: Sequence[str] = ()
+    ) -> Lookup:
         """The passages for a question, given its borrowed subjects and the names in it."""
         named = {stem for name in names for stem in _stems(keys(name), self._grammar)}
         named &= self._counts.keys()
@@ -142,7 +144,10 @@ class RuleIndex:
         title, keywords = self._written(section.title), self._written(section.keywords)
         for html, is_item in _blocks(LexborHTMLParser(section.html).css("section")[0]):
             tree = LexborHTMLParser(html)
-            text, label = tree.text(separator=" "), " ".join(n.text() for n in tree.css("strong, h3"))
+            text, label = (
+                tree.text(separator=" "),
+                " ".join(n.text() for n in tree.css("strong, h3")),
+            )
             says, labels = self._written(text), self._written(label)
             yield _Passage(section, Markup(html), len(text), says, labels, title, keywords, is_item)
 

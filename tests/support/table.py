@@ -16,6 +16,7 @@ from sqlmodel import select
 
 from pbem.mail.compose import with_stored_files
 from pbem.mail.reading import read_typed
+from pbem.orders.words import fold
 from pbem.referee import console
 from pbem.referee.match import Match
 from pbem.referee.opening import NewMatch, open_match
@@ -83,7 +84,7 @@ class Mail:
 
 
 def address_of(seat):
-    return f"{seat.lower()}@example.org"
+    return f"{fold(seat)}@example.org"
 
 
 def letter(sender, text, *, to=SERVER, subject="hola", headers=None, files=(), html=None):

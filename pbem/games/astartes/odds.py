@@ -39,12 +39,7 @@ def answer(view: AstartesView, query: AskOdds, rules: AstartesRules) -> Named:
     if view.own:
         target = Planet(name="", segmentum="", terrain="", built_defences=query.defences)
         attacker = Talents(view.own.legion, rules).attacking(target)
-    defender = Fighter(rival)
-    fates: Counter[PlanetFate] = Counter()
-    for (attack, attack_ways), (defence, defence_ways) in product(
-        _armies(attacker, query.attackers), _armies(defender, query.defenders)
-    ):
-        fates[fight(attack, defence, rules).fate] += attack_ways * defence_ways
+    fates = fates_of(attacker, query.attackers, Fighter(rival), query.defenders, rules)
     return Odds(
         query=query,
         attribute=attacker.attribute,
@@ -54,6 +49,18 @@ def answer(view: AstartesView, query: AskOdds, rules: AstartesRules) -> Named:
         held=fates["held"],
         ways=fates.total(),
     )
+
+
+def fates_of(
+    attacker: Fighter, bet: int, defender: Fighter, garrison: int, rules: AstartesRules
+) -> Counter[PlanetFate]:
+    """Count the ways in which the dice lead to each fate of the planet."""
+    fates: Counter[PlanetFate] = Counter()
+    for (attack, attack_ways), (defence, defence_ways) in product(
+        _armies(attacker, bet), _armies(defender, garrison)
+    ):
+        fates[fight(attack, defence, rules).fate] += attack_ways * defence_ways
+    return fates
 
 
 def _armies(fighter: Fighter, bet: int) -> list[tuple[Combatant, int]]:

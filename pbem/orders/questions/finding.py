@@ -41,7 +41,9 @@ class Question:
         own = self.words.subjects
         if not own - names:
             return self.context.subjects - (names if own else frozenset())
-        return self.context.subjects & names if self.refers_back and not own & names else frozenset()
+        return (
+            self.context.subjects & names if self.refers_back and not own & names else frozenset()
+        )
 
     @property
     def mentions(self) -> list[Mention]:

@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from pbem.orders.language import Language
 from pbem.orders.reader.spelling import Spelling
 from pbem.orders.words import fold
-from pbem.resources import read_toml
+from pbem.resources import grammar_in, read_toml
 
 TopicKind = Literal["facts", "howto", "faq", "rules"]
 _KINDS: tuple[TopicKind, ...] = ("facts", "howto", "faq", "rules")
@@ -64,10 +65,10 @@ class QuestionGrammar:
 
     def _pattern(self, phrase: str) -> re.Pattern[str]:
         """What finds a phrase or a list among words that each have a space on both sides."""
-        return re.compile(f"(?<= ){self._phrase(phrase.replace('_', ' '), phrase)}")
+        return re.compile(f"(?<= ){self._phrase(phrase.replace('+', ' '))}")
 
-    def _phrase(self, phrase: str, whole: str = "") -> str:
-        return "".join(map(self._place, [whole] if whole in self._lists else phrase.split()))
+    def _phrase(self, phrase: str) -> str:
+        return "".join(map(self._place, phrase.split()))
 
     def _place(self, place: str) -> str:
         if place in _MARKS:
@@ -85,6 +86,14 @@ class QuestionGrammar:
         return re.escape(fold(word.removesuffix("-"))) + r"\w*" * word.endswith("-") + " "
 
 
+@cache
+def question_grammar(language: Language) -> QuestionGrammar:
+    folder = grammar_in(language.locale) / "questions"
+    files = (folder / f"{name}.toml" for name in ("common", language.game))
+    spelling = language.grammar.vocabulary.spelling
+    return QuestionGrammar([each for each in files if each.exists()], spelling)
+
+
 def _items(text: str, separator: str) -> list[str]:
     return [each.strip() for each in re.split(f"[{separator}\n]", text) if each.strip()]
 
@@ -97,7 +106,8 @@ def _topics(tables: Sequence[Mapping[str, Any]]) -> Iterator[QuestionTopic]:
             for name, declared in table.get(kind, {}).items():
                 known = merged.get((kind, name), {})
                 added = {
-                    key: f"{known.get(key, '')}\n{declared.get(key, '')}" for key in ("when", "also")
+                    key: f"{known.get(key, '')}\n{declared.get(key, '')}"
+                    for key in ("when", "also")
                 }
                 merged[kind, name] = declared | known | added
     for (kind, name), declared in merged.items():

@@ -1,5 +1,6 @@
 """Chooses the declared topic that a question is about."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from pbem.orders.questions.finding import Question
@@ -17,12 +18,12 @@ class TopicFit:
     left_over: frozenset[str]
 
 
-def best_topic(question: Question, *, master: bool) -> TopicFit | None:
+def best_topic(question: Question, roles: Collection[str]) -> TopicFit | None:
     """The topic that explains most of a question. Of equal ones, the first declared."""
     fits = (
         _fit(question, topic, trigger)
         for topic in question.words.grammar.topics
-        if topic.asker in ("", "master" if master else "player")
+        if topic.asker in ("", *roles)
         for trigger in topic.triggers
     )
     return max(filter(None, fits), key=lambda fit: fit.score, default=None)

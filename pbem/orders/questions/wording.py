@@ -75,7 +75,9 @@ class Words:
 
 def _name_at(grammar: QuestionGrammar, text: Text, at: int) -> Token | None:
     kinds = (*grammar.names, NUMBER, "NTH")
-    found = [each for each in text.tokens[at] if each.kind in kinds and _is_sure(grammar, text, each)]
+    found = [
+        each for each in text.tokens[at] if each.kind in kinds and _is_sure(grammar, text, each)
+    ]
     return min(found, key=lambda each: (-each.end, kinds.index(each.kind)), default=None)
 
 

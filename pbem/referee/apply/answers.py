@@ -9,6 +9,7 @@ from pbem.orders.commands import ShowRules
 from pbem.orders.questions.finding import AskQuestion, Question
 from pbem.orders.questions.grammar import QuestionTopic
 from pbem.orders.reading import Understood
+from pbem.referee import secrecy
 from pbem.referee.apply.queries import answer_queries
 from pbem.referee.apply.table_answers import TABLE_ANSWERS
 from pbem.referee.facts.answers import (
@@ -70,9 +71,9 @@ def _about_the_match(
     if not (topic.own or topic.secret):
         return _through(match, seat, question, topic)
     referee, named = match.referee, question.values("PLAYER")
-    if not referee.is_blind(seat):
+    if known := [each.seat for each in secrecy.dossiers(match, seat, match.state)]:
         owners = [each.owner for each in question.mentions if each.owner]
-        seats = [each for each in named or owners or referee.players if each in referee.players]
+        seats = [each for each in named or owners or known if each in known]
     elif topic.secret and (set(named) - {referee.reader_of(seat)} or question.has("OTHERS")):
         return [ThatIsSecret(master=seat == MASTER)]
     else:

@@ -36,7 +36,7 @@ def _awaited(match: Match, seat: Seat) -> Sequence[object]:
 
 def _orders(match: Match, seat: Seat) -> Sequence[object]:
     own = match.seat(seat)
-    at = own.ordered_at if own.ordered_at and own.ordered_at >= match.referee.turn_since else None
+    at = own.ordered_at if own.ordered_at and own.ordered_at > match.referee.turn_since else None
     plan = bool(match.plan(seat))
     held = OrdersHeld(at, plan, bool(own.ready), bool(own.held), match.is_late(seat))
     return [held, SectionShown("plan")] if plan or match.stage.gathering else [held]

@@ -8,6 +8,7 @@ from pbem.orders.commands import Message, YesOrNo
 from pbem.orders.problems import Appeal, MaybeStory, NotUnderstood, OrderInProse
 from pbem.orders.reading import Understood, Unread
 from pbem.referee.command_kinds import ProseCommand
+from pbem.referee.facts.answers import Answer
 from pbem.referee.facts.conversation import HandedOver, RepeatedQuestion
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.reply_context import AddCommands, OpenQuestion, Proposal
@@ -119,6 +120,8 @@ class Result:
     """What one step has to tell a mail's writer. The results of several steps add up with `+`."""
 
     outcomes: tuple[CommandOutcome, ...] = ()
+    # The answers to his questions, which the receipt opens with.
+    answers: tuple[Answer, ...] = ()
     # Lines that look like commands, and were not taken as any.
     unread: tuple[Unread, ...] = ()
     # How the receipt tells of those: in its proposal, one by one, or as taken back by their mail.
@@ -147,6 +150,7 @@ class Result:
     def __add__(self, later: "Result") -> "Result":
         return Result(
             outcomes=self.outcomes + later.outcomes,
+            answers=self.answers + later.answers,
             unread=self.unread + later.unread,
             offers=self.offers + later.offers,
             doubts=self.doubts + later.doubts,

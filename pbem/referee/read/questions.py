@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from pbem.games.contract import MASTER, Query
+from pbem.games.contract import MASTER, Query, Seat
 from pbem.orders.commands import Help, ShowOrders, ShowRules, ShowStatus
 from pbem.orders.problems import MaybeStory, TooLong
 from pbem.orders.questions.finding import Question, find_questions
-from pbem.orders.questions.grammar import QuestionTopic
+from pbem.orders.questions.grammar import QuestionTopic, question_grammar
 from pbem.orders.questions.topics import best_topic
+from pbem.orders.questions.wording import Words
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy, undecorated
 from pbem.referee.command_kinds import ProseCommand
@@ -48,13 +49,23 @@ def set_questions_apart(
     found = find_questions(
         _own_text(mail, reading),
         [typed for typed in orders if typed],
-        language.questions,
+        question_grammar(language),
         lambda text: language.lex(text, situation),
     )
     distinct = {keys(each.typed): each for each in islice(found, 4 * MOST_QUESTIONS)}.values()
     asked = [each for q in distinct if (each := _looked_up(match, mail, q, reading))]
     asked = asked[:MOST_QUESTIONS]
-    return _without(reading, [each.question for each in asked if each.answered]), asked
+    answered = [each for each in asked if each.answered]
+    if any(not _only_adds_a_word(each) for each in answered):
+        answered += filter(_only_adds_a_word, asked)
+        asked = [each for each in asked if not _only_adds_a_word(each)]
+    return _without(reading, [each.question for each in answered]), asked
+
+
+def _only_adds_a_word(asked: AskedQuestion) -> bool:
+    """Whether it has no matter of its own, as "who is right?" after another question."""
+    words = asked.question.words
+    return not (asked.topic or words.subjects or words.has(*words.grammar.terms))
 
 
 def _own_text(mail: Submission, reading: Reading) -> str:
@@ -89,24 +100,37 @@ def _looked_up(
     wants_it_done = words.has("REQUEST") and not words.has("ASKS")
     if likely and (wants_it_done or not words.has("INQUIRES")):
         return None
-    if words.has("COURTESY") or not (question.marked or all(isinstance(c, Query) for c in commands)):
+    if words.has("COURTESY") or not (
+        question.marked or all(isinstance(c, Query) for c in commands)
+    ):
         return None
-    fit = best_topic(question, master=mail.seat == MASTER)
+    fit = best_topic(question, _roles(match, mail.seat))
     if fit and not fit.left_over:
-        rule = _index(match).passage(fit.topic.rule) if fit.topic.rule else None
+        rule = _index(match, mail.seat).passage(fit.topic.rule) if fit.topic.rule else None
         return AskedQuestion(question, fit.topic, Lookup([rule] if rule else []))
     if not all(isinstance(each, Help | ShowRules) for each in commands):
         return None
     names = [each.label for each in question.mentions if each.kind != "PLAYER"]
-    rules = _index(match).search(words, sorted(question.borrowed), names)
+    rules = _index(match, mail.seat).search(words, sorted(question.borrowed), names)
     topic = fit.topic if fit and fit.topic.kind != "rules" else None
     asked = AskedQuestion(question, topic, rules)
     return asked if asked.answered or (question.marked and not commands) else None
 
 
-def _index(match: Match) -> RuleIndex:
-    sections = tuple(topics_of(match.edition, match.rules))
-    return rule_index(sections, match.edition.language.questions)
+def _roles(match: Match, seat: Seat) -> set[str]:
+    referee = match.referee
+    rules = referee.has_master_powers(seat) or referee.reader_of(MASTER) == seat
+    return {*(["master"] if rules else []), *([] if seat == MASTER else ["player"])}
+
+
+def _index(match: Match, seat: Seat) -> RuleIndex:
+    grammar, rules = question_grammar(match.edition.language), "master" in _roles(match, seat)
+    sections = tuple(
+        section
+        for section in topics_of(match.edition, match.rules)
+        if rules or not Words.plain(grammar, section.keywords).has("FOR_THE_MASTER")
+    )
+    return rule_index(sections, grammar)
 
 
 def _spelt(text: str) -> str:

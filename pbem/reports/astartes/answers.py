@@ -64,7 +64,9 @@ def _planets(inquiry: AstartesInquiry) -> Sequence[object]:
     own = inquiry.view.own
     holdings = {each.planet: each for each in own.budget.holdings} if own else {}
     return [
-        PlanetFacts(each, each.name in own.legion.explored if own else None, holdings.get(each.name))
+        PlanetFacts(
+            each, each.name in own.legion.explored if own else None, holdings.get(each.name)
+        )
         for each in planets_meant(inquiry)
     ]
 

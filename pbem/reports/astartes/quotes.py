@@ -96,8 +96,10 @@ def _actions(inquiry: AstartesInquiry) -> Iterator[orders.Action]:
     amount = next(iter(question.values("NUMBER")), None)
     boost = min(next(iter(question.values("BONUS")), 0), MOST_BOOST)
     segmenta, planets = question.values("SEGMENTUM"), planets_meant(inquiry)
-    if question.has("EXPLORE") and (segmenta or not planets):
+    if question.has("EXPLORE"):
         yield from (orders.Explore(segmentum=name, boost=boost) for name in segmenta)
+    # Beside another action, exploring is only what that one needs first.
+    only_explores = not question.has("COLONISE", "INVADE", "BOMBARD", "SABOTAGE", "SPY")
     for name in (planet.name for planet in planets):
         if question.has("COLONISE"):
             yield orders.Colonise(planet=name, boost=boost)
@@ -114,7 +116,7 @@ def _actions(inquiry: AstartesInquiry) -> Iterator[orders.Action]:
             yield orders.Spy(planet=name, blame=blame)
         if question.has("FORTIFY") and inquiry.view.planets[name].owner == inquiry.view.seat:
             yield orders.Fortify(planet=name)
-        if question.has("EXPLORE") and not segmenta:
+        if question.has("EXPLORE") and not segmenta and (only_explores or question.has("COST")):
             yield orders.Scout(planet=name)
 
 
@@ -132,7 +134,7 @@ def battle_odds(inquiry: AstartesInquiry) -> Sequence[object]:
     question, rules, position = inquiry.question, inquiry.rules, position_of(inquiry)
     view, planets = inquiry.view, planets_meant(inquiry)
     own = [each for each in planets if each.owner == view.seat and position]
-    defending = bool(position) and (question.has("ATTACKED") or bool(own) and own == planets)
+    defending = bool(position) and (question.has("ATTACKED") or (bool(own) and own == planets))
     if defending and not own and view.homeworld in view.planets:
         own = [each for each in view.planets_of(view.seat or "") if each.name == view.homeworld]
     planet = next(iter(own if defending else [each for each in planets if each not in own]), None)
@@ -150,7 +152,9 @@ def battle_odds(inquiry: AstartesInquiry) -> Sequence[object]:
         defender, defenders = Fighter.of(rules.natives[target.natives]), target.troops
     elif planet and not planet.owner:
         return quotes(inquiry)
-    attacks = [attackers] if attackers else [n * max(1, target.troops // 2) for n in _LIKELY_ATTACKS]
+    attacks = (
+        [attackers] if attackers else [n * max(1, target.troops // 2) for n in _LIKELY_ATTACKS]
+    )
     garrisons = _LIKELY_GARRISONS[: 4 if attackers else 2] if defenders is None else [defenders]
     rows = [_row(attacker, a, defender, d, rules) for a in attacks for d in garrisons]
     odds = BattleOdds(planet, defending, attacker, defender, not target.troops, rows)
@@ -181,7 +185,9 @@ def _armies(question: Question) -> tuple[int | None, int | None]:
     return next(iter(numbers), None), next(iter(guards or numbers[1:]), None)
 
 
-def _row(attacker: Fighter, bet: int, defender: Fighter, held: int, rules: AstartesRules) -> OddsRow:
+def _row(
+    attacker: Fighter, bet: int, defender: Fighter, held: int, rules: AstartesRules
+) -> OddsRow:
     fates = fates_of(attacker, bet, defender, held, rules)
     shares = (round(100 * fates[fate] / fates.total()) for fate in ("taken", "emptied", "held"))
     return OddsRow(bet, held, *shares)

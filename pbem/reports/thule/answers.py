@@ -132,13 +132,17 @@ def _queue(inquiry: ThuleInquiry) -> Sequence[object]:
     view = inquiry.view
     if view.wait not in (Awaiting.EVENTS, Awaiting.CHALLENGES):
         return []
-    return [PickingOrder(view.queue, view.queue.index(view.seat) if view.seat in view.queue else None)]
+    return [
+        PickingOrder(view.queue, view.queue.index(view.seat) if view.seat in view.queue else None)
+    ]
 
 
 def _rivals(inquiry: ThuleInquiry) -> Sequence[object]:
     view = inquiry.view
     paired = {seat for battle in view.battles for seat in battle.pair}
-    free = [s for s, each in view.players.items() if each.has_turn and s not in {view.seat, *paired}]
+    free = [
+        s for s, each in view.players.items() if each.has_turn and s not in {view.seat, *paired}
+    ]
     named = [each for each in inquiry.question.values("PLAYER") if view.own and each != view.seat]
     challenges = [Challenge(rivals=(each,)) for each in named]
     return [RivalsLeft(free, [(each, inquiry.refusal_of(each)) for each in challenges])]

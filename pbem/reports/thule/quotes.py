@@ -101,7 +101,7 @@ def _quotes(inquiry: ThuleInquiry, tile: HexView) -> Iterator[PurchaseQuote]:
     view, rules, island = inquiry.view, inquiry.rules, island_of(inquiry.view)
     seat = view.seat or tile.owner or ""
     named = _buildings(inquiry, tile)
-    if named or inquiry.question.has("BUILD") or tile.owner == seat and view.own:
+    if named or inquiry.question.has("BUILD") or (tile.owner == seat and view.own):
         for order in (Build(building=each, hex=tile.name) for each in named or Building):
             fault = hex_checks.unbuildable(island, seat, order, rules)
             yield _quote(inquiry, order, rules.prices.build, fault)
@@ -122,7 +122,9 @@ def _buildings(inquiry: ThuleInquiry, tile: HexView | None = None) -> list[Build
     return [each for each in named if not (tile and each is tile.building)] or named
 
 
-def _quote(inquiry: ThuleInquiry, order: Purchase, price: int, fault: Refusal | None) -> PurchaseQuote:
+def _quote(
+    inquiry: ThuleInquiry, order: Purchase, price: int, fault: Refusal | None
+) -> PurchaseQuote:
     """What is wrong with the place matters more than that it is not yet time to buy."""
     if (own := inquiry.view.own) is None:
         return PurchaseQuote(order, price, fault)
@@ -136,7 +138,9 @@ def _quote(inquiry: ThuleInquiry, order: Purchase, price: int, fault: Refusal | 
 def claimable(inquiry: ThuleInquiry) -> Sequence[object]:
     view, island = inquiry.view, island_of(inquiry.view)
     seat = view.seat or ""
-    free = [h for h in view.hexes.values() if island.is_free(h.name) and island.touches(h.name, seat)]
+    free = [
+        h for h in view.hexes.values() if island.is_free(h.name) and island.touches(h.name, seat)
+    ]
     pick = view.players[seat].pick
     prices = [(each, _price(each, inquiry.rules)) for each in free]
     return [FreeHexes(prices, land_grab=bool(pick and pick.card is Card.LAND_GRAB))]
