@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from pbem.games.contract import Query
@@ -17,7 +18,7 @@ _LONGEST = 600
 _REACH = 2
 
 
-class AskQuestion(Query):
+class AskQuestion(Query, tag="AskQuestion"):
     """A question in the writer's own words, which has its answer in the receipt."""
 
     text: str
@@ -102,7 +103,7 @@ def _pieces(sentence: str, orders: Sequence[str], grammar: QuestionGrammar) -> I
         first = opening
     further = (starts[span.start] for span in words.spans("ANOTHER"))
     cuts = [first, *(at for at in further if sentence.count(" ", opening, at) > 1), len(sentence)]
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         yield _Piece(sentence[start:end].strip(" ,"), asks=True, marked=marked)
 
 

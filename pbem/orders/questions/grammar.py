@@ -12,8 +12,8 @@ from pbem.orders.reader.spelling import Spelling
 from pbem.orders.words import fold
 from pbem.resources import grammar_in, read_toml
 
-TopicKind = Literal["facts", "howto", "faq", "rules"]
-_KINDS: tuple[TopicKind, ...] = ("facts", "howto", "faq", "rules")
+AnswerKind = Literal["facts", "howto", "faq", "rules"]
+_KINDS: tuple[AnswerKind, ...] = ("facts", "howto", "faq", "rules")
 _MARKS = {"...": r"(?:\S+ ){0,4}?", "^": r"(?<=^ )", "$": "$"}
 
 
@@ -29,7 +29,7 @@ class Trigger:
 @dataclass(frozen=True, kw_only=True)
 class QuestionTopic:
     name: str
-    kind: TopicKind
+    kind: AnswerKind
     triggers: Sequence[Trigger]
     # Other subjects that its answer deals with.
     also: frozenset[str]
@@ -99,7 +99,7 @@ def _items(text: str, separator: str) -> list[str]:
 
 
 def _topics(tables: Sequence[Mapping[str, Any]]) -> Iterator[QuestionTopic]:
-    merged: dict[tuple[TopicKind, str], dict[str, Any]] = {}
+    merged: dict[tuple[AnswerKind, str], dict[str, Any]] = {}
     # A game's own topics come first, and so win a tie.
     for table in reversed(tables):
         for kind in _KINDS:

@@ -70,12 +70,9 @@ def _only_adds_a_word(asked: AskedQuestion) -> bool:
 
 def _own_text(mail: Submission, reading: Reading) -> str:
     """What he wrote to the referee, without what is or may be for other people."""
-    prose = {line.row for each in (*reading.understood, *reading.unread) for line in each.prose}
-    prose -= {
-        line.row
-        for each in reading.unread
-        if isinstance(each.problem, MaybeStory) and _is_mostly_questions(each)
-        for line in each.prose
+    prose = {line.row for each in reading.understood for line in each.prose}
+    prose |= {
+        n.row for each in reading.unread if not _is_mostly_questions(each) for n in each.prose
     }
     prose |= {r for i in reading.understood if isinstance(i.command, ProseCommand) for r in i.rows}
     fresh = mail.letter and "[" not in mail.letter.subject and not mail.lines
@@ -86,8 +83,9 @@ def _own_text(mail: Submission, reading: Reading) -> str:
 
 
 def _is_mostly_questions(line: Unread) -> bool:
+    """Whether a long text that was taken for a story is a list of questions."""
     text = " ".join(each.text for each in line.prose)
-    return text.count("?") > text.count(".")
+    return isinstance(line.problem, MaybeStory) and text.count("?") > text.count(".")
 
 
 def _looked_up(
@@ -148,7 +146,7 @@ def _without(reading: Reading, questions: Sequence[Question]) -> Reading:
 
     def stays(line: Unread) -> bool:
         if line.prose:
-            return not (isinstance(line.problem, MaybeStory) and _is_mostly_questions(line))
+            return not _is_mostly_questions(line)
         return not is_asked(line.typed)
 
     if not questions:

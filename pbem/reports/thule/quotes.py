@@ -159,7 +159,7 @@ def conquerable(inquiry: ThuleInquiry) -> Sequence[object]:
         if theirs[1:] and name != spared
         if (island.is_coast(name) if by_sea else island.touches(name, seat))
     ]
-    return [RivalHexes(rival, battle.verdict and battle.verdict.winner == seat, prices)]
+    return [RivalHexes(rival, battle.verdict.winner == seat if battle.verdict else None, prices)]
 
 
 def building_sites(inquiry: ThuleInquiry) -> Sequence[object]:
