@@ -266,8 +266,12 @@ class Database:
         if self.file is None:
             return
         # VACUUM cannot run in a transaction, and the engine's own connections always begin one.
-        with self._writing, closing(self.engine.raw_connection()) as connection:
-            cursor = connection.cursor()
+        with (
+            self._writing,
+            closing(self.engine.raw_connection()) as connection,
+            # A statement left open would keep the connection's next user from committing.
+            closing(connection.cursor()) as cursor,
+        ):
             cursor.execute("SELECT * FROM pragma_freelist_count, pragma_page_count")
             ((free, pages),) = cursor.fetchall()
             if free > pages * _WORTH_COMPACTING:

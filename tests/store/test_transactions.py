@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
+from sqlalchemy import delete, event
 from sqlalchemy.exc import IntegrityError, OperationalError
 
+from pbem.store import contents, marks, schema
 from pbem.store import database as module
-from pbem.store import marks, schema
 from pbem.store.database import Database, OutboxBusy, database_failed
-from pbem.store.tables import KeyRow
+from pbem.store.tables import ContentRow, KeyRow
 from tests.support.table import START
 
 
@@ -94,6 +95,25 @@ def test_a_writer_gives_up_on_a_lock_that_is_never_freed(database, place, monkey
         assert database_failed(caught.value)
         write(other, "free")
     assert note(database) == "free"
+
+
+def test_a_connection_can_commit_the_moment_that_compacting_gives_it_back(tmp_path):
+    with closing(Database(tmp_path / "pbem.db")) as database:
+        schema.migrate(database, schema.revisions()[-1])
+        with database.transaction() as session:
+            contents.put(session, bytes(10**6))
+            session.exec(delete(ContentRow))
+        committed = []
+
+        @event.listens_for(database.engine, "checkin")
+        def write_as_another_thread_would(connection, _record):
+            for statement in ("BEGIN IMMEDIATE", "DELETE FROM marks", "COMMIT"):
+                connection.execute(statement)
+            committed.append(True)
+
+        database.compact()
+        assert committed
+    assert database.file.stat().st_size < 10**6
 
 
 def test_one_sender_holds_the_outbox_and_writers_go_on(database, place, monkeypatch):
