@@ -157,6 +157,10 @@ class OnlySaid(Aside):
     seat: str
 
 
+class FromEarlierMail(Aside):
+    """It would send on words of an earlier mail, which their writer must see first."""
+
+
 class StoryInReply(MaybeStory):
     """A long reply to somebody's story, which has gone out as a message."""
 

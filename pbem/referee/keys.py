@@ -23,6 +23,7 @@ def issue_key(match: Match, outgoing: OutgoingMail) -> str:
         reminds=repeated is not None and repeated.in_passing,
         thread=outgoing.thread,
         listing=outgoing.listing,
+        left_over=outgoing.left_over,
         sent=match.now,
         one_use=isinstance(question, DidYouWrite) and not asked_in,
     )

@@ -32,6 +32,8 @@ class OutgoingMail:
     thread: Thread | None = None
     # The reader's orders as this mail numbers them.
     listing: tuple[str, ...] = ()
+    # The words of his mail that a receipt did not take for orders.
+    left_over: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()
     # Whose words these are: a seat, "" for an anonymous one, or None for the referee's own.
     author: Seat | None = None

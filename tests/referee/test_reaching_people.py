@@ -35,8 +35,9 @@ def test_a_yes_takes_his_words_to_the_master_whose_plain_reply_comes_back(astart
 @pytest.mark.parametrize(
     ("reply", "readers"),
     [
-        ("a los cuervos", {"Cuervos"}),
-        ("no, al máster no, a toros", {"Toros"}),
+        ("para los cuervos", {"Cuervos"}),
+        ("a los cuervos", set()),
+        ("no, al máster no, mándaselo a toros", {"Toros"}),
         ("es para todos", {"Cuervos", "Toros", "master"}),
         ("no es ninguna orden, es mi historia!!", {"Cuervos", "Toros", "master"}),
         ("Historia", {"Cuervos", "Toros", "master"}),
@@ -50,6 +51,23 @@ def test_he_says_whom_his_words_are_for(astartes, reply, readers):
     receipt = astartes.write("Lobos", PLEA)
     mails = [m for m in astartes.reply(receipt, reply) if "necesita ayuda" not in m.subject]
     assert readers_of(PLEA, mails) == readers
+
+
+@pytest.mark.parametrize(
+    ("replies", "readers"),
+    [
+        (["no es ninguna orden, es mi historia!!"], {"Cuervos", "Toros", "master"}),
+        (["eso era para el máster"], {"master"}),
+        (["a toros"], set()),
+        (["a toros", "sí"], {"Toros"}),
+        (["sí"], set()),
+    ],
+)
+def test_words_left_beside_an_order_need_not_be_typed_again(astartes, replies, readers):
+    astartes.write("Lobos", "Exploro Solar. Gorath tiene hambre. Quiere un elfo.")
+    mails = [mail for reply in replies for mail in send(astartes, "Lobos", reply)]
+    assert readers_of("Gorath tiene hambre. Quiere un elfo.", mails) == readers
+    assert readers_of("Solar", mails) == set()
 
 
 def test_only_the_appeal_goes_and_none_of_the_orders_beside_it(astartes):

@@ -1,6 +1,7 @@
 """Whatever a mail mixes, its receipt tells each part once, and as what came of it."""
 
 import random
+import re
 
 import pytest
 
@@ -14,7 +15,7 @@ VALID = {
     "Doy a Toros 1$": "le doy 1$ a los toros",
 }
 REFUSED = {"Invasión (50) Aurora": "invado aurora con 50", "Doy a Cuervos 99$": "Doy a Cuervos 99$"}
-DOUBTFUL = ["¿fortifico fenrak?", "fortifico mordor", "espío"]
+DOUBTFUL = ["¿fortifico fenrak?", "colonizo mordor", "espío"]
 TALK = ["mañana tengo dentista", "menuda semanita llevo", "esto esta mal, arreglalo"]
 ANSWERS = ["sí", "no", "vale", "confirmo", "solo la 1", "la 2 también", "con 3", "a los toros"]
 
@@ -35,11 +36,14 @@ def check(club, parts, mails, before):
     for line, typed in (VALID | REFUSED).items():
         if typed in parts:
             assert (line in noted) != (f"No vale «{line}»" in text)
-            assert typed[-12:] not in left_out.partition("Para hablar")[0]
+            assert typed[-12:] not in left_out.partition("Si era para")[0]
     for line in REFUSED:
         assert line not in noted
-    for typed in set(parts) & {*DOUBTFUL, *TALK}:
-        assert text.count(typed.strip("¿?")) == 1
+    # The offer to pass words on shows them again, as they would go.
+    told = re.sub(r"¿Se lo paso .*? Si es para otro", "", text)
+    for typed in (each.strip("¿?") for each in set(parts) & {*DOUBTFUL, *TALK}):
+        assert typed in text, receipt.body
+        assert told.count(typed) <= 1, receipt.body
     if set(parts) & {*REFUSED.values(), *DOUBTFUL}:
         assert "Recibido" not in receipt.subject
     if "Recibido" in receipt.subject:

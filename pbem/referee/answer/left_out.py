@@ -1,12 +1,16 @@
 """Tells a mail's writer what of it was neither obeyed nor passed on."""
 
+from itertools import groupby
+
 from pbem.referee.command_kinds import carries_prose
-from pbem.referee.facts.receipt import Result
+from pbem.referee.facts.receipt import MOST_SHOWN, Result
 from pbem.referee.facts.remarks import FilesNotOpened, SignatureLeftOut, TextInQuote
+from pbem.referee.read.appeals import as_typed
 from pbem.referee.submission import Submission
 
 # Shorter rows may be a client's own, such as the words that stand for a picture.
 _LEAST_WORDS = 4
+_LONGEST_KEPT = 2000
 
 
 def left_out(mail: Submission, result: Result) -> Result:
@@ -21,3 +25,13 @@ def left_out(mail: Submission, result: Result) -> Result:
         if row := next((r for r in rows if not any(t and t in r for t in asked)), None):
             remarks.append(TextInQuote(row))
     return Result(remarks=tuple(remarks))
+
+
+def left_over(mail: Submission, result: Result) -> tuple[str, ...]:
+    """The lines of a mail that came to nothing, or of any other the sentences that are chat."""
+    if result.doubts and not (result.outcomes or result.offers):
+        lines = [line.text for line in mail.lines]
+    else:
+        rows = groupby(as_typed(mail, result.chat[:MOST_SHOWN]), lambda each: each.row)
+        lines = [" ".join(each.text for each in sentences) for _, sentences in rows]
+    return tuple(lines) if sum(map(len, lines)) <= _LONGEST_KEPT else ()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pbem.referee import allowances
+from pbem.referee.answer.left_out import left_over
 from pbem.referee.answer.question import choose_questions
 from pbem.referee.facts.mails import ExtraQuestion
 from pbem.referee.facts.receipt import Receipt, Result
@@ -31,6 +32,7 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
         parents=mail.parents,
         question=question,
         listing=tuple(map(match.line, match.plan(mail.seat))) if result.shows_plan else (),
+        left_over=left_over(mail, result),
     )
     extra = (replace(receipt, mail=ExtraQuestion(q), question=q, listing=()) for q in others)
     return [*extra, receipt]

@@ -3,19 +3,17 @@
 from dataclasses import replace
 
 from pbem.games.contract import Command
-from pbem.orders.commands import AddPhotos, Confirm, Message, No, Story, Yes, YesOrNo
+from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.problems import UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
-from pbem.referee import later_photos
-from pbem.referee.command_kinds import AcceptedItem, ProseCommand
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of, read
 from pbem.referee.read.missing_parts import doubts_again, with_doubt_settled
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
+from pbem.referee.read.redirects import redirected
 from pbem.referee.read.repeats import completes
 from pbem.referee.read.suggestions import is_about_a_yes
-from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import AddCommands, Proposal
 from pbem.referee.submission import Submission
 
@@ -31,7 +29,15 @@ def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[S
     gist = gist_of(match, mail.seat, said if len(said) <= _LONGEST else "")
     if mail.keyed and (rest := _the_rest(match, mail, gist)):
         return rest
-    if mail.reply_context.question is None:
+    question = mail.reply_context.question
+    if isinstance(question, Proposal) and (
+        answer := _by_numbers(mail, question, gist)
+        or with_doubt_settled(match, mail, reading, gist)
+    ):
+        return mail, answer
+    if sent_on := redirected(match, mail, reading, gist):
+        return sent_on
+    if question is None:
         return _without_a_question(match, mail, reading, gist)
     return mail, _answer(match, mail, reading, gist)
 
@@ -119,12 +125,7 @@ def _with_agreement_proposed(reading: Reading, asked: Command) -> Reading:
 def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Reading:
     match mail.reply_context.question:
         case Proposal() as proposal:
-            return (
-                _by_numbers(mail, proposal, gist)
-                or _sent_elsewhere(match, mail, proposal, reading, gist)
-                or with_doubt_settled(match, mail, reading, gist)
-                or _plain_answer(match, mail, proposal, reading)
-            )
+            return _plain_answer(match, mail, proposal, reading)
         case AddCommands(why="offer") as question:
             return _answer_to_an_offer(question, reading, gist)
     return reading
@@ -139,45 +140,6 @@ def _by_numbers(mail: Submission, proposal: Proposal, gist: Gist) -> Reading | N
         return None
     wanted = [n for n in numbers if answers.get(n, not any(answers.values()))]
     return _whole_mail_as(mail, Yes(only=tuple(wanted)) if wanted else No())
-
-
-def _sent_elsewhere(
-    match: Match, mail: Submission, proposal: Proposal, reading: Reading, gist: Gist
-) -> Reading | None:
-    """He says what the text that waits is, or whom it is for: "es mi historia", "a Caos"."""
-    texts = [item for item in proposal.left.values() if item.text and item.inside is None]
-    if len(texts) != 1:
-        return None
-    (item,) = texts
-    proposed = load_command(match.edition.name, item.command)
-    if not isinstance(proposed, ProseCommand):
-        return None
-    # A keyword with nothing under it can only mean that text.
-    bare = [each for each in reading.understood if isinstance(each.command, Story | Message)]
-    bare = [each for each in bare if not (each.prose or mail.attachments)]
-    meant = bare[0].command if bare else _kind_of_text(match, mail, gist)
-    if gist.only_passes_on and not meant:
-        if len(gist.readers) > 1 or (reading.understood and not _yes_or_no(reading)):
-            return None
-        meant = Message(to=gist.readers[0]) if gist.readers else proposed
-        reading = Reading()
-    word = _yes_or_no(reading)
-    if meant is None or (meant == proposed and word and not isinstance(word.command, No)):
-        return None
-    rows = tuple(range(len(mail.lines)))
-    sent = AcceptedItem(
-        command=meant, rows=rows, typed=_said(mail), text=item.text, readdressed=meant != proposed
-    )
-    others = (each for each in _without_yes_or_no(reading).understood if each not in bare[:1])
-    return Reading(understood=(sent, *others), unread=reading.unread)
-
-
-def _kind_of_text(match: Match, mail: Submission, gist: Gist) -> Command | None:
-    if gist.affirms("MY_STORY"):
-        return Story()
-    if gist.affirms("BATTLE_PHOTOS"):
-        return AddPhotos() if later_photos.last_report(match, mail.seat) else Message(to=None)
-    return None
 
 
 def _plain_answer(match: Match, mail: Submission, proposal: Proposal, reading: Reading) -> Reading:

@@ -196,6 +196,8 @@ class ReplyContext(Value):
     thread: Thread | None = None
     # The plan as that mail numbered it.
     listing: tuple[str, ...] = ()
+    # The words that this receipt did not take for orders, in case he says what they were.
+    left_over: tuple[str, ...] = ()
     # It answers its question once, from any address, whatever else is wrong with the reply.
     one_use: bool = False
     # When that mail was written.
