@@ -121,5 +121,9 @@ class SetMailMode(Command, tag="SetMailMode"):
     mode: MailMode
 
 
+class SetLanguage(Command, tag="SetLanguage"):
+    locale: str
+
+
 class NewKey(Command, tag="NewKey"):
     pass

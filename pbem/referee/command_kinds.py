@@ -14,6 +14,7 @@ from pbem.orders.commands import (
     NewKey,
     Ready,
     Resign,
+    SetLanguage,
     SetMailMode,
     Story,
     Wait,
@@ -26,7 +27,7 @@ from pbem.orders.reading import Understood, Unread
 # Carried out by `apply/orders.py`.
 TurnCommand = Order | Cancel | CancelAll | Ready | Wait
 # Carried out by `apply/seats.py`.
-SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign | SetMailMode
+SeatCommand = Absent | AskToJoin | NewAddress | NewKey | Resign | SetLanguage | SetMailMode
 # Carried out by `apply/prose.py`.
 ProseCommand = Story | AddPhotos | Message | Announce
 # Carried out by `master/batch.py`.

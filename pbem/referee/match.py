@@ -119,11 +119,15 @@ class Match:
 
     def edition_for(self, seat: Seat | None) -> Edition:
         """The game in a seat's language, or with None in the match's."""
-        return self.edition
+        return self.edition.in_locale(self.referee.locale_of(seat))
 
     def line(self, command: Any) -> str:
         """A command's line as it is stored, which is the same whatever a seat's language."""
         return self.edition.language.line(command, self.zone)
+
+    def line_for(self, seat: Seat, command: Any) -> str:
+        """A command's line as a seat reads and writes it."""
+        return self.edition_for(seat).language.line(command, self.zone)
 
     @property
     def deadline(self) -> datetime | None:

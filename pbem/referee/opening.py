@@ -24,7 +24,7 @@ from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.journal import FORMAT
 from pbem.referee.stored.state import RefereeState
 from pbem.reports.edition import Edition
-from pbem.resources import UserError, suggest
+from pbem.resources import DEFAULT_LOCALE, UserError, suggest
 from pbem.store import matches
 from pbem.store.tables import MatchRow
 
@@ -54,7 +54,9 @@ def open_match(session: Session, server: ServerSettings, new: NewMatch, now: dat
     known = settings_of(edition)
     if unknown := [key for key in settings if key not in known]:
         raise UserError(f"{unknown[0]}: {new.game} has no such setting{suggest(unknown[0], known)}")
-    referee = _first_state(server, new, now, _zone(settings.pop("timezone", DEFAULT_ZONE)))
+    zone = _zone(settings.pop("timezone", DEFAULT_ZONE))
+    locale = _locale(edition, settings.pop("language", DEFAULT_LOCALE))
+    referee = _first_state(server, new, now, zone, locale)
     referee.switch_review(on=_review(edition, referee, settings.pop("review", False)))
     rules = load_rules(edition.game.rules, [edition.rules, *new.rules], settings)
     row = MatchRow(
@@ -83,7 +85,7 @@ def open_match(session: Session, server: ServerSettings, new: NewMatch, now: dat
 def settings_of(edition: Edition) -> tuple[str, ...]:
     """The names of a match's settings: the referee's own, and then the game's."""
     schema: Any = edition.game.rules.model_fields["settings"].annotation
-    return ("timezone", "review", *schema.model_fields)
+    return ("timezone", "language", "review", *schema.model_fields)
 
 
 def check_match_name(session: Session, name: str) -> None:
@@ -103,9 +105,11 @@ def _in_english(refusal: Refusal) -> str:
     return "; ".join((name, *(f"{key}: {value}" for key, value in facts.items())))
 
 
-def _first_state(server: ServerSettings, new: NewMatch, now: datetime, zone: str) -> RefereeState:
+def _first_state(
+    server: ServerSettings, new: NewMatch, now: datetime, zone: str, locale: str
+) -> RefereeState:
     times = dict.fromkeys(("stage_since", "turn_since", "reminded_at", "digested_at"), now)
-    referee = RefereeState.model_validate({"zone": zone, "chairs": {}, **times})
+    referee = RefereeState.model_validate({"zone": zone, "locale": locale, "chairs": {}, **times})
     for name, typed in ((MASTER, new.master), *new.players):
         address = typed.lower()
         unfit = referee.seats and roster.check_name(referee, name)
@@ -128,6 +132,12 @@ def _zone(name: object) -> str:
         return ZoneInfo(str(name)).key
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
         raise UserError(f"timezone: {name!r} is not a zone such as {DEFAULT_ZONE}") from error
+
+
+def _locale(edition: Edition, value: object) -> str:
+    if (locale := str(value).lower()) not in edition.locales:
+        raise UserError(f"language: {value!r} is not one of {', '.join(edition.locales)}")
+    return locale
 
 
 def _review(edition: Edition, referee: RefereeState, value: object) -> bool:

@@ -69,7 +69,14 @@ class Page:
     @property
     def in_other_languages(self) -> list["Page"]:
         others = (each for each in self.edition.locales if each != self.edition.locale)
-        return [replace(self, edition=self.edition.in_locale(each)) for each in others]
+        return list(map(self.in_locale, others))
+
+    def in_locale(self, locale: str) -> "Page":
+        return replace(self, edition=self.edition.in_locale(locale))
+
+    def shared(self, macro: str) -> Markup:
+        """Render a macro that every game shares."""
+        return _stripped(self._format(macro)(self))
 
     @property
     def player_numbers(self) -> Mapping[Seat, int]:

@@ -76,6 +76,7 @@ def shared(game):
         c.AskToJoin: B(c.AskToJoin, name=st.just("") | names),
         c.Absent: B(c.Absent, until=maybe(days)),
         c.SetMailMode: B(c.SetMailMode, mode=pick(["normal", "summary", "all"])),
+        c.SetLanguage: B(c.SetLanguage, locale=pick(["en", "es"])),
         c.NewAddress: B(c.NewAddress, address=addresses),
         m.Pause: B(m.Pause, until=maybe(days)),
         m.Extend: B(m.Extend, by=spans),

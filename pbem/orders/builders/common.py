@@ -176,6 +176,12 @@ def _mail_mode(frame: Frame) -> Command:
     return commands.SetMailMode(mode=modes[0])
 
 
+def _language(frame: Frame) -> Command:
+    if not frame.has("language"):
+        raise Misfit
+    return commands.SetLanguage(locale=frame.get("language", kind="LANGUAGE"))
+
+
 def _exposed_key(frame: Frame) -> Command:
     if not frame.has("another"):
         raise Misfit
@@ -223,5 +229,6 @@ BUILDERS: dict[str, Builder] = {
     "mail_mode": _mail_mode,
     "fewer_mails": lambda _: commands.SetMailMode(mode="summary"),
     "photos_for_report": always(commands.AddPhotos),
+    "language": _language,
     "new_key": always(commands.NewKey),
 }

@@ -10,6 +10,7 @@ from pbem.referee.facts.receipt import Receipt, Result
 from pbem.referee.facts.remarks import LastEmptyAnswer
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
+from pbem.referee.read.other_language import other_language_of
 from pbem.referee.submission import Submission
 
 
@@ -25,9 +26,10 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
             return []
         if left == 0:
             result += Result(warnings=(LastEmptyAnswer(),))
+    other_language = None if result.outcomes else other_language_of(match, mail)
     receipt = OutgoingMail(
         mail.seat,
-        Receipt(**vars(result), question=question),
+        Receipt(**vars(result), question=question, other_language=other_language),
         address=mail.sender,
         parents=mail.parents,
         question=question,

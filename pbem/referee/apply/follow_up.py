@@ -83,7 +83,7 @@ def _offer_to_pass_on(
     question = Proposal(
         items=(ProposalItem(command=dump_command(item.command), text=text),),
         at=mail.arrived,
-        doubts=open_doubts(match, result.doubts),
+        doubts=open_doubts(match, mail.seat, result.doubts),
         passes_on=True,
     )
     # His plan comes with the game's own advice on what he may want to do.
@@ -110,5 +110,5 @@ def _words_for_a_person(match: Match, mail: Submission, result: Result, *, stuck
 
 
 def _keep_doubts(match: Match, mail: Submission, result: Result) -> Result:
-    doubts = open_doubts(match, result.doubts)
+    doubts = open_doubts(match, mail.seat, result.doubts)
     return Result(questions=(Proposal(items=(), at=mail.arrived, doubts=doubts),) if doubts else ())

@@ -96,7 +96,7 @@ def propose(
         held=held,
         replaces=replaces,
         at=mail.arrived,
-        doubts=open_doubts(match, rest.doubts),
+        doubts=open_doubts(match, mail.seat, rest.doubts),
     )
     cancels = any(isinstance(offer.item.command, Cancel) for offer in offers)
     dropping = replaces and any(order.listed for order in match.plan(mail.seat))

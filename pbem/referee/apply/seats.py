@@ -5,7 +5,15 @@ from datetime import datetime, time
 
 from pbem.games.contract import MASTER, Order
 from pbem.mail.addresses import mailbox_of
-from pbem.orders.commands import Absent, AskToJoin, NewAddress, NewKey, Resign, SetMailMode
+from pbem.orders.commands import (
+    Absent,
+    AskToJoin,
+    NewAddress,
+    NewKey,
+    Resign,
+    SetLanguage,
+    SetMailMode,
+)
 from pbem.orders.reading import Understood
 from pbem.referee import allowances, overtaking, roster
 from pbem.referee.facts.mails import AddressAdded
@@ -16,9 +24,16 @@ from pbem.referee.facts.refusals import (
     DateIsPast,
     MatchIsOver,
     NewerMailStands,
+    NoSuchLanguage,
     OnlyForPlayers,
 )
-from pbem.referee.facts.remarks import AddressNoted, KeyChanged, MailModeSet, SeenByOthers
+from pbem.referee.facts.remarks import (
+    AddressNoted,
+    KeyChanged,
+    LanguageSet,
+    MailModeSet,
+    SeenByOthers,
+)
 from pbem.referee.match import Match
 from pbem.referee.news.waiting import SUMMARY_TIME
 from pbem.referee.outgoing import OutgoingMail
@@ -31,7 +46,7 @@ def apply_seat_commands(match: Match, mail: Submission, items: Sequence[Understo
 
 
 def _apply_unless_overtaken(match: Match, mail: Submission, item: Understood) -> Result:
-    if not isinstance(item.command, Absent | NewAddress | SetMailMode):
+    if not isinstance(item.command, Absent | NewAddress | SetLanguage | SetMailMode):
         return _apply(match, mail, item)
     if overtaking.is_overtaken(match, mail, item.command.kind):
         return refused(item, NewerMailStands(instead=(item.command,)))
@@ -46,6 +61,11 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
         case SetMailMode(mode=mode):
             match.seat(match.referee.reader_of(mail.seat)).set_mail_mode(mode)
             return accepted(item, MailModeSet(mode, SUMMARY_TIME))
+        case SetLanguage(locale=locale) if locale not in match.edition.locales:
+            return refused(item, NoSuchLanguage())
+        case SetLanguage(locale=locale):
+            match.seat(match.referee.reader_of(mail.seat)).set_locale(locale)
+            return accepted(item, LanguageSet())
         case NewKey():
             match.seat(mail.seat).revoke_keys()
             return accepted(item, KeyChanged())

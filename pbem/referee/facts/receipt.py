@@ -206,6 +206,8 @@ class Receipt(Result):
     """The mail that answers a seat's mail: the sum of its results, and the question it asks."""
 
     question: OpenQuestion | None = None
+    # The language in which a mail with no command is plainly written, if it is not its seat's.
+    other_language: str | None = None
 
     @property
     def proposal(self) -> Proposal | None:

@@ -232,3 +232,7 @@ class NewerMailStands(Refusal, tag="NewerMailStands"):
 
 class ProofStillAwaited(Refusal, tag="ProofStillAwaited"):
     seats: tuple[Seat, ...]
+
+
+class NoSuchLanguage(Refusal, tag="NoSuchLanguage"):
+    pass

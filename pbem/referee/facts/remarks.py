@@ -140,3 +140,8 @@ class DieSet:
 class MailModeSet:
     mode: MailMode
     summary_at: time
+
+
+@dataclass(frozen=True)
+class LanguageSet:
+    pass

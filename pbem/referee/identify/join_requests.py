@@ -14,7 +14,7 @@ from pbem.referee.facts.mails import JoinRequest
 from pbem.referee.identify.sender import keys_in, tags_in
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.read.mail_text import read
+from pbem.referee.read.mail_text import read_in, read_stored, situation_of
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.reply_context import AddCommands
 from pbem.store import matches
@@ -37,7 +37,9 @@ def match_of_stranger(
 def pass_on_request(match: Match, letter: Letter) -> bool:
     """Ask the master about a stranger who wants to join. False if the mail asks no such thing."""
     lines = (Line(letter.subject), *letter.lines[:_JOIN_LINES])
-    asked = [i.command for i in read(match, MASTER, lines).understood]
+    situation = situation_of(match, MASTER)
+    readings = (read_in(match, locale, lines, situation) for locale in match.edition.locales)
+    asked = [item.command for reading in readings for item in reading.understood]
     request = next((each for each in reversed(asked) if isinstance(each, AskToJoin)), None)
     if request is None or not valid_address(letter.sender) or match.stage.over:
         return False
@@ -47,7 +49,7 @@ def pass_on_request(match: Match, letter: Letter) -> bool:
         name = " ".join("".join(c if c.isalnum() else " " for c in typed[:_LONGEST_NAME]).split())
         invite = Invite(name=name, address=letter.sender)
         line = match.line(invite)
-        alone = [i.command for i in read(match, MASTER, [Line(line)]).understood] == [invite]
+        alone = [i.command for i in read_stored(match, MASTER, [line]).understood] == [invite]
         match.send(
             OutgoingMail(
                 MASTER,

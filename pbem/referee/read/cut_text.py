@@ -11,7 +11,7 @@ from pbem.orders.master import Announce, MasterCommand
 from pbem.orders.reading import Problem, Understood, Unread
 from pbem.referee.command_kinds import TurnCommand
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import read_stored
+from pbem.referee.read.mail_text import read_words
 from pbem.referee.submission import Submission
 
 CutPlace = Literal["signature", "bullet", "quote", "forward", "subject"]
@@ -52,7 +52,7 @@ def _orders_among(
     match: Match, seat: Seat, lines: Sequence[str], place: CutPlace
 ) -> Iterator[Unread]:
     short = [line if len(line) <= _LONGEST_LINE else "" for line in lines[:_MOST_LINES]]
-    reading, problem = read_stored(match, seat, short), InCutText(place=place)
+    reading, problem = read_words(match, seat, short), InCutText(place=place)
     # A quote's header can read as the start of a message, and then what follows is inside it.
     inside = (
         Understood(command=command, rows=line.rows, typed=line.typed, adds=line.adds)

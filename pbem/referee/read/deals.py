@@ -8,7 +8,7 @@ from pbem.orders.commands import Message
 from pbem.orders.problems import Conditional, OnlySaid
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, read_stored
+from pbem.referee.read.mail_text import gist_of, read_words
 from pbem.referee.submission import Submission
 
 _MOST_LINES = 20
@@ -45,7 +45,7 @@ def _promised(match: Match, mail: Submission, item: Understood, seat: Seat) -> I
         gist = gist_of(match, mail.seat, line.text)
         if not gist.has("TO_YOU"):
             continue
-        found = read_stored(match, mail.seat, [gist.addressed_to(seat)])
+        found = read_words(match, mail.seat, [gist.addressed_to(seat)])
         # What he promises on a condition is still being bargained over.
         likely = (each for each in found.unread if not isinstance(each.problem, Conditional))
         commands = [each.command for each in found.understood]

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.reading import Line
-from pbem.orders.commands import AddPhotos, Story
+from pbem.orders.commands import AddPhotos, SetLanguage, Story
 from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeReportPhotos, MaybeStory
 from pbem.orders.reading import Reading, Situation, Understood, Unread
+from pbem.orders.translation import read_with_lines_of
 from pbem.orders.words import tidy
 from pbem.referee import later_photos
 from pbem.referee.command_kinds import carries_prose, changes_something, is_secret
@@ -39,12 +40,32 @@ def situation_of(match: Match, seat: Seat, subject: str = "", *, asked: bool = F
 def read(
     match: Match, seat: Seat, lines: Sequence[Line], subject: str = "", *, asked: bool = False
 ) -> Reading:
-    situation = situation_of(match, seat, subject, asked=asked)
-    return match.edition.language.read(lines, situation, limit=match.server.limits.order_lines)
+    """Read in the seat's language, or in the one that these lines choose if that reads more."""
+    situation, own = situation_of(match, seat, subject, asked=asked), match.referee.locale_of(seat)
+    reading = read_in(match, own, lines, situation)
+    for item in reading.understood:
+        match item.command:
+            case SetLanguage(locale=locale) if locale != own and locale in match.edition.locales:
+                other = read_in(match, locale, lines, situation)
+                return max(reading, other, key=lambda each: (len(each.understood), -len(each.chat)))
+    return reading
+
+
+def read_in(match: Match, locale: str, lines: Sequence[Line], situation: Situation) -> Reading:
+    """The lines in which orders are stored are understood in any language."""
+    stored, own = match.edition.language, match.edition.in_locale(locale).language
+    return read_with_lines_of(stored, own, lines, situation, match.server.limits.order_lines)
+
+
+def read_words(match: Match, seat: Seat, lines: Sequence[str]) -> Reading:
+    """Read a seat's own words, from anywhere but the text of his mail."""
+    return read(match, seat, [Line(line) for line in lines])
 
 
 def read_stored(match: Match, seat: Seat, lines: Sequence[str]) -> Reading:
-    return read(match, seat, [Line(line) for line in lines])
+    """Read lines that `Match.line` wrote."""
+    stored = [Line(line) for line in lines]
+    return read_in(match, match.edition.locale, stored, situation_of(match, seat))
 
 
 def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
@@ -125,4 +146,5 @@ def only_answers(reading: Reading) -> bool:
 
 
 def gist_of(match: Match, seat: Seat, text: str) -> Gist:
-    return Gist(match.edition.language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
+    language = match.edition_for(seat).language
+    return Gist(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))

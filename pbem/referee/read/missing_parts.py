@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pbem.games.contract import Command, Order
+from pbem.games.contract import Command, Order, Seat
 from pbem.orders.commands import YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.problems import Incomplete, MaybeTalk, UnsureAnswer, WhichReading
@@ -11,7 +11,7 @@ from pbem.orders.reading import BLANK, Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import SettledDoubt, changes_something
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import read_stored
+from pbem.referee.read.mail_text import read_words
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import OpenDoubt, Proposal
 from pbem.referee.submission import Submission
@@ -30,7 +30,7 @@ def with_doubt_settled(
         (doubt, meant)
         for doubt in proposal.doubts
         if (
-            meant := _chosen(match, doubt, gist, by_place=by_place)
+            meant := _chosen(match, mail.seat, doubt, gist, by_place=by_place)
             or _joined(match, mail, doubt, gist)
         )
     ]
@@ -71,11 +71,13 @@ def _as_told(command: Command, doubt: OpenDoubt) -> Command:
     return command.with_prose() if doubt.told and isinstance(command, Order) else command
 
 
-def _chosen(match: Match, doubt: OpenDoubt, gist: Gist, *, by_place: bool) -> Reading | None:
+def _chosen(
+    match: Match, seat: Seat, doubt: OpenDoubt, gist: Gist, *, by_place: bool
+) -> Reading | None:
     """The readings that he points to, by their place or by a word that the others lack."""
     if not (choices := _choices(match, doubt)):
         return None
-    places, plain = gist.picks([match.line(each) for each in choices])
+    places, plain = gist.picks([match.line_for(seat, each) for each in choices])
     if by_place and gist.has("ORDINAL", "ARTICLE") and (answers := gist.numbered_answers()):
         places, plain = [n for n in range(len(choices)) if answers.get(n + 1)], True
     picked = tuple(choices[place] for place in places)
@@ -95,7 +97,7 @@ def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Rea
         return None
     tries = [f"{doubt.typed} {gist.typed}", doubt.form.replace(BLANK, gist.essence, 1)]
     for text in filter(None, tries):
-        found = read_stored(match, mail.seat, [text])
+        found = read_words(match, mail.seat, [text])
         items: list[Understood | Unread] = [*found.understood, *found.unread]
         commands = [item.command for item in found.understood]
         commands += [command for line in found.unread for command in line.proposed]

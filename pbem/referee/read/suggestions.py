@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Command, Order
+from pbem.games.contract import Command, Order, Seat
 from pbem.orders.commands import Cancel, YesOrNo
 from pbem.orders.problems import MaybeCancel, NotUnderstood, WhichOrder
 from pbem.orders.reading import Unread
@@ -47,14 +47,14 @@ def doubts_about(match: Match, mail: Submission, unread: Sequence[Unread]) -> tu
     )
 
 
-def open_doubts(match: Match, doubts: Sequence[Doubt]) -> tuple[OpenDoubt, ...]:
+def open_doubts(match: Match, seat: Seat, doubts: Sequence[Doubt]) -> tuple[OpenDoubt, ...]:
     """The first few of them that a word or two could settle."""
     return tuple(
         OpenDoubt(
             typed=doubt.line.typed,
             choices=tuple(map(dump_command, doubt.taps)),
             tag=next((each.kind for each in doubt.line.readings), ""),
-            form=match.line(doubt.line.form) if doubt.line.form else "",
+            form=match.line_for(seat, doubt.line.form) if doubt.line.form else "",
             told=bool(doubt.line.prose),
         )
         for doubt in doubts[:_MOST_OPEN]

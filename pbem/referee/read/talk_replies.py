@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from pbem.games.contract import MASTER, Query
+from pbem.games.contract import MASTER, Query, Seat
 from pbem.orders.commands import Confirm, Message, Prose, ProseLine, Yes
 from pbem.orders.problems import MaybeStory, OnlySaid, OrderInProse, StoryInReply
 from pbem.orders.reading import Reading, Understood, Unread
@@ -24,7 +24,7 @@ def whole_text(mail: Submission, suspects: Collection[int] = ()) -> Prose:
 def as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -> Reading:
     """A reply to a relayed mail is for its author, unless it plainly is something else."""
     items = reading.understood
-    if any(_opens_prose(match, item) for item in items) or (
+    if any(_opens_prose(match, mail.seat, item) for item in items) or (
         items
         and all(_is_for_the_referee(match, mail, thread, item) for item in items)
         and not (reading.chat or reading.unread)
@@ -112,9 +112,11 @@ def _found_inside(item: Understood) -> Unread:
     )
 
 
-def _opens_prose(match: Match, item: Understood) -> bool:
+def _opens_prose(match: Match, seat: Seat, item: Understood) -> bool:
     """Whether a line starts a story or message with its keyword, as a plain reply would not."""
     if not isinstance(item.command, ProseCommand):
         return False
-    keyword = re.findall(r"\w+", fold(match.line(item.command)))[0]
+    # "Anonymous message" has its keyword second.
+    plain = Message(to=None) if isinstance(item.command, Message) else item.command
+    keyword = re.findall(r"\w+", fold(match.line_for(seat, plain)))[0]
     return not item.rows or keyword in re.findall(r"\w+", fold(item.typed))[:_OPENING_WORDS]

@@ -18,6 +18,7 @@ from pbem.referee.stored.looks import FormerHolder, Look
 from pbem.referee.stored.mail_marks import MailTimes, UnprovenMail
 from pbem.referee.stored.waiting_news import WaitingEvent, WaitingText
 from pbem.referee.stored.windows import Spender
+from pbem.resources import DEFAULT_LOCALE
 
 # A stage's turn, phase and step.
 StagePlace = tuple[int, str, str]
@@ -95,6 +96,8 @@ class SeatState(Spender):
     # The game's warnings in the last report or plan that he was sent.
     warned: tuple[str, ...] = ()
     mail_mode: MailMode = "normal"
+    # The language that he chose, if he has.
+    locale: str | None = None
 
     def revoke_keys(self) -> None:
         self.generation += 1
@@ -148,6 +151,9 @@ class SeatState(Spender):
 
     def set_mail_mode(self, mode: MailMode) -> None:
         self.mail_mode = mode
+
+    def set_locale(self, locale: str) -> None:
+        self.locale = locale
 
     def set_absent(self, until: date | None) -> None:
         self.absent_until = until
@@ -213,6 +219,8 @@ class RefereeState(Spender):
     """All that the referee stores about a match, beside the game's own state."""
 
     zone: str
+    # The language of every seat that has not chosen another.
+    locale: str = DEFAULT_LOCALE
     # Read it as `seats`.
     chairs: Mapping[Seat, SeatState]
     deputy: Seat | None = None
@@ -292,6 +300,11 @@ class RefereeState(Spender):
     def ruler_of(self, seat: Seat) -> Seat:
         """The seat in whose name a person commands: the master's, from either of his own."""
         return MASTER if seat == self.masters_seat else seat
+
+    def locale_of(self, seat: Seat | None) -> str:
+        """The language of whoever holds a seat, or with None the match's."""
+        chosen = seat is not None and seat in self.chairs and self.seat(self.reader_of(seat)).locale
+        return chosen or self.locale
 
     @property
     def readers(self) -> list[Seat]:
