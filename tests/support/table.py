@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import re
 import shutil
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -210,7 +211,7 @@ class Club:
 
     def last(self, seat):
         own = reversed(self.read_by(seat, self.mails))
-        return next(mail for mail in own if "(vía " not in mail.message["From"])
+        return next(mail for mail in own if not re.search(r"\(v[ií]a ", mail.message["From"]))
 
     def inbox(self):
         with self.home.database.reading() as session:

@@ -26,7 +26,8 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
             return []
         if left == 0:
             result += Result(warnings=(LastEmptyAnswer(),))
-    other_language = None if result.outcomes else other_language_of(match, mail)
+    only_asks = all(outcome.is_query for outcome in result.outcomes)
+    other_language = other_language_of(match, mail) if only_asks else None
     receipt = OutgoingMail(
         mail.seat,
         Receipt(**vars(result), question=question, other_language=other_language),

@@ -57,11 +57,11 @@ def _answer(match: Match, mail: Submission, item: Understood) -> Result:
     seat, referee = mail.seat, match.referee
     match item.command:
         case Help(topic=topic):
-            topics = _topics(match, topic) if topic else None
+            topics = _topics(match, seat, topic) if topic else None
             guide = Guide(master=referee.has_master_powers(seat), player=seat != MASTER)
             return accepted(item, topics if topics and topics.found else guide)
         case ShowRules(topic=topic):
-            return accepted(item, _topics(match, topic))
+            return accepted(item, _topics(match, seat, topic))
         case ShowStatus() if seat == MASTER:
             return accepted(item, _master_status(match))
         case ShowStatus():
@@ -90,8 +90,8 @@ def _ask_the_game(match: Match, seat: Seat, item: Understood) -> Result:
     return refused(item, fact) if isinstance(fact, Refusal) else accepted(item, fact)
 
 
-def _topics(match: Match, asked: str) -> RuleTopics:
-    topics = topics_of(match.edition, match.rules)
+def _topics(match: Match, seat: Seat, asked: str) -> RuleTopics:
+    topics = topics_of(match.edition_for(seat), match.rules)
     found = look_up(topics, asked) if asked else topics
     return RuleTopics(found, [topic.title for topic in topics], asked)
 

@@ -45,7 +45,7 @@ def set_questions_apart(
         return reading, []
     orders = [item.typed for item in reading.understood if not isinstance(item.command, Query)]
     orders += [line.typed for line in reading.unread if line.proposed]
-    language, situation = match.edition.language, situation_of(match, mail.seat)
+    language, situation = match.edition_for(mail.seat).language, situation_of(match, mail.seat)
     found = find_questions(
         _own_text(mail, reading),
         [typed for typed in orders if typed],
@@ -122,10 +122,11 @@ def _roles(match: Match, seat: Seat) -> set[str]:
 
 
 def _index(match: Match, seat: Seat) -> RuleIndex:
-    grammar, rules = question_grammar(match.edition.language), "master" in _roles(match, seat)
+    edition = match.edition_for(seat)
+    grammar, rules = question_grammar(edition.language), "master" in _roles(match, seat)
     sections = tuple(
         section
-        for section in topics_of(match.edition, match.rules)
+        for section in topics_of(edition, match.rules)
         if rules or not Words.plain(grammar, section.keywords).has("FOR_THE_MASTER")
     )
     return rule_index(sections, grammar)
