@@ -207,6 +207,18 @@ def test_manners_close_no_deal(astartes, reply):
     assert "Trato cerrado" in only(astartes.reply(again, "vale"), "Lobos").text
 
 
+def test_the_master_rules_a_dispute_with_a_word(at):
+    club = at("battles")
+    winner, loser = club.status()["battles"][0]
+    club.write(winner, "victoria por masacre")
+    club.write(loser, "derrota marginal")
+    for _ in range(8):
+        if to(club.tick(hours=12), "master"):
+            break
+    receipt = club.write("master", "lo dejamos en decisiva")
+    assert f"victoria decisiva de {winner}" in receipt.text.partition("Hecho")[2]
+
+
 def test_questions_are_stored_as_typed_commands(astartes):
     astartes.write("Lobos", SOLAR)
     astartes.write("Lobos", DEFENCE)

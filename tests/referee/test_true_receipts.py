@@ -39,8 +39,8 @@ def check(club, parts, mails, before):
             assert typed[-12:] not in left_out.partition("Si era para")[0]
     for line in REFUSED:
         assert line not in noted
-    # The offer to pass words on shows them again, as they would go.
-    told = re.sub(r"¿Se lo paso .*? Si es para otro", "", text)
+    # An offer to pass words on shows them again, and a reminder quotes an earlier mail.
+    told = re.sub(r"¿Se lo paso .*? Si es para otro|Empieza así: «.*?»", "", text)
     for typed in (each.strip("¿?") for each in set(parts) & {*DOUBTFUL, *TALK}):
         assert typed in text, receipt.body
         assert told.count(typed) <= 1, receipt.body
