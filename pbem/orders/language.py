@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pbem.games.contract import Command
 from pbem.orders.blocks import BlockFinder, BlockSource, WholeLine, read_with_blocks, whole_lines
-from pbem.orders.builders import common, master
+from pbem.orders.builders import club, common, master
 from pbem.orders.canonical import CanonicalLines
 from pbem.orders.reader.corrections import has_second_thoughts
 from pbem.orders.reader.frames import Builder
@@ -29,28 +29,31 @@ class Language:
 
     `builders` has a function for each order that `grammar` declares, `lines` a macro for each
     class of command, and `names` gives the game's proper names. `blocks` finds its commands of
-    several lines. Files are loaded when first needed.
+    several lines. Files are loaded when first needed. With none, it has no game.
     """
 
     def __init__(
         self,
-        grammar: Path,
+        grammar: Path | None,
         builders: Mapping[str, Builder],
-        lines: Path,
+        lines: Path | None,
         names: Callable[[Situation], Iterable[Name]] = lambda situation: (),
         locale: str = DEFAULT_LOCALE,
         blocks: BlockFinder = lambda source: (),
     ) -> None:
         self._blocks = blocks
         self._path, self._game_names, self.locale = grammar, names, locale
-        self.game, self.terms = grammar.stem, terms_of(grammar.stem, locale)
-        self.builders = {**common.BUILDERS, **master.BUILDERS, **builders}
-        files = (templates_in(locale) / "lines.j2", lines)
+        self.game = grammar.stem if grammar else ""
+        self.terms = terms_of(self.game, locale)
+        self.builders = {**club.BUILDERS, **common.BUILDERS, **master.BUILDERS, **builders}
+        folder = templates_in(locale)
+        files = [folder / "lines.j2", folder / "club" / "lines.j2", *filter(None, [lines])]
         self._lines = CanonicalLines(files, lambda: self.grammar, self.terms)
         self._indexed = lru_cache(maxsize=32)(lambda known: Names(known, self.grammar.vocabulary))
 
     def in_locale(self, locale: str) -> "Language":
         """The same commands in another language, whose files have the same names."""
+        assert self._path
         grammar = grammar_in(locale) / self._path.name
         lines = templates_in(locale) / self.game / "lines.j2"
         return Language(grammar, self.builders, lines, self._game_names, locale, self._blocks)
@@ -61,7 +64,7 @@ class Language:
         shared = [folder / name for name in ("cues.toml", "common.toml", "master.toml")]
         files = [
             each
-            for first in (*shared, self._path)
+            for first in filter(None, (*shared, self._path))
             for each in (first, *sorted(first.parent.glob(f"{first.stem}-*.toml")))
         ]
         return Grammar(folder / "spelling.toml", files)
@@ -86,7 +89,7 @@ class Language:
             lex=cache(lambda source: Text(source, self.grammar, names, situation.turn)),
             read=lambda line: read([WholeLine((), line)]),
         )
-        return read_with_blocks(lines, read, lambda: self._blocks(source))
+        return club.without_guest_lines(read_with_blocks(lines, read, lambda: self._blocks(source)))
 
     def lex(self, source: str, situation: Situation) -> Text:
         """The words of a text, with all that each may be for this writer."""
@@ -122,3 +125,9 @@ class Language:
 def language_of(game: str, locale: str = DEFAULT_LOCALE) -> Language:
     language: Language = import_module(f"pbem.orders.{game}").LANGUAGE
     return language if locale == language.locale else language.in_locale(locale)
+
+
+@cache
+def shared_language(locale: str = DEFAULT_LOCALE) -> Language:
+    """The language of a mail that belongs to no match."""
+    return Language(None, {}, None, locale=locale)

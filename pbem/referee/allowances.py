@@ -10,12 +10,13 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from pbem.games.contract import MASTER, Seat
+from pbem.mail.addresses import mailbox_of
 from pbem.referee.facts.refusals import OverAllowance
 from pbem.referee.match import Match
 from pbem.referee.server_settings import Limits, ServerSettings
 from pbem.referee.stored.state import RefereeState
 from pbem.referee.stored.windows import Allowance, Spender
-from pbem.store import matches
+from pbem.store import club_keys, matches
 from pbem.store.tables import MatchRow
 
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
@@ -108,6 +109,15 @@ def matches_run_by(session: Session, addresses: Iterable[str], but: str = "") ->
     seats = (row for address in addresses for row in matches.seats_of(session, address))
     names = {row.match for row in seats if row.seat == MASTER} - {but}
     return [session.get_one(MatchRow, name) for name in sorted(names)]
+
+
+def club_payer(address: str, *, proven: bool, stranger: bool = False) -> str:
+    """Who pays for a mail that belongs to no match. A forger spends none of his victim's share."""
+    return "strangers" if stranger else f"{'' if proven else 'unproven '}{mailbox_of(address)}"
+
+
+def club_may_write(session: Session, server: ServerSettings, payer: str, now: datetime) -> bool:
+    return club_keys.paid_by(session, payer, now - _DAY) < server.limits.club_mails_per_day
 
 
 def charge_for_mail(match: Match, writer: Seat) -> None:

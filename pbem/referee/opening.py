@@ -12,23 +12,23 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import TypeAdapter, ValidationError
 from sqlmodel import Session
 
-from pbem.games.contract import MASTER, Refusal
+from pbem.games.contract import MASTER, Refusal, Rules
 from pbem.games.moves import Start
 from pbem.orders.rulefiles import load_rules
 from pbem.orders.words import fold
-from pbem.referee import roster
+from pbem.referee import allowances, roster
 from pbem.referee.commit.transaction import commit
+from pbem.referee.facts.club import CannotOpen, OpeningFault
 from pbem.referee.facts.refusals import AddressInUse
+from pbem.referee.master.settings import with_settings
 from pbem.referee.match import Match
-from pbem.referee.server_settings import ServerSettings
+from pbem.referee.server_settings import DEFAULT_ZONE, ServerSettings
 from pbem.referee.stored.journal import FORMAT
 from pbem.referee.stored.state import RefereeState
 from pbem.reports.edition import Edition
 from pbem.resources import DEFAULT_LOCALE, UserError, suggest
 from pbem.store import matches
 from pbem.store.tables import MatchRow
-
-DEFAULT_ZONE = "Europe/Madrid"
 
 # It goes in subjects, Message-IDs and file names.
 _MATCH_NAME = re.compile(r"[^\W_][\w-]{0,39}")
@@ -45,20 +45,48 @@ class NewMatch:
     # Edited rule files, or folders of them, to lay over the game's own.
     rules: Sequence[Path] = ()
     seed: str | None = None
+    # For a rematch, the rules to take in place of the game's own.
+    earlier_rules: Rules | None = None
+    # How many it takes of its master's invitations for the day.
+    invitations: int = 0
+
+
+class NotOpened(UserError):
+    """A fault that a request by mail can have too, with the refusal for its writer."""
+
+    def __init__(self, message: str, why: OpeningFault, value: str = "") -> None:
+        super().__init__(message)
+        self.refusal = CannotOpen(why=why, value=value)
 
 
 def open_match(session: Session, server: ServerSettings, new: NewMatch, now: datetime) -> None:
+    match = check_new_match(session, server, new, now)
+    session.add(match.row)
+    session.flush()
+    if new.invitations:
+        allowances.spend(match, MASTER, "invitation", count=new.invitations)
+    for seat in match.referee.players:
+        roster.invite(match, seat)
+    roster.welcome_master(match, MASTER)
+    commit(match)
+
+
+def check_new_match(
+    session: Session, server: ServerSettings, new: NewMatch, now: datetime
+) -> Match:
+    """Start a match without storing it, or raise what keeps it from opening."""
     edition = server.edition(new.game)
     check_match_name(session, new.name)
     settings = dict(new.settings)
     known = settings_of(edition)
     if unknown := [key for key in settings if key not in known]:
         raise UserError(f"{unknown[0]}: {new.game} has no such setting{suggest(unknown[0], known)}")
-    zone = _zone(settings.pop("timezone", DEFAULT_ZONE))
+    zone = _zone(settings.pop("timezone", server.timezone))
     locale = _locale(edition, settings.pop("language", DEFAULT_LOCALE))
     referee = _first_state(server, new, now, zone, locale)
     referee.switch_review(on=_review(edition, referee, settings.pop("review", False)))
     rules = load_rules(edition.game.rules, [edition.rules, *new.rules], settings)
+    rules = _carried_over(new.earlier_rules, rules) if new.earlier_rules else rules
     row = MatchRow(
         name=new.name,
         game=new.game,
@@ -68,18 +96,13 @@ def open_match(session: Session, server: ServerSettings, new: NewMatch, now: dat
         state="",
         table=referee.model_dump_json(),
     )
-    session.add(row)
-    session.flush()
     match = Match(session, server, row, now)
     match.journal(settings=rules.settings.model_dump(mode="json"))
     outcome = match.play(Start(seats=tuple(referee.players)))
     if isinstance(outcome, Refusal):
         why = _in_english(outcome)
-        raise UserError(f"{new.game} cannot start with these rules and players: {why}")
-    for seat in referee.players:
-        roster.invite(match, seat)
-    roster.welcome_master(match, MASTER)
-    commit(match)
+        raise NotOpened(f"{new.game} cannot start with these rules and players: {why}", "table")
+    return match
 
 
 def settings_of(edition: Edition) -> tuple[str, ...]:
@@ -90,10 +113,21 @@ def settings_of(edition: Edition) -> tuple[str, ...]:
 
 def check_match_name(session: Session, name: str) -> None:
     if not _MATCH_NAME.fullmatch(name):
-        raise UserError(f"{name!r} cannot name a match: use up to 40 letters, digits, - and _")
-    # A player who names his match is not held to its capitals or accents.
-    if twins := [each for each in matches.names(session) if fold(each) == fold(name)]:
-        raise UserError(f"there is already a match named {twins[0]}")
+        message = f"{name!r} cannot name a match: use up to 40 letters, digits, - and _"
+        raise NotOpened(message, "name_form", name)
+    if twin := twin_of(session, name):
+        raise NotOpened(f"there is already a match named {twin}", "name_taken", twin)
+
+
+def twin_of(session: Session, name: str) -> str | None:
+    """The match with this name. A player who names his is not held to its capitals or accents."""
+    return next((each for each in matches.names(session) if fold(each) == fold(name)), None)
+
+
+def _carried_over(earlier: Rules, fresh: Rules) -> Rules:
+    """A finished match's rules, but for the settings that were only for its own start."""
+    start = fresh.settings.model_dump(mode="json", include=set(fresh.settings.fixed))
+    return with_settings(earlier, earlier.settings.model_dump(mode="json") | start)
 
 
 def _in_english(refusal: Refusal) -> str:
@@ -114,15 +148,19 @@ def _first_state(
         address = typed.lower()
         unfit = referee.seats and roster.check_name(referee, name)
         if unfit and unfit.why == "taken":
-            raise UserError(f"the player's name {name!r} is reserved or given twice")
+            message = f"the player's name {name!r} is reserved or given twice"
+            raise NotOpened(message, "player_taken", name)
         if unfit:
-            raise UserError(
+            message = (
                 f"{name!r} cannot name a player: use up to 40 characters, "
                 "with a letter and none of : , ; | / @"
             )
+            raise NotOpened(message, "player_form", name)
         if refusal := roster.check_address(server, referee, name, address):
-            why = "another player's" if isinstance(refusal, AddressInUse) else "the server's own"
-            raise UserError(f"{address} cannot be {name}'s address: it is {why}")
+            shared = isinstance(refusal, AddressInUse)
+            why = "another player's" if shared else "the server's own, or not plain ASCII"
+            message = f"{address} cannot be {name}'s address: it is {why}"
+            raise NotOpened(message, "address_shared" if shared else "address_unfit", address)
         referee.give_seat(name, address)
     return referee
 

@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from pbem.games.contract import Query
 from pbem.mail.reading import read_letter
+from pbem.orders.club import ClubCommand
 from pbem.orders.reading import Reading
 from pbem.referee.answer.left_out import left_out
 from pbem.referee.answer.receipt import receipt_mails
@@ -18,6 +19,7 @@ from pbem.referee.apply.prose import carrier_of_files, relay_prose, reports_with
 from pbem.referee.apply.queries import answer_queries
 from pbem.referee.apply.replies import settle_question, use_up_question
 from pbem.referee.apply.seats import apply_seat_commands, revoke_leaked_key
+from pbem.referee.club.from_a_seat import apply_club_commands
 from pbem.referee.command_kinds import SeatCommand, TurnCommand, is_master_command
 from pbem.referee.commit.rendering import QueuedMail
 from pbem.referee.commit.transaction import commit
@@ -106,6 +108,10 @@ def _apply(match: Match, decision: Decision, result: Result) -> Result:
     result += apply_seat_commands(
         match, mail, [item for item in items if isinstance(item.command, SeatCommand)]
     )
+    result += apply_club_commands(
+        match, mail, [item for item in items if isinstance(item.command, ClubCommand)]
+    )
+    items = [item for item in items if not isinstance(item.command, ClubCommand)]
     texts, offers = [*items, *reports_without_result(unread)], offers_in(mail, result)
     with_files = carrier_of_files(mail, texts, offers)
     result += relay_prose(match, mail, texts, with_files)

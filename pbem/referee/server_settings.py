@@ -10,6 +10,8 @@ from pbem.mail.addresses import with_tag
 from pbem.mail.reading import ReadLimits
 from pbem.reports.edition import Edition, shipped_edition
 
+DEFAULT_ZONE = "Europe/Madrid"
+
 
 class Limits(Value):
     """The `[limits]` of the server's settings file."""
@@ -28,6 +30,8 @@ class Limits(Value):
     notices_per_day: PositiveInt = 10
     rulings_per_day: PositiveInt = 30
     match_notices_per_day: PositiveInt = 150
+    matches_per_master: PositiveInt = 3
+    club_mails_per_day: PositiveInt = 10
     # Base64 adds a third, and most providers refuse a mail over 25 MB.
     relayed_attachment_bytes: PositiveInt = 15_000_000
 
@@ -43,6 +47,10 @@ class ServerSettings:
     # Whose Authentication-Results to believe.
     trusted_host: str = ""
     operator: str = ""
+    # Who may open a match by mail without asking the operator.
+    masters: tuple[str, ...] = ()
+    # Of a new match that names none.
+    timezone: str = DEFAULT_ZONE
     limits: Limits = field(default_factory=Limits)
     edition: Callable[[str], Edition] = shipped_edition
 

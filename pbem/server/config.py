@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import (
     AfterValidator,
@@ -24,7 +25,7 @@ from pbem.games.values import Value
 from pbem.mail.addresses import valid_address
 from pbem.mail.endpoints import Endpoint, Login
 from pbem.mail.folders import check_destination
-from pbem.referee.server_settings import Limits, ServerSettings
+from pbem.referee.server_settings import DEFAULT_ZONE, Limits, ServerSettings
 from pbem.resources import UserError, decode_text, suggest
 from pbem.server import layout
 from pbem.store.database import postgresql_url
@@ -69,6 +70,13 @@ def _host(text: str) -> str:
     if text and not is_host_name(text):
         raise ValueError(f"{text!r} is not a host's name, such as mx.example.org")
     return text
+
+
+def _zone(text: str) -> str:
+    try:
+        return ZoneInfo(text).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(f"{text!r} is not a zone such as {DEFAULT_ZONE}") from None
 
 
 def _host_and_port(text: str) -> tuple[str, int]:
@@ -214,6 +222,8 @@ class Listen(Value):
 class Config(Value):
     address: Address
     operator: Address = ""
+    masters: list[Address] = Field(default=[])
+    timezone: Annotated[str, AfterValidator(_zone)] = DEFAULT_ZONE
     # A shell command that is given each lasting failure, for when mail cannot carry it.
     alert_command: str = ""
     alert_minutes: Annotated[float, Field(ge=0, le=10_000)] = 15
@@ -258,6 +268,8 @@ class Config(Value):
             plus_addressing=self.plus_addressing,
             trusted_host=self.trusted_host,
             operator=self.operator,
+            masters=tuple(self.masters),
+            timezone=self.timezone,
             limits=self.limits,
         )
 
@@ -287,6 +299,8 @@ def _what_is_wrong(error: ErrorDetails) -> str:
             return f"unknown setting{_hint(''.join(map(str, table)), str(key))}"
         case "missing", _:
             return "this setting is needed"
+        case "list_type", _:
+            return 'it must be a list, such as ["ana@example.org"]'
         case "model_type", (*_, key):
             return f"it must be a table, that starts with the line [{key}]"
     return error["msg"].removeprefix("Value error, ")

@@ -58,6 +58,7 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
         # Only `serve` has the receiver.
         runner = "`pbem serve`" if home.config.listen else "`pbem serve`, or `pbem tick` by cron,"
         problems += (f"{what}: is {runner} running?" for what in _overdue(session, home, now))
+    problems += _held_by_the_quota(session, home, now)
     if aside := _came_in(inbox.listed(session, Fate.ASIDE)):
         problems.append("mail was set aside: `pbem retry` queues it again, and --drop forgets it")
     polled, smtp = marks.get(session, POLLED), home.config.smtp
@@ -92,6 +93,23 @@ def _came_in(rows: Sequence[InboxRow]) -> tuple[ListedMail, ...]:
             why=row.note,
         )
         for row in rows
+    )
+
+
+def _held_by_the_quota(session: Session, home: Home, now: datetime) -> Iterator[str]:
+    """Complain if the daily quota, or a match's share of it, keeps back all mail that is due."""
+    smtp = home.config.smtp
+    if not (smtp and smtp.daily_quota and outbox.next_due(session, now)):
+        return
+    with suppress(pace.QuotaSpent):
+        if pace.within_quota(session, smtp, now, ()):
+            return
+    by_match = {name: n for name, n in outbox.sent_today_by_match(session, now).items() if name}
+    busiest = max(by_match, key=by_match.__getitem__, default=None)
+    blame = f", and {busiest} has had {by_match[busiest]}" if busiest else ""
+    yield (
+        f"mail is waiting for the daily quota of {smtp.daily_quota}{blame}:"
+        " it goes as that frees up, or raise smtp.daily_quota"
     )
 
 

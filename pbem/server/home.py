@@ -18,10 +18,11 @@ from pbem.server.layout import (
     SETTINGS,
     is_served,
     make_folder,
+    mark_in_use,
     refuse_root,
     write_private,
 )
-from pbem.store import marks, schema
+from pbem.store import marks, matches, schema
 from pbem.store.database import Database
 
 # Mail that reached the mailbox before this mark is not ours to answer.
@@ -71,7 +72,13 @@ def prepare(home: Home) -> Home:
             f"this home had matches, and {file or 'its PostgreSQL database'} is missing or empty:"
             f" `pbem restore` a backup, or correct `database`. To start afresh, delete {marker}"
         )
-    return build_database(home)
+    build_database(home)
+    # A match that was opened by mail has not marked the home.
+    if not marker.exists():
+        with home.database.reading() as session:
+            if matches.names(session, limit=1):
+                mark_in_use(home.path)
+    return home
 
 
 def build_database(home: Home) -> Home:

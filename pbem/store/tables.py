@@ -67,6 +67,20 @@ class KeyRow(SQLModel, table=True):
     ticket: str
 
 
+class ClubKeyRow(SQLModel, table=True):
+    """The key of an outgoing mail that belongs to no match."""
+
+    __tablename__ = "club_keys"
+
+    key: str = Field(primary_key=True)
+    address: str
+    sent: datetime = _time()
+    # Whose allowance it counts against.
+    payer: str
+    # What it asks, until that is answered.
+    question: str
+
+
 class JournalRow(SQLModel, table=True):
     __tablename__ = "journal"
 

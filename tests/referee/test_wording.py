@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 from pbem.games.values import members
-from pbem.referee.facts import mails, notices, refusals, remarks
+from pbem.referee.facts import club, mails, notices, refusals, remarks
 from pbem.referee.stored.reply_context import (
     AddLines,
     DidYouWrite,
@@ -24,6 +24,7 @@ def defined_in(module, *but):
     return {getattr(found, "tag", name) for name, found in own} - set(but)
 
 
+CLUB = defined_in(club, "ListedMatch")
 MAILS = defined_in(mails, "Dossier", "Meeting", "OtherSeat", "Oversight", "Talk")
 NOTICES = defined_in(notices, "Notice")
 # The first two are worded by the mails that ask them, and the others are no longer asked.
@@ -32,7 +33,7 @@ QUESTIONS = {kind.tag for kind in members(OpenQuestion) if kind not in UNWORDED}
 
 
 @pytest.mark.parametrize(
-    "names", [MAILS, NOTICES, QUESTIONS, defined_in(refusals), defined_in(remarks)]
+    "names", [CLUB, MAILS, NOTICES, QUESTIONS, defined_in(refusals), defined_in(remarks)]
 )
 def test_each_class_has_a_macro(names):
     assert names

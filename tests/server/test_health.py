@@ -54,6 +54,16 @@ def set_aside(astartes, monkeypatch, text):
     return astartes.inbox()[-1].id
 
 
+def test_status_complains_as_soon_as_any_mail_waits_for_the_quota(pbem, astartes):
+    sent = server(pbem)["sent_today"]
+    url = f"smtp://{LOOPBACK}:{free_port()}"
+    smtp = f'\n[smtp]\nurl = "{url}"\ndaily_quota = {sent + 1}\nreserve = 1\n'
+    pbem.settings.write_text(pbem.settings.read_text("utf-8") + smtp, "utf-8")
+    assert not server(pbem)["problems"]
+    astartes.write("Lobos", "Estado")
+    assert f"daily quota of {sent + 1}, and cruzada has had {sent}" in problem(pbem)
+
+
 def test_a_quiet_server_is_ok_and_says_whether_it_is_served(pbem, astartes):
     assert "server: ok" in pbem("status").out
     quiet = server(pbem)

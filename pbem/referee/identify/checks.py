@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 
 from sqlmodel import Session
 
@@ -13,9 +13,10 @@ from pbem.orders.commands import Confirm, Yes
 from pbem.orders.words import fold
 from pbem.referee import allowances, submission
 from pbem.referee.bounces import handle_bounce
+from pbem.referee.club.desk import Desk
 from pbem.referee.commit.transaction import commit
 from pbem.referee.facts.mails import OverLimit
-from pbem.referee.identify import confirmation, join_requests, sender
+from pbem.referee.identify import club_mail, confirmation, join_requests, sender
 from pbem.referee.identify.sender import Proof, SeatClaim
 from pbem.referee.keys import close_question, spend_one_use
 from pbem.referee.match import Match
@@ -100,6 +101,20 @@ def automatic(incoming: IncomingMail) -> Fate | None:
         handle_bounce(incoming.session, incoming.server, incoming.row.raw, incoming.now)
     own = incoming.server.address in (letter.sender, split_tag(letter.sender)[0])
     return Fate.IGNORED if letter.kind != "letter" or own else None
+
+
+def for_the_club(incoming: IncomingMail) -> Fate | None:
+    """For the club and no match: it asks for a match or for his list, or answers about one."""
+    letter, claimed = incoming.letter, incoming.claimed
+    if incoming.row.oversize or letter.exceeded:
+        return None
+    read_as_seat = None
+    if claimed and letter.sender in (seat_state := incoming.match.seat(claimed.seat)).addresses:
+        if not seat_state.gone and incoming.proof == "key":
+            return None
+        read_as_seat = partial(read, incoming.match, claimed.seat, letter.lines)
+    desk = Desk(incoming.session, incoming.server, incoming.now)
+    return club_mail.handle(desk, letter, read_as_seat)
 
 
 def stranger(incoming: IncomingMail) -> Fate | None:
@@ -217,6 +232,7 @@ def from_a_seat(incoming: IncomingMail) -> Accepted:
 CHECKS: tuple[Callable[[IncomingMail], Accepted | Fate | None], ...] = (
     second_copy,
     automatic,
+    for_the_club,
     stranger,
     too_large,
     unproven,

@@ -14,6 +14,7 @@ from pbem.mail.reading import Letter
 from pbem.referee import allowances
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
+from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.reply_context import KEY, TURNS_VALID, ReplyContext
 from pbem.store import matches, outbox
 from pbem.store.tables import AddressRow, KeyRow, MatchRow
@@ -149,10 +150,14 @@ def proof_of(match: Match, claim: SeatClaim, letter: Letter) -> Proof:
         return "none"
     if context and current and context.turn >= match.stage.turn - TURNS_VALID:
         return "key"
-    own = match.server.address
-    addressed = any(own in (to, split_tag(to)[0]) for to in letter.recipients)
-    vouched = letter.verdict == "pass" and addressed and not (claim.borrowed or claim.choices)
+    vouched = is_vouched_for(match.server, letter) and not (claim.borrowed or claim.choices)
     return "host" if vouched and claim.seat != MASTER else "none"
+
+
+def is_vouched_for(server: ServerSettings, letter: Letter) -> bool:
+    """Whether our mail host says that a mail is its sender's, and he meant it for us."""
+    addressed = any(server.address in (to, split_tag(to)[0]) for to in letter.recipients)
+    return letter.verdict == "pass" and addressed
 
 
 def may_refuse(match: Match, seat: Seat, proof: Proof, arrived: datetime) -> bool:

@@ -1,0 +1,1 @@
+"""What people ask of the server and not of one match: a new match, a rematch, their list."""
