@@ -35,7 +35,7 @@ from pbem.referee.read.mail_text import read_mail
 from pbem.referee.read.open_questions import with_its_question
 from pbem.referee.read.other_text import with_other_text
 from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
-from pbem.referee.read.questions import set_questions_apart
+from pbem.referee.read.questions import AskedQuestion, set_questions_apart
 from pbem.referee.read.short_replies import in_conversation
 from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.read.winmail import with_files_unpacked
@@ -66,8 +66,7 @@ def handle_submission(match: Match, mail: Submission) -> list[QueuedMail]:
 def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     """Obey a mail and return its result, after that of any held mail which it confirms."""
     match.seat(mail.seat).note_mail(mail.sender, mail.reply_context.epoch if mail.keyed else None)
-    mail, reading = _read(match, mail)  # 2. Read
-    reading, questions = set_questions_apart(match, mail, reading)
+    mail, reading, questions = _read(match, mail)  # 2. Read
     decision = decide(match, mail, reading)  # 3. Decide
     use_up_question(match, mail, decision.reply, decision.taken, decision.commands)  # 4. Apply
     settled, held_mail = settle_question(match, mail, decision.reply)
@@ -83,14 +82,15 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     ]
 
 
-def _read(match: Match, mail: Submission) -> tuple[Submission, Reading]:
+def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[AskedQuestion]]:
     """What a mail says, by itself and as a turn in a conversation."""
     mail = in_the_seat_meant(match, with_its_question(match, with_files_unpacked(mail)))
     mail, reading = with_other_text(match, *read_mail(match, mail))
     mail, reading = in_conversation(match, mail, reading)
+    reading, questions = set_questions_apart(match, mail, reading)
     for step in (with_rulings_proven, with_deals, with_appeal):
         reading = step(match, mail, reading)
-    return mail, reading
+    return mail, reading, questions
 
 
 def _apply(match: Match, decision: Decision, result: Result) -> Result:

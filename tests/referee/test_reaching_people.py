@@ -78,6 +78,11 @@ def test_only_the_appeal_goes_and_none_of_the_orders_beside_it(astartes):
     assert astartes.plan("Lobos") == ["Explorar Solar"]
 
 
+def test_a_question_beside_a_complaint_is_still_answered(astartes):
+    receipt = astartes.write("Lobos", "Esto está mal, arréglalo. ¿Cuánto dinero tengo?")
+    assert "5$" in receipt.text.partition("al máster")[0]
+
+
 def test_the_master_mends_and_explains_in_one_reply(astartes):
     appeal = only(send(astartes, "Lobos", "Mensaje al máster: me faltan 2$"), "master")
     mails = astartes.reply(appeal, "Tienes razón, perdona. Suma 2$ a Lobos")
