@@ -71,6 +71,7 @@ class RuleIndex:
     ) -> Lookup:
         """The passages for a question, given its borrowed subjects and the names in it."""
         named = {stem for name in names for stem in _stems(keys(name), self._grammar)}
+        named |= set(map(_whole, names))
         named &= self._counts.keys()
         terms = self._terms(words) | {each for each in context if each in self._grammar.subjects}
         weights = {term: self._weight(term) for term in terms}
@@ -88,15 +89,18 @@ class RuleIndex:
         # A passage elsewhere is added if it says something asked that the first does not.
         for other in ranked[1:6]:
             news = (other.says | other.title) & weights.keys() - best.says - best.title
-            if other.section != best.section and news and scores[other] > 0.75 * scores[best]:
+            if (
+                other.section != best.section
+                and scores[other] > (0.7 if news else 0.9) * scores[best]
+            ):
                 excerpts.append(Excerpt(other.section.title, [other.html], cut=True))
                 break
         return Lookup(excerpts)
 
-    def passage(self, text: str) -> Excerpt | None:
+    def passage(self, text: str) -> Excerpt:
         """The one passage that is most like some words."""
         weights = {t: self._weight(t) for t in self._terms(Words.plain(self._grammar, text))}
-        best = max(self._passages, key=lambda each: self._score(each, weights, set()))
+        best = max(self._passages, key=lambda p: sum(weights.get(t, 0) for t in p.says))
         return Excerpt(best.section.title, [best.html], cut=len(self._of(best.section)) > 1)
 
     def _of(self, section: Topic) -> list[_Passage]:
@@ -148,8 +152,14 @@ class RuleIndex:
                 tree.text(separator=" "),
                 " ".join(n.text() for n in tree.css("strong, h3")),
             )
-            says, labels = self._written(text), self._written(label)
+            names = {_whole(node.text()) for node in tree.css("strong")}
+            says, labels = self._written(text) | names, self._written(label) | names
             yield _Passage(section, Markup(html), len(text), says, labels, title, keywords, is_item)
+
+
+def _whole(name: str) -> str:
+    """A name as one term, since all its words may be small ones."""
+    return "=" + " ".join(key for key in keys(name) if key.isalnum())
 
 
 def _stems(words: Sequence[str], grammar: QuestionGrammar) -> frozenset[str]:
@@ -168,7 +178,7 @@ def _blocks(section: LexborNode) -> Iterator[tuple[str, bool]]:
         if node.tag == "h3" or node.text().rstrip().endswith(":"):
             lead += html
             continue
-        if len(items) > _SHORT_LIST:
+        if len(items) > _SHORT_LIST or (items and lead.startswith("<h3")):
             yield from ((f"{lead}<p>{item.inner_html}</p>", True) for item in items)
         else:
             yield lead + html, lead.startswith("<h3")

@@ -40,6 +40,8 @@ class Question:
         """The subjects and kinds of name that it may take from its context."""
         names = frozenset(self.words.grammar.names)
         own = self.words.subjects
+        if not self.marked:
+            return frozenset()
         if not own - names:
             return self.context.subjects - (names if own else frozenset())
         return (
@@ -97,6 +99,7 @@ def _pieces(sentence: str, orders: Sequence[str], grammar: QuestionGrammar) -> I
     if opening is None:
         yield _Piece(sentence)
         return
+    marked &= not Words.plain(grammar, sentence[opening:]).has("TAG")
     lead, first = sentence[:opening], 0
     if any(order in lead for order in orders) and not Words.plain(grammar, lead).has("IF"):
         yield _Piece(lead)
@@ -115,6 +118,8 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> int | None:
     for clause in re.finditer("[^,:]+", sentence):
         if Words.plain(words.grammar, clause[0]).has("OPENS"):
             found.append(clause.start())
+    if words.has("STARTS"):
+        found.append(0)
     if "?" in sentence:
         found.append(sentence.rfind(",") + 1)
     return min(found, default=None)

@@ -54,6 +54,7 @@ class QuestionGrammar:
                     self._lists.setdefault(name, []).extend(_items(phrases, ","))
         self.terms = tuple({name: 0 for table in tables for name in table.get("terms", ())})
         self.subjects = tuple({name: 0 for table in tables for name in table.get("subjects", ())})
+        self._lists["ANY_SUBJECT"] = list(self.subjects)
         self.names = tuple(kind for table in tables for kind in table["names"].split())
         self.small = frozenset(fold(" ".join(each.get("small", "") for each in tables)).split())
         self._short = spelling.short | {k: v for t in tables for k, v in t.get("short", {}).items()}
@@ -83,7 +84,7 @@ class QuestionGrammar:
             return "|".join(map(self._phrase, phrases))
         if word.isupper():
             return f"{word} "
-        return re.escape(fold(word.removesuffix("-"))) + r"\w*" * word.endswith("-") + " "
+        return r"\w*".join(map(re.escape, fold(word).split("-"))) + " "
 
 
 @cache

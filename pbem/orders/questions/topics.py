@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pbem.orders.questions.finding import Question
 from pbem.orders.questions.grammar import QuestionTopic, Trigger
 
-# A need that the question meets in its own words counts 1.
-_BORROWED, _ALSO, _LEFT_OVER = 0.75, 0.25, -0.75
+# A need that the question meets in its own words counts 1, and each word that meets one a little.
+_WORD, _BORROWED, _ALSO, _LEFT_OVER = 0.2, 0.1, 0.25, -0.75
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,6 @@ def _fit(question: Question, topic: QuestionTopic, trigger: Trigger) -> TopicFit
     # A figure of the match is a wrong answer to a question that is also about something else.
     if not own or (left_over and topic.kind == "facts") or len(left_over) >= len(own):
         return None
-    score = len(own) + _BORROWED * (len(trigger.needs) - len(own))
+    score = len(own) + _WORD * len(taken) + _BORROWED * (len(trigger.needs) - len(own))
     score += _ALSO * len(others & topic.also) + _LEFT_OVER * len(left_over)
     return TopicFit(topic, score, left_over)

@@ -4,8 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from pbem.games.contract import MASTER, Query, Seat
-from pbem.orders.commands import Help, ShowOrders, ShowRules, ShowStatus
+from pbem.games.contract import MASTER, Order, Query, Seat
+from pbem.orders.commands import (
+    Help,
+    ShowChronicle,
+    ShowMap,
+    ShowOrders,
+    ShowReport,
+    ShowRules,
+    ShowStatus,
+)
 from pbem.orders.problems import MaybeStory, TooLong
 from pbem.orders.questions.finding import Question, find_questions
 from pbem.orders.questions.grammar import QuestionTopic, question_grammar
@@ -22,6 +30,8 @@ from pbem.reports.rulebook import topics_of
 
 # A short mail must not draw a huge one.
 MOST_QUESTIONS = 8
+# In words. A longer one may run on into an order.
+_SHORT_QUESTION = 8
 # What the order reader makes of a question that has a closer answer here.
 _BROAD_QUERIES = Help | ShowOrders | ShowRules | ShowStatus
 
@@ -93,26 +103,42 @@ def _looked_up(
 ) -> AskedQuestion | None:
     """A question with what answers it, or None if it is better left to the order reader."""
     words = question.words
-    commands = [item.command for item in reading.understood if _overlap(item, question)]
+    held = [item for item in reading.understood if not _is_misread(item, question)]
+    commands = [item.command for item in held if _overlap(item, question)]
     likely = any(line.readings and _overlap(line, question) for line in reading.unread)
     wants_it_done = words.has("REQUEST") and not words.has("ASKS")
     if likely and (wants_it_done or not words.has("INQUIRES")):
         return None
-    if words.has("COURTESY") or not (
-        question.marked or all(isinstance(c, Query) for c in commands)
-    ):
+    orders = any(not isinstance(each, Query) for each in commands)
+    sends = any(isinstance(each, ShowChronicle | ShowMap | ShowReport) for each in commands)
+    if words.has("COURTESY") or sends or (orders and not question.marked):
         return None
     fit = best_topic(question, _roles(match, mail.seat))
     if fit and not fit.left_over:
         rule = _index(match, mail.seat).passage(fit.topic.rule) if fit.topic.rule else None
         return AskedQuestion(question, fit.topic, Lookup([rule] if rule else []))
-    if not all(isinstance(each, Help | ShowRules) for each in commands):
+    flagged = any(_overlap(line, question) for line in reading.unread)
+    unsure = flagged and not (question.marked or words.has("ONLY_ASKS", "HOW"))
+    if unsure or not all(isinstance(each, Help | ShowRules) for each in commands):
         return None
-    names = [each.label for each in question.mentions if each.kind != "PLAYER"]
-    rules = _index(match, mail.seat).search(words, sorted(question.borrowed), names)
+    # Its context says what it is about only if it has something of its own to look for.
+    looks_back = words.has(*words.grammar.terms) or question.refers_back
+    borrowed = sorted(question.borrowed) if looks_back else []
+    mentions = question.mentions if looks_back else words.mentions
+    names = [each.label for each in mentions if each.kind != "PLAYER"]
+    rules = _index(match, mail.seat).search(words, borrowed, names)
     topic = fit.topic if fit and fit.topic.kind != "rules" else None
     asked = AskedQuestion(question, topic, rules)
     return asked if asked.answered or (question.marked and not commands) else None
+
+
+def _is_misread(item: Understood, question: Question) -> bool:
+    """Whether an order is only the name of what is asked about, as in "what is a raid"."""
+    words = question.words
+    short = len(words.words) <= _SHORT_QUESTION and words.has("ONLY_ASKS")
+    return (
+        short and isinstance(item.command, Order) and _spelt(item.typed) in _spelt(question.typed)
+    )
 
 
 def _roles(match: Match, seat: Seat) -> set[str]:
@@ -158,6 +184,7 @@ def _without(reading: Reading, questions: Sequence[Question]) -> Reading:
             item
             for item in reading.understood
             if not (isinstance(item.command, _BROAD_QUERIES) and is_asked(item.typed))
+            if not any(_is_misread(item, each) for each in questions)
         ),
         unread=tuple(filter(stays, reading.unread)),
         chat=tuple(sentence for sentence in reading.chat if not is_asked(sentence)),

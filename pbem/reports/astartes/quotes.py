@@ -10,6 +10,7 @@ from pbem.games.astartes.battles import Fighter
 from pbem.games.astartes.galaxy import Galaxy
 from pbem.games.astartes.odds import fates_of
 from pbem.games.astartes.position import Position
+from pbem.games.astartes.refusals import NotExplored
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import AstartesState, Planet, Resources
 from pbem.games.astartes.throws import D6
@@ -34,6 +35,8 @@ class ActionQuote:
     refusal: Refusal | None
     # The question gave no number of chapters, so the order is only an example.
     example: bool
+    # Its target, if the Heresy has yet to open it to attack and the refusal does not say so.
+    shielded: str | None
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,10 @@ def _quote(inquiry: AstartesInquiry, order: orders.Action, position: Position) -
     example = isinstance(order, orders.Invade) and not inquiry.question.values("NUMBER")
     planned = inquiry.view.own and any(line.order == order for line in inquiry.view.own.plan)
     refusal = None if planned else inquiry.refusal_of(order)
-    return ActionQuote(order, rule.cost(order, position), faces, refusal, example)
+    unexplored = refusal.planet if isinstance(refusal, NotExplored) else None
+    sacred = unexplored and inquiry.view.planets[unexplored].sacred and not inquiry.view.heresy
+    cost = rule.cost(order, position)
+    return ActionQuote(order, cost, faces, refusal, example, unexplored if sacred else None)
 
 
 def _actions(inquiry: AstartesInquiry) -> Iterator[orders.Action]:

@@ -21,11 +21,28 @@ from pbem.reports.thule.quotes import (
 )
 
 _STEPS = list(Awaiting)
+# The words of a question that name each step.
+_NAMED_BY = {
+    Awaiting.OPENING_BATTLE: ("BATTLE", "RESULT", "PLAY"),
+    Awaiting.TERRITORY: ("LAND",),
+    Awaiting.EVENTS: ("EVENT",),
+    Awaiting.CHALLENGES: ("CHALLENGE",),
+    Awaiting.CROWNS: ("CROWNS",),
+    Awaiting.RESULTS: ("BATTLE", "RESULT", "PLAY"),
+    Awaiting.PURCHASES: ("PURCHASES", "EMPIRE_POINTS", "LAND"),
+}
 
 
 @dataclass(frozen=True)
 class TreasuryOf:
     player: PlayerView
+
+
+@dataclass(frozen=True)
+class CrownsOf:
+    seat: Seat
+    # What he has spent on troops. None while it is sealed, or he has no battle.
+    crowns: int | None
 
 
 @dataclass(frozen=True)
@@ -148,6 +165,26 @@ def _rivals(inquiry: ThuleInquiry) -> Sequence[object]:
     return [RivalsLeft(free, [(each, inquiry.refusal_of(each)) for each in challenges])]
 
 
+def _crowns_declared(inquiry: ThuleInquiry) -> Sequence[object]:
+    battles = inquiry.view.battles
+    return [
+        CrownsOf(
+            each.seat,
+            next((b.sides[each.seat].crowns for b in battles if each.seat in b.pair), None),
+        )
+        for each in _players(inquiry)
+    ]
+
+
+def _dates_named(inquiry: ThuleInquiry) -> Sequence[object]:
+    """The end of the step that a question names, or of them all if it is past."""
+    view = inquiry.view
+    named = (step for step, terms in _NAMED_BY.items() if inquiry.question.has(*terms))
+    ahead = _STEPS[_STEPS.index(view.wait) :]
+    steps = [step for step in named if step in view.limits and step in ahead]
+    return [TurnDates([(step, view.limits[step]) for step in steps])] if steps else _dates(inquiry)
+
+
 def _dates(inquiry: ThuleInquiry) -> Sequence[object]:
     view = inquiry.view
     ahead = [step for step in _STEPS[_STEPS.index(view.wait) :] if step in view.limits]
@@ -171,6 +208,8 @@ ANSWERS: Mapping[str, Answerer] = {
     "rivals": _rivals,
     "deadline": _dates,
     "calendar": _dates,
+    "dates": _dates_named,
+    "crowns_declared": _crowns_declared,
     "stage": sections("campaign_length"),
     "next_step": sections("options"),
     "hex": hex_facts,
