@@ -220,7 +220,7 @@ class Receipt(Result):
     @property
     def did_nothing(self) -> bool:
         """Whether its mail held nothing that is, or looks like, a command."""
-        return not (self.outcomes or self.unread)
+        return not (self.outcomes or self.unread or self.answers)
 
     @property
     def chat_not_shown(self) -> list[str]:
