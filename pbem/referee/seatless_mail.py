@@ -16,7 +16,6 @@ from pbem.reports.page import Mailto
 from pbem.reports.plain_page import PlainPage, shared_wording
 from pbem.reports.preview import Markers, preview_of
 from pbem.reports.text_part import to_line, to_text
-from pbem.resources import DEFAULT_LOCALE
 from pbem.store import outbox
 from pbem.store.tables import OutboxRow
 
@@ -24,9 +23,9 @@ from pbem.store.tables import OutboxRow
 @dataclass(frozen=True)
 class Addressee:
     address: str
+    locale: str
     # The Message-ID of his mail, if this answers one.
     answers: str = ""
-    locale: str = DEFAULT_LOCALE
 
 
 def send_seatless(

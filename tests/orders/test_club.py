@@ -23,6 +23,10 @@ def request(game, name, players=()):
 STATED = [
     ("Nueva partida: thule primos", "thule", "primos", []),
     ("Nueva partida: thule amigos, gracias", "thule", "amigos", []),
+    ("Nueva partida: thule liga-2027-b", "thule", "liga-2027-b", []),
+    ("Nueva partida: primos (thule)", "thule", "primos", []),
+    ("Quiero ser máster de una partida de Thule llamada primos", "thule", "primos", []),
+    (f"Nueva partida:\nthule primos\nAna {ANA}<mailto:{ANA}>", "thule", "primos", BOTH[:1]),
     ("Nueva partida: thule otra", "thule", "otra", []),
     ("nueva partida thule primos", "thule", "primos", []),
     ("NUEVA PARTIDA: Astartes, Cruzada-2", "astartes", "Cruzada-2", []),
@@ -96,6 +100,7 @@ def test_a_request_is_read_whole_and_its_line_reads_back(text, game, name, playe
         ("Nueva partida: thule", request("thule", "")),
         ("¿me puedes abrir una partida de thule?", request("thule", "")),
         ("nueva partida de thule porfa", request("thule", "")),
+        ("nueva partida de thule el sábado", request("thule", "el-sábado")),
         ("Nueva partida de thule si os apetece", request("thule", "")),
         ("Nueva partida: thule primos, pero no antes de marzo", request("thule", "primos")),
         (f"quiero montar una partida de thule con Ana ({ANA})", request("thule", "", BOTH[:1])),
@@ -146,3 +151,8 @@ def test_an_order_beside_a_request_is_kept_and_a_guests_line_is_no_command():
         f"Nueva partida: thule primos, con Ana <{ANA}>",
         f"Nueva dirección {JAVI}",
     ]
+
+
+def test_a_name_with_an_and_is_whole_on_a_line_of_its_own():
+    (item,) = read(f"Nueva partida: thule primos\nOrcos y Goblins <{ANA}>").understood
+    assert item.command == request("thule", "primos", [("Orcos y Goblins", ANA)])

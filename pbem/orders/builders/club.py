@@ -19,6 +19,8 @@ _LINE_ENDS = ("NEWLINE", "PARAGRAPH")
 _HEDGES = ("IF", "NOT", "NO", "BUT", "BECAUSE", "THAT", "MAYBE", "LATER", "OR")
 # The other orders that take an address, which is then no guest's.
 _OTHER_USES = ("NEW_ADDRESS__VERBS", "SUBSTITUTE__VERBS")
+_NO_NAME = ("LINK", "ARTICLE", *PUNCTUATION)
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+(?![\w.-]*@)")
 _LONGEST_NAME, _LONGEST_PHRASE = 4, 8
 _CLOSE_SPELLING = 0.8
 
@@ -50,13 +52,16 @@ def _open_match(frame: Frame) -> Command:
     # With no game, only a label or a line by itself is a request.
     if not (game or start == len(text) or text.starts(start, ("COLON", *ENDS))):
         raise Misfit
-    on_its_line = start <= place < _next(text, start, _LINE_ENDS)
-    name_start, name_end = _match_name(text, start, place + 1 if on_its_line else None)
+    called = _called(text, start)
+    name_start, name_end = called or _beside_game(text, start, place)
     name = "-".join(re.findall(r"\w+", text.typed(name_start, name_end))) if name_end else ""
     taken = {place, *range(frame.clause.head.start, start), *range(name_start, name_end)}
     players = tuple(_guests(text, start, taken))
+    # In running text, what follows the game may be no name: "of Thule on Saturday".
+    labelled = place == start or text.starts(place - 1, ("COLON", *_LINE_ENDS))
+    sure = name and (called or labelled or text.starts(name_start - 1, ("COLON",)))
     hedged = any(cue.is_a(*_HEDGES) for cue in _free_cues(text, start, taken))
-    if game and (hedged or not name or frame.clause.end - 1 in text.asked):
+    if game and (hedged or not sure or frame.clause.end - 1 in text.asked):
         frame.infer()
     return OpenMatch(game=game, name=name, players=players)
 
@@ -80,14 +85,22 @@ def _game(text: Text, start: int) -> tuple[int, str]:
     return -1, ""
 
 
-def _match_name(text: Text, start: int, after_game: int | None) -> tuple[int, int]:
-    """Where the name is: after words that announce it, or else right after the game."""
-    for at in range(start, len(text)):
-        if first := _end_of(text, at, "MATCH_CALLED"):
-            first += text.starts(first, ("COLON",))
-            return _name_at(text, first)
-    if after_game is None:
+def _called(text: Text, start: int) -> tuple[int, int] | None:
+    """Where the match's name is, if some words announce it."""
+    first = next(
+        filter(None, (_end_of(text, at, "MATCH_CALLED") for at in range(start, len(text)))), 0
+    )
+    return _name_at(text, _skip(text, first, ("COLON",))) if first else None
+
+
+def _beside_game(text: Text, start: int, game: int) -> tuple[int, int]:
+    """Where the match's name is if it follows the game, or else is the one word before it."""
+    if game < start:
         return 0, 0
+    first = _skip(text, start, ("COLON",))
+    if _skip(text, first + 1, ("OPEN", "COMMA")) == game and not text.starts(first, _NO_NAME):
+        return first, first + 1
+    after_game = game + 1
     first = after_game + text.starts(after_game, ("COMMA", "COLON", "DASH", "BAR"))
     goes_on = first + 1 < len(text) and not text.starts(first + 1, ("COMMA", *ENDS))
     if goes_on and text.starts(first, ("BEFORE_GUEST", "I_PLAY")):
@@ -107,9 +120,11 @@ def _name_at(text: Text, first: int) -> tuple[int, int]:
     if text.starts(_skip(text, end, ("OPEN",)), ("ADDRESS",)):
         # The words before an address are its player's.
         end = min(end, first + 1)
-    if "-" in text.source[text.words[first].end :][:1] and text.starts(end, ("DASH",)):
-        end += text.starts(end + 1, ("NUMBER",)) * 2
-    return (first, end) if 0 < end - first <= _LONGEST_NAME else (0, 0)
+    if not (0 <= end - first <= _LONGEST_NAME):
+        return 0, 0
+    if joined := _HYPHENATED.match(text.source, text.words[first].start):
+        end = max(end, first + sum(word.end <= joined.end() for word in text.words[first:]))
+    return (first, end) if end > first else (0, 0)
 
 
 def _guests(text: Text, start: int, taken: Collection[int]) -> Iterator[Guest]:
@@ -117,7 +132,9 @@ def _guests(text: Text, start: int, taken: Collection[int]) -> Iterator[Guest]:
     while at < len(text) and not _signs_off(text, at):
         sentence = at if text.starts(at, ENDS) else sentence
         if text.starts(at, ("ADDRESS",)):
-            if not any(text.starts(each, _OTHER_USES) for each in range(sentence, at)):
+            # Some programs write an address again, as a link.
+            is_link = text.words[at - 2].key == "mailto"
+            if not (is_link or any(text.starts(i, _OTHER_USES) for i in range(sentence, at))):
                 address = text.words[at].text.lower()
                 name = _name_after(text, at + 1) or _name_before(text, at, taken)
                 yield Guest(name=name or address.partition("@")[0], address=address)
@@ -157,6 +174,10 @@ def _name_before(text: Text, address: int, taken: Collection[int]) -> str:
     stops = (*PUNCTUATION, "ADDRESS", "BEFORE_GUEST")
     while first and first - 1 not in taken and _start_of(text, first, stops) == first:
         first -= 1
+    # A line's only player may have an "and" in his name, as an army does.
+    two_part = text.starts(first - 1, ("AND",)) and text.starts(first - 3, ENDS)
+    if two_part and text.words[first - 2].text.istitle() and first - 2 not in taken:
+        first -= 2
     if joined and not text.starts(first - 1, ENDS):
         return ""
     return text.typed(first, end) if 0 < end - first <= _LONGEST_NAME else ""

@@ -42,7 +42,7 @@ def ask_again(desk: Desk, question: ClubQuestion | None, to: Addressee) -> None:
 def _settle_approval(desk: Desk, question: ClubQuestion, host: Addressee, *, agrees: bool) -> None:
     request = replace(question.request, approved=agrees)
     outcome = requests.advance(desk, request) if agrees else RequestStatus(request.name, "declined")
-    requests.tell_writer(desk, Addressee(request.master), request, outcome)
+    requests.tell_writer(desk, requests.writer_of(request), request, outcome)
     desk.send(
         host, HostAnswered(request, "faulty" if isinstance(outcome, CannotOpen) else outcome.state)
     )

@@ -30,7 +30,7 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
     address = mail.sender or match.seat(mail.seat).addresses[0]
     desk = Desk(match.session, match.server, match.now)
     if isinstance(item.command, ListMatches):
-        return accepted(item, matches_of(desk, address, match))
+        return accepted(item, matches_of(desk, address, match.referee.locale_of(mail.seat), match))
     desk.lock()
     proven = _proves(match, mail, address)
     desk = replace(desk, payer=allowances.club_payer(address, proven=proven))
@@ -39,7 +39,8 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
         outcome = CannotOpen(why="busy")
     elif isinstance(item.command, OpenMatch):
         called = "" if mail.seat == MASTER else mail.seat
-        request = requests.request_for(desk, item.command, address, called)
+        writer = Addressee(address, match.referee.locale_of(mail.seat))
+        request = requests.request_for(desk, item.command, writer, called)
         outcome = requests.advance(desk, request.model_copy(update={"proven": proven}))
     elif not match.stage.over:
         outcome = CannotOpen(why="running")
@@ -59,7 +60,7 @@ def _propose_rematch(
         return CannotOpen(why="name_taken", value=request.name)
     question = ClubQuestion(asks="confirm", request=request)
     if not desk.was_asked_today(question):
-        desk.send(Addressee(request.master), RematchProposed(request, mail.seat), question)
+        desk.send(requests.writer_of(request), RematchProposed(request, mail.seat), question)
     return RequestStatus(request.name, "with_master")
 
 

@@ -11,7 +11,7 @@ from pbem.store.tables import MatchRow
 _MOST_ENDED = 5
 
 
-def matches_of(desk: Desk, address: str, current: Match | None = None) -> MatchList:
+def matches_of(desk: Desk, address: str, locale: str, current: Match | None = None) -> MatchList:
     """Those that run come first. `current` is one that this transaction has open."""
     seats = matches.seats_of(desk.session, address)
     # They are only read, so none is locked.
@@ -23,5 +23,6 @@ def matches_of(desk: Desk, address: str, current: Match | None = None) -> MatchL
         match = current if current and is_open else Match(desk.session, desk.server, row, desk.now)
         own = {each.seat for each in seats if each.match == row.name}
         page = page_for(match, min(own - {MASTER}, default=MASTER))
+        page = page.in_locale(locale) if locale in match.edition.locales else page
         listed.append(ListedMatch(page, is_master=MASTER in own))
     return MatchList(listed, left_out=len(ended[_MOST_ENDED:]))

@@ -21,6 +21,7 @@ from pbem.referee.opening import NewMatch, NotOpened, check_new_match, open_matc
 from pbem.referee.seatless_mail import Addressee
 from pbem.referee.stored.match_request import ClubQuestion, MatchRequest
 from pbem.reports.edition import shipped_games
+from pbem.resources import locales_of
 from pbem.store.tables import MatchRow
 
 # The faults that another line from its writer cannot mend.
@@ -29,8 +30,9 @@ _LONGEST_STEM = 34
 _MOST_SHOWN = 60
 
 
-def request_for(desk: Desk, command: OpenMatch, master: str, called: str) -> MatchRequest:
+def request_for(desk: Desk, command: OpenMatch, writer: Addressee, called: str) -> MatchRequest:
     """A request with its gaps filled: the match's name, and its writer's own if he plays."""
+    master = writer.address
     own = Guest(name=called or master.partition("@")[0], address=master)
     players = (g if g.address else replace(own, name=g.name or own.name) for g in command.players)
     shown = (replace(guest, name=guest.name[:_MOST_SHOWN]) for guest in dict.fromkeys(players))
@@ -38,6 +40,7 @@ def request_for(desk: Desk, command: OpenMatch, master: str, called: str) -> Mat
     name = command.name or next(each for each in names if not twin_of(desk.session, each))
     return MatchRequest(
         master=master,
+        locale=writer.locale,
         game=command.game,
         name=name[:_MOST_SHOWN] if command.game or command.name else "",
         players=tuple(shown),
@@ -54,6 +57,7 @@ def rematch_of(desk: Desk, match: Match) -> MatchRequest:
     plays = match.referee.masters_seat
     return MatchRequest(
         master=master,
+        locale=match.referee.locale_of(MASTER),
         game=match.edition.name,
         name=next(name for name in names if twin_of(desk.session, name) in (None, *own)),
         players=tuple(
@@ -76,7 +80,7 @@ def advance(desk: Desk, request: MatchRequest) -> RequestStatus | CannotOpen:
         return fault
     if not request.proven:
         question = ClubQuestion(asks="confirm", request=request)
-        desk.send(Addressee(request.master), to_confirm(request), question)
+        desk.send(writer_of(request), to_confirm(request), question)
         return RequestStatus(request.name, "to_confirm")
     if not approved:
         return _ask_host(desk, request)
@@ -91,16 +95,20 @@ def tell_writer(
     if desk.is_stranger(request.master) and not request.approved:
         return
     if isinstance(outcome, CannotOpen):
-        line = "" if outcome.why in _NOT_HIS_TO_MEND else _line_of(request)
+        lines = [] if outcome.why in _NOT_HIS_TO_MEND else _lines_of(request)
         # The host's approval stands for the corrected request.
         question = ClubQuestion(asks="confirm", request=request) if request.approved else None
-        desk.send(to, RequestFaulty(outcome, line), question)
+        desk.send(to, RequestFaulty(outcome, lines), question)
     elif outcome.state not in ("opened", "to_confirm"):
         desk.send(to, outcome)
 
 
+def writer_of(request: MatchRequest) -> Addressee:
+    return Addressee(request.master, request.locale)
+
+
 def to_confirm(request: MatchRequest) -> RequestToConfirm:
-    return RequestToConfirm(request, _line_of(request))
+    return RequestToConfirm(request, _lines_of(request))
 
 
 def fault_in(desk: Desk, request: MatchRequest) -> CannotOpen | None:
@@ -124,12 +132,14 @@ def _ask_host(desk: Desk, request: MatchRequest) -> RequestStatus:
     question = ClubQuestion(asks="approve", request=request)
     if not desk.was_asked_today(question):
         mail = RequestForHost(request, stranger=desk.is_stranger(request.master))
-        desk.send(Addressee(desk.server.operator), mail, question)
+        desk.send(Addressee(desk.server.operator, request.locale), mail, question)
     return RequestStatus(request.name, "with_host")
 
 
 def _new_match(desk: Desk, request: MatchRequest) -> NewMatch:
-    settings: dict[str, object] = {"timezone": desk.server.timezone}
+    settings: dict[str, object] = {}
+    if request.locale in locales_of(request.game):
+        settings["language"] = request.locale
     last = None
     if request.rematch_of:
         row = desk.session.get_one(MatchRow, request.rematch_of)
@@ -152,5 +162,7 @@ def _new_match(desk: Desk, request: MatchRequest) -> NewMatch:
     )
 
 
-def _line_of(request: MatchRequest) -> str:
-    return shared_language().line(request.command)
+def _lines_of(request: MatchRequest) -> list[str]:
+    """A request as it can be sent back. Each player has a line, which no wrapping then splits."""
+    head = shared_language(request.locale).line(OpenMatch(game=request.game, name=request.name))
+    return [head, *(f"{guest.name} <{guest.address}>" for guest in request.players)]

@@ -39,14 +39,14 @@ class CannotOpen(Refusal, tag="CannotOpen"):
 @dataclass(frozen=True)
 class RequestFaulty:
     refusal: CannotOpen
-    # The request as a line, if correcting it can help.
-    line: str
+    # The request as he can send it back, if correcting it can help.
+    lines: Sequence[str]
 
 
 @dataclass(frozen=True)
 class RequestToConfirm:
     request: MatchRequest
-    line: str
+    lines: Sequence[str]
 
 
 @dataclass(frozen=True)

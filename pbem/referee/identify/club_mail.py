@@ -1,6 +1,6 @@
 """Handles a mail that proves no seat, if it is for the club: a request, an answer or a listing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
@@ -18,6 +18,7 @@ from pbem.referee.club.listing import matches_of
 from pbem.referee.identify import sender
 from pbem.referee.seatless_mail import Addressee
 from pbem.referee.stored.match_request import ClubQuestion
+from pbem.resources import DEFAULT_LOCALE, GRAMMAR
 from pbem.store.tables import ClubKeyRow, Fate
 
 # Anybody can send such a mail, so only its beginning is read.
@@ -31,9 +32,7 @@ def handle(desk: Desk, letter: Letter, read_as_seat: Callable[[], Reading] | Non
     `read_as_seat` reads it in the match that it claims, if it claims one.
     """
     key = next(filter(None, map(desk.find, sender.tokens_in(letter)[:1])), None)
-    reading = _read(desk, letter.lines, asked=key is not None)
-    if not (key or _club_command(reading)):
-        reading = _read(desk, (Line(letter.subject), *letter.lines), asked=False)
+    locale, reading = _read(desk, letter, is_reply=key is not None)
     command = _club_command(reading)
     replies = key and (key.question or _answers_in(reading))
     if not (command or replies) or not valid_address(letter.sender):
@@ -45,16 +44,18 @@ def handle(desk: Desk, letter: Letter, read_as_seat: Callable[[], Reading] | Non
         desk.session.refresh(key)
     question = ClubQuestion.model_validate_json(key.question) if key and key.question else None
     if command is None:
-        return key and _answer(desk, letter, key, question, reading)
+        return _answer(desk, letter, key, question, reading, locale) if key else None
     own_key = key is not None and _is_from_its_reader(key, letter)
     proven = own_key or sender.is_vouched_for(desk.server, letter)
     replaces = question if own_key and question and question.asks != "approve" else None
-    return _request(desk, letter, reading, command, replaces, proven=proven)
+    to = Addressee(letter.sender, locale, letter.message_id)
+    return _request(desk, letter, to, reading, command, replaces, proven=proven)
 
 
 def _request(
     desk: Desk,
     letter: Letter,
+    to: Addressee,
     reading: Reading,
     command: OpenMatch | ListMatches,
     replaces: ClubQuestion | None,
@@ -71,26 +72,31 @@ def _request(
         return Fate.STRANGER
     if not allowances.club_may_write(desk.session, desk.server, desk.payer, desk.now):
         return Fate.STRANGER if stranger else Fate.ASIDE if proven else Fate.IGNORED
-    to = Addressee(letter.sender, letter.message_id)
     if isinstance(command, ListMatches):
         # It goes only to the address that holds the seats, so a forger learns nothing.
-        desk.send(to, matches_of(desk, letter.sender))
+        desk.send(to, matches_of(desk, to.address, to.locale))
         return Fate.HANDLED
     if replaces:
         desk.close(replaces)
     stated = any(item.command == command for item in reading.understood)
     words = "".join(c if c.isalnum() else " " for c in letter.sender_name[:_LONGEST_NAME]).split()
-    request = requests.request_for(desk, command, letter.sender, " ".join(words))
+    request = requests.request_for(desk, command, to, " ".join(words))
     request = request.model_copy(update={"proven": proven and stated, "approved": approved})
     requests.tell_writer(desk, to, request, requests.advance(desk, request))
     return Fate.HANDLED if desk.server.operator or not stranger else Fate.STRANGER
 
 
 def _answer(
-    desk: Desk, letter: Letter, key: ClubKeyRow, question: ClubQuestion | None, reading: Reading
+    desk: Desk,
+    letter: Letter,
+    key: ClubKeyRow,
+    question: ClubQuestion | None,
+    reading: Reading,
+    locale: str,
 ) -> Fate:
     said, own = _answers_in(reading), _is_from_its_reader(key, letter)
-    to = Addressee(key.address, letter.message_id if own else "")
+    locale = question.request.locale if question else locale
+    to = Addressee(key.address, locale, letter.message_id if own else "")
     # As with a held mail, the key alone confirms. An approval must also come from the host.
     may_settle = own or (question and question.asks == "confirm")
     if question and may_settle and len(said) == 1 and not reading.unread:
@@ -109,12 +115,24 @@ def _answers_in(reading: Reading) -> set[bool]:
     return {not isinstance(word, No) for word in words}
 
 
-def _read(desk: Desk, lines: Sequence[Line], *, asked: bool) -> Reading:
+def _read(desk: Desk, letter: Letter, *, is_reply: bool) -> tuple[str, Reading]:
+    """The first language in which a mail, or else its subject, says anything to the club."""
     zone = ZoneInfo(desk.server.timezone)
     situation = Situation(
-        writer="", players=(), view=None, rules=None, now=desk.now, zone=zone, asked=asked
+        writer="", players=(), view=None, rules=None, now=desk.now, zone=zone, asked=is_reply
     )
-    return shared_language().read(lines[:_MOST_LINES], situation)
+    body = letter.lines[:_MOST_LINES]
+    for lines in [body] if is_reply else [body, (Line(letter.subject), *body)]:
+        for locale in _locales():
+            reading = shared_language(locale).read(lines, situation)
+            if _club_command(reading) or (is_reply and _answers_in(reading)):
+                return locale, reading
+    return DEFAULT_LOCALE, Reading()
+
+
+def _locales() -> list[str]:
+    found = sorted(path.parent.name for path in GRAMMAR.parent.glob("*/common.toml"))
+    return sorted(found, key=lambda locale: locale != DEFAULT_LOCALE)
 
 
 def _commands(reading: Reading) -> list[Command]:

@@ -4,11 +4,13 @@ from typing import Literal
 
 from pbem.games.contract import Seat
 from pbem.games.values import Value
-from pbem.orders.club import Guest, OpenMatch
+from pbem.orders.club import Guest
 
 
 class MatchRequest(Value):
     master: str
+    # The language in which he asked, which becomes the match's.
+    locale: str
     # Either is empty if he did not say.
     game: str
     name: str
@@ -23,10 +25,6 @@ class MatchRequest(Value):
     @property
     def seats(self) -> list[tuple[Seat, str]]:
         return [(guest.name, guest.address) for guest in self.players]
-
-    @property
-    def command(self) -> OpenMatch:
-        return OpenMatch(game=self.game, name=self.name, players=self.players)
 
 
 class ClubQuestion(Value):
