@@ -1,12 +1,13 @@
 """The command that has bots play whole games."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pbem.resources import UserError
+from pbem.resources import DEFAULT_LOCALE, UserError, locales_of
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,6 +22,10 @@ def demo(
     imap: Annotated[
         bool, typer.Option("--imap", help="Read orders from an IMAP server, not by SMTP.")
     ] = False,
+    language: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CODE", help="es or en. Repeat it to give each game its own."),
+    ] = None,
     out: Annotated[
         Path, typer.Option(metavar="DIR", help="A new folder, or that of an earlier demo.")
     ] = Path("demo-out"),
@@ -38,12 +43,16 @@ def demo(
         if game.lower() not in games:
             raise UserError(f"there is no demo of {game!r}: choose {' or '.join(games)}")
         games = [game.lower()]
+    locales = dict(zip(games, cycle(map(str.lower, language or [DEFAULT_LOCALE]))))
+    for name, locale in locales.items():
+        if locale not in (known := locales_of(name)):
+            raise UserError(f"there is no language {locale!r}: choose {' or '.join(known)}")
     console = Console(markup=False, emoji=False, highlight=False)
     with claimed(out, games):
         way_in = "IMAP" if imap else "SMTP"
         console.print(f"Bots are playing by mail on loopback: in by {way_in}, out by SMTP.")
-        outcomes = _play(games, out, imap, console)
-        page = write_front_page(out, outcomes, imap=imap)
+        outcomes = _play(locales, out, imap, console)
+        page = write_front_page(out, outcomes, locales[games[0]], imap=imap)
     for outcome in outcomes:
         _show_standings(outcome, console)
     print(
@@ -54,7 +63,9 @@ def demo(
     print(f"To read them all, and the chronicles, open\n  {page.resolve().as_uri()}")
 
 
-def _play(games: Sequence[str], out: Path, imap: bool, console: "Console") -> list["GameResult"]:
+def _play(
+    games: Mapping[str, str], out: Path, imap: bool, console: "Console"
+) -> list["GameResult"]:
     from rich import progress
 
     from pbem.demo.progress import Progress

@@ -10,6 +10,7 @@ from pbem.games.astartes.state import Planet, Resources
 from pbem.games.astartes.view import AstartesView, OwnLegion
 from pbem.games.contract import Order, Seat
 from pbem.games.values import Value
+from pbem.resources import DEFAULT_LOCALE
 
 
 class _Names(Value):
@@ -26,8 +27,8 @@ class _AstartesCast(Cast):
         return self.legions.get(seat, other)
 
 
-CAST = _AstartesCast.of("astartes")
-PLAYERS = CAST.players
+CASTS = _AstartesCast.by_locale("astartes")
+PLAYERS = CASTS[DEFAULT_LOCALE].players
 SETTINGS: dict[str, object] = {"last_turn": 8, "heresy_turn": 6}
 
 # Each is added to the plain attribute.
@@ -49,7 +50,8 @@ def choose(view: AstartesView, rules: AstartesRules, rng: random.Random) -> list
 
 
 def _create(seat: Seat, rules: AstartesRules, rng: random.Random) -> list[Order]:
-    names = CAST.names_of(seat)
+    cast = next((each for each in CASTS.values() if seat in each.legions), CASTS[DEFAULT_LOCALE])
+    names = cast.names_of(seat)
     exploration, expansion, extermination = (
         rules.legion.attribute + lean for lean in rng.choice(_LEANINGS)
     )

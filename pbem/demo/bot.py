@@ -44,6 +44,10 @@ class Bot:
     def rules(self) -> Any:
         return self.simulation.match.rules
 
+    def is_player(self, place: int) -> bool:
+        """Whether this is the player at a place in the cast."""
+        return self.seat == self.simulation.match.referee.players[place]
+
     def fetch_mail(self) -> bool:
         """Tell whether mail has come since this bot last looked."""
         before, self._read = self._read, len(self.mailbox.exchanges)
@@ -53,7 +57,7 @@ class Bot:
         return self.simulation.first_time(self.seat, *deed)
 
     def line(self, command: Command) -> str:
-        return self.simulation.match.line(command)
+        return self.simulation.match.line_for(self.seat, command)
 
     def phrase(self, command: Command) -> str:
         """Write a command, at random as its canonical line or in everyday words."""

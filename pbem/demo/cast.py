@@ -12,5 +12,6 @@ class Cast(Value):
     players: tuple[Seat, ...]
 
     @classmethod
-    def of(cls, game: str) -> Self:
-        return cls.model_validate(read_toml(TEMPLATES / game / "demo" / "cast.toml"))
+    def by_locale(cls, game: str) -> dict[str, Self]:
+        paths = sorted(TEMPLATES.parent.glob(f"*/{game}/demo/cast.toml"))
+        return {path.parents[2].name: cls.model_validate(read_toml(path)) for path in paths}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pbem.demo.front_page import render
 from pbem.demo.inbox_page import AttachmentFolder, inbox_of
 from pbem.demo.phrasebook import Phrasebook
 from pbem.demo.progress import FinalStanding, GameResult
@@ -19,10 +18,12 @@ def write_game(
     simulation: Simulation, phrasebook: Phrasebook, standings: Sequence[FinalStanding], folder: Path
 ) -> GameResult:
     match = simulation.match
+    edition = match.edition_for(None)
+    wording = edition.wording
     chronicle = _write_chronicle(simulation, folder / "chronicle")
     outcome = GameResult(
         game=folder.name,
-        title=match.rules.title,
+        title=edition.language.terms.translated(match.rules.title),
         match=match.name,
         turns=match.stage.turn,
         mails=simulation.sent + simulation.received,
@@ -36,13 +37,15 @@ def write_game(
         "outcome": outcome,
         "inboxes": inboxes,
         "chronicle": chronicle,
-        "styles": style_sheets_of(match.edition.wording.folder),
+        "styles": style_sheets_of(wording.folder),
         "path_of": attachments.path_of,
-        "turn_name": match.edition.wording.shared("turn_name"),
+        "turn_name": wording.shared("turn_name"),
     }
     for inbox in inboxes:
-        (folder / inbox.page).write_text(render("inbox", inbox=inbox, **shared), "utf-8")
-    return replace(outcome, section=render("game", pitch=phrasebook.say("pitch"), **shared))
+        html = wording.render("demo/inbox.html.j2", inbox=inbox, **shared)
+        (folder / inbox.page).write_text(html, "utf-8")
+    section = wording.render("demo/game.html.j2", pitch=phrasebook.say("pitch"), **shared)
+    return replace(outcome, section=section)
 
 
 def _write_chronicle(simulation: Simulation, folder: Path) -> Chronicle:

@@ -5,21 +5,22 @@ from collections.abc import Callable
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pbem.games.contract import Command
-from pbem.resources import TEMPLATES
+from pbem.resources import DEFAULT_LOCALE, templates_in
 
 
 class Phrasebook:
-    def __init__(self, game: str) -> None:
+    def __init__(self, game: str, locale: str = DEFAULT_LOCALE) -> None:
+        folder = templates_in(locale)
         environment = Environment(
-            loader=FileSystemLoader(TEMPLATES),
+            loader=FileSystemLoader(folder),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        files = [path for each in ("", game) for path in (TEMPLATES / each).glob("demo/*.txt.j2")]
+        files = [path for each in ("", game) for path in (folder / each).glob("demo/*.txt.j2")]
         self._macros: dict[str, Callable[..., str]] = {}
         for path in files:
-            template = environment.get_template(path.relative_to(TEMPLATES).as_posix())
+            template = environment.get_template(path.relative_to(folder).as_posix())
             self._macros |= vars(template.module)
 
     def say(self, macro: str, *arguments: object) -> str:

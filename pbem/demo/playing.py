@@ -19,15 +19,18 @@ from pbem.referee.opening import NewMatch
 _MOST_IDLE_ALARMS = 50
 
 
-def play(game: str, folder: Path, imap: bool, tell: Callable[[Progress], object]) -> GameResult:
+def play(
+    game: str, locale: str, folder: Path, imap: bool, tell: Callable[[Progress], object]
+) -> GameResult:
     """Play one game to its end, and leave its home, inboxes and pages in the folder."""
-    script, phrasebook = script_of(game), Phrasebook(game)
+    script, phrasebook = script_of(game), Phrasebook(game, locale)
+    cast = script.casts[locale]
     new = NewMatch(
         game=game,
-        name=script.match,
+        name=cast.match,
         master=_address(MASTER),
-        players=[(seat, _address(seat)) for seat in script.players],
-        settings=script.settings,
+        players=[(seat, _address(seat)) for seat in cast.players],
+        settings={**script.settings, "language": locale},
         seed=script.seed,
     )
     with open_simulation(folder, new, imap=imap) as simulation:

@@ -24,14 +24,16 @@ from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.state import Battle, BattleVerdict
 from pbem.games.thule.terms import FIGHTING, Awaiting, Building, Card, Grade
 from pbem.games.thule.view import OwnEmpire, PlayerView, ThuleView
+from pbem.resources import DEFAULT_LOCALE
 
 
 class _ThuleCast(Cast):
-    heroes: tuple[str, ...]
+    heroes: tuple[str, ...] = ()
 
 
-CAST = _ThuleCast.of("thule")
-PLAYERS = CAST.players
+CASTS = _ThuleCast.by_locale("thule")
+PLAYERS = CASTS[DEFAULT_LOCALE].players
+_HEROES = CASTS[DEFAULT_LOCALE].heroes
 SETTINGS: dict[str, object] = {}
 
 
@@ -90,7 +92,7 @@ def _result(battle: Battle, seat: str) -> ReportResult:
 
 def _epithet(own: OwnEmpire, me: PlayerView, rng: random.Random) -> Iterator[Order]:
     plain = [epithet for epithet in own.epithets if not epithet.needs_place]
-    heroes = [name for name in CAST.heroes if all(each.character != name for each in me.honours)]
+    heroes = [name for name in _HEROES if all(each.character != name for each in me.honours)]
     if plain and heroes and rng.random() < 0.4:
         yield GiveEpithet(character=rng.choice(heroes), epithet=rng.choice(plain).name)
 

@@ -3,7 +3,7 @@
 import multiprocessing
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -13,16 +13,17 @@ from pbem.resources import UserError
 
 
 def play_all(
-    games: Sequence[str], folder: Path, tell: Callable[[Progress], object], *, imap: bool
+    games: Mapping[str, str], folder: Path, tell: Callable[[Progress], object], *, imap: bool
 ) -> list[GameResult]:
-    """Play the games in parallel. If one fails, the others are stopped with their servers."""
+    """Play each game in its language, in parallel. If one fails, the others are stopped."""
     context = multiprocessing.get_context("spawn")
     playing: dict[Connection, str] = {}
     outcomes: dict[str, GameResult] = {}
     with ExitStack() as running:
-        for game in games:
+        for game, locale in games.items():
             news, their_end = context.Pipe(duplex=False)
-            worker = context.Process(target=_work, args=(game, folder / game, imap, their_end))
+            arguments = (game, locale, folder / game, imap, their_end)
+            worker = context.Process(target=_work, args=arguments)
             with their_end:
                 worker.start()
             running.callback(worker.join)
@@ -49,7 +50,7 @@ def _receive(news: Connection, game: str) -> Progress | GameResult:
     return message
 
 
-def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
+def _work(game: str, locale: str, folder: Path, imap: bool, news: Connection) -> None:
     # Ctrl-C is for the parent. It is blocked, not ignored, so that pymap cannot ask for it back.
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     # Every way out must unwind, or the mail servers would stay.
@@ -59,7 +60,7 @@ def _work(game: str, folder: Path, imap: bool, news: Connection) -> None:
     from pbem.server.errors import foreseen
 
     try:
-        news.send(play(game, folder, imap, news.send))
+        news.send(play(game, locale, folder, imap, news.send))
     except Exception as error:
         if (line := foreseen(error)) is None:
             raise

@@ -103,12 +103,12 @@ def test_a_phone_goes_from_the_front_page_to_a_mail_and_back_to_the_list(demo):
     with chromium() as browser, browser.page(PHONE) as page:
         page.goto((demo.folder / "index.html").as_uri())
         page.click("a[href='astartes/lobos.html']")
-        page.click("#fila-2")
-        page.wait_for_selector("#correo-2")
+        page.click("#row-2")
+        page.wait_for_selector("#mail-2")
         assert not page.is_visible(".list")
-        page.click("#correo-2 >> text=Siguiente")
-        page.click("#correo-3 .back")
-        page.wait_for_selector("#fila-3[aria-current]")
+        page.click("#mail-2 >> text=Siguiente")
+        page.click("#mail-3 .back")
+        page.wait_for_selector("#row-3[aria-current]")
         assert page.locator(".letter:visible").count() == 0
 
 

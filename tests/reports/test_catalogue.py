@@ -126,7 +126,7 @@ def test_no_layout_holds_a_word():
         source = re.sub(r"(?s){#.*?#}", "", path.read_text("utf-8"))
         assert not re.findall(r"(?i)[áéíóúñ¿¡«»]", source), path
         markup = re.sub(r"(?s){{.*?}}|{%.*?%}", " ", source)
-        shown = re.sub(r"(?s)<style.*?</style>|<[^>]*>|&#?\w+;", " ", markup)
+        shown = re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>|&#?\w+;", " ", markup)
         labels = re.findall(r'\b(?:alt|title|aria-label)="([^"]*)"', markup)
         assert not re.findall(r"[^\W\d_]{2,}", " ".join([shown, *labels])), path
 

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from pbem.referee.stored.reply_context import KEY
 from pbem.reports.chronicle import INDEX
-from pbem.resources import TEMPLATES
+from pbem.resources import LAYOUTS
 from tests.reports.gallery import GALLERIES, photo, save, save_chronicle
 from tests.support.browser import DESKTOP, PHONE, chromium, needs_chromium
 from tests.support.files import opened
@@ -118,7 +118,7 @@ def test_the_last_mail_carries_the_stories_their_pictures_and_each_turns_map(gal
 
 
 def test_the_demos_own_styles_reach_no_part_of_a_mail(gallery):
-    sheet = re.sub(r"/\*.*?\*/", "", (TEMPLATES / "demo" / "site.css").read_text("utf-8"))
+    sheet = re.sub(r"/\*.*?\*/", "", (LAYOUTS / "demo" / "site.css").read_text("utf-8"))
     rules = [each for each in re.findall(r"([^{}]+){", sheet) if "@" not in each]
     # The parser knows no states and no pseudo-elements.
     rules = [re.sub(r":(:after|hover|target)", "", each).strip() for each in rules]

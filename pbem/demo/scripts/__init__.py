@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pbem.demo.bot import Bot
+    from pbem.demo.cast import Cast
     from pbem.demo.progress import FinalStanding
-    from pbem.games.contract import Seat
     from pbem.referee.match import Match
 
 
 @dataclass(frozen=True, kw_only=True)
 class Script:
-    match: str
-    players: Sequence[Seat]
+    # The match's name and players, in each language.
+    casts: Mapping[str, Cast]
     settings: Mapping[str, object]
     # For the dice and for the bots.
     seed: str

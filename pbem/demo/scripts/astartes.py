@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from pbem.demo.astartes import CAST, PLAYERS, SETTINGS, choose
+from pbem.demo.astartes import CASTS, SETTINGS, choose
 from pbem.demo.bot import Bot
 from pbem.demo.progress import FinalStanding
 from pbem.demo.scripts import Script
@@ -14,7 +14,8 @@ from pbem.orders.commands import Ready
 from pbem.orders.master import Extend
 from pbem.referee.match import Match
 
-_NEWCOMER, _CHATTY, _FORGETFUL = PLAYERS[0], PLAYERS[1], PLAYERS[-1]
+# Their places in the cast.
+_NEWCOMER, _CHATTY, _FORGETFUL = 0, 1, -1
 _FORGOTTEN_TURN = 2
 _EXTENDED_TURN = 4
 # In these everybody says that he is ready. The others close at their deadline.
@@ -25,14 +26,14 @@ def _player(bot: Bot) -> None:
     view: AstartesView = bot.view
     if view.phase == "over":
         return
-    if (bot.seat, view.turn) == (_FORGETFUL, _FORGOTTEN_TURN):
+    if bot.is_player(_FORGETFUL) and view.turn == _FORGOTTEN_TURN:
         if not _deadline_is_near(bot):
             return
         if bot.first_time("reminded"):
             bot.point_out("reminded")
     if not bot.first_time("orders", view.turn):
         return
-    if bot.seat == _NEWCOMER and view.turn in (0, bot.rules.settings.heresy_turn + 1):
+    if bot.is_player(_NEWCOMER) and view.turn in (0, bot.rules.settings.heresy_turn + 1):
         bot.point_out("report" if view.turn else "invited")
     if talk := bot.phrasebook.say("table_talk", bot.seat, view.turn):
         bot.write(talk)
@@ -70,7 +71,7 @@ def _give_orders(bot: Bot, turn: int, orders: list[Command]) -> None:
         orders.append(Ready())
     if orders:
         bot.order(orders)
-    if (bot.seat, turn) == (_CHATTY, 2):
+    if bot.is_player(_CHATTY) and turn == 2:
         bot.point_out("ordered", sample=True)
 
 
@@ -96,7 +97,8 @@ def _master(bot: Bot) -> None:
 def _standings(match: Match) -> list[FinalStanding]:
     """Rank the legions for the front page. One that fell has no rank, and comes last."""
     public: AstartesView = match.view(None)
-    ranked = sorted(PLAYERS, key=lambda seat: public.players[seat].rank or len(PLAYERS))
+    players = match.referee.players
+    ranked = sorted(players, key=lambda seat: public.players[seat].rank or len(players))
     legions = {seat: match.view(seat).own for seat in ranked}
     return [
         FinalStanding(seat, own.importance if own else 0, seat in public.winners)
@@ -105,8 +107,7 @@ def _standings(match: Match) -> list[FinalStanding]:
 
 
 SCRIPT = Script(
-    match=CAST.match,
-    players=PLAYERS,
+    casts=CASTS,
     settings=SETTINGS,
     seed="demo",
     turns=lambda rules: rules.settings.last_turn,

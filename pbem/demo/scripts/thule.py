@@ -7,7 +7,7 @@ from pbem.demo.bot import Bot
 from pbem.demo.mailbox import AttachedFile
 from pbem.demo.progress import FinalStanding
 from pbem.demo.scripts import Script
-from pbem.demo.thule import CAST, PLAYERS, SETTINGS, choose, owes_story
+from pbem.demo.thule import CASTS, SETTINGS, choose, owes_story
 from pbem.games.contract import Command
 from pbem.games.thule.orders import CountAsStory, EndFinale, ReportResult, SetResult
 from pbem.games.thule.standings import standings as by_size
@@ -16,22 +16,23 @@ from pbem.games.thule.view import ThuleView
 from pbem.orders.commands import Ready
 from pbem.referee.match import Match
 from pbem.reports.maps import to_png
-from pbem.resources import TEMPLATES, read_text
+from pbem.resources import LAYOUTS, read_text
 
-_PAINTER, _FORGETFUL = PLAYERS[0], PLAYERS[-1]
+# Their places in the cast.
+_PAINTER, _FORGETFUL = 0, -1
 _MISSED_TURN = 3
 # In this turn the painter and his rival both claim the victory.
 _DISPUTED_TURN = 2
-_BANNER = TEMPLATES / "thule" / "demo" / "landfall.svg"
+_BANNER = LAYOUTS / "demo" / "landfall.svg"
 # The month's battle is over, so there is something to tell.
 _STORY_TIME = (Awaiting.PURCHASES, Awaiting.MONTH, Awaiting.SUMMARIES)
 
 
 def _player(bot: Bot) -> None:
     view: ThuleView = bot.view
-    if (bot.seat, view.turn) == (_FORGETFUL, _MISSED_TURN) and bot.first_time("missed"):
+    if bot.is_player(_FORGETFUL) and view.turn == _MISSED_TURN and bot.first_time("missed"):
         bot.point_out("missed_story")
-    reported = (bot.seat, view.turn, view.wait) == (_PAINTER, 4, Awaiting.PURCHASES)
+    reported = bot.is_player(_PAINTER) and (view.turn, view.wait) == (4, Awaiting.PURCHASES)
     if reported and bot.first_time("report"):
         bot.point_out("report")
     if view.wait is Awaiting.ARMIES:
@@ -45,13 +46,13 @@ def _player(bot: Bot) -> None:
 
 
 def _will_tell(bot: Bot, view: ThuleView) -> bool:
-    return owes_story(view) and (bot.seat, view.turn + 1) != (_FORGETFUL, _MISSED_TURN)
+    return owes_story(view) and not (bot.is_player(_FORGETFUL) and view.turn + 1 == _MISSED_TURN)
 
 
 def _present_army(bot: Bot, view: ThuleView) -> None:
     orders = choose(view, bot.rules, bot.rng)
     text = "\n\n".join([*map(bot.line, orders), bot.phrasebook.say("army_story", bot.seat)])
-    if bot.seat == _PAINTER:
+    if bot.is_player(_PAINTER):
         picture = AttachedFile(
             bot.phrasebook.say("picture_name"), "image/png", to_png(read_text(_BANNER))
         )
@@ -76,7 +77,7 @@ def _give_orders(bot: Bot, view: ThuleView, orders: list[Command]) -> None:
             _report_battle(bot, view, result)
         case _ if view.wait is Awaiting.PURCHASES:
             bot.order([*orders, Ready()])
-            if (bot.seat, view.turn) == (_PAINTER, 1):
+            if bot.is_player(_PAINTER) and view.turn == 1:
                 bot.point_out("bought", sample=True)
         case [_, *_]:
             bot.order(orders)
@@ -84,14 +85,14 @@ def _give_orders(bot: Bot, view: ThuleView, orders: list[Command]) -> None:
 
 def _report_battle(bot: Bot, view: ThuleView, result: ReportResult) -> None:
     assert view.own and view.own.battle
-    battle = view.own.battle
+    battle, players = view.own.battle, bot.simulation.match.referee.players
     if not battle.reports:
         bot.simulation.let_time_pass(timedelta(days=3))
-    if view.turn == _DISPUTED_TURN and _PAINTER in battle.pair:
+    if view.turn == _DISPUTED_TURN and players[_PAINTER] in battle.pair:
         result = ReportResult(outcome=BattleOutcome.WIN, grade=Grade.MARGINAL)
     orders: list[Command] = [result]
     # Every other month his report is his story too.
-    if (PLAYERS.index(bot.seat) + view.turn) % 2 and view.story_due and _will_tell(bot, view):
+    if (players.index(bot.seat) + view.turn) % 2 and view.story_due and _will_tell(bot, view):
         orders.insert(0, CountAsStory())
     prose = bot.phrasebook.say("battle_report", bot.seat, battle.rival(bot.seat), result, view.turn)
     bot.write("\n".join([*map(bot.line, orders), "", prose]), meaning=orders)
@@ -99,9 +100,10 @@ def _report_battle(bot: Bot, view: ThuleView, result: ReportResult) -> None:
 
 def _master(bot: Bot) -> None:
     view: ThuleView = bot.view
+    painter = bot.simulation.match.referee.players[_PAINTER]
     for battle in view.battles:
         first, second = battle.pair
-        ruling = SetResult(first=first, second=second, winner=_PAINTER, grade=Grade.MARGINAL)
+        ruling = SetResult(first=first, second=second, winner=painter, grade=Grade.MARGINAL)
         asked = " ".join(bot.mailbox.from_referee().mail.body("plain").split())
         if not battle.verdict and bot.line(ruling) in asked and bot.first_time("ruling"):
             bot.point_out("disputed")
@@ -122,8 +124,7 @@ def _standings(match: Match) -> list[FinalStanding]:
 
 
 SCRIPT = Script(
-    match=CAST.match,
-    players=PLAYERS,
+    casts=CASTS,
     settings=SETTINGS,
     seed="demo",
     turns=lambda rules: rules.campaign.turns,
