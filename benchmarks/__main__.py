@@ -1,13 +1,11 @@
 """Runs the measures named as arguments, or else those of speed."""
 
-import gc
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import club, commands, parsing, photos, reading, serving, turns
-from pbem.cli import OBJECTS_BETWEEN_COLLECTIONS
 
 Measure = Callable[[Path], Iterator[serving.Row]]
 
@@ -33,8 +31,6 @@ MEASURES = SPEED | {"memory": serving.memory, "photos": photos.measure, "bodies"
 
 if unknown := set(sys.argv[1:]) - MEASURES.keys():
     sys.exit(f"no measure named {', '.join(sorted(unknown))}: choose from {', '.join(MEASURES)}")
-# As `pbem serve` does, for the measures that run its code in this process.
-gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 for name in sys.argv[1:] or SPEED:
     with tempfile.TemporaryDirectory(prefix="pbem-bench-") as folder:
         for what, figure in MEASURES[name](Path(folder)):

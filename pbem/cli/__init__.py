@@ -13,7 +13,9 @@ from pbem.cli import chronicle, demo, matches, operating, records, running, sett
 from pbem.cli.options import choose_home, warn
 from pbem.resources import UserError, decode_text
 
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# Their garbage may hold large mails, and must not pile up.
+_MAY_RUN_LONG = ("serve", "tick", "demo")
 
 app = typer.Typer(
     help="A server that referees games by email.",
@@ -34,10 +36,12 @@ def main() -> None:
     logging.getLogger("pbem").addHandler(logging.NullHandler())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Starting makes a million objects that stay, and the default would search them over and over.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    code = run([_as_text(argument) for argument in sys.argv[1:]])
-    # Nor is there any use in a last collection on the way out.
+    arguments = [_as_text(argument) for argument in sys.argv[1:]]
+    if _command_in(arguments) not in _MAY_RUN_LONG:
+        # Starting makes a million objects that stay, and the default searches them over and over.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    code = run(arguments)
+    # A last collection on the way out would be of no use.
     gc.freeze()
     sys.exit(code)
 

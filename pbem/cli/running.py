@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # Tells a mail server to keep the mail and try again.
 TEMPORARY_FAILURE = 75
+# A thread reserves 8 MiB by default, which counts against a limit on memory even if unused.
+_STACK_BYTES = 2 * 2**20
 _STOPS = (signal.SIGTERM, signal.SIGINT)
 
 
@@ -22,6 +24,7 @@ def serve(context: typer.Context) -> None:
     """Run until stopped: mail in, deadlines, mail out."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("pbem").setLevel(logging.INFO)
+    threading.stack_size(_STACK_BYTES)
     # A signal waits until there is a server to stop, and so lets a migration finish.
     signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
     try:

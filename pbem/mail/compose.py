@@ -12,6 +12,7 @@ from email.message import Message
 from email.mime.multipart import MIMEMultipart
 from email.policy import compat32
 from email.utils import format_datetime
+from io import BytesIO
 from typing import Literal, cast
 
 from pbem.mail import headers
@@ -24,6 +25,8 @@ _LEAF_TYPE = re.compile(rf"(?!message/|multipart/){_TOKEN}/{_TOKEN}")
 _POLICY = compat32.clone(linesep="\r\n", max_line_length=0)
 # No text can imitate this header, since quoted-printable never produces "=_".
 _STORED = re.compile(rb"\r\nX-Stored: =_([0-9a-f]{64})\r\n\r\n")
+# A line of base64 holds 57 bytes.
+_PIECE_BYTES = 57 * 1000
 _UTF8 = Charset("utf-8")
 _UTF8.body_encoding = QP
 
@@ -83,11 +86,15 @@ def compose(draft: Draft) -> bytes:
 
 def with_stored_files(raw: bytes, read: Callable[[str], bytes]) -> bytes:
     """A composed mail, ready to send: each stored part gets the bytes that `read` gives for it."""
-
-    def body(found: re.Match[bytes]) -> bytes:
-        return b"\r\n\r\n" + encodebytes(read(found[1].decode())).replace(b"\n", b"\r\n")
-
-    return _STORED.sub(body, raw)
+    # The files are encoded piece by piece, or a large one would be in memory six times over.
+    whole, done = BytesIO(), 0
+    for found in _STORED.finditer(raw):
+        whole.write(raw[done : found.start()] + b"\r\n\r\n")
+        data, done = memoryview(read(found[1].decode())), found.end()
+        for start in range(0, len(data), _PIECE_BYTES):
+            whole.write(encodebytes(data[start : start + _PIECE_BYTES]).replace(b"\n", b"\r\n"))
+    whole.write(raw[done:])
+    return whole.getvalue()
 
 
 def text_only(raw: bytes, note: str) -> bytes | None:

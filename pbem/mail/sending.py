@@ -125,7 +125,9 @@ class SmtpSender:
             code, words = self._answer(smtp)
             if code != _GO_AHEAD:
                 raise self._refusal(code, words, recipient)
-            smtp.send(_LEADING_DOT.sub(b"..", raw).removesuffix(b"\r\n") + b"\r\n.\r\n")
+            # The end goes apart, since joining it would copy a mail of many megabytes.
+            smtp.send(_LEADING_DOT.sub(b"..", raw))
+            smtp.send(b".\r\n" if raw.endswith(b"\r\n") else b"\r\n.\r\n")
         except OSError as error:
             self._drop()
             # It took the login and the sender a moment ago, so other mail can go on.
