@@ -40,6 +40,11 @@ class Gist:
         return self._text.typed(places[0], places[-1] + 1) if places else ""
 
     @property
+    def clauses(self) -> list[str]:
+        """Those of its clauses that hold no denial or condition."""
+        return [self._text.typed(places[0], places[-1] + 1) for places in self._clauses()]
+
+    @property
     def is_question(self) -> bool:
         return bool(self._text.asked)
 
@@ -124,13 +129,16 @@ class Gist:
             yield range(at, cue.end), cue.kinds
             at = cue.end
 
-    def _affirmed(self) -> Iterator[int]:
-        """The places of the words in its clauses that hold no denial or condition."""
+    def _clauses(self) -> Iterator[list[int]]:
+        """The places of the words in each clause that holds no denial or condition."""
         breaks = {*PUNCTUATION, "BUT"}
-        for _, run in groupby(self._cues(), lambda cue: breaks.isdisjoint(cue[1])):
+        for inside, run in groupby(self._cues(), lambda cue: breaks.isdisjoint(cue[1])):
             clause = list(run)
-            if all(kinds.isdisjoint({*_DENIALS, "ONLY_IF", "JOKE"}) for _, kinds in clause):
-                yield from (at for places, _ in clause for at in places)
+            if inside and all(k.isdisjoint({*_DENIALS, "ONLY_IF", "JOKE"}) for _, k in clause):
+                yield [at for places, _ in clause for at in places]
+
+    def _affirmed(self) -> Iterator[int]:
+        return (at for places in self._clauses() for at in places)
 
     def _covered(self, kinds: Collection[str]) -> set[int]:
         tokens = (token for each in self._text.tokens for token in each if token.kind in kinds)

@@ -171,6 +171,23 @@ def test_one_of_several_readings_is_picked_by_a_word_or_its_place(at, reply):
     assert "Apuntado: - Resultado: victoria decisiva" in club.write(winner, reply).text
 
 
+def test_the_missing_part_may_read_as_an_order_that_cannot_be_given(at):
+    club = at("events")
+    (seat,) = club.status()["waiting_on"]
+    club.write(seat, "prosperidad")
+    receipt = club.write(seat, "una mina en la capital")
+    assert "Evento: Prosperidad constructiva, Mina en" in receipt.text
+
+
+@pytest.mark.parametrize("reply", ["no, fue decisiva", "que va, masacre no, fue decisiva"])
+def test_a_result_is_contested_by_its_grade_alone(at, reply):
+    club = at("battles")
+    winner, loser = club.status()["battles"][0]
+    club.say(winner, "victoria por masacre")
+    assert "1. «Resultado: derrota decisiva»" in club.write(loser, reply).text
+    assert "Apuntado: - Resultado: derrota decisiva" in club.write(loser, "sí").text
+
+
 @pytest.mark.parametrize("first", ["confrimo", "sí"])
 def test_a_yes_mends_an_unclear_confirmation_of_a_result(at, first):
     club = at("battles")

@@ -44,7 +44,7 @@ def follow_up(match: Match, mail: Submission, result: Result) -> Result:
 def _count_failures(match: Match, mail: Submission, result: Result) -> int:
     """How many of the seat's mails in a row were not understood, or 0 if this one was."""
     seat_state = match.seat(mail.seat)
-    if any(not outcome.is_query for outcome in result.accepted):
+    if any(not outcome.is_query for outcome in result.outcomes):
         seat_state.note_understood()
     doubts = [doubt for doubt in result.doubts if not is_about_a_yes(doubt.line)]
     if result.outcomes or not (doubts or result.offers or result.chat):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.contract import Command, Order, Seat
-from pbem.orders.commands import YesOrNo
+from pbem.orders.commands import No, YesOrNo
 from pbem.orders.gist import Gist
-from pbem.orders.problems import Incomplete, MaybeTalk, UnsureAnswer, WhichReading
+from pbem.orders.problems import Incomplete, Irreversible, MaybeTalk, UnsureAnswer, WhichReading
 from pbem.orders.reading import BLANK, Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import SettledDoubt, changes_something
@@ -22,7 +22,8 @@ def with_doubt_settled(
 ) -> Reading | None:
     """What a reply means if it gives no order by itself, and fits just one of the open doubts."""
     proposal = mail.reply_context.question
-    stated = (i for i in reading.understood if not (i.inferred or isinstance(i.command, YesOrNo)))
+    given = [item for item in reading.understood if not isinstance(item.command, YesOrNo)]
+    stated = (item for item in given if not (item.inferred or _is_refused(match, mail, item)))
     if not (isinstance(proposal, Proposal) and gist.typed) or any(stated) or mail.attachments:
         return None
     by_place = len(proposal.doubts) == 1 and (proposal.passes_on or not proposal.items)
@@ -34,7 +35,7 @@ def with_doubt_settled(
             or _joined(match, mail, doubt, gist)
         )
     ]
-    if len(found) != 1:
+    if len(found) != 1 or (given and not found[0][1].understood):
         return None
     (doubt, meant), rows = found[0], tuple(range(len(mail.lines)))
     items = (
@@ -61,6 +62,34 @@ def doubts_again(match: Match, proposal: Proposal, word: Understood) -> Iterator
             yield replace(line, problem=UnsureAnswer(), proposed=choices, adds=True)
         else:
             yield replace(line, problem=WhichReading(), choices=choices) if choices else line
+
+
+def amended(
+    match: Match, mail: Submission, asked: Command, reading: Reading, gist: Gist
+) -> Reading | None:
+    """Propose what he was asked to agree to, with the part that he corrects: "no, fue decisiva"."""
+    if not gist.typed or any(not isinstance(item.command, No) for item in reading.understood):
+        return None
+    lines = [*reading.unread] or [
+        line for clause in gist.clauses for line in read_words(match, mail.seat, [clause]).unread
+    ]
+    if len(lines) != 1 or not (choices := [c for c in lines[0].choices if c.kind == asked.kind]):
+        return None
+    shared = [sum(vars(c)[name] == value for name, value in vars(asked).items()) for c in choices]
+    if shared.count(max(shared)) > 1:
+        return None
+    prose = lines[0].prose if reading.unread else ()
+    rows, nearest = tuple(range(len(mail.lines))), choices[shared.index(max(shared))]
+    line = Unread(
+        rows=rows, typed=gist.typed, problem=Irreversible(), proposed=(nearest,), prose=prose
+    )
+    return Reading(unread=(line,))
+
+
+def _is_refused(match: Match, mail: Submission, item: Understood) -> bool:
+    if not isinstance(item.command, Order) or mail.seat not in match.referee.players:
+        return False
+    return match.refusal_of(mail.seat, item.command) is not None
 
 
 def _choices(match: Match, doubt: OpenDoubt) -> tuple[Command, ...]:
@@ -105,6 +134,9 @@ def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Rea
             keys(items[0].typed)
         )
         if whole and commands and all(_is_of_its_kind(each, doubt) for each in commands):
+            # One of the readings that he was shown needs no second look.
+            if commands[0] in _choices(match, doubt) and not commands[1:]:
+                return Reading(understood=(Understood(command=commands[0], rows=(), typed=text),))
             return found
     return None
 

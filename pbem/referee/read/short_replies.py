@@ -9,7 +9,7 @@ from pbem.orders.problems import UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of, read
-from pbem.referee.read.missing_parts import doubts_again, with_doubt_settled
+from pbem.referee.read.missing_parts import amended, doubts_again, with_doubt_settled
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
 from pbem.referee.read.repeats import completes
@@ -126,6 +126,8 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
     match mail.reply_context.question:
         case Proposal() as proposal:
             return _plain_answer(match, mail, proposal, reading)
+        case AddCommands(why="asked") as question:
+            return amended(match, mail, question.yes[0], reading, gist) or reading
         case AddCommands(why="offer") as question:
             return _answer_to_an_offer(question, reading, gist)
     return reading
