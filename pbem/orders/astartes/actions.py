@@ -99,7 +99,7 @@ def _colonise(frame: Frame) -> Command:
 def _invade(frame: Frame) -> list[Command]:
     planet, together = foreign_planet(frame), frame.has("together")
     allies = [each for each in frame.all("ally") + frame.all("together") if each != "ally"]
-    allies += frame.all("invite")
+    allies += frame.all("allied") + frame.all("invite")
     if (frame.has("ally") or frame.has("invite")) and not allies:
         allies = [player(frame, "ally")]
     named = tuple(dict.fromkeys(allies))

@@ -60,8 +60,13 @@ def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder
         misspelt = any(token.meant and token.end == token.start + 1 for token in heads)
         if not (seats or frame.has("verbs")) or misspelt or frame.mentions("SECRET"):
             raise Misfit
+        # "I ally with the Bulls to attack Aurora" is about the attack.
+        if frame.text.starts(frame.clause.end, ("MEANT_FOR",)) and frame.mentions("ALLIANCE"):
+            raise Misfit
         # What reaches others is not guessed. Terms beside it may also mean that it is private.
-        if frame.clause.free or not seats or any(token.mood is Mood.FUTURE for token in heads):
+        terms = frame.clause.free or frame.text.starts(frame.clause.end, ("COLON",))
+        private = stance == "pact" and frame.mentions("ALLIANCE") and not frame.has("PUBLIC")
+        if terms or private or not seats or any(token.mood is Mood.FUTURE for token in heads):
             frame.doubt(problems.MaybeTalk())
         allow_in_prose(frame)
         seats = seats or [player(frame, "party")]

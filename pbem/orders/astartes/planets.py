@@ -55,14 +55,11 @@ def _fortify(frame: Frame) -> list[Command]:
 
 
 def _garrison(frame: Frame) -> list[Command]:
-    own = frame.situation.view.own
     if frame.has("least") and not (frame.has("troops") or frame.has("planet")):
         frame.infer()
         return _minimum_everywhere(frame)
-    if frame.has("least") and not frame.has("troops") and own:
-        frame.infer()
-        held = [each for each in own.budget.holdings if each.planet == own_planet(frame)]
-        return [orders.Garrison(planet=each.planet, chapters=each.minimum) for each in held]
+    if frame.has("least") and not frame.has("troops"):
+        return [_minimum_of(frame)]
     planet = own_planet(frame)
     writer, owner = frame.situation.writer, frame.text.names.owner_of(planet)
     if not frame.has("nouns") and owner not in (None, writer) and writer != MASTER:
@@ -83,6 +80,13 @@ def _garrison(frame: Frame) -> list[Command]:
     return [order]
 
 
+def _minimum_of(frame: Frame) -> Command:
+    own, planet = frame.situation.view.own, own_planet(frame)
+    minimums = {each.planet: each.minimum for each in (own.budget.holdings if own else ())}
+    frame.infer()
+    return frame.make(orders.Garrison, planet=planet, chapters=minimums.get(planet, BLANK))
+
+
 def _minimum_everywhere(frame: Frame) -> list[Command]:
     """To leave the least in every planet, the larger garrisons have to be lowered too."""
     own, named = frame.situation.view.own, _garrisoned(frame)
@@ -97,8 +101,13 @@ def _garrisoned(frame: Frame) -> set[str]:
 
 
 def _minimum_garrisons(frame: Frame) -> Command:
-    if frame.clause.unexplained:
+    # In brackets, it is a note on the garrison before it.
+    if frame.clause.unexplained or frame.text.starts(frame.clause.fills[0].start - 1, ("OPEN",)):
         raise Misfit
+    if frame.has("troops"):
+        return frame.make(orders.Garrison, planet=own_planet(frame), chapters=chapters(frame))
+    if frame.has("planet"):
+        return _minimum_of(frame)
     return orders.MinimumGarrisons(on=not (frame.has("off") or frame.get("verbs") == "off"))
 
 
@@ -107,7 +116,9 @@ def _rename(frame: Frame) -> Command:
     if frame.has("weak") and not (name and is_own(frame, named_planet(frame, "planet"))):
         raise Misfit
     allow_in_prose(frame)
-    return frame.make(orders.Rename, planet=own_planet(frame), name=name or BLANK)
+    recalled = None if frame.has("planet") else frame.recall("PLANET")
+    planet = recalled.value if recalled else named_planet(frame, "planet")
+    return frame.make(orders.Rename, planet=planet or BLANK, name=name or BLANK)
 
 
 def _terse_garrison(frame: Frame) -> Command:

@@ -41,7 +41,8 @@ def _repeat(frame: Frame) -> Command:
 
 
 def _names_an_action(text: Text, cue: Cue) -> bool:
-    named = (text.grammar.heads[kind][0] for kind in cue.kinds if kind in text.grammar.heads)
+    heads = (text.grammar.heads[kind] for kind in cue.kinds if kind in text.grammar.heads)
+    named = (order for order, role in heads if role != "weak")
     return any(order.corrects and not (order.query or order.master) for order in named)
 
 
