@@ -31,6 +31,23 @@ def test_an_ally_joins_with_the_line_that_he_is_sent_and_nobody_else_hears(club)
     assert "Ataca Lobos con 4 Capítulos y Toros con" in only(club.pass_deadline(), "Toros").text
 
 
+@pytest.mark.parametrize("answer", ["acepto", "me apunto", "acepto la invitación"])
+def test_an_ally_who_only_agrees_is_asked_for_his_chapters(club, answer):
+    crusade(club)
+    club.write("Lobos", "Invasión (4) Discordia con Toros, invítale")
+    assert "Invasión (…) Discordia con Lobos" in club.write("Toros", answer).text
+    club.write("Toros", "voy con 3")
+    assert club.plan("Toros") == ["Invasión (3) Discordia con Lobos"]
+
+
+@pytest.mark.parametrize("answer", ["sí", "acepto", "Pacto con Lobos"])
+def test_a_word_signs_the_pact_that_was_offered(club, answer):
+    crusade(club)
+    club.write("Lobos", "Pacto con Toros")
+    club.write("Toros", answer)
+    assert "firman un pacto" in only(club.pass_deadline(), "Cuervos").text
+
+
 def test_sending_the_mail_again_does_not_invite_twice(club):
     crusade(club)
     text = "Invasión (4) Discordia con Toros\nInvito a Toros a invadir Discordia"

@@ -84,6 +84,7 @@ OVERRIDES = {
         "Quita artefacto Astrolabio Negro a {seat}": 1,
         "Empieza la Herejía": 0.5,
         "Regla duración del turno: {small} días": 1,
+        "Regla límite de Producción: {small}": 0.5,
     },
     "thule": {
         "Admite historia de {seat}": 3,
@@ -112,7 +113,16 @@ OVERRIDES = {
 ONCE = ("Deshaz", "Sí")
 # A player's own secrets, and lines that make trouble for the master.
 ORDERS = {
-    "astartes": ("Añade Explorar Solar como {secret}", "Ofrezco a {seat} 1$ por 1 Capítulo"),
+    "astartes": (
+        "Añade Explorar Solar como {secret}",
+        "Ofrezco a {seat} 1$ por 1 Capítulo",
+        "Repite",
+        "Cada turno: Explorar Ultima como {secret}\nGuarnición mínima",
+        "Cada turno: nada",
+        "Invasión (2) Discordia con {seat}\nInvito a {seat} a invadir Discordia",
+        "Pacto con {seat}\nGuerra a {other}",
+        "Renombra mi mundo natal como {secret}",
+    ),
     "thule": (
         "Añade Reclamar {place}, si no {place2}, si no {place3}",
         "Desafío a {seat}, si no a {other}",
@@ -203,7 +213,10 @@ class Walk:
         before = self.club.look(promises.position)
         self.send("master", self.fill(self.pick(MASTER | OVERRIDES[self.game])))
         after = self.club.look(promises.position)
-        if after != before and after["epoch"] == before["epoch"] and self.sent[-1][1] not in ONCE:
+        # What a master who plays orders for his own seat is a player's order, and no override.
+        own = self.club.last("master").seat
+        lasting = self.sent[-1][1] in ONCE or self.sent[-1][1].startswith(f"Por {own}:")
+        if after != before and after["epoch"] == before["epoch"] and not lasting:
             self.send("master", "Deshaz")
             assert self.club.look(promises.position) == before
 

@@ -1,11 +1,15 @@
 """Builds invitations to invade, their answers, and public pacts and wars."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pbem.games.astartes import orders
+from pbem.games.astartes.invitations import joins
+from pbem.games.astartes.state import AttackInvitation
 from pbem.games.contract import Command
 from pbem.orders import problems
 from pbem.orders.astartes.slots import allow_in_prose, chapters, named_planet
+from pbem.orders.builders import common
 from pbem.orders.builders.common import player
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
 from pbem.orders.reader.spelling import Mood
@@ -30,17 +34,33 @@ def _invite(frame: Frame) -> list[Command]:
     return [frame.make(orders.InviteAlly, ally=ally, planet=planet) for ally in allies]
 
 
+def _unanswered(frame: Frame) -> list[AttackInvitation]:
+    own = frame.situation.view.own
+    received = (e for e in (own.invitations if own else ()) if e.receiver == frame.situation.writer)
+    planned = [each for each in frame.situation.plan if isinstance(each, orders.Invade)]
+    return [each for each in received if not any(joins(order, each) for order in planned)]
+
+
+def ask_chapters_if_invited(frame: Frame) -> None:
+    """Take a bare "I accept" or "count me in" for an answer to the writer's one invitation."""
+    if len(received := _unanswered(frame)) == 1:
+        frame.make(
+            orders.Invade, planet=received[0].planet, chapters=BLANK, allies=received[0].allies
+        )
+
+
+def _count_me_in(frame: Frame) -> Command | Sequence[Command]:
+    ask_chapters_if_invited(frame)
+    return common.BUILDERS["join"](frame)
+
+
 def _join(frame: Frame) -> Command:
-    own, writer = frame.situation.view.own, frame.situation.writer
     planet, sender = named_planet(frame, "planet"), frame.get("sender")
-    received = [
-        each
-        for each in (own.invitations if own else ())
-        if each.receiver == writer and planet in (None, each.planet)
-        if sender in (None, *each.allies)
-    ]
-    if not received:
+    received = [each for each in _unanswered(frame) if planet in (None, each.planet)]
+    received = [each for each in received if sender in (None, *each.allies)]
+    if not received or (frame.clause.free and not frame.has("verbs")):
         raise Misfit
+    frame.infer()
     if len({(each.planet, frozenset(each.allies)) for each in received}) > 1:
         raise Unclear(problems.MissingTarget())
     return frame.make(
@@ -77,6 +97,7 @@ def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder
 
 BUILDERS: dict[str, Builder] = {
     "invite_ally": _invite,
+    "join": _count_me_in,
     "join_invasion": _join,
     "pact": _declaring("pact"),
     "end_pact": _declaring("end_pact"),
