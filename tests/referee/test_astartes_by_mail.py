@@ -40,7 +40,7 @@ def test_an_ally_who_only_agrees_is_asked_for_his_chapters(club, answer):
     assert club.plan("Toros") == ["Invasión (3) Discordia con Lobos"]
 
 
-@pytest.mark.parametrize("answer", ["sí", "acepto", "Pacto con Lobos"])
+@pytest.mark.parametrize("answer", ["sí", "Pacto con Lobos"])
 def test_a_word_signs_the_pact_that_was_offered(club, answer):
     crusade(club)
     club.write("Lobos", "Pacto con Toros")

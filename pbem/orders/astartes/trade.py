@@ -9,7 +9,6 @@ from pbem.orders import problems
 from pbem.orders.astartes.alliances import ask_chapters_if_invited
 from pbem.orders.astartes.slots import home_of
 from pbem.orders.builders.common import player
-from pbem.orders.commands import Yes
 from pbem.orders.reader.clauses import Fill
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
 from pbem.orders.reader.stance import STATED
@@ -97,9 +96,6 @@ def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
             raise Misfit
         if kind is orders.AcceptOffer and own and not (senders or sender or frame.has("deal")):
             ask_chapters_if_invited(frame)
-            # With no offer to accept, it is a yes to what he was asked.
-            if frame.situation.asked:
-                return Yes()
         if frame.has("ALL"):
             frame.infer()
             if not (own and own.offers):
