@@ -83,6 +83,10 @@ class Gist:
                 agrees = mark.kind == "YES"
         return answers
 
+    def says_only(self, kind: str) -> bool:
+        """Whether it has a phrase of some kind, and beside it at most a yes and slight words."""
+        return not self.is_question and any(t.kind == kind for t in self._made_of({kind, "YES"}))
+
     @property
     def wants_the_rest(self) -> bool:
         """Whether all that it says is to take the others too."""

@@ -216,6 +216,23 @@ def test_a_reply_to_an_offer_is_about_that_offer(astartes, reply):
     assert "Trato cerrado: Toros te da 2$" in receipt.text
 
 
+def test_accepting_a_pact_takes_no_other_offer(astartes):
+    astartes.write("Cuervos", "Ofrezco a Lobos 1$ por 1 Capítulo")
+    pact = only(send(astartes, "Toros", "Pacto con Lobos"), "Lobos")
+    receipt = only(astartes.reply(pact, "acepto"), "Lobos")
+    assert "Apuntado: - Pacto con Toros" in receipt.text
+    assert "Trato cerrado" not in receipt.text
+
+
+@pytest.mark.parametrize("reply", ["paso", "no me interesa, gracias", "no"])
+def test_an_offer_is_turned_down_in_a_word(astartes, reply):
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    assert (
+        "Rechazo oferta 1"
+        in only(astartes.reply(offer, reply), "Lobos").text.partition("Apuntado")[2]
+    )
+
+
 @pytest.mark.parametrize("reply", ["vale, gracias", "ok, me lo pienso", "sí, ya veremos"])
 def test_manners_close_no_deal(astartes, reply):
     offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")

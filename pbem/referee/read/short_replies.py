@@ -129,7 +129,7 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
         case AddCommands(why="asked") as question:
             return amended(match, mail, question.yes[0], reading, gist) or reading
         case AddCommands(why="offer") as question:
-            return _answer_to_an_offer(question, reading, gist)
+            return _answer_to_an_offer(mail, question, reading, gist)
     return reading
 
 
@@ -155,8 +155,13 @@ def _plain_answer(match: Match, mail: Submission, proposal: Proposal, reading: R
     return reading
 
 
-def _answer_to_an_offer(question: AddCommands, reading: Reading, gist: Gist) -> Reading:
+def _answer_to_an_offer(
+    mail: Submission, question: AddCommands, reading: Reading, gist: Gist
+) -> Reading:
     """The question has what his words leave out, such as which offer he accepts."""
+    for kind, answer in (("AGREEING", Confirm()), ("DECLINING", No())):
+        if gist.says_only(kind):
+            return _whole_mail_as(mail, answer)
     word = _yes_or_no(reading)
     if word and not isinstance(word.command, No) and gist.is_hedged:
         return _in_doubt(reading, word, word.command)
