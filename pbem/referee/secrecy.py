@@ -59,6 +59,11 @@ def hand_over(match: Match, seat: Seat, address: str, by: Seat) -> None:
     match.referee.give_seat(seat, address)
 
 
+def hand_back(match: Match, seat: Seat, by: Seat) -> None:
+    """Note that an undo returns a seat to an address, which sees what was done there since."""
+    _record(match, Look(turn=match.stage.turn, how="seat", by=by, seat=seat))
+
+
 def announce_masters_seat(match: Match) -> None:
     """Tell everybody if, by whatever means, this transaction changed whether the master plays."""
     before, plays = match.stored_addresses, match.referee.master_plays
@@ -95,8 +100,12 @@ def looks_in_report(match: Match, turn: int) -> list[Notice]:
 
 
 def _announce(match: Match, look: Look, notice: Notice) -> None:
-    referee = match.referee
     match.tell(notice)
+    _record(match, look)
+
+
+def _record(match: Match, look: Look) -> None:
+    referee = match.referee
     # Until somebody has played, there is nothing to see.
     if look.turn or referee.looks or any(each.ordered_at for each in referee.seats.values()):
         referee.note_look(look)

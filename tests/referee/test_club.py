@@ -5,10 +5,13 @@ from dataclasses import replace
 import pytest
 
 from pbem.referee.server_settings import Limits
+from pbem.server.home import open_home
+from pbem.server.layout import IN_USE
 from pbem.store import matches
 from pbem.store.tables import Fate
 from tests.referee.test_identity import vouched
-from tests.support.table import MASTER_ADDRESS, letter, only, reply_to
+from tests.support.stages import SETTINGS
+from tests.support.table import MASTER_ADDRESS, Club, letter, only, reply_to
 
 HOST, PEPE, LOBOS = "operator@example.org", "pepe@example.org", "lobos@example.org"
 REQUEST = "Nueva partida: astartes primos\nAna <ana@example.com>\nJavi <javi@example.com>"
@@ -218,3 +221,14 @@ def test_a_masters_rematch_goes_to_the_host_like_any_request(astartes):
     assert "revancha de cruzada" in asked.text
     astartes.reply(asked, "sí")
     assert names(astartes) == ["cruzada", "cruzada-2"]
+
+
+def test_a_match_opens_by_mail_on_either_database_and_marks_the_home(tmp_path, database_url):
+    club = Club(tmp_path, database=database_url, **SETTINGS)
+    (asked,) = club.deliver(vouched(letter(PEPE, REQUEST)))
+    welcome = at(club.reply(asked, "sí"), PEPE)
+    club.reply(at(club.reply(welcome, "Nueva partida: thule otra"), HOST), "sí")
+    assert "otra · La Conquista de Thule" in at(club.reply(welcome, "Mis partidas"), PEPE).text
+    club.home.database.close()
+    open_home(tmp_path).database.close()
+    assert (tmp_path / IN_USE).exists()

@@ -114,3 +114,13 @@ def test_only_the_gate_makes_a_dossier():
     sources = (Path(pbem.__file__).parent / "referee").rglob("*.py")
     makers = [path.name for path in sources if "Dossier(" in path.read_text("utf-8")]
     assert makers == ["secrecy.py"]
+
+
+@pytest.mark.slow
+def test_an_undo_that_hands_a_seat_back_to_a_spare_address_is_a_look(club):
+    club.open("astartes", ["Lobos", "Toros"], master="toros@example.org")
+    rule(club, "Sustituye a Lobos por real@example.com")
+    club.write("Lobos", "Legión: Lobos de Ceniza")
+    assert "a otra dirección" in read_at(rule(club, "Deshaz"), "real@example.com")
+    mails = rule(club, "Empieza", "Resuelve")
+    assert "pasó el puesto de Lobos" in read_at(mails, "toros@example.org")

@@ -124,7 +124,7 @@ def _read(desk: Desk, letter: Letter, *, is_reply: bool) -> tuple[str, Reading]:
     body = letter.lines[:_MOST_LINES]
     for lines in [body] if is_reply else [body, (Line(letter.subject), *body)]:
         for locale in _locales():
-            reading = shared_language(locale).read(lines, situation)
+            reading = shared_language(locale).read(lines, situation, limit=_MOST_LINES + 1)
             if _club_command(reading) or (is_reply and _answers_in(reading)):
                 return locale, reading
     return DEFAULT_LOCALE, Reading()

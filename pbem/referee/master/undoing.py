@@ -7,11 +7,11 @@ are put back, and only while they still hold what it wrote.
 from collections.abc import Iterator
 from typing import Any
 
-from pbem.games.contract import EVERYONE, MASTER, Audience, Refusal
+from pbem.games.contract import EVERYONE, MASTER, Audience, Refusal, Seat
 from pbem.games.moves import Restore, Settle
 from pbem.games.values import replace
 from pbem.orders import master as typed
-from pbem.referee import restored
+from pbem.referee import restored, secrecy
 from pbem.referee.facts.mails import Goodbye
 from pbem.referee.facts.notices import Undone, UndoneLine
 from pbem.referee.facts.refusals import NothingToUndo, TooLateToUndo
@@ -86,6 +86,8 @@ def undo(context: MasterContext, command: typed.Undo) -> Effect:
     if document["settings"] != match.rules.settings.model_dump(mode="json"):
         match.set_rules(with_settings(match.rules, document["settings"]))
     seated = match.referee.players
+    for seat in _changing_hands(match.referee, document):
+        secrecy.hand_back(match, seat, context.seat)
     match.referee.restore_fields(document)
     outcome = match.play(Restore(state=document["state"]))
     overdue = match.deadline and match.deadline <= match.now
@@ -106,6 +108,16 @@ def undo(context: MasterContext, command: typed.Undo) -> Effect:
         # It is no secret from the one who wrote it.
         return Done((UndoneLine(to=(), line=last.line),))
     return Done()
+
+
+def _changing_hands(referee: RefereeState, document: Document) -> list[Seat]:
+    """The seats that have other addresses in an earlier value of `undoable_parts`."""
+    earlier = document["table"]["chairs"]
+    return [
+        seat
+        for seat in referee.players
+        if seat in earlier and tuple(earlier[seat]["addresses"]) != referee.seat(seat).addresses
+    ]
 
 
 def _seats_are_sound(referee: RefereeState) -> bool:
