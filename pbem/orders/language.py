@@ -60,14 +60,19 @@ class Language:
 
     @cached_property
     def grammar(self) -> Grammar:
-        folder = grammar_in(self.locale)
+        original = self._files_in(DEFAULT_LOCALE) if self.locale != DEFAULT_LOCALE else []
+        spelling = grammar_in(self.locale) / "spelling.toml"
+        return Grammar(spelling, self._files_in(self.locale), original)
+
+    def _files_in(self, locale: str) -> list[Path]:
+        folder = grammar_in(locale)
         shared = [folder / name for name in ("cues.toml", "common.toml", "master.toml")]
-        files = [
+        own = self._path and (self._path if locale == self.locale else folder / self._path.name)
+        return [
             each
-            for first in filter(None, (*shared, self._path))
+            for first in filter(None, (*shared, own))
             for each in (first, *sorted(first.parent.glob(f"{first.stem}-*.toml")))
         ]
-        return Grammar(folder / "spelling.toml", files)
 
     def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
         """What a mail says. One with more than `limit` lines outside its prose says nothing."""

@@ -20,7 +20,7 @@ def bonus(frame: Frame, slot: str) -> int | None:
 
 def terrain(frame: Frame) -> str | None:
     name: str | None = frame.get("terrain", frame.get("other_terrain"))
-    return name
+    return name and frame.situation.terms.original(name)
 
 
 def _in_setup(frame: Frame) -> bool:

@@ -97,8 +97,9 @@ def _days(frame: Frame) -> Iterator[date]:
 def _hours(frame: Frame) -> list[timedelta]:
     if not frame.has("clock"):
         return [_USUAL_HOUR]
-    hour, *minutes = frame.all("clock")
-    minute, part = sum(minutes) + frame.get("minutes_past", 0), frame.get("day_part")
+    hour, *minutes = (each for each in frame.all("clock") if isinstance(each, int))
+    minute = sum(minutes) + frame.get("minutes_past", 0)
+    part = frame.get("clock", frame.get("day_part"), kind="DAY_PART")
     if part == "night" and hour == 12:
         hour = 24
     elif (part == "afternoon" and hour < 12) or (part == "night" and 5 < hour < 12):

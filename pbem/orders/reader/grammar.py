@@ -17,6 +17,7 @@ from pbem.orders.words import fold, keys
 from pbem.resources import cache_folder, read_toml
 
 _INLINE_WORDS = re.compile(r'"([^"]+)"')
+_WORDED = ("verbs", "nouns", "weak", "hints", "slots")
 _TERMINAL = re.compile(r"\b[A-Z][A-Z_0-9]*\b")
 
 
@@ -103,6 +104,14 @@ class OrderDeclaration:
         return set(_TERMINAL.findall(self.slots[slot]))
 
 
+def _orders_in(tables: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+    orders: dict[str, dict[str, Any]] = {}
+    for table in tables:
+        for name, declared in table.get("orders", {}).items():
+            orders[name] = _added_up(orders.get(name, {}), declared)
+    return orders
+
+
 def _added_up(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
     """Two tables of one order as one, with the words, slots and lists of both."""
     both = first | second
@@ -120,7 +129,8 @@ def _added_up(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
 class Grammar:
     """The files of one game in one language, read as one. Words of the same name add up."""
 
-    def __init__(self, spelling: Path, files: Sequence[Path]) -> None:
+    def __init__(self, spelling: Path, files: Sequence[Path], original: Sequence[Path] = ()) -> None:
+        """A translation gives only words and slots, and takes the rest from the `original`."""
         self._words: dict[str, str] = {}
         self._patterns: dict[str, str] = {}
         self._groups: dict[str, dict[str, str]] = {}
@@ -137,12 +147,10 @@ class Grammar:
                 self._patterns[name] = f"({self._expanded(pattern)})"
             for name, slots in table.get("slots", {}).items():
                 self._groups.setdefault(name, {}).update(slots)
-        orders: dict[str, dict[str, Any]] = {}
-        for table in tables:
-            for name, declared in table.get("orders", {}).items():
-                orders[name] = _added_up(orders.get(name, {}), declared)
-        for name, declared in orders.items():
-            self._declare(name, declared)
+        models = _orders_in([read_toml(file) for file in original])
+        for name, declared in _orders_in(tables).items():
+            kept = {key: each for key, each in models.get(name, {}).items() if key not in _WORDED}
+            self._declare(name, kept | declared)
         self.cues = frozenset(cues)
         self.bare = [order for order in self.orders.values() if order.bare]
         # The order that each terminal names, and in which role.

@@ -71,6 +71,7 @@ class Text:
         self.tokens = [list(self._found(at)) for at in range(len(self.words))]
         self._read_numbers()
         self._keep_names_whole()
+        self._find_subjects()
         self.cues = [self._cue(at) for at in range(len(self.words))]
 
     def __len__(self) -> int:
@@ -198,7 +199,7 @@ class Text:
             and self._is_a(token.end, "COPULA", "TO_ME")
         ):
             token = token._replace(kind="IF")
-        if token.kind == "CANCEL" and (token.mood or 0) > Mood.FUTURE:
+        if token.kind == "CANCEL" and (token.meant or (token.mood or 0) > Mood.FUTURE):
             return
         bare = following and token.end == token.start + 1
         yield token._replace(kind=_BARE.get(token.kind, token.kind)) if bare else token
@@ -267,7 +268,7 @@ class Text:
                 total, room = total * value, value
             elif value < room and (value or at == start):
                 total += value
-                room = 1000 if value == 1000 else 100 if value >= 100 else 10 * (value >= 30)
+                room = 1000 if value == 1000 else 100 if value >= 100 else 10 * (value >= 20 and not value % 10)
             else:
                 break
             at = part.end
@@ -291,6 +292,31 @@ class Text:
             for before in self.tokens[max(at - 3, 0) : at]:
                 before[:] = [each for each in before if not at < each.end < end]
 
+    def _find_subjects(self) -> None:
+        """Give each verb that shows no person the mood that the words before it call for."""
+        for at, tokens in enumerate(self.tokens):
+            if any(token.mood is Mood.BASE for token in tokens):
+                mood = self._mood_by_subject(at)
+                tokens[:] = [t._replace(mood=mood) if t.mood is Mood.BASE else t for t in tokens]
+
+    def _mood_by_subject(self, at: int) -> Mood:
+        future = False
+        while helper := self._ending_at(at, ("WILL", "AUXILIARY")):
+            future, at = future or helper.kind == "WILL", helper.start
+        if self._ending_at(at, ("WE",)):
+            return Mood.FIRST
+        if self._ending_at(at, ("INFINITIVE_MARK",)):
+            return Mood.INFINITIVE
+        subject = self._ending_at(at, ("THEY", "PLAYER", "OURS", "NATIVES"))
+        if subject and not self._ending_at(subject.start, ("LINK", *self.grammar.heads)):
+            return Mood.FORETOLD if future else Mood.PLURAL
+        return Mood.FIRST
+
+    def _ending_at(self, end: int, kinds: Collection[str]) -> Token | None:
+        """The longest token of some kinds that ends just before a word."""
+        before = (token for each in self.tokens[max(end - 4, 0) : end] for token in each)
+        return next((each for each in before if each.end == end and each.kind in kinds), None)
+
     def _cue(self, at: int) -> Cue:
         grammar = self.grammar
         # One order's everyday phrase must not hide the words that another order has a use for.
@@ -306,6 +332,7 @@ class Text:
         if not tokens:
             moods = [key.mood for key in self._keys[at] if key.mood and not key.meant]
             moods = [Mood.SUBJUNCTIVE if mood is Mood.SECOND else mood for mood in moods]
+            moods = [self._mood_by_subject(at) if mood is Mood.BASE else mood for mood in moods]
             tense = grammar.vocabulary.spelling.tense(self.words[at].text.lower())
             opens = at == 0 or self.starts(at - 1, ENDS)
             takes = opens and self.starts(at + 1, ("ARTICLE", "DEFINITE", *self.names.kinds))

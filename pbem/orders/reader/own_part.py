@@ -27,6 +27,7 @@ from pbem.orders.words import keys, undecorated
 _LONG_PROSE = 400
 # A bullet or a label starts its own line, however long the one before.
 _NEW_LINE = re.compile(r"•|[A-Z]\w+( \w+)?:")
+_SIGNED = re.compile(r"-\d")
 
 
 class OwnPart:
@@ -40,7 +41,9 @@ class OwnPart:
         situation: Situation,
     ) -> None:
         self._own, self._situation = own, situation
-        texts = [undecorated(line.text) for line in own]
+        # After a wrapped line, a dash before a figure is its sign and no bullet.
+        signed = {line.row for line in own if line.row and lines[line.row - 1].wrapped and _SIGNED.match(line.text)}
+        texts = [line.text if line.row in signed else undecorated(line.text) for line in own]
         ends = [
             " "
             if lines[line.row].wrapped and following and not _NEW_LINE.match(following)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Any
 
@@ -19,20 +19,22 @@ _ONE_SLIP, _TWO_SLIPS = 5, 9
 class Mood(IntEnum):
     """What a verb's form says of who acts and when. A form that fits two is taken as the first."""
 
-    FIRST = 1
-    INFINITIVE = 2
+    FIRST = auto()
+    # It shows no person. The lexer gives it the mood that the words before it call for.
+    BASE = auto()
+    INFINITIVE = auto()
     # The third person singular, which is also the usual imperative.
-    THIRD = 3
-    IMPERATIVE = 4
-    FUTURE = 5
-    PLURAL = 6
-    FORETOLD = 7
+    THIRD = auto()
+    IMPERATIVE = auto()
+    FUTURE = auto()
+    PLURAL = auto()
+    FORETOLD = auto()
     # The lexer makes it an imperative in a request, and a subjunctive anywhere else.
-    SECOND = 8
-    SUBJUNCTIVE = 9
+    SECOND = auto()
+    SUBJUNCTIVE = auto()
     # Also the conditional, which gives no order either.
-    PAST = 10
-    NOUN = 11
+    PAST = auto()
+    NOUN = auto()
 
 
 class Spelling:
@@ -54,7 +56,8 @@ class Spelling:
 
     def forms(self, infinitive: str) -> Iterator[tuple[str, Mood]]:
         """Every form of a verb. A few that do not exist come too, and do no harm."""
-        stem, kind = infinitive[:-2], fold(infinitive[-2:])
+        kind = max(filter(fold(infinitive).endswith, self._tables["endings"]), key=len)
+        stem = infinitive[: len(infinitive) - len(kind)]
         endings, changes = self._tables["endings"][kind], self._tables["before_e"].get(kind, {})
         stems = [stem, *self._tables["stems"].get(infinitive, "").split()]
         for name, suffixes in endings.items():
@@ -76,7 +79,8 @@ class Spelling:
 
     def may_be_first(self, key: str) -> bool:
         endings = self._tables["endings"].values()
-        return len(key) > 3 and any(key.endswith(tuple(each["FIRST"].split())) for each in endings)
+        first = tuple(ending for each in endings for ending in each.get("FIRST", "").split())
+        return len(key) > 3 and key.endswith(first)
 
     def undictated(self, line: str) -> str:
         """A line with the addresses that were spelt out in words."""
@@ -112,7 +116,7 @@ class Spelling:
 def _joined(stem: str, suffix: str, before_e: Mapping[str, str]) -> str:
     if fold(suffix[0]) == "e":
         stem = stem[:-1] + before_e.get(stem[-1:], stem[-1:])
-    return stem + suffix
+    return stem + suffix.strip("-")
 
 
 def _is_slip(key: str, word: str, distance: float) -> bool:
