@@ -105,7 +105,7 @@ def _invade(frame: Frame) -> list[Command]:
     named = tuple(dict.fromkeys(allies))
     # In loose words, an attack with its victim or on one's own planet is more likely talk.
     odd = frame.text.names.owner_of(planet) in (*named, frame.situation.writer)
-    if odd and not frame.has("nouns"):
+    if odd and not frame.is_formal:
         frame.doubt(problems.MaybeTalk())
     count = chapters(frame)
     if count is not BLANK and count < 1:

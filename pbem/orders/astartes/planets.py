@@ -62,7 +62,7 @@ def _garrison(frame: Frame) -> list[Command]:
         return [_minimum_of(frame)]
     planet = own_planet(frame)
     writer, owner = frame.situation.writer, frame.text.names.owner_of(planet)
-    if not frame.has("nouns") and owner not in (None, writer) and writer != MASTER:
+    if not frame.is_formal and owner not in (None, writer) and writer != MASTER:
         raise Misfit
     order = frame.make(orders.Garrison, planet=planet, chapters=chapters(frame))
     # Without "a", the number may be the new size or the change.
@@ -142,7 +142,7 @@ def _reinforce(frame: Frame) -> Command:
         and not frame.has("OPEN")
     ):
         raise Misfit
-    if is_own(frame, planet) and frame.has("verbs") and not frame.has("OPEN"):
+    if is_own(frame, planet) and frame.has("verbs") and not frame.is_formal:
         frame.doubt(problems.UnclearAmount())
         return frame.make(orders.Garrison, planet=planet, chapters=count)
     if is_own(frame, planet) and not (frame.has("verbs") or frame.fills("nouns")):

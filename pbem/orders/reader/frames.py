@@ -95,6 +95,13 @@ class Frame:
         return times
 
     @property
+    def is_formal(self) -> bool:
+        """Whether it goes by the name that it has in a canonical line."""
+        head, order = self.clause.head, self.clause.order
+        named = head and order and self.text.starts(head.start, (order.terminal("nouns"),))
+        return self.has("nouns") or bool(named and not self.clause.free and self.is_a_line)
+
+    @property
     def is_scattered(self) -> bool:
         """Whether its slots were picked out from among other words."""
         taken = sum(each.end - each.start for each in (*self.clause.fills, *self.clause.extra))

@@ -22,7 +22,13 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
         # A capital in mid-sentence makes a name of an ordinary word.
         ordinary = text.cues[start].kinds <= {"FILLER", "OURS"} and not text.starts(start - 1, ENDS)
         heads_a_name = text.starts(start + 1, text.names.kinds)
-        new |= bool(start) and ordinary and text.words[start].text[1:].islower() and text.words[start].text.istitle() and not heads_a_name
+        new |= (
+            bool(start)
+            and ordinary
+            and text.words[start].text[1:].islower()
+            and text.words[start].text.istitle()
+            and not heads_a_name
+        )
         # A word that starts a line and has a colon is a label.
         label = text.starts(start - 1, ENDS) and text.starts(start + 1, ("COLON",))
         for token in _name(text, start) if not label else ():

@@ -129,7 +129,9 @@ def _added_up(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
 class Grammar:
     """The files of one game in one language, read as one. Words of the same name add up."""
 
-    def __init__(self, spelling: Path, files: Sequence[Path], original: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, spelling: Path, files: Sequence[Path], original: Sequence[Path] = ()
+    ) -> None:
         """A translation gives only words and slots, and takes the rest from the `original`."""
         self._words: dict[str, str] = {}
         self._patterns: dict[str, str] = {}

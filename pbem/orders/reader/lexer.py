@@ -268,7 +268,13 @@ class Text:
                 total, room = total * value, value
             elif value < room and (value or at == start):
                 total += value
-                room = 1000 if value == 1000 else 100 if value >= 100 else 10 * (value >= 20 and not value % 10)
+                room = (
+                    1000
+                    if value == 1000
+                    else 100
+                    if value >= 100
+                    else 10 * (value >= 20 and not value % 10)
+                )
             else:
                 break
             at = part.end

@@ -42,7 +42,11 @@ class OwnPart:
     ) -> None:
         self._own, self._situation = own, situation
         # After a wrapped line, a dash before a figure is its sign and no bullet.
-        signed = {line.row for line in own if line.row and lines[line.row - 1].wrapped and _SIGNED.match(line.text)}
+        signed = {
+            line.row
+            for line in own
+            if line.row and lines[line.row - 1].wrapped and _SIGNED.match(line.text)
+        }
         texts = [line.text if line.row in signed else undecorated(line.text) for line in own]
         ends = [
             " "

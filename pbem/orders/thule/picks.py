@@ -25,7 +25,7 @@ def _army(frame: Frame) -> Command:
     for last in (fill.tokens[-1] for fill in frame.fills("name") if not loose):
         written = frame.text.typed(last.start, last.end)
         if last.kind == "KNOWN_ARMY" and not last.meant and fold(written) != fold(typed):
-            typed = written
+            typed = frame.situation.terms.original(written)
     armies = frame.situation.rules.armies.values()
     known = (army.name for army in armies if fold(typed) in map(fold, (army.name, *army.aliases)))
     return orders.NameArmy(name=next(known, typed))
