@@ -14,16 +14,24 @@ from pbem.orders.language import language_of
 from pbem.orders.problems import TakenBack
 from pbem.orders.words import fold
 from tests.orders.settings import situation_of
-from tests.orders.tables import lines_of
+from tests.orders.tables import MADRID
 
 # The text of a story or message is not in its label, and neither is a battle report.
-_PROSE = re.compile(r"^(historia|anuncia|mensaje (anonimo )?a [^:]+)(:.*)?$", re.DOTALL)
+_PROSE = re.compile(
+    r"^(historia|anuncia|mensaje (anonimo )?a [^:]+|story|announce|(anonymous )?message to [^:]+)(:.*)?$",
+    re.DOTALL,
+)
 # Details that a canonical line may leave out, or that differ only in spelling.
-_OPTIONAL = re.compile(r"[«»]|\.$|, \+0 (dinero|capitulos)|(?<=oferta)( \d+)?( de halcones)?$")
+_OPTIONAL = re.compile(
+    r"[«»“”]|\.$|, \+0 (dinero|capitulos|money|chapters)|(?<=oferta)( \d+)?( de halcones)?$"
+    r"|(?<=offer)( \d+)?( from hawks)?$"
+)
 # With one planet, a production is one point.
 _ONE_PLANET = {
     "produccion 1$": "produccion dinero",
     "produccion 1 capitulo": "produccion capitulos",
+    "produce $1": "produce money",
+    "produce 1 chapter": "produce chapters",
 }
 
 
@@ -32,9 +40,23 @@ def mails_in(path):
     return [row.split("\t") for row in rows if row and not row.startswith("#")]
 
 
+def _language(setting):
+    """A setting that starts with "en:" is played in English."""
+    locale, _, setting = setting.rpartition(":")
+    return language_of(setting.partition("-")[0], locale or "es")
+
+
+def _situation(setting):
+    return situation_of(setting.rpartition(":")[2], _language(setting).locale)
+
+
+def lines_of(commands, setting):
+    return [_language(setting).line(command, MADRID) for command in commands]
+
+
 def _read(text, setting):
     lines = read_typed(text.replace("\\n", "\n")).lines
-    return language_of(setting.partition("-")[0]).read(lines, situation_of(setting))
+    return _language(setting).read(lines, _situation(setting))
 
 
 def _comparable(lines):
@@ -42,21 +64,21 @@ def _comparable(lines):
     found = Counter()
     for line in (_OPTIONAL.sub("", _PROSE.sub(r"\1", fold(each))) for each in lines):
         # The server tells the sides of a score by the outcome.
-        line = re.sub(r", (\d+) a (\d+)$", lambda score: f", {sorted(score.groups())}", line)
-        raids = re.fullmatch(r"incursion \((\d+)\)", line)
-        found.update(["incursion"] * int(raids[1]) if raids else [_ONE_PLANET.get(line, line)])
+        line = re.sub(r", (\d+) (?:a|to) (\d+)$", lambda score: f", {sorted(score.groups())}", line)
+        raids = re.fullmatch(r"(incursion|raid) \((\d+)\)", line)
+        found.update([raids[1]] * int(raids[2]) if raids else [_ONE_PLANET.get(line, line)])
     return found
 
 
 def _canonical(label, setting):
     """A label as the server prints it, since a labeller may spell a canonical line more loosely."""
     commands = [each.command for each in _read(label, setting).understood]
-    return lines_of(commands, setting.partition("-")[0]) if len(commands) == 1 else [label]
+    return lines_of(commands, setting) if len(commands) == 1 else [label]
 
 
 def outcome(text, label, setting):
     """How a mail fared, and what was obeyed, proposed and flagged."""
-    game, reading = setting.partition("-")[0], _read(text, setting)
+    reading = _read(text, setting)
     obeyed = [each.command for each in reading.understood if not isinstance(each.command, Query)]
     proposed = [command for each in reading.unread for command in each.proposed]
     flags = [
@@ -65,12 +87,12 @@ def outcome(text, label, setting):
         if not all(isinstance(c, Query) for c in each.readings or [0])
     ]
     doubts = [each for each in flags if each.problem != TakenBack()]
-    if situation_of(setting).writer == MASTER and doubts:
+    if _situation(setting).writer == MASTER and doubts:
         # The master's commands apply all together or not at all.
         obeyed, proposed = [], obeyed + proposed
     shown = (
-        lines_of(obeyed, game),
-        lines_of(proposed, game),
+        lines_of(obeyed, setting),
+        lines_of(proposed, setting),
         [(e.problem.kind, e.typed) for e in flags],
     )
     if label in ("-", "Q"):

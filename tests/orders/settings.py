@@ -18,6 +18,32 @@ from tests.orders.tables import ARMIES, LEGIONS, MADRID, NOW
 
 UNOWNED = ("Áurea", "Umbral", "Albufera", "Aquilón", "Antípoda")
 
+# The same matches, as a group that plays in English names them.
+ENGLISH = {
+    "Lobos": "Wolves",
+    "Cuervos": "Ravens",
+    "Halcones": "Hawks",
+    "Toros": "Bulls",
+    "Víboras": "Vipers",
+    "Lobos de Ceniza": "Ash Wolves",
+    "Cuervos de la Noche": "Night Ravens",
+    "Halcones de Acero": "Steel Hawks",
+    "Minotauros de Bronce": "Bronze Minotaurs",
+    "Legión Esmeralda": "Emerald Legion",
+    "Nueva Cádiz": "New Bristol",
+    "Planeta X": "Planet X",
+    "Áurea": "Aurea",
+    "Umbral": "Threshold",
+    "Albufera": "Harrow",
+    "Aquilón": "Boreas",
+    "Antípoda": "Antipode",
+    "Enanos": "Dwarfs",
+    "Oscuros": "Druchii",
+    "Caos": "Chaos",
+    "Silvanos": "Elves",
+    "Lagartos": "Lizards",
+}
+
 
 def _context(game, name):
     return Context(load_rules(game.rules, [RULES / name]), CommittedDice("letters"), NOW, MADRID)
@@ -28,53 +54,67 @@ def _situation(seats, view, context, phase, turn):
     return Situation(writer=seats[0], players=seats, view=view, **fields)
 
 
-def _astartes(phase):
-    game, context, seats = astartes.GAME, _context(astartes.GAME, "astartes"), tuple(LEGIONS)
+def _astartes(phase, named):
+    game, context, seats = (
+        astartes.GAME,
+        _context(astartes.GAME, "astartes"),
+        tuple(map(named, LEGIONS)),
+    )
     state = game.start(seats, context).state
-    for seat in seats[phase == "setup" :]:
-        legion, home = LEGIONS[seat]
+    for seat, (legion, home) in list(zip(seats, LEGIONS.values(), strict=True))[phase == "setup" :]:
         for order in (
-            orders.NameLegion(name=legion.replace("Minotauros de Acero", "Minotauros de Bronce")),
+            orders.NameLegion(
+                name=named(legion.replace("Minotauros de Acero", "Minotauros de Bronce"))
+            ),
             orders.SetAttributes(exploration=4, expansion=4, extermination=4),
             orders.ChooseSkills(skills=context.rules.legion.default_skills),
             orders.SetHomeworld(
-                name=home, terrain="Helado", segmentum="Solar", chapters=1, money=1
+                name=named(home), terrain="Helado", segmentum="Solar", chapters=1, money=1
             ),
         ):
             state = game.give(state, seat, order, context).state
     state = game.settle(state, context).state
     if phase != "setup":
-        offer = orders.Offer(to="Lobos", gives=orders.Goods(money=2), asks=orders.Goods(chapters=1))
-        state = game.give(state, "Halcones", offer, context).state
+        offer = orders.Offer(
+            to=seats[0], gives=orders.Goods(money=2), asks=orders.Goods(chapters=1)
+        )
+        state = game.give(state, named("Halcones"), offer, context).state
     view = game.view(state, seats[0], context.rules)
     planets = {name: each for name, each in view.planets.items() if each.owner or each.sacred}
-    planets |= {name: Planet(name=name, segmentum="Solar", terrain="Rocoso") for name in UNOWNED}
+    planets |= {
+        name: Planet(name=name, segmentum="Solar", terrain="Rocoso") for name in map(named, UNOWNED)
+    }
     view = changed(view, planets=planets)
     return _situation(seats, view, context, phase, int(phase != "setup"))
 
 
-def _thule(phase):
-    game, context, seats = thule.GAME, _context(thule.GAME, "thule"), tuple(ARMIES)
+def _thule(phase, named):
+    game, context, seats = thule.GAME, _context(thule.GAME, "thule"), tuple(map(named, ARMIES))
     state = game.start(seats, context).state
-    for seat in seats[phase == "setup" :]:
-        state = game.give(state, seat, NameArmy(name=ARMIES[seat]), context).state
+    for seat, army in list(zip(seats, ARMIES.values(), strict=True))[phase == "setup" :]:
+        state = game.give(state, seat, NameArmy(name=army), context).state
     view = game.view(state, seats[0], context.rules)
-    owners = {"I1": "Enanos", "I2": "Enanos"} | dict.fromkeys(("I4", "I5", "H5"), "Lagartos")
-    owners = {"I1": "Enanos"} if phase == "setup" else owners
+    owners = {"I1": seats[0], "I2": seats[0]} | dict.fromkeys(("I4", "I5", "H5"), named("Lagartos"))
+    owners = {"I1": seats[0]} if phase == "setup" else owners
     hexes = {name: changed(cell, owner=owners.get(name)) for name, cell in view.hexes.items()}
     hexes["I2"] = changed(hexes["I2"], building=Building.CASTLE)
-    players = view.players | {"Enanos": changed(view.players["Enanos"], capital="I1", crowns=120)}
+    players = view.players | {seats[0]: changed(view.players[seats[0]], capital="I1", crowns=120)}
     view = changed(view, phase=phase, hexes=hexes, players=players)
     return _situation(seats, view, context, phase, int(phase != "setup"))
 
 
 @cache
-def situation_of(setting):
+def situation_of(setting, locale="es"):
     """A setting is a game, and then a phase or "master"."""
     game, _, phase = setting.partition("-")
     usual = {"astartes": "orders", "thule": "battles"}[game]
     build = {"astartes": _astartes, "thule": _thule}[game]
-    situation = build(usual if phase in ("", "master") else phase)
+    names = ENGLISH if locale == "en" else {}
+
+    def named(name):
+        return names.get(name, name)
+
+    situation = build(usual if phase in ("", "master") else phase, named)
     if phase != "master":
         return situation
     return replace(situation, writer=MASTER, view=changed(situation.view, seat=None, own=None))

@@ -97,14 +97,14 @@ def situation_in(game):
     )
 
 
-def read(text, game="astartes", **changes):
+def read(text, game="astartes", locale="es", **changes):
     """Read a mail. A line that ends in a backslash was wrapped by the mail program."""
     lines = [Line(line.removesuffix("\\"), line.endswith("\\")) for line in text.split("\n")]
-    return language_of(game).read(lines, replace(situation_in(game), **changes))
+    return language_of(game, locale).read(lines, replace(situation_in(game), **changes))
 
 
-def lines_of(commands, game="astartes"):
-    return [language_of(game).line(command, MADRID) for command in commands]
+def lines_of(commands, game="astartes", locale="es"):
+    return [language_of(game, locale).line(command, MADRID) for command in commands]
 
 
 def said(reading, game="astartes", queries=True):

@@ -142,7 +142,7 @@ def _reinforce(frame: Frame) -> Command:
         and not frame.has("OPEN")
     ):
         raise Misfit
-    if is_own(frame, planet) and frame.has("verbs") and not frame.is_formal:
+    if is_own(frame, planet) and frame.has("verbs") and not frame.has("OPEN"):
         frame.doubt(problems.UnclearAmount())
         return frame.make(orders.Garrison, planet=planet, chapters=count)
     if is_own(frame, planet) and not (frame.has("verbs") or frame.fills("nouns")):

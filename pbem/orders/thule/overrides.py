@@ -118,7 +118,10 @@ def _set_epithets(frame: Frame) -> Command:
         at = found.end()
     if at < len(text) or not epithets:
         raise Unclear(problems.Incomplete())
-    return orders.SetEpithets(army=frame.situation.terms.original(frame.get("list", kind="NAME")), epithets=tuple(epithets))
+    return orders.SetEpithets(
+        army=frame.situation.terms.original(frame.get("list", kind="NAME")),
+        epithets=tuple(epithets),
+    )
 
 
 def _add_scenario(frame: Frame) -> Command:
