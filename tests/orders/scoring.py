@@ -18,7 +18,8 @@ from tests.orders.tables import MADRID
 
 # The text of a story or message is not in its label, and neither is a battle report.
 _PROSE = re.compile(
-    r"^(historia|anuncia|mensaje (anonimo )?a [^:]+|story|announce|(anonymous )?message to [^:]+)(:.*)?$",
+    r"^(historia|anuncia|mensaje (anonimo )?a [^:]+"
+    r"|story|announce|(anonymous )?message to [^:]+)(:.*)?$",
     re.DOTALL,
 )
 # Details that a canonical line may leave out, or that differ only in spelling.

@@ -107,7 +107,9 @@ class Vocabulary:
                 options.append((self._conjugate(word[:-1]),))
             else:
                 options.append(keys(word.replace("_", ",")))
-                self._written.setdefault(fold(word), word)
+                # A contraction is several words.
+                for key in options[-1]:
+                    self._written.setdefault(key, word if key == fold(word) else key)
                 self._accented.add(word)
         return options
 
