@@ -58,6 +58,18 @@ class Gist:
         tokens = (token for each in self._text.tokens for token in each)
         return {str(t.value) for t in tokens if t.kind == "PLAYER" and not t.weak}
 
+    @property
+    def called(self) -> Seat | None:
+        """The player whom it opens by speaking to: "Chema, …", "hola Chema te cuento"."""
+        slight = self._covered(_SLIGHT)
+        for at, tokens in enumerate(self._text.tokens):
+            for name in (each for each in tokens if each.kind == "PLAYER" and not each.weak):
+                if self._text.starts(name.end, ("COMMA", "COLON", "TO_YOU")):
+                    return str(name.value)
+            if at not in slight:
+                break
+        return None
+
     def addressed_to(self, seat: Seat) -> str:
         """The text with a player's name wherever it says "you"."""
         source, words = self._text.source, self._text.words

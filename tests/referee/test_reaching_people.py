@@ -109,6 +109,28 @@ def test_a_date_is_offered_to_the_rival(at):
     assert readers_of("sabado 12", club.reply(receipt, "sí"), seat) == {rival}
 
 
+@pytest.mark.parametrize(
+    ("typed", "reader"),
+    [("hola toros, menuda semana llevas", "Toros"), ("te digo que los toros van fatal", "master")],
+)
+def test_words_go_to_the_player_spoken_to_and_not_to_one_spoken_of(astartes, typed, reader):
+    assert readers_of(typed, astartes.reply(astartes.write("Lobos", typed), "sí")) == {reader}
+
+
+def test_the_conversation_is_held_in_english_too(astartes):
+    for text in ("Language: English", "explore solar?\nfortify fenrak?", "the first one"):
+        astartes.write("Lobos", text)
+    astartes.write("Lobos", "the other one too")
+    assert astartes.plan("Lobos") == ["Explorar Solar", "Defensa Fenrak"]
+    astartes.write("Lobos", "my kid is ill")
+    assert readers_of("my kid", send(astartes, "Lobos", "it is for the Toros")) == {"Toros"}
+    assert "needs a person" in astartes.write("Lobos", "this is wrong, please fix it").text
+    message = only(send(astartes, "Toros", "Mensaje a Lobos: hola"), "Lobos")
+    assert "1. «Give" in only(astartes.reply(message, "thanks, I give you $2"), "Lobos").text
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    assert "Noted: - Accept offer 1" in only(astartes.reply(offer, "ok deal"), "Lobos").text
+
+
 def test_the_master_is_told_once_of_a_player_who_is_stuck(astartes):
     assert not to(send(astartes, "Lobos", "mueve los de arriba"), "master")
     notice = only(send(astartes, "Lobos", "los de arriba te digo"), "master")

@@ -59,7 +59,9 @@ def likely_reader(match: Match, mail: Submission, words: Prose) -> Seat:
     """Whom some words are for: a player to whom they speak, or else the master."""
     gist = gist_of(match, mail.seat, " ".join(line.text for line in words))
     named, meets = gist.named - {mail.seat}, gist.has("MEETING")
-    if len(named) == 1 and (meets or gist.has("TO_YOU")):
+    if gist.called in named:
+        return str(gist.called)
+    if len(named) == 1 and meets:
         return named.pop()
     rival = match.game.opponent(match.view(mail.seat))
     return rival if rival and meets and not named else MASTER
