@@ -131,6 +131,10 @@ def new(
     player: Annotated[
         list[str] | None, typer.Option(metavar='"NAME <ADDR>"', help="Once for each player.")
     ] = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Once for each seat that the server plays."),
+    ] = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A match setting.")
     ] = None,
@@ -158,6 +162,7 @@ def new(
         name=name,
         master=parse_mailbox(master)[1],
         players=[(who or address.partition("@")[0], address) for who, address in mailboxes],
+        bots=[name.strip() for name in bot or ()],
         settings=dict(map(_setting, settings or ())),
         rules=rules or (),
         seed=seed,
@@ -170,6 +175,8 @@ def new(
         mark_in_use(home.path)
     send_queued(home, moment)
     print(f"Opened {name}, and invited {', '.join(who for who, _ in wanted.players) or 'nobody'}.")
+    if wanted.bots:
+        print(f"The server plays {', '.join(wanted.bots)}.")
     if not home.config.smtp:
         print(f"No SMTP server is set, so the mail is in {home.path / MAILDIR}.")
     if seed and not home.config.rehearsal:

@@ -136,6 +136,8 @@ class Stage(Value):
     sealed: bool = False
     # In a sealed stage, who must say that he is ready for it to close early.
     quorum: tuple[Seat, ...] = ()
+    # For whom the server gives orders when it closes. That may be a secret of theirs.
+    automatic: tuple[Seat, ...] = ()
     # Players are still signing up, and the master may start without the rest.
     gathering: bool = False
     # The turn is finished, and the next has yet to begin.
@@ -256,6 +258,10 @@ class Game(Generic[R, S, V]):
     wake: Callable[[S, Context[R]], Step[S]] = unchanged
     # Whether an order is about something left open by an earlier turn, and so cannot be late.
     carries_over: Callable[[S, Seat, Any], bool] = lambda state, seat, order: False
+    # Have the server play a seat to win, or stop. None in a game that has no bots.
+    set_bot: Callable[[S, Seat, bool, Context[R]], Step[S] | Refusal] | None = None
+    # The order that would have the server stand in for this view's seat, unless it already does.
+    autopilot: Callable[[V], Order | None] = nothing
     # A seat told a story, which arrived at `now`.
     credit_story: Callable[[S, Seat, Context[R]], Step[S]] = unchanged
     # The first invariant that a state breaks. Checked after every override and undo.

@@ -60,6 +60,11 @@ class Leave(Named, tag="Leave"):
     seat: Seat
 
 
+class SetBot(Named, tag="SetBot"):
+    seat: Seat
+    on: bool
+
+
 class Finish(Named, tag="Finish"):
     pass
 
@@ -91,6 +96,7 @@ Move = (
     | Reschedule
     | Join
     | Leave
+    | SetBot
     | Finish
     | Overrule
     | Restore
@@ -120,10 +126,8 @@ def play(game: AnyGame, state: Any, move: Move, context: Context[Any]) -> Step[A
         case Reschedule(deadline=deadline, after_pause=after_pause):
             rule = game.resume if after_pause and game.resume else game.reschedule
             return rule(state, deadline, context)
-        case Join(seat=seat):
-            return game.join(state, seat, context)
-        case Leave(seat=seat):
-            return game.leave(state, seat, context)
+        case Join() | Leave() | SetBot():
+            return _change_seat(game, state, move, context)
         case Finish():
             return game.finish(state, context)
         case Overrule(override=override):
@@ -133,6 +137,14 @@ def play(game: AnyGame, state: Any, move: Move, context: Context[Any]) -> Step[A
         case Reopen(opening=opening):
             return game.reopen(game.state.model_validate(opening), state, context)
     assert_never(move)
+
+
+def _change_seat(
+    game: AnyGame, state: Any, move: Join | Leave | SetBot, context: Context[Any]
+) -> Step[Any] | Refusal:
+    if isinstance(move, SetBot):
+        return game.set_bot(state, move.seat, move.on, context) if game.set_bot else Step(state)
+    return (game.join if isinstance(move, Join) else game.leave)(state, move.seat, context)
 
 
 def _checked(

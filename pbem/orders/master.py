@@ -98,6 +98,10 @@ class Invite(MasterCommand, tag="Invite"):
     address: str | None = None
 
 
+class AddBot(MasterCommand, tag="AddBot"):
+    name: str
+
+
 class Substitute(MasterCommand, tag="Substitute"):
     seat: Seat
     address: str

@@ -29,6 +29,8 @@ def seat_named(match: Match, name: str) -> Seat:
 
 def say(match: Match, seat: Seat, letter: Letter) -> str:
     """Act as a seat, and return the answers that he is sent."""
+    if match.seat(seat).is_bot:
+        raise UserError(f"{seat} is a bot: the master can give it orders, or substitute it")
     queued = handle_submission(match, from_console(match, seat, letter))
     reader_of = match.referee.reader_of
     answers = (each for each in queued if reader_of(each.outgoing.seat) == reader_of(seat))
@@ -81,7 +83,8 @@ def status(match: Match, seat: Seat | None = None) -> dict[str, JsonValue]:
     waiting = match.silent
     if stage.sealed and seat in referee.players:
         # Whether a rival has sent orders is his secret; that he is ready is not.
-        unready = (each for each in stage.playing if not match.seat(each).ready)
+        people = (each for each in stage.playing if each not in referee.bots)
+        unready = (each for each in people if not match.seat(each).ready)
         waiting = tuple(each for each in unready if each != seat or each in waiting)
     return {
         "match": match.name,

@@ -204,7 +204,8 @@ class Match:
         return self.referee.event_count + len(self.unsaved.news)
 
     def send(self, outgoing: OutgoingMail) -> None:
-        self.unsaved.mail.append(outgoing)
+        if not self.seat(outgoing.seat).is_bot:
+            self.unsaved.mail.append(outgoing)
 
     def unsend(self, unwanted: Callable[[OutgoingMail], bool]) -> None:
         """Drop some of the mails that this transaction was going to send."""

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlmodel import Session
 
 from pbem.games.contract import MASTER, Refusal, Rules
-from pbem.games.moves import Start
+from pbem.games.moves import SetBot, Start
 from pbem.orders.rulefiles import load_rules
 from pbem.orders.words import fold
 from pbem.referee import allowances, roster
@@ -41,6 +41,8 @@ class NewMatch:
     master: str
     # Each player's name and address.
     players: Sequence[tuple[str, str]] = ()
+    # The names of the seats that the server plays.
+    bots: Sequence[str] = ()
     settings: Mapping[str, object] = field(default_factory=dict)
     # Edited rule files, or folders of them, to lay over the game's own.
     rules: Sequence[Path] = ()
@@ -77,6 +79,10 @@ def check_new_match(
     """Start a match without storing it, or raise what keeps it from opening."""
     edition = server.edition(new.game)
     check_match_name(session, new.name)
+    if new.bots and not edition.game.set_bot:
+        raise NotOpened(f"{new.game} has no bots", "table")
+    if len(new.bots) > roster.MOST_BOTS:
+        raise NotOpened(f"a match can have at most {roster.MOST_BOTS} bots", "table")
     settings = dict(new.settings)
     known = settings_of(edition)
     if unknown := [key for key in settings if key not in known]:
@@ -102,6 +108,8 @@ def check_new_match(
     if isinstance(outcome, Refusal):
         why = _in_english(outcome)
         raise NotOpened(f"{new.game} cannot start with these rules and players: {why}", "table")
+    for seat in referee.bots:
+        match.play(SetBot(seat=seat, on=True))
     return match
 
 
@@ -146,23 +154,31 @@ def _first_state(
     referee = RefereeState.model_validate({"zone": zone, "locale": locale, "chairs": {}, **times})
     for name, typed in ((MASTER, new.master), *new.players):
         address = typed.lower()
-        unfit = referee.seats and roster.check_name(referee, name)
-        if unfit and unfit.why == "taken":
-            message = f"the player's name {name!r} is reserved or given twice"
-            raise NotOpened(message, "player_taken", name)
-        if unfit:
-            message = (
-                f"{name!r} cannot name a player: use up to 40 characters, "
-                "with a letter and none of : , ; | / @"
-            )
-            raise NotOpened(message, "player_form", name)
+        if referee.seats:
+            _check_player_name(referee, name)
         if refusal := roster.check_address(server, referee, name, address):
             shared = isinstance(refusal, AddressInUse)
             why = "another player's" if shared else "the server's own, or not plain ASCII"
             message = f"{address} cannot be {name}'s address: it is {why}"
             raise NotOpened(message, "address_shared" if shared else "address_unfit", address)
         referee.give_seat(name, address)
+    for name in new.bots:
+        _check_player_name(referee, name)
+        referee.give_seat(name)
     return referee
+
+
+def _check_player_name(referee: RefereeState, name: str) -> None:
+    unfit = roster.check_name(referee, name)
+    if unfit and unfit.why == "taken":
+        message = f"the player's name {name!r} is reserved or given twice"
+        raise NotOpened(message, "player_taken", name)
+    if unfit:
+        message = (
+            f"{name!r} cannot name a player: use up to 40 characters, "
+            "with a letter and none of : , ; | / @"
+        )
+        raise NotOpened(message, "player_form", name)
 
 
 def _zone(name: object) -> str:

@@ -18,6 +18,8 @@ from pbem.resources import TEMPLATES, read_toml
 
 # A name must be typeable inside an order line, which these signs would cut short.
 _NAME = re.compile(r"(?=.*[^\W\d_])[^\x00-\x1f:,;|/@]{1,40}")
+# Each one thinks inside the transaction that closes a turn.
+MOST_BOTS = 12
 
 
 def check_name(referee: RefereeState, name: str) -> NameUnfit | None:
@@ -60,7 +62,7 @@ def invite(match: Match, seat: Seat, *, substitute: bool = False) -> None:
 def welcome_master(match: Match, seat: Seat) -> None:
     referee = match.referee
     welcome = MasterWelcome(
-        commitment(match.row.secret), referee.players, referee.is_blind(seat), deputy=seat != MASTER
+        commitment(match.row.secret), referee.people, referee.is_blind(seat), deputy=seat != MASTER
     )
     match.send(OutgoingMail(seat, welcome, as_master=True, essential=True))
 

@@ -1,6 +1,6 @@
 """The `p` that every macro gets: one reader's view of a match, and the means to word it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -53,6 +53,7 @@ class Page:
     # Without it, lines are shown but not linked.
     mailto: Mailto | None = None
     contacts: Mapping[Seat, str] = field(default_factory=dict)
+    bots: Sequence[Seat] = ()
     # The mail carries the map. A template only says where it goes.
     with_map: bool = False
     # The HTML part holds all that the text part does.

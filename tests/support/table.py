@@ -141,10 +141,18 @@ class Club:
         twin.home, twin.mails = load_home(shutil.copytree(self.home.path, path)), list(self.mails)
         return twin
 
-    def open(self, game, players, name="cruzada", master=MASTER_ADDRESS, seed="s", **settings):
+    def open(
+        self, game, players, name="cruzada", master=MASTER_ADDRESS, seed="s", bots=(), **settings
+    ):
         seats = [(player, address_of(player)) for player in players]
         new = NewMatch(
-            game=game, name=name, master=master, players=seats, settings=settings, seed=seed
+            game=game,
+            name=name,
+            master=master,
+            players=seats,
+            bots=bots,
+            settings=settings,
+            seed=seed,
         )
         with self.home.database.transaction() as session:
             open_match(session, self.home.server_settings, new, self.now)

@@ -1,6 +1,7 @@
 """Astartes: secret, simultaneous orders in a galaxy that grows as it is explored."""
 
 from pbem.games.astartes import flow, invariants, odds, overrides, plan, roster, viewing
+from pbem.games.astartes.bots import playing
 from pbem.games.astartes.events import AstartesEvent, shows_map
 from pbem.games.astartes.news import NEWS
 from pbem.games.astartes.orders import AstartesOrder, AstartesOverride
@@ -31,6 +32,9 @@ GAME: Game[AstartesRules, AstartesState, AstartesView] = Game(
     finish=flow.finish,
     override=overrides.apply,
     settle=flow.settle,
+    set_bot=playing.set_bot,
+    autopilot=playing.autopilot_offer,
+    carries_over=playing.holds_for_any_turn,
     broken=invariants.broken,
     answer=odds.answer,
     news=NEWS,

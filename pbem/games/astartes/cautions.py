@@ -103,7 +103,7 @@ def cautions(
     yield from _about_invitations(plan, [e for e in invitations if e.receiver == position.seat])
     yield from _about_offers(plan)
     yield from _about_garrisons(position, budget)
-    if unused := budget.unused_actions:
+    if (unused := budget.unused_actions) and not position.legion.autopilot:
         fillers = (Produce(),) if may_produce(position, budget) else ()
         yield UnusedActions(count=unused, instead=fillers)
 

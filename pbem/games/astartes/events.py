@@ -153,6 +153,14 @@ class Cancelled(PersonalEvent, tag="Cancelled"):
     why: CancelReason
 
 
+class AutopilotSet(PersonalEvent, tag="AutopilotSet"):
+    on: bool
+
+
+class AutopilotPlayed(PersonalEvent, tag="AutopilotPlayed"):
+    orders: tuple[Annotated[AstartesOrder, BY_KIND], ...]
+
+
 class OrdersRepeated(PersonalEvent, tag="OrdersRepeated"):
     turn: int
     left_out: tuple[UnrepeatedOrder, ...]

@@ -14,6 +14,7 @@ from pbem.games.astartes import (
     setup,
     trade,
 )
+from pbem.games.astartes.bots import playing
 from pbem.games.astartes.galaxy import COLUMNS, fresh_name, sacred_worlds, survey
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.spelling import fold
@@ -58,32 +59,37 @@ def start(seats: Sequence[Seat], context: AstartesContext) -> Step[AstartesState
 
 
 def stage(state: AstartesState) -> Stage:
-    silent = [seat for seat, legion in state.legions.items() if not legion.orders.given]
-    unfinished = [seat for seat, draft in state.drafts.items() if not draft.complete]
+    automatic = state.automatic
+    in_person = sorted(state.legions.keys() - automatic)
+    silent = [seat for seat in in_person if not state.legions[seat].orders.given]
+    # With no quorum at all, the match would play itself out in a few hours.
+    quorum = in_person or sorted(state.legions.keys() - state.bots.keys()) or automatic
     sealed = state.phase == "orders"
     return Stage(
         turn=state.turn,
         phase=state.phase,
         deadline=state.deadline,
         playing=tuple(sorted([*state.legions, *state.drafts])),
-        awaited=() if state.phase == "over" else tuple(sorted(silent + unfinished)),
+        awaited=() if state.phase == "over" else tuple(sorted([*silent, *setup.unfinished(state)])),
         sealed=sealed,
-        quorum=tuple(sorted(state.legions)) if sealed else (),
+        quorum=tuple(quorum) if sealed else (),
+        automatic=automatic,
         gathering=state.phase == "setup",
         over=state.phase == "over",
     )
 
 
 def settle(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
-    complete = sorted(seat for seat, draft in state.drafts.items() if draft.complete)
-    ready = complete and len(complete) == len(state.drafts)
+    ready = state.drafts.keys() - state.bots.keys() and not setup.unfinished(state)
     if state.phase == "setup" and ready and not state.waited:
         return _begin(state, context)
     progress = _Progress(state)
     if state.phase == "orders":
-        for seat in complete:
+        progress.then(playing.create_legions(state, context))
+        for seat in sorted(seat for seat, draft in progress.state.drafts.items() if draft.complete):
             progress.then(setup.found(progress.state, seat, context.rules))
         progress.then(trade.void_broken(progress.state, context.rules))
+        progress.then(playing.answer_offers(progress.state, context))
     return progress.step()
 
 
@@ -98,17 +104,24 @@ def close(
         case "setup":
             return _begin(state, context)
         case "orders":
-            somebody_wrote = any(legion.orders.given for legion in state.legions.values())
-            if forced or somebody_wrote or state.waited:
+            if forced or state.waited or not _nobody_wrote(state):
                 return _resolve(state, context)
             return _wait(state, context)
+
+
+def _nobody_wrote(state: AstartesState) -> bool:
+    """Tell whether every person has let the turn pass. An autopilot counts as his word."""
+    people = [legion for seat, legion in state.legions.items() if seat not in state.bots]
+    only_bots = bool(state.legions) and not people
+    return not (only_bots or any(each.orders.given or each.autopilot for each in people))
 
 
 def _begin(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     progress = _Progress(state)
     progress.events.append(events.CrusadeBegun())
-    for seat in sorted(state.drafts):
+    for seat in sorted(state.drafts.keys() - state.bots.keys()):
         progress.then(setup.complete(progress.state, seat, context.rules))
+    progress.then(playing.create_legions(progress.state, context))
     for seat in sorted(state.drafts):
         progress.then(setup.found(progress.state, seat, context.rules))
     progress.then(_next_turn(progress.state, context))
@@ -128,6 +141,7 @@ def _wait(state: AstartesState, context: AstartesContext) -> Step[AstartesState]
 def _resolve(state: AstartesState, context: AstartesContext) -> Step[AstartesState]:
     rules, progress = context.rules, _Progress(state)
     progress.then(trade.void_broken(state, rules))
+    progress.then(playing.give_orders(progress.state, context))
     progress.then(resolution.resolve(progress.state, context))
     for seat, legion in progress.state.legions.items():
         if not legion.chapters:
@@ -177,7 +191,7 @@ def reopen(
 ) -> Step[AstartesState]:
     """Reopen the phase with a new deadline. Orders and deals stay, for their authors to change."""
     # A set-up in which nobody is missing would end again at once, so it runs to a deadline.
-    held = last.phase == "setup" and all(draft.complete for draft in last.drafts.values())
+    held = last.phase == "setup" and not setup.unfinished(last)
     deadline = _deadline(context) if held or last.phase == "orders" else None
     return Step(replace(last, deadline=deadline, waited=held))
 

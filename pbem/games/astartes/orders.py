@@ -182,6 +182,12 @@ class MinimumGarrisons(Order, tag="MinimumGarrisons"):
     on: bool = True
 
 
+class Autopilot(Order, tag="Autopilot"):
+    """Piloto automático: sí | no"""
+
+    on: bool
+
+
 class InviteAlly(Order, tag="InviteAlly"):
     """Invito a Toros a invadir Aurora"""
 
@@ -335,7 +341,7 @@ class StartHeresy(Override, tag="StartHeresy"):
 
 
 TurnOrder = SingleOrder | EveryTurn | EndEveryTurn
-AstartesOrder = Creation | TurnOrder
+AstartesOrder = Creation | TurnOrder | Autopilot
 AstartesOverride = (
     AddResources
     | TakeResources

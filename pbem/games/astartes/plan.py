@@ -6,6 +6,7 @@ from typing import assert_never
 
 from pbem.games.astartes import (
     declarations,
+    events,
     free_orders,
     invitations,
     orders,
@@ -30,6 +31,8 @@ def give(
 ) -> Step[AstartesState] | Refusal:
     if state.phase == "over":
         return refusals.MatchOver()
+    if isinstance(order, orders.Autopilot):
+        return _set_autopilot(state, seat, order)
     if seat in state.drafts:
         if isinstance(order, orders.Creation | orders.MinimumGarrisons):
             return setup.give(state, seat, order, context.rules)
@@ -44,6 +47,20 @@ def give(
     if isinstance(outcome, Refusal):
         return replace(outcome, instead=tuple(_working_lines(outcome, state, position, context)))
     return outcome
+
+
+def _set_autopilot(
+    state: AstartesState, seat: Seat, order: orders.Autopilot
+) -> Step[AstartesState] | Refusal:
+    """Switch the autopilot. That is not yet to have written a turn, so he may still be reminded."""
+    if seat in state.drafts:
+        draft = replace(state.drafts[seat], autopilot=order.on)
+        state = replace(state, drafts=state.drafts | {seat: draft})
+    elif seat in state.legions:
+        state = state.with_legion(seat, autopilot=order.on)
+    else:
+        return refusals.NoLegion(seat=seat)
+    return Step(state, [events.AutopilotSet(to=(seat,), seat=seat, on=order.on)])
 
 
 def _working_lines(

@@ -45,6 +45,12 @@ def give(
     return Step(_redraft(outcome, seat, complete=not missing(outcome, seat, rules)))
 
 
+def unfinished(state: AstartesState) -> tuple[Seat, ...]:
+    """List the people whose legions are not complete. Nobody waits for a bot's."""
+    drafts = sorted(state.drafts.items())
+    return tuple(seat for seat, draft in drafts if not (draft.complete or seat in state.bots))
+
+
 def missing(state: AstartesState, seat: Seat, rules: AstartesRules) -> tuple[str, ...]:
     draft = state.drafts[seat]
     lacks = {
@@ -137,7 +143,8 @@ def complete(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[Ast
     segmentum = draft.homeworld.segmentum or emptiest
     world = fresh_name(segmentum, Galaxy(state).names, rules)
     homeworld = _merged(_plain_homeworld(world, segmentum, rules), draft.homeworld)
-    state = _redraft(state, seat, attributes=attributes, skills=chosen.skills, homeworld=homeworld)
+    parts = {"attributes": attributes, "skills": chosen.skills, "homeworld": homeworld}
+    state = _redraft(state, seat, **parts, complete=True)
     state = state.with_player(seat, legion=name.name, homeworld=homeworld.name)
     lines: dict[str, Creation] = {
         "name": name,
@@ -193,6 +200,7 @@ def found(state: AstartesState, seat: Seat, rules: AstartesRules) -> Step[Astart
         money=rules.legion.money,
         explored=dict.fromkeys([world.name, *charted], state.turn),
         minimum_garrisons=draft.minimum_garrisons,
+        autopilot=draft.autopilot,
     )
     world = held_by(world, seat, legion, state.turn, rules)
     state = replace(

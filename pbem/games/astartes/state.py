@@ -103,6 +103,7 @@ class LegionDraft(Value):
     homeworld: SetHomeworld = SetHomeworld()
     complete: bool = False
     minimum_garrisons: Annotated[bool, UNSTORED_IF_EMPTY] = False
+    autopilot: Annotated[bool, UNSTORED_IF_EMPTY] = False
 
 
 class LegionAttributes(Value):
@@ -160,6 +161,8 @@ class Legion(Value):
     # Each planet gets at least the garrison that makes it pay.
     minimum_garrisons: Annotated[bool, UNSTORED_IF_EMPTY] = False
     standing: Annotated[tuple[StandingAction, ...], UNSTORED_IF_EMPTY] = ()
+    # A careful bot fills whatever its orders leave of each turn.
+    autopilot: Annotated[bool, UNSTORED_IF_EMPTY] = False
     # From the last turn in which it gave any that can be repeated.
     last_orders: Annotated[PastOrders | None, UNSTORED_IF_NONE] = None
 
@@ -212,6 +215,15 @@ class AstartesState(Value):
     deals: dict[Seat, tuple[Deal, ...]] = Field(default_factory=dict)
     winners: tuple[Seat, ...] = ()
     invitations: Annotated[tuple[AttackInvitation, ...], UNSTORED_IF_EMPTY] = ()
+    # The seats that the server plays, each with its strategy, which is the bot's secret.
+    bots: Annotated[dict[Seat, str], UNSTORED_IF_EMPTY] = Field(default_factory=dict)
+
+    @property
+    def automatic(self) -> tuple[Seat, ...]:
+        """The legions for which the server gives orders when the turn closes."""
+        return tuple(
+            s for s, each in sorted(self.legions.items()) if each.autopilot or s in self.bots
+        )
 
     def with_legion(self, seat: Seat, **changes: object) -> "AstartesState":
         return replace(self, legions=self.legions | {seat: replace(self.legions[seat], **changes)})

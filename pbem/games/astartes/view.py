@@ -162,6 +162,7 @@ class AstartesView(Value):
     # Whose legion is not complete yet.
     unfinished: tuple[Seat, ...]
     winners: tuple[Seat, ...]
+    bots: tuple[Seat, ...] = ()
     creating: UnfinishedLegion | None = None
     own: OwnLegion | None = None
 

@@ -39,9 +39,8 @@ def view(state: AstartesState, seat: Seat | None, rules: AstartesRules) -> Astar
         segmenta=tuple(rules.segmenta),
         planets=state.planets,
         players=state.players,
-        unfinished=tuple(
-            sorted(each for each, draft in state.drafts.items() if not draft.complete)
-        ),
+        unfinished=setup.unfinished(state),
+        bots=tuple(sorted(state.bots)),
         winners=state.winners,
         creating=creating,
         own=_own(state, Position.of(state, seat, rules)) if seat in state.legions else None,
@@ -81,6 +80,8 @@ def summary(view: AstartesView) -> dict[str, JsonValue]:
             "rank": player.rank,
             "planets": [planet.name for planet in view.planets_of(seat)],
         }
+        if seat in view.bots:
+            facts["bot"] = True
         if view.own and seat == view.seat:
             facts |= {"chapters": view.own.legion.chapters, "money": view.own.legion.money}
         players[seat] = facts

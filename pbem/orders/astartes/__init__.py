@@ -6,7 +6,16 @@ from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Planet
 from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import MASTER, Seat
-from pbem.orders.astartes import actions, alliances, creation, overrides, planets, routine, trade
+from pbem.orders.astartes import (
+    actions,
+    alliances,
+    autopilot,
+    creation,
+    overrides,
+    planets,
+    routine,
+    trade,
+)
 from pbem.orders.language import Language
 from pbem.orders.reader.vocabulary import Name
 from pbem.orders.reading import Situation
@@ -42,7 +51,10 @@ _TURN_BUILDERS = actions.BUILDERS | planets.BUILDERS | trade.BUILDERS | alliance
 
 LANGUAGE = Language(
     GRAMMAR / "astartes.toml",
-    creation.BUILDERS | routine.with_routine(_TURN_BUILDERS) | overrides.BUILDERS,
+    creation.BUILDERS
+    | autopilot.BUILDERS
+    | routine.with_routine(_TURN_BUILDERS)
+    | overrides.BUILDERS,
     TEMPLATES / "astartes" / "lines.j2",
     _names,
 )

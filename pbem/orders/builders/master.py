@@ -106,6 +106,17 @@ def _invite(frame: Frame) -> Command:
     return frame.make(master.Invite, name=seat or typed or BLANK, address=address)
 
 
+def _add_bot(frame: Frame) -> list[Command]:
+    name = frame.get("name", kind="PLAYER") or frame.new_name("name")
+    if not name or not (frame.get("verbs") == "several" or frame.all("name", "NAME")[1:]):
+        return [frame.make(master.AddBot, name=name or BLANK)]
+    text, (fill, *_) = frame.text, frame.fills("name")
+    start = next(token.start for token in fill.tokens if token.kind in ("NAME", "PLAYER"))
+    cuts = [at for at in range(start, fill.end) if text.starts(at, ("AND", "COMMA"))]
+    spans = zip([start, *(at + 1 for at in cuts)], [*cuts, fill.end], strict=True)
+    return [master.AddBot(name=text.typed(first, end)) for first, end in spans if first < end]
+
+
 def _substitute(frame: Frame) -> Command:
     """The newcomer's own name, if given, is passed over: he plays under that of the seat."""
     seat, address = player(frame, "seat"), frame.get("address", kind="ADDRESS")
@@ -153,6 +164,7 @@ BUILDERS: dict[str, Builder] = {
     "reveal_orders": always(master.RevealOrders),
     "request_orders": _request_orders,
     "invite": _invite,
+    "add_bot": _add_bot,
     "substitute": _substitute,
     "expel": _expel,
     "deputy": _deputy,

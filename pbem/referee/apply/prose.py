@@ -11,6 +11,7 @@ from pbem.orders.reading import Understood, Unread
 from pbem.referee import allowances, later_photos, relays, talk
 from pbem.referee.apply.sign_offs import doubtful_lines
 from pbem.referee.command_kinds import AcceptedItem, carries_prose, waiting_text
+from pbem.referee.facts.bots import SeatIsBot
 from pbem.referee.facts.receipt import HeldText, ProposalEntry, Result, accepted, combined, refused
 from pbem.referee.facts.refusals import NobodyThere, NoReportToJoin, NothingToTell, TooManyRelays
 from pbem.referee.facts.remarks import FilesIgnored, TextHeld, TextRelayed
@@ -108,6 +109,8 @@ def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
     known = text.to in (None, MASTER, *match.referee.players)
     if not known and not text.to_hidden:
         return NobodyThere()
+    if text.to in match.referee.bots:
+        return SeatIsBot(seat=text.to)
     if text.is_addition and not later_photos.last_report(match, mail.seat):
         return NoReportToJoin()
     if allowances.spend(match, mail.seat, "relay", mail.arrived) < 0:

@@ -104,7 +104,7 @@ def _master_status(match: Match) -> MasterStatus:
     referee = match.referee
     names = match.rules.setting_names
     return MasterStatus(
-        players=[(seat, match.seat(seat).addresses[0]) for seat in referee.players],
+        players=[(seat, match.seat(seat).addresses[0]) for seat in referee.people],
         silent=None if match.stage.sealed and referee.is_blind(MASTER) else match.silent,
         ready=_ready(match),
         deputy=referee.deputy,

@@ -37,7 +37,7 @@ from pbem.referee.facts.remarks import (
 from pbem.referee.match import Match
 from pbem.referee.news.waiting import SUMMARY_TIME
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.stored.reply_context import ReallyResign
+from pbem.referee.stored.reply_context import AddCommands, ReallyResign
 from pbem.referee.submission import Submission
 
 
@@ -87,8 +87,15 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
                 to=(MASTER, mail.seat), seat=mail.seat, until=until, deadline=match.deadline
             )
             match.tell(notice)
-            return accepted(item, notice)
+            return accepted(item, notice) + (_offer_autopilot(match, mail) if until else Result())
     raise TypeError(f"{item.command.kind} is not a command about a seat")
+
+
+def _offer_autopilot(match: Match, mail: Submission) -> Result:
+    order = match.game.autopilot(match.view(mail.seat))
+    if order is None:
+        return Result()
+    return Result(questions=(AddCommands.of(match.edition.name, "autopilot", [order]),))
 
 
 def _add_address(match: Match, mail: Submission, address: str, item: Understood) -> Result:

@@ -29,7 +29,11 @@ def _awaited(match: Match, seat: Seat) -> Sequence[object]:
     stage, referee = match.stage, match.referee
     ready = [each for each in referee.players if match.seat(each).ready]
     # Whose word the close waits for may itself tell what he has ordered.
-    others = [each for each in stage.playing if each not in ready] if stage.sealed else []
+    others = (
+        [each for each in stage.playing if each not in (*ready, *referee.bots)]
+        if stage.sealed
+        else []
+    )
     hidden = stage.sealed and referee.is_blind(seat)
     return [WhoIsAwaited(None if hidden else match.silent, ready, others)]
 

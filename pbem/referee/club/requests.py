@@ -62,7 +62,7 @@ def rematch_of(desk: Desk, match: Match) -> MatchRequest:
         name=next(name for name in names if twin_of(desk.session, name) in (None, *own)),
         players=tuple(
             Guest(name=seat, address=master if seat == plays else match.seat(seat).addresses[0])
-            for seat in match.referee.players
+            for seat in match.referee.people
         ),
         rematch_of=match.name,
     )
@@ -155,6 +155,7 @@ def _new_match(desk: Desk, request: MatchRequest) -> NewMatch:
         name=request.name,
         master=request.master,
         players=request.seats,
+        bots=last.referee.bots if last else (),
         settings=settings,
         earlier_rules=last.rules if last else None,
         # The master's own welcome counts, so that he cannot open and end matches without end.

@@ -2,7 +2,6 @@
 
 import logging
 
-from pbem.games.contract import MASTER
 from pbem.games.dice import commitment
 from pbem.mail.compose import Part
 from pbem.referee.commit.chronicle import chronicle_mails
@@ -15,7 +14,7 @@ _log = logging.getLogger(__name__)
 
 
 def send_final_mail(match: Match) -> None:
-    readers = (*match.referee.players, *([] if match.referee.master_plays else [MASTER]))
+    readers = match.referee.readers
     try:
         for outgoing in chronicle_mails(match, readers):
             match.send(outgoing)

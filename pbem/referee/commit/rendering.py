@@ -71,7 +71,8 @@ def page_for(
         paused=state is None and referee.pause is not None,
         reviewing=state is None and referee.review is not None,
         over=stage.over,
-        contacts={player: referee.seat(player).addresses[0] for player in referee.players},
+        contacts={player: referee.seat(player).addresses[0] for player in referee.people},
+        bots=referee.bots,
         **fields,
     )
 

@@ -185,6 +185,10 @@ class PlayerInvited(Notice, tag="PlayerInvited"):
     seat: Seat
 
 
+class BotAdded(Notice, tag="BotAdded"):
+    seat: Seat
+
+
 class PlayerSubstituted(Notice, tag="PlayerSubstituted"):
     seat: Seat
 

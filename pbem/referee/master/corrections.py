@@ -2,7 +2,7 @@
 
 from pbem.games.contract import EVERYONE, Order, Refusal
 from pbem.games.dice import Roll
-from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, revive_move
+from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, SetBot, revive_move
 from pbem.orders import master as typed
 from pbem.referee.clock import closing, pausing
 from pbem.referee.facts.notices import OrdersSetAside, TurnTakenBack
@@ -150,6 +150,8 @@ def _carry_over(match: Match, since: int, plans: dict[str, list[Order]]) -> None
             # The master may have undone it since, so check who really has a seat.
             if isinstance(move, Join) == (move.seat in match.referee.players):
                 match.play(move, at=entry.at)
+        elif isinstance(move, SetBot):
+            match.play(SetBot(seat=move.seat, on=move.seat in match.referee.bots), at=entry.at)
         elif isinstance(move, CreditStory):
             match.play(move, at=entry.at)
         elif isinstance(move, Give) and not move.order.secret and move.seat in plans:

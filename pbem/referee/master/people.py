@@ -1,11 +1,12 @@
 """The master's commands about people: who plays, who is his deputy, and what he tells them."""
 
 from pbem.games.contract import EVERYONE, Refusal, Seat
-from pbem.games.moves import Join
+from pbem.games.moves import Join, SetBot
 from pbem.orders import master as typed
 from pbem.orders.words import fold
 from pbem.referee import allowances, roster, secrecy
-from pbem.referee.facts.notices import DeputyNamed, PlayerInvited
+from pbem.referee.facts.bots import GameHasNoBots, SeatIsBot, TooManyBots
+from pbem.referee.facts.notices import BotAdded, DeputyNamed, PlayerInvited
 from pbem.referee.facts.refusals import AddressInUse, AddressNeeded, NameUnfit
 from pbem.referee.facts.remarks import InvitationSent
 from pbem.referee.master.declaration import (
@@ -25,6 +26,8 @@ def invite(context: MasterContext, command: typed.Invite) -> Effect:
     match, name = context.match, command.name
     address = command.address and command.address.lower()
     seated = next((seat for seat in match.referee.players if fold(seat) == fold(name)), None)
+    if seated in match.referee.bots and not address:
+        return SeatIsBot(seat=seated)
     if seated and address in (None, *match.seat(seated).addresses):
         return _send_invitation(context, seated) or Done((InvitationSent(seated),))
     if not address:
@@ -45,6 +48,24 @@ def invite(context: MasterContext, command: typed.Invite) -> Effect:
     return _send_invitation(context, name) or Done()
 
 
+@Declaration(typed.AddBot, stale=Stale.NEVER)
+def add_bot(context: MasterContext, command: typed.AddBot) -> Effect:
+    match, name = context.match, command.name
+    if match.game.set_bot is None:
+        return GameHasNoBots()
+    if len(match.referee.bots) >= roster.MOST_BOTS:
+        return TooManyBots(limit=roster.MOST_BOTS)
+    if refusal := roster.check_name(match.referee, name):
+        return refusal
+    match.referee.give_seat(name)
+    outcome = match.play(Join(seat=name))
+    if isinstance(outcome, Refusal):
+        return outcome
+    match.play(SetBot(seat=name, on=True))
+    match.tell(BotAdded(to=EVERYONE, seat=name))
+    return Done()
+
+
 @Declaration(typed.Substitute, stale=Stale.NEVER)
 def substitute(context: MasterContext, command: typed.Substitute) -> Effect:
     match, seat, address = context.match, command.seat, command.address.lower()
@@ -55,6 +76,8 @@ def substitute(context: MasterContext, command: typed.Substitute) -> Effect:
         return refusal
     if context.blind and address in match.seat(context.seat).addresses and seat != context.seat:
         return AddressInUse(address=address)
+    if match.seat(seat).is_bot:
+        match.play(SetBot(seat=seat, on=False))
     secrecy.hand_over(match, seat, address, by=context.seat)
     return _send_invitation(context, seat, substitute=True) or Done()
 
@@ -81,6 +104,8 @@ def name_deputy(context: MasterContext, command: typed.Deputy) -> Effect:
     match, seat = context.match, command.seat
     if refusal := seat and context.check_seated(seat):
         return refusal
+    if seat in match.referee.bots:
+        return SeatIsBot(seat=seat)
     match.tell(DeputyNamed(to=EVERYONE, before=match.referee.deputy, after=seat))
     match.referee.name_deputy(seat)
     if seat:

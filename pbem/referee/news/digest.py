@@ -58,7 +58,8 @@ def digest_of(match: Match, seat: Seat, seen: Sequence[Event]) -> Digest:
     """The digest of the stage that this transaction closed."""
     stage_change = match.unsaved.stage_change
     assert stage_change and stage_change.stage
-    asked = stage_change.stage.playing if stage_change.stage.sealed else ()
+    playing = stage_change.stage.playing if stage_change.stage.sealed else ()
+    asked = [player for player in playing if player not in match.referee.bots]
     reported = stage_change.stage.sealed or match.unsaved.report is not None
     hidden = not reported or len(match.referee.players) > _MOST_DOSSIERS
     events, notices = split_notices(seen)

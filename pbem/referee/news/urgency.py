@@ -36,6 +36,7 @@ def _notice_can_wait(match: Match, notice: notices.Notice, reader: Seat) -> bool
     return isinstance(
         notice,
         notices.Because
+        | notices.BotAdded
         | notices.ByDeputy
         | notices.LooksListed
         | notices.PlayerInvited

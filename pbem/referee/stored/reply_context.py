@@ -72,7 +72,7 @@ class Proposal(Named, tag="Proposal"):
         return any(item.text for item in self.left.values())
 
 
-AddingReason = Literal["dropped", "late", "superseded", "asked", "offer", "ruling"]
+AddingReason = Literal["dropped", "late", "superseded", "asked", "offer", "ruling", "autopilot"]
 
 
 class AddCommands(Named, tag="AddCommands"):

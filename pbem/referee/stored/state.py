@@ -58,7 +58,7 @@ class Failures(Value):
 class SeatState(Spender):
     """One seat, and the person who holds it."""
 
-    # Mail goes to the first.
+    # Mail goes to the first. A seat that the server plays has none.
     addresses: tuple[str, ...]
     # An added address that has not written yet. It becomes the first once it has.
     moving_to: str | None = None
@@ -98,6 +98,10 @@ class SeatState(Spender):
     mail_mode: MailMode = "normal"
     # The language that he chose, if he has.
     locale: str | None = None
+
+    @property
+    def is_bot(self) -> bool:
+        return not self.addresses
 
     def revoke_keys(self) -> None:
         self.generation += 1
@@ -284,6 +288,15 @@ class RefereeState(Spender):
         return [seat for seat, each in self.chairs.items() if seat != MASTER and not each.gone]
 
     @property
+    def bots(self) -> list[Seat]:
+        return [seat for seat in self.players if self.chairs[seat].is_bot]
+
+    @property
+    def people(self) -> list[Seat]:
+        """The players who are not bots."""
+        return [seat for seat in self.players if not self.chairs[seat].is_bot]
+
+    @property
     def masters_seat(self) -> Seat | None:
         """The player's seat that the master also holds, if any."""
         own = set(self.chairs[MASTER].addresses)
@@ -309,7 +322,7 @@ class RefereeState(Spender):
     @property
     def readers(self) -> list[Seat]:
         """One seat for each person in the match."""
-        return self.players if self.master_plays else [*self.players, MASTER]
+        return self.people if self.master_plays else [*self.people, MASTER]
 
     def has_master_powers(self, seat: Seat) -> bool:
         return seat in (MASTER, self.deputy, self.masters_seat)
@@ -322,10 +335,10 @@ class RefereeState(Spender):
         seats = (MASTER, *self.players)
         return {(address, seat) for seat in seats for address in self.chairs[seat].addresses}
 
-    def give_seat(self, seat: Seat, address: str) -> None:
-        """Give a seat to a new holder. An earlier holder's keys and deputyship end."""
+    def give_seat(self, seat: Seat, *addresses: str) -> None:
+        """Give a seat to a new holder, or to a bot. An earlier holder's keys and deputyship end."""
         generation = self.chairs[seat].generation + 1 if seat in self.chairs else 0
-        self.chairs = {**self.chairs, seat: SeatState(addresses=(address,), generation=generation)}
+        self.chairs = {**self.chairs, seat: SeatState(addresses=addresses, generation=generation)}
         if self.deputy == seat:
             self.deputy = None
 
@@ -377,8 +390,9 @@ class RefereeState(Spender):
         if old is None or old.turn == new.turn:
             return
         self.turn_since = now
-        for each in map(self.seat, old.playing):
-            each.missed = 0 if each.active else each.missed + 1
+        for seat in old.playing:
+            each = self.seat(seat)
+            each.missed = 0 if each.active or seat in old.automatic else each.missed + 1
             each.active = False
             # Orders for an earlier turn are too old for the master to admit.
             if each.late_for < old.turn:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pbem.games.astartes import events
+from pbem.games.astartes.bots.playing import autopilot_offer
 from pbem.games.astartes.orders import Colonise
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.view import AstartesView
@@ -38,6 +39,7 @@ class TurnReport:
     headlines: Sequence[Headline]
     # He took no action.
     idle: bool
+    offers_autopilot: bool
     fallen: events.LegionFell | None
     threats: Sequence[Threat]
     ledger: events.Ledger | None
@@ -55,9 +57,11 @@ def report_of(happened: Sequence[Event], view: AstartesView, rules: AstartesRule
     ledgers = [each for each in private if isinstance(each, events.Ledger)]
     falls = (each for each in happened if isinstance(each, events.LegionFell))
     rankings = (each for each in happened if isinstance(each, events.TurnEnded))
+    idle = all(isinstance(each, _NOT_HIS_DOING) or _defends(each, reader) for each in private)
     return TurnReport(
         headlines=_headlines(happened, reader) if reader else [],
-        idle=all(isinstance(each, _NOT_HIS_DOING) or _defends(each, reader) for each in private),
+        idle=idle,
+        offers_autopilot=idle and view.phase != "over" and autopilot_offer(view) is not None,
         fallen=next((each for each in falls if each.seat == reader), None),
         threats=list(_threats(happened, view, rules)) if view.own and view.phase != "over" else [],
         ledger=next((each for each in ledgers if each.seat == reader), None),

@@ -33,6 +33,7 @@ def wild_order(rng, state, seat, rules):
             orders.Repeat(),
             orders.EveryTurn(order=rng.choice([*planned, orders.Abandon(planet=mine)])),
             maybe(orders.EndEveryTurn()) or orders.MinimumGarrisons(on=not maybe(True)),
+            orders.Autopilot(on=not maybe(True)),
             orders.InviteAlly(ally=called[0], planet=called[1]),
             orders.Declare(
                 to=other, stance=rng.choice(["pact", "pact", "end_pact", "war", "end_war"])

@@ -5,9 +5,8 @@ from pbem.games.astartes.bots import garrisons, growth, war
 from pbem.games.astartes.bots.planner import Planner, luck
 from pbem.games.astartes.bots.strategies import Strategy
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Resources
+from pbem.games.astartes.state import Deal, Resources
 from pbem.games.astartes.view import AstartesView, OwnLegion
-from pbem.games.contract import Order
 from pbem.games.values import replace
 
 # What a bot thinks that things are worth in a deal.
@@ -59,19 +58,14 @@ def choose_turn(
     return planner.chosen
 
 
-def choose_answer(own: OwnLegion) -> Order | None:
-    """Answer the oldest open offer. It accepts a fair one that costs at most half of its means."""
-    if not own.offers:
-        return None
-    offer = own.offers[0]
-    asks = offer.deal.asks
+def is_welcome(deal: Deal, own: OwnLegion) -> bool:
+    """Tell whether an offer is fair, and costs at most half of the legion's means."""
+    gives, asks = deal.gives, deal.asks
     price = Resources(chapters=asks.chapters, money=asks.money)
     keeps_its_own = not (asks.planets or asks.artefacts)
-    gives = offer.deal.gives
     unknown = tuple(each for each in gives.locations if each not in own.legion.explored)
     fair = _value(replace(gives, locations=unknown)) >= _value(asks)
-    welcome = fair and keeps_its_own and own.budget.left.covers(price + price)
-    return offer.accept if welcome else offer.reject
+    return fair and keeps_its_own and own.budget.left.covers(price + price)
 
 
 def _value(goods: orders.Goods) -> int:

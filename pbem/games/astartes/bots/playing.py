@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.games.astartes import events, orders, plan, refusals, setup, viewing
-from pbem.games.astartes.bots.choosing import choose_answer, choose_legion, choose_turn
+from pbem.games.astartes.bots.choosing import choose_legion, choose_turn, is_welcome
 from pbem.games.astartes.bots.strategies import AUTOPILOT, STRATEGIES
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import AstartesState
@@ -46,9 +46,12 @@ def answer_offers(state: AstartesState, context: Context[AstartesRules]) -> Step
         for _ in (deal for deal in state.deals.get(seat, ()) if deal.status == "open"):
             own = viewing.view(state, seat, context.rules).own
             assert own
-            step = _give(state, seat, [choose_answer(own)], context)
+            offer = own.offers[0]
+            step = _give(
+                state, seat, [offer.accept] if is_welcome(offer.deal, own) else [], context
+            )
             if step.state is state:
-                step = _give(state, seat, [own.offers[0].reject], context)
+                step = _give(state, seat, [offer.reject], context)
             state, news = step.state, [*news, *step.events]
     return Step(state, news)
 
@@ -65,6 +68,11 @@ def give_orders(state: AstartesState, context: Context[AstartesRules]) -> Step[A
         if added and seat not in state.bots:
             news.append(events.AutopilotPlayed(to=(seat,), seat=seat, orders=added))
     return Step(state, news)
+
+
+def holds_for_any_turn(state: AstartesState, seat: Seat, order: Order) -> bool:
+    """Somebody who has been away switches the autopilot in reply to whatever mail is at hand."""
+    return isinstance(order, orders.Autopilot)
 
 
 def autopilot_offer(view: AstartesView) -> Order | None:

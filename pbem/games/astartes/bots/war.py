@@ -100,7 +100,9 @@ def _invade(planner: Planner, world: Planet, troops: int, *, only_together: bool
     calls = (each for each in planner.own.invitations if each.receiver == planner.seat)
     allies = next((each.allies for each in calls if each.planet == world.name), ())
     planner.act(
-        orders.Invade(planet=world.name, chapters=troops, allies=allies, only_together=only_together)
+        orders.Invade(
+            planet=world.name, chapters=troops, allies=allies, only_together=only_together
+        )
     )
 
 
