@@ -181,6 +181,7 @@ def disguised(state, seat):
         garrisons={name: n + 1 for name, n in legion.garrisons.items()},
         orders=LegionOrders(),
         minimum_garrisons=not legion.minimum_garrisons,
+        autopilot=not legion.autopilot,
         standing=(),
         last_orders=None,
     )
@@ -209,7 +210,8 @@ def test_a_legions_secrets_change_no_answer_to_anothers_orders():
 
 
 def test_what_a_legion_announces_or_leaves_standing_reaches_only_those_whom_it_addresses():
-    told, quiet = Counter(), orders.Announcement | orders.EveryTurn | orders.MinimumGarrisons
+    told = Counter()
+    quiet = orders.Announcement | orders.EveryTurn | orders.MinimumGarrisons | orders.Autopilot
     for turn in turns():
         state, rules = turn.opening, turn.context.rules
         for seat, order, outcome in turn.said:

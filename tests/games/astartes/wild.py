@@ -28,6 +28,8 @@ def wild_order(rng, state, seat, rules):
     planned = [each.order for each in state.legions[seat].actions] or [orders.Produce()]
     joint = [each for each in planned if isinstance(each, orders.Invade) and each.allies]
     called = (joint[0].allies[0], joint[0].planet) if joint else (other, planet)
+    if joint and maybe(True):
+        return orders.InviteAlly(ally=called[0], planet=called[1])
     return rng.choice(
         [
             orders.Repeat(),

@@ -24,7 +24,7 @@ def set_bot(
     bots = {other: each for other, each in state.bots.items() if other != seat}
     if on:
         used = Counter(bots.values())
-        lots = ((Label(state.turn, seat, "strategy", name), name) for name in STRATEGIES)
+        lots = ((Label(state.turn, seat, "bot", part=name), name) for name in STRATEGIES)
         bots[seat] = min(by_lot(context.dice, lots), key=used.__getitem__)
     return Step(replace(state, bots=bots))
 
@@ -82,7 +82,7 @@ def autopilot_offer(view: AstartesView) -> Order | None:
 
 def _seed(state: AstartesState, seat: Seat, what: str, context: Context[AstartesRules]) -> int:
     """Roll for a bot's whims, so that nobody can foresee them from the program."""
-    return context.dice.roll(Label(state.turn, seat, "bot", what), LOT_SIDES)
+    return context.dice.roll(Label(state.turn, seat, "bot", part=what), LOT_SIDES)
 
 
 def _give(
