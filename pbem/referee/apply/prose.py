@@ -11,9 +11,14 @@ from pbem.orders.reading import Understood, Unread
 from pbem.referee import allowances, later_photos, relays, talk
 from pbem.referee.apply.sign_offs import doubtful_lines
 from pbem.referee.command_kinds import AcceptedItem, carries_prose, waiting_text
-from pbem.referee.facts.bots import SeatIsBot
 from pbem.referee.facts.receipt import HeldText, ProposalEntry, Result, accepted, combined, refused
-from pbem.referee.facts.refusals import NobodyThere, NoReportToJoin, NothingToTell, TooManyRelays
+from pbem.referee.facts.refusals import (
+    NobodyThere,
+    NoReportToJoin,
+    NothingToTell,
+    SeatIsBot,
+    TooManyRelays,
+)
 from pbem.referee.facts.remarks import FilesIgnored, TextHeld, TextRelayed
 from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import RelayedText

@@ -236,3 +236,15 @@ class ProofStillAwaited(Refusal, tag="ProofStillAwaited"):
 
 class NoSuchLanguage(Refusal, tag="NoSuchLanguage"):
     pass
+
+
+class SeatIsBot(Refusal, tag="SeatIsBot"):
+    seat: Seat
+
+
+class GameHasNoBots(Refusal, tag="GameHasNoBots"):
+    pass
+
+
+class TooManyBots(Refusal, tag="TooManyBots"):
+    limit: int

@@ -5,9 +5,15 @@ from pbem.games.moves import Join, SetBot
 from pbem.orders import master as typed
 from pbem.orders.words import fold
 from pbem.referee import allowances, roster, secrecy
-from pbem.referee.facts.bots import GameHasNoBots, SeatIsBot, TooManyBots
 from pbem.referee.facts.notices import BotAdded, DeputyNamed, PlayerInvited
-from pbem.referee.facts.refusals import AddressInUse, AddressNeeded, NameUnfit
+from pbem.referee.facts.refusals import (
+    AddressInUse,
+    AddressNeeded,
+    GameHasNoBots,
+    NameUnfit,
+    SeatIsBot,
+    TooManyBots,
+)
 from pbem.referee.facts.remarks import InvitationSent
 from pbem.referee.master.declaration import (
     Declaration,
