@@ -64,7 +64,7 @@ def line_of(typed: str, lex: Callable[[str], Text]) -> GridLine:
 def without_letters(lines: Sequence[GridLine]) -> list[GridLine]:
     """Take a first word for a label where those of all the lines spell the alphabet."""
     first = "".join(fold(line.words[0]) for line in lines).upper()
-    if any(line.label for line in lines) or not ascii_uppercase.startswith(first):
+    if any(line.label for line in lines) or first != ascii_uppercase[: len(lines)]:
         return list(lines)
     return [GridLine(line.words[0].upper(), line.words[1:], line.cells[1:]) for line in lines]
 

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pydantic import ValidationError
 
@@ -105,14 +106,17 @@ def _grid_lines(source: BlockSource) -> dict[WholeLine, grid.GridLine]:
     """The runs of lines that are a grid, with any mistyped line in or beside them."""
     found: dict[WholeLine, grid.GridLine] = {}
     run: dict[WholeLine, grid.GridLine] = {}
-    for line in (*(each for each in source.lines if each.text), WholeLine((), "")):
+    end = WholeLine((), "")
+    for above, line in pairwise((end, *source.lines, end)):
+        if not line.text and line is not end:
+            continue
         read = grid.line_of(line.text, source.lex)
-        if read.is_likely or (read.label.isalpha() and read.words and run):
+        # Below a grid, an initial is a signature.
+        signs = bool(run) and not (above.text or read.label) and len(read.cells) < _FEWEST_LINES
+        if (read.is_likely and not signs) or (read.label.isalpha() and read.words and run):
             run[line] = read
             continue
-        if (len(run) >= _FEWEST_LINES and any(each.is_clean for each in run.values())) or (
-            len(run) >= _FEWEST_LINES and all(each.label for each in run.values())
-        ):
+        if len(run) >= _FEWEST_LINES and any(each.is_clean or each.label for each in run.values()):
             found |= run
         run = {}
     return found
