@@ -89,3 +89,16 @@ def test_thule_goes_on_with_its_reported_result_and_its_stories(stored):
     chronicle = stored.chronicle("isla", "Enanos")
     assert "Cayó nuestro estandarte." in chronicle.read("index.html").decode()
     assert any(name.endswith(".png") for name in chronicle.namelist())
+
+
+@pytest.mark.slow
+def test_thule_keeps_its_own_rules_and_its_master_can_postpone(stored):
+    def say(seat, text):
+        return " ".join(stored.run("say", "isla", "--as", seat, text).out.split())
+
+    assert "solo el máster puede aplazar" in say("Enanos", "Aplaza batalla")
+    assert "El máster anula" in say("master", "Anula resultado de Enanos")
+    assert "El máster aplaza" in say("master", "Aplaza batalla de Enanos")
+    while stored.status("isla")["turn"] == 1:
+        stored.pass_deadline("isla")
+    assert "Tienes pendiente la batalla del turno 1" in say("Enanos", "Estado")

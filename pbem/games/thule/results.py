@@ -65,10 +65,9 @@ def _reported_battle(campaign: Campaign, seat: Seat, order: ReportResult) -> Bat
             return not is_to_come(battle) and (
                 campaign.rules.calendar.postponements or not left_behind
             )
-        # It may be his own account of a battle that was settled without it.
+        # It may be a late account of a settled battle, or say its result again.
         played = battle.basis is not None and battle.basis.played
-        unreported = played and seat not in battle.reports
-        return unreported and _agree(battle, battle.verdict, _claimed(battle, seat, order))
+        return played and _agree(battle, battle.verdict, _claimed(battle, seat, order))
 
     battle = which_battle.find(state, seat, order, fits)
     none_yet = state.wait in BEFORE_BATTLES and isinstance(battle, refusals.NoBattle)

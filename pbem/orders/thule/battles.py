@@ -121,8 +121,8 @@ def _result(frame: Frame) -> Command:
         or (not told and (frame.clause.free or frame.clause.kinds & {"OURS", "NOT"}))
     ):
         raise Misfit
-    postponed = any(battle.until for battle in battles_of(frame, writer))
-    frame.background = frame.situation.view.phase == "conquest" and not postponed
+    pending = any(battle.verdict is None for battle in battles_of(frame, writer))
+    frame.background = frame.situation.view.phase == "conquest" and not pending
     verb = any(token.mood for fill in frame.fills("outcome") for token in fill.tokens)
     marked = verb or any(map(frame.has, ("nouns", "score", "winner", "rival", "played", "LIGHT")))
     marked = marked or frame.has("battle")

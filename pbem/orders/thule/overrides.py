@@ -38,8 +38,8 @@ def _set_result(frame: Frame) -> Command:
     # From a player, it is news of somebody else's battle.
     if frame.situation.writer != MASTER and not frame.has("nouns"):
         raise Misfit
-    if not frame.all("pair") and not beats and len(named := set(pair) - {None}) == 1:
-        pair = only_pair_of(frame, named.pop()) or pair
+    if not frame.all("pair") and not beats and len(alone := set(pair) - {None}) == 1:
+        pair = only_pair_of(frame, alone.pop()) or pair
         # In "the result of Caos: a draw" he is no winner.
         winner = None if frame.has("draw") else winner
     if None in pair or not (winner or frame.has("draw")):

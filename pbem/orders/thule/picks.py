@@ -3,6 +3,7 @@
 from pbem.games.contract import Command
 from pbem.games.thule import orders
 from pbem.games.thule.terms import Building, Card
+from pbem.games.values import replace
 from pbem.orders import problems
 from pbem.orders.builders.common import player
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
@@ -55,7 +56,8 @@ def _choice(frame: Frame) -> orders.Choice:
     if card == Card.PROSPERITY:
         building, place = frame.get("building", kind="BUILDING"), hex_of(frame, building=True)
         if not building or place is BLANK:
-            raise Unclear(problems.Incomplete())
+            site = replace(orders.Choice(card=card), building=building or BLANK, hex=place)
+            raise Unclear(problems.Incomplete(), form=orders.PickEvent(choices=(site,)))
         return orders.Choice(card=card, building=Building(building), hex=place)
     if frame.has("building") or (frame.has("target") and not (card and card.targets)):
         frame.doubt(problems.Ambiguous())

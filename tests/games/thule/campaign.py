@@ -123,6 +123,10 @@ def _write(campaign, seat, rng, mistakes):
     chosen = bot.choose(view, campaign.rules, rng)
     if chosen and rng.random() < mistakes:
         chosen.insert(0, _any_order(view, rng))
+    elif mistakes and view.own and view.own.open_battles and rng.random() < 1.5 * mistakes:
+        own = rng.choice(view.own.open_battles)
+        open_to_him = (own.consent, own.postponement, own.withdrawal, own.dispute, own.agreement)
+        chosen = [rng.choice([*filter(None, open_to_him), own.draw])]
     sent = [moves.Give(seat=seat, order=order) for order in chosen]
     if bot.owes_story(view) and rng.random() >= mistakes:
         sent.append(moves.CreditStory(seat=seat))
@@ -162,8 +166,6 @@ def _any_order(view, rng):
         orders.DisputeResult(),
         orders.PostponeBattle(until=day),
     ]
-    for own in view.own.open_battles:
-        of_battles += filter(None, (own.consent, own.consent, own.agreement, own.draw))
     anywhere.append(orders.SetEquipment(character=rng.choice("AB"), equipment=name))
     return rng.choice(of_battles if view.phase == "battles" else anywhere + of_battles)
 

@@ -105,3 +105,12 @@ def test_a_player_is_asked_for_his_army_and_told_how_to_get_back_in(tmp_path):
         club.pass_deadline()
     assert "La campaña empieza sin ti" in club.last("Javi").subject
     assert "El máster decidirá si puedes entrar" in club.write("Javi", STORY).text
+
+
+def test_prosperidad_with_no_site_is_completed_by_the_answer(played):
+    club = played(december, reach_the_events)
+    (seat,) = club.status()["waiting_on"]
+    capital = club.status()["players"][seat]["capital"]
+    assert "Prosperidad constructiva, … en …" in club.write(seat, "prosperidad").text
+    club.write(seat, f"castillo en {capital}")
+    assert club.status()["map"][capital]["building"] == "castle"

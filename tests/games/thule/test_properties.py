@@ -139,24 +139,29 @@ def test_a_state_read_back_with_its_keys_in_any_order_plays_on_the_same():
 
 
 @pytest.mark.slow
-def test_no_view_depends_on_what_another_player_has_sent():
+@pytest.mark.parametrize(
+    ("meddling", "kinds"),
+    [
+        (0, {"PickEvent", "Challenge", "SpendCrowns", "Claim", "Build", "Conquer"}),
+        (0.4, {"PostponeBattle", "WithdrawResult", "DisputeResult"}),
+    ],
+)
+def test_no_view_depends_on_what_another_player_has_sent(meddling, kinds):
     secrets = set()
 
     def peek(campaign, move, outcome):
         if not isinstance(move, moves.Give) or isinstance(outcome, Refusal):
             return
-        state, player = campaign.state, campaign.state.players[move.seat]
-        if player.orders == PlayerOrders():
-            return
+        state = campaign.state
         secrets.add(move.order.kind)
-        blank = replace(
-            state, players=state.players | {move.seat: replace(player, orders=PlayerOrders())}
-        )
         for reader in (None, next(seat for seat in state.seats if seat != move.seat)):
+            others = {s: replace(p, orders=PlayerOrders()) for s, p in state.players.items()}
+            own = {reader: state.players[reader]} if reader else {}
+            blank = replace(state, players=others | own)
             views = (GAME.view(each, reader, campaign.rules) for each in (state, blank))
             # That he has written is public; what he wrote is not.
             one, other = (replace(view, awaited=()) for view in views)
             assert one == other
 
-    play_out(2, 4, watch=peek)
-    assert secrets >= {"PickEvent", "Challenge", "SpendCrowns", "Claim", "Build", "Conquer"}
+    play_out(2, 4, watch=peek, meddling=meddling)
+    assert secrets >= kinds

@@ -190,3 +190,12 @@ def test_the_master_settles_a_dispute_with_a_word(played):
     club.write("Caos", "Resultado: derrota marginal")
     club.write("master", "lo dejamos en decisiva")
     assert points(club, "Enanos") == 8
+
+
+def test_a_dispute_that_the_turn_left_behind_is_ended_by_a_withdrawal_and_a_new_result(played):
+    club = played(opened, january)
+    club.write("Enanos", "Resultado: victoria marginal")
+    club.write("Caos", "Resultado: victoria decisiva")
+    run_until(club, "purchases", 1)
+    club.write("Enanos", "retiro el resultado\nResultado: derrota decisiva")
+    assert (points(club, "Enanos"), points(club, "Caos")) == (2, 8)
