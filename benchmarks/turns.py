@@ -21,7 +21,7 @@ from pbem.server.home import open_home, real_clock
 
 _PLANETS_EACH = 10
 _NEIGHBOURS = 2
-_LEGIONS = 60
+_LEGIONS = 20
 _RUNS = 7
 
 

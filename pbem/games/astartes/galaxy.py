@@ -42,6 +42,14 @@ class Galaxy:
         return owned
 
     @cached_property
+    def by_worth(self) -> list[Planet]:
+        """The planets, richest first. The sacred ones come last until the Heresy, then first."""
+        return sorted(
+            (each for each in self.planets.values() if not each.destroyed),
+            key=lambda each: (each.sacred != self.heresy, -each.chapters - each.money, each.name),
+        )
+
+    @cached_property
     def known(self) -> Counter[str]:
         return Counter(planet.segmentum for planet in self.planets.values())
 

@@ -23,12 +23,7 @@ def options(position: Position, budget: TurnBudget) -> Iterator[Option]:
         return islice(_legal(candidates, position, budget), most)
 
     explored = position.legion.explored
-    heresy = position.galaxy.heresy
-    # The sacred worlds come last until the Heresy, and first from then on.
-    worlds = sorted(
-        (each for each in position.galaxy.planets.values() if not each.destroyed),
-        key=lambda planet: (planet.sacred != heresy, -planet.chapters - planet.money, planet.name),
-    )
+    worlds = position.galaxy.by_worth
     known = [each for each in worlds if each.name in explored and each.owner != position.seat]
     enemies = [each for each in known if not each.empty]
     rivals = [each.name for each in enemies if each.owner is not None]

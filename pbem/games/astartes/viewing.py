@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from pbem.games.astartes import plan, setup, trade
 from pbem.games.astartes.budget import budget_of
 from pbem.games.astartes.cautions import cautions
+from pbem.games.astartes.galaxy import Galaxy
 from pbem.games.astartes.income import importance
 from pbem.games.astartes.options import options
 from pbem.games.astartes.position import Position
@@ -22,6 +23,22 @@ from pbem.games.astartes.view import (
 from pbem.games.contract import Seat
 
 
+class _LastGalaxy:
+    """Every player's view of one state needs the same indexes, which are slow to build."""
+
+    def __init__(self) -> None:
+        self._last: tuple[AstartesState, Galaxy] | None = None
+
+    def of(self, state: AstartesState) -> Galaxy:
+        last = self._last
+        if last is None or last[0] is not state:
+            last = self._last = state, Galaxy(state)
+        return last[1]
+
+
+_GALAXY = _LastGalaxy()
+
+
 def view(state: AstartesState, seat: Seat | None, rules: AstartesRules) -> AstartesView:
     creating = None
     if seat in state.drafts:
@@ -30,6 +47,9 @@ def view(state: AstartesState, seat: Seat | None, rules: AstartesRules) -> Astar
             missing=setup.missing(state, seat, rules),
             sample_homeworld=setup.sample_homeworld(state, seat, rules),
         )
+    own = None
+    if seat in state.legions:
+        own = _own(state, Position.of(state, seat, rules, _GALAXY.of(state)))
     return AstartesView(
         seat=seat,
         turn=state.turn,
@@ -43,7 +63,7 @@ def view(state: AstartesState, seat: Seat | None, rules: AstartesRules) -> Astar
         bots=tuple(sorted(state.bots)),
         winners=state.winners,
         creating=creating,
-        own=_own(state, Position.of(state, seat, rules)) if seat in state.legions else None,
+        own=own,
     )
 
 

@@ -14,7 +14,7 @@ from pbem.reports.astartes.news import news_of, topic_of
 from pbem.reports.astartes.planning import has_ordered, ideas_of, task_of, warnings_of, without_ally
 from pbem.reports.astartes.report import report_of
 from pbem.reports.astartes.sheet import sheet_of
-from pbem.reports.astartes.standing import draft_of, index_of, legions_of, sample_orders
+from pbem.reports.astartes.standing import draft_of, index_of, is_vast, legions_of, sample_orders
 from pbem.reports.astartes.throne import throne_threats
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "has_ordered",
     "ideas_of",
     "index_of",
+    "is_vast",
     "joint_invasions",
     "lay_out",
     "legions_of",

@@ -12,6 +12,8 @@ from pbem.reports.astartes.battle_story import VARIANTS
 GazetteMood = Literal["throne", "heresy", "fall", "war", "skirmish", "settling", "watch", "calm"]
 
 MOST_NEWS = 40
+# With more legions, a report's text part also names only the leaders.
+MOST_RANKED = 40
 # In the HTML part of a report.
 MOST_CLASHES = 4
 MOST_NAMES = 8
@@ -42,6 +44,7 @@ class Gazette:
     standings: events.TurnEnded | None
     # The first of them, and the reader.
     leaders: Sequence[events.LegionStanding]
+    crowded: bool
     ending: events.GameEnded | None
 
 
@@ -81,6 +84,7 @@ def gazette_of(happened: Sequence[Event], turn: int, reader: Seat | None = None)
         unmentioned=len(lesser) - len([*clashes, *said[:MOST_ANNOUNCEMENTS], *colonised, *found]),
         standings=None if ending else ranked,
         leaders=[each for place, each in places if place < MOST_STANDINGS or each.seat == reader],
+        crowded=ranked is not None and len(ranked.standings) > MOST_RANKED,
         ending=ending,
     )
 

@@ -42,14 +42,19 @@ class DraftSummary:
     worst_attribute: bool
 
 
-def index_of(view: AstartesView) -> list[SegmentumIndex]:
-    if len(view.planets) <= MOST_DESCRIBED:
+def index_of(view: AstartesView, whole: bool = True) -> list[SegmentumIndex]:
+    """List the planets. Unless `whole`, a large galaxy's list has only the explored ones."""
+    if not is_vast(view):
         return [SegmentumIndex(name, view.planets_in(name), None) for name in view.segmenta]
     explored = view.own.legion.explored if view.own else {}
     return [
-        SegmentumIndex(name, view.planets_in(name, explored), view.census(name))
+        SegmentumIndex(name, view.planets_in(name, explored), view.census(name) if whole else None)
         for name in view.segmenta
     ]
+
+
+def is_vast(view: AstartesView) -> bool:
+    return len(view.planets) > MOST_DESCRIBED
 
 
 def legions_of(view: AstartesView) -> list[LegionRow]:

@@ -160,6 +160,21 @@ def test_a_report_with_a_hundred_planets_is_small():
     assert len(report.encode()) < 40_000
 
 
+@pytest.mark.slow
+def test_a_crowded_report_leaves_the_full_lists_to_its_unabridged_copy():
+    turn = crowded(rules_with(), 41, 4, neighbours=1)
+    seen = [each for each in turn.closed.events if each.seen_by("L0")]
+    report, copy = (
+        page(turn.closed.state, "L0", rules_with(), report=1, unabridged=whole).game("update", seen)
+        for whole in (False, True)
+    )
+    assert "Pide su lista con" in report and "Pide su lista con" not in copy
+    assert "Por Importancia:" in report
+    assert copy.count("<tr>") > report.count("<tr>") + 40
+    assert all(name in copy for name in turn.closed.state.planets)
+    assert not all(name in report for name in turn.closed.state.planets)
+
+
 def test_a_huge_map_still_names_every_planet():
     table = Table()
     names = [f"Roca {number}" for number in range(600)]
