@@ -18,12 +18,14 @@ from pbem.reports.rulebook import Topic
 _STEM = 5
 # A list with more items than this is quoted item by item.
 _SHORT_LIST = 5
+# A term is rare if no more passages than this have it.
+_RARE = 4
 # How many characters are quoted, unless one passage has more.
 _QUOTED = 750
 # How much a word counts in a section's title, its keywords and its other passages, and how much
-# a plain word and a name count beside a declared term.
+# a plain word, one that the rulebook lacks and a name count beside a declared term.
 _TITLE, _KEYWORD, _NEARBY = 1.2, 0.5, 0.4
-_PLAIN, _NAME = 0.6, 3.0
+_PLAIN, _UNKNOWN, _NAME = 0.6, 0.35, 3.0
 # The share of a question that a section must hold to be quoted as its answer.
 _ENOUGH = 0.5
 
@@ -97,11 +99,14 @@ class RuleIndex:
                 break
         return Lookup(excerpts)
 
-    def passage(self, text: str) -> Excerpt:
-        """The one passage that is most like some words."""
+    def passage(self, text: str, question: Words) -> Excerpt:
+        """The passage most like some words, and any beside it that has more of a question."""
         weights = {t: self._weight(t) for t in self._terms(Words.plain(self._grammar, text))}
         best = max(self._passages, key=lambda p: sum(weights.get(t, 0) for t in p.says))
-        return Excerpt(best.section.title, [best.html], cut=len(self._of(best.section)) > 1)
+        section = self._of(best.section)
+        rest = {t for t in self._terms(question) - best.says if self._counts[t] <= _RARE}
+        chosen = [best, *(each for each in section if each.says & rest)][:2]
+        return Excerpt(best.section.title, [each.html for each in chosen], chosen != section)
 
     def _of(self, section: Topic) -> list[_Passage]:
         return [each for each in self._passages if each.section == section]
@@ -121,7 +126,7 @@ class RuleIndex:
 
     def _weight(self, term: str) -> float:
         rarity = log(1 + len(self._passages) / max(self._counts[term], 2))
-        return rarity if term.isupper() else _PLAIN * rarity
+        return rarity * (1 if term.isupper() else _PLAIN if self._counts[term] else _UNKNOWN)
 
     def _score(self, passage: _Passage, weights: dict[str, float], named: set[str]) -> float:
         score = 0.0

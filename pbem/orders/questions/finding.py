@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import pairwise
 from typing import Any
 
@@ -10,10 +11,13 @@ from pbem.games.contract import Query
 from pbem.orders.questions.grammar import QuestionGrammar
 from pbem.orders.questions.wording import Mention, Words
 from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.spelling import Mood
 from pbem.orders.words import MARKS, split
 
 _SENTENCE = re.compile(r"(?:[^.!?;\n]|\.(?=\d))+[.!?;]*")
 _LONGEST = 600
+# In words. A longer question may run on into an order.
+SHORT_QUESTION = 8
 # How many sentences back a question looks for what it is about.
 _REACH = 2
 
@@ -24,29 +28,45 @@ class AskQuestion(Query, tag="AskQuestion"):
     text: str
 
 
+class Asking(IntEnum):
+    """How sure it is that some words ask."""
+
+    NO = 0
+    # They hold a word that questions have, and so does much else.
+    PERHAPS = 1
+    WORDED = 2
+    # They have a question mark, or say that they are a question.
+    MARKED = 3
+
+
 @dataclass(frozen=True)
 class Question:
     typed: str
+    asking: Asking
     words: Words
     # The sentences before it, or else the one after it.
     context: Words
-    # It has a question mark, or says that it is a question.
-    marked: bool
     # It has a pronoun, which may stand for a name in its context.
     refers_back: bool
+    # It has a verb in a form that could give an order.
+    acts: bool
+    # Just the clause that asks, if it has others.
+    core: "Question | None" = None
+
+    @property
+    def marked(self) -> bool:
+        return self.asking is Asking.MARKED
 
     @property
     def borrowed(self) -> frozenset[str]:
         """The subjects and kinds of name that it may take from its context."""
-        names = frozenset(self.words.grammar.names)
-        own = self.words.subjects
-        if not self.marked:
+        names, own = frozenset(self.words.grammar.names), self.words.subjects
+        if self.asking < Asking.WORDED:
             return frozenset()
         if not own - names:
             return self.context.subjects - (names if own else frozenset())
-        return (
-            self.context.subjects & names if self.refers_back and not own & names else frozenset()
-        )
+        lacks_name = self.refers_back and not own & names
+        return self.context.subjects & names if lacks_name else frozenset()
 
     @property
     def mentions(self) -> list[Mention]:
@@ -63,14 +83,22 @@ class Question:
 @dataclass(frozen=True)
 class _Piece:
     text: str
-    asks: bool = False
-    marked: bool = False
+    asking: Asking = Asking.NO
+    core: str = ""
 
 
 def find_questions(
     text: str, orders: Sequence[str], grammar: QuestionGrammar, lex: Callable[[str], Text]
 ) -> Iterator[Question]:
     """The questions in a text. `orders` has the words that were taken for orders, as typed."""
+
+    def question(typed: str, asking: Asking, context: Words, core: Question | None) -> Question:
+        lexed = lex(typed)
+        words = Words.lexed(grammar, lexed)
+        refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT")
+        acts = any(cue.mood in (Mood.FIRST, Mood.IMPERATIVE, Mood.FUTURE) for cue in lexed.cues)
+        return Question(typed, asking, words, context, refers_back, acts, core)
+
     pieces = [
         piece
         for sentence in _SENTENCE.findall(text)
@@ -78,48 +106,57 @@ def find_questions(
         for piece in _pieces(sentence.strip(), orders, grammar)
     ]
     for place, piece in enumerate(pieces):
-        if piece.asks:
+        if piece.asking:
             near = pieces[max(place - _REACH, 0) : place]
             context = Words.lexed(grammar, lex(". ".join(each.text for each in near[::-1])))
             if not context.subjects and (after := pieces[place + 1 : place + 2]):
                 context = Words.lexed(grammar, lex(after[0].text))
-            lexed = lex(piece.text)
-            words = Words.lexed(grammar, lexed)
-            refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT")
-            yield Question(piece.text, words, context, piece.marked, refers_back)
+            core = question(piece.core, piece.asking, context, None) if piece.core else None
+            yield question(piece.text, piece.asking, context, core)
 
 
 def _pieces(sentence: str, orders: Sequence[str], grammar: QuestionGrammar) -> Iterator[_Piece]:
     """A sentence as its questions, after any order that it gives first."""
-    typed = split(sentence)
-    starts = [word.start for word in typed if word.key not in MARKS]
-    words = Words(grammar, [grammar.spelt_out(w.key) for w in typed if w.key not in MARKS])
-    marked = "?" in sentence or "¿" in sentence or words.has("ASKS")
-    opening = _opening(sentence, starts, words)
-    if opening is None:
+    typed = [word for word in split(sentence) if word.key not in MARKS]
+    starts = [word.start for word in typed]
+    words = Words(grammar, [grammar.spelt_out(word.key) for word in typed])
+    asking, opening = _opening(sentence, starts, words)
+    if not asking:
         yield _Piece(sentence)
         return
-    marked &= not Words.plain(grammar, sentence[opening:]).has("TAG")
     lead, first = sentence[:opening], 0
-    if any(order in lead for order in orders) and not Words.plain(grammar, lead).has("IF"):
+    supposes = Words.plain(grammar, lead).has("IF")
+    names_it = words.has("ONLY_ASKS") and "," not in lead and len(typed) <= SHORT_QUESTION
+    if any(order in lead for order in orders) and not (supposes or names_it):
         yield _Piece(lead)
         first = opening
     further = (starts[span.start] for span in words.spans("ANOTHER"))
     cuts = [first, *(at for at in further if sentence.count(" ", opening, at) > 1), len(sentence)]
     for start, end in pairwise(cuts):
-        yield _Piece(sentence[start:end].strip(" ,"), asks=True, marked=marked)
+        text = sentence[start:end].strip(" ,")
+        clause = sentence[max(start, sentence.rfind(",", 0, opening) + 1) : end]
+        core = clause.partition(",")[0].strip()
+        yield _Piece(text, asking, "" if supposes or core == text else core)
 
 
-def _opening(sentence: str, starts: Sequence[int], words: Words) -> int | None:
-    """Where a sentence starts to ask, if it does."""
-    if "¿" in sentence:
-        return sentence.index("¿")
-    found = [starts[span.start] for span in words.spans("ASKING")]
+def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking, int]:
+    """Whether a sentence asks, and where it starts to."""
+    idle = {at for span in words.spans("NOT_ASKING") for at in span}
+
+    def places(phrase: str) -> list[int]:
+        return [starts[span.start] for span in words.spans(phrase) if span.start not in idle]
+
+    found = places("ASKING")
     for clause in re.finditer("[^,:]+", sentence):
-        if Words.plain(words.grammar, clause[0]).has("OPENS"):
+        opening = Words.plain(words.grammar, clause[0])
+        if opening.has("OPENS") and not opening.has("^+NOT_ASKING"):
             found.append(clause.start())
-    if words.has("STARTS"):
-        found.append(0)
-    if "?" in sentence:
-        found.append(sentence.rfind(",") + 1)
-    return min(found, default=None)
+    found += [0] * words.has("STARTS")
+    if "¿" in sentence or "?" in sentence:
+        at = sentence.find("¿") if "¿" in sentence else min([*found, sentence.rfind(",") + 1])
+        is_tag = Words.plain(words.grammar, sentence[at:]).has("TAG")
+        return Asking.PERHAPS if is_tag else Asking.MARKED, at
+    if found:
+        return Asking.MARKED if words.has("ASKS") else Asking.WORDED, min(found)
+    found = places("MAY_ASK")
+    return Asking.PERHAPS if found else Asking.NO, min(found, default=0)

@@ -14,6 +14,7 @@ from pbem.resources import grammar_in, read_toml
 
 AnswerKind = Literal["facts", "howto", "faq", "rules"]
 _KINDS: tuple[AnswerKind, ...] = ("facts", "howto", "faq", "rules")
+_LONG_WORD = r"[a-z]{7,}(?![a-z-])"
 _MARKS = {"...": r"(?:\S+ ){0,4}?", "^": r"(?<=^ )", "$": "$"}
 
 
@@ -58,11 +59,22 @@ class QuestionGrammar:
         self.names = tuple(kind for table in tables for kind in table["names"].split())
         self.small = frozenset(fold(" ".join(each.get("small", "") for each in tables)).split())
         self._short = spelling.short | {k: v for t in tables for k, v in t.get("short", {}).items()}
+        self._endings = [pair for table in tables for pair in table.get("endings", {}).items()]
+        # Long words of the subjects, in which a typo is forgiven.
+        written = fold(" ".join(each for name in self.subjects for each in self._lists[name]))
+        self._spelling, self._long = spelling, sorted(set(re.findall(_LONG_WORD, written)))
         self.topics = list(_topics(tables))
         self.pattern = cache(self._pattern)
 
     def spelt_out(self, key: str) -> str:
+        for typed, ending in self._endings:
+            if key.endswith(typed) and len(key) > len(typed) + 2:
+                return key.removesuffix(typed) + ending
         return self._short.get(key, key)
+
+    def corrected(self, key: str) -> str:
+        """The word of a subject that a long one is a typo for, or else that one."""
+        return next(iter(self._spelling.alike(key, self._long)), key)
 
     def _pattern(self, phrase: str) -> re.Pattern[str]:
         """What finds a phrase or a list among words that each have a space on both sides."""

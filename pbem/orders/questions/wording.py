@@ -67,6 +67,13 @@ class Words:
     def values(self, kind: str) -> list[Any]:
         return list(dict.fromkeys(each.value for each in self.mentions if each.kind == kind))
 
+    @property
+    def unknown(self) -> list[str]:
+        """The words that are no name, number, subject or small word."""
+        known = {at for span in self.spans("ANY_SUBJECT") for at in span}
+        plain = (word for at, word in enumerate(self.words) if word.islower() and at not in known)
+        return [word for word in plain if word not in self.grammar.small]
+
     @cached_property
     def subjects(self) -> frozenset[str]:
         """The things of the game that it speaks of, and the kinds of its names."""
@@ -102,7 +109,7 @@ def _corrected(grammar: QuestionGrammar, text: Text, at: int) -> str:
     """A word as it should be spelt. Only one that means nothing here is taken for a typo."""
     key = grammar.spelt_out(text.words[at].key)
     meant = (t.meant for t in text.tokens[at] if t.end == at + 1 and not text.is_content(t))
-    typo = next(filter(None, meant), None)
-    if not typo or Words(grammar, [key]).has(*grammar.terms, *grammar.subjects):
+    listed = key != text.words[at].key or key in grammar.small
+    if listed or Words(grammar, [key]).has(*grammar.terms, *grammar.subjects):
         return key
-    return fold(typo)
+    return fold(next(filter(None, meant), "")) or grammar.corrected(key)

@@ -25,7 +25,7 @@ from pbem.referee.facts.answers import (
 )
 from pbem.referee.facts.receipt import Result, accepted
 from pbem.referee.match import Match
-from pbem.referee.read.questions import AskedQuestion
+from pbem.referee.read.question_lookup import AskedQuestion
 from pbem.referee.submission import Submission
 from pbem.reports.answering import GameSection, Inquiry, answerers_of
 

@@ -178,7 +178,7 @@ def _numbers(question: Question, term: str) -> list[int]:
 
 
 def _walls(question: Question) -> int:
-    return next(iter(_numbers(question, "WALLS")), 0)
+    return next(iter(_numbers(question, "WALLS")), int(question.has("WALLS")))
 
 
 def _armies(question: Question) -> tuple[int | None, int | None]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from pbem.games.contract import Refusal, Seat
-from pbem.games.thule.orders import Challenge, Choice
+from pbem.games.thule.orders import Challenge, Choice, SpendCrowns
 from pbem.games.thule.state import Battle
 from pbem.games.thule.terms import Awaiting, Card
 from pbem.games.thule.view import PlayerView
 from pbem.reports.answering import Answerer, GameSection, sections
+from pbem.reports.thule.battles import side_of
 from pbem.reports.thule.quotes import (
     ThuleInquiry,
     building_sites,
@@ -66,6 +67,9 @@ class StoryOf:
 class BattleOf:
     seat: Seat
     battle: Battle | None
+    # Each army's size, with the crowns that the reader may know of.
+    points: int
+    theirs: int
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,18 @@ def _battles(inquiry: ThuleInquiry) -> Sequence[object]:
     battles = (*view.battles, *view.adjourned)
     found = {seat: next((each for each in battles if seat in each.pair), None) for seat in seats}
     distinct = {battle.key if battle else seat: seat for seat, battle in found.items()}
-    return [BattleOf(seat, found[seat]) for seat in distinct.values()]
+    return [_battle_of(inquiry, seat, found[seat]) for seat in distinct.values()]
+
+
+def _battle_of(inquiry: ThuleInquiry, seat: Seat, battle: Battle | None) -> BattleOf:
+    view, rules = inquiry.view, inquiry.rules
+    if battle is None:
+        return BattleOf(seat, None, 0, 0)
+    points, theirs = (side_of(battle, s, view, rules).points for s in (seat, battle.rival(seat)))
+    if view.own and seat == view.seat and battle.sides[seat].crowns is None:
+        sealed = (line.order for line in view.own.plan if isinstance(line.order, SpendCrowns))
+        points += sum(each.amount for each in sealed) * rules.battle.points_per_crown
+    return BattleOf(seat, battle, points, theirs)
 
 
 def _standings(inquiry: ThuleInquiry) -> Sequence[object]:
@@ -148,7 +163,7 @@ def _events(inquiry: ThuleInquiry) -> Sequence[object]:
 def _queue(inquiry: ThuleInquiry) -> Sequence[object]:
     view = inquiry.view
     if view.wait not in (Awaiting.EVENTS, Awaiting.CHALLENGES):
-        return []
+        return [GameSection("picking_order")] if inquiry.question.has("EVENT", "CHALLENGE") else []
     return [
         PickingOrder(view.queue, view.queue.index(view.seat) if view.seat in view.queue else None)
     ]
