@@ -42,13 +42,14 @@ def say(match: Match, seat: Seat, letter: Letter) -> str:
 def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
     """How a mail would be understood. The caller rolls the transaction back."""
     page = page_for(match, seat)
+    quotes = page.edition.wording.quotes
     result = act_on(match, from_console(match, seat, letter))[-1][1]
     outcomes = sorted(result.outcomes, key=lambda each: each.understood.rows)
     return {
         "orders": [
             {
                 "text": _as_sent(page, each),
-                "refused": to_line(page.say(each.refusal)) if each.refusal else None,
+                "refused": to_line(page.say(each.refusal), quotes) if each.refusal else None,
             }
             for each in outcomes
             if not isinstance(each.command, Query)
@@ -59,7 +60,7 @@ def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
         "unread": [
             {
                 "line": line.typed,
-                "why": to_line(page.say(line.problem)),
+                "why": to_line(page.say(line.problem), quotes),
                 "offered": [page.offer(each) for each in line.proposed + line.choices],
             }
             for line in result.unread

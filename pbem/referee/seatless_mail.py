@@ -53,7 +53,7 @@ def send_seatless(
         date=now,
         in_reply_to=to.answers,
         references=tuple(filter(None, (to.answers, key_reference(key, server.domain)))),
-        text=markers.around(to_text(body)),
+        text=markers.around(to_text(body, page.wording.quotes)),
         html=to_plain_html(page.wording, subject, body, markers),
         auto="auto-replied" if to.answers else "auto-generated",
     )

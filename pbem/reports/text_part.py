@@ -15,19 +15,23 @@ _SPANS = {"die": "[{}]", "house": "({})", "ornament": ""}
 _SPACES = re.compile(r"[ \t\r\n]+")
 # Stands for the spaces of an order while lines are wrapped, so that it can be copied whole.
 _GLUE = "\x1f"
+# Stand for the quotation marks around it until the end.
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 # A longer one might not fit beside its bullet and its punctuation.
 _LONGEST_GLUED = WIDTH - 14
 
 
-def to_text(html: str) -> str:
+def to_text(html: str, quotes: str = "«»") -> str:
+    """`quotes` are the two marks that its language puts around a line to be typed."""
     body = LexborHTMLParser(html).body
     blocks = _blocks(body, WIDTH) if body else []
-    return "\n\n".join("\n".join(block) for block in blocks).replace(_GLUE, " ")
+    text = "\n\n".join("\n".join(block) for block in blocks)
+    return text.replace(_GLUE, " ").replace(_OPEN, quotes[0]).replace(_CLOSE, quotes[1])
 
 
-def to_line(html: str) -> str:
+def to_line(html: str, quotes: str = "«»") -> str:
     """Turn HTML into one line of text, for a subject or a JSON field."""
-    return " ".join(to_text(html).split())
+    return " ".join(to_text(html, quotes).split())
 
 
 def _children(node: LexborNode) -> Iterable[LexborNode]:
@@ -97,7 +101,7 @@ def _inline(node: LexborNode) -> str:
         return text if node.text() == address else f"{text} <{address}>"
     if tag in ("a", "code"):
         line = (node.attributes.get("title") or text).strip()
-        return f"«{line.replace(' ', _GLUE) if len(line) < _LONGEST_GLUED else line}»"
+        return f"{_OPEN}{line.replace(' ', _GLUE) if len(line) < _LONGEST_GLUED else line}{_CLOSE}"
     if tag == "span":
         return next((_SPANS[each] for each in _classes(node) if each in _SPANS), "{}").format(text)
     mark = _STORY_MARKS.get(tag or "", "")

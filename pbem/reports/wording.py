@@ -113,6 +113,10 @@ class Wording:
     def own_files(self) -> dict[str, str]:
         return _index(self._roots, [f"{self.game}/*.html.j2"])
 
+    @cached_property
+    def quotes(self) -> str:
+        return str(self.shared("quotes")())
+
     def shared(self, name: str) -> Macro:
         return self._macro(True, name)
 

@@ -179,7 +179,7 @@ def _queue(
     relay = outgoing.mail if isinstance(outgoing.mail, Relay) else None
     if relay and relay.text.is_answer:
         subject = f"Re: {subject}"
-    text = to_text(body)
+    text = to_text(body, wording.quotes)
     markers = Markers(before_opening(preview_of(body)), *MARKERS[page.edition.locale])
     html, cut_short = to_html(page, subject, body, markers)
     if cut_short:
