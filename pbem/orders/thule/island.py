@@ -189,7 +189,8 @@ def _place(text: Text, *, listed: bool) -> tuple[Hex, str] | None:
     if start == len(text) or terrain or (start == 1 and not listed):
         return None
     for at in range(start, len(text)):
-        if text.starts(at, ("CALLED",)) or text.words[at].key == "?":
+        names_another = _HEX.fullmatch(text.words[at].key) and text.starts(at + 1, ("CALLED",))
+        if names_another or text.words[at].key == "?":
             return None
     name = text.source[text.words[start - 1].end :]
     return text.words[0].key.upper(), name.strip(' .«»“”"')
