@@ -14,6 +14,7 @@ from pbem import __version__
 from pbem.games.contract import Context, Event, Order, Refusal, Rules, Seat, Stage, Step
 from pbem.games.dice import CommittedDice, Label
 from pbem.games.moves import Give, Move, Reopen, Restore, play
+from pbem.orders.rulefiles import load_rules
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.stored.journal import FORMAT, JournalEntry, digest_of, extended_trails
@@ -128,6 +129,12 @@ class Match:
     def line_for(self, seat: Seat, command: Any) -> str:
         """A command's line as a seat reads and writes it."""
         return self.edition_for(seat).language.line(command, self.zone)
+
+    @property
+    def setting_names(self) -> dict[str, str]:
+        """What the master calls each setting, including any added since the match opened."""
+        shipped = load_rules(self.game.rules, [self.edition.rules])
+        return {**shipped.setting_names, **self.rules.setting_names}
 
     @property
     def deadline(self) -> datetime | None:

@@ -46,7 +46,8 @@ def test_a_master_rescues_a_match_of_astartes_by_mail_alone(world, tmp_path):
     rule(game, "Empieza")
     assert game.place == (1, "orders")
     world.seat("relevo@example.com", "Toros")
-    invitation = to(rule(game, "Sustituye a Toros por relevo@example.com"), "Toros")[0]
+    note, invitation = to(rule(game, "Sustituye a Toros por relevo@example.com"), "Toros")
+    assert note.recipient == "toros@example.org" and "otra dirección" in note.subject
     assert invitation.recipient == "relevo@example.com"
     assert "Producción Dinero" in game.write("Toros", "Producción Dinero").text
 

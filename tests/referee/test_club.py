@@ -232,3 +232,17 @@ def test_a_match_opens_by_mail_on_either_database_and_marks_the_home(tmp_path, d
     club.home.database.close()
     open_home(tmp_path).database.close()
     assert (tmp_path / IN_USE).exists()
+
+
+def test_a_request_in_english_is_answered_and_played_in_english(club):
+    text = "Hi, I'd like to start a game of Thule called cousins\nAna <ana@example.com>\nI play too"
+    (asked,) = club.deliver(letter(f"Pepe <{PEPE}>", text))
+    question = at(club.reply(asked, "sí"), PEPE)
+    assert "Shall I start this game" in question.text
+    assert recipients(club.reply(question, "yes")) == {PEPE, "ana@example.com"}
+    assert master_of(club, "cousins") == (PEPE,)
+    assert club.look(lambda match: (match.referee.locale, match.referee.people)) == (
+        "en",
+        ["Ana", "Pepe"],
+    )
+    assert "You are the GM" in at(club.deliver(letter(PEPE, "my games")), PEPE).text

@@ -512,3 +512,12 @@ def test_the_subject_says_which_of_his_two_seats_a_mail_is_for(playing):
     playing.write("Toros", SOLAR)
     rule(playing, "Resuelve")
     assert all(("Máster ·" in m.subject) == (m.seat == "master") for m in playing.mails)
+
+
+def test_a_setting_that_is_newer_than_the_match_goes_by_its_name_too(astartes):
+    with astartes.home.database.transaction() as session:
+        match = astartes.load(session)
+        names = {k: v for k, v in match.rules.setting_names.items() if k != "last_turn"}
+        match.row.rules = match.rules.model_copy(update={"setting_names": names}).model_dump_json()
+    assert "último turno: 10" in astartes.write("master", "Regla último turno: 10\nEstado").text
+    assert astartes.look(lambda match: match.rules.settings.last_turn) == 10

@@ -13,7 +13,7 @@ from tests.support.command import Command
 from tests.support.ports import LOOPBACK, free_port
 from tests.support.smtp_sink import smtp_sink
 from tests.support.stages import astartes_begun
-from tests.support.table import letter, reply_to
+from tests.support.table import Mail, letter, reply_to
 
 NEEDS_THE_OPERATOR = 3
 
@@ -187,4 +187,5 @@ def test_a_mistyped_address_is_warned_of_and_its_mail_never_resent_once_correcte
         sink.refuse.clear()
         assert not pbem("say", "otra", "--as", "master", "Sustituye a Ana por ana@example.org").err
         assert "no longer" in pbem("retry", "--undelivered", code=1).out
-    assert "anna@example.org" not in {mail.recipient for mail in sink.mails}
+    (note,) = (mail for mail in sink.mails if mail.recipient == "anna@example.org")
+    assert "ha pasado a otra dirección" in Mail(0, note.recipient, None, note.raw).subject

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from pbem.games.contract import MASTER, Query, Refusal, Seat
 from pbem.games.values import revive
@@ -16,7 +15,7 @@ from pbem.orders.commands import (
     ShowStatus,
 )
 from pbem.orders.reading import Understood
-from pbem.referee import secrecy
+from pbem.referee import allowances, secrecy
 from pbem.referee.commit.chronicle import chronicle_mails
 from pbem.referee.facts.mails import Update
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
@@ -42,9 +41,6 @@ from pbem.referee.submission import Submission
 from pbem.reports.rulebook import look_up, topics_of
 from pbem.store import matches
 from pbem.store.tables import SnapshotRow
-
-# Each takes seconds to make, and megabytes to keep and send.
-_CHRONICLES_A_DAY = 3
 
 
 def answer_queries(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
@@ -102,7 +98,7 @@ def _ready(match: Match) -> list[Seat]:
 
 def _master_status(match: Match) -> MasterStatus:
     referee = match.referee
-    names = match.rules.setting_names
+    names = match.setting_names
     return MasterStatus(
         players=[(seat, match.seat(seat).addresses[0]) for seat in referee.people],
         silent=None if match.stage.sealed and referee.is_blind(MASTER) else match.silent,
@@ -116,11 +112,8 @@ def _master_status(match: Match) -> MasterStatus:
 
 
 def _send_chronicle(match: Match, mail: Submission, item: Understood) -> Result:
-    if (
-        match.seat(mail.seat).spend("chronicle", mail.arrived, timedelta(days=1))
-        > _CHRONICLES_A_DAY
-    ):
-        return refused(item, TooManyChronicles(limit=_CHRONICLES_A_DAY))
+    if allowances.spend(match, mail.seat, "chronicle", mail.arrived) < 0:
+        return refused(item, TooManyChronicles(limit=allowances.limit_of(match, "chronicle")))
     mails = chronicle_mails(match, [mail.seat])
     if not mails:
         return refused(item, ChronicleTooLarge())

@@ -30,7 +30,7 @@ def with_settings(rules: Rules, settings: Any) -> Rules:
 @Declaration(typed.SetRule)
 def set_rule(context: MasterContext, command: typed.SetRule) -> Effect:
     match = context.match
-    settings, names = match.rules.settings, match.rules.setting_names
+    settings, names = match.rules.settings, match.setting_names
     wanted = _words(command.name)
     keys = (key for key, _ in settings if wanted in (_words(key), _words(names.get(key, key))))
     key = next(keys, None)
