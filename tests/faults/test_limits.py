@@ -172,7 +172,7 @@ def test_the_121st_mail_in_an_hour_is_refused_and_forged_ones_do_not_count(site)
 def test_the_21st_message_in_a_day_is_refused(site):
     mails = [site.send(site.letter("Lobos", "Mensaje a Cuervos: eco")) for _ in range(21)]
     assert "20" in words(site.answer(mails[-1])).partition("Tus órdenes")[0]
-    assert sum(b"eco" in mail.raw for mail in site.mail_to("cuervos@example.org")) == 20
+    assert sum(b"\neco\r" in mail.raw for mail in site.mail_to("cuervos@example.org")) == 20
 
 
 def test_a_loop_with_a_robot_that_answers_everything_dies_after_ten_mails(site):
