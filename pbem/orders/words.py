@@ -99,7 +99,8 @@ def split(text: str) -> list[Word]:
 
 
 def _corrects(text: str, star: int) -> bool:
-    return text[star - 1 : star] in ("", "\n") and "*" not in text[star + 1 : star + 80]
+    rest = text[star + 1 : star + 400].partition("\n")[0]
+    return text[star - 1 : star] in ("", "\n") and "*" not in rest
 
 
 def _key(match: re.Match[str]) -> str:

@@ -203,8 +203,8 @@ def _start_of(text: Text, end: int, kinds: Collection[str]) -> int:
 
 
 def _rematch(frame: Frame) -> Command:
-    # Inside a sentence, the word is a taunt.
-    if frame.has("nouns") and not frame.is_a_line:
+    # Inside a sentence, or against somebody, the word is a taunt or a challenge.
+    if frame.clause.unexplained or (frame.has("nouns") and not frame.is_a_line):
         raise Misfit
     return Rematch()
 

@@ -101,7 +101,7 @@ def _invite(frame: Frame) -> Command:
         raise Unclear(problems.Incomplete())
     if typed and typed.islower() and not (seat or address):
         raise Misfit
-    if typed and typed.islower() and " " in typed:
+    if typed and typed.islower() and " " in typed and not frame.is_quoted("name"):
         frame.doubt(problems.UnsureName(typed=typed))
     return frame.make(master.Invite, name=seat or typed or BLANK, address=address)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pbem.orders import problems
-from pbem.orders.reader.clauses import CONDITIONS, DENYING, Clause
+from pbem.orders.reader.clauses import CONDITIONS, DENYING, OWN_VERB, Clause
 from pbem.orders.reader.corrections import Corrector
 from pbem.orders.reader.drafts import Drafts, OrderDraft
 from pbem.orders.reader.free_text import FREE
@@ -194,6 +194,8 @@ class Linker:
         unfinished = (old.clause.missing or clause.missing) and not (
             clashes or "ITEM" in drafts.since
         )
+        # Unknown words may be the name of another target.
+        unfinished = unfinished and not (clause.missing and clause.free and not old.clause.missing)
         # A pronoun has already said what the first one lacks.
         unfinished = unfinished and not (old.clause.has_pronoun and not drafts.same_sentence)
         if not (self._splitter.builds(clause) if order.gathers else unfinished):
@@ -235,8 +237,12 @@ class Linker:
                 return False
             if not hedges & {"BULLET", "ITEM", "THEN", "DASH"}:
                 first.doubt(problems.Ambiguous())
-        if first.judgement.problem == problems.Conditional() and gone:
-            # The condition of a pick that has a fallback is whether it can be had.
+        before = range(max(first.clause.start - 4, 0), first.clause.start)
+        free = "TAKEN" in first.clause.kinds or any(
+            self._text.starts(at, ("CAN_BE",)) for at in before
+        )
+        if first.judgement.problem == problems.Conditional() and free:
+            # With a fallback, "if it can be done" is no further condition.
             first.judgement = STATED
         first.fallbacks.append(clause)
         self._condition_spent, self.corrector.marks = True, set()
@@ -270,7 +276,8 @@ class Linker:
             self._doubt(
                 self.corrector.matching(clause) or [last] * closes, problems.UnsureCorrection()
             )
-        sorry = self.corrector.marks and not clause.free[2:] and "TO_ME" not in kinds
+        tells = any(cue.mood in OWN_VERB for cue in clause.free)
+        sorry = self.corrector.marks and not (clause.free[2:] or "TO_ME" in kinds or tells)
         reason = kinds & _EXPLAINING or "THAT" in drafts.since
         if left and (self.corrector.is_insistent or sorry) and not (kinds & NOT_NOW or reason):
             self.corrector.doubt_all()

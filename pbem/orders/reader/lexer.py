@@ -189,9 +189,11 @@ class Text:
             opens = not token.start or self.words[token.start - 1].key in MARKS
             opens = opens or self._is_a(token.start - 1, "AND", "BUT", "THAT", "OR", "FILLER", "SO")
             token = token._replace(kind="MUSING" if opens else "FILLER")
+        first = token.start == 0 or MARKS.get(self.words[token.start - 1].key) in ENDS
+        if token.kind == "WHAT_IS" and first:
+            token = token._replace(kind="ASKING")
         if token.kind == "CAN":
             # "Can I" asks, and "so we can" does not.
-            first = token.start == 0 or MARKS.get(self.words[token.start - 1].key) in ENDS
             token = token._replace(kind="ASKING" if first or token.start in self.asked else "LIGHT")
         if (
             token.kind == "ELSE"

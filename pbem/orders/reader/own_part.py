@@ -114,6 +114,8 @@ class OwnPart:
             ClauseDecision(end, len(text.source), result.item),
         ]
         said = list(chat_of(self._policy, [*others, *filter(has_reading, self._policy.decisions)]))
+        if all(f"{each}?" in text.source for each in said):
+            return None
         apart = self._index(end - 1) > self._index(result.end - 1)
         return (start, end) if sum(map(len, said)) > (12 if apart else 60) else None
 
