@@ -1,4 +1,4 @@
-"""The Spanish guides in docs/ are the ones that the server sends, and their examples work.
+"""The guides in docs/ are the ones that the server sends, and their examples work.
 
 After changing their templates: PBEM_REWRITE=1 pytest tests/test_guides.py
 """
@@ -21,6 +21,10 @@ from tests.support.golden import assert_golden
 from tests.support.table import crusade
 
 DOCS = Path(__file__).parent.parent / "docs"
+PLAYERS = {"es": ["Lobos", "Cuervos", "Toros"], "en": ["Wolves", "Ravens", "Bulls"]}
+PLAYERS_GUIDE = {"es": "guia-{}.md", "en": "guide-{}.md"}
+MASTERS_GUIDE = {"es": "guia-del-master.md", "en": "guide-gm.md"}
+each_language = pytest.mark.parametrize("locale", PLAYERS)
 AROUND = {
     "h2": "\n\n## {}\n\n",
     "h3": "\n\n### {}\n\n",
@@ -57,20 +61,23 @@ def check(name, *sections):
     assert_golden(DOCS / name, text)
 
 
-def page(club, game, seat):
-    club.open(game, ["Lobos", "Cuervos", "Toros"], name=game)
+def page(club, game, seat, locale):
+    club.open(game, PLAYERS[locale], name=game, language=locale)
     return club.look(lambda match: page_for(match, seat))
 
 
+@each_language
 @pytest.mark.parametrize("game", shipped_games())
-def test_the_players_guide(club, game):
-    check(f"guia-{game}.md", page(club, game, "Lobos").say(Guide(master=False, player=True)))
+def test_the_players_guide(club, game, locale):
+    guide = page(club, game, PLAYERS[locale][0], locale).say(Guide(master=False, player=True))
+    check(PLAYERS_GUIDE[locale].format(game), guide)
 
 
-def test_the_masters_guide(club):
-    first, *others = (page(club, game, "master") for game in shipped_games())
+@each_language
+def test_the_masters_guide(club, locale):
+    first, *others = (page(club, game, "master", locale) for game in shipped_games())
     own_commands = (other.game("master_guide") for other in others)
-    check("guia-del-master.md", first.say(Guide(master=True, player=False)), *own_commands)
+    check(MASTERS_GUIDE[locale], first.say(Guide(master=True, player=False)), *own_commands)
 
 
 def examples(html):
@@ -86,7 +93,7 @@ def examples(html):
 
 def assert_understood(match, seat, html):
     """Follows each `Ayuda <tema>`, since that is where the rest of a guide is."""
-    topics = topics_of(match.edition, match.rules)
+    topics = topics_of(match.edition_for(seat), match.rules)
     for line in examples(html):
         reading = read(match, seat, read_typed(line).lines)
         assert reading.understood and not (reading.unread or reading.chat), (line, reading)
@@ -108,10 +115,24 @@ def thule_table(club):
     club.open("thule", ["Lobos", "Caos", "Enanos", "Toros"])
 
 
-@pytest.mark.parametrize("lay", [astartes_table, thule_table])
+def english_astartes_table(club):
+    club.open("astartes", PLAYERS["en"], language="en")
+    for seat, home in zip(PLAYERS["en"], ("Fenrak", "Aurora", "Taurus"), strict=True):
+        club.say(seat, f"Homeworld: {home}, Ice, Obscurus, +2 Chapters, +0 Money")
+    club.say("master", "Start")
+    club.say("master", "Create planet Haven, Solar, Temperate, +1 Chapter, +1 Money")
+
+
+def english_thule_table(club):
+    club.open("thule", ["Wolves", "Chaos", "Dwarfs", "Bulls"], language="en")
+
+
+@pytest.mark.parametrize(
+    "lay", [astartes_table, thule_table, english_astartes_table, english_thule_table]
+)
 def test_every_example_is_understood(club, lay):
     def try_guides(match):
-        for seat in ("Lobos", MASTER):
+        for seat in (match.referee.players[0], MASTER):
             guide = Guide(master=seat == MASTER, player=seat != MASTER)
             assert_understood(match, seat, page_for(match, seat).say(guide))
 
@@ -119,12 +140,14 @@ def test_every_example_is_understood(club, lay):
     club.look(try_guides)
 
 
+@each_language
 @pytest.mark.parametrize("game", shipped_games())
-def test_a_players_guide_is_one_screen_long(game):
-    text = (DOCS / f"guia-{game}.md").read_text("utf-8")
+def test_a_players_guide_is_one_screen_long(game, locale):
+    text = (DOCS / PLAYERS_GUIDE[locale].format(game)).read_text("utf-8")
     assert len(text.splitlines()) <= 35
     assert len(text.split()) <= 250
 
 
-def test_the_masters_guide_is_one_page_long():
-    assert len((DOCS / "guia-del-master.md").read_text("utf-8").split()) <= 350
+@each_language
+def test_the_masters_guide_is_one_page_long(locale):
+    assert len((DOCS / MASTERS_GUIDE[locale]).read_text("utf-8").split()) <= 350

@@ -13,9 +13,11 @@ PROJECT = Path(__file__).parent.parent
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
 
-def test_the_order_mail_gets_the_receipt_beside_it(club):
-    orders, shown = re.findall(r"<pre>\n(.*?)</pre>", PAGES[0].read_text("utf-8"), re.DOTALL)
-    crusade(club)
+@pytest.mark.parametrize(("row", "language"), [(0, "Language: English"), (1, "Idioma: español")])
+def test_the_order_mail_gets_the_receipt_beside_it(club, row, language):
+    cells = re.findall(r"<pre>\n(.*?)</pre>", PAGES[0].read_text("utf-8"), re.DOTALL)
+    orders, shown = cells[2 * row : 2 * row + 2]
+    crusade(club).write("Lobos", language)
     receipt = club.write("Lobos", orders).text
     for passage in shown.split("[…]"):
         assert " ".join(passage.split()) in receipt
@@ -25,7 +27,7 @@ def test_the_commands_to_try_play_a_turn(tmp_path):
     pbem = Command(tmp_path / "home")
     lines = re.findall(r"^pbem (.*)", PAGES[0].read_text("utf-8"), re.MULTILINE)
     *_, report = [pbem(*shlex.split(line)).out for line in lines]
-    assert "Informe del turno 1" in report and "Explorar Solar" in report
+    assert "Turn 1 report" in report and "Explore Solar" in report
 
 
 def anchors(page):

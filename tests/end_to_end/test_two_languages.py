@@ -119,4 +119,4 @@ def test_thule_in_an_english_match(tmp_path):
     ask_everything(club, languages)
     write(club, "master", EndFinale(ending=FinaleEnding.LARGEST, seat=view.champion))
     assert (view.turn, club.status()["phase"]) == (6, "over")
-    check(club, "thule", languages, since, "")
+    check(club, "thule", languages, since, " ".join(languages))
