@@ -26,8 +26,12 @@ _QUOTED = 750
 # a plain word, one that the rulebook lacks and a name count beside a declared term.
 _TITLE, _KEYWORD, _NEARBY = 1.2, 0.5, 0.4
 _PLAIN, _UNKNOWN, _NAME = 0.6, 0.35, 3.0
+# The least that a subject weighs, which is that of a term in one passage of twenty.
+_SUBJECT = 3.0
 # The share of a question that a section must hold to be quoted as its answer.
 _ENOUGH = 0.5
+# And if its title names all that the question is about.
+_ENOUGH_IF_TITLED = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class RuleIndex:
         self._grammar = grammar
         self._passages = [each for section in sections for each in self._split(section)]
         self._counts = Counter(term for each in self._passages for term in each.says | each.title)
+        self._labels = frozenset().union(*(each.label for each in self._passages))
         self._holds = {
             section: frozenset().union(*(p.says | p.title | p.keywords for p in self._of(section)))
             for section in sections
@@ -74,7 +79,7 @@ class RuleIndex:
         """The passages for a question, given its borrowed subjects and the names in it."""
         named = {stem for name in names for stem in _stems(keys(name), self._grammar)}
         named |= set(map(_whole, names))
-        named &= self._counts.keys()
+        named &= self._labels
         terms = self._terms(words) | {each for each in context if each in self._grammar.subjects}
         weights = {term: self._weight(term) for term in terms}
         weights |= {stem: _NAME * self._weight(stem) for stem in named}
@@ -85,7 +90,9 @@ class RuleIndex:
         best = ranked[0]
         held = terms.union(named) & self._holds[best.section]
         about = held & {*self._grammar.subjects, *named, *best.title, *best.keywords}
-        if not about or sum(map(weights.__getitem__, held)) < _ENOUGH * sum(weights.values()):
+        subjects = terms.intersection(self._grammar.subjects)
+        enough = _ENOUGH_IF_TITLED if subjects and subjects <= best.title else _ENOUGH
+        if not about or sum(map(weights.__getitem__, held)) < enough * sum(weights.values()):
             return Lookup(nearest=list(dict.fromkeys(p.section.title for p in ranked if about))[:3])
         excerpts = [self._excerpt(best, scores, whole=held <= best.title)]
         # A passage elsewhere is added if it says something asked that the first does not.
@@ -126,6 +133,9 @@ class RuleIndex:
 
     def _weight(self, term: str) -> float:
         rarity = log(1 + len(self._passages) / max(self._counts[term], 2))
+        if term in self._grammar.subjects:
+            # What a question is about matters, however often the rulebook names it.
+            return max(rarity, _SUBJECT)
         return rarity * (1 if term.isupper() else _PLAIN if self._counts[term] else _UNKNOWN)
 
     def _score(self, passage: _Passage, weights: dict[str, float], named: set[str]) -> float:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +18,9 @@ from pbem.orders.words import MARKS, split
 _SENTENCE = re.compile(r"(?:[^.!?;\n]|\.(?=\d))+[.!?;]*")
 _LONGEST = 600
 # In words. A longer question may run on into an order.
-SHORT_QUESTION = 8
+SHORT_QUESTION = 9
+# A sentence of up to this many words with no final mark may be a question that lacks its own.
+_BARE = 14
 # How many sentences back a question looks for what it is about.
 _REACH = 2
 
@@ -32,7 +35,7 @@ class Asking(IntEnum):
     """How sure it is that some words ask."""
 
     NO = 0
-    # They hold a word that questions have, and so does much else.
+    # They are short and have no mark, or hold a word that questions share with much else.
     PERHAPS = 1
     WORDED = 2
     # They have a question mark, or say that they are a question.
@@ -57,11 +60,11 @@ class Question:
     def marked(self) -> bool:
         return self.asking is Asking.MARKED
 
-    @property
+    @cached_property
     def borrowed(self) -> frozenset[str]:
         """The subjects and kinds of name that it may take from its context."""
         names, own = frozenset(self.words.grammar.names), self.words.subjects
-        if self.asking < Asking.WORDED:
+        if not (self.marked or (self.asking is Asking.WORDED and self.refers_back)):
             return frozenset()
         if not own - names:
             return self.context.subjects - (names if own else frozenset())
@@ -74,7 +77,9 @@ class Question:
         return [*self.words.mentions, *lent]
 
     def has(self, *phrases: str) -> bool:
-        return self.words.has(*phrases) or not self.borrowed.isdisjoint(phrases)
+        lent = {at for each in self.borrowed for span in self.context.spans(each) for at in span}
+        there = (span for phrase in phrases for span in self.context.spans(phrase))
+        return self.words.has(*phrases) or any(lent.issuperset(span) for span in lent and there)
 
     def values(self, kind: str) -> list[Any]:
         return list(dict.fromkeys(each.value for each in self.mentions if each.kind == kind))
@@ -88,22 +93,29 @@ class _Piece:
 
 
 def find_questions(
-    text: str, orders: Sequence[str], grammar: QuestionGrammar, lex: Callable[[str], Text]
+    text: str,
+    orders: Sequence[str],
+    proposed: Sequence[str],
+    grammar: QuestionGrammar,
+    lex: Callable[[str], Text],
 ) -> Iterator[Question]:
-    """The questions in a text. `orders` has the words that were taken for orders, as typed."""
+    """The questions in a text. `orders` and `proposed` have the words of those, as typed."""
+
+    def gives_an_order(lead: str) -> bool:
+        doubtful = "," in lead and any(each in lead for each in proposed) and _acts(lex(lead))
+        return doubtful or any(each in lead for each in orders)
 
     def question(typed: str, asking: Asking, context: Words, core: Question | None) -> Question:
         lexed = lex(typed)
         words = Words.lexed(grammar, lexed)
         refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT")
-        acts = any(cue.mood in (Mood.FIRST, Mood.IMPERATIVE, Mood.FUTURE) for cue in lexed.cues)
-        return Question(typed, asking, words, context, refers_back, acts, core)
+        return Question(typed, asking, words, context, refers_back, _acts(lexed), core)
 
     pieces = [
         piece
         for sentence in _SENTENCE.findall(text)
         if sentence.strip() and len(sentence) <= _LONGEST
-        for piece in _pieces(sentence.strip(), orders, grammar)
+        for piece in _pieces(sentence.strip(), gives_an_order, grammar)
     ]
     for place, piece in enumerate(pieces):
         if piece.asking:
@@ -115,7 +127,13 @@ def find_questions(
             yield question(piece.text, piece.asking, context, core)
 
 
-def _pieces(sentence: str, orders: Sequence[str], grammar: QuestionGrammar) -> Iterator[_Piece]:
+def _acts(text: Text) -> bool:
+    return any(cue.mood in (Mood.FIRST, Mood.IMPERATIVE, Mood.FUTURE) for cue in text.cues)
+
+
+def _pieces(
+    sentence: str, gives_an_order: Callable[[str], bool], grammar: QuestionGrammar
+) -> Iterator[_Piece]:
     """A sentence as its questions, after any order that it gives first."""
     typed = [word for word in split(sentence) if word.key not in MARKS]
     starts = [word.start for word in typed]
@@ -127,14 +145,14 @@ def _pieces(sentence: str, orders: Sequence[str], grammar: QuestionGrammar) -> I
     lead, first = sentence[:opening], 0
     supposes = Words.plain(grammar, lead).has("IF")
     names_it = words.has("ONLY_ASKS") and "," not in lead and len(typed) <= SHORT_QUESTION
-    if any(order in lead for order in orders) and not (supposes or names_it):
+    if not (supposes or names_it) and gives_an_order(lead):
         yield _Piece(lead)
         first = opening
     further = (starts[span.start] for span in words.spans("ANOTHER"))
     cuts = [first, *(at for at in further if sentence.count(" ", opening, at) > 1), len(sentence)]
     for start, end in pairwise(cuts):
         text = sentence[start:end].strip(" ,")
-        clause = sentence[max(start, sentence.rfind(",", 0, opening) + 1) : end]
+        clause = sentence[max(start, lead.rfind(",") + 1 or opening) : end]
         core = clause.partition(",")[0].strip()
         yield _Piece(text, asking, "" if supposes or core == text else core)
 
@@ -144,7 +162,7 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking
     idle = {at for span in words.spans("NOT_ASKING") for at in span}
 
     def places(phrase: str) -> list[int]:
-        return [starts[span.start] for span in words.spans(phrase) if span.start not in idle]
+        return [starts[span.start] for span in words.spans(phrase) if idle.isdisjoint(span[:1])]
 
     found = places("ASKING")
     for clause in re.finditer("[^,:]+", sentence):
@@ -156,7 +174,9 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking
         at = sentence.find("¿") if "¿" in sentence else min([*found, sentence.rfind(",") + 1])
         is_tag = Words.plain(words.grammar, sentence[at:]).has("TAG")
         return Asking.PERHAPS if is_tag else Asking.MARKED, at
+    bare = len(starts) <= _BARE and sentence[-1] not in ".!;" and ":" not in sentence
+    found += places("ASKING_WHEN_BARE") if bare else []
     if found:
         return Asking.MARKED if words.has("ASKS") else Asking.WORDED, min(found)
     found = places("MAY_ASK")
-    return Asking.PERHAPS if found else Asking.NO, min(found, default=0)
+    return Asking.PERHAPS if found or (bare and starts[2:]) else Asking.NO, min(found, default=0)

@@ -106,10 +106,11 @@ def _kind_of(text: Text, token: Token) -> str:
 
 
 def _corrected(grammar: QuestionGrammar, text: Text, at: int) -> str:
-    """A word as it should be spelt. Only one that means nothing here is taken for a typo."""
+    """A word as it should be spelt. Only an unknown one is a typo, and only for a subject."""
     key = grammar.spelt_out(text.words[at].key)
     meant = (t.meant for t in text.tokens[at] if t.end == at + 1 and not text.is_content(t))
     listed = key != text.words[at].key or key in grammar.small
     if listed or Words(grammar, [key]).has(*grammar.terms, *grammar.subjects):
         return key
-    return fold(next(filter(None, meant), "")) or grammar.corrected(key)
+    typo = fold(next(filter(None, meant), ""))
+    return typo if Words(grammar, [typo]).has("ANY_SUBJECT") else grammar.corrected(key)

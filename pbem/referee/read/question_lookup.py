@@ -59,7 +59,11 @@ class QuestionLookup:
             narrower = best_topic(core, self._roles)
             if _is_clear(narrower, _CLAUSE_FIT):
                 return self._on_topic(core, narrower)
-        if doubts and question.acts and not (question.marked or question.words.has("HOW", "IF")):
+        if (
+            doubts
+            and question.acts
+            and not (question.marked or question.words.has("HOW", "IF", "CAN"))
+        ):
             return None
         if not all(isinstance(each, Help | ShowRules) for each in commands):
             return None
@@ -79,7 +83,8 @@ class QuestionLookup:
         mentions = question.mentions if looks_back else words.mentions
         names = [each.label for each in mentions if each.label and each.kind != "PLAYER"]
         found = self._index.search(words, sorted(question.borrowed) if looks_back else [], names)
-        if words.has("ABOUT_NOW") and not words.has("IF"):
+        of_somebody = words.has("PLAYER") and not (names or words.has("CAN", "HOW", "SECRET"))
+        if (of_somebody or words.has("ABOUT_NOW")) and not words.has("IF"):
             # No rule says how this match stands.
             return Lookup(nearest=found.nearest or [each.title for each in found.excerpts])
         return found

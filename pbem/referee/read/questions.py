@@ -35,11 +35,12 @@ def set_questions_apart(
     if any(isinstance(line.problem, TooLong) for line in reading.unread):
         return reading, []
     orders = [item.typed for item in reading.understood if _is_order(item.command)]
-    orders += [line.typed for line in reading.unread if any(map(_is_order, line.proposed))]
+    proposed = [line.typed for line in reading.unread if any(map(_is_order, line.proposed))]
     language, situation = match.edition_for(mail.seat).language, situation_of(match, mail.seat)
     found = find_questions(
         _own_text(mail, reading),
-        [typed for typed in orders if typed],
+        list(filter(None, orders)),
+        list(filter(None, proposed)),
         question_grammar(language),
         lambda text: language.lex(text, situation),
     )
