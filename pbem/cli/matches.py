@@ -67,7 +67,8 @@ def check(
         with home.database.rehearsal() as session:
             match = Match.load(session, home.server_settings, name, moment)
             heard = letter if letter.kind == "letter" else Letter()
-            verdict = console.check(match, console.seat_named(match, seat), heard)
+            writer = console.seat_named(match, seat)
+            verdict = console.check(match, writer, heard, translated=not as_json)
         report = print_json if as_json else _print_verdict
         report({"file": str(file), "kind": letter.kind, **verdict})
 

@@ -39,9 +39,14 @@ def say(match: Match, seat: Seat, letter: Letter) -> str:
     )
 
 
-def check(match: Match, seat: Seat, letter: Letter) -> dict[str, JsonValue]:
-    """How a mail would be understood. The caller rolls the transaction back."""
-    page = page_for(match, seat)
+def check(
+    match: Match, seat: Seat, letter: Letter, *, translated: bool = False
+) -> dict[str, JsonValue]:
+    """How a mail would be understood. The caller rolls the transaction back.
+
+    It is told in the language that is stored, unless it is `translated` into the seat's.
+    """
+    page = page_for(match, seat, edition=None if translated else match.edition)
     quotes = page.edition.wording.quotes
     result = act_on(match, from_console(match, seat, letter))[-1][1]
     outcomes = sorted(result.outcomes, key=lambda each: each.understood.rows)

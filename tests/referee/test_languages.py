@@ -8,6 +8,7 @@ import pytest
 
 from pbem.referee.commit.record import record_of
 from pbem.resources import UserError
+from tests.support.command import Command
 from tests.support.table import LEGIONS, Club, crusade, only, to
 
 WOLVES = (
@@ -193,3 +194,15 @@ def test_the_state_the_record_and_the_json_do_not_depend_on_a_seats_language(tmp
         "Start\nSetting last turn: 9\nGrant artefact Eternal Forge to Lobos",
     )
     assert english == spanish
+
+
+def test_check_prints_the_seats_language_and_its_json_the_stored_one(tmp_path):
+    pbem, orders = Command(tmp_path / "home"), tmp_path / "orders.txt"
+    orders.write_text("Skills: Shock Troops, Unbreakable")
+    pbem("init", "--address", "game@example.org", "--rehearsal")
+    seats = ("--master", "ann@example.org", "--player", "Wolves <wolves@example.org>")
+    pbem("new", "astartes", "crusade", "--set", "language=en", *seats)
+    check = ("check", "crusade", "--as", "Wolves", str(orders))
+    assert "Skills: Shock Troops, Unbreakable" in pbem(*check).out
+    (order,) = json.loads(pbem(*check, "--json").out)["orders"]
+    assert order == {"text": "Habilidades: Tropas de Choque, Inquebrantables", "refused": None}
