@@ -393,7 +393,9 @@ class Linker:
         if clause.free[3:]:
             return False
         for order in self._text.grammar.bare:
-            if self._splitter.may_give(order) and (order.corrects or answers):
+            words = range(clause.start, clause.end)
+            usable = self._splitter.may_give(order) and (order.corrects or answers)
+            if usable and any(self._splitter.fills(order, at) for at in words):
                 more = self._splitter.fragment(order, clause.start)
                 past = any(cue.mood is Mood.PAST for cue in more.extra)
                 if more.given and not (more.missing or more.free or more.unexplained or past):

@@ -98,8 +98,9 @@ class Frame:
     def is_formal(self) -> bool:
         """Whether it goes by the name that it has in a canonical line."""
         head, order = self.clause.head, self.clause.order
-        named = head and order and self.text.starts(head.start, (order.terminal("nouns"),))
-        return self.has("nouns") or bool(named and not self.clause.free and self.is_a_line)
+        if head is None or order is None or self.clause.free or not self.is_a_line:
+            return self.has("nouns")
+        return self.has("nouns") or self.text.starts(head.start, (order.terminal("nouns"),))
 
     @property
     def is_scattered(self) -> bool:

@@ -96,6 +96,11 @@ class OrderDeclaration:
         return [(slot, parser_of(pattern)) for slot, pattern in self.slots.items()]
 
     @cached_property
+    def first_terminals(self) -> frozenset[str]:
+        """Those with which its name or one of its slots may start."""
+        return frozenset(self.heads).union(*(parser.wanted for _, parser in self.parsers))
+
+    @cached_property
     def ways(self) -> list[set[str]]:
         """For each thing that it needs, the slots that can supply it."""
         return [set(need.split("|")) for need in self.needs]

@@ -98,6 +98,22 @@ class Text:
         return any(each.mood is Mood.FIRST for each in self.grammar.vocabulary.keys(key, key))
 
     @cached_property
+    def kinds(self) -> list[frozenset[str]]:
+        """The terminals that start at each word."""
+        return [frozenset(token.kind for token in tokens) for tokens in self.tokens]
+
+    @property
+    def may_open(self) -> bool:
+        """Whether it has the words that a story, a message or an announcement needs to start."""
+        kinds = frozenset().union(*self.kinds)
+        for order in (each for each in self.grammar.orders.values() if each.opens):
+            roles = {role for kind, role in order.heads.items() if kind in kinds}
+            loose = roles or (kinds.intersection(order.named_by) and kinds & {"COLON", "COMMA"})
+            if roles - {"weak"} or (loose and kinds & {"PLAYER", "MASTER", "EVERYBODY"}):
+                return True
+        return False
+
+    @cached_property
     def quoted(self) -> list[tuple[int, int]]:
         return quotations(self.source)
 

@@ -97,7 +97,9 @@ class MailReader:
     def _opener(self, line: str) -> ClauseDecision | None:
         """The words in a line that start a story, a message or an announcement."""
         policy = self._alone(line) if self._grammar.may_open(line[:_LONGEST_LINE]) else None
-        found = next((d for d in policy.decisions if opened(d.item)), None) if policy else None
+        if policy is None or not policy.text.may_open:
+            return None
+        found = next((each for each in policy.decisions if opened(each.item)), None)
         # "Tell them that I accept" is an order that reaches them by itself.
         reported = found and isinstance(opened(found.item), Message) and ":" not in found.item.typed
         if found and reported:

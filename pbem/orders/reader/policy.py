@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from pbem.games.contract import MASTER, Command, Query
@@ -51,18 +52,21 @@ class Policy:
         openers: bool = False,
     ) -> None:
         self.text, self._situation, self._builders = text, situation, builders
-        splitter = self._splitter = Splitter(text, situation, self._builds, openers=openers)
-        linker = Linker(splitter)
-        linker.link()
-        self._drafts, self._corrector = linker.drafts, linker.corrector
-        Gatherer(splitter, self._drafts).gather()
+        self._splitter = Splitter(text, situation, self._builds, openers=openers)
+        self._linker = Linker(self._splitter)
+        self._drafts, self._corrector = self._linker.drafts, self._linker.corrector
         self._commands: list[Command] = []
+
+    @cached_property
+    def decisions(self) -> list[ClauseDecision]:
+        self._linker.link()
+        Gatherer(self._splitter, self._drafts).gather()
         found = [each for draft in self._drafts.all for each in self._decide(draft)]
-        found += [self._unread(each, problems.WhichOrder()) for each in linker.corrector.unplaced]
+        found += [self._unread(each, problems.WhichOrder()) for each in self._corrector.unplaced]
         if any(not each.background and (_changes(each) or _is_unfinished(each)) for each in found):
             found = [each for each in found if not each.background]
         found += self._attempts(found)
-        self.decisions = sorted(found, key=lambda each: each.start)
+        return sorted(found, key=lambda each: each.start)
 
     def _builds(self, clause: Clause) -> bool:
         assert clause.order

@@ -16,9 +16,13 @@ _MOST_SKIPPED = 2
 
 def fills_at(text: Text, order: OrderDeclaration, at: int) -> list[Fill]:
     """Every way to fill a slot of an order, or to name it, from a word on."""
+    kinds = text.kinds[at] | FREE
+    if kinds.isdisjoint(order.first_terminals):
+        return []
     fills = [
         Fill(slot, tokens, _role(text, order, tokens))
         for slot, parser in order.parsers
+        if not kinds.isdisjoint(parser.wanted)
         for tokens in _parses(text, parser, at, (), 0)
     ]
     # Of two fills that end together the first is taken, so the fuller one goes first.

@@ -402,6 +402,8 @@ class Splitter:
     def _best_fill(self, clause: Clause, before: Clause | None) -> Fill | None:
         if (order := clause.order) is None:
             return None
+        if not self.fills(order, clause.end):
+            return None
         cue, begun = self.text.cues[clause.end], clause.head or before
         # The writer's own name before a verb is its subject.
         if cue.is_a("SELF") and not (begun or order.about_others or order.master or order.gathers):
