@@ -29,18 +29,11 @@ def choose_legion(
             exploration=exploration, expansion=expansion, extermination=extermination
         ),
         orders.ChooseSkills(skills=skills[: rules.legion.skills]),
-        replace(
-            sample,
-            terrain=min(terrains, key=lambda each: luck(seed, each)),
-            chapters=0,
-            money=rules.legion.homeworld_points,
-        ),
+        replace(sample, terrain=min(terrains, key=lambda each: luck(seed, each))),
     ]
 
 
-def choose_turn(
-    view: AstartesView, rules: AstartesRules, strategy: Strategy, seed: int
-) -> list[orders.Garrison | orders.Action]:
+def plan_turn(view: AstartesView, rules: AstartesRules, strategy: Strategy, seed: int) -> Planner:
     """Fill what a legion's own orders leave of its turn."""
     planner = Planner(view, rules, seed)
     garrisons.man_minimums(planner, may_lower=not strategy.careful)
@@ -55,7 +48,7 @@ def choose_turn(
     for aim in (*strategy.aims, growth.produce):
         aim(planner)
     garrisons.post_the_idle(planner, strategy.guard)
-    return planner.chosen
+    return planner
 
 
 def is_welcome(deal: Deal, own: OwnLegion) -> bool:

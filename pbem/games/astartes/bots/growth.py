@@ -6,9 +6,11 @@ from pbem.games.astartes.state import Planet, Resources
 from pbem.games.values import replace
 
 # It buys no +1 for a roll that is already this likely.
-_LIKELY = 0.65
+_LIKELY = 0.8
 _MOST_BOOST = 2
 _WALLS = 2
+_WALLING_SHARE = 0.5
+_SURE_WORTH = 6
 
 
 def colonise(planner: Planner) -> None:
@@ -20,7 +22,9 @@ def look_for_land(planner: Planner) -> None:
     """Find worlds for next turn's colonies: good ones on the map, and then new ones."""
     wanted = planner.budget.action_limit if planner.turns_left else 0
     for world in _unsettled(planner, explored=False)[:wanted]:
-        if worth(world) > 0 and not planner.planned(orders.Scout):
+        # Everybody sees a rich world on the map, so it is worth only some bots' while.
+        tempting = planner.luck("scout", world.name) < worth(world) / _SURE_WORTH
+        if tempting and not planner.planned(orders.Scout):
             planner.act(orders.Scout(planet=world.name))
     for number in range(wanted):
         # Money for the colony comes first, or the discovery is of use only to others.
@@ -31,9 +35,9 @@ def look_for_land(planner: Planner) -> None:
 
 
 def fortify(planner: Planner) -> None:
-    """Raise the walls of the weakest planet."""
+    """Raise the walls of the weakest planet, on about half of the turns."""
     weak = [each for each in planner.position.planets if each.defences < _WALLS]
-    if weak and planner.turns_left:
+    if weak and planner.turns_left and planner.luck("fortify") < _WALLING_SHARE:
         planet = min(weak, key=lambda each: (each.defences, -worth(each)))
         planner.act(orders.Fortify(planet=planet.name))
 
@@ -88,8 +92,9 @@ def _toil(planner: Planner, segmentum: str, number: int) -> float:
 
 
 def _act_with_boost(planner: Planner, action: orders.Colonise | orders.Explore) -> None:
-    """Take an action, with the +1s that it needs and that leave enough for another like it."""
-    margin = planner.cost(action) if planner.budget.unused_actions > 1 else Resources()
+    """Take an action, with the +1s that it needs and that leave enough for a colony."""
+    price = planner.cost(action)
+    margin = Resources(chapters=price.chapters, money=planner.rules.costs.colony_money)
     while planner.chance_of(action) < _LIKELY and action.boost < _MOST_BOOST:
         dearer = replace(action, boost=action.boost + 1)
         if not planner.spare.covers(planner.cost(dearer) + margin):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbem.games.astartes import events, orders, plan, refusals, setup, viewing
-from pbem.games.astartes.bots.choosing import choose_legion, choose_turn, is_welcome
+from pbem.games.astartes.bots.choosing import choose_legion, is_welcome, plan_turn
 from pbem.games.astartes.bots.strategies import AUTOPILOT, STRATEGIES
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import AstartesState
@@ -63,8 +63,9 @@ def give_orders(state: AstartesState, context: Context[AstartesRules]) -> Step[A
         strategy = STRATEGIES[state.bots[seat]] if seat in state.bots else AUTOPILOT
         view, seed = viewing.view(state, seat, context.rules), _seed(state, seat, "turn", context)
         before = plan.pending(state, seat)
-        state = _give(state, seat, choose_turn(view, context.rules, strategy, seed), context).state
-        added = tuple((Counter(plan.pending(state, seat)) - Counter(before)).elements())
+        chosen = plan_turn(view, context.rules, strategy, seed).chosen
+        state = _give(state, seat, chosen, context).state
+        added: Any = tuple((Counter(plan.pending(state, seat)) - Counter(before)).elements())
         if added and seat not in state.bots:
             news.append(events.AutopilotPlayed(to=(seat,), seat=seat, orders=added))
     return Step(state, news)

@@ -25,15 +25,14 @@ class Strategy:
     careful: bool = False
 
 
-_SETTLING = (growth.colonise, growth.fund, growth.look_for_land)
+_SEARCHING = (growth.fund, growth.look_for_land)
 
 STRATEGIES = {
     "producer": Strategy(
-        leaning=(0, -1, 1),
         skills=("stable_gene_seed", "tech_affinity"),
-        aims=(*_SETTLING, growth.fortify),
+        aims=(growth.colonise, war.conquer_natives, war.raid, *_SEARCHING),
         enough_planets=3,
-        guard=0.5,
+        guard=0.75,
     ),
     "raider": Strategy(
         leaning=(0, 1, -1),
@@ -48,21 +47,21 @@ STRATEGIES = {
             war.harass,
         ),
         enough_planets=8,
-        guard=0.25,
+        guard=0.5,
     ),
     "settler": Strategy(
         leaning=(-1, -1, 2),
         skills=("diplomats", "tech_affinity"),
-        aims=_SETTLING,
+        aims=(growth.colonise, *_SEARCHING),
         enough_planets=11,
-        guard=0.5,
+        guard=1,
     ),
     "turtle": Strategy(
         skills=("siege_experts", "tech_affinity"),
-        aims=(growth.colonise, growth.fortify, war.conquer_natives, *_SETTLING),
+        aims=(growth.colonise, war.conquer_natives, growth.fortify, *_SEARCHING),
         enough_planets=5,
         guard=1,
     ),
 }
 
-AUTOPILOT = Strategy(aims=_SETTLING, enough_planets=8, guard=0, careful=True)
+AUTOPILOT = Strategy(aims=(growth.colonise, *_SEARCHING), enough_planets=8, guard=0, careful=True)
