@@ -1,15 +1,20 @@
-"""A bot for Astartes. It sees only its own view, and tries every kind of order."""
+"""The demo's Astartes player: the server's own bot, made to try every kind of order."""
 
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace as changed
 
 from pbem.demo.cast import Cast
 from pbem.games.astartes import orders
+from pbem.games.astartes.bots import war
+from pbem.games.astartes.bots.choosing import plan_turn
+from pbem.games.astartes.bots.planner import Planner
+from pbem.games.astartes.bots.strategies import STRATEGIES, Strategy
 from pbem.games.astartes.rules import AstartesRules
-from pbem.games.astartes.state import Planet, Resources
-from pbem.games.astartes.view import AstartesView, OwnLegion
+from pbem.games.astartes.state import Resources
+from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import Order, Seat
-from pbem.games.values import Value
+from pbem.games.values import Value, replace
 from pbem.resources import DEFAULT_LOCALE
 
 
@@ -33,9 +38,8 @@ SETTINGS: dict[str, object] = {"last_turn": 8, "heresy_turn": 6}
 
 # Each is added to the plain attribute.
 _LEANINGS = ((0, 0, 0), (-1, 0, 1), (0, 1, -1), (-1, 1, 0), (1, 0, -1), (0, -1, 1))
-
-# A wish is an action with its price. The dearest parts of a price are only estimated.
-Wish = tuple[Order, Resources]
+# The share of its turns in which it meddles with a rival.
+_MEDDLING = 0.4
 
 
 def choose(view: AstartesView, rules: AstartesRules, rng: random.Random) -> list[Order]:
@@ -46,7 +50,8 @@ def choose(view: AstartesView, rules: AstartesRules, rng: random.Random) -> list
         return _create(view.seat, rules, rng) if view.creating.missing else []
     if view.own is None:
         return []
-    return _Commander(view.seat, view, view.own, rules, rng).orders()
+    strategy = _strategy_of([*view.players].index(view.seat))
+    return _Dealer(plan_turn(view, rules, strategy, rng.getrandbits(32)), rng).orders()
 
 
 def _create(seat: Seat, rules: AstartesRules, rng: random.Random) -> list[Order]:
@@ -73,191 +78,85 @@ def _create(seat: Seat, rules: AstartesRules, rng: random.Random) -> list[Order]
     ]
 
 
-class _Commander:
-    def __init__(
-        self,
-        seat: Seat,
-        view: AstartesView,
-        own: OwnLegion,
-        rules: AstartesRules,
-        rng: random.Random,
-    ) -> None:
-        self.seat, self.view, self.own, self.rules, self.rng = seat, view, own, rules, rng
-        self.worlds = [world for _, world in sorted(view.planets.items()) if not world.destroyed]
-        self.known = [
-            world
-            for world in self.worlds
-            if world.name in own.legion.explored and world.owner != seat
-        ]
-        self.targets = [
-            world for world in self.known if not world.empty and (view.heresy or not world.sacred)
-        ]
-        playing = sorted(
-            each for each, player in view.players.items() if player.status == "playing"
-        )
-        self.others = [each for each in playing if each != seat]
+def _strategy_of(number: int) -> Strategy:
+    """One of the server's strategies, with some mischief and with chapters left for dealings."""
+    strategy = [*STRATEGIES.values()][number % len(STRATEGIES)]
+    return changed(strategy, aims=(_meddle, *strategy.aims), guard=0)
+
+
+def _meddle(planner: Planner) -> None:
+    """Now and then find a rival, or trouble one, though growing would pay better."""
+    rivals = [each for each in planner.worlds(explored=True) if each.owner and not each.sacred]
+    if planner.luck("meddle") > _MEDDLING:
+        return
+    if not rivals:
+        war.look_for_prey(planner)
+        return
+    world, luck = rivals[0], planner.luck("how")
+    scapegoats = (s for s in _playing(planner.view) if s not in (planner.seat, world.owner))
+    blame = next(scapegoats, None) if planner.luck("blame") < _MEDDLING else None
+    if luck < 1 / 3:
+        kill = planner.position.talents.infiltrates
+        planner.act(orders.Spy(planet=world.name, blame=blame, kill=kill))
+    elif luck < 2 / 3 or world.defences:
+        planner.act(orders.Sabotage(planet=world.name, blame=blame))
+    elif not planner.act(orders.Bombard(planet=world.name, damage=2, destroy=True)):
+        war.bombard(planner, world)
+
+
+def _playing(view: AstartesView) -> list[Seat]:
+    return sorted(seat for seat, player in view.players.items() if player.status == "playing")
+
+
+class _Dealer:
+    """Adds to a planned turn what people do with each other: trade, gifts and joint battles."""
+
+    def __init__(self, planner: Planner, rng: random.Random) -> None:
+        self.planner, self.rng = planner, rng
+        self.seat, self.view, self.own = planner.seat, planner.view, planner.own
+        playing = _playing(self.view)
+        self.others = [each for each in playing if each != self.seat]
         # Bots cannot talk, so they pair off by name.
-        partner = playing.index(seat) ^ 1
+        partner = playing.index(self.seat) ^ 1
         self.ally = playing[partner] if partner < len(playing) else None
-        self.left = own.budget.available
+        self.left = planner.spare
 
     def orders(self) -> list[Order]:
-        chosen = [*self._garrisons(), *self._dealings()]
-        actions = 0
-        for order, price in self._wishes():
-            if actions == self.own.budget.action_limit:
-                break
-            # The last chapter stays in reserve.
-            spare = Resources(chapters=max(0, self.left.chapters - 1), money=self.left.money)
-            if spare.covers(price):
-                chosen.append(order)
-                self.left -= price
-                actions += 1
-        return chosen
+        return [*map(self._with_ally, self.planner.chosen), *self._trade(), *self._help_ally()]
 
-    def _garrisons(self) -> Iterator[Order]:
-        troops = self.own.legion.chapters
-        plenty = troops >= 4 * len(self.own.budget.holdings) + 4
-        for holding in self.own.budget.holdings:
-            throne = self.view.planets[holding.planet].sacred
-            wanted = troops * 2 // 3 if throne else max(holding.minimum, 1 + plenty)
-            chapters = min(wanted, troops)
-            troops -= chapters
-            if chapters != holding.ordered:
-                yield orders.Garrison(planet=holding.planet, chapters=chapters)
-            self.left += Resources(chapters=holding.garrison - chapters)
-            if holding.pays != (chapters >= holding.minimum):
-                self.left += -holding.yields if holding.pays else holding.yields
+    def _with_ally(self, order: Order) -> Order:
+        if not isinstance(order, orders.Invade) or order.allies:
+            return order
+        welcome = self.ally not in (None, self.view.planets[order.planet].owner)
+        return replace(order, allies=(self.ally,)) if welcome else order
 
-    def _dealings(self) -> Iterator[Order]:
+    def _spend(self, price: Resources) -> bool:
+        affordable = self.left.covers(price)
+        self.left -= price if affordable else Resources()
+        return affordable
+
+    def _trade(self) -> Iterator[Order]:
         for offer in self.own.offers:
             price = Resources(chapters=offer.deal.asks.chapters, money=offer.deal.asks.money)
-            welcome = self.left.covers(price + price) and self.rng.random() < 0.7
-            self.left -= price if welcome else Resources()
-            yield offer.accept if welcome else offer.reject
+            yield offer.accept if self.rng.random() < 0.7 and self._spend(price) else offer.reject
         if self.others and self.rng.random() < 0.25:
-            yield from self._offer(self.rng.choice(self.others))
+            money, chapters = orders.Goods(money=2), orders.Goods(chapters=2)
+            rich = self.left.money > self.left.chapters
+            gives, asks = (money, chapters) if rich else (chapters, money)
+            if self._spend(Resources(chapters=gives.chapters, money=gives.money)):
+                yield orders.Offer(to=self.rng.choice(self.others), gives=gives, asks=asks)
+
+    def _help_ally(self) -> Iterator[Order]:
         if self.ally is None:
             return
-        if self.targets and self.rng.random() < 0.25:
-            where = orders.Goods(locations=(self.rng.choice(self.targets).name,))
-            yield orders.Gift(to=self.ally, gives=where)
+        known = [each.name for each in self.planner.worlds(explored=True) if not each.empty]
+        if known and self.rng.random() < 0.25:
+            yield orders.Gift(to=self.ally, gives=orders.Goods(locations=(self.rng.choice(known),)))
         # Every third turn, allies guard each other's homeworlds.
-        homes = {world.owner: world.name for world in self.worlds if world.home_of == world.owner}
-        if self.view.turn % 3 == 0 and self.seat in homes:
+        if self.view.turn % 3:
+            return
+        homes = {w.owner: w.name for w in self.view.planets.values() if w.home_of == w.owner}
+        if self.seat in homes:
             yield orders.AcceptReinforcement(planet=homes[self.seat], chapters=1, ally=self.ally)
-        knows_the_way = homes.get(self.ally) in self.own.legion.explored
-        if self.view.turn % 3 == 0 and knows_the_way and self.left.chapters > 3:
-            self.left -= Resources(chapters=1)
+        if homes.get(self.ally) in self.own.legion.explored and self._spend(Resources(chapters=1)):
             yield orders.Reinforce(planet=homes[self.ally], chapters=1)
-
-    def _offer(self, partner: Seat) -> Iterator[Order]:
-        money, chapters = orders.Goods(money=2), orders.Goods(chapters=2)
-        if self.left.money > self.left.chapters + 3:
-            self.left -= Resources(money=2)
-            yield orders.Offer(to=partner, gives=money, asks=chapters)
-        elif self.left.chapters > self.left.money + 3:
-            self.left -= Resources(chapters=2)
-            yield orders.Offer(to=partner, gives=chapters, asks=money)
-
-    def _wishes(self) -> Iterator[Wish]:
-        """Yield the wanted actions, best first.
-
-        Each is chosen after the earlier ones are paid for.
-        """
-        yield from self._heresy()
-        for world in sorted(self.known, key=_worth, reverse=True):
-            if world.empty:
-                yield self._colony(world)
-        enemies = [world for world in self.targets if world.owner != self.ally or not world.owner]
-        for world in sorted(enemies, key=_worth, reverse=True):
-            if not world.sacred and self.rng.random() < 0.7:
-                yield from self._attack(world)
-        yield self._search()
-        unknown = [world for world in self.worlds if world.name not in self.own.legion.explored]
-        if unknown and self.rng.random() < 0.6:
-            wants_land = self.rng.random() < 0.6
-            fitting = [each for each in unknown if (each.empty if wants_land else each.owner)]
-            world = self.rng.choice(fitting or unknown)
-            yield orders.Scout(planet=world.name), Resources(money=self.rules.costs.known_planet)
-        mine = [holding.planet for holding in self.own.budget.holdings]
-        if mine and self.rng.random() < 0.3:
-            price = Resources(money=self.rules.costs.defence)
-            yield orders.Fortify(planet=self.rng.choice(mine)), price
-        if self.rng.random() < 0.5:
-            yield self._search()
-        while mine:
-            rich = self.left.money > self.left.chapters
-            yield orders.Produce(only="chapters" if rich else "money"), Resources()
-
-    def _heresy(self) -> Iterator[Wish]:
-        """Find the throne before the Heresy, and then throw everything at it."""
-        near = self.view.heresy or self.view.turn >= self.rules.settings.heresy_turn - 2
-        for name, sacred in self.rules.sacred_worlds.items():
-            world = self.view.planets[name]
-            if not (near and sacred.throne) or world.owner == self.seat or world.empty:
-                continue
-            if name not in self.own.legion.explored:
-                yield orders.Scout(planet=name), Resources(money=self.rules.costs.known_planet)
-            elif self.view.heresy:
-                yield from self._besiege(world)
-
-    def _besiege(self, world: Planet) -> Iterator[Wish]:
-        troops = min(self.left.chapters - 1, self.left.money * self.rules.costs.invaders_per_coin)
-        if troops > max(world.troops, 4) * (2 if world.defences > 1 else 1):
-            yield self._invasion(world, troops)
-        elif world.defences:
-            yield orders.Sabotage(planet=world.name), Resources(money=self.rules.costs.sabotage[0])
-        else:
-            yield self._bombardment(world)
-
-    def _attack(self, world: Planet) -> Iterator[Wish]:
-        costs, luck = self.rules.costs, self.rng.random()
-        scapegoats = [seat for seat in self.others if seat != world.owner]
-        blame = self.rng.choice(scapegoats) if scapegoats and self.rng.random() < 0.4 else None
-        if world.owner and luck < 0.15:
-            kill = self.rules.skills.infiltrators.name in self.own.legion.skills
-            price = Resources(money=costs.espionage + costs.blame)
-            yield orders.Spy(planet=world.name, blame=blame, kill=kill), price
-        elif world.owner and (luck < 0.3 or world.defences > 1):
-            price = Resources(money=costs.sabotage[0] + costs.blame)
-            yield orders.Sabotage(planet=world.name, blame=blame), price
-        elif luck < 0.45 and not world.defences:
-            yield self._bombardment(world)
-        else:
-            expected = world.troops or max(2, world.chapters + world.money)
-            yield self._invasion(world, expected * (3 if self.left.chapters > 12 else 2))
-
-    def _invasion(self, world: Planet, troops: int) -> Wish:
-        allies = (self.ally,) if self.ally and self.ally != world.owner else ()
-        coins = -(-troops // self.rules.costs.invaders_per_coin)
-        order = orders.Invade(planet=world.name, chapters=troops, allies=allies)
-        return order, Resources(chapters=troops, money=coins)
-
-    def _bombardment(self, world: Planet) -> Wish:
-        costs = self.rules.costs
-        damage = max(1, sum(price <= self.left.money for price in costs.bombardment))
-        destroy = bool(world.owner) and not world.sacred and self.left.money > 18
-        extra = costs.destruction + max(0, _worth(world)) if destroy else 0
-        order = orders.Bombard(planet=world.name, damage=damage, destroy=destroy)
-        return order, Resources(money=costs.bombardment[damage - 1] + extra)
-
-    def _colony(self, world: Planet) -> Wish:
-        costs = self.rules.costs
-        boost = int(self.left.money >= 4 * costs.colony_money and self.left.chapters > 4)
-        price = Resources(chapters=costs.colony_chapters, money=costs.colony_money)
-        return orders.Colonise(planet=world.name, boost=boost), price + price if boost else price
-
-    def _search(self) -> Wish:
-        costs = self.rules.costs
-        crowds = {name: len(self.view.planets_in(name)) for name in sorted(self.view.segmenta)}
-        segmentum = min(crowds, key=lambda name: crowds[name] + 3 * self.rng.random())
-        price = max(costs.least_exploration, crowds[segmentum] // costs.planets_per_coin)
-        boost = min(2, self.left.money // (3 * max(1, price)))
-        return orders.Explore(segmentum=segmentum, boost=boost), Resources(
-            money=price * (1 + boost)
-        )
-
-
-def _worth(world: Planet) -> int:
-    return world.chapters + world.money

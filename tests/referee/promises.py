@@ -43,7 +43,7 @@ class Moment:
             for found in TELLTALE.findall("\n".join(map(match.line, match.plan(seat)))):
                 if found not in public:
                     sealed.setdefault(found, set()).add(seat)
-        return cls(match.state, match.referee.players, match.referee.master_plays, sealed)
+        return cls(match.state, match.referee.people, match.referee.master_plays, sealed)
 
 
 class Watch:
@@ -78,11 +78,14 @@ class Watch:
         assert match.game.broken(match.state, match.rules) is None
         assert stage.over or match.row.wake_at > match.now
         assert stage.over or set(stage.playing) <= set(table.players)
-        assert table.deputy in (None, *table.players)
+        assert table.deputy in (None, *table.people)
+        bots = {*getattr(match.view(None), "bots", ())}
+        assert stage.over or bots & {*stage.playing} == {*table.bots} & {*stage.playing}
+        assert not bots.intersection(stage.awaited)
         addresses = [each for seat in table.players for each in match.seat(seat).addresses]
         assert len(addresses) == len(set(addresses))
         assert not (stage.over and (table.review or table.pause))
-        for seat in () if table.review else table.players:
+        for seat in () if table.review else table.people:
             shown = self.calendars.get(seat, (0, None))[1]
             if table.pause or stage.over:
                 assert not shown or shown <= match.now, (seat, shown)

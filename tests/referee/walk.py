@@ -18,6 +18,7 @@ SEATS = {
     "astartes": ("Lobos", "Cuervos", "Toros", "Halcones"),
     "thule": ("Enanos", "Caos", "Silvanos", "Lagartos", "Oscuros"),
 }
+BOTS = {"astartes": ("Osos",)}
 STORY = "Historia\nLos exploradores volvieron al alba."
 
 # Each line with its weight. `Walk.fill` gives the fields.
@@ -72,6 +73,7 @@ MASTER = {
 }
 OVERRIDES = {
     "astartes": {
+        "Añade bot {anybody}": 3,
         "Revisión: sí": 3,
         "Revisión: no": 0.5,
         "Dado {small} = {small}": 4,
@@ -119,6 +121,8 @@ ORDERS = {
         "Repite",
         "Cada turno: Explorar Ultima como {secret}\nGuarnición mínima",
         "Cada turno: nada",
+        "Piloto automático: sí",
+        "Piloto automático: no",
         "Invasión (2) Discordia con {seat}\nInvito a {seat} a invadir Discordia",
         "Pacto con {seat}\nGuerra a {other}",
         "Renombra mi mundo natal como {secret}",
@@ -153,7 +157,8 @@ class Walk:
             limits={"mails_per_hour": 10_000},
         )
         seats = SEATS[game][:-1]
-        self.club.open(game, seats, master=address_of(seats[0]) if seed % 2 else MASTER_ADDRESS)
+        master = address_of(seats[0]) if seed % 2 else MASTER_ADDRESS
+        self.club.open(game, seats, master=master, bots=BOTS.get(game, ()) if seed % 3 == 0 else ())
         self.watch = promises.Watch(self.club, Club(path / "spare"))
         self.sent = []
 
@@ -173,6 +178,9 @@ class Walk:
         self.watch.check_record()
 
     def seated(self):
+        return self.club.look(lambda match: match.referee.people)
+
+    def everybody(self):
         return self.club.look(lambda match: match.referee.players)
 
     def sound_orders(self, seat):
@@ -264,7 +272,7 @@ class Walk:
         return self.rng.choices(list(weighted), list(weighted.values()))[0]
 
     def fill(self, line):
-        rng, status, seats = self.rng, self.club.status(), self.seated() or SEATS[self.game]
+        rng, status, seats = self.rng, self.club.status(), self.everybody() or SEATS[self.game]
         places = [*status.get("map", ())] or self.club.look(lambda m: [*m.view(None).planets])
         seat, day = rng.choice(seats), self.club.now + timedelta(days=rng.randrange(1, 12))
         first, second = rng.choice(status.get("battles") or [(seat, seat)])

@@ -31,7 +31,7 @@ STRATEGIES = {
     "producer": Strategy(
         skills=("stable_gene_seed", "tech_affinity"),
         aims=(growth.colonise, war.conquer_natives, war.raid, *_SEARCHING),
-        enough_planets=3,
+        enough_planets=5,
         guard=0.75,
     ),
     "raider": Strategy(
