@@ -90,7 +90,7 @@ def report(games: Sequence[Turns]) -> None:
     print(f"  landless legions with a planet two turns later: {sum(back)} of {len(back)}")
 
 
-def main(games: str = "200", *chosen: str) -> None:
+def main(games: str = "100", *chosen: str) -> None:
     for name, rules in variants().items():
         if name in chosen or not chosen:
             print(f"{name}: {games} games")

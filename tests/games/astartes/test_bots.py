@@ -83,9 +83,9 @@ def test_a_landless_legion_settles_its_refuge(strategy):
 
 def test_the_autopilot_is_peaceful_and_costs_its_legions_own_orders_nothing():
     used = Counter()
-    for turn in turns()[::2]:
-        for seat in sorted(turn.ordered.legions)[:2]:
-            table = Table(turn.ordered).at(rules=turn.context.rules)
+    for turn in turns():
+        for state, seat in zip((turn.opening, turn.ordered), turn.ordered.legions, strict=False):
+            table = Table(state).at(rules=turn.context.rules)
             before = table.view(seat).own
             chosen = plan_turn(table.view(seat), table.rules, AUTOPILOT, 1).chosen
             table.give(seat, *chosen)
