@@ -10,7 +10,20 @@ from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
 from pbem.orders.reading import BLANK
 
 
-def _adjust(frame: Frame) -> Command:
+def _transfer(frame: Frame) -> list[Command]:
+    giver, taker = frame.all("transfer")
+    money, chapters = amount(frame, "money") or 0, amount(frame, "chapters") or 0
+    if not (money or chapters):
+        raise Unclear(problems.MissingAmount())
+    return [
+        orders.TakeResources(seat=giver, money=money, chapters=chapters),
+        orders.AddResources(seat=taker, money=money, chapters=chapters),
+    ]
+
+
+def _adjust(frame: Frame) -> Command | list[Command]:
+    if frame.has("transfer"):
+        return _transfer(frame)
     kind = (
         orders.TakeResources if frame.has("DEDUCT") or frame.has("MINUS") else orders.AddResources
     )

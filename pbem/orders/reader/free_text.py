@@ -29,6 +29,17 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
             and text.words[start].text.istitle()
             and not heads_a_name
         )
+        # One who types no capitals shows a name only by its being unknown.
+        careless = text.source[1:].islower() and not (
+            text.cues[start].kinds or text.cues[start].mood
+        )
+        if (
+            careless
+            and kind == "UNKNOWN_NAME"
+            and len(text.words[start].key) > 3
+            and not text.tokens[start]
+        ):
+            yield Token(kind, start, start + 1, text.words[start].text, weak=True)
         # A word that starts a line and has a colon is a label.
         label = text.starts(start - 1, ENDS) and text.starts(start + 1, ("COLON",))
         for token in _name(text, start) if not label else ():

@@ -279,7 +279,8 @@ class Text:
         while at < len(self.tokens):
             joined = total % 100 >= 30 and room == 10 and self.starts(at, ("AND",))
             tokens = self.tokens[at + joined] if at + joined < len(self.tokens) else []
-            part = next((each for each in tokens if each.kind == "NUMERAL"), None)
+            numerals = (each for each in tokens if each.kind == "NUMERAL")
+            part = max(numerals, key=lambda each: each.end, default=None)
             if part is None or not isinstance(value := part.value, int):
                 break
             if value == 1000 and 1 < total < 100:

@@ -343,7 +343,8 @@ class Policy:
         if "LIGHT" in clause.kinds or moods & {Mood.FIRST, Mood.FUTURE, Mood.FORETOLD, *told}:
             return True
         listed = (ordering and "COLON" not in clause.kinds) or (things[1:] and not clause.free[1:])
-        return bool(listed) and any(cue.content for cue in telling)
+        counted = clause.kinds >= {"NUMBER", "THING", "PLAYER"} and not clause.free
+        return bool(listed) and (counted or any(cue.content for cue in telling))
 
 
 def _changes(decision: ClauseDecision) -> bool:

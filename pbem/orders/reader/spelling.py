@@ -47,6 +47,7 @@ class Spelling:
         self.real_words = frozenset(tables["real_words"].split())
         self.not_verbs = frozenset(tables["not_verbs"].split())
         self.abbreviations = frozenset(tables["abbreviations"].split())
+        self.uncorrected = tuple(tables["uncorrected"].split())
         self.accent_matters = frozenset(tables["accent_matters"].split())
         self._stretches = [(re.compile(old), new) for old, new in tables["stretched"].items()]
         self._dictated = [(re.compile(old), new) for old, new in tables["dictated"].items()]

@@ -103,7 +103,9 @@ class _Wording:
 
     def judgement(self) -> Judgement:
         if self.order.query:
-            return TALK if self.kinds & {"NOT", "LATER"} or self._free(self.lead)[1:] else STATED
+            reported = "THAT" in self.kinds and self.scope.hedges & {"REPORTED", "ASIDE"}
+            idle = self.kinds & {"NOT", "LATER"} or self._free(self.lead)[1:]
+            return TALK if idle or reported else STATED
         if self._is_talk():
             return TALK
         after = self.text.words[self.clause.fills[-1].start].end

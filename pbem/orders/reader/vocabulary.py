@@ -128,7 +128,8 @@ class Vocabulary:
         for word in set(re.findall(r"[^\W\d]+\*?", " ".join(phrases))):
             forms = self.spelling.forms(word[:-1]) if word.endswith("*") else [(word, Mood.FIRST)]
             for form, mood in forms:
-                if mood <= Mood.THIRD and len(form) >= _SHORTEST_TYPO_TARGET:
+                plain = mood <= Mood.THIRD and not form.endswith(self.spelling.uncorrected)
+                if plain and len(form) >= _SHORTEST_TYPO_TARGET:
                     self._written.setdefault(fold(form), form)
                     self._correctable.append(fold(form))
         self._correctable = sorted(set(self._correctable))
