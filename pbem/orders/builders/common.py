@@ -93,7 +93,7 @@ def _story(frame: Frame) -> Command:
     another |= frame.has("OF") and frame.has("title") and frame.clause.has_pronoun
     if frame.clause.free or frame.clause.unexplained or another or not ends:
         raise Misfit
-    return commands.Story(title=frame.get("title", ""))
+    return commands.Story(title=frame.get("title", "").removesuffix(":"))
 
 
 def _recipients(frame: Frame, slot: str) -> list[Seat | None]:

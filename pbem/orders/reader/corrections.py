@@ -138,12 +138,12 @@ class Corrector:
     def deny_by_name(self, clause: Clause) -> bool:
         """Withdraw the order that a denial points at: "forget Aurora", "not the first one"."""
         after = self._splitter.cut(None, clause.end)
-        if (
-            clause.names
-            and "UNDOING" in after.opening
-            and not after.opening & ENDS
-            and self.matching(clause)
-        ):
+        if not ("UNDOING" in after.opening and not after.opening & ENDS):
+            # A denial may follow the name, and have its reason after it with no comma.
+            reason = self._text.starts(clause.end + 1, ("THAT", "BECAUSE", "RATHER"))
+            denies = self._text.starts(clause.end, ("NO", "NOT") if reason else ("NO",))
+            after = self._splitter.cut(None, clause.end, stop=clause.end + 1) if denies else clause
+        if clause.names and after is not clause and self.matching(clause):
             clause += after
             self._drafts.reached(clause)
         if not clause.kinds & (DENYING | {"NO", "UNDOING", "NEVER", "NONE"}):
@@ -248,7 +248,9 @@ class Corrector:
         draft, more = best = max(edits, key=likeness)
         twins = [each for each in edits if likeness(each) == likeness(best)]
         listed = sum(fill.slot in more.slots for fill in draft.clause.given) > len(more.given)
-        if not any(likeness(best)[:2]) and (listed or (twins[1:] and draft is not drafts.all[-1])):
+        # Only in his own mail is the last order the likeliest.
+        last = draft is drafts.all[-1] and not draft.number
+        if not any(likeness(best)[:2]) and (listed or (twins[1:] and not last)):
             draft.doubt(UnsureCorrection())
         self._edit(draft, more, said - more.values)
         drafts.reached(refused or more)

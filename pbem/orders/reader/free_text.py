@@ -35,6 +35,7 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
         )
         if (
             careless
+            and start
             and kind == "UNKNOWN_NAME"
             and len(text.words[start].key) > 3
             and not text.tokens[start]

@@ -127,6 +127,7 @@ class Policy:
         if not draft.stands or self._is_heading(draft):
             return
         try:
+            self._check_exceptions(clause)
             self._check_names(draft)
             commands, frame = self._build(draft)
         except Misfit:
@@ -152,6 +153,12 @@ class Policy:
             decisions = [self._understood(clause, command, **given) for command in commands]
         for each in decisions:
             yield replace(each, background=frame.background, spoken=order.spoken and not problem)
+
+    def _check_exceptions(self, clause: Clause) -> None:
+        """What follows "anybody but" is what he does not mean, so it is never offered."""
+        ends = {cue.end for cue in clause.extra if cue.is_a("EXCEPT")}
+        if any(fill.values and ends & {fill.start, fill.start - 1} for fill in clause.given):
+            raise Unclear(problems.NotUnderstood())
 
     def _check_names(self, draft: OrderDraft) -> None:
         """Words that fit two names give a reading for each."""
