@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-slow lint bench install
 
 demo: $(INSTALLED)
-	$(BIN)/pbem demo --imap --out demo-out
+	$(BIN)/pbem demo --language en --language es --imap --out demo-out
 
 # A file's tests go to one worker, which then plays their common start only once.
 test: $(INSTALLED)

@@ -26,7 +26,8 @@ def demo(tmp_path_factory):
     with (shared / "demo.log").open("a+", encoding="utf-8") as log:
         fcntl.flock(log, fcntl.LOCK_EX)
         if not log.seek(0, os.SEEK_END):
-            run = Pbem(shared).run("demo", "--imap", "--out", folder, timeout=600)
+            languages = ("--language", "en", "--language", "es")
+            run = Pbem(shared).run("demo", *languages, "--imap", "--out", folder, timeout=600)
             assert run.stderr == ""
             log.write(run.stdout)
         log.seek(0)

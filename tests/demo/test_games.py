@@ -10,7 +10,7 @@ from pbem.demo.mailbox import ReceivedMail
 
 pytestmark = pytest.mark.slow
 
-MATCHES = {"astartes": "cruzada", "thule": "thule"}
+MATCHES = {"astartes": "crusade", "thule": "thule"}
 
 
 def inbox(demo, game, name):

@@ -56,14 +56,14 @@ def test_the_front_page_leads_to_every_page_and_no_link_is_broken(demo):
 @pytest.mark.parametrize(
     ("game", "moment", "shown"),
     [
-        ("astartes", "invited", "Te invitan"),
-        ("astartes", "ordered", "Apuntado"),
-        ("astartes", "reminded", "Recordatorio"),
-        ("astartes", "misspelt", "¿Es esto lo que quieres?"),
+        ("astartes", "invited", "You are invited"),
+        ("astartes", "ordered", "Noted"),
+        ("astartes", "reminded", "Reminder"),
+        ("astartes", "misspelt", "Is this what you want?"),
         ("astartes", "odds", "%"),
-        ("astartes", "extended", "Prórroga"),
-        ("astartes", "report", "Informe del turno"),
-        ("astartes", "ended", "secreto"),
+        ("astartes", "extended", "Extend by"),
+        ("astartes", "report", "Turn 6 report"),
+        ("astartes", "ended", "secret"),
         ("thule", "painted", "Tu historia «"),
         ("thule", "bought", "Puntos de Imperio"),
         ("thule", "missed_story", "historia"),
@@ -73,7 +73,11 @@ def test_the_front_page_leads_to_every_page_and_no_link_is_broken(demo):
     ],
 )
 def test_each_suggested_mail_shows_what_its_caption_promises(demo, game, moment, shown):
-    caption = Phrasebook(game).say(moment, "*").rpartition("*")[2]
+    caption = (
+        Phrasebook(game, {"astartes": "en", "thule": "es"}[game])
+        .say(moment, "*")
+        .rpartition("*")[2]
+    )
     links = parsed(demo.folder / "index.html").css(f"#{game} .links a")
     (link,) = [each for each in links if caption in each.text()]
     page, _, mail = link.attrs["href"].partition("#")
@@ -102,11 +106,11 @@ def test_every_mail_fits_a_phone(demo):
 def test_a_phone_goes_from_the_front_page_to_a_mail_and_back_to_the_list(demo):
     with chromium() as browser, browser.page(PHONE) as page:
         page.goto((demo.folder / "index.html").as_uri())
-        page.click("a[href='astartes/lobos.html']")
+        page.click("a[href='astartes/wolves.html']")
         page.click("#row-2")
         page.wait_for_selector("#mail-2")
         assert not page.is_visible(".list")
-        page.click("#mail-2 >> text=Siguiente")
+        page.click("#mail-2 >> text=Next")
         page.click("#mail-3 .back")
         page.wait_for_selector("#row-3[aria-current]")
         assert page.locator(".letter:visible").count() == 0
@@ -115,9 +119,9 @@ def test_a_phone_goes_from_the_front_page_to_a_mail_and_back_to_the_list(demo):
 @needs_chromium
 def test_a_desktop_shows_orders_beside_their_receipt_and_beside_their_report(demo):
     with chromium() as browser, browser.page(DESKTOP) as page:
-        page.goto((demo.folder / "astartes" / "cuervos.html").as_uri())
+        page.goto((demo.folder / "astartes" / "ravens.html").as_uri())
         typed = []
-        for subject in ("Recibido · Turno 1", "Informe del turno 1"):
+        for subject in ("Received · Turn 1", "Turn 1 report"):
             page.click(f".list >> text={subject}")
             letter = page.locator(".letter:visible", has_text=subject)
             note, mail = letter.locator(".note"), letter.locator(".paper")
