@@ -1,7 +1,7 @@
 """Finds the passages of a rulebook that deal with a question, by the words that they share."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from math import log
@@ -29,7 +29,7 @@ _PLAIN, _UNKNOWN, _NAME = 0.6, 0.35, 3.0
 # The least that a subject weighs, which is that of a term in one passage of twenty.
 _SUBJECT = 3.0
 # The share of a question that a section must hold to be quoted as its answer.
-_ENOUGH = 0.5
+_ENOUGH = 0.6
 # And if its title names all that the question is about.
 _ENOUGH_IF_TITLED = 0.3
 
@@ -45,8 +45,8 @@ class Excerpt:
 @dataclass(frozen=True)
 class Lookup:
     excerpts: Sequence[Excerpt] = ()
-    # The titles of the sections that come nearest, when none is a clear match.
-    nearest: Sequence[str] = ()
+    # If not, they are only what comes nearest.
+    sure: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +89,10 @@ class RuleIndex:
             return Lookup()
         best = ranked[0]
         held = terms.union(named) & self._holds[best.section]
-        about = held & {*self._grammar.subjects, *named, *best.title, *best.keywords}
-        subjects = terms.intersection(self._grammar.subjects)
-        enough = _ENOUGH_IF_TITLED if subjects and subjects <= best.title else _ENOUGH
-        if not about or sum(map(weights.__getitem__, held)) < enough * sum(weights.values()):
-            return Lookup(nearest=list(dict.fromkeys(p.section.title for p in ranked if about))[:3])
+        if not held & {*self._grammar.subjects, *named, *best.title, *best.keywords}:
+            return Lookup()
+        if not (named or self._is_clear(best, weights, held)):
+            return Lookup([Excerpt(best.section.title, [best.html], cut=True)], sure=False)
         excerpts = [self._excerpt(best, scores, whole=held <= best.title)]
         # A passage elsewhere is added if it says something asked that the first does not.
         for other in ranked[1:6]:
@@ -106,14 +105,28 @@ class RuleIndex:
                 break
         return Lookup(excerpts)
 
+    def _is_clear(self, best: _Passage, weights: dict[str, float], held: Set[str]) -> bool:
+        """Whether a passage's section is about all that a question is, and has enough of it."""
+        subjects = weights.keys() & self._grammar.subjects
+        particular = subjects - self._grammar.broad
+        titled = {term for term in held & best.title if term.islower()}
+        if not (subjects <= held and (particular or titled or len(held & best.says) > 2)):
+            return False
+        enough = _ENOUGH_IF_TITLED if particular and particular <= best.title else _ENOUGH
+        return sum(map(weights.__getitem__, held)) >= enough * sum(weights.values())
+
     def passage(self, text: str, question: Words) -> Excerpt:
         """The passage most like some words, and any beside it that has more of a question."""
         weights = {t: self._weight(t) for t in self._terms(Words.plain(self._grammar, text))}
         best = max(self._passages, key=lambda p: sum(weights.get(t, 0) for t in p.says))
         section = self._of(best.section)
         rest = {t for t in self._terms(question) - best.says if self._counts[t] <= _RARE}
-        chosen = [best, *(each for each in section if each.says & rest)][:2]
-        return Excerpt(best.section.title, [each.html for each in chosen], chosen != section)
+        short = sum(each.length for each in section) <= _QUOTED / 2
+        others = (each for each in section if each is not best and (short or each.says & rest))
+        chosen = [best, *others][:2]
+        return Excerpt(
+            best.section.title, [each.html for each in chosen], len(chosen) < len(section)
+        )
 
     def _of(self, section: Topic) -> list[_Passage]:
         return [each for each in self._passages if each.section == section]

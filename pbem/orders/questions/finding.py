@@ -90,6 +90,8 @@ class _Piece:
     text: str
     asking: Asking = Asking.NO
     core: str = ""
+    # It goes on from another question in its sentence.
+    follows: bool = False
 
 
 def find_questions(
@@ -105,11 +107,12 @@ def find_questions(
         doubtful = "," in lead and any(each in lead for each in proposed) and _acts(lex(lead))
         return doubtful or any(each in lead for each in orders)
 
-    def question(typed: str, asking: Asking, context: Words, core: Question | None) -> Question:
+    def question(typed: str, piece: _Piece, context: Words, core: Question | None) -> Question:
         lexed = lex(typed)
         words = Words.lexed(grammar, lexed)
         refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT")
-        return Question(typed, asking, words, context, refers_back, _acts(lexed), core)
+        refers_back |= piece.follows and not words.has("MY")
+        return Question(typed, piece.asking, words, context, refers_back, _acts(lexed), core)
 
     pieces = [
         piece
@@ -123,8 +126,8 @@ def find_questions(
             context = Words.lexed(grammar, lex(". ".join(each.text for each in near[::-1])))
             if not context.subjects and (after := pieces[place + 1 : place + 2]):
                 context = Words.lexed(grammar, lex(after[0].text))
-            core = question(piece.core, piece.asking, context, None) if piece.core else None
-            yield question(piece.text, piece.asking, context, core)
+            core = question(piece.core, piece, context, None) if piece.core else None
+            yield question(piece.text, piece, context, core)
 
 
 def _acts(text: Text) -> bool:
@@ -154,7 +157,7 @@ def _pieces(
         text = sentence[start:end].strip(" ,")
         clause = sentence[max(start, lead.rfind(",") + 1 or opening) : end]
         core = clause.partition(",")[0].strip()
-        yield _Piece(text, asking, "" if supposes or core == text else core)
+        yield _Piece(text, asking, "" if supposes or core == text else core, start > first)
 
 
 def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking, int]:

@@ -10,10 +10,13 @@ from typing import Any, Literal
 from pbem.orders.language import Language
 from pbem.orders.reader.spelling import Spelling
 from pbem.orders.words import fold
-from pbem.resources import grammar_in, read_toml
+from pbem.resources import DEFAULT_LOCALE, grammar_in, read_toml
 
 AnswerKind = Literal["facts", "howto", "faq", "rules"]
 _KINDS: tuple[AnswerKind, ...] = ("facts", "howto", "faq", "rules")
+_Tables = Sequence[Mapping[str, Any]]
+# The keys of a topic that hold words of its language.
+_WORDED = ("when", "unless", "rule")
 _LONG_WORD = r"[a-z]{7,}(?![a-z-])"
 _MARKS = {"...": r"(?:\S+ ){0,4}?", "^": r"(?<=^ )", "$": "$"}
 
@@ -44,9 +47,14 @@ class QuestionTopic:
 
 
 class QuestionGrammar:
-    """Several files read as one. Lists, and the triggers of topics, add up by name."""
+    """Several files read as one. Lists, and the triggers of topics, add up by name.
 
-    def __init__(self, files: Sequence[Path], spelling: Spelling) -> None:
+    The topics of `base`, in another language, give all of their own but their words.
+    """
+
+    def __init__(
+        self, files: Sequence[Path], spelling: Spelling, base: Sequence[Path] = ()
+    ) -> None:
         tables = [read_toml(file) for file in files]
         self._lists: dict[str, list[str]] = {}
         for table in tables:
@@ -57,24 +65,26 @@ class QuestionGrammar:
         self.subjects = tuple({name: 0 for table in tables for name in table.get("subjects", ())})
         self._lists["ANY_SUBJECT"] = list(self.subjects)
         self.names = tuple(kind for table in tables for kind in table["names"].split())
+        self.broad = frozenset(" ".join(each.get("broad", "") for each in tables).split())
         self.small = frozenset(fold(" ".join(each.get("small", "") for each in tables)).split())
         self._short = spelling.short | {k: v for t in tables for k, v in t.get("short", {}).items()}
-        self._endings = [pair for table in tables for pair in table.get("endings", {}).items()]
+        self._respelt = [pair for table in tables for pair in table.get("respelt", {}).items()]
         # Long words of the subjects, in which a typo is forgiven.
         written = fold(" ".join(each for name in self.subjects for each in self._lists[name]))
         self._spelling, self._long = spelling, sorted(set(re.findall(_LONG_WORD, written)))
-        self.topics = list(_topics(tables))
+        self._known = set(re.findall("[a-z]+", fold(" ".join(map(" ".join, self._lists.values())))))
+        self.topics = list(_topics(tables, [read_toml(file) for file in base]))
         self.pattern = cache(self._pattern)
 
     def spelt_out(self, key: str) -> str:
-        for typed, ending in self._endings:
-            if key.endswith(typed) and len(key) > len(typed) + 2:
-                return key.removesuffix(typed) + ending
-        return self._short.get(key, key)
+        key = self._short.get(key, key)
+        for pattern, plain in self._respelt:
+            key = re.sub(pattern, plain, key)
+        return key
 
     def corrected(self, key: str) -> str:
         """The word of a subject that a long one is a typo for, or else that one."""
-        return next(iter(self._spelling.alike(key, self._long)), key)
+        return key if key in self._known else next(iter(self._spelling.alike(key, self._long)), key)
 
     def _pattern(self, phrase: str) -> re.Pattern[str]:
         """What finds a phrase or a list among words that each have a space on both sides."""
@@ -101,39 +111,44 @@ class QuestionGrammar:
 
 @cache
 def question_grammar(language: Language) -> QuestionGrammar:
-    folder = grammar_in(language.locale) / "questions"
-    files = (folder / f"{name}.toml" for name in ("common", language.game))
+    def files(locale: str) -> list[Path]:
+        folder = grammar_in(locale) / "questions"
+        return [p for name in ("common", language.game) if (p := folder / f"{name}.toml").exists()]
+
     spelling = language.grammar.vocabulary.spelling
-    return QuestionGrammar([each for each in files if each.exists()], spelling)
+    return QuestionGrammar(files(language.locale), spelling, files(DEFAULT_LOCALE))
 
 
 def _items(text: str, separator: str) -> list[str]:
     return [each.strip() for each in re.split(f"[{separator}\n]", text) if each.strip()]
 
 
-def _topics(tables: Sequence[Mapping[str, Any]]) -> Iterator[QuestionTopic]:
+def _topics(tables: _Tables, base: _Tables) -> Iterator[QuestionTopic]:
+    inherited = _merged(base)
+    for (kind, name), own in _merged(tables).items():
+        shared = inherited.get((kind, name), {})
+        declared = {key: value for key, value in shared.items() if key not in _WORDED} | own
+        unless = declared.pop("unless", "").split()
+        triggers = [_trigger(each, unless) for each in _items(declared.pop("when"), ";")]
+        also = frozenset(f"{shared.get('also', '')} {declared.pop('also')}".split())
+        yield QuestionTopic(name=name, kind=kind, triggers=triggers, also=also, **declared)
+
+
+def _merged(tables: _Tables) -> dict[tuple[AnswerKind, str], dict[str, Any]]:
     merged: dict[tuple[AnswerKind, str], dict[str, Any]] = {}
     # A game's own topics come first, and so win a tie.
     for table in reversed(tables):
         for kind in _KINDS:
             for name, declared in table.get(kind, {}).items():
                 known = merged.get((kind, name), {})
-                added = {
-                    key: f"{known.get(key, '')}\n{declared.get(key, '')}"
-                    for key in ("when", "also")
-                }
+                added = {k: f"{known.get(k, '')}\n{declared.get(k, '')}" for k in ("when", "also")}
                 merged[kind, name] = declared | known | added
-    for (kind, name), declared in merged.items():
-        triggers = [_trigger(each) for each in _items(declared.pop("when"), ";")]
-        also = frozenset(declared.pop("also").split())
-        vetoes = tuple(declared.pop("unless", "").split())
-        triggers = [Trigger(needs=each.needs, vetoes=each.vetoes + vetoes) for each in triggers]
-        yield QuestionTopic(name=name, kind=kind, triggers=triggers, also=also, **declared)
+    return merged
 
 
-def _trigger(text: str) -> Trigger:
+def _trigger(text: str, unless: Sequence[str]) -> Trigger:
     parts = text.split()
     return Trigger(
         needs=tuple(tuple(part.split("|")) for part in parts if not part.startswith("!")),
-        vetoes=tuple(part[1:] for part in parts if part.startswith("!")),
+        vetoes=(*(part[1:] for part in parts if part.startswith("!")), *unless),
     )

@@ -55,7 +55,7 @@ def answer_questions(
 def _facts(match: Match, seat: Seat, asked: AskedQuestion) -> Iterator[object]:
     topic = asked.topic
     if not asked.answered:
-        yield NoSureAnswer([ShowRules(topic=title) for title in asked.rules.nearest])
+        yield NoSureAnswer(near=bool(asked.rules.excerpts))
     elif topic and topic.kind == "facts":
         yield from _about_the_match(match, seat, asked.question, topic)
     elif topic and topic.kind != "rules":

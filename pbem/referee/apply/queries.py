@@ -14,7 +14,9 @@ from pbem.orders.commands import (
     ShowRules,
     ShowStatus,
 )
+from pbem.orders.questions.grammar import question_grammar
 from pbem.orders.reading import Understood
+from pbem.orders.words import keys
 from pbem.referee import allowances, secrecy
 from pbem.referee.commit.chronicle import chronicle_mails
 from pbem.referee.facts.mails import Update
@@ -87,8 +89,11 @@ def _ask_the_game(match: Match, seat: Seat, item: Understood) -> Result:
 
 
 def _topics(match: Match, seat: Seat, asked: str) -> RuleTopics:
-    topics = topics_of(match.edition_for(seat), match.rules)
-    found = look_up(topics, asked) if asked else topics
+    edition = match.edition_for(seat)
+    topics = topics_of(edition, match.rules)
+    # "The whole rulebook, please" names no topic.
+    named = set(keys(asked)) - question_grammar(edition.language).small
+    found = look_up(topics, asked) if named else topics
     return RuleTopics(found, [topic.title for topic in topics], asked)
 
 

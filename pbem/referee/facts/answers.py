@@ -17,7 +17,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class NoSureAnswer:
-    nearest: Sequence[ShowRules]
+    # The nearest passage of the rulebook follows.
+    near: bool
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class AskedQuestion:
 
     @property
     def answered(self) -> bool:
-        return bool(self.topic or self.rules.excerpts)
+        return bool(self.topic or (self.rules.sure and self.rules.excerpts))
 
 
 class QuestionLookup:
@@ -68,8 +68,10 @@ class QuestionLookup:
         if not all(isinstance(each, Help | ShowRules) for each in commands):
             return None
         topic = fit.topic if fit and fit.topic.kind != "rules" else None
-        asked = AskedQuestion(question, topic, self._search(question))
-        return asked if asked.answered or (question.marked and not commands) else None
+        found = self._search(question)
+        asked = AskedQuestion(question, topic, Lookup() if topic and not found.sure else found)
+        plainly = question.marked or (found.excerpts and not doubts)
+        return asked if asked.answered or (plainly and not commands) else None
 
     def _on_topic(self, question: Question, fit: TopicFit | None) -> AskedQuestion:
         assert fit
@@ -84,10 +86,10 @@ class QuestionLookup:
         names = [each.label for each in mentions if each.label and each.kind != "PLAYER"]
         found = self._index.search(words, sorted(question.borrowed) if looks_back else [], names)
         of_somebody = words.has("PLAYER") and not (names or words.has("CAN", "HOW", "SECRET"))
-        if (of_somebody or words.has("ABOUT_NOW")) and not words.has("IF"):
-            # No rule says how this match stands.
-            return Lookup(nearest=found.nearest or [each.title for each in found.excerpts])
-        return found
+        of_his = words.has("OWN") and not (names or words.has("CAN", "HOW", "SECRET"))
+        # No rule says how this match stands.
+        of_now = (of_somebody or of_his or words.has("ABOUT_NOW")) and not words.has("IF")
+        return Lookup(found.excerpts[:1], sure=False) if of_now else found
 
     @cached_property
     def _index(self) -> RuleIndex:

@@ -73,6 +73,12 @@ class BattleOf:
 
 
 @dataclass(frozen=True)
+class ArmyWithCrowns:
+    crowns: int
+    points: int
+
+
+@dataclass(frozen=True)
 class LargestEmpires:
     seats: Sequence[Seat]
     hexes: int
@@ -143,6 +149,13 @@ def _battle_of(inquiry: ThuleInquiry, seat: Seat, battle: Battle | None) -> Batt
         sealed = (line.order for line in view.own.plan if isinstance(line.order, SpendCrowns))
         points += sum(each.amount for each in sealed) * rules.battle.points_per_crown
     return BattleOf(seat, battle, points, theirs)
+
+
+def _army_with_crowns(inquiry: ThuleInquiry) -> Sequence[object]:
+    view, rules, crowns = inquiry.view, inquiry.rules.battle, inquiry.question.values("NUMBER")[-1]
+    battle = view.own.battle if view.own and view.turn else None
+    base = rules.army_points + (battle.sides[view.seat].bonus if battle and view.seat else 0)
+    return [ArmyWithCrowns(crowns, base + crowns * rules.points_per_crown)]
 
 
 def _standings(inquiry: ThuleInquiry) -> Sequence[object]:
@@ -216,6 +229,7 @@ ANSWERS: Mapping[str, Answerer] = {
     ],
     "story": lambda inquiry: [StoryOf(each) for each in _players(inquiry)],
     "battle": _battles,
+    "army_with_crowns": _army_with_crowns,
     "pairings": sections("all_battles"),
     "standings": _standings,
     "events": _events,

@@ -1,0 +1,68 @@
+"""Each language declares every topic, and each topic has its answer."""
+
+import re
+
+import pytest
+
+from pbem.orders.questions.grammar import question_grammar
+from pbem.orders.questions.wording import BONUS, NUMBER, TARGET, Words
+from pbem.orders.rulefiles import load_rules
+from pbem.referee.apply.table_answers import TABLE_ANSWERS
+from pbem.reports.answering import answerers_of
+from pbem.reports.edition import shipped_edition, shipped_games
+from pbem.reports.passages import RuleIndex
+from pbem.reports.rulebook import topics_of
+from pbem.resources import DEFAULT_LOCALE, grammar_in, locales_of, read_toml
+
+EDITIONS = [(game, locale) for game in shipped_games() for locale in locales_of(game)]
+each_edition = pytest.mark.parametrize(("game", "locale"), EDITIONS)
+
+
+def topics(game, locale):
+    return question_grammar(shipped_edition(game, locale).language).topics
+
+
+@each_edition
+def test_a_language_has_every_topic_and_finds_the_same_rules(game, locale):
+    def outline(locale):
+        return {(each.kind, each.name, bool(each.rule)) for each in topics(game, locale)}
+
+    assert outline(locale) == outline(DEFAULT_LOCALE)
+
+
+@each_edition
+def test_every_topic_has_its_answer(game, locale):
+    edition = shipped_edition(game, locale)
+    say = edition.wording.environment.globals["_"]
+    rules = load_rules(edition.game.rules, [edition.rules])
+    for topic in topics(game, locale):
+        if topic.kind in ("howto", "faq"):
+            assert say(f"{topic.kind}.{topic.name}", rules=rules)
+        assert topic.rule or topic.kind != "rules"
+    facts = {topic.name for topic in topics(game, locale) if topic.kind == "facts"}
+    assert facts == TABLE_ANSWERS.keys() | answerers_of(game).keys()
+
+
+@pytest.mark.parametrize("locale", locales_of(shipped_games()[0]))
+def test_every_list_that_a_phrase_names_is_declared(locale):
+    tables = [read_toml(path) for path in (grammar_in(locale) / "questions").glob("*.toml")]
+    declared = {NUMBER, TARGET, BONUS, "ANY_SUBJECT"}
+    for table in tables:
+        declared |= {*table["names"].split(), *table["cues"], *table["terms"], *table["subjects"]}
+    worded = re.sub(r"'rule': (['\"]).*?\1", "", str(tables)).replace("\\n", " ")
+    assert set(re.findall(r"\b[A-Z][A-Z_]+\b", worded)) - declared == set()
+
+
+@pytest.mark.slow
+@each_edition
+def test_the_words_of_each_rule_are_those_of_a_passage(game, locale):
+    edition = shipped_edition(game, locale)
+    grammar = question_grammar(edition.language)
+    book = topics_of(edition, load_rules(edition.game.rules, [edition.rules]))
+    index, strays = RuleIndex(book, grammar), {}
+    for topic in (each for each in grammar.topics if each.rule):
+        passage = index.passage(topic.rule, Words(grammar, [])).passages[0].striptags()
+        wanted = set(Words.plain(grammar, topic.rule).words) - grammar.small
+        if 3 * len(wanted - set(Words.plain(grammar, passage).words)) > len(wanted):
+            strays[topic.name] = passage
+    assert strays == {}
