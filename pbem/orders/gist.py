@@ -12,6 +12,7 @@ _SLIGHT = {"ARTICLE", "COURTESY", "FILLER", "LINK", "LAUGH", "AND", "BUT", "PRON
 _DENIALS = {"NOT", "NO", "NEVER"}
 _HEDGES = {"IF", "ONLY_IF", "MUSING", "LATER", "ASKING", "UNDOING", "JOKE", "BUT", *_DENIALS}
 _NUMBERS = {"NUMBER", "NTH", "ORDINAL"}
+_THUMBS_UP = "👍👌✅"
 _READERS = {"PLAYER", "MASTER", "EVERYBODY"}
 
 
@@ -27,6 +28,27 @@ class Gist:
     def affirms(self, kind: str) -> bool:
         """Whether it has a phrase of some kind, in a clause that does not deny it."""
         return any(self._text.starts(at, (kind,)) for at in self._affirmed())
+
+    def opens_with(self, kind: str) -> bool:
+        """Whether a phrase of some kind comes first, but for greetings."""
+        manners = self._covered({"COURTESY", *PUNCTUATION})
+        first = next((at for at in range(len(self._text)) if at not in manners), 0)
+        return self._text.starts(first, (kind,))
+
+    @property
+    def is_a_nod(self) -> bool:
+        """Whether it is a thumb up or a lone "vale", without so much as a thanks."""
+        said = self._covered({"NOD", *PUNCTUATION})
+        signed = self.has("NOD") or any(sign in self.typed for sign in _THUMBS_UP)
+        return signed and len(said) == len(self._text) and not self.is_question
+
+    @property
+    def as_correction(self) -> str:
+        """It as words that correct whatever comes before them, without an opening yes or no."""
+        opening = self._covered({"YES", "NO", "NOD", "BUT", *PUNCTUATION})
+        rest = [at for at in range(len(self._text)) if at not in opening]
+        rather = max(self._text.grammar.phrases_of("CORRECTS"))
+        return f"{rather} {self._text.typed(rest[0], len(self._text))}" if rest else ""
 
     @property
     def typed(self) -> str:
@@ -70,10 +92,10 @@ class Gist:
                 break
         return None
 
-    def addressed_to(self, seat: Seat) -> str:
-        """The text with a player's name wherever it says "you"."""
+    def addressed_to(self, seat: Seat, kinds: Collection[str]) -> str:
+        """The text with a player's name in place of some kinds of pronoun."""
         source, words = self._text.source, self._text.words
-        for token in (t for each in self._text.tokens[::-1] for t in each if t.kind == "TO_YOU"):
+        for token in (t for each in self._text.tokens[::-1] for t in each if t.kind in kinds):
             left, right = words[token.start].start, words[token.end - 1].end
             source = f"{source[:left]}{token.value} {seat}{source[right:]}"
         return source
@@ -163,6 +185,11 @@ class Gist:
     def _made_of(self, kinds: Collection[str]) -> list[Token]:
         """Its phrases of some kinds, if all its other words are slight ones."""
         found, at, slight = [], 0, self._covered(_SLIGHT)
+        # One word that the grammar does not know, as an adverb or an oath, changes nothing.
+        unknown = [
+            cue.start for cue in self._text.cues if not (self._text.tokens[cue.start] or cue.mood)
+        ]
+        slight.update([at for at in unknown if at not in self._covered(kinds)][:1])
         while at < len(self._text):
             # With a word after it, an unaccented "si" is lexed as a condition.
             tokens = [

@@ -36,6 +36,7 @@ from pbem.referee.read.open_questions import with_its_question
 from pbem.referee.read.other_text import with_other_text
 from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
 from pbem.referee.read.questions import AskedQuestion, set_questions_apart
+from pbem.referee.read.second_thoughts import as_continuation, with_afterwords
 from pbem.referee.read.short_replies import in_conversation
 from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.read.winmail import with_files_unpacked
@@ -69,7 +70,7 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     mail, reading, questions = _read(match, mail)  # 2. Read
     decision = decide(match, mail, reading)  # 3. Decide
     use_up_question(match, mail, decision.reply, decision.taken, decision.commands)  # 4. Apply
-    settled, held_mail = settle_question(match, mail, decision.reply)
+    settled, held_mail = settle_question(match, mail, decision.reply, decision.commands)
     earlier = act_on(match, held_mail) if held_mail else []
     result = decision.not_obeyed + settled
     if not match.seat(mail.seat).gone:
@@ -88,7 +89,7 @@ def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[Ask
     mail, reading = with_other_text(match, *read_mail(match, mail))
     mail, reading = in_conversation(match, mail, reading)
     reading, questions = set_questions_apart(match, mail, reading)
-    for step in (with_rulings_proven, with_deals, with_appeal):
+    for step in (as_continuation, with_afterwords, with_rulings_proven, with_deals, with_appeal):
         reading = step(match, mail, reading)
     return mail, reading, questions
 

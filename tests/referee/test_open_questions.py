@@ -258,3 +258,76 @@ def test_questions_are_stored_as_typed_commands(astartes):
     astartes.write("Lobos", DEFENCE)
     question = astartes.look(lambda m: context_under(m, m.seat("Lobos").asked).question)
     assert [command.segmentum for command in question.yes] == ["Solar"]
+
+
+@pytest.mark.parametrize("reply", ["👍", "vale", "ok!"])
+def test_a_lone_nod_is_a_yes_even_to_an_offer(astartes, reply):
+    astartes.write("Lobos", "¿exploro solar?")
+    astartes.write("Lobos", reply)
+    assert astartes.plan("Lobos") == [SOLAR]
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    assert "Trato cerrado" in only(astartes.reply(offer, reply), "Lobos").text
+
+
+@pytest.mark.parametrize(
+    ("reply", "plan"),
+    [
+        ("sí, pero con 3", [SOLAR, GARRISON]),
+        ("no, con 3", [GARRISON]),
+        ("mejor que sean 3", [GARRISON]),
+    ],
+)
+def test_a_proposed_order_is_corrected_by_its_amount_alone(astartes, reply, plan):
+    astartes.write("Lobos", "¿exploro solar?\n¿guarnición 2 en fenrak?")
+    astartes.write("Lobos", reply)
+    assert astartes.plan("Lobos") == plan
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "plan"),
+    [
+        (f"{SOLAR}\n¿exploro ultima?", "No. Fortifico Fenrak.", [SOLAR, DEFENCE]),
+        (f"{SOLAR}\nfortifico mordor", "las murallas, en Fenrak", [SOLAR, DEFENCE]),
+        (f"{SOLAR}\nfortifico mordor", f"{SOLAR}\n{DEFENCE}", [SOLAR, DEFENCE]),
+        (SOLAR, "y fortifico fenrak", [SOLAR, DEFENCE]),
+        (SOLAR, "fortifico fenrak", [DEFENCE]),
+    ],
+)
+def test_a_mail_that_carries_on_from_a_receipt_adds_to_the_list(astartes, first, then, plan):
+    astartes.write("Lobos", first)
+    assert "como estaba" not in astartes.write("Lobos", then).text
+    assert astartes.plan("Lobos") == plan
+
+
+@pytest.mark.parametrize("reply", ["joder las dos", "¡No, por el Trono! Quiero ambas cosas."])
+def test_he_gets_back_what_his_mail_replaced_by_asking_for_both(astartes, reply):
+    for text in (SOLAR, DEFENCE, reply):
+        astartes.write("Lobos", text)
+    assert astartes.plan("Lobos") == [DEFENCE, SOLAR]
+
+
+def test_a_yes_with_a_change_that_fits_no_one_order_is_asked_again(astartes):
+    astartes.write("Lobos", "¿exploro solar?")
+    assert "Sigo esperando" in astartes.write("Lobos", "sí, pero los 7 de arriba").text
+    assert astartes.plan("Lobos") == []
+
+
+def test_what_follows_a_no_is_not_dropped_in_silence(astartes):
+    astartes.write("Lobos", "¿exploro solar?")
+    receipt = astartes.write("Lobos", "No: dos vueltas más por el lado oscuro")
+    assert "No he tomado como orden «dos vueltas más" in receipt.text
+
+
+def test_a_yes_counts_beside_what_he_says_of_other_words(astartes):
+    astartes.write("Lobos", "¿exploro solar?\nGorath tiene hambre.")
+    mails = send(astartes, "Lobos", "Sí. Y lo otro es mi historia.")
+    assert astartes.plan("Lobos") == [SOLAR]
+    assert "Gorath" in only(mails, "Toros").text
+
+
+def test_a_proposal_names_what_it_would_cancel_and_asks_no_yes_for_the_impossible(astartes):
+    astartes.write("Lobos", f"{DEFENCE}\n{SOLAR}")
+    swap = astartes.write("Lobos", "al final no exploro solar\n¿exploro ultima?").text
+    assert f"Quitaría «{SOLAR}»" in swap
+    assert "no valdría" not in swap
+    assert "para aceptarlo" not in astartes.write("Lobos", "¿invado aurora con 2?").text

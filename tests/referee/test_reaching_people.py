@@ -126,7 +126,7 @@ def test_the_conversation_is_held_in_english_too(astartes):
     assert readers_of("my kid", send(astartes, "Lobos", "it is for the Toros")) == {"Toros"}
     assert "needs a person" in astartes.write("Lobos", "this is wrong, please fix it").text
     message = only(send(astartes, "Toros", "Mensaje a Lobos: hola"), "Lobos")
-    assert "1. «Give" in only(astartes.reply(message, "thanks, I give you $2"), "Lobos").text
+    assert "Give Toros $2" in only(astartes.reply(message, "thanks, I give you $2"), "Lobos").text
     offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
     assert "Noted: - Accept offer 1" in only(astartes.reply(offer, "ok deal"), "Lobos").text
 
@@ -229,3 +229,27 @@ def test_a_master_who_plays_is_never_told_that_a_refused_order_was_done(toros_is
     assert "Atención" in refused.subject
     assert "No ha valido «Legión: Perros»" in refused.text
     assert not [text for text in (*texts, refused.text) if "Apuntado" in text or "Hecho" in text]
+
+
+@pytest.mark.parametrize("reply", ["Enviadlo.", "Para el máster, naturalmente."])
+def test_words_are_sent_on_in_any_style(astartes, reply):
+    assert readers_of(PLEA, astartes.reply(astartes.write("Lobos", PLEA), reply)) == {"master"}
+
+
+def test_a_deal_in_reported_speech_is_offered_too(astartes):
+    receipt = astartes.write("Lobos", "dile a los toros que les cambio 2 capitulos por 3$")
+    assert "1. «Ofrezco a Toros 2 Capítulos por 3$»" in receipt.text
+
+
+def test_telling_a_rival_that_he_accepts_is_not_held_back(astartes):
+    message = only(send(astartes, "Toros", "Mensaje a Lobos: ¿un trueque?"), "Lobos")
+    mails = astartes.reply(message, "Acepto el trueque, hijo de Belisar.")
+    assert readers_of("Acepto el trueque", mails) == {"Toros"}
+    assert "No tienes abierta esa oferta" in only(mails, "Lobos").text
+
+
+def test_a_change_to_his_orders_does_not_reach_the_rival_whom_he_answers(astartes):
+    astartes.write("Lobos", "Explorar Solar")
+    message = only(send(astartes, "Toros", "Mensaje a Lobos: hola"), "Lobos")
+    mails = astartes.reply(message, "hola! al final no exploro solar")
+    assert readers_of("solar", mails + astartes.tick(hours=25)) == set()

@@ -8,7 +8,7 @@ from pbem.orders.commands import Cancel, CancelAll, YesOrNo
 from pbem.orders.problems import OrderInProse, TakenBack
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import relays
-from pbem.referee.apply.orders import give_orders, is_listed, obstacle_to_orders
+from pbem.referee.apply.orders import give_orders, is_listed, obstacle_to_orders, withdraw_line
 from pbem.referee.apply.prose import store_waiting_text
 from pbem.referee.command_kinds import is_master_command, voids_master_commands
 from pbem.referee.facts.receipt import ProposalEntry, Result
@@ -75,6 +75,7 @@ def propose(
         return rest
     replaces = _replaces_list(match, mail, result, offers)
     items, shown = [], []
+    offers = [replace(offer, cancels=_cancelled_by(match, mail, offer)) for offer in offers]
     for offer in _with_obstacles(match, mail, offers, replaces=replaces):
         item, command = offer.item, offer.item.command
         if item is with_files and isinstance(command, Order):
@@ -103,6 +104,11 @@ def propose(
     return rest + Result(offers=tuple(shown), questions=(question,), shows_plan=cancels or dropping)
 
 
+def _cancelled_by(match: Match, mail: Submission, offer: ProposalEntry) -> Order | None:
+    command, plan = offer.item.command, dict(enumerate(match.plan(mail.seat), 1))
+    return plan.get(command.number) if isinstance(command, Cancel) else None
+
+
 def _replaces_list(
     match: Match, mail: Submission, result: Result, offers: Sequence[ProposalEntry]
 ) -> bool:
@@ -125,6 +131,8 @@ def _with_obstacles(
     if not orders or mail.seat not in match.referee.players or match.stage.over:
         return list(offers)
     savepoint = match.savepoint()
+    for order in filter(None, (offer.cancels for offer in offers)):
+        withdraw_line(match, mail.seat, match.line(order), mail.arrived)
     tried = give_orders(match, mail.seat, orders, at=mail.arrived, adding=not replaces)
     match.rewind(savepoint)
     refusals = {id(outcome.understood): outcome.refusal for outcome in tried.refused}

@@ -31,7 +31,7 @@ from pbem.store.tables import Fate
 
 
 def settle_question(
-    match: Match, mail: Submission, reply: Understood | None
+    match: Match, mail: Submission, reply: Understood | None, commands: Sequence[Understood]
 ) -> tuple[Result, Submission | None]:
     """Act on a reply, and return its result with the held mail that it confirms, if any."""
     question = mail.reply_context.question
@@ -40,7 +40,7 @@ def settle_question(
     if question is None:
         return refused(reply, NothingWasAsked()), None
     if isinstance(reply.command, No):
-        return _decline(match, mail, question, reply), None
+        return _decline(match, mail, question, reply, alone=not commands), None
     if isinstance(question, DidYouWrite) and (held := from_held(match, mail.seat, question)):
         held = replace(held, sender=mail.sender, parents=mail.parents)
         return accepted(reply) + Result(answered_apart=True), held
@@ -87,7 +87,9 @@ def _agree(match: Match, mail: Submission, question: OpenQuestion, reply: Unders
     return refused(reply, QuestionExpired())
 
 
-def _decline(match: Match, mail: Submission, question: OpenQuestion, reply: Understood) -> Result:
+def _decline(
+    match: Match, mail: Submission, question: OpenQuestion, reply: Understood, *, alone: bool
+) -> Result:
     match question:
         case AddCommands(otherwise=given) | AddLines(otherwise=given) if given:
             return accepted(reply)
@@ -97,7 +99,7 @@ def _decline(match: Match, mail: Submission, question: OpenQuestion, reply: Unde
             return _release(match, (number,), reply, keep_suspects=True)
         case DidYouWrite(mail=number):
             take_held(match, mail.seat, number, Fate.IGNORED)
-    return accepted(reply, LeftAsItWas())
+    return accepted(reply, LeftAsItWas()) if alone else accepted(reply)
 
 
 def _tell_story(match: Match, number: int, reply: Understood) -> Result:

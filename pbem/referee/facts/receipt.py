@@ -87,6 +87,8 @@ class ProposalEntry:
     # Why the game would refuse it.
     obstacle: Refusal | None = None
     text: TextPreview | None = None
+    # The pending order that it would cancel.
+    cancels: Order | None = None
 
     @property
     def is_inside_prose(self) -> bool:
@@ -216,6 +218,10 @@ class Receipt(Result):
     @property
     def done(self) -> list[CommandOutcome]:
         return [outcome for outcome in self.outcomes if outcome.is_done]
+
+    @property
+    def has_working_offer(self) -> bool:
+        return any(offer.obstacle is None for offer in self.offers)
 
     @property
     def did_nothing(self) -> bool:

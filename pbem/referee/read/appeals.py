@@ -8,6 +8,7 @@ from pbem.games.contract import MASTER, Seat
 from pbem.orders.commands import Message, Prose, ProseLine
 from pbem.orders.problems import Appeal, Conditional, MaybeStory, MaybeTalk, NotUnderstood
 from pbem.orders.reading import Reading, Unread
+from pbem.orders.words import keys
 from pbem.referee.facts.receipt import MOST_SHOWN
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of
@@ -25,7 +26,7 @@ def with_appeal(match: Match, mail: Submission, reading: Reading) -> Reading:
     loose = [line for line in reading.unread if isinstance(line.problem, _ARGUING)]
     said = [*reading.chat, *(line.typed for line in loose if not line.prose)]
     told = [each.text for line in loose for each in line.prose]
-    if not any(gist_of(match, mail.seat, s).has("APPEAL") for s in (*said, *told)[:MOST_SHOWN]):
+    if not any(_appeals(match, mail.seat, s) for s in (*said, *told)[:MOST_SHOWN]):
         return reading
     others = [line for line in reading.unread if line not in loose]
     alone = not (reading.understood or others)
@@ -38,6 +39,14 @@ def with_appeal(match: Match, mail: Submission, reading: Reading) -> Reading:
         prose=prose,
     )
     return replace(reading, unread=(*others, appeal), chat=())
+
+
+def _appeals(match: Match, seat: Seat, sentence: str) -> bool:
+    """Whether it complains, or opens with the name that the master's address gives him."""
+    gist = gist_of(match, seat, sentence)
+    name = keys(match.seat(MASTER).addresses[0].partition("@")[0])[:1]
+    calls_him = keys(sentence)[:1] == name and not gist.named
+    return calls_him or (gist.has("APPEAL") and gist.called is None)
 
 
 def is_the_master(match: Match, seat: Seat) -> bool:

@@ -41,11 +41,13 @@ def _addressee(mail: Submission, item: Understood) -> Seat:
 
 
 def _promised(match: Match, mail: Submission, item: Understood, seat: Seat) -> Iterator[Unread]:
+    # In "dile que le cambio…", the reader is spoken of.
+    pronouns = ("TO_HIM",) if item.rows and ":" not in item.typed else ("TO_YOU",)
     for line in [each for each in item.prose if each.text and not each.suspect][:_MOST_LINES]:
         gist = gist_of(match, mail.seat, line.text)
-        if not gist.has("TO_YOU"):
+        if not gist.has(*pronouns):
             continue
-        found = read_words(match, mail.seat, [gist.addressed_to(seat)])
+        found = read_words(match, mail.seat, [gist.addressed_to(seat, pronouns)])
         # What he promises on a condition is still being bargained over.
         likely = (each for each in found.unread if not isinstance(each.problem, Conditional))
         commands = [each.command for each in found.understood]

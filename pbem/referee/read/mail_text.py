@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pbem.games.contract import MASTER, Seat
 from pbem.mail.reading import Line
@@ -82,7 +83,7 @@ def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
         mail = replace(mail, lines=lines, attachments=files)
         reading = read(match, mail.seat, lines, mail.subject, asked=asked)
     if thread:
-        return mail, as_reply(match, mail, thread, reading)
+        return mail, as_reply(match, mail, thread, reading, partial(gist_of, match, mail.seat))
     if mail.attachments and mail.seat != MASTER and not (reading.understood or reading.unread):
         return mail, _as_report_photos(match, mail) or _as_possible_story(mail)
     if mail.attachments and mail.seat != MASTER and _only_gives_orders(reading):

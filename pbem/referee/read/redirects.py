@@ -1,11 +1,11 @@
 """Reads a reply that says what an earlier text is, or whom it is for: "es mi historia"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pbem.games.contract import MASTER, Command
 from pbem.mail.reading import Line
-from pbem.orders.commands import AddPhotos, Message, No, ProseLine, Story, YesOrNo
+from pbem.orders.commands import AddPhotos, Confirm, Message, No, ProseLine, Story, Yes, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.problems import FromEarlierMail
 from pbem.orders.reading import Reading, Understood, Unread
@@ -41,6 +41,8 @@ def redirected(
     unsure = not (bare or meant == proposed or gist.has("PASS_ON", "MEANT_FOR")) and (
         isinstance(meant, Message) and meant.to not in (None, MASTER)
     )
+    if agrees and _asks_more(mail, waiting):
+        rest = replace(rest, understood=(*_yes_to_the_rest(mail, reading, waiting), *others))
     if waiting and waiting.text:
         preview = relays.preview(match, waiting.text)
         if unsure and not preview.files:
@@ -52,8 +54,32 @@ def redirected(
         return mail, replace(rest, understood=(sent, *rest.understood))
     if not context.left_over or mail.attachments:
         return None
-    seen = context.question is None and sum(map(len, context.left_over)) <= _LONGEST_SEEN
+    # Lines that were in doubt may hold a secret order.
+    doubted = isinstance(context.question, Proposal) and context.question.doubts
+    seen = not doubted and sum(map(len, context.left_over)) <= _LONGEST_SEEN
     return _with_words(mail, rest, meant, context.left_over, sure=seen and not unsure)
+
+
+def _asks_more(mail: Submission, waiting: ProposalItem | None) -> bool:
+    """Whether the question of a mail is about more than the text that is being sent elsewhere."""
+    question = mail.reply_context.question
+    if isinstance(question, Proposal):
+        return bool(question.held) or any(item != waiting for item in question.left.values())
+    return question is not None
+
+
+def _yes_to_the_rest(
+    mail: Submission, reading: Reading, waiting: ProposalItem | None
+) -> Iterator[Understood]:
+    question = mail.reply_context.question
+    left = question.left if isinstance(question, Proposal) else {}
+    but = tuple(number for number, item in left.items() if item == waiting)
+    for item in reading.understood:
+        match item.command:
+            case Yes() as word:
+                yield replace(item, command=Yes(only=word.only, but=word.but + but))
+            case Confirm():
+                yield replace(item, command=Yes(but=but))
 
 
 def _waiting_text(match: Match, mail: Submission) -> ProposalItem | None:

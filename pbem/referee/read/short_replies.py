@@ -13,6 +13,7 @@ from pbem.referee.read.missing_parts import amended, doubts_again, with_doubt_se
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
 from pbem.referee.read.repeats import completes
+from pbem.referee.read.second_thoughts import with_item_corrected
 from pbem.referee.read.suggestions import is_about_a_yes
 from pbem.referee.stored.reply_context import AddCommands, Proposal
 from pbem.referee.submission import Submission
@@ -30,9 +31,12 @@ def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[S
     if mail.keyed and (rest := _the_rest(match, mail, gist)):
         return rest
     question = mail.reply_context.question
+    if question and gist.is_a_nod and not mail.reply_context.reminds:
+        reading = _whole_mail_as(mail, Yes())
     if isinstance(question, Proposal) and (
         answer := _by_numbers(mail, question, gist)
         or with_doubt_settled(match, mail, reading, gist)
+        or with_item_corrected(match, mail, question, reading, gist)
     ):
         return mail, answer
     if sent_on := redirected(match, mail, reading, gist):
@@ -125,9 +129,12 @@ def _with_agreement_proposed(reading: Reading, asked: Command) -> Reading:
 def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Reading:
     match mail.reply_context.question:
         case Proposal() as proposal:
-            return _plain_answer(match, mail, proposal, reading)
+            return _plain_answer(match, mail, proposal, reading, gist)
         case AddCommands(why="asked") as question:
             return amended(match, mail, question.yes[0], reading, gist) or reading
+        case AddCommands(why="dropped") if gist.affirms("BOTH") and not gist.is_question:
+            if all(isinstance(item.command, YesOrNo) for item in reading.understood):
+                return _whole_mail_as(mail, Yes())
         case AddCommands(why="offer") as question:
             return _answer_to_an_offer(mail, question, reading, gist)
     return reading
@@ -144,7 +151,9 @@ def _by_numbers(mail: Submission, proposal: Proposal, gist: Gist) -> Reading | N
     return _whole_mail_as(mail, Yes(only=tuple(wanted)) if wanted else No())
 
 
-def _plain_answer(match: Match, mail: Submission, proposal: Proposal, reading: Reading) -> Reading:
+def _plain_answer(
+    match: Match, mail: Submission, proposal: Proposal, reading: Reading, gist: Gist
+) -> Reading:
     if proposal.passes_on and reading == Reading():
         # With nothing else in the mail, "vale" is more than manners.
         return read(match, mail.seat, mail.lines, asked=True)
@@ -152,6 +161,11 @@ def _plain_answer(match: Match, mail: Submission, proposal: Proposal, reading: R
     if word and not (proposal.items or proposal.held or isinstance(word.command, No)):
         again = () if reading.understood[1:] else doubts_again(match, proposal, word)
         return replace(_without_yes_or_no(reading), unread=(*again, *reading.unread))
+    if word and reading == Reading(understood=(word,)) and word.command == Yes():
+        # "Sí, pero con 3" changes something, and it was not found what.
+        return (
+            _in_doubt(reading, word, Yes()) if gist.has("BUT") and gist.has("NUMBER") else reading
+        )
     return reading
 
 

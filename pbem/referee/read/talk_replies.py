@@ -1,11 +1,12 @@
 """Reads a reply to a story, a battle report or a message, which is meant for other people."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from pbem.games.contract import MASTER, Query, Seat
-from pbem.orders.commands import Confirm, Message, Prose, ProseLine, Yes
+from pbem.orders.commands import Cancel, Confirm, Message, Prose, ProseLine, Yes
+from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeStory, OnlySaid, OrderInProse, StoryInReply
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import fold
@@ -21,7 +22,9 @@ def whole_text(mail: Submission, suspects: Collection[int] = ()) -> Prose:
     return tuple(ProseLine(row, line.text, row in suspects) for row, line in enumerate(mail.lines))
 
 
-def as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -> Reading:
+def as_reply(
+    match: Match, mail: Submission, thread: Thread, reading: Reading, gist_of: Callable[[str], Gist]
+) -> Reading:
     """A reply to a relayed mail is for its author, unless it plainly is something else."""
     items = reading.understood
     if any(_opens_prose(match, mail.seat, item) for item in items) or (
@@ -31,21 +34,42 @@ def as_reply(match: Match, mail: Submission, thread: Thread, reading: Reading) -
     ):
         return reading
     rulings = [item for item in items if _concerns_only(match, mail, thread, item)]
-    changes = (item for item in items if changes_something(item.command) and item not in rulings)
+    # That he takes or leaves a deal is no secret from the other side.
+    spoken = [item for item in items if gist_of(item.typed).has("AGREEING", "DECLINING")]
+    spoken = [
+        item for item in spoken if is_secret(item.command) and not (thread.hidden or mail.to_table)
+    ]
+    changes = (i for i in items if changes_something(i.command) and i not in (*rulings, *spoken))
     inside = list(map(_found_inside, changes))
     inside += [line for line in reading.unread if isinstance(line.problem, OrderInProse)]
+    # Words about an order that he has pending were meant for the referee.
+    doubts = (line for line in reading.unread if line not in inside)
+    if any(isinstance(each, Cancel) for line in reading.unread for each in line.proposed):
+        inside += [
+            replace(line, problem=OrderInProse())
+            for line in doubts
+            if line.proposed and not line.prose
+        ]
     rows = {row for line in inside for row in (*line.rows, *(each.row for each in line.prose))}
     if mail.to_table:
         # An order that was not understood would tell the table as much as one that was.
         botched = (line for line in reading.unread if any(map(is_secret, line.readings)))
         rows |= {row for line in botched for row in line.rows}
     # It names nobody, since a receipt can print it and the author may be anonymous.
-    reply = Understood(command=Message(to=None), rows=(), typed="", prose=whole_text(mail, rows))
     ruled, agreed = _told(match, thread, rulings), _agreement(match, mail, thread, reading)
+    obeyed = {item.typed for item in ruled.understood}
+    prose = tuple(line for line in whole_text(mail, rows) if line.text not in obeyed)
+    reply = Understood(command=Message(to=None), rows=(), typed="", prose=prose)
     stories = [] if inside else _stories(thread, reading)
     return Reading(
         understood=(*ruled.understood, *agreed.understood, reply),
-        unread=(*inside, *ruled.unread, *agreed.unread, *stories),
+        unread=(
+            *inside,
+            *ruled.unread,
+            *agreed.unread,
+            *(_only_said(thread, item) for item in spoken),
+            *stories,
+        ),
     )
 
 
@@ -69,12 +93,7 @@ def _concerns_only(match: Match, mail: Submission, thread: Thread, item: Underst
 def _told(match: Match, thread: Thread, rulings: Sequence[Understood]) -> Reading:
     """Of the commands that he tells a player, those about that player are obeyed at once."""
     sure = [r for r in rulings if not r.inferred and thread.seat in match.line(r.command)]
-    problem = OnlySaid(seat=thread.seat)
-    said = (
-        Unread(rows=r.rows, typed=r.typed, problem=problem, proposed=(r.command,), reason=r.reason)
-        for r in rulings
-        if r not in sure
-    )
+    said = (_only_said(thread, item) for item in rulings if item not in sure)
     return Reading(understood=tuple(sure), unread=tuple(said))
 
 
@@ -88,9 +107,14 @@ def _agreement(match: Match, mail: Submission, thread: Thread, reading: Reading)
     word = words[0]
     if isinstance(word.command, Confirm):
         return Reading(understood=(replace(word, command=asked, prose=()),))
-    problem = OnlySaid(seat=thread.seat)
-    line = Unread(rows=word.rows, typed=word.typed, problem=problem, proposed=(asked,))
-    return Reading(unread=(line,))
+    return Reading(unread=(_only_said(thread, replace(word, command=asked)),))
+
+
+def _only_said(thread: Thread, item: Understood) -> Unread:
+    problem, proposed = OnlySaid(seat=thread.seat), (item.command,)
+    return Unread(
+        rows=item.rows, typed=item.typed, problem=problem, proposed=proposed, reason=item.reason
+    )
 
 
 def _stories(thread: Thread, reading: Reading) -> list[Unread]:
