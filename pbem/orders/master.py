@@ -102,6 +102,10 @@ class AddBot(MasterCommand, tag="AddBot"):
     name: str
 
 
+class HandToBot(MasterCommand, tag="HandToBot"):
+    seat: Seat
+
+
 class Substitute(MasterCommand, tag="Substitute"):
     seat: Seat
     address: str

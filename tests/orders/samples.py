@@ -89,6 +89,7 @@ def shared(game):
         m.CancelFor: B(m.CancelFor, seat=seat, number=small),
         m.AdmitOrders: B(m.AdmitOrders, seat=seat),
         m.AddBot: B(m.AddBot, name=names),
+        m.HandToBot: B(m.HandToBot, seat=seat),
         m.Invite: B(m.Invite, name=names | seat, address=addresses) | B(m.Invite, name=seat),
         m.Substitute: B(m.Substitute, seat=seat, address=addresses),
         m.Expel: B(m.Expel, seat=seat),

@@ -65,6 +65,25 @@ def test_a_person_takes_a_bots_seat_even_if_the_turn_is_then_reopened(duel):
     assert duel.plan("Halcones") == []
 
 
+def test_a_bot_takes_over_from_a_player_who_drops_out_until_that_is_undone(club):
+    crusade(club)
+    mails = club.reply(club.last("master"), "Sustituye a Toros por un bot")
+    assert address_of("Toros") in {mail.recipient for mail in mails}
+    assert (bots_of(club), club.status()["waiting_on"]) == (
+        (["Toros"], ["Toros"]),
+        ["Cuervos", "Lobos"],
+    )
+    club.write("master", "Deshaz")
+    assert bots_of(club) == ([], [])
+    assert to(club.say("master", "Resuelve"), "Toros")
+
+
+def test_the_autopilot_silences_the_warning_about_a_garrison_that_it_will_raise(club):
+    crusade(club)
+    assert "rendirá" not in club.write("Lobos", "Piloto automático: sí").text
+    assert "Fenrak no rendirá" in club.write("Lobos", "Guarnición (1) Fenrak").text
+
+
 @pytest.mark.parametrize(
     ("seat", "text"),
     [
@@ -75,6 +94,18 @@ def test_a_person_takes_a_bots_seat_even_if_the_turn_is_then_reopened(duel):
 )
 def test_whoever_takes_a_bot_for_a_person_is_told(duel, seat, text):
     assert "A Toros lo lleva un bot" in duel.write(seat, text).text
+
+
+@pytest.mark.parametrize(
+    ("seat", "question", "answer"),
+    [
+        ("Lobos", "¿toros es un bot?", "A Toros y Halcones los llevan bots"),
+        ("Lobos", "¿qué hace el piloto automático?", "Nunca ataco"),
+        ("master", "¿cómo añado un bot?", "Añade bot Osos"),
+    ],
+)
+def test_a_question_about_them_is_answered(duel, seat, question, answer):
+    assert answer in duel.write(seat, question).text
 
 
 def test_a_bot_answers_an_offer_at_once(duel):

@@ -74,6 +74,7 @@ MASTER = {
 OVERRIDES = {
     "astartes": {
         "Añade bot {anybody}": 3,
+        "Sustituye a {seat} por un bot": 2,
         "Revisión: sí": 3,
         "Revisión: no": 0.5,
         "Dado {small} = {small}": 4,

@@ -188,9 +188,14 @@ def _about_offers(plan: Sequence[AstartesPlanLine]) -> Iterator[Caution]:
 def _about_garrisons(position: Position, budget: TurnBudget) -> Iterator[Caution]:
     if short := tuple(each for each in budget.holdings if each.garrison < each.ordered):
         yield ShortOfTroops(holdings=short)
-    if idle := tuple(each for each in budget.holdings if not each.pays):
+    # The autopilot sees to those that he has not ordered himself.
+    legion = position.legion
+    his = [
+        e for e in budget.holdings if not legion.autopilot or e.planet in legion.orders.garrisons
+    ]
+    if idle := tuple(each for each in his if not each.pays):
         yield WillNotPay(holdings=idle, instead=garrison_advice.to_collect(position, budget))
-    if thin := tuple(each.planet for each in budget.holdings if each.pays and each.garrison == 1):
+    if thin := tuple(each.planet for each in his if each.pays and each.garrison == 1):
         yield ThinGarrisons(
             planets=thin, instead=garrison_advice.to_strengthen(thin, position, budget)
         )

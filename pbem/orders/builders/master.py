@@ -165,6 +165,7 @@ BUILDERS: dict[str, Builder] = {
     "request_orders": _request_orders,
     "invite": _invite,
     "add_bot": _add_bot,
+    "hand_to_bot": lambda frame: frame.make(master.HandToBot, seat=player(frame, "seat")),
     "substitute": _substitute,
     "expel": _expel,
     "deputy": _deputy,

@@ -187,6 +187,8 @@ class PlayerInvited(Notice, tag="PlayerInvited"):
 
 class BotAdded(Notice, tag="BotAdded"):
     seat: Seat
+    # The seat was a person's.
+    takes_over: bool = False
 
 
 class PlayerSubstituted(Notice, tag="PlayerSubstituted"):

@@ -57,11 +57,7 @@ def invite(context: MasterContext, command: typed.Invite) -> Effect:
 @Declaration(typed.AddBot, stale=Stale.NEVER)
 def add_bot(context: MasterContext, command: typed.AddBot) -> Effect:
     match, name = context.match, command.name
-    if match.game.set_bot is None:
-        return GameHasNoBots()
-    if len(match.referee.bots) >= roster.MOST_BOTS:
-        return TooManyBots(limit=roster.MOST_BOTS)
-    if refusal := roster.check_name(match.referee, name):
+    if refusal := _check_room_for_a_bot(context) or roster.check_name(match.referee, name):
         return refusal
     match.referee.give_seat(name)
     outcome = match.play(Join(seat=name))
@@ -70,6 +66,28 @@ def add_bot(context: MasterContext, command: typed.AddBot) -> Effect:
     match.play(SetBot(seat=name, on=True))
     match.tell(BotAdded(to=EVERYONE, seat=name))
     return Done()
+
+
+@Declaration(typed.HandToBot)
+def hand_to_bot(context: MasterContext, command: typed.HandToBot) -> Effect:
+    match, seat = context.match, command.seat
+    if seat in match.referee.bots:
+        return SeatIsBot(seat=seat)
+    if refusal := context.check_seated(seat) or _check_room_for_a_bot(context):
+        return refusal
+    outcome = match.play(SetBot(seat=seat, on=True))
+    if isinstance(outcome, Refusal):
+        return outcome
+    match.referee.give_seat(seat)
+    match.tell(BotAdded(to=EVERYONE, seat=seat, takes_over=True))
+    return Done()
+
+
+def _check_room_for_a_bot(context: MasterContext) -> Refusal | None:
+    if context.match.game.set_bot is None:
+        return GameHasNoBots()
+    full = len(context.match.referee.bots) >= roster.MOST_BOTS
+    return TooManyBots(limit=roster.MOST_BOTS) if full else None
 
 
 @Declaration(typed.Substitute, stale=Stale.NEVER)
