@@ -1,13 +1,16 @@
 """Makes a text's files fit to pass on: pictures scaled, documents read, and all within one mail."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, takewhile
 from pathlib import PurePosixPath
+from typing import Literal
 
 from pbem.mail.reading import Attachment, Line, read_html
 from pbem.media.converter import Converter
 from pbem.media.formats import WEB_PICTURES, document_format, picture_format
+from pbem.media.results import MOST_SECONDS
 from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import FileProblem
 from pbem.store import marks
@@ -21,6 +24,17 @@ MOST_DOCUMENT_CHARACTERS = 60_000
 _BASE64_SHARE = 57 / 78
 # For a mail's text in both its forms, and a map.
 _RESERVED_BYTES = 700_000
+# Documents are opened first, and one that hangs must leave time for the pictures.
+_MOST_DOCUMENT_SECONDS = 15
+
+
+@dataclass(frozen=True, slots=True)
+class OpenedDocument(Attachment):
+    """A document with as much of its text as can be shown, and the time that it took to open."""
+
+    text: tuple[Line, ...] = ()
+    cut_short: bool = False
+    seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -61,10 +75,18 @@ def prepare(
     attachments: Sequence[Attachment], room: int, *, anonymous: bool = False
 ) -> PreparedFiles:
     """Convert a mail's files, and leave out the largest until the rest fit in `room` bytes."""
-    converter, prepared = Converter(), PreparedFiles()
+    attachments = list(with_documents_opened(attachments))
+    spent = sum(each.seconds for each in attachments if isinstance(each, OpenedDocument))
+    converter, prepared = Converter(MOST_SECONDS - spent), PreparedFiles()
     for index, each in enumerate(attachments):
         if anonymous and each.may_be_logo:
             prepared.problems.append(FileProblem(name=each.filename, why="logo"))
+            continue
+        if anonymous and not (picture_format(each.data) or each.content_type == "text/plain"):
+            # Documents and videos say who made them, and only pictures are cleaned of that.
+            shown = isinstance(each, OpenedDocument) and each.text
+            why: Literal["text_only", "author"] = "text_only" if shown else "author"
+            prepared.problems.append(FileProblem(name=each.filename, why=why))
             continue
         file = _ready(converter, index, each)
         if isinstance(file, FileProblem):
@@ -75,8 +97,11 @@ def prepare(
         if sum(map(_least_bytes, prepared.files)) > room:
             prepared.files.remove(file)
             prepared.problems.append(FileProblem(name=attachments[file.index].filename, why="size"))
-    # Documents come last, since one that finds the time used up can still go as a file.
-    _read_documents(converter, attachments, prepared)
+    for index, each in enumerate(attachments):
+        if isinstance(each, OpenedDocument) and each.text:
+            prepared.documents.append(ReadDocument(index, each.text, each.cut_short))
+        elif isinstance(each, OpenedDocument) and any(f.index == index for f in prepared.files):
+            prepared.problems.append(FileProblem(name=each.filename, why="no_text"))
     return prepared
 
 
@@ -97,21 +122,26 @@ def _ready(converter: Converter, index: int, attachment: Attachment) -> ReadyFil
     return ReadyFile(index, name, WEB_PICTURES[scaled.suffix], scaled.data, scaled.small)
 
 
-def _read_documents(
-    converter: Converter, attachments: Sequence[Attachment], prepared: PreparedFiles
-) -> None:
-    characters = MOST_DOCUMENT_CHARACTERS
-    for index, each in enumerate(attachments):
-        if not (suffix := document_format(each.filename, each.content_type)):
+def with_documents_opened(attachments: Sequence[Attachment]) -> Iterator[Attachment]:
+    """A mail's files, with each document as an `OpenedDocument`."""
+    converter, characters = Converter(_MOST_DOCUMENT_SECONDS), MOST_DOCUMENT_CHARACTERS
+    for each in attachments:
+        suffix = document_format(each.filename, each.content_type)
+        if suffix is None or isinstance(each, OpenedDocument):
+            yield each
             continue
-        text = converter.document(suffix, each.data)
-        lines = () if isinstance(text, str) else read_html(text.html)
-        if lines and characters > 0 and not isinstance(text, str):
-            shown = _beginning(lines, characters)
-            characters -= sum(len(line.text) for line in shown)
-            prepared.documents.append(ReadDocument(index, shown, text.cut_short or shown != lines))
-        elif any(file.index == index for file in prepared.files):
-            prepared.problems.append(FileProblem(name=each.filename, why="no_text"))
+        began, found = time.monotonic(), converter.document(suffix, each.data)
+        lines = () if isinstance(found, str) else read_html(found.html)
+        shown = _beginning(lines, characters)
+        characters -= sum(len(line.text) for line in shown)
+        yield OpenedDocument(
+            each.filename,
+            each.content_type,
+            each.data,
+            text=shown,
+            cut_short=shown != lines or (not isinstance(found, str) and found.cut_short),
+            seconds=time.monotonic() - began,
+        )
 
 
 def _beginning(lines: Sequence[Line], characters: int) -> tuple[Line, ...]:

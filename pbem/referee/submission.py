@@ -8,6 +8,7 @@ from datetime import datetime
 from pbem.games.contract import Seat
 from pbem.mail.addresses import split_tag
 from pbem.mail.reading import Attachment, Letter, Line, read_letter
+from pbem.mail.reading.contact_card import without_contact_card
 from pbem.referee import roster
 from pbem.referee.keys import context_of
 from pbem.referee.match import Match
@@ -37,6 +38,8 @@ class Submission:
     attachments: Sequence[Attachment] = ()
     # The names of its files that are neither read nor passed on, such as attached mails.
     unopened: tuple[str, ...] = ()
+    # The names of its documents that hold orders, whose text is now among its lines.
+    read_as_text: tuple[str, ...] = ()
     sender: str = ""
     parents: tuple[str, ...] = ()
     # Who else got it.
@@ -56,7 +59,7 @@ def current_context(match: Match, seat: Seat) -> ReplyContext:
 def from_letter(
     match: Match, seat: Seat, letter: Letter, arrived: datetime, context: ReplyContext
 ) -> Submission:
-    letter = against_sent_mail(match, seat, letter)
+    letter = without_contact_card(against_sent_mail(match, seat, letter))
     own = match.server.address
     # None of our own subjects marks a story, so what is left of one can be read like any other.
     tag = rf"(?:^(?:\w{{1,4}} ?: *)+)?\[{re.escape(match.name)}\]"

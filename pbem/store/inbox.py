@@ -62,3 +62,16 @@ def latest_relayed(session: Session, count: int) -> Sequence[bytes]:
     """The bytes of the last mails that came through a mail host, the newest first."""
     query = select(InboxRow.raw).where(~col(InboxRow.direct)).order_by(col(InboxRow.id).desc())
     return session.exec(query.limit(count)).all()
+
+
+def latest_of_seat(
+    session: Session, match: str, seat: str, count: int, most_bytes: int
+) -> Sequence[InboxRow]:
+    """A seat's last handled mails of up to that size, the newest first."""
+    query = select(InboxRow).where(
+        InboxRow.match == match,
+        InboxRow.seat == seat,
+        InboxRow.fate == Fate.HANDLED,
+        func.length(InboxRow.raw) <= most_bytes,
+    )
+    return session.exec(query.order_by(col(InboxRow.id).desc()).limit(count)).all()

@@ -13,8 +13,11 @@ from pbem.mail.reading.new_text import new_text
 _MACHINERY = re.compile(
     r"message/|multipart/|text/(?:rfc822-headers|x-amp-html|watch-html)"
     r"|application/(?:x-)?(?:pkcs7-|pgp-|vnd\.ms-outlook|applefile)"
+    # Some programs sign every mail with a contact card.
+    r"|text/(?:x-)?vcard"
 )
 _MAIL_TYPES = ("message/rfc822", "message/global", "application/vnd.ms-outlook")
+_CARD_TYPES = ("text/vcard", "text/x-vcard")
 _MAIL_NAMES = (".eml", ".msg")
 _MACHINERY_NAMES = (*_MAIL_NAMES, ".p7s", "signature.asc")
 _OUR_CALENDAR = re.compile(rb"^PRODID:.{0,80}\bpbem\b", re.MULTILINE | re.IGNORECASE)
@@ -49,7 +52,8 @@ def attached_mails(leaves: Iterable[MimePart]) -> tuple[str, ...]:
     return tuple(
         _safe_name(part)
         for part in leaves
-        if part.content_type in _MAIL_TYPES or part.filename.lower().endswith(_MAIL_NAMES)
+        if part.content_type in (*_MAIL_TYPES, *_CARD_TYPES)
+        or part.filename.lower().endswith(_MAIL_NAMES)
     )
 
 

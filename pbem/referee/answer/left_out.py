@@ -4,7 +4,12 @@ from itertools import groupby
 
 from pbem.referee.command_kinds import carries_prose
 from pbem.referee.facts.receipt import MOST_SHOWN, Result
-from pbem.referee.facts.remarks import FilesNotOpened, SignatureLeftOut, TextInQuote
+from pbem.referee.facts.remarks import (
+    FilesNotOpened,
+    FilesReadAsText,
+    SignatureLeftOut,
+    TextInQuote,
+)
 from pbem.referee.read.appeals import as_typed
 from pbem.referee.submission import Submission
 
@@ -15,12 +20,15 @@ _LONGEST_KEPT = 2000
 
 def left_out(mail: Submission, result: Result) -> Result:
     remarks: list[object] = [FilesNotOpened(mail.unopened)] if mail.unopened else []
+    if mail.read_as_text:
+        remarks.append(FilesReadAsText(mail.read_as_text))
     if letter := mail.letter:
         items = (*(o.understood for o in result.accepted), *(o.item for o in result.offers))
         signature = next(filter(None, letter.signature), "")
         if (signature or letter.logos) and any(carries_prose(i) and i.prose for i in items):
             remarks.append(SignatureLeftOut(signature, letter.logos))
         asked = [line.typed for line in result.unread]
+        asked += [each.text for line in result.unread for each in line.prose]
         rows = (row for row in letter.inserted if len(row.split()) >= _LEAST_WORDS)
         if row := next((r for r in rows if not any(t and t in r for t in asked)), None):
             remarks.append(TextInQuote(row))

@@ -9,7 +9,7 @@ from pbem.orders.commands import AddPhotos, Message, Prose, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import allowances, later_photos, relays, talk
-from pbem.referee.apply.sign_offs import doubtful_lines
+from pbem.referee.apply.sign_offs import doubtful_lines, with_name_apart
 from pbem.referee.command_kinds import AcceptedItem, carries_prose, waiting_text
 from pbem.referee.facts.receipt import HeldText, ProposalEntry, Result, accepted, combined, refused
 from pbem.referee.facts.refusals import (
@@ -125,7 +125,10 @@ def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
 
 def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
     text = _addressed_text(match, mail, item)
-    doubtful = doubtful_lines(mail, item, anonymous=text.anonymous)
+    if text.anonymous:
+        item = with_name_apart(mail, item)
+        text = _addressed_text(match, mail, item)
+    doubtful = doubtful_lines(match, mail, item, anonymous=text.anonymous)
     return replace(text, suspects=tuple(sorted(doubtful.union(text.suspects))))
 
 

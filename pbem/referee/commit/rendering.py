@@ -176,6 +176,9 @@ def _queue(
     correction = correcting and outgoing.essential and outgoing.author is None
     title = page.subject(envelope.title.titled_by or envelope.title.mail)
     subject = to_line(wording.shared("subject_line")(title, correction, page))
+    if isinstance(envelope.title.mail, Receipt):
+        # Gmail folds away what a mail repeats of an earlier one with the same subject.
+        subject += f" · {wording.shared('short_time')(match.now.astimezone(match.zone))}"
     relay = outgoing.mail if isinstance(outgoing.mail, Relay) else None
     if relay and relay.text.is_answer:
         subject = f"Re: {subject}"

@@ -71,6 +71,11 @@ class FilesNotOpened:
 
 
 @dataclass(frozen=True)
+class FilesReadAsText:
+    names: Sequence[str]
+
+
+@dataclass(frozen=True)
 class SignatureLeftOut:
     first_line: str
     logos: Sequence[str]

@@ -14,7 +14,7 @@ from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_words
 from pbem.referee.submission import Submission
 
-CutPlace = Literal["signature", "bullet", "quote", "forward", "subject"]
+CutPlace = Literal["signature", "bullet", "quote", "forward", "subject", "document"]
 
 _MOST_LINES = 60
 _LONGEST_LINE = 200

@@ -1,7 +1,7 @@
-"""Reads what a mail says elsewhere than in its own text, when that text asks for nothing.
+"""Reads what a mail says elsewhere than in its own text, and proposes it.
 
-It may have been typed inside the quote, be in a mail of his own that he forwards, or be the
-subject. None of those is certain, so it is proposed and not obeyed.
+Orders may be in a document. If his text asks for nothing, what he means may have been typed inside
+the quote, be in a mail of his own that he forwards, or be the subject. None of those is certain.
 """
 
 import re
@@ -13,6 +13,7 @@ from pbem.orders.commands import YesOrNo
 from pbem.orders.reading import Reading, Unread
 from pbem.referee.match import Match
 from pbem.referee.read.cut_text import CutPlace, InCutText
+from pbem.referee.read.documents import with_orders_in_documents
 from pbem.referee.read.mail_text import read_mail
 from pbem.referee.submission import Submission
 
@@ -24,13 +25,18 @@ def with_other_text(match: Match, mail: Submission, reading: Reading) -> tuple[S
     """The mail and its reading, with that other text as its lines if it has any that matters."""
     if (letter := mail.letter) is None:
         return mail, reading
+    typed, mail = len(mail.lines), with_orders_in_documents(match, mail)
+    if mail.read_as_text:
+        mail, reading = read_mail(match, mail)
+        return mail, _as_proposed(reading, "document", typed)
     # Its quote is read here as a whole, and must not be searched for orders again.
     searched = replace(mail, letter=replace(letter, inserted=()), subject="")
-    if letter.inserted and not mail.lines:
+    has_its_own = reading.understood or reading.unread or mail.reply_context.thread
+    if letter.inserted and not (mail.lines and has_its_own):
         other, found = read_mail(match, replace(searched, lines=_inserted_lines(letter)))
         if any(item.prose for item in found.understood) or any(u.prose for u in found.unread):
             return other, _as_proposed(found, "quote")
-    if reading.understood or reading.unread or mail.reply_context.thread:
+    if has_its_own:
         return mail, reading
     if lines := forwarded_lines(letter, {letter.sender, *match.seat(mail.seat).addresses}):
         other, found = read_mail(match, replace(searched, lines=lines))
@@ -46,9 +52,16 @@ def _inserted_lines(letter: Letter) -> list[Line]:
     return [Line(row) for row in "\n".join(letter.inserted).strip().split("\n")]
 
 
-def _as_proposed(reading: Reading, place: CutPlace) -> Reading:
-    """Queries change nothing, so they are answered. A yes out of its place answers nothing."""
-    queries = tuple(item for item in reading.understood if isinstance(item.command, Query))
+def _as_proposed(reading: Reading, place: CutPlace, first_row: int = 0) -> Reading:
+    """Propose what is said from `first_row` on.
+
+    Queries change nothing, so they are answered. A yes out of its place answers nothing.
+    """
+    kept = tuple(
+        item
+        for item in reading.understood
+        if isinstance(item.command, Query) or min(item.rows, default=0) < first_row
+    )
     proposed = (
         Unread(
             rows=item.rows,
@@ -60,6 +73,6 @@ def _as_proposed(reading: Reading, place: CutPlace) -> Reading:
             prose=item.prose,
         )
         for item in reading.understood
-        if not isinstance(item.command, Query | YesOrNo)
+        if item not in kept and not isinstance(item.command, YesOrNo)
     )
-    return replace(reading, understood=queries, unread=(*proposed, *reading.unread))
+    return replace(reading, understood=kept, unread=(*proposed, *reading.unread))

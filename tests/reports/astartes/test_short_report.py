@@ -128,6 +128,24 @@ MANGLINGS = {
 }
 
 
+@pytest.mark.parametrize("mangling", MANGLINGS)
+@pytest.mark.slow
+def test_the_button_of_a_receipt_survives_lost_line_breaks_and_plus_signs(astartes, mangling):
+    orders = "Guarnición (2) Fenrak\nExplorar Solar +1\nExplorar Ultima +2"
+    receipt = astartes.write("Lobos", orders)
+    plan = astartes.plan("Lobos")
+    astartes.write("Lobos", "Anula todo")
+    astartes.deliver(press(receipt, MANGLINGS[mangling]))
+    assert (len(plan), astartes.plan("Lobos")) == (3, plan)
+
+
+@pytest.mark.slow
+def test_the_receipts_of_a_turn_have_subjects_that_differ(astartes):
+    first = astartes.write("Lobos", "Explorar Solar")
+    astartes.tick(minutes=5)
+    assert astartes.write("Lobos", "Explorar Solar").subject != first.subject
+
+
 @pytest.mark.parametrize("mangling", slow_but(["no plus"], MANGLINGS))
 def test_the_invitations_button_survives_lost_line_breaks_and_plus_signs(tmp_path, mangling):
     def founded(folder, edit):

@@ -183,6 +183,17 @@ def test_the_button_holds_his_purchases_and_replaces_them(played):
     assert club.plan("Enanos") == ["Incursión (2)"]
 
 
+@pytest.mark.parametrize("gap", [" ", ""])
+@pytest.mark.slow
+def test_the_button_of_his_purchases_survives_lost_line_breaks(played, gap):
+    club = bots_play(played(island_at_its_first_events), 1, "conquest")
+    receipt = club.write("Enanos", "Incursión\nIncursión")
+    plan = club.plan("Enanos")
+    club.write("Enanos", "Anula todo")
+    club.deliver(press(receipt, lambda body: body.replace("\r\n", gap)))
+    assert (len(plan), club.plan("Enanos")) == (2, plan)
+
+
 @pytest.mark.slow
 @needs_chromium
 def test_a_months_mails_are_short_and_their_first_screen_says_what_to_do(tmp_path):
