@@ -10,7 +10,7 @@ from pbem.cli.options import AsJson, Now, clock_of, home_of, print_json, show
 from pbem.resources import UserError
 
 if TYPE_CHECKING:
-    from pbem.server.health import Health, ListedMail
+    from pbem.server.health import Health, ListedMail, ListedRequest
     from pbem.server.home import Home
 
 _NEEDS_THE_OPERATOR = 3
@@ -124,16 +124,30 @@ def _server_lines(health: "Health", *, polls: bool) -> Iterator[str]:
     if health.failing:
         yield from _mail_lines("failing", health.failing)
     yield from _mail_lines("not delivered", health.failed)
+    if health.requests:
+        yield from _request_lines(health.requests)
     yield from (f"warning: {line}" for line in health.warnings)
     yield from (f"problem: {line}" for line in health.problems)
 
 
 def _mail_lines(title: str, mails: Sequence["ListedMail"]) -> Iterator[str]:
-    more = f", of which the last {_MAILS_SHOWN}:" if len(mails) > _MAILS_SHOWN else ""
-    yield f"  {title:<16}{len(mails)}{more}"
+    yield _count_line(title, len(mails))
     for mail in mails[-_MAILS_SHOWN:]:
         facts = (str(mail.number), _time(mail.at), mail.match, mail.address, mail.why)
         yield f"    {'  '.join(filter(None, facts))}"
+
+
+def _request_lines(requests: Sequence["ListedRequest"]) -> Iterator[str]:
+    yield _count_line("match requests", len(requests))
+    for each in requests[-_MAILS_SHOWN:]:
+        awaited = f"awaits the {each.awaits}'s reply"
+        facts = (_time(each.at), each.game, each.match, each.address, awaited)
+        yield f"    {'  '.join(filter(None, facts))}"
+
+
+def _count_line(title: str, count: int) -> str:
+    more = f", of which the last {_MAILS_SHOWN}:" if count > _MAILS_SHOWN else ""
+    return f"  {title:<16}{count}{more}"
 
 
 def _time(moment: datetime) -> str:

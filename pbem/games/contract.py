@@ -41,6 +41,8 @@ class Order(Command):
     claims_story: ClassVar[bool] = False
     # It rests on the other orders of its mail, and is given after them wherever it stands.
     goes_last: ClassVar[bool] = False
+    # It is public and part of the tale, so a report keeps the sentence that gives it.
+    narrated: ClassVar[bool] = False
     # Sent in reply to a mail from between two turns, it can only be meant for the second.
     looks_ahead: ClassVar[bool] = False
 
@@ -256,6 +258,8 @@ class Game(Generic[R, S, V]):
     timer: Callable[[S], datetime | None] = nothing
     # Do what the timer was set for. It leaves a later timer than `now`, or none.
     wake: Callable[[S, Context[R]], Step[S]] = unchanged
+    # When a wait of the referee's own ends, given when it would. A game may spare the night.
+    wait_ends: Callable[[datetime, Context[R]], datetime] = lambda end, context: end
     # Whether an order is about something left open by an earlier turn, and so cannot be late.
     carries_over: Callable[[S, Seat, Any], bool] = lambda state, seat, order: False
     # Have the server play a seat to win, or stop. None in a game that has no bots.
@@ -276,6 +280,8 @@ class Game(Generic[R, S, V]):
     reminders: Callable[[S, Context[R]], Sequence[Reminder]] = lambda state, context: ()
     # The order that this view's seat would give by confirming what the game last asked him.
     question: Callable[[V], Order | None] = nothing
+    # The order that he would give by a no to that question, if a no does anything.
+    objection: Callable[[V], Order | None] = nothing
     # Answer one of the game's own queries, with a fact for its templates.
     answer: Callable[[V, Any, R], Named | None] = nothing
     # Whether a mail that tells a reader these events shows the map. A report always does.

@@ -13,7 +13,7 @@ from pbem.referee.facts.refusals import NoSuchItem, QuestionExpired
 from pbem.referee.match import Match
 from pbem.referee.read.cut_text import orders_in_cut_text
 from pbem.referee.read.mail_text import read_stored
-from pbem.referee.read.repeats import spelt_out, without_echoes
+from pbem.referee.read.repeats import spelt_out, with_objection, without_echoes
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import (
     AddCommands,
@@ -176,7 +176,11 @@ def _merged(
     if isinstance(question, AddCommands | AddLines) and question.why == "ruling":
         spelt = [item.command for item in typed.understood]
         return [*typed.understood, *(i for i in implied if i.command not in spelt)], typed.unread
-    merged = without_echoes(implied, typed)
+    objections = (
+        question.no if isinstance(question, AddCommands) and question.why == "asked" else []
+    )
+    objects = any(item.command in objections for item in implied)
+    merged = with_objection(implied[0], typed) if objects else without_echoes(implied, typed)
     return list(merged.understood), merged.unread
 
 

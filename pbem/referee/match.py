@@ -145,6 +145,10 @@ class Match:
             return self.referee.review.until
         return self.referee.closing_at or self.stage.deadline
 
+    def end_of_wait(self, end: datetime) -> datetime:
+        """When a wait that would last until `end` is over, by the game's clock."""
+        return self.game.wait_ends(end, self.context(self.dice()))
+
     def deadline_of(self, seat: Seat) -> datetime | None:
         """The date for a player's calendar. The master has none, and no early close moves it."""
         if seat not in self.stage.playing:

@@ -164,8 +164,9 @@ def preview(match: Match, number: int) -> TextPreview:
 
 def hold(match: Match, number: int) -> datetime:
     """Keep a stored text back, and return when it goes out without its suspect lines."""
-    match.referee.hold_text(number, match.now + _HOLD)
-    return match.now + _HOLD
+    until = match.end_of_wait(match.now + _HOLD)
+    match.referee.hold_text(number, until)
+    return until
 
 
 def release(match: Match, number: int, *, keep_suspects: bool) -> RelayedText:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Literal
 
 from sqlmodel import Session
 
 from pbem.games.values import Value
 from pbem.mail.errors import Unavailable
+from pbem.referee.club.desk import Desk
 from pbem.server import layout, pace, setbacks
 from pbem.server.arrivals import POLLED
 from pbem.server.faults import Faults
@@ -28,6 +30,16 @@ class ListedMail(Value):
     why: str
 
 
+class ListedRequest(Value):
+    """A request for a match that waits for a reply."""
+
+    at: datetime
+    address: str
+    game: str
+    match: str
+    awaits: Literal["operator", "master"]
+
+
 class Health(Value):
     # What needs the operator.
     problems: tuple[str, ...]
@@ -44,6 +56,7 @@ class Health(Value):
     # It came in, has failed, and will be tried again.
     failing: tuple[ListedMail, ...]
     failed: tuple[ListedMail, ...]
+    requests: tuple[ListedRequest, ...]
 
 
 def health_of(session: Session, home: Home, now: datetime) -> Health:
@@ -80,6 +93,20 @@ def health_of(session: Session, home: Home, now: datetime) -> Health:
             )
             for row in outbox.listed(session, Delivery.FAILED)
         ),
+        requests=_requests(Desk(session, home.server_settings, now)),
+    )
+
+
+def _requests(desk: Desk) -> tuple[ListedRequest, ...]:
+    return tuple(
+        ListedRequest(
+            at=asked,
+            address=question.request.master,
+            game=question.request.game,
+            match=question.request.name,
+            awaits="operator" if question.asks == "approve" else "master",
+        )
+        for question, asked in desk.open_questions().items()
     )
 
 

@@ -1,5 +1,6 @@
 """Queries on the keys of the mails that belong to no match."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from sqlalchemy import delete, func, update
@@ -16,6 +17,11 @@ def paid_by(session: Session, payer: str, since: datetime) -> int:
 def is_asked(session: Session, question: str, since: datetime) -> bool:
     query = select(ClubKeyRow.key).where(ClubKeyRow.question == question, ClubKeyRow.sent > since)
     return session.exec(query.limit(1)).first() is not None
+
+
+def with_questions(session: Session, since: datetime) -> Sequence[ClubKeyRow]:
+    query = select(ClubKeyRow).where(ClubKeyRow.question != "", ClubKeyRow.sent >= since)
+    return session.exec(query.order_by(col(ClubKeyRow.sent))).all()
 
 
 def close(session: Session, question: str) -> None:

@@ -40,11 +40,12 @@ def test_an_ally_who_only_agrees_is_asked_for_his_chapters(club, answer):
     assert club.plan("Toros") == ["Invasión (3) Discordia con Lobos"]
 
 
-@pytest.mark.parametrize("answer", ["sí", "Pacto con Lobos"])
+@pytest.mark.parametrize("answer", ["sí", "acepto", "Pacto con Lobos"])
 def test_a_word_signs_the_pact_that_was_offered(club, answer):
     crusade(club)
     club.write("Lobos", "Pacto con Toros")
     club.write("Toros", answer)
+    assert "Toros firma tu pacto" in club.last("Lobos").subject
     assert "firman un pacto" in only(club.pass_deadline(), "Cuervos").text
 
 

@@ -64,6 +64,15 @@ def test_status_complains_as_soon_as_any_mail_waits_for_the_quota(pbem, astartes
     assert f"daily quota of {sent + 1}, and cruzada has had {sent}" in problem(pbem)
 
 
+def test_status_lists_a_request_for_a_match_until_it_is_settled(pbem, astartes):
+    (asked,) = astartes.deliver(letter("pepe@example.org", "Nueva partida: thule primos"))
+    assert "thule  primos  pepe@example.org  awaits the operator's reply" in pbem("status").out
+    to_confirm, _ = astartes.reply(asked, "sí")
+    assert [each["awaits"] for each in server(pbem)["requests"]] == ["master"]
+    astartes.reply(to_confirm, "sí")
+    assert "match requests" not in pbem("status").out
+
+
 def test_a_quiet_server_is_ok_and_says_whether_it_is_served(pbem, astartes):
     assert "server: ok" in pbem("status").out
     quiet = server(pbem)

@@ -129,6 +129,7 @@ class GiveEpithet(Order, tag="GiveEpithet"):
 
     secret = False
     goes_last = True
+    narrated = True
 
     character: str
     # An `Epithet.name`, such as "el Saqueador", without its place.
@@ -142,6 +143,7 @@ class SetEquipment(Order, tag="SetEquipment"):
 
     secret = False
     goes_last = True
+    narrated = True
 
     character: str
     equipment: str

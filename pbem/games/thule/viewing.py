@@ -213,6 +213,12 @@ def question(view: ThuleView) -> Order | None:
     return orders[0] if len(orders) == 1 else None
 
 
+def objection(view: ThuleView) -> Order | None:
+    """Return the dispute of the report that `question` agrees with, which would else stand."""
+    asked, own = question(view), view.own.open_battles if view.own else ()
+    return next((each.dispute for each in own if asked and each.agreement == asked), None)
+
+
 def answer(view: ThuleView, query: ShowScenarios, rules: ThuleRules) -> scenarios.ScenarioList:
     return scenarios.ScenarioList(scenarios=view.scenarios)
 

@@ -63,6 +63,13 @@ def takes_prose(item: ReadItem) -> bool:
     )
 
 
+def is_narrated(item: ReadItem) -> bool:
+    """Whether it is an order that belongs in a tale, and is told there with no label."""
+    commands = _commands(item)
+    belongs = all(isinstance(each, Order) and each.narrated for each in commands)
+    return bool(commands) and belongs and ":" not in item.typed
+
+
 def has_reading(decision: ClauseDecision) -> bool:
     return isinstance(decision.item, Understood) or bool(decision.item.proposed)
 

@@ -12,6 +12,7 @@ from pbem.orders.commands import Prose, ProseLine, Story
 from pbem.orders.reader.items import (
     ReadItem,
     has_reading,
+    is_narrated,
     opened,
     proposed_inside,
     takes_prose,
@@ -71,7 +72,7 @@ class OwnPart:
         if span:
             # Narrative looks like failed orders, and only a reading is worth a question there.
             decisions = [d for d in decisions if d is report or not _is_flag_in(d, span)]
-            prose = self._prose(span, decisions)
+            prose = self._prose(span, [d for d in decisions if not is_narrated(d.item)])
         for each in decisions:
             first, last = self._index(each.start), self._index(each.end - 1)
             item = replace(each.item, rows=tuple(line.row for line in self._own[first : last + 1]))

@@ -11,6 +11,8 @@ from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
 from pbem.orders.reading import BLANK
 from pbem.orders.thule.which_battle import as_typed, battles_of
 
+_OUTCOMES = ("WON", "LOST", "DRAWN", "GRADE")
+
 
 def _until(frame: Frame, seat: Seat) -> date | None:
     """The day named, or one that is some time after the battle's present deadline."""
@@ -80,6 +82,13 @@ def _withdraw(frame: Frame) -> Command:
 
 
 def _dispute(frame: Frame) -> Command:
+    if frame.has("weak"):
+        # A bare denial is a dispute only if a result awaits his word, and he gives none of his own.
+        own, text = frame.situation.view.own, frame.text
+        corrects = any(text.starts(at, _OUTCOMES) for at in range(len(text)))
+        if corrects or not (own and any(each.dispute for each in own.open_battles)):
+            raise Misfit
+        frame.doubt(problems.MaybeTalk())
     return orders.DisputeResult(**as_typed(frame, frame.situation.writer))
 
 

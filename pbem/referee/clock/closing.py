@@ -41,9 +41,9 @@ def close_early_if_ready(match: Match) -> None:
         and all(match.seat(seat).ready or match.is_absent(seat) for seat in stage.quorum)
     )
     may_begin = not (referee.closing_at or referee.quiet_until)
-    if ready and may_begin and match.now + NOTICE < stage.deadline:
-        referee.set_closing(match.now + NOTICE)
-        match.tell(ClosingEarly(to=EVERYONE, at=match.now + NOTICE))
+    if ready and may_begin and (at := match.end_of_wait(match.now + NOTICE)) < stage.deadline:
+        referee.set_closing(at)
+        match.tell(ClosingEarly(to=EVERYONE, at=at))
     elif referee.closing_at and not ready:
         referee.set_closing(None)
         match.tell(NotClosingEarly(to=EVERYONE))
@@ -75,7 +75,7 @@ def _close_or_review(match: Match, *, forced: bool) -> Refusal | None:
 def open_review(match: Match, published: Sequence[Roll] = ()) -> None:
     rolls = [roll for roll in published if roll.sides < LOT_SIDES]
     review = Review(
-        until=match.now + REVIEW,
+        until=match.end_of_wait(match.now + REVIEW),
         dice=tuple((roll.label, roll.sides) for roll in rolls),
         fixed={number: roll.value for number, roll in enumerate(rolls, 1) if roll.fixed},
     )

@@ -41,7 +41,8 @@ def resume(match: Match) -> None:
     lift(match)
     days = ceil((match.now - max(pause.since, match.referee.stage_since)) / _DAY)
     if match.referee.review:
-        match.referee.postpone_review(later(match, match.referee.review.until, days * _DAY))
+        until = later(match, match.referee.review.until, days * _DAY)
+        match.referee.postpone_review(match.end_of_wait(until))
     elif deadline and days > 0:
         deadline = max(later(match, deadline, days * _DAY), match.now + GRACE)
         move_deadline(match, deadline, after_pause=True)
@@ -51,7 +52,7 @@ def allow_for_retries(match: Match) -> None:
     """Put off a deadline that fell while the receiver was down, for mail still on its way."""
     if match.deadline is None or match.deadline > match.now or match.referee.review:
         return
-    until = match.now + GRACE
+    until = match.end_of_wait(match.now + GRACE)
     if match.stage.deadline and match.stage.deadline < until:
         move_deadline(match, until)
         until = match.stage.deadline

@@ -60,5 +60,10 @@ class Desk:
     def was_asked_today(self, question: ClubQuestion) -> bool:
         return club_keys.is_asked(self.session, question.model_dump_json(), self.now - _DAY)
 
+    def open_questions(self) -> dict[ClubQuestion, datetime]:
+        """Those that can still be answered, and when each was last asked."""
+        rows = club_keys.with_questions(self.session, self.now - _KEPT)
+        return {ClubQuestion.model_validate_json(row.question): row.sent for row in rows}
+
     def close(self, question: ClubQuestion) -> None:
         club_keys.close(self.session, question.model_dump_json())

@@ -103,7 +103,7 @@ def _move(match: Match, deadline: datetime) -> Effect:
     if deadline <= match.now:
         return DateIsPast(when=deadline)
     if referee.review:
-        referee.postpone_review(deadline)
+        referee.postpone_review(match.end_of_wait(deadline))
     elif refusal := pausing.move_deadline(match, deadline):
         return refusal
     # Otherwise players who were all ready would close it again in half an hour.

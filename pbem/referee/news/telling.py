@@ -154,8 +154,10 @@ def _tell_player(match: Match, seat: Seat, events: Sequence[Event]) -> None:
 
 def _question_for(match: Match, seat: Seat, events: Sequence[Event]) -> AddCommands | None:
     """What a yes to a player's news agrees to: what the game asks him, or its only offer."""
-    if asked := match.game.question(match.view(seat)):
-        return AddCommands.of(match.edition.name, "asked", [asked])
+    view = match.view(seat)
+    if asked := match.game.question(view):
+        objections = filter(None, [match.game.objection(view)])
+        return AddCommands.of(match.edition.name, "asked", [asked], objections)
     offers = [answers for event in events if (answers := event.player_answers())]
     if len(offers) != 1 or match.unsaved.stage_change:
         return None

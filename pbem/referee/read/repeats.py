@@ -44,6 +44,15 @@ def without_echoes(asked: Sequence[Understood], typed: Reading) -> Reading:
     return replace(typed, understood=(*left, *kept), unread=tuple(unread))
 
 
+def with_objection(objection: Understood, typed: Reading) -> Reading:
+    """What a mail gives with its no to a rival's report. A report of his own says it already."""
+    unread = tuple(line for line in typed.unread if objection.command not in line.proposed)
+    commands = (item.command for item in typed.understood)
+    if any(isinstance(each, Order) and each.takes_prose for each in commands):
+        return replace(typed, unread=unread)
+    return without_echoes([objection], replace(typed, unread=unread))
+
+
 def spelt_out(
     asked: Mapping[int, Understood], written: Sequence[Understood]
 ) -> tuple[list[Understood], set[int]]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pbem.games.astartes import events
 from pbem.games.contract import Event
+from pbem.reports.astartes.alliances import pact_reply
 from pbem.reports.astartes.report import Headline, report_of
 from pbem.reports.astartes.throne import throne_threats
 from pbem.reports.page import Page
@@ -13,7 +14,7 @@ from pbem.reports.page import Page
 TopicKind = Literal[
     "you_win", "won", "ended", "exterminated", "throne", "heresy_report", "ranked", "report",
     "begun", "nobody_wrote", "offer", "deals", "reinforcement", "heresy", "joined", "left", "other",
-    "your_throne", "invasion", "pact",
+    "your_throne", "invasion", "pact", "pact_agreed",
 ]  # fmt: skip
 
 # Between reports, the first of these that happened names the mail.
@@ -80,7 +81,8 @@ def topic_of(happened: Sequence[Event], page: Page) -> SubjectTopic | Headline:
         if isinstance(each, events.InvitedToInvade) and each.invitation.receiver == page.reader:
             return SubjectTopic("invasion", [each.invitation.sender])
         if isinstance(each, events.PactOffered) and each.receiver == page.reader:
-            return SubjectTopic("pact", [each.sender])
+            is_open = pact_reply(each.sender, page.view)
+            return SubjectTopic("pact" if is_open else "pact_agreed", [each.sender])
     kinds = {type(each) for each in happened}
     return SubjectTopic(next((topic for kind, topic in _TOPICS if kind in kinds), "other"))
 

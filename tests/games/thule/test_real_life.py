@@ -199,3 +199,74 @@ def test_a_dispute_that_the_turn_left_behind_is_ended_by_a_withdrawal_and_a_new_
     run_until(club, "purchases", 1)
     club.write("Enanos", "retiro el resultado\nResultado: derrota decisiva")
     assert (points(club, "Enanos"), points(club, "Caos")) == (2, 8)
+
+
+def purchases(club):
+    run_until(club, "purchases", 1)
+    club.tick(madrid("2027-01-28 02:00"))
+
+
+def test_an_early_close_waits_for_the_morning(played):
+    club = played(opened, january, purchases)
+    for seat in PLAYERS:
+        receipt = club.write(seat, "Listo")
+    assert club.deadline == madrid("2027-01-28 10:00")
+    assert "adelanto el cierre al jueves 28 de enero de 2027 a las 10:00" in receipt.text
+
+
+def test_a_review_waits_for_the_morning_even_if_the_master_moves_it(played):
+    club = played(opened, january, purchases)
+    club.write("master", "Resuelve")
+    club.write("master", "Deshaz turno")
+    club.write("master", "Confirmo")
+    assert club.deadline == madrid("2027-01-29 10:00")
+    club.write("master", "Prórroga 18 horas")
+    assert club.deadline == madrid("2027-01-30 10:00")
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        "Brokk aguantó solo en el puente, y desde hoy le llaman el Matador.",
+        "Brokk se gana el sobrenombre de el Matador, con dos hachas.",
+    ],
+)
+def test_a_report_keeps_the_sentence_that_tells_of_an_epithet_and_no_other_order(played, told):
+    club = played(opened, january)
+    report = f"Nos barrieron del vado en dos turnos. {told}\nVolveremos.\nReclamo E4."
+    mails = club.reply(club.last("Enanos"), f"Resultado: derrota decisiva\n{report}")
+    assert "Sobrenombre: Brokk, el Matador" in only(mails, "Enanos").text
+    relayed = only(mails, "Silvanos").text
+    assert f"en dos turnos. {told} Volveremos." in relayed and "E4" not in relayed
+
+
+@pytest.mark.parametrize(
+    "denial", ["eso no es así, no hemos jugado", "disputo", "No estoy de acuerdo", "no es verdad"]
+)
+def test_a_bare_denial_is_offered_as_a_dispute_only_while_a_result_waits(played, denial):
+    club = played(opened, january)
+    assert "Disputo" not in club.write("Caos", denial).text
+    club.write("Enanos", "Resultado: victoria decisiva")
+    assert "1. «Disputo resultado»" in club.write("Caos", denial).text
+    club.write("Caos", "sí")
+    club.tick(days=3)
+    assert points(club, "Enanos") == 0
+
+
+@pytest.mark.parametrize("answer", ["no", "No, aún no hemos jugado"])
+def test_a_no_to_a_rivals_result_keeps_it_from_standing(played, answer):
+    club = played(opened, january)
+    club.write("Enanos", "Resultado: victoria decisiva")
+    receipt = club.write("Caos", answer)
+    assert "Disputo resultado" in receipt.text and "Atención" not in receipt.subject
+    club.tick(days=3)
+    assert points(club, "Enanos") == 0
+
+
+@pytest.mark.parametrize("denial", ["No", "no es así"])
+def test_a_denial_with_a_result_of_his_own_asks_nothing_more(played, denial):
+    club = played(opened, january)
+    club.write("Enanos", "Resultado: victoria decisiva")
+    receipt = club.write("Caos", f"{denial}, gané yo, marginal")
+    assert "Según Caos: victoria marginal de Caos" in receipt.text
+    assert "Atención" not in receipt.subject
