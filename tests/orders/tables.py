@@ -69,6 +69,7 @@ def _astartes():
 def _thule():
     view = ThuleView.model_construct(
         phase="conquest",
+        own=None,
         battles=(),
         adjourned=(),
         scenarios=("El vado: un río", "La aldea", "Campo abierto"),

@@ -105,7 +105,8 @@ class Frame:
     @property
     def is_scattered(self) -> bool:
         """Whether its slots were picked out from among other words."""
-        taken = sum(each.end - each.start for each in (*self.clause.fills, *self.clause.extra))
+        taken = sum(fill.end - fill.start for fill in self.clause.fills)
+        taken += sum(cue.end - cue.start for cue in self.clause.extra)
         return taken < self.clause.end - self.clause.start
 
     @property

@@ -78,7 +78,8 @@ def with_afterwords(match: Match, mail: Submission, reading: Reading) -> Reading
     sentences = _SENTENCE.findall(mail.lines[word.rows[0]].text)
     said = next((each for each in sentences if word.typed in each), "")
     rest = said.partition(word.typed)[2].strip(" ,:")
-    others = [each.typed for each in (*reading.understood, *reading.unread) if each is not word]
+    others = [each.typed for each in reading.understood if each is not word]
+    others += [each.typed for each in reading.unread]
     if any(typed[:20] in said for typed in others):
         return reading
     gist = gist_of(match, mail.seat, rest)
