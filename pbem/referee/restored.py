@@ -12,7 +12,7 @@ from pbem.referee.facts.notices import ProofAwaited
 from pbem.referee.facts.refusals import ProofStillAwaited
 from pbem.referee.match import Match
 from pbem.referee.stored.mail_marks import UnprovenMail
-from pbem.store import marks
+from pbem.store import inbox, marks
 from pbem.store.tables import Fate, InboxRow
 
 # The mark of the last restore.
@@ -34,6 +34,14 @@ def await_proof(match: Match, seat: Seat, row: InboxRow, restored_at: datetime) 
     since = max(min(restored_at, match.now), row.arrived)
     mail = UnprovenMail(number=row.id, seat=seat, arrived=row.arrived, since=since)
     match.referee.set_unproven([*match.referee.unproven, mail])
+
+
+def read_newcomers_again(match: Match) -> None:
+    """Queue what an address wrote as a stranger, while the mail that seats it was unproven."""
+    since = min((each.arrived for each in match.referee.unproven), default=None)
+    if since and (added := match.referee.addresses() - match.stored_addresses):
+        senders = {address for address, _ in added}
+        inbox.queue_again(match.session, Fate.STRANGER, senders, since, match.name)
 
 
 def forget_settled(match: Match) -> None:

@@ -49,14 +49,14 @@ def within_quota(
     """The next mail that the daily quota allows. Raises if it keeps an essential one waiting."""
     by_match = outbox.sent_today_by_match(session, now)
     sent = sum(by_match.values()) + len(under_way)
-    shared = len(matches.names(session, running=True, limit=2)) > 1
+    running = set(matches.names(session, running=True, limit=2))
 
     def over_their_share(*, essential: bool) -> list[str]:
-        """The matches that have had two thirds of what the others left them."""
+        """The matches that have had two thirds of what the others left them, if another runs."""
         return [
             name
             for name, own in by_match.items()
-            if shared and name and not smtp.allows(sent + own // 2, essential=essential)
+            if name and running - {name} and not smtp.allows(sent + own // 2, essential=essential)
         ]
 
     if not smtp.allows(sent, essential=True):

@@ -1,9 +1,9 @@
 """Queries on the mail that came in."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import bindparam, func, insert
+from sqlalchemy import bindparam, func, insert, update
 from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
@@ -42,6 +42,19 @@ def senders(session: Session, fate: Fate, match: str, since: datetime) -> Sequen
         or_(InboxRow.match == match, col(InboxRow.match).is_(None)),
     )
     return session.exec(query.distinct().order_by(InboxRow.sender)).all()
+
+
+def queue_again(
+    session: Session, fate: Fate, senders: Collection[str], since: datetime, lane: str
+) -> None:
+    """Put in a match's lane the mail from some addresses that met a fate."""
+    found = update(InboxRow).where(
+        col(InboxRow.fate) == fate,
+        col(InboxRow.sender).in_(senders),
+        col(InboxRow.arrived) >= since,
+        or_(col(InboxRow.match) == lane, col(InboxRow.match).is_(None)),
+    )
+    session.connection().execute(found.values(fate=Fate.QUEUED, note="", lane=lane))
 
 
 def listed(session: Session, fate: Fate) -> Sequence[InboxRow]:

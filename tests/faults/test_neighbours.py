@@ -211,6 +211,22 @@ def test_no_match_takes_more_than_its_share_of_the_quota(site):
 
 
 @pytest.mark.slow
+def test_a_finished_match_leaves_room_for_the_only_one_that_runs(site):
+    order, site.club.match = site.letter("Lobos", SOLAR), "cruzada"
+    site.club.say("master", "Termina")
+    site.tick()
+    site.clock.move(hours=25)
+    site.sink.mails.clear()
+    site.configure(smtp__daily_quota=36)
+    flood(site, 40, match="cruzada")
+    site.tick()
+    assert len(site.sink.mails) == 18
+    store(site, order)
+    site.tick()
+    assert site.answers(order)
+
+
+@pytest.mark.slow
 def test_a_matchs_chatter_leaves_room_for_its_reports_and_for_the_others_receipts(site):
     site.configure(smtp__daily_quota=36)
     flood(site, 40, match="cruzada")

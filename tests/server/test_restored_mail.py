@@ -100,6 +100,23 @@ def test_every_such_mail_is_asked_about_and_a_no_ends_the_wait(astartes, restore
     assert astartes.status()["turn"] == 2
 
 
+def test_a_substitutes_orders_are_waited_for_once_the_mail_that_seated_him_is_confirmed(
+    astartes, restore
+):
+    astartes.write("master", "Estado")
+    astartes.write("master", "Sustituye a Lobos por nuevo@example.com")
+    astartes.write("Lobos", MONEY)
+    astartes.write("Toros", SOLAR)
+    astartes.pass_deadline()
+    (to_master,) = questions(restore())
+    (to_substitute,) = questions(astartes.reply(to_master, "Confirmo") + astartes.tick(seconds=1))
+    assert (to_substitute.recipient, astartes.status()["turn"]) == ("nuevo@example.com", 1)
+    astartes.reply(to_substitute, "Confirmo")
+    assert astartes.plan("Lobos") == [MONEY]
+    astartes.tick(seconds=1)
+    assert astartes.status()["turn"] == 2
+
+
 def test_a_later_reply_to_a_lost_mail_is_waited_for_too(astartes, restore):
     lost = astartes.write("Lobos", SOLAR)
     restore()

@@ -28,6 +28,7 @@ def commit(
     `replies` answer the mail that began it, if one did, and `writer` pays for the mail it causes.
     """
     over_allowance = writer is not None and quiet.begin_if_over_allowance(match, writer)
+    restored.read_newcomers_again(match)
     restored.forget_settled(match)
     if not (match.referee.review or match.stage.over or restored.awaited(match)):
         match.play(Settle())
