@@ -14,10 +14,11 @@ from pbem.mail.sending import SmtpSender
 from pbem.referee.stored.reply_context import KEY
 from pbem.resources import UserError
 from pbem.server import courier, habits, layout, pace, round_trip
-from pbem.server.arrivals import PolledAccount, receiver_for
 from pbem.server.errors import describe
 from pbem.server.findings import Finding
 from pbem.server.home import Home, load_home, prepare, real_clock
+from pbem.server.polling import PolledAccount
+from pbem.server.receiving import receiver_for
 from pbem.server.watch import run_alert_command
 from pbem.store import copying, inbox, matches
 

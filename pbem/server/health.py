@@ -11,9 +11,9 @@ from pbem.games.values import Value
 from pbem.mail.errors import Unavailable
 from pbem.referee.club.desk import Desk
 from pbem.server import layout, pace, setbacks
-from pbem.server.arrivals import POLLED
 from pbem.server.faults import Faults
 from pbem.server.home import BEGAN, Home
+from pbem.server.polling import POLLED
 from pbem.store import inbox, marks, matches, outbox
 from pbem.store.tables import Delivery, Fate, InboxRow
 

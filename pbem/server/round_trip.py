@@ -13,9 +13,10 @@ from pbem.referee.keys import key_reference
 from pbem.referee.stored.reply_context import new_key
 from pbem.resources import UserError
 from pbem.server import courier, layout
-from pbem.server.arrivals import PolledAccount, receiver_for
 from pbem.server.errors import describe
 from pbem.server.home import Home, real_clock
+from pbem.server.polling import PolledAccount
+from pbem.server.receiving import receiver_for
 from pbem.store import inbox
 from pbem.store.tables import Fate
 

@@ -10,10 +10,12 @@ from pbem.mail.poller import Poller
 from pbem.referee.clock.pausing import GRACE
 from pbem.resources import UserError
 from pbem.server import agenda, courier, layout
-from pbem.server.arrivals import PolledAccount, receiver_for, stored_until
+from pbem.server.arrivals import stored_until
 from pbem.server.errors import describe, foreseen
 from pbem.server.home import Clock, Home
 from pbem.server.pace import QuotaSpent
+from pbem.server.polling import PolledAccount
+from pbem.server.receiving import receiver_for
 from pbem.server.watch import ServerStep, Watch
 from pbem.store import matches
 from pbem.store.database import OutboxBusy

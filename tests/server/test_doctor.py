@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from pbem.server import layout, round_trip
-from pbem.server.arrivals import receiver_for
 from pbem.server.home import open_home, real_clock
+from pbem.server.receiving import receiver_for
 from pbem.store import inbox
 from pbem.store.tables import Fate
 from tests.support.certificates import make_certificate

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from pbem.referee import pipeline
-from pbem.server import arrivals, layout
+from pbem.server import arrivals, layout, polling
 from pbem.server.home import BEGAN
 from pbem.store import marks
 from tests.support.command import Command
@@ -141,7 +141,7 @@ def test_a_mailbox_that_nothing_reads_is_a_problem(pbem, astartes):
     astartes.now += timedelta(minutes=61)
     assert "has not been read" in problem(pbem)
     with astartes.home.database.transaction() as session:
-        marks.put(session, arrivals.POLLED, astartes.now)
+        marks.put(session, polling.POLLED, astartes.now)
     assert f"last good poll  {astartes.now:%a %Y-%m-%d %H:%M} UTC" in pbem("status").out
 
 
