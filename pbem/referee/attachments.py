@@ -79,13 +79,9 @@ def prepare(
     spent = sum(each.seconds for each in attachments if isinstance(each, OpenedDocument))
     converter, prepared = Converter(MOST_SECONDS - spent), PreparedFiles()
     for index, each in enumerate(attachments):
-        if anonymous and each.may_be_logo:
-            prepared.problems.append(FileProblem(name=each.filename, why="logo"))
-            continue
-        if anonymous and not (picture_format(each.data) or each.content_type == "text/plain"):
-            # Documents and videos say who made them, and only pictures are cleaned of that.
-            shown = isinstance(each, OpenedDocument) and each.text
-            why: Literal["text_only", "author"] = "text_only" if shown else "author"
+        # Any other file may say who made it, and only pictures are cleaned of that.
+        if anonymous and (each.may_be_logo or not picture_format(each.data)):
+            why: Literal["logo", "author"] = "logo" if each.may_be_logo else "author"
             prepared.problems.append(FileProblem(name=each.filename, why=why))
             continue
         file = _ready(converter, index, each)
@@ -97,7 +93,7 @@ def prepare(
         if sum(map(_least_bytes, prepared.files)) > room:
             prepared.files.remove(file)
             prepared.problems.append(FileProblem(name=attachments[file.index].filename, why="size"))
-    for index, each in enumerate(attachments):
+    for index, each in enumerate(() if anonymous else attachments):
         if isinstance(each, OpenedDocument) and each.text:
             prepared.documents.append(ReadDocument(index, each.text, each.cut_short))
         elif isinstance(each, OpenedDocument) and any(f.index == index for f in prepared.files):

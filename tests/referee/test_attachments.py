@@ -88,9 +88,10 @@ def test_an_anonymous_message_names_none_of_its_files(astartes):
     files = [
         ("lobos.docx", DOCX, docx(run("Temblad."))),
         ("lobos.jpg", "image/jpeg", b"\xff\xd8\xff"),
+        drawing("lobos.png"),
     ]
     relay = only(send(astartes, "Mensaje anónimo a Toros: hola", files=files), "Toros")
-    assert "Temblad." in relay.text
+    assert "hola" in relay.text and len(relay.files) == 1
     assert "lobos" not in (relay.text + relay.html + str(list(relay.files))).lower()
 
 

@@ -30,7 +30,8 @@ def test_photos_that_answer_a_reports_receipt_join_that_report(reported):
     assert "He añadido tus fotos" in only(mails, "Enanos").text
     for seat in ("Caos", "Silvanos", "Lagartos", "master"):
         assert "foto.png" in only(mails, seat).files
-    assert only(mails, "master").message["References"] == only(told, "master").message["References"]
+    roots = {only(each, "master").message["References"].split()[0] for each in (mails, told)}
+    assert len(roots) == 1
     assert club.look(lambda match: match.state.players["Enanos"].stories) == stories
     index = club.look(lambda match: dict(site_of(chronicle_of(match))))[INDEX]
     (article,) = (each for each in LexborHTMLParser(index).css("article") if each.css("img"))

@@ -33,6 +33,9 @@ def document(*paragraphs):
         "--\nAna\nwww.example.com",
         "______\nDra. Ana Ruiz\nana@example.com",
         "Libre de virus.www.example.com",
+        "Ana María Ruiz Gómez\nAbogada\n+34 600 00 00 00",
+        "ANA RUÍZ\nC/ Mayor 3, 28001 Madrid\n(91) 555 12 34",
+        "Ana Ruiz\nhttps://example.com/ana",
     ],
 )
 def test_a_card_under_a_story_is_a_signature(card):
@@ -45,6 +48,11 @@ def test_a_card_under_a_story_is_a_signature(card):
         f"{STORY}\n\n---\nY amaneció.\nFotos: https://www.example.com/1",
         "Mensaje a Cuervos: quedamos el sábado.\nMi móvil es el 600 000 000\nAna Ruiz",
         "Ana Ruiz\n600 000 000",
+        "Nueva partida de Thule\nAna Ruiz <ana@example.org>\nJavi <javi@example.org>",
+        f"{STORY}\n--\nCayeron 30.000.000.000\nDiario, 2027-01-03 10:00",
+        "Mensaje a Cuervos: quedamos el sábado\nAna Ruiz\nllámame al 600 000 000",
+        "Mensaje a Cuervos: apunta mis señas:\nAna Ruiz\n600 000 000",
+        "Explorar Solar\nAna Ruiz\n600 000 000\nMensaje a Cuervos: hola",
     ],
 )
 def test_a_link_or_a_number_that_he_gives_is_no_card(text):
@@ -73,6 +81,45 @@ def test_an_anonymous_message_waits_if_it_ends_like_a_signature(astartes, ending
     assert "os van a traicionar. Si respondes" in relayed.text
 
 
+@pytest.mark.parametrize("text", [STORY, ANONYMOUS])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Ana Ruiz\nAbogada",
+        "--\nAna Ruiz\nAbogada",
+        "Ana\nTel. 600.000.000",
+        "Ana Ruiz | Abogada | 600 000 000",
+        "Gestoría Ruiz S.L.\nC/ Mayor 3, Madrid\nTel. 600 000 000",
+        "Ana Ruiz\n600 000 000\n\nSus datos figuran en un fichero de nuestra oficina.",
+        GERMAN,
+        "Ce message et ses pièces jointes sont confidentiels. Reçu par erreur, il est à détruire.",
+    ],
+)
+@pytest.mark.slow
+def test_a_doubtful_signature_or_footer_is_shown_first_and_left_out(astartes, text, ending):
+    (receipt,) = send(astartes, f"{text}\n\n{ending}")
+    relayed = only(astartes.tick(hours=25), "Cuervos")
+    for line in filter(None, ending.splitlines()):
+        assert line in receipt.text and line not in relayed.body.splitlines()
+    assert ending[-12:] not in relayed.text and text[-12:] in relayed.text
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "Un saludo,\nAna",
+        "Fotos de la batalla\nhttps://example.com/album",
+        "Mi móvil es el 600 000 000",
+        "Bajas\n3 lanceros\n1 dragón",
+        "--\nAna miró al cielo.\nFin",
+    ],
+)
+@pytest.mark.slow
+def test_a_story_that_ends_in_his_own_words_goes_at_once(astartes, ending):
+    relayed = only(send(astartes, f"{STORY}\n\n{ending}"), "Cuervos")
+    assert ending.splitlines()[-1] in relayed.text
+
+
 @pytest.mark.slow
 def test_an_anonymous_message_of_several_sentences_goes_at_once(astartes):
     mails = send(astartes, f"{ANONYMOUS}\n\nSerá este mismo turno.\nyo que tú me defendía")
@@ -96,11 +143,20 @@ def test_a_story_that_is_sent_again_with_another_start_is_no_footer(astartes):
 
 @pytest.mark.slow
 def test_an_anonymous_message_carries_no_file_that_may_name_its_author(astartes):
-    mails = send(astartes, ANONYMOUS, files=[document("Temblad."), ("a.mp4", "video/mp4", b"x")])
+    files = [document("Ana Ruiz"), ("a.mp4", "video/mp4", b"x"), ("b.txt", "text/plain", b"Ruiz")]
+    mails = send(astartes, ANONYMOUS, files=files)
     relayed, receipt = only(mails, "Cuervos"), only(mails, "Lobos")
-    assert "Temblad." in relayed.text and not relayed.files
-    assert "De turno.docx va solo el texto" in receipt.text
-    assert "a.mp4 puede llevar tu nombre" in receipt.text
+    assert "Ruiz" not in relayed.text and not relayed.files
+    for name, *_ in files:
+        assert f"{name} puede llevar tu nombre" in receipt.text
+
+
+@pytest.mark.slow
+def test_the_notes_in_a_sheet_of_orders_do_not_join_the_story_that_he_typed(astartes):
+    (receipt,) = send(astartes, STORY, files=[document("Luego traiciono a Cuervos.", *ORDERS)])
+    relayed = only(astartes.reply(receipt, "sí"), "Cuervos")
+    assert "al alba" in relayed.text and "traiciono" not in relayed.text
+    assert astartes.plan("Lobos") == ORDERS
 
 
 @pytest.mark.parametrize("text", ["", "Ahí van mis órdenes"])

@@ -52,9 +52,12 @@ def attached_mails(leaves: Iterable[MimePart]) -> tuple[str, ...]:
     return tuple(
         _safe_name(part)
         for part in leaves
-        if part.content_type in (*_MAIL_TYPES, *_CARD_TYPES)
-        or part.filename.lower().endswith(_MAIL_NAMES)
+        if part.content_type in _MAIL_TYPES or part.filename.lower().endswith(_MAIL_NAMES)
     )
+
+
+def attached_cards(leaves: Iterable[MimePart]) -> tuple[str, ...]:
+    return tuple(_safe_name(part) for part in leaves if part.content_type in _CARD_TYPES)
 
 
 def pasted_in_quote(

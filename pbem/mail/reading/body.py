@@ -8,6 +8,7 @@ from functools import partial
 from pbem.mail.reading.answered import AnsweredMail
 from pbem.mail.reading.armour import check_unsealed, without_armour
 from pbem.mail.reading.attachments import (
+    attached_cards,
     attached_mails,
     attachments_of,
     logos_among,
@@ -47,7 +48,7 @@ def with_body(letter: Letter, root: MimePart, answered: AnsweredMail | None = No
             root.leaves(), (mentioned - own) | set(logos), places, len(new.lines)
         ),
         left_out=(*attached_mails(root.leaves()), *pasted),
-        logos=tuple(logos.values()),
+        logos=(*logos.values(), *attached_cards(root.leaves())),
         root=root,
         uncut=partial(_uncut, rich, plain),
     )

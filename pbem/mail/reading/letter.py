@@ -81,7 +81,7 @@ class Letter:
     left_out: tuple[str, ...] = ()
     """The names of attached mails, and of pictures pasted into the quote. None is passed on."""
     logos: tuple[str, ...] = ()
-    """The names of the small pictures that were cut with a signature or a footer."""
+    """The names of the small pictures and contact cards that go with a signature or a footer."""
     bullets: tuple[str, ...] = ()
     """Lines cut as old, although their place says that they may well be new."""
     inserted: tuple[str, ...] = ()

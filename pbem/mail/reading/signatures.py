@@ -40,10 +40,15 @@ def without_notices(rows: list[str]) -> list[str]:
     return without_slogans(text).split("\n") if rows else []
 
 
+def reads_as_notice(paragraph: str) -> bool:
+    """Whether a paragraph has the words of a legal footer or a banner, however it starts."""
+    words = " ".join(paragraph[:_LONGEST_NOTICE].split())
+    return sum(bool(word.search(words)) for word in _NOTICE_WORDS) >= _LEAST_NOTICE_WORDS
+
+
 def _notices(text: str) -> Iterator[tuple[int, int]]:
     for paragraph in islice(_NOTICE.finditer("\n" + text), _MOST_ADDITIONS):
-        words = " ".join(paragraph[0][:_LONGEST_NOTICE].split())
-        if sum(bool(word.search(words)) for word in _NOTICE_WORDS) >= _LEAST_NOTICE_WORDS:
+        if reads_as_notice(paragraph[0]):
             yield paragraph.start(), paragraph.end() - 1
 
 

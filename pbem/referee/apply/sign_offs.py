@@ -3,23 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from pbem.mail.reading import read_letter
-from pbem.mail.reading.contact_card import CONTACT, RULE
-from pbem.orders.commands import Prose
+from pbem.mail.reading.contact_card import CONTACT, RULE, is_label, names_in, signs
+from pbem.mail.reading.signatures import reads_as_notice
 from pbem.orders.reading import Understood
-from pbem.orders.words import fold
 from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.submission import Submission
 from pbem.store import inbox, matches
 
-_NAME = re.compile(r"[^\W\d_]{3,}")
-_LINK = re.compile(r"https?://")
 _SENTENCE_END = re.compile(r"(?<=[.!?…]) +")
-# What a signature's lines look like: a capital, few words, and no sentence.
-_LABEL = re.compile(r"[^a-zñ¿¡].{0,58}[^.!?…]|\w+(?: \w+)?\.")
+_LEAST_CARD_LINES = 3
 _EARLIER_MAILS = 4
 _LARGEST_EARLIER_MAIL = 500_000
 _SHORTEST_FOOTER = 100
@@ -30,7 +26,7 @@ def with_name_apart(mail: Submission, item: Understood) -> Understood:
     if not item.prose:
         return item
     *above, last = item.prose
-    if not _names_of(mail).intersection(_NAME.findall(fold(last.text))[-1:]):
+    if not _names_of(mail).intersection(names_in(last.text)[-1:]):
         return item
     gaps = list(_SENTENCE_END.finditer(last.text)) or list(re.finditer("(?<=,) ", last.text))
     if not gaps:
@@ -49,17 +45,56 @@ def doubtful_lines(
     doubtful = {i for i, row in enumerate(rows) if mail.lines[row].apart and not began_apart}
     written = {i: line.text.strip() for i, line in enumerate(item.prose) if line.text.strip()}
     starts = _usual_ending(match, mail, written, anonymous=anonymous)
+    later = dict(list(written.items())[1:])
+    for paragraph in _paragraphs(later):
+        if reads_as_notice(" ".join(later[i] for i in paragraph)):
+            starts.append(paragraph[0])
+    for labels in _runs_of_labels(mail, item, later):
+        # With nothing to say who wrote, a name or a job that the server does not know is enough.
+        if anonymous and labels[-1] == max(later):
+            starts.append(labels[0])
+        starts += _card_starts(mail, labels, written)
     if anonymous:
-        later = list(written)[1:]
-        starts += [i for i in later if _gives_him_away(mail, written[i])]
-        starts += takewhile(lambda i: _is_label(mail, item.prose, i), reversed(later))
+        starts += [i for i, line in later.items() if _gives_him_away(mail, line)]
     return doubtful.union(range(min(starts, default=len(rows)), len(rows)))
+
+
+def _paragraphs(lines: dict[int, str]) -> list[list[int]]:
+    runs = groupby(enumerate(lines), lambda each: each[1] - each[0])
+    return [[index for _, index in run] for _, run in runs]
+
+
+def _runs_of_labels(mail: Submission, item: Understood, lines: dict[int, str]) -> list[list[int]]:
+    def stands_alone(index: int) -> bool:
+        continues = mail.lines[item.prose[index - 1].row].wrapped
+        return not continues and is_label(lines[index])
+
+    return [list(run) for alone, run in groupby(lines, stands_alone) if alone]
+
+
+def _card_starts(mail: Submission, labels: list[int], written: dict[int, str]) -> list[int]:
+    """Where these labels are a signature: more than his name, or a paragraph of his details."""
+    contacts = [i for i in labels if CONTACT.search(written[i])]
+    if written[max(i for i in written if i < labels[0])].endswith(":"):
+        return []
+    if not contacts and labels[-1] != max(written):
+        return []
+    names = _names_of(mail)
+    starts = [i for i in labels[:-1] if written[i] == "--" or signs(written[i], names)]
+    starts += [i for i in contacts if signs(written[i], names)]
+    for block in _paragraphs({i: written[i] for i in labels}):
+        details = [i for i in block if i in contacts]
+        # A caption over a link has two lines too.
+        is_long = len(block) >= _LEAST_CARD_LINES
+        if block[0] - 1 not in written and block[0] not in details:
+            starts += [block[0] for i in details if is_long or "://" not in written[i]]
+    return [i - 1 if i - 1 in labels and RULE.fullmatch(written[i - 1]) else i for i in starts]
 
 
 def _gives_him_away(mail: Submission, line: str) -> bool:
     """His seat's name does only on a line of its own, since a message may well speak of it."""
-    words, seat = (set(_NAME.findall(fold(each))) for each in (line, mail.seat))
-    contact = CONTACT.search(line) or _LINK.search(line) or RULE.fullmatch(line)
+    words, seat = set(names_in(line)), set(names_in(mail.seat))
+    contact = CONTACT.search(line) or RULE.fullmatch(line)
     return bool(contact or words & _names_of(mail) or (words and words <= seat))
 
 
@@ -67,12 +102,7 @@ def _names_of(mail: Submission) -> set[str]:
     if mail.letter is None:
         return set()
     person = f"{mail.letter.sender_name} {mail.letter.sender.partition('@')[0]}"
-    return set(_NAME.findall(fold(person))) - set(_NAME.findall(fold(mail.seat)))
-
-
-def _is_label(mail: Submission, prose: Prose, index: int) -> bool:
-    continues = mail.lines[prose[index - 1].row].wrapped
-    return not continues and bool(_LABEL.fullmatch(prose[index].text.strip()))
+    return set(names_in(person)) - set(names_in(mail.seat))
 
 
 def _usual_ending(

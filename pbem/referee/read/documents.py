@@ -11,12 +11,16 @@ from pbem.referee.read.mail_text import read
 from pbem.referee.submission import Submission
 
 
-def with_orders_in_documents(match: Match, mail: Submission) -> Submission:
-    """Put the text of each such document under the mail's own, in place of its file."""
+def with_orders_in_documents(match: Match, mail: Submission, reading: Reading) -> Submission:
+    """Put the text of each such document under the mail's own, in place of its file.
+
+    It is set apart from a story or message that he typed, which it would else go on with.
+    """
+    apart = any(item.prose for item in reading.understood) or any(u.prose for u in reading.unread)
     files, lines, names = [], list(mail.lines), []
     for each in with_documents_opened(mail.attachments):
         if isinstance(each, OpenedDocument) and _has_secrets(read(match, mail.seat, each.text)):
-            lines += [Line(""), *each.text]
+            lines += [Line(""), *(line._replace(apart=apart) for line in each.text)]
             names.append(each.filename)
         else:
             files.append(each)

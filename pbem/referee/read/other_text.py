@@ -25,7 +25,7 @@ def with_other_text(match: Match, mail: Submission, reading: Reading) -> tuple[S
     """The mail and its reading, with that other text as its lines if it has any that matters."""
     if (letter := mail.letter) is None:
         return mail, reading
-    typed, mail = len(mail.lines), with_orders_in_documents(match, mail)
+    typed, mail = len(mail.lines), with_orders_in_documents(match, mail, reading)
     if mail.read_as_text:
         mail, reading = read_mail(match, mail)
         return mail, _as_proposed(reading, "document", typed)

@@ -15,7 +15,7 @@ class FileProblem(Value):
     """Why an attachment was left out, or with "no_text" why it goes only as a file."""
 
     name: str
-    why: Literal["size", "pixels", "unreadable", "time", "logo", "no_text", "text_only", "author"]
+    why: Literal["size", "pixels", "unreadable", "time", "logo", "no_text", "author"]
 
     most_megapixels: ClassVar[int] = MOST_PIXELS // 10**6
 
@@ -63,7 +63,7 @@ class RelayedText(Value):
 
     @property
     def files_left_out(self) -> int:
-        return sum(each.why not in ("logo", "no_text", "text_only") for each in self.problems)
+        return sum(each.why not in ("logo", "no_text") for each in self.problems)
 
     @property
     def public(self) -> bool:
