@@ -222,7 +222,7 @@ def _thule():
         (t.SetResult, pair),
         (t.Adjust, {"seat": seat, "resource": pick(Resource), "amount": st.integers(-99, 99)}),
         (t.SetHexOwner, {"hex": cell, "owner": maybe(seat)}),
-        (t.SetTerrain, {"hex": cell, "terrain": pick(Terrain)}),
+        (t.SetTerrain, {"hex": cell, "terrain": maybe(pick(Terrain))}),
         (t.PutBuilding, {"building": building, "hex": cell}),
         (t.RemoveBuilding, {"hex": cell}),
         (t.AddScenario, {"text": texts}),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import time
 
 from icalendar import Calendar
 
@@ -77,6 +78,8 @@ class Watch:
         assert marks.get(match.session, STUCK + match.name) is None
         assert match.game.broken(match.state, match.rules) is None
         assert stage.over or match.row.wake_at > match.now
+        if match.edition.name == "thule" and match.deadline:
+            assert not time(0) < match.deadline.astimezone(match.zone).time() < time(10)
         assert stage.over or set(stage.playing) <= set(table.players)
         assert table.deputy in (None, *table.people)
         bots = {*getattr(match.view(None), "bots", ())}

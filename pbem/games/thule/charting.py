@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pbem.games.contract import Refusal
-from pbem.games.thule import events, orders, refusals
-from pbem.games.thule.island import Island, in_map_order, of_columns
+from pbem.games.thule import events, hex_checks, orders, refusals
+from pbem.games.thule.island import Island, Tile, in_map_order, of_columns, sea_among
 from pbem.games.thule.spelling import fold
-from pbem.games.thule.terms import Awaiting, Hex
+from pbem.games.thule.terms import Awaiting, Hex, Terrain
 from pbem.games.thule.working_copy import Campaign
 from pbem.games.values import replace
 
@@ -23,10 +23,9 @@ def chart(campaign: Campaign, order: orders.ChartIsland) -> Refusal | None:
     if max([len(columns), *map(len, columns)]) > _MOST_COLUMNS:
         return refusals.IslandTooLarge(most=_MOST_COLUMNS)
     island = of_columns(columns) if columns else state.island
-    players = max(len(state.players), campaign.rules.campaign.fewest_players)
-    needed = players * (1 + max(campaign.rules.opening.hexes.values())) + 1
-    if len(island.tiles) < needed:
-        return refusals.IslandTooSmall(hexes=len(island.tiles), needed=needed)
+    players = _players(campaign)
+    if refusal := _check_size(campaign, island):
+        return refusal
     named = (*order.landings, *filter(None, [order.ruins]), *(name for name, _ in order.places))
     if lost := [name for name in named if name not in island.tiles]:
         return refusals.NoSuchHex(hex=lost[0])
@@ -51,6 +50,47 @@ def chart(campaign: Campaign, order: orders.ChartIsland) -> Refusal | None:
         )
     )
     return None
+
+
+def flood(campaign: Campaign, name: Hex) -> Refusal | None:
+    """Turn a hex into sea, with any landing point that it has."""
+    island = campaign.state.island
+    if campaign.state.wait is not Awaiting.ARMIES:
+        return refusals.IslandIsDrawn()
+    if name in sea_among(island.tiles):
+        return refusals.AlreadySo()
+    if refusal := hex_checks.off_limits(island, name):
+        return refusal
+    tiles = {other: tile for other, tile in island.tiles.items() if other != name}
+    landings = tuple(other for other in island.landings if other != name)
+    if len(landings) < _players(campaign):
+        return refusals.TooFewLandings(landings=len(landings), needed=_players(campaign))
+    smaller = replace(island, tiles=tiles, landings=landings)
+    if too_small := _check_size(campaign, smaller):
+        return too_small
+    campaign.change(island=smaller, own_island=True)
+    campaign.tell(events.HexEdited(hex=name, before=island.tiles[name], after=None))
+    return None
+
+
+def raise_land(campaign: Campaign, name: Hex, terrain: Terrain) -> Refusal | None:
+    """Turn a hex of sea into land."""
+    island, tile = campaign.state.island, Tile(terrain=terrain)
+    if campaign.state.wait is not Awaiting.ARMIES or name not in sea_among(island.tiles):
+        return refusals.NoSuchHex(hex=name)
+    campaign.change(island=replace(island, tiles=island.tiles | {name: tile}), own_island=True)
+    campaign.tell(events.HexEdited(hex=name, before=None, after=tile))
+    return None
+
+
+def _players(campaign: Campaign) -> int:
+    return max(len(campaign.state.players), campaign.rules.campaign.fewest_players)
+
+
+def _check_size(campaign: Campaign, island: Island) -> Refusal | None:
+    needed = _players(campaign) * (1 + max(campaign.rules.opening.hexes.values())) + 1
+    hexes = len(island.tiles)
+    return refusals.IslandTooSmall(hexes=hexes, needed=needed) if hexes < needed else None
 
 
 def _middle(island: Island, landings: Sequence[Hex]) -> Hex:

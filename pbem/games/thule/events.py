@@ -436,8 +436,13 @@ class Adjusted(ThuleEvent, tag="Adjusted"):
 
 class HexEdited(ThuleEvent, tag="HexEdited"):
     hex: Hex
-    before: Tile
-    after: Tile
+    # None is the sea.
+    before: Tile | None
+    after: Tile | None
+
+    @property
+    def changes_ground(self) -> bool:
+        return not (self.before and self.after) or self.before.terrain is not self.after.terrain
 
 
 class ScenarioAdded(ThuleEvent, tag="ScenarioAdded"):
@@ -464,4 +469,6 @@ def shows_map(events: Sequence[Event], reader: Seat | None) -> bool:
     """The map goes with the news that changes the island, or asks for a choice of hexes."""
     changes = CapitalsDrawn | IslandRedrawn | EmpiresFounded | Landed | PurchasesMade
     others = TerritoryOpened | TerritoryOwed | MonthClosed | CampaignEnded | IslandCharted
+    if reader == MASTER and any(isinstance(e, HexEdited) and e.changes_ground for e in events):
+        return True
     return any(isinstance(event, changes | others) for event in events)

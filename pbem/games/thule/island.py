@@ -1,6 +1,6 @@
 """The island: its hexes, where they lie, and who holds them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from math import atan2
 from string import ascii_uppercase
@@ -20,6 +20,14 @@ def hex_name(column: int, row: int) -> Hex:
 
 def in_map_order(hexes: Iterable[Hex]) -> tuple[Hex, ...]:
     return tuple(sorted(hexes, key=lambda name: (name[0], int(name[1:]))))
+
+
+def sea_among(land: Collection[Hex]) -> list[Hex]:
+    """Return the hexes of sea in an island's columns, down to the row below its lowest land."""
+    columns = 1 + max(ascii_uppercase.index(name[0]) for name in land)
+    rows = min(1 + max(int(name[1:]) for name in land), len(ascii_uppercase))
+    every = (hex_name(column, row) for column in range(columns) for row in range(rows))
+    return [name for name in every if name not in land]
 
 
 def centred(lengths: Sequence[int]) -> tuple[int, ...]:

@@ -23,7 +23,7 @@ def _can_wait(event: events.ThuleEvent, seat: Seat) -> bool:
         case events.Unpaired() | events.BattleAdjourned():
             return seat not in event.pair
         case events.HexEdited():
-            return seat not in (event.before.owner, event.after.owner)
+            return not any(tile and tile.owner == seat for tile in (event.before, event.after))
         case events.LeftOut():
             return seat not in event.seats
         case (

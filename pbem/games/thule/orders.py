@@ -268,10 +268,10 @@ class SetHexOwner(Override, tag="SetOwner"):
 
 
 class SetTerrain(Override, tag="SetTerrain"):
-    """`D7 es colina`."""
+    """`D7 es colina`, or with no terrain `D7 es mar`."""
 
     hex: Hex
-    terrain: Terrain
+    terrain: Terrain | None
 
 
 class PutBuilding(Override, tag="PutBuilding"):

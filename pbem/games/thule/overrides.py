@@ -203,12 +203,20 @@ def _edit(
         case orders.SetHexOwner():
             return _edit_hex(campaign, order.hex, owner=order.owner)
         case orders.SetTerrain():
-            return _edit_hex(campaign, order.hex, terrain=order.terrain)
+            return _set_terrain(campaign, order)
         case orders.PutBuilding():
             return _edit_hex(campaign, order.hex, building=order.building)
         case orders.RemoveBuilding():
             return _edit_hex(campaign, order.hex, building=None)
     assert_never(order)
+
+
+def _set_terrain(campaign: Campaign, order: orders.SetTerrain) -> Refusal | None:
+    if order.terrain is None:
+        return charting.flood(campaign, order.hex)
+    if order.hex not in campaign.state.island.tiles:
+        return charting.raise_land(campaign, order.hex, order.terrain)
+    return _edit_hex(campaign, order.hex, terrain=order.terrain)
 
 
 def _edit_hex(campaign: Campaign, name: Hex, **changes: object) -> Refusal | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from pbem.games.contract import MASTER
+from pbem.games.thule.island import sea_among
 from pbem.games.thule.rules import ThuleRules
 from pbem.games.thule.view import ThuleView
 from pbem.orders.language import Language, language_of
@@ -41,6 +43,8 @@ def _names(situation: Situation) -> Iterator[Name]:
         yield from (Name("KNOWN_ARMY", text, army) for text in (army, *others))
     if view.phase == "setup":
         yield from _other_armies(situation.locale)
+        if situation.writer == MASTER or situation.is_deputy:
+            yield from (Name("SEA_HEX", name, name) for name in sea_among(view.hexes))
     epithets = [epithet for army in rules.armies.values() for epithet in army.epithets]
     for seat, player in view.players.items():
         epithets += player.epithets

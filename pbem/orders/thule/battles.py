@@ -107,9 +107,10 @@ def _result(frame: Frame) -> Command:
     writer = frame.situation.writer
     rivals = {battle.rival(writer) for battle in battles_of(frame, writer)}
     named = {*frame.all("winner", "PLAYER"), *frame.all("rival")} - {writer}
-    ruled = writer == MASTER and outcomes == {BattleOutcome.DRAW} and len(named) == 1
-    if ruled and (pair := only_pair_of(frame, min(named))):
-        return orders.SetResult(first=pair[0], second=pair[1], turn=turn_named(frame, pair[0]))
+    if writer == MASTER and len(named) == 1 == len(outcomes):
+        ruling = _ruling(frame, min(named), min(outcomes), grades)
+        if ruling:
+            return ruling
     scored = any(cue.is_a("NUMBER") for cue in frame.clause.unexplained)
     told = frame.has("nouns") or frame.has("score") or bool((grades or scored) and outcomes)
     if frame.clause.missing and frame.clause.free and not frame.has("COLON"):
@@ -152,6 +153,22 @@ def _result(frame: Frame) -> Command:
         turns = (earlier, frame.situation.view.turn)
         raise Unclear(WhichMonth(), [replace(results[0], turn=turn) for turn in turns])
     return results[0]
+
+
+def _ruling(frame: Frame, seat: Seat, outcome: BattleOutcome, grades: set[Grade]) -> Command | None:
+    """The master's result against one seat is told from the side of that seat's rival."""
+    drawn = outcome is BattleOutcome.DRAW
+    if (frame.has("winner") and not drawn) or not (pair := only_pair_of(frame, seat)):
+        return None
+    ruling = orders.SetResult(first=pair[0], second=pair[1], turn=turn_named(frame, seat))
+    if drawn:
+        return ruling
+    winner = seat if outcome is BattleOutcome.LOSS else min({*pair} - {seat})
+    possible: list[Grade | None] = list(Grade) if frame.situation.turn else [None]
+    rulings = [replace(ruling, winner=winner, grade=each) for each in sorted(grades) or possible]
+    if rulings[1:]:
+        raise Unclear(problems.Incomplete(), rulings)
+    return rulings[0]
 
 
 def _name_of_battle(frame: Frame, named: set[Seat], rivals: set[Seat]) -> BattleName:

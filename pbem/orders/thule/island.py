@@ -152,7 +152,7 @@ def _is_phrase(text: Text, kind: str) -> bool:
 def _take_part(source: BlockSource, draft: _Draft, part: str, charting: bool, headed: bool) -> bool:
     text = source.lex(part)
     for kind, hexes in (("LANDINGS", draft.landings), ("RUINS", draft.ruins)):
-        if named := _hexes_after(text, kind):
+        if named := _hexes_of(text, kind):
             hexes += named
             return True
     called = text.starts(1, ("CALLED",))
@@ -165,18 +165,18 @@ def _take_part(source: BlockSource, draft: _Draft, part: str, charting: bool, he
     return headed and read.is_likely
 
 
-def _hexes_after(text: Text, kind: str) -> list[Hex]:
+def _hexes_of(text: Text, kind: str) -> list[Hex]:
     """The hexes of words that say nothing but where the landing points or the ruins are."""
     hexes, named, at = [], False, 0
     while at < len(text):
         ends = [token.end for token in text.tokens[at] if token.kind == kind]
-        if _HEX.fullmatch(key := text.words[at].key) and named:
+        if _HEX.fullmatch(key := text.words[at].key):
             hexes.append(key.upper())
         elif not (ends or text.starts(at, (*PUNCTUATION, "PLACING"))) or key == "?":
             return []
         named |= bool(ends)
         at = max(ends, default=at + 1)
-    return hexes
+    return hexes if named else []
 
 
 def _place(text: Text, *, listed: bool) -> tuple[Hex, str] | None:

@@ -42,7 +42,7 @@ def _set_result(frame: Frame) -> Command:
         pair = only_pair_of(frame, alone.pop()) or pair
         # In "the result of Caos: a draw" he is no winner.
         winner = None if frame.has("draw") else winner
-    if None in pair or not (winner or frame.has("draw")):
+    if None in pair or not (winner or frame.has("draw") or frame.has("grade")):
         raise Unclear(problems.Incomplete()) if any(pair) else Misfit()
     first, second = pair
     turn = turn_named(frame, first)
@@ -52,10 +52,11 @@ def _set_result(frame: Frame) -> Command:
         else frame.all("grade") + frame.all("beats", "GRADE")
     )
     # Any victory is the same in the opening battle.
-    if not winner or (frame.situation.turn == 0 and not grades):
+    if (frame.has("draw") and not winner) or (frame.situation.turn == 0 and not grades):
         return orders.SetResult(first=first, second=second, winner=winner, turn=turn)
     results = [
-        orders.SetResult(first=first, second=second, winner=winner, grade=Grade(grade), turn=turn)
+        orders.SetResult(first=first, second=second, winner=seat, grade=Grade(grade), turn=turn)
+        for seat in ([winner] if winner else pair)
         for grade in dict.fromkeys(grades or Grade)
     ]
     if results[1:]:

@@ -1,10 +1,11 @@
-"""Builds the master's one-line changes to the scenarios and the place names."""
+"""Builds the master's one-line changes to the coast, the scenarios and the place names."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.contract import MASTER, Command
 from pbem.games.thule import orders
+from pbem.games.thule.terms import Terrain
 from pbem.orders import problems
 from pbem.orders.blocks import Block, BlockSource
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
@@ -56,7 +57,25 @@ def _name_hex(frame: Frame) -> Command:
     return orders.NameHex(hex=frame.get("hex", kind="HEX"), place=place)
 
 
+def _flood(frame: Frame) -> list[Command]:
+    if frame.clause.missing:
+        raise Misfit
+    hexes = (*frame.all("hex", "HEX"), *frame.all("hex", "SEA_HEX"))
+    return [orders.SetTerrain(hex=name, terrain=None) for name in hexes]
+
+
+def _raise_land(frame: Frame) -> Command:
+    if frame.clause.missing:
+        raise Misfit
+    terrain = Terrain(frame.get("terrain", kind="TERRAIN"))
+    return orders.SetTerrain(hex=frame.get("hex", kind="SEA_HEX"), terrain=terrain)
+
+
 BUILDERS: dict[str, Builder] = {
+    "flood": _flood,
+    "terse_flood": _flood,
+    "remove_hex": _flood,
+    "raise_land": _raise_land,
     "name_hex": _name_hex,
     "unname_hex": lambda frame: frame.make(orders.NameHex, hex=frame.get("hex", BLANK, kind="HEX")),
     "show_scenarios": always(orders.ShowScenarios),

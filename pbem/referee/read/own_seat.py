@@ -20,13 +20,18 @@ def in_the_seat_meant(match: Match, mail: Submission) -> Submission:
     if mail.seat != MASTER or seat is None or context.thread:
         return mail
     as_player = replace(mail, seat=seat)
-    playing = _commands(read_mail(match, as_player)[1])
+    played = read_mail(match, as_player)[1]
+    playing = _commands(played)
     confirms = Confirm() in playing and match.game.question(match.view(seat))
     if not (
         any(isinstance(c, _OF_A_PLAYER) for c in playing) or (confirms and not context.question)
     ):
         return mail
-    rulings = (c for c in _commands(read_mail(match, mail)[1]) if isinstance(c, RulingCommand))
+    # A guess at a ruling gives way to a sure reading of the same line as a player's order.
+    sure = {item.rows for item in played.understood if isinstance(item.command, _OF_A_PLAYER)}
+    ruled = read_mail(match, mail)[1]
+    ruled = replace(ruled, unread=tuple(each for each in ruled.unread if each.rows not in sure))
+    rulings = (c for c in _commands(ruled) if isinstance(c, RulingCommand))
     return as_player if all(each in playing for each in rulings) else mail
 
 

@@ -189,7 +189,7 @@ def _meddle(campaign, rng):
         orders.SetScenarios(texts=("El puente", f"La torre {amount}")),
         orders.Adjust(seat=seat, resource=rng.choice(list(Resource)), amount=amount),
         orders.SetHexOwner(hex=name, owner=rng.choice([seat, None])),
-        orders.SetTerrain(hex=name, terrain=rng.choice(list(Terrain))),
+        orders.SetTerrain(hex=name, terrain=rng.choice([*Terrain, None])),
         orders.PutBuilding(hex=name, building=rng.choice(list(Building))),
         orders.RemoveBuilding(hex=name),
         orders.AddScenario(text=f"Escenario {amount}"),

@@ -164,6 +164,15 @@ def test_the_masters_island_is_answered_with_its_map_and_can_be_undone(played, m
     assert club.status()["map"] == before
 
 
+def test_a_hex_that_becomes_sea_leaves_the_map_until_that_is_undone(played):
+    club = played(opened)
+    before = club.status()["map"]
+    assert "mapa.png" in club.write("master", "C3 es mar").files
+    assert before.keys() - club.status()["map"].keys() == {"C3"}
+    club.write("master", "Deshaz")
+    assert club.status()["map"] == before
+
+
 def test_one_mail_sets_up_the_island_the_scenarios_and_an_armys_epithets(played):
     club = played(opened)
     club.write("Caos", "Ejército: Orcos")
@@ -182,6 +191,36 @@ def test_a_players_grid_or_list_changes_nothing(played):
     before = club.look(lambda match: match.state)
     club.reply(club.last("Caos"), f"Isla:\n{GRID}\n\nEscenarios:\n- El puente")
     assert club.look(lambda match: match.state) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "paid"),
+    [
+        ("Resultado contra Caos: victoria decisiva", "sí", (8, 2)),
+        ("Resultado contra Caos: derrota marginal", "sí", (2, 6)),
+        ("Resultado contra Caos: empate", "sí", (4, 4)),
+        ("Resultado Enanos contra Caos: masacre", "la segunda", (2, 10)),
+    ],
+)
+def test_the_masters_result_that_names_no_winner_is_shown_with_one(played, text, answer, paid):
+    club = played(opened, january)
+    club.write("master", text)
+    assert points(club, "Enanos") == 0
+    club.write("master", answer)
+    assert (points(club, "Enanos"), points(club, "Caos")) == paid
+
+
+def opened_by_enanos(folder):
+    club = Club(folder, now=madrid("2026-12-01 10:00"))
+    club.open("thule", PLAYERS, master="enanos@example.org")
+    return club
+
+
+@pytest.mark.parametrize("result", ["victoria decisiva", "empate"])
+def test_a_master_who_plays_reports_his_own_battle_as_a_player(played, result):
+    club = played(opened_by_enanos, january)
+    mails = club.say("master", f"Resultado contra Caos: {result}")
+    assert "Confirma el resultado" in only(mails, "Caos").subject
 
 
 def test_the_master_settles_a_dispute_with_a_word(played):
