@@ -40,13 +40,65 @@ def test_an_ally_who_only_agrees_is_asked_for_his_chapters(club, answer):
     assert club.plan("Toros") == ["Invasión (3) Discordia con Lobos"]
 
 
-@pytest.mark.parametrize("answer", ["sí", "acepto", "Pacto con Lobos"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "sí",
+        "acepto",
+        "Acepto el pacto",
+        "firmo la alianza",
+        "acepto\nProducción",
+        "Pacto con Lobos",
+    ],
+)
 def test_a_word_signs_the_pact_that_was_offered(club, answer):
     crusade(club)
     club.write("Lobos", "Pacto con Toros")
     club.write("Toros", answer)
     assert "Toros firma tu pacto" in club.last("Lobos").subject
     assert "firman un pacto" in only(club.pass_deadline(), "Cuervos").text
+
+
+def test_a_bare_acceptance_finds_its_pact_in_any_later_mail_of_the_turn(club):
+    crusade(club)
+    club.write("Lobos", "Pacto con Toros")
+    club.write("Toros", "Producción")
+    club.write("Toros", "acepto")
+    assert club.plan("Toros") == ["Producción", "Pacto con Lobos"]
+
+
+def test_a_bare_acceptance_of_an_earlier_turns_pact_is_asked_about(club):
+    crusade(club)
+    club.write("Lobos", "Pacto con Toros")
+    club.pass_deadline()
+    assert "1. «Pacto con Lobos»" in club.write("Toros", "acepto").text
+    assert club.plan("Toros") == []
+
+
+@pytest.mark.parametrize(
+    ("rival", "answer"),
+    [
+        ("Pacto con Toros", "Acepto el pacto"),
+        ("Producción", "propongo un pacto"),
+        ("Producción", "no acepto el pacto"),
+        ("Producción", "acepto la oferta"),
+    ],
+)
+def test_no_pact_is_signed_by_words_that_may_mean_something_else(club, rival, answer):
+    crusade(club)
+    club.write("Lobos", "Pacto con Toros")
+    club.write("Cuervos", rival)
+    club.write("Toros", "Producción")
+    club.write("Toros", answer)
+    assert club.plan("Toros") == ["Producción"]
+
+
+def test_whoever_was_offered_a_pact_cannot_tell_that_it_has_become_a_war(club):
+    crusade(club)
+    club.write("Lobos", "Pacto con Toros")
+    before = club.look(lambda match: match.view("Toros"))
+    club.write("Lobos", "Guerra a Toros")
+    assert club.look(lambda match: match.view("Toros")) == before
 
 
 def test_sending_the_mail_again_does_not_invite_twice(club):

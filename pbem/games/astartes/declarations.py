@@ -9,6 +9,7 @@ from pbem.games.astartes.orders import Declare
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import AstartesState, Legion
 from pbem.games.contract import Event, Refusal, Seat, Step
+from pbem.games.values import replace
 
 # Of two declarations between the same legions in one turn, the later here prevails.
 _SEQUENCE = ("end_war", "pact", "end_pact", "war")
@@ -27,13 +28,28 @@ def declare(
         return Step(state)
     others = tuple(each for each in pending if each.to != order.to)
     if _is_news(state, seat, order):
-        offer = events.PactOffered(to=(order.to,), sender=seat, receiver=order.to)
         after = state.with_orders(seat, declarations=(*others, order))
-        return Step(after, [offer] if order.stance == "pact" else [])
+        return _offer_pact(after, seat, order.to) if order.stance == "pact" else Step(after)
     if others != pending:
         return Step(state.with_orders(seat, declarations=others))
     instead = (Declare(to=order.to, stance="pact"),) if order.stance == "end_war" else ()
     return refusals.NothingNewToDeclare(seat=order.to, stance=order.stance, instead=instead)
+
+
+def _offer_pact(state: AstartesState, sender: Seat, receiver: Seat) -> Step[AstartesState]:
+    senders = tuple(sorted({*state.pact_offers.get(receiver, ()), sender}))
+    told = events.PactOffered(to=(receiver,), sender=sender, receiver=receiver)
+    return Step(replace(state, pact_offers=state.pact_offers | {receiver: senders}), [told])
+
+
+def unanswered_pacts(state: AstartesState, seat: Seat) -> tuple[Seat, ...]:
+    """Return who has offered a legion a pact, this turn or in a gazette, and has no answer."""
+    answered = {each.to for each in state.legions[seat].orders.declarations}
+    return tuple(
+        other
+        for other in sorted(state.legions.keys() - answered - {*state.players[seat].pacts})
+        if other in state.pact_offers.get(seat, ()) or seat in state.players[other].pacts
+    )
 
 
 def _is_news(state: AstartesState, seat: Seat, order: Declare) -> bool:

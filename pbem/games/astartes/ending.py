@@ -79,6 +79,7 @@ def end(
         legions=legions,
         deals={},
         invitations=(),
+        pact_offers={},
     )
     return Step(state, [events.GameEnded(why=why, winners=winners, scores=scores)])
 

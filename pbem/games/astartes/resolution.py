@@ -36,7 +36,9 @@ def resolve(state: AstartesState, context: Context[AstartesRules]) -> Step[Astar
     for planet in turn.planets.values():
         owned[planet.owner].append(planet.name)
     legions = {seat: _close_books(turn, seat, owned[seat]) for seat in turn.positions}
-    state = replace(state, planets=turn.planets, legions=legions, deals={}, invitations=())
+    state = replace(
+        state, planets=turn.planets, legions=legions, deals={}, invitations=(), pact_offers={}
+    )
     return Step(state, turn.events)
 
 

@@ -215,6 +215,10 @@ class AstartesState(Value):
     deals: dict[Seat, tuple[Deal, ...]] = Field(default_factory=dict)
     winners: tuple[Seat, ...] = ()
     invitations: Annotated[tuple[AttackInvitation, ...], UNSTORED_IF_EMPTY] = ()
+    # By receiver, who has offered a pact this turn. He is not told of a change of mind.
+    pact_offers: Annotated[dict[Seat, tuple[Seat, ...]], UNSTORED_IF_EMPTY] = Field(
+        default_factory=dict
+    )
     # The seats that the server plays, each with its strategy, which is the bot's secret.
     bots: Annotated[dict[Seat, str], UNSTORED_IF_EMPTY] = Field(default_factory=dict)
 

@@ -128,6 +128,8 @@ class OwnLegion(Value):
     agreed: tuple[Deal, ...]
     # Those that he has sent or received this turn.
     invitations: tuple[AttackInvitation, ...]
+    # The legions whose offer of a pact he has not answered.
+    pact_offers: tuple[Seat, ...]
     # A few of each kind.
     options: tuple[Option, ...]
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from pydantic import JsonValue
 
-from pbem.games.astartes import plan, setup, trade
+from pbem.games.astartes import declarations, plan, setup, trade
 from pbem.games.astartes.budget import budget_of
 from pbem.games.astartes.cautions import cautions
 from pbem.games.astartes.galaxy import Galaxy
@@ -87,6 +87,7 @@ def _own(state: AstartesState, position: Position) -> OwnLegion:
         offers=tuple(offers),
         agreed=tuple(position.agreed),
         invitations=invitations,
+        pact_offers=declarations.unanswered_pacts(state, seat),
         options=tuple(options(position, budget)) if playing else (),
     )
 

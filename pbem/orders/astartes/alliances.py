@@ -72,6 +72,24 @@ def _join(frame: Frame) -> Command:
     )
 
 
+def pact_accepted(frame: Frame) -> orders.Declare | None:
+    """Take an acceptance that names nobody for the answer to the writer's one offer of a pact."""
+    view = frame.situation.view
+    if not view.own or len(view.own.pact_offers) != 1:
+        return None
+    (sender,) = view.own.pact_offers
+    if frame.situation.writer in view.players[sender].pacts:
+        # The offer is from an earlier turn, and he may have something else in mind.
+        frame.infer()
+    return orders.Declare(to=sender, stance="pact")
+
+
+def _pact(frame: Frame) -> Command | Sequence[Command]:
+    bare = not (frame.has("party") or frame.clause.free or frame.mentions("SECRET"))
+    accepted = pact_accepted(frame) if bare and frame.mentions("SIGNING") else None
+    return accepted or _declaring("pact")(frame)
+
+
 def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder:
     def build(frame: Frame) -> list[Command]:
         seats = frame.all("party")
@@ -99,7 +117,7 @@ BUILDERS: dict[str, Builder] = {
     "invite_ally": _invite,
     "join": _count_me_in,
     "join_invasion": _join,
-    "pact": _declaring("pact"),
+    "pact": _pact,
     "end_pact": _declaring("end_pact"),
     "war": _declaring("war"),
     "end_war": _declaring("end_war"),

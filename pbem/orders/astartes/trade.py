@@ -6,7 +6,7 @@ from typing import Any
 from pbem.games.astartes import orders
 from pbem.games.contract import Command
 from pbem.orders import problems
-from pbem.orders.astartes.alliances import ask_chapters_if_invited
+from pbem.orders.astartes.alliances import ask_chapters_if_invited, pact_accepted
 from pbem.orders.astartes.slots import home_of
 from pbem.orders.builders.common import player
 from pbem.orders.reader.clauses import Fill
@@ -96,6 +96,8 @@ def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
             raise Misfit
         if kind is orders.AcceptOffer and own and not (senders or sender or frame.has("deal")):
             ask_chapters_if_invited(frame)
+            if not frame.mentions("DEAL") and (pact := pact_accepted(frame)):
+                return pact
         if frame.has("ALL"):
             frame.infer()
             if not (own and own.offers):
