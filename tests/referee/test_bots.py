@@ -67,15 +67,34 @@ def test_a_person_takes_a_bots_seat_even_if_the_turn_is_then_reopened(duel):
 
 def test_a_bot_takes_over_from_a_player_who_drops_out_until_that_is_undone(club):
     crusade(club)
+    club.write("Toros", "Producción\nCada turno: Defensa Planeta X")
     mails = club.reply(club.last("master"), "Sustituye a Toros por un bot")
-    assert address_of("Toros") in {mail.recipient for mail in mails}
+    (note,) = (mail for mail in mails if mail.recipient == address_of("Toros"))
+    assert "ha dado el puesto de Toros a un bot" in note.text
+    assert club.plan("Toros") == ["Producción"]
     assert (bots_of(club), club.status()["waiting_on"]) == (
         (["Toros"], ["Toros"]),
         ["Cuervos", "Lobos"],
     )
     club.write("master", "Deshaz")
     assert bots_of(club) == ([], [])
+    assert club.plan("Toros") == ["Producción", "Cada turno: Defensa Planeta X"]
     assert to(club.say("master", "Resuelve"), "Toros")
+
+
+@pytest.mark.parametrize("taken_back", ["Reabre turno", "Deshaz turno"])
+def test_a_bot_keeps_a_persons_seat_when_the_turn_before_is_taken_back(club, taken_back):
+    crusade(club)
+    for text in "Resuelve", "Sustituye a Toros por un bot", taken_back, "Confirmo":
+        club.write("master", text)
+    assert (club.status()["turn"], bots_of(club)) == (1, (["Toros"], ["Toros"]))
+
+
+def test_a_bot_completes_the_legion_of_a_player_who_never_wrote(club):
+    club.open("astartes", ["Lobos", "Toros"])
+    club.write("Lobos", legion("Lobos"))
+    club.write("master", "Sustituye a Toros por un bot")
+    assert (club.status()["turn"], len(club.status()["players"]["Toros"]["planets"])) == (1, 1)
 
 
 def test_the_autopilot_silences_the_warning_about_a_garrison_that_it_will_raise(club):

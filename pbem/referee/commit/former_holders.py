@@ -20,7 +20,8 @@ def tell_former_holders(match: Match) -> None:
         if any((each, seat) in match.stored_addresses for each in match.seat(seat).addresses):
             _send(match, address, SeatLost(match.name, seat, "dropped"))
         else:
-            _send(match, address, SeatLost(match.name, seat, "replaced", looks))
+            lost = SeatLost(match.name, seat, "bot" if seat in referee.bots else "replaced", looks)
+            _send(match, address, lost)
             told = tuple(look.how for look in looks)
             holders.append(FormerHolder(address=address, seat=seat, turn=turn, told=told))
     for holder in referee.former_holders:

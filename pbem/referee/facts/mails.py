@@ -217,8 +217,8 @@ class SeatLost:
 
     match: str
     seat: Seat
-    # It has just lost the seat to another holder, or been dropped from its holder's addresses.
-    how: Literal["replaced", "dropped", "earlier"]
+    # It has just lost the seat to a person or a bot, or been dropped from its holder's addresses.
+    how: Literal["replaced", "bot", "dropped", "earlier"]
     looks: Sequence[Look] = ()
 
 

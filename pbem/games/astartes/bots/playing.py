@@ -26,6 +26,9 @@ def set_bot(
         used = Counter(bots.values())
         lots = ((Label(state.turn, seat, "bot", part=name), name) for name in STRATEGIES)
         bots[seat] = min(by_lot(context.dice, lots), key=used.__getitem__)
+        if seat in state.legions:
+            # A former player's standing actions would outrank the bot's for the rest of the game.
+            state = state.with_legion(seat, standing=())
     return Step(replace(state, bots=bots))
 
 
