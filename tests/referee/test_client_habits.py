@@ -232,6 +232,34 @@ def test_a_picture_in_the_quote_is_named_unless_it_can_be_ours(first_turn, paste
     assert read_against(read_letter(reply.as_bytes()), ours).left_out == named
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "De: Horus <horus@example.com>\nEnviado: 3 de enero de 2027 10:00\nAsunto: guerra",
+        "----- Mensaje original -----",
+        "El 3 de enero de 2027 a las 10:00, Horus <horus@example.com> escribió:",
+    ],
+)
+@pytest.mark.parametrize(
+    "quote", [lambda body: f"{INTRO}\n{quoted(body)}", f"{OUTLOOK}\n\n{{}}".format]
+)
+def test_a_letter_in_a_story_is_his_since_it_is_not_the_mail_that_he_answers(
+    first_turn, heading, quote
+):
+    mail = first_turn.last("Lobos")
+    typed = f"{STORY}\n\n{heading}\n\nRendíos ya o arderéis.\n\nY no nos rendimos."
+    below = quote(mail.body).replace("Asunto: Turno 1", f"Asunto: {mail.subject}")
+    reply = read_letter(answering(mail, f"{typed}\n\n{below}"))
+    assert read_against(reply, mail.raw).text == typed
+
+
+@pytest.mark.slow
+def test_a_message_under_a_signatures_mark_is_named(astartes):
+    text = f"{ORDERS[0]}\n-- \nMensaje a Cuervos: os propongo un pacto"
+    (receipt,) = astartes.reply(astartes.last("Lobos"), text)
+    assert "Mensaje a Cuervos" in receipt.text and "tu firma" in receipt.text
+
+
 def test_what_is_typed_in_a_signatures_box_is_not_lost(first_turn):
     mail = first_turn.last("Lobos")
     box = f'<div id="AppleMailSignature">{ORDERS[0]}</div>'

@@ -15,7 +15,7 @@ from pbem.mail.reading.cuts import MOST_CUT_CHARACTERS, bullets
 from pbem.mail.reading.letter import Emphasis, Letter, Line, Style
 from pbem.mail.reading.markers import CLOSING, OPENING
 from pbem.mail.reading.places import RowIndex
-from pbem.mail.reading.quotes import Span, unmarked_quotes, with_our_quote
+from pbem.mail.reading.quotes import Span, unmarked_quotes, with_our_quote, with_own_words_hidden
 from pbem.mail.reading.signatures import added_text, without_slogans
 from pbem.mail.reading.wrapping import overflow_rows, wrapped_rows
 
@@ -109,11 +109,12 @@ def _quotes(
         return unmarked_quotes(body.text, writer, body.marked_up), []
     # The patterns expect an attribution to start its line.
     edge = max(ours.start - 1, 0)
-    unglued = body.text[:edge] + "\n"[: ours.start] + body.text[ours.start :]
+    text = with_own_words_hidden(body.text, ours, writer, answered)
+    unglued = text[:edge] + "\n"[: ours.start] + text[ours.start :]
     spans = unmarked_quotes(unglued, writer, body.marked_up)
     if any(span.start <= ours.start < span.end for span in spans):
         return [s._replace(start=ours.start) if s.start == edge else s for s in spans], []
-    spans = unmarked_quotes(_blanked(body.text, [ours[:2]]), writer, body.marked_up)
+    spans = unmarked_quotes(_blanked(text, [ours[:2]]), writer, body.marked_up)
     return with_our_quote(body.text, spans, ours, answered), [*filter(None, [ours.unknown_opener])]
 
 

@@ -36,6 +36,27 @@ def unmarked_quotes(text: str, writer: str = "", marked_up: bool = False) -> lis
     return [Span(max(start - 1, 0), end - 1, unsure) for start, end, unsure in spans]
 
 
+def with_own_words_hidden(
+    text: str, attribution: Attribution, writer: str, answered: AnsweredMail | None
+) -> str:
+    """The text with filler above the answered mail, where no pattern is to find a quote.
+
+    The last line there stays, for a client's banner. Nothing is hidden if an earlier mail of the
+    server's or of the writer's may stand there.
+    """
+    if answered is None:
+        return text
+    above, introduction = text[: attribution.start], text[attribution.start : attribution.end]
+    ours = [each for each in (answered.sender, answered.sender_name) if each]
+    if not any(each in introduction for each in ours) or "\n>" in f"\n{above}":
+        return text
+    earlier = any(each and each.lower() in above.lower() for each in (*ours, writer))
+    if earlier or OPENING.search(above) or CLOSING.search(above):
+        return text
+    end = max(above.rstrip(_ORNAMENT).rfind("\n"), 0)
+    return "x" * end + text[end:]
+
+
 def with_our_quote(
     text: str, spans: list[Span], attribution: Attribution, answered: AnsweredMail | None
 ) -> list[Span]:

@@ -6,7 +6,7 @@ from typing import Literal
 from pbem.games.contract import MASTER, Command, Order, Override, Seat
 from pbem.mail.reading import Attachment, Letter
 from pbem.orders import problems
-from pbem.orders.commands import Absent, Resign
+from pbem.orders.commands import Absent, Message, Resign
 from pbem.orders.master import Announce, MasterCommand
 from pbem.orders.reading import Problem, Understood, Unread
 from pbem.referee.command_kinds import TurnCommand
@@ -68,6 +68,8 @@ def _orders_among(
             yield Unread(
                 rows=(), typed=item.typed, problem=problem, proposed=proposed, adds=item.adds
             )
+        elif place == "signature" and isinstance(item.command, Message) and item.prose:
+            yield Unread(rows=(), typed=item.typed or item.prose[0].text, problem=problem)
     for line in reading.unread:
         attempt = place == "bullet" or isinstance(line.problem, _NEAR_MISSES)
         settled = isinstance(line.problem, problems.OrderInProse | problems.TakenBack)

@@ -28,7 +28,9 @@ class Headline:
 
 @dataclass(frozen=True)
 class Threat:
-    kind: Literal["war", "watched", "heresy", "heresy_reveals", "landless", "refuge"]
+    kind: Literal[
+        "war", "watched", "heresy", "heresy_reveals", "heresy_begun", "landless", "refuge"
+    ]
     # Of planets, or of the legions that declare war.
     names: Sequence[str] = ()
 
@@ -115,6 +117,8 @@ def _threats(
     worlds = map(view.planet_called, seen)
     if watched := [world.name for world in worlds if world.owner == view.seat]:
         yield Threat("watched", watched)
+    if any(isinstance(each, events.HeresyBegun) for each in happened):
+        yield Threat("heresy_begun", list(rules.sacred_worlds))
     if not view.heresy and view.turn + 1 == rules.settings.heresy_turn <= rules.settings.last_turn:
         reveals = rules.galaxy.heresy_reveals
         yield Threat("heresy_reveals" if reveals else "heresy", list(rules.sacred_worlds))

@@ -80,6 +80,12 @@ def test_threats_come_before_the_deadline():
     assert "gana si lo conserva" not in told(table, "Cuervos")
 
 
+def test_the_heresy_is_told_before_the_deadline_when_it_breaks_out():
+    table = Table(heresy_turn=2)
+    table.close()
+    assert "Ha estallado la Herejía" in told(table, "Lobos").partition("Responde con tus")[0]
+
+
 def test_the_last_gazette_has_an_epilogue_that_names_the_victor():
     table = Table(last_turn=1)
     table.state = table.state.with_legion("Toros", chapters=30)
