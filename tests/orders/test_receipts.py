@@ -92,10 +92,12 @@ def test_an_order_with_no_target_is_shown_blank_and_is_no_link(club):
     "line",
     ["Probabilidades contra Aurora con 5", "¿qué probabilidades tengo si ataco Aurora con 5?"],
 )
-def test_odds_against_a_planet_ask_for_the_defenders(club, line):
+def test_odds_against_a_planet_suppose_its_secret_garrison(club, line):
     receipt = club.write("Lobos", line)
-    assert "Probabilidades 5 contra …" in receipt.text
-    assert "Invasión (5)" not in receipt.text
+    assert all(f"5 contra {defenders}" in receipt.text for defenders in (1, 2, 3, 4))
+    assert "son secretos, así que los supongo" in receipt.text
+    club.write("Lobos", "sí")
+    assert club.plan("Lobos") == []
     assert "%" in club.write("Lobos", "Probabilidades 5 contra 2").text
 
 

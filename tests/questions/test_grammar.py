@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from pbem.orders.questions.grammar import question_grammar
 from pbem.orders.questions.wording import BONUS, NUMBER, TARGET, Words
@@ -61,7 +62,8 @@ def test_the_words_of_each_rule_are_those_of_a_passage(game, locale):
     book = topics_of(edition, load_rules(edition.game.rules, [edition.rules]))
     index, strays = RuleIndex(book, grammar), {}
     for topic in (each for each in grammar.topics if each.rule):
-        passage = index.passage(topic.rule, Words(grammar, [])).passages[0].striptags()
+        html = index.passage(topic.rule, Words(grammar, [])).passages[0]
+        passage = LexborHTMLParser(html).text(separator=" ")
         wanted = set(Words.plain(grammar, topic.rule).words) - grammar.small
         if 3 * len(wanted - set(Words.plain(grammar, passage).words)) > len(wanted):
             strays[topic.name] = passage

@@ -118,7 +118,8 @@ def _is_an_order(question: Question, doubts: Sequence[Unread]) -> bool:
         return False
     if words.has("REQUEST") and not words.has("ASKS"):
         return True
-    return not words.has("INQUIRES") and (question.acts or not words.unknown)
+    only_an_order = any(each.proposed and is_within(question.typed, each.typed) for each in inside)
+    return not words.has("INQUIRES") and (question.acts or only_an_order or not words.unknown)
 
 
 def is_misread(item: Understood, question: Question) -> bool:
