@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from pbem.games.contract import Command
 from pbem.orders.problems import TooLong
 from pbem.orders.reader.lexer import Text
 from pbem.orders.reading import Reading, Situation, TypedLine, Understood, Unread
@@ -43,6 +44,13 @@ class BlockSource:
 
 
 BlockFinder = Callable[[BlockSource], Iterable[Block]]
+
+
+def understood(commands: Iterable[Command], lines: Sequence[WholeLine]) -> list[Understood]:
+    """A block's commands. Each claims all its text, so that no line is taken for a question."""
+    rows = tuple(row for line in lines for row in line.rows)
+    typed = "\n".join(undecorated(line.text) for line in lines)
+    return [Understood(command=each, rows=rows, typed=typed) for each in commands]
 
 
 def whole_lines(lines: Sequence[TypedLine]) -> Iterator[WholeLine]:

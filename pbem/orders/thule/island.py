@@ -13,9 +13,9 @@ from pbem.games.thule.custom_island import CustomIsland
 from pbem.games.thule.island import hex_name
 from pbem.games.thule.terms import Hex, Terrain
 from pbem.games.values import Value
-from pbem.orders.blocks import Block, BlockSource, WholeLine
+from pbem.orders.blocks import Block, BlockSource, WholeLine, understood
 from pbem.orders.reader.lexer import PUNCTUATION, Text
-from pbem.orders.reading import Problem, Understood, Unread
+from pbem.orders.reading import Problem, Unread
 from pbem.orders.thule import grid
 
 _HEX = re.compile(r"[a-z]\d{1,2}")
@@ -54,12 +54,12 @@ class _Draft:
     # The lines above are a list of places.
     naming: bool = False
 
-    def decided(self, rows: tuple[int, ...], typed: str) -> Iterator[Block]:
-        found = self._commands()
+    def decided(self, lines: Sequence[WholeLine]) -> Iterator[Block]:
+        found, rows = self._commands(), tuple(row for line in lines for row in line.rows)
         if isinstance(found, Problem):
-            yield Unread(rows=rows, typed=typed, problem=found)
+            yield Unread(rows=rows, typed=lines[0].text, problem=found)
         else:
-            yield from (Understood(command=each, rows=rows, typed=typed) for each in found)
+            yield from understood(found, lines)
 
     def _commands(self) -> Sequence[orders.ChartIsland | orders.NameHex] | Problem:
         lines = grid.without_letters([line for line in self.lines if not line.is_ruler])
@@ -99,7 +99,7 @@ def find(source: BlockSource) -> Iterator[Block]:
             continue
         taken.append(line)
     if taken:
-        yield from draft.decided(tuple(row for line in taken for row in line.rows), taken[0].text)
+        yield from draft.decided(taken)
 
 
 def _grid_lines(source: BlockSource) -> dict[WholeLine, grid.GridLine]:
@@ -210,6 +210,6 @@ def _rules_file(source: BlockSource, start: int) -> Iterator[Block]:
             grid.line_of(f"{hex_name(at, 0)[0]}: {column}", source.lex)
             for at, column in enumerate(island.columns)
         ]
-        yield from _Draft(columns, list(island.landings), [island.ruins]).decided(rows, typed)
+        yield from _Draft(columns, list(island.landings), [island.ruins]).decided(lines)
     if file.scenarios:
-        yield Understood(command=orders.SetScenarios(texts=file.scenarios), rows=rows, typed=typed)
+        yield from understood([orders.SetScenarios(texts=file.scenarios)], lines)

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from pbem.games.contract import Command, Override
 from pbem.games.thule import orders
 from pbem.orders import problems
-from pbem.orders.blocks import Block, BlockSource, WholeLine
+from pbem.orders.blocks import Block, BlockSource, WholeLine, understood
 from pbem.orders.commands import Message, Story
 from pbem.orders.master import MasterCommand
 from pbem.orders.reader.lexer import PUNCTUATION, Text
-from pbem.orders.reading import Understood, Unread
+from pbem.orders.reading import Unread
 from pbem.orders.words import fold
 
 _LONGEST_HEADING = 120
@@ -35,8 +36,7 @@ def find(source: BlockSource) -> Iterator[Block]:
         items = _items(source, at, bulleted_only=bool(inline) or not colon)
         texts = [" ".join(each.bare for each in item) for item in items]
         if commands := _commands(source, heading, inline, texts):
-            rows = (*line.rows, *(row for item in items for each in item for row in each.rows))
-            yield from _decided(heading, commands, rows, line.bare)
+            yield from _decided(heading, commands, [line, *chain(*items)])
             at = source.lines.index(items[-1][-1]) + 1 if items else at
 
 
@@ -53,12 +53,13 @@ def _is_only(text: Text, kind: str) -> bool:
 
 
 def _decided(
-    heading: Text, commands: Sequence[Command], rows: tuple[int, ...], typed: str
+    heading: Text, commands: Sequence[Command], lines: Sequence[WholeLine]
 ) -> Iterator[Block]:
+    rows, typed = tuple(row for line in lines for row in line.rows), lines[0].bare
     if heading.asked or any(cue.is_a(*_HEDGES) for cue in heading.cues):
         yield Unread(rows=rows, typed=typed, problem=problems.MaybeTalk(), proposed=tuple(commands))
     else:
-        yield from (Understood(command=each, rows=rows, typed=typed) for each in commands)
+        yield from understood(commands, lines)
 
 
 def _items(source: BlockSource, start: int, *, bulleted_only: bool) -> list[list[WholeLine]]:

@@ -157,7 +157,7 @@ def test_the_masters_island_is_answered_with_its_map_and_can_be_undone(played, m
     before = club.status()["map"]
     receipt = club.write("master", **mail)
     assert "23 casillas, con la ciudad en ruinas en C3" in receipt.text
-    assert "mapa.png" in receipt.files
+    assert "mapa.png" in receipt.files and "no es de nadie" not in receipt.text
     assert club.status()["map"]["C2"]["terrain"] == "mountain"
     assert "Bosque Viejo (B2)" in club.write("Caos", "Mapa").text
     club.write("master", "Deshaz")
@@ -184,6 +184,12 @@ def test_one_mail_sets_up_the_island_the_scenarios_and_an_armys_epithets(played)
     capitals = {player["capital"] for player in club.status()["players"].values()}
     assert capitals == {"A2", "E2", "A5", "E5"}
     assert "Escenario. El puente" in club.last("Enanos").text
+
+
+def test_a_scenario_that_asks_something_is_no_question_to_the_referee(played):
+    receipt = played(opened).write("master", "Escenarios:\n- El puente: ¿quién cruza primero?")
+    assert "1. El puente: ¿quién cruza primero?" in receipt.text
+    assert "El reglamento dice" not in receipt.text
 
 
 def test_a_players_grid_or_list_changes_nothing(played):
