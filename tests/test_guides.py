@@ -17,6 +17,7 @@ from pbem.referee.facts.remarks import Guide
 from pbem.referee.read.mail_text import read
 from pbem.reports.edition import shipped_games
 from pbem.reports.rulebook import look_up, topics_of
+from tests.support.browser import chromium, needs_chromium
 from tests.support.golden import assert_golden
 from tests.support.table import crusade
 
@@ -142,7 +143,7 @@ def test_every_example_is_understood(club, lay):
 
 @each_language
 @pytest.mark.parametrize("game", shipped_games())
-def test_a_players_guide_is_one_screen_long(game, locale):
+def test_a_players_guide_is_short(game, locale):
     text = (DOCS / PLAYERS_GUIDE[locale].format(game)).read_text("utf-8")
     assert len(text.splitlines()) <= 35
     assert len(text.split()) <= 250
@@ -151,3 +152,18 @@ def test_a_players_guide_is_one_screen_long(game, locale):
 @each_language
 def test_the_masters_guide_is_one_page_long(locale):
     assert len((DOCS / MASTERS_GUIDE[locale]).read_text("utf-8").split()) <= 350
+
+
+@pytest.mark.slow
+@needs_chromium
+@each_language
+@pytest.mark.parametrize("game", shipped_games())
+def test_each_guide_fits_two_screens_of_a_phone(club, game, locale):
+    """From its title to the box that says what is awaited."""
+    club.open(game, PLAYERS[locale], language=locale)
+    with chromium() as browser, browser.page() as phone:
+        for seat in PLAYERS[locale][0], MASTER:
+            mail = club.write(seat, {"es": "Ayuda", "en": "Help"}[locale])
+            phone.set_content(mail.html)
+            top, end = (phone.locator(each).first.bounding_box()["y"] for each in ("h2", ".todo"))
+            assert 0 < end - top <= 2 * phone.viewport_size["height"], seat
