@@ -39,6 +39,7 @@ def reach_the_battles(club):
 def fight(club):
     club.write("Enanos", "Resultado: victoria por masacre")
     club.write("Caos", "Confirmo")
+    club.tick(madrid("2027-01-04 12:00"))
 
 
 @pytest.fixture
