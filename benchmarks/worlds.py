@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import insert, literal
 from sqlmodel import col, select
 
 from pbem.demo.astartes import choose
@@ -26,6 +26,7 @@ from pbem.store.tables import (
     AddressRow,
     Delivery,
     Fate,
+    InboxBytesRow,
     InboxRow,
     KeyRow,
     MatchRow,
@@ -34,6 +35,7 @@ from pbem.store.tables import (
 
 SERVER = "juego@example.org"
 MATCH = "cruzada"
+_OLD_MAIL = b"x" * 2000
 
 Columns = dict[str, Any]
 
@@ -135,16 +137,17 @@ def crowd(home: Home, matches: int, mails: int) -> None:
         for name in names:
             for table, rows in _old_mail(name, mails // matches, past).items():
                 execute(insert(table), rows)
+        numbered = select(InboxRow.id, literal(_OLD_MAIL))
+        execute(insert(InboxBytesRow).from_select(["mail", "raw"], numbered))
 
 
 def _old_mail(match: str, count: int, at: datetime) -> dict[Any, list[dict[str, Any]]]:
     common = {"match": match, "seat": "L0"}
-    mail = common | {"raw": b"x" * 2000}
-    received = mail | {"arrived": at, "fate": Fate.HANDLED}
-    sent = mail | {"queued": at, "due": at, "delivery": Delivery.SENT, "recipient": SERVER}
+    received = common | {"arrived": at, "fate": Fate.HANDLED}
+    sent = common | {"queued": at, "due": at, "delivery": Delivery.SENT, "recipient": SERVER}
     return {
         InboxRow: [received | {"fingerprint": new_key()} for _ in range(count)],
-        OutboxRow: [sent] * count,
+        OutboxRow: [sent | {"raw": _OLD_MAIL}] * count,
         KeyRow: [common | {"key": new_key(), "ticket": "{}"} for _ in range(count)],
     }
 

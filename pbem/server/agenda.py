@@ -109,6 +109,9 @@ def _begin(
 
 def _resume(home: Home, counted: InboxRow, now: datetime) -> None:
     """Handle a mail whose try is on record, unless another process has done so since."""
+    if counted.note:
+        # If it fills the disk again, what the log holds by then could not be moved out of it.
+        home.database.empty_log()
     with _working(home, shared=counted.lane is not None) as work:
         if counted.lane:
             locks.match_row(work.session, counted.lane)
@@ -152,6 +155,7 @@ def _working(home: Home, *, shared: bool) -> Iterator[_Work]:
     except Exception as error:
         if work is None or work.recover is None:
             raise
+        home.database.empty_log()
         work.recover(error)
     else:
         if work.done:

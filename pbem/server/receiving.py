@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from pbem.mail.receiver import Receiver
-from pbem.server.arrivals import arriving, store_mail
+from pbem.server import arrivals
 from pbem.server.config import Listen
 from pbem.server.home import Clock, Home
 from pbem.server.watch import Watch
@@ -20,9 +20,9 @@ def receiver_for(
     watch = Watch(home, clock)
 
     def store(raw: bytes, _sender: str, _recipients: tuple[str, ...]) -> None:
-        with watch.over("storing"), arriving(home, clock, turned_away) as now:
+        with watch.over("storing"), arrivals.arriving(home, clock, turned_away) as now:
             # Only under LMTP is there a mail server in front, to have checked the sender.
-            store_mail(home, raw, now, direct=not listen.lmtp)
+            arrivals.store_mail(home, raw, now, direct=not listen.lmtp)
         stored()
 
     host, port = listen.host_and_port

@@ -82,7 +82,7 @@ def forget_alarm(session: Session, name: str) -> None:
 
 
 def failing_mail(session: Session) -> Sequence[InboxRow]:
-    """The mails that have failed and will be tried again, without their bytes."""
+    """The mails that have failed and will be tried again."""
     return [mail for mail in inbox.listed(session, Fate.QUEUED) if mail.note]
 
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -39,6 +39,8 @@ _CONNECT_SECONDS = 10
 _REFUSALS = ("42501", "25006", "25P03")
 # Compacting rewrites the whole file, so it waits until this much of it is free.
 _WORTH_COMPACTING = 0.2
+_PAGES = text("SELECT * FROM pragma_freelist_count, pragma_page_count")
+_EMPTY_LOG = text("PRAGMA wal_checkpoint(TRUNCATE)")
 _SENDER_TRIES, _SENDER_PAUSE = 500, 0.01
 
 
@@ -72,8 +74,10 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    reading = connection.get_execution_options().get("reading")
-    connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
+    options = connection.get_execution_options()
+    # VACUUM and a checkpoint cannot run in a transaction.
+    if not options.get("upkeep"):
+        connection.exec_driver_sql("BEGIN" if options.get("reading") else "BEGIN IMMEDIATE")
 
 
 def _prepare_postgresql(connection: Any, _record: object) -> None:
@@ -153,6 +157,7 @@ class Database:
         self._writing = threading.Lock() if self.file else nullcontext()
         self._reader = self.engine.execution_options(reading=True)
         self._sharer = self.engine.execution_options(shared=True)
+        self._upkeep = self.engine.execution_options(upkeep=True)
 
     @contextmanager
     def transaction(self, *, shared: bool = False) -> Iterator[Session]:
@@ -265,18 +270,19 @@ class Database:
         """Give a SQLite file's free space back to the disk. PostgreSQL reuses its own."""
         if self.file is None:
             return
-        # VACUUM cannot run in a transaction, and the engine's own connections always begin one.
-        with (
-            self._writing,
-            closing(self.engine.raw_connection()) as connection,
-            # A statement left open would keep the connection's next user from committing.
-            closing(connection.cursor()) as cursor,
-        ):
-            cursor.execute("SELECT * FROM pragma_freelist_count, pragma_page_count")
-            ((free, pages),) = cursor.fetchall()
+        with self._writing, self._upkeep.connect() as connection:
+            free, pages = connection.execute(_PAGES).one()
             if free > pages * _WORTH_COMPACTING:
-                cursor.execute("VACUUM")
-                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.exec_driver_sql("VACUUM")
+                connection.execute(_EMPTY_LOG).close()
+
+    def empty_log(self) -> None:
+        """Give back the room that SQLite's log took, which it keeps even after a rollback."""
+        if self.file is None:
+            return
+        # Emptying it takes room too, and the next write will say if there is none.
+        with self._writing, suppress(OperationalError), self._upkeep.connect() as connection:
+            connection.execute(_EMPTY_LOG).close()
 
     def close(self) -> None:
         self.engine.dispose()

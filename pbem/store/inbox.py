@@ -4,12 +4,11 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from sqlalchemy import bindparam, func, insert, update
-from sqlalchemy.orm import defer
 from sqlmodel import Session, col, or_, select
 
-from pbem.store.tables import Fate, InboxRow
+from pbem.store.tables import Fate, InboxBytesRow, InboxRow
 
-_ADD = insert(InboxRow)
+_ADD, _ADD_BYTES = insert(InboxRow), insert(InboxBytesRow)
 _COPY = select(InboxRow.id).where(
     InboxRow.fingerprint == bindparam("fingerprint"), InboxRow.id != bindparam("id")
 )
@@ -24,8 +23,10 @@ def add(
     direct: bool = False,
     lane: str | None = None,
 ) -> None:
-    values = {"raw": raw, "arrived": arrived, "oversize": oversize, "direct": direct, "lane": lane}
-    session.connection().execute(_ADD, values)
+    values = {"arrived": arrived, "oversize": oversize, "direct": direct, "lane": lane}
+    number = session.connection().execute(_ADD, values).inserted_primary_key
+    assert number
+    session.connection().execute(_ADD_BYTES, {"mail": number[0], "raw": raw})
 
 
 def has_copy(session: Session, mail: InboxRow, fingerprint: str) -> bool:
@@ -58,9 +59,9 @@ def queue_again(
 
 
 def listed(session: Session, fate: Fate) -> Sequence[InboxRow]:
-    """The mails with this fate, oldest first and without their bytes."""
+    """The mails with this fate, oldest first."""
     query = select(InboxRow).where(InboxRow.fate == fate).order_by(col(InboxRow.id))
-    return session.exec(query.options(defer(InboxRow.raw))).all()  # type: ignore[arg-type]
+    return session.exec(query).all()
 
 
 def last_number(session: Session) -> int:
@@ -68,23 +69,28 @@ def last_number(session: Session) -> int:
 
 
 def after(session: Session, number: int) -> Sequence[InboxRow]:
-    return session.exec(select(InboxRow).where(col(InboxRow.id) > number)).all()
+    query = select(InboxRow).where(col(InboxRow.id) > number).order_by(col(InboxRow.id))
+    return session.exec(query).all()
 
 
 def latest_relayed(session: Session, count: int) -> Sequence[bytes]:
     """The bytes of the last mails that came through a mail host, the newest first."""
-    query = select(InboxRow.raw).where(~col(InboxRow.direct)).order_by(col(InboxRow.id).desc())
-    return session.exec(query.limit(count)).all()
+    query = select(InboxBytesRow.raw).join(InboxRow).where(~col(InboxRow.direct))
+    return session.exec(query.order_by(col(InboxRow.id).desc()).limit(count)).all()
 
 
 def latest_of_seat(
     session: Session, match: str, seat: str, count: int, most_bytes: int
 ) -> Sequence[InboxRow]:
     """A seat's last handled mails of up to that size, the newest first."""
-    query = select(InboxRow).where(
-        InboxRow.match == match,
-        InboxRow.seat == seat,
-        InboxRow.fate == Fate.HANDLED,
-        func.length(InboxRow.raw) <= most_bytes,
+    query = (
+        select(InboxRow)
+        .join(InboxBytesRow)
+        .where(
+            InboxRow.match == match,
+            InboxRow.seat == seat,
+            InboxRow.fate == Fate.HANDLED,
+            func.length(InboxBytesRow.raw) <= most_bytes,
+        )
     )
     return session.exec(query.order_by(col(InboxRow.id).desc()).limit(count)).all()

@@ -11,6 +11,7 @@ from pbem.store.tables import (
     EnclosureRow,
     Fate,
     FileRow,
+    InboxBytesRow,
     InboxRow,
     KeyRow,
     MatchRow,
@@ -26,10 +27,11 @@ def prune(session: Session, before: datetime) -> None:
     )
     expired = unconfirmed.values(fate=Fate.IGNORED, note="Held, and never confirmed.")
     # The row stays for its fingerprint, by which a replay is recognised.
-    old = update(InboxRow).where(
-        col(InboxRow.fate).in_(_SETTLED),
-        col(InboxRow.arrived) < before,
-        func.length(InboxRow.raw) > 0,
+    settled = select(InboxRow.id).where(
+        col(InboxRow.fate).in_(_SETTLED), col(InboxRow.arrived) < before
+    )
+    old = update(InboxBytesRow).where(
+        col(InboxBytesRow.mail).in_(settled), func.length(InboxBytesRow.raw) > 0
     )
     done = delete(OutboxRow).where(
         col(OutboxRow.delivery) != Delivery.PENDING, col(OutboxRow.due) < before

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import BigInteger, DateTime, Dialect, Index, String, TypeDecorator
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Relationship, SQLModel
 
 
 class UtcTime(TypeDecorator[datetime]):
@@ -148,6 +148,19 @@ class Fate(StrEnum):
     IGNORED = "ignored"
 
 
+class InboxBytesRow(SQLModel, table=True):
+    """A mail as it came in.
+
+    SQLite writes a whole row to change one column, so in the mail's own row these bytes would need
+    room again even to put it off or drop it.
+    """
+
+    __tablename__ = "inbox_bytes"
+
+    mail: int | None = Field(default=None, foreign_key="inbox.id", primary_key=True)
+    raw: bytes
+
+
 class InboxRow(SQLModel, table=True):
     __tablename__ = "inbox"
     __table_args__ = (Index("ix_inbox_fate_arrived", "fate", "arrived"),)
@@ -170,7 +183,12 @@ class InboxRow(SQLModel, table=True):
     # The tries that were begun on a mail that failed or waited long, and when the next may be.
     tries: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
     retry_at: datetime | None = _time(default=None)
-    raw: bytes
+    stored: InboxBytesRow = Relationship()
+
+    @property
+    def raw(self) -> bytes:
+        """Its bytes, which are read from the database when first asked for."""
+        return self.stored.raw
 
 
 class Delivery(StrEnum):

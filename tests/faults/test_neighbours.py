@@ -11,7 +11,7 @@ from pbem.mail.errors import Unavailable
 from pbem.referee import pipeline
 from pbem.referee.clock import closing
 from pbem.server import agenda, arrivals, courier
-from pbem.store import outbox
+from pbem.store import contents, outbox
 from pbem.store.tables import Delivery, Fate, OutboxRow
 from tests.faults.site import DAY, HOUR, MINUTE, MONEY, OPERATOR, SOLAR, words
 from tests.support.command import Command
@@ -112,6 +112,17 @@ def test_a_mail_that_found_no_room_counts_once_there_is_some(site, monkeypatch):
     tick(site, seconds=1)
     assert "Apuntado" in site.answer(story).text
     assert not site.mail_to(OPERATOR)
+
+
+def test_a_mail_that_found_no_room_gives_back_what_it_took(site, monkeypatch):
+    def fill_and_fail(match, mail):
+        contents.put(match.session, bytes(10_000_000))
+        raise FULL
+
+    monkeypatch.setattr(pipeline, "handle_submission", fill_and_fail)
+    in_first(site, "Lobos", STORY)
+    tick(site, 2, seconds=1)
+    assert sum(file.stat().st_size for file in site.path.glob("pbem.db*")) < 3_000_000
 
 
 @pytest.mark.slow

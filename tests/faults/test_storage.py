@@ -1,5 +1,6 @@
 """The disk fills up, the database is locked, and old mail is pruned."""
 
+import random
 import resource
 import smtplib
 import sqlite3
@@ -15,7 +16,7 @@ from pbem.store import database
 from pbem.store.tables import Delivery, Fate
 from tests.faults.site import MINUTE, MONEY, OPERATOR, SOLAR, words
 from tests.support.process import wait_until
-from tests.support.table import letter
+from tests.support.table import crusade, letter, reply_to
 
 # A limit on the size of files, below that of one page, fails every write to the database.
 NO_ROOM = 4096
@@ -57,6 +58,24 @@ def test_on_a_full_disk_mail_waits_where_it_is_and_the_operator_is_told(make_sit
     assert site.club.plan("Lobos") == site.club.plan("Toros") == [SOLAR]
     assert len(site.answers(direct) + site.answers(polled)) == 2
     assert "free" in words(site.mail_to(OPERATOR)[0])
+
+
+@pytest.mark.slow
+def test_a_mail_larger_than_the_room_left_is_put_off_and_can_be_dropped(make_site):
+    site = make_site()
+    film = [("a.mp4", "video/mp4", random.Random(0).randbytes(3_000_000))]
+    story = reply_to(site.club.last("Lobos"), "Historia: No cabe.", files=film)
+    crusade(site.club, name="otra")
+    order = site.letter("Toros", SOLAR)
+    for raw in (story, order):
+        arrivals.store_mail(site.home, raw, site.clock())
+    number = site.inbox()[0].id
+    site.home.database.close()
+    site.pbem.limits[resource.RLIMIT_FSIZE] = 2_500_000
+    site.pbem.run("tick")
+    assert site.answers(order) and not site.answers(story)
+    site.pbem.run("retry", "--drop", str(number))
+    assert not site.inbox()
 
 
 @pytest.mark.slow

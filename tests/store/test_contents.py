@@ -8,7 +8,7 @@ from sqlalchemy import text
 from sqlmodel import select
 
 from pbem.server import agenda, courier
-from pbem.store import contents, schema
+from pbem.store import contents, inbox, schema
 from pbem.store.database import Database
 from pbem.store.tables import ContentRow, FileRow, OutboxRow
 from tests.support.table import START, crusade, only
@@ -92,3 +92,17 @@ def test_the_migration_gives_mail_that_was_sent_its_key(place):
         with database.reading() as session:
             mail = session.exec(select(OutboxRow)).one()
     assert (mail.key, mail.raw, mail.blocks, mail.carries) == (key, raw, 0, None)
+
+
+def test_the_migration_keeps_the_bytes_of_mail_that_came_in(place):
+    columns = "arrived, fate, oversize, direct, sender, note, raw"
+    insert = f"INSERT INTO inbox ({columns}) VALUES (:at, 'queued', false, false, '', '', :raw)"
+    with closing(Database(place)) as database:
+        schema.migrate(database, "0001")
+        with database.transaction() as session:
+            rows = [{"at": f"{START:%F %T}", "raw": raw} for raw in (b"\0\xff", b"")]
+            session.connection().execute(text(insert), rows)
+        schema.upgrade(database)
+        with database.transaction() as session:
+            inbox.add(session, b"new", START, oversize=False)
+            assert [row.raw for row in inbox.after(session, 0)] == [b"\0\xff", b"", b"new"]

@@ -11,6 +11,7 @@ from pbem.store.tables import (
     CursorRow,
     Delivery,
     Fate,
+    InboxBytesRow,
     InboxRow,
     KeyRow,
     MatchRow,
@@ -41,6 +42,10 @@ def match(name, **columns):
     return MatchRow(name=name, game="g", format=1, secret="s", **documents, **columns)
 
 
+def incoming(raw, arrived, **columns):
+    return InboxRow(arrived=arrived, stored=InboxBytesRow(raw=raw), **columns)
+
+
 def outgoing(raw, due=START, **columns):
     return OutboxRow(queued=START, due=due, recipient="a@example.org", raw=raw, **columns)
 
@@ -55,7 +60,7 @@ def test_a_time_keeps_its_instant_to_the_microsecond(session):
 
 def test_a_mail_keeps_every_byte(session):
     raw = bytes(range(256)) * 4000
-    store(session, InboxRow(arrived=START, raw=raw))
+    store(session, incoming(raw, START))
     assert queue.next_mail(session, START).raw == raw
 
 
@@ -68,7 +73,7 @@ def test_a_cursor_holds_the_largest_numbers_of_imap(session):
 
 def test_mail_is_taken_by_arrival_and_then_as_it_was_stored(session):
     arrivals = {b"late": START + HOUR, b"first": START, b"second": START}
-    store(session, *(InboxRow(raw=raw, arrived=when) for raw, when in arrivals.items()))
+    store(session, *(incoming(raw, when) for raw, when in arrivals.items()))
     taken = []
     while mail := queue.next_mail(session, START):
         mail.fate = Fate.HANDLED
@@ -134,7 +139,7 @@ def test_a_mark_is_renewed_once_a_period(session):
 def test_pruning_keeps_what_may_still_be_handled_or_sent(session):
     store(session, match("running"), match("ended", over=True))
     store(session, *(KeyRow(key=n, match=n, seat="s", ticket="") for n in ("running", "ended")))
-    store(session, *(InboxRow(arrived=START, fate=fate, raw=b"x") for fate in Fate))
+    store(session, *(incoming(b"x", START, fate=fate) for fate in Fate))
     store(session, *(outgoing(b"x", delivery=delivery) for delivery in Delivery))
     pruning.prune(session, START + HOUR)
     whole = {row.fate for row in session.exec(select(InboxRow)) if row.raw}

@@ -9,8 +9,8 @@ from sqlalchemy.exc import OperationalError
 from pbem.store import contents, locks, marks, outbox, queue, schema
 from pbem.store import database as module
 from pbem.store.database import Database
-from pbem.store.tables import Delivery, Fate, InboxRow, MatchRow
-from tests.store.test_queries import match, outgoing, store
+from pbem.store.tables import Delivery, Fate, MatchRow
+from tests.store.test_queries import incoming, match, outgoing, store
 from tests.support.table import START
 
 MINUTE = timedelta(minutes=1)
@@ -19,7 +19,7 @@ NOW = START + 30 * MINUTE
 
 def mail(lane, minute, **columns):
     name = f"{lane}{minute}".encode()
-    return InboxRow(lane=lane, arrived=START + minute * MINUTE, raw=name, **columns)
+    return incoming(name, START + minute * MINUTE, lane=lane, **columns)
 
 
 def taken(session):

@@ -1,5 +1,6 @@
 """One writer at a time, one sender at a time, and readers that hold nobody up."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -141,3 +142,17 @@ def test_a_slow_send_keeps_the_outbox_where_postgresql_ends_idle_transactions(
         other.sending(),
     ):
         pass
+
+
+def test_a_lock_that_stops_compacting_is_the_databases_failure(tmp_path, monkeypatch):
+    monkeypatch.setattr("pbem.store.database.BUSY_SECONDS", 0.01)
+    with closing(Database(tmp_path / "pbem.db")) as database:
+        schema.migrate(database, schema.revisions()[-1])
+        with database.transaction() as session:
+            contents.put(session, bytes(10**6))
+            session.exec(delete(ContentRow))
+        with closing(sqlite3.connect(database.file)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with pytest.raises(Exception, match="locked") as raised:
+                database.compact()
+    assert database_failed(raised.value)

@@ -13,6 +13,7 @@ from functools import cached_property, lru_cache, partial
 from urllib.parse import parse_qs, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
+from sqlalchemy.orm import joinedload
 from sqlmodel import select
 
 from pbem.mail.compose import with_stored_files
@@ -223,7 +224,8 @@ class Club:
 
     def inbox(self):
         with self.home.database.reading() as session:
-            return session.exec(select(InboxRow).order_by(InboxRow.id)).all()
+            whole = select(InboxRow).options(joinedload(InboxRow.stored))
+            return session.exec(whole.order_by(InboxRow.id)).all()
 
     def collect(self):
         seen = self.mails[-1].number if self.mails else 0

@@ -29,6 +29,7 @@ from pbem.store import contents, matches
 from pbem.store.tables import (
     Fate,
     FileRow,
+    InboxBytesRow,
     InboxRow,
     JournalRow,
     KeyRow,
@@ -145,10 +146,7 @@ def import_match(session: Session, server: ServerSettings, export: Export, now: 
     session.flush()
     # Texts and mails are numbered across the whole home, so they get new numbers here.
     texts = {old: _import_text(session, name, text) for old, text in sorted(export.tales.items())}
-    mails = {
-        old: _numbered(session, InboxRow(match=name, fate=Fate.HELD, **dict(mail)))
-        for old, mail in export.held.items()
-    }
+    mails = {old: _import_held(session, name, mail) for old, mail in export.held.items()}
     referee = export.table.model_copy(deep=True)
     referee.renumber(texts, mails)
     for key in export.keys:
@@ -165,6 +163,11 @@ def import_match(session: Session, server: ServerSettings, export: Export, now: 
     alarm = next_alarm(match)
     row.over, row.wake_at = match.stage.over, alarm[0] if alarm else None
     matches.set_addresses(session, name, referee.addresses())
+
+
+def _import_held(session: Session, name: str, mail: HeldMail) -> int:
+    columns, stored = mail.model_dump(exclude={"raw"}), InboxBytesRow(raw=mail.raw)
+    return _numbered(session, InboxRow(match=name, fate=Fate.HELD, stored=stored, **columns))
 
 
 def _numbered(session: Session, row: RelayedTextRow | InboxRow) -> int:
