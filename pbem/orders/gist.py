@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from datetime import timedelta
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from pbem.games.contract import MASTER, Seat
 from pbem.orders.reader.lexer import PUNCTUATION, Text, Token
@@ -14,6 +16,16 @@ _HEDGES = {"IF", "ONLY_IF", "MUSING", "LATER", "ASKING", "UNDOING", "JOKE", "BUT
 _NUMBERS = {"NUMBER", "NTH", "ORDINAL"}
 _THUMBS_UP = "👍👌✅"
 _READERS = {"PLAYER", "MASTER", "EVERYBODY"}
+
+
+class Swap(NamedTuple):
+    """A sentence that puts something in the place of one of some lines, or of a part of it."""
+
+    sentence: str
+    # The index of that line, the words that point to it, and those for what takes their place.
+    line: int
+    old: str
+    new: str
 
 
 class Gist:
@@ -31,9 +43,9 @@ class Gist:
 
     def opens_with(self, kind: str) -> bool:
         """Whether a phrase of some kind comes first, but for greetings."""
-        manners = self._covered({"COURTESY", *PUNCTUATION})
+        manners = self._covered({"COURTESY", "LAUGH", *PUNCTUATION})
         first = next((at for at in range(len(self._text)) if at not in manners), 0)
-        return self._text.starts(first, (kind,))
+        return any(self._text.starts(at, (kind,)) for at in range(first + 1))
 
     @property
     def is_a_nod(self) -> bool:
@@ -43,12 +55,17 @@ class Gist:
         return signed and len(said) == len(self._text) and not self.is_question
 
     @property
-    def as_correction(self) -> str:
-        """It as words that correct whatever comes before them, without an opening yes or no."""
+    def after_its_answer(self) -> str:
+        """Its words after an opening yes or no."""
         opening = self._covered({"YES", "NO", "NOD", "BUT", *PUNCTUATION})
         rest = [at for at in range(len(self._text)) if at not in opening]
+        return self._text.typed(rest[0], len(self._text)) if rest else ""
+
+    @property
+    def as_correction(self) -> str:
+        """Those words as ones that correct whatever comes before them."""
         rather = max(self._text.grammar.phrases_of("CORRECTS"))
-        return f"{rather} {self._text.typed(rest[0], len(self._text))}" if rest else ""
+        return f"{rather} {rest}" if (rest := self.after_its_answer) else ""
 
     @property
     def typed(self) -> str:
@@ -74,6 +91,10 @@ class Gist:
     def is_hedged(self) -> bool:
         hedges = any(not _HEDGES.isdisjoint(kinds) for _, kinds in self._cues())
         return hedges or self.is_question or self.has("MUSING")
+
+    @property
+    def has_names(self) -> bool:
+        return any(cue.content and cue.content.kind != "NUMBER" for cue in self._text.cues)
 
     @property
     def named(self) -> set[Seat]:
@@ -159,6 +180,92 @@ class Gist:
         plain = all(at in known or any(key in c for c in counts) for at, key in words.items())
         fitting = (n for n, c in enumerate(counts) if all(c[key] > fewest[key] for key in telling))
         return list(fitting), plain
+
+    def values_of(self, kind: str) -> list[object]:
+        """What its phrases of some kind stand for, the longest first."""
+        tokens = (token for each in self._text.tokens for token in each if token.kind == kind)
+        return [each.value for each in sorted(tokens, key=lambda each: each.start - each.end)]
+
+    @property
+    def amount(self) -> int | timedelta | None:
+        """Its one number, or its one length of time."""
+        tokens = [token for each in self._text.tokens for token in each]
+        units = {t.start: t.value for t in tokens if t.kind == "UNIT"}
+        counts = {
+            t.end: 1 if t.kind == "ONE" else t.value
+            for t in tokens
+            if t.kind in ("NUMBER", "NTH") or (t.kind == "ONE" and t.end in units)
+        }
+        if len(counts) != 1:
+            return None
+        end, count = counts.popitem()
+        if not isinstance(count, int):
+            return None
+        unit = units.get(end)
+        return timedelta(seconds=count * unit) if isinstance(unit, int) else count
+
+    def kept(self, lines: Sequence[str]) -> list[int]:
+        """The indexes of the lines that it says to keep: those that it names, or else all."""
+        slight = self._covered({*_SLIGHT, "KEEPING"}) - self._covered(self._text.names.kinds)
+        keeping, found = self._covered({"KEEPING"}), set()
+        for inside, run in groupby(range(len(self._text)), self._is_word):
+            clause = list(run)
+            denied = any(self._text.starts(at, ("NOT",)) for at in clause if at not in keeping)
+            if inside and not denied and keeping.intersection(clause):
+                words = {self._text.words[at].key for at in clause if at not in slight}
+                named = {n for n, line in enumerate(lines) if words.intersection(keys(line))}
+                # A bare "déjalo" may as well mean to leave things as they are.
+                bare = any(self._text.starts(at, ("UNDOING",)) for at in clause)
+                found |= named or set(() if bare else range(len(lines)))
+        return sorted(found)
+
+    def _is_word(self, at: int) -> bool:
+        return not self._text.starts(at, PUNCTUATION)
+
+    def swap_in(self, lines: Sequence[str]) -> Swap | None:
+        """What it changes in one of some lines: "cambia C6 por D5", "en vez de Aurora, Cadia"."""
+        text = self._text
+        hedges = self._covered(_HEDGES - {"NO", "BUT"}) | text.asked
+        for start, end in text.sentences():
+            if hedges.intersection(range(start, end)):
+                continue
+            for mark in (t for at in range(start, end) for t in text.tokens[at]):
+                if mark.kind in ("CHANGING", "INSTEAD_OF") and (
+                    swap := self._swap_at(mark, range(start, end), lines)
+                ):
+                    return swap
+        return None
+
+    def _swap_at(self, mark: Token, sentence: range, lines: Sequence[str]) -> Swap | None:
+        text, after = self._text, range(mark.end, sentence.stop)
+        slight = self._covered({"ARTICLE", "PRONOUN", "OWN", "OF", "IN"})
+        written = [set(keys(line)) for line in lines]
+        known = set().union(*written)
+
+        def points(at: int) -> bool:
+            stops = text.starts(at, ("BECOMING", *PUNCTUATION))
+            return not stops and (at in slight or text.words[at].key in known)
+
+        run = list(takewhile(points, after))
+        old = [at for at in run if at not in slight]
+        fitting = [n for n, each in enumerate(written) if {text.words[a].key for a in old} <= each]
+        if not old or len({lines[n] for n in fitting}) != 1:
+            return None
+        rest = range(old[-1] + 1, sentence.stop)
+        if mark.kind == "CHANGING":
+            rest = rest[1:] if text.starts(rest.start, ("BECOMING",)) else rest[:0]
+        idle = self._covered({"COURTESY", "RATHER", "SORRY", "AND", "NO", "BUT", *PUNCTUATION})
+        before = range(sentence.start, mark.start)
+        sides = [[at for at in side if at not in idle] for side in (rest, before)]
+        new = [side for side in sides if side]
+        if len(new) != 1 or (mark.kind == "CHANGING" and not sides[0]):
+            return None
+        return Swap(
+            sentence=text.typed(sentence.start, sentence.stop),
+            line=fitting[-1],
+            old=text.typed(old[0], old[-1] + 1),
+            new=text.typed(new[0][0], new[0][-1] + 1),
+        )
 
     def _cues(self) -> Iterator[tuple[range, frozenset[str]]]:
         at = 0

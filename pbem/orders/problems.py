@@ -175,3 +175,11 @@ class WhichReading(Problem):
 
 class Unkeyed(Problem):
     """A master's command in a mail that proves only its sender's address."""
+
+
+class MaybeSetting(Aside):
+    """The master speaks of a setting and an amount, without the command that changes it."""
+
+
+class Suggested(Problem):
+    """It is one of the orders that a mail of ours suggested, and he seems to want it."""

@@ -66,6 +66,10 @@ def is_master_command(item: Understood) -> bool:
     return isinstance(item.command, RulingCommand)
 
 
+def is_listed(item: Understood) -> bool:
+    return isinstance(item.command, Order) and item.command.listed
+
+
 def carries_prose(item: Understood) -> bool:
     """Whether the text under a command is meant for other people."""
     command = item.command

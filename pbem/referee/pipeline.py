@@ -34,15 +34,32 @@ from pbem.referee.read.deals import with_deals
 from pbem.referee.read.mail_text import read_mail
 from pbem.referee.read.open_questions import with_its_question
 from pbem.referee.read.other_text import with_other_text
+from pbem.referee.read.owed_story import with_owed_story
 from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
-from pbem.referee.read.questions import AskedQuestion, set_questions_apart
+from pbem.referee.read.plain_rulings import with_plain_rulings
+from pbem.referee.read.question_lookup import AskedQuestion
+from pbem.referee.read.questions import set_questions_apart
 from pbem.referee.read.second_thoughts import as_continuation, with_afterwords
 from pbem.referee.read.short_replies import in_conversation
+from pbem.referee.read.suggested_orders import with_suggested_orders
 from pbem.referee.read.suggestions import renumber_cancels
+from pbem.referee.read.swaps import with_swap
 from pbem.referee.read.winmail import with_files_unpacked
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.submission import Submission
 from pbem.store.tables import Fate, InboxRow
+
+# Each takes a mail's reading, and gives it back with what the conversation adds to it.
+_CLOSER_READINGS = (
+    with_suggested_orders,
+    as_continuation,
+    with_afterwords,
+    with_plain_rulings,
+    with_rulings_proven,
+    with_deals,
+    with_appeal,
+    with_owed_story,
+)
 
 
 def handle_mail(session: Session, server: ServerSettings, row: InboxRow, now: datetime) -> None:
@@ -87,9 +104,9 @@ def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[Ask
     """What a mail says, by itself and as a turn in a conversation."""
     mail = in_the_seat_meant(match, with_its_question(match, with_files_unpacked(mail)))
     mail, reading = with_other_text(match, *read_mail(match, mail))
-    mail, reading = in_conversation(match, mail, reading)
+    mail, reading = in_conversation(match, mail, with_swap(match, mail, reading))
     reading, questions = set_questions_apart(match, mail, reading)
-    for step in (as_continuation, with_afterwords, with_rulings_proven, with_deals, with_appeal):
+    for step in _CLOSER_READINGS:
         reading = step(match, mail, reading)
     return mail, reading, questions
 
@@ -101,7 +118,8 @@ def _apply(match: Match, decision: Decision, result: Result) -> Result:
     result += apply_turn_commands(
         match, mail, [item for item in items if isinstance(item.command, TurnCommand)]
     )
-    unread = tuple(renumber_cancels(match, mail, line, before) for line in result.unread)
+    renumbered = (renumber_cancels(match, mail, line, before) for line in result.unread)
+    unread = tuple(filter(None, renumbered))
     result = replace(result, unread=unread)
     if any(map(is_master_command, items)):
         ruled, items = run_master_commands(match, mail, items, result, decision.confirmed)

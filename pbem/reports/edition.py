@@ -1,7 +1,7 @@
 """A game with all that goes with it: its language, its wording, its rule files and its map."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import pbem.games
-from pbem.games.contract import AnyGame
+from pbem.games.contract import AnyGame, Order
 from pbem.orders.language import Language, language_of
 from pbem.reports.wording import Wording
 from pbem.resources import DEFAULT_LOCALE, RULES, UserError, locales_of, templates_in
@@ -27,6 +27,8 @@ class Edition:
     wording: Wording
     rules: Path
     artist: Artist | None = None
+    # The orders that a mail puts forward to a view's seat, given the rules.
+    suggested_orders: Callable[[Any, Any], Sequence[Order]] = lambda view, rules: ()
 
     @property
     def locale(self) -> str:
@@ -63,4 +65,5 @@ def _edition(name: str, locale: str) -> Edition:
         wording=Wording(name, templates_in(locale), RULES / name, outline),
         rules=RULES / name,
         artist=getattr(outline, "lay_out", None),
+        suggested_orders=getattr(outline, "suggested_orders", Edition.suggested_orders),
     )

@@ -253,3 +253,58 @@ def test_a_change_to_his_orders_does_not_reach_the_rival_whom_he_answers(astarte
     message = only(send(astartes, "Toros", "Mensaje a Lobos: hola"), "Lobos")
     mails = astartes.reply(message, "hola! al final no exploro solar")
     assert readers_of("solar", mails + astartes.tick(hours=25)) == set()
+
+
+def test_a_plea_to_the_master_is_no_order(astartes):
+    asked = astartes.write("Lobos", "y mi ataque a aurora?? esto está mal, que lo mire el máster")
+    assert astartes.plan("Lobos") == []
+    assert readers_of("mi ataque a aurora", astartes.reply(asked, "sí")) == {"master"}
+
+
+def test_a_paragraph_headed_for_the_master_reaches_him_without_the_orders(astartes):
+    mails = send(astartes, "Lobos", "para el máster: quiero una compensación\n\nExplorar Solar")
+    assert readers_of("una compensación", mails) == {"master"}
+    assert readers_of("Explorar Solar", mails) == set()
+    assert astartes.plan("Lobos") == ["Explorar Solar"]
+
+
+def test_words_that_are_sent_on_keep_their_question(astartes):
+    astartes.write("Lobos", "Explorar Solar\nEl cuervo crece demasiado. ¿Cuándo acaba el plazo?")
+    mails = send(astartes, "Lobos", "Para Toros, como decía.")
+    assert "demasiado. ¿Cuándo acaba el plazo?" in only(mails, "Toros").text
+
+
+def test_an_offer_is_accepted_in_everyday_words(astartes):
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    assert "Trato cerrado" in only(astartes.reply(offer, "vale me parece bien"), "Lobos").text
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("Que los turnos sean de 4 días, que se hace eterno.", "Regla duración del turno: 4 días"),
+        ("Que el último turno sea el 10.", "Regla último turno: 10"),
+        ("La partida la dejamos en 10 turnos", "Regla último turno: 10"),
+        ("Este finde estoy fuera, alarga el plazo 2 días.", "Prórroga 2 días"),
+    ],
+)
+def test_the_master_is_offered_the_command_for_his_plain_words(astartes, words, line):
+    assert f"1. «{line}»" in astartes.write("master", words).text
+    assert f"Hecho: - {line}" in astartes.write("master", "sí").text
+
+
+def test_the_master_is_not_told_to_write_to_the_master(astartes):
+    assert "para el máster" not in astartes.write("master", "menuda semana llevo").text
+
+
+def test_two_orders_given_for_a_player_are_one_notice(astartes):
+    mails = send(astartes, "master", "Por Lobos: Explorar Solar\nPor Lobos: Explorar Ultima")
+    text = only(mails, "Lobos").text
+    assert text.count("ha intervenido") == text.count("Tus órdenes del turno 1") == 1
+    assert astartes.next_mail("Toros").text.count("ha intervenido") == 1
+
+
+def test_a_player_who_says_that_he_joins_is_not_refused(astartes):
+    receipt = astartes.write("Lobos", "hola! me apunto")
+    assert "Ya estás en la partida" in receipt.text
+    assert "Atención" not in receipt.subject

@@ -36,10 +36,16 @@ def left_out(mail: Submission, result: Result) -> Result:
 
 
 def left_over(mail: Submission, result: Result) -> tuple[str, ...]:
-    """The lines of a mail that came to nothing, or of any other the sentences that are chat."""
+    """The lines of a mail that came to nothing, and the chat in those that gave a command."""
     if result.doubts and not (result.outcomes or result.offers):
         lines = [line.text for line in mail.lines]
     else:
         rows = groupby(as_typed(mail, result.chat[:MOST_SHOWN]), lambda each: each.row)
-        lines = [" ".join(each.text for each in sentences) for _, sentences in rows]
+        used = {r for each in result.outcomes if not each.is_query for r in each.understood.rows}
+        used |= {row for line in result.unread for row in line.rows}
+        whole = {row: line.text for row, line in enumerate(mail.lines)}
+        lines = [
+            " ".join(each.text for each in sentences) if row in used else whole.get(row, "")
+            for row, sentences in rows
+        ]
     return tuple(lines) if sum(map(len, lines)) <= _LONGEST_KEPT else ()

@@ -1,6 +1,6 @@
 """Leaves no mail at a dead end: asks again, offers a person, and tells the master of one stuck."""
 
-from pbem.games.contract import MASTER, Seat
+from pbem.games.contract import MASTER, Order, Seat
 from pbem.orders.commands import Message, Prose
 from pbem.orders.problems import NotUnderstood
 from pbem.orders.reading import Understood
@@ -9,12 +9,13 @@ from pbem.referee.apply.asking_again import ask_again
 from pbem.referee.apply.prose import store_waiting_text
 from pbem.referee.facts.conversation import MasterPlays, MasterWasTold, PlayerStuck
 from pbem.referee.facts.receipt import MOST_SHOWN, Result
-from pbem.referee.facts.refusals import OnlyForTheMaster
+from pbem.referee.facts.refusals import OnlyForTheMaster, OrderIsLate
+from pbem.referee.facts.remarks import TurnHasClosed
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.read.appeals import as_typed, is_the_master, likely_reader
 from pbem.referee.read.mail_text import gist_of
-from pbem.referee.read.suggestions import is_about_a_yes, open_doubts
+from pbem.referee.read.suggestions import is_about_a_yes, open_doubts, open_refusals
 from pbem.referee.read.talk_replies import whole_text
 from pbem.referee.stored.commands import dump_command
 from pbem.referee.stored.reply_context import Proposal, ProposalItem, Thread
@@ -38,7 +39,20 @@ def follow_up(match: Match, mail: Submission, result: Result) -> Result:
     previews = (added.to_pass_on, *(offer.text for offer in result.offers))
     if match.referee.master_plays and any(each and each.text.to == MASTER for each in previews):
         added += Result(remarks=(MasterPlays(),))
+    if _is_behind(match, mail, result):
+        added += Result(warnings=(TurnHasClosed(mail.reply_context.turn),))
     return added
+
+
+def _is_behind(match: Match, mail: Submission, result: Result) -> bool:
+    """Whether he would change the list of a turn that has closed, and no refusal tells him so."""
+    context = mail.reply_context
+    earlier = (
+        bool(context.listing) and context.turn < match.stage.turn and not context.between_turns
+    )
+    late = any(isinstance(each.refusal, OrderIsLate) for each in result.refused)
+    unsure = any(isinstance(each, Order) for line in result.unread for each in line.readings)
+    return earlier and unsure and not late
 
 
 def _count_failures(match: Match, mail: Submission, result: Result) -> int:
@@ -111,4 +125,7 @@ def _words_for_a_person(match: Match, mail: Submission, result: Result, *, stuck
 
 def _keep_doubts(match: Match, mail: Submission, result: Result) -> Result:
     doubts = open_doubts(match, mail.seat, result.doubts)
+    # A yes to one of the master's commands would leave out the others that it voided.
+    if not (result.void and result.outcomes[1:]):
+        doubts += open_refusals(result.refused)
     return Result(questions=(Proposal(items=(), at=mail.arrived, doubts=doubts),) if doubts else ())

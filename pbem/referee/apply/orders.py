@@ -8,6 +8,7 @@ from pbem.games.contract import MASTER, Order, Refusal, Seat
 from pbem.games.moves import Give, Withdraw
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood
+from pbem.referee.command_kinds import is_listed
 from pbem.referee.facts.notices import OrdersCameLate
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
 from pbem.referee.facts.refusals import (
@@ -20,7 +21,7 @@ from pbem.referee.facts.refusals import (
     OnlyForPlayers,
     OrderIsLate,
 )
-from pbem.referee.facts.remarks import OrdersCancelled, ReadyNoted
+from pbem.referee.facts.remarks import OrdersCancelled, OrdersSuperseded, ReadyNoted
 from pbem.referee.match import Match
 from pbem.referee.overtaking import LATE_ORDERS, ORDERS, READINESS, is_overtaken, note_obeyed
 from pbem.referee.stored.reply_context import AddCommands
@@ -37,9 +38,7 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
         refusals = combined(refused(item, obstacle) for item in items)
         return refusals + _offer_again(match, mail, orders, obstacle)
     cancels = [item for item in items if isinstance(item.command, Cancel | CancelAll)]
-    result = _cancel(match, mail, cancels)
-    # Who cancels one line and writes another is correcting his list, not replacing it.
-    result += give_orders(match, mail.seat, orders, at=mail.arrived, adding=bool(cancels))
+    result = _change_list(match, mail, cancels, orders)
     if result.accepted:
         match.seat(mail.seat).note_orders(mail.arrived)
         note_obeyed(match, mail, ORDERS)
@@ -48,6 +47,30 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
             result += _note_readiness(match, mail, item)
     match.seat(mail.seat).mark_active()
     return result + Result(shows_plan=True)
+
+
+def _change_list(
+    match: Match, mail: Submission, cancels: Sequence[Understood], orders: Sequence[Understood]
+) -> Result:
+    """Cancel and give orders. One that he changes in a way that is refused stays as it was."""
+
+    def apply(cancelling: Sequence[Understood], giving: Sequence[Understood]) -> Result:
+        # Who cancels one line and writes another is correcting his list, not replacing it.
+        return _cancel(match, mail, cancelling) + give_orders(
+            match, mail.seat, giving, at=mail.arrived, adding=bool(cancels)
+        )
+
+    savepoint = match.savepoint()
+    result = apply(cancels, orders)
+    changing = {item.typed for item in cancels if item.inferred}
+    changing -= {each.understood.typed for each in result.accepted if each.understood in orders}
+    failed = [each for each in result.refused if each.understood.typed in changing]
+    if not failed:
+        return result
+    match.rewind(savepoint)
+    words = {each.understood.typed for each in failed}
+    others = ([item for item in each if item.typed not in words] for each in (cancels, orders))
+    return Result(outcomes=tuple(failed)) + apply(*others)
 
 
 def _carried_over(match: Match, mail: Submission, items: Sequence[Understood]) -> Submission:
@@ -153,16 +176,17 @@ def give_orders(
     return combined(results)
 
 
-def is_listed(item: Understood) -> bool:
-    return isinstance(item.command, Order) and item.command.listed
-
-
 def _give(match: Match, seat: Seat, item: Understood, at: datetime) -> Result:
     assert isinstance(item.command, Order)
+    alike = [each for each in match.plan(seat) if each.kind == item.command.kind]
     events = match.play(Give(seat=seat, order=item.command), at=at)
     if isinstance(events, Refusal):
         return refused(item, events)
-    return accepted(item) + Result(events=tuple(each for each in events if each.seen_by(seat)))
+    gone = [match.line(each) for each in alike if each not in (item.command, *match.plan(seat))]
+    remarks = [OrdersSuperseded(gone)] if gone else []
+    return accepted(item, *remarks) + Result(
+        events=tuple(each for each in events if each.seen_by(seat))
+    )
 
 
 def _cancel(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:

@@ -8,9 +8,9 @@ from pbem.orders.commands import Cancel, CancelAll, YesOrNo
 from pbem.orders.problems import OrderInProse, TakenBack
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import relays
-from pbem.referee.apply.orders import give_orders, is_listed, obstacle_to_orders, withdraw_line
+from pbem.referee.apply.orders import give_orders, obstacle_to_orders, withdraw_line
 from pbem.referee.apply.prose import store_waiting_text
-from pbem.referee.command_kinds import is_master_command, voids_master_commands
+from pbem.referee.command_kinds import is_listed, is_master_command, voids_master_commands
 from pbem.referee.facts.receipt import ProposalEntry, Result
 from pbem.referee.match import Match
 from pbem.referee.read.suggestions import doubts_about, open_doubts

@@ -93,6 +93,9 @@ def _decline(
     match question:
         case AddCommands(otherwise=given) | AddLines(otherwise=given) if given:
             return accepted(reply)
+        case AddCommands(why="dropped") if alone:
+            # "As it was" could be taken for the list that he had before.
+            return accepted(reply) + Result(shows_plan=True)
         case Proposal(held=held) if held:
             return _release(match, held, reply, keep_suspects=True)
         case WasItAnOrder(tale=number):

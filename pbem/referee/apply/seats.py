@@ -29,6 +29,7 @@ from pbem.referee.facts.refusals import (
 )
 from pbem.referee.facts.remarks import (
     AddressNoted,
+    HasHisSeat,
     KeyChanged,
     LanguageSet,
     MailModeSet,
@@ -75,6 +76,8 @@ def _apply(match: Match, mail: Submission, item: Understood) -> Result:
             return refused(item, OnlyForPlayers())
         case _ if match.stage.over:
             return refused(item, MatchIsOver())
+        case AskToJoin(name=""):
+            return accepted(item, HasHisSeat())
         case AskToJoin():
             return refused(item, AlreadySeated())
         case Resign():

@@ -17,7 +17,13 @@ class Notice(Event):
 
 def split_notices(events: Sequence[Event]) -> tuple[list[Event], list[Notice]]:
     """Return the game's events, and the referee's notices."""
-    notices = [event for event in events if isinstance(event, Notice)]
+    notices: list[Notice] = []
+    for notice in (event for event in events if isinstance(event, Notice)):
+        match notices[-1:], notice:
+            case [OrderedFor() as last], OrderedFor() if last.goes_on_in(notice):
+                notices[-1] = last.joined(notice)
+            case _:
+                notices.append(notice)
     return [event for event in events if not isinstance(event, Notice)], notices
 
 
@@ -138,6 +144,19 @@ class OrderedFor(Notice, tag="OrderedFor"):
     cancelled: tuple[str, ...] = ()
     # Each line with its refusal.
     refused: tuple[tuple[str, Any], ...] = ()
+
+    def goes_on_in(self, later: "OrderedFor") -> bool:
+        """Whether both can be told as one, which tells what was cancelled first."""
+        return later.seat == self.seat and not (self.given and later.cancelled)
+
+    def joined(self, later: "OrderedFor") -> "OrderedFor":
+        return OrderedFor(
+            to=self.to,
+            seat=self.seat,
+            given=self.given + later.given,
+            cancelled=self.cancelled + later.cancelled,
+            refused=self.refused + later.refused,
+        )
 
 
 class Undone(Notice, tag="Undone"):

@@ -25,6 +25,25 @@ class OrdersCancelled:
 
 
 @dataclass(frozen=True)
+class OrdersSuperseded:
+    """Pending orders outside his list, whose place a new one of their kind has taken."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class HasHisSeat:
+    pass
+
+
+@dataclass(frozen=True)
+class TurnHasClosed:
+    """He answers the receipt of an earlier turn."""
+
+    turn: int
+
+
+@dataclass(frozen=True)
 class TextRelayed:
     text: RelayedText
 

@@ -118,5 +118,6 @@ def _cancel(context: MasterContext, seat: Seat, numbers: Sequence[int]) -> Effec
 
 
 def _announce(context: MasterContext, notice: OrderedFor) -> None:
-    context.match.tell(OrdersTouched(to=EVERYONE, seat=notice.seat))
+    if (touched := OrdersTouched(to=EVERYONE, seat=notice.seat)) not in context.match.unsaved.news:
+        context.match.tell(touched)
     context.match.tell(notice)

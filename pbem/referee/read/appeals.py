@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pbem.games.contract import MASTER, Seat
 from pbem.orders.commands import Message, Prose, ProseLine
 from pbem.orders.problems import Appeal, Conditional, MaybeStory, MaybeTalk, NotUnderstood
-from pbem.orders.reading import Reading, Unread
-from pbem.orders.words import keys
+from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.words import keys, tidy
 from pbem.referee.facts.receipt import MOST_SHOWN
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of
@@ -23,6 +24,7 @@ def with_appeal(match: Match, mail: Submission, reading: Reading) -> Reading:
     """Propose as a message to the master a complaint, and the words that argue it."""
     if is_the_master(match, mail.seat) or mail.reply_context.thread:
         return reading
+    reading = _with_letter(match, mail, _without_pleas(match, mail, reading))
     loose = [line for line in reading.unread if isinstance(line.problem, _ARGUING)]
     said = [*reading.chat, *(line.typed for line in loose if not line.prose)]
     told = [each.text for line in loose for each in line.prose]
@@ -39,6 +41,51 @@ def with_appeal(match: Match, mail: Submission, reading: Reading) -> Reading:
         prose=prose,
     )
     return replace(reading, unread=(*others, appeal), chat=())
+
+
+def _without_pleas(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Take for chat an order that was only inferred from a plea: "que lo mire el máster"."""
+
+    def pleads(item: Understood | Unread) -> bool:
+        if item.prose or (isinstance(item, Understood) and not item.inferred):
+            return False
+        gist = gist_of(match, mail.seat, item.typed)
+        return gist.has("APPEAL") and gist.has("MASTER")
+
+    items: list[Understood | Unread] = [*reading.understood, *reading.unread]
+    pleas = list(filter(pleads, items[:MOST_SHOWN]))
+    return Reading(
+        understood=tuple(item for item in reading.understood if item not in pleas),
+        unread=tuple(line for line in reading.unread if line not in pleas),
+        chat=(*reading.chat, *(each.typed for each in pleas)),
+    )
+
+
+def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Send the master a paragraph that is headed for him, and holds nothing for the referee."""
+    items: list[Understood | Unread] = [*reading.understood, *reading.unread]
+    used = {row for each in items for row in (*each.rows, *(line.row for line in each.prose))}
+    for start, line in enumerate(mail.lines[:MOST_SHOWN]):
+        heading, colon, first = line.text.partition(":")
+        if start in used or not colon or gist_of(match, mail.seat, heading).readers != [MASTER]:
+            continue
+        below = (ProseLine(row, each.text) for row, each in enumerate(mail.lines) if row > start)
+        paragraph = takewhile(lambda each: each.text and each.row not in used, below)
+        prose = (ProseLine(start, first.strip()), *paragraph)
+        whole = tidy(" ".join([line.text, *(each.text for each in prose[1:])]))
+        chat = tuple(each for each in reading.chat if each not in whole)
+        if chat == reading.chat or not any(each.text for each in prose):
+            continue
+        letter, rows = Message(to=MASTER), (start,)
+        if match.referee.master_plays:
+            # He may have meant it for the referee, and it may hold a secret.
+            asked = Unread(
+                rows=rows, typed=heading, problem=Appeal(), proposed=(letter,), prose=prose
+            )
+            return replace(reading, unread=(*reading.unread, asked), chat=chat)
+        sent = Understood(command=letter, rows=rows, typed=heading, prose=prose)
+        return replace(reading, understood=(*reading.understood, sent), chat=chat)
+    return reading
 
 
 def _appeals(match: Match, seat: Seat, sentence: str) -> bool:

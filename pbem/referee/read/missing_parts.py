@@ -12,6 +12,7 @@ from pbem.orders.words import keys
 from pbem.referee.command_kinds import SettledDoubt, changes_something
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_words
+from pbem.referee.read.open_questions import stays_pending
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import OpenDoubt, Proposal
 from pbem.referee.submission import Submission
@@ -33,6 +34,7 @@ def with_doubt_settled(
         if (
             meant := _chosen(match, mail.seat, doubt, gist, by_place=by_place)
             or _joined(match, mail, doubt, gist)
+            or _shown_whole(match, doubt, reading, gist)
         )
     ]
     if len(found) != 1 or (given and not found[0][1].understood):
@@ -51,6 +53,19 @@ def with_doubt_settled(
     )
     unread = (replace(line, rows=rows, adds=True, prose=()) for line in meant.unread)
     return Reading(understood=tuple(items), unread=tuple(unread))
+
+
+def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understood | None:
+    """The one line shown in place of a refused one, if he can take it back or it is his own."""
+    choices = [each for doubt in proposal.doubts for each in _choices(match, doubt)]
+    if len(choices) != 1 or proposal.doubts[1:]:
+        return None
+    doubt = proposal.doubts[0]
+    if not (doubt.as_given or (doubt.refused and stays_pending(match, mail.seat, choices[0]))):
+        return None
+    return SettledDoubt(
+        command=choices[0], rows=(), typed="", adds=True, reason=doubt.reason, doubt=doubt.typed
+    )
 
 
 def doubts_again(match: Match, proposal: Proposal, word: Understood) -> Iterator[Unread]:
@@ -122,7 +137,7 @@ def _chosen(
 
 def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Reading | None:
     """The order that his earlier words and these make together."""
-    if gist.is_hedged or not (doubt.typed and gist.essence):
+    if gist.is_hedged or doubt.refused or not (doubt.typed and gist.essence):
         return None
     tries = [f"{doubt.typed} {gist.typed}", doubt.form.replace(BLANK, gist.essence, 1)]
     for text in filter(None, tries):
@@ -139,6 +154,17 @@ def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Rea
                 return Reading(understood=(Understood(command=commands[0], rows=(), typed=text),))
             return found
     return None
+
+
+def _shown_whole(match: Match, doubt: OpenDoubt, reading: Reading, gist: Gist) -> Reading | None:
+    """The one line that he was shown of the order which he leaves unfinished: "pues explóralo"."""
+    lacking = [keys(match.line(line.form))[0] for line in reading.unread if line.form]
+    choices = [each for each in _choices(match, doubt) if [keys(match.line(each))[0]] == lacking]
+    if len(choices) != 1 or reading.unread[1:] or reading.chat or gist.is_hedged:
+        return None
+    if gist.has("NUMBER") or gist.has_names:
+        return None
+    return Reading(understood=(Understood(command=choices[0], rows=(), typed=gist.typed),))
 
 
 def _is_of_its_kind(command: Command, doubt: OpenDoubt) -> bool:

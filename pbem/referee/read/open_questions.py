@@ -94,10 +94,10 @@ def can_be_undone(match: Match, seat: Seat, question: OpenQuestion) -> bool:
             commands = question.yes
         case _:
             return False
-    return all(_stays_pending(match, seat, each) for each in commands)
+    return all(stays_pending(match, seat, each) for each in commands)
 
 
-def _stays_pending(match: Match, seat: Seat, command: Command) -> bool:
+def stays_pending(match: Match, seat: Seat, command: Command) -> bool:
     if not isinstance(command, Order) or seat not in match.referee.players:
         return isinstance(command, Cancel)
     step = play(

@@ -1,12 +1,14 @@
 """Reads a reply as a change to what a receipt showed, and not as a new list of orders."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Order
-from pbem.orders.commands import No, YesOrNo
+from pbem.games.contract import Command, Order
+from pbem.orders.commands import Cancel, No, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.reading import Reading, Understood
+from pbem.orders.words import keys
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of, read_words
 from pbem.referee.stored.commands import load_command
@@ -25,6 +27,9 @@ def with_item_corrected(
     words = [item for item in reading.understood if isinstance(item.command, YesOrNo)]
     if len(words) < len(reading.understood) or not gist.essence or gist.is_question:
         return None
+    sentences = (gist_of(match, mail.seat, each.strip()) for each in _SENTENCE.findall(gist.typed))
+    # What follows the correction's own sentence is about something else.
+    gist, *more = [each for each in sentences if each.as_correction and each.essence] or [gist]
     changed = []
     for item in proposal.left.values():
         order = load_command(match.edition.name, item.command)
@@ -41,7 +46,7 @@ def with_item_corrected(
     corrected = Understood(
         command=changed[0], rows=rows, typed=gist.typed, inferred=True, adds=adds and not agreed
     )
-    return Reading(understood=(*agreed, corrected))
+    return Reading(understood=(*agreed, corrected), chat=tuple(each.typed for each in more))
 
 
 def as_continuation(match: Match, mail: Submission, reading: Reading) -> Reading:
@@ -51,11 +56,14 @@ def as_continuation(match: Match, mail: Submission, reading: Reading) -> Reading
     # One that repeats an order of his list is the whole list again.
     if not (orders or offered) or any(each in match.plan(mail.seat) for each in orders):
         return reading
-    context, first = mail.reply_context, next((each.text for each in mail.lines if each.text), "")
-    goes_on = bool(context.listing) and gist_of(match, mail.seat, first).opens_with("AND")
+    context = mail.reply_context
+    # Who speaks of taking one order back is correcting his list.
+    goes_on = any(isinstance(each, Cancel) for line in reading.unread for each in line.readings)
+    goes_on = goes_on and not any(match.refusal_of(mail.seat, each) for each in orders)
+    goes_on |= bool(context.listing) and _takes_up_the_receipt(match, mail, [*orders, *offered])
     if isinstance(proposal := context.question, Proposal) and not proposal.replaces:
         asked = {str(item.command["kind"]) for item in proposal.items}
-        asked |= {doubt.tag for doubt in proposal.doubts}
+        asked |= {doubt.tag for doubt in proposal.doubts if not doubt.refused}
         declines = any(isinstance(item.command, No) for item in reading.understood)
         goes_on |= declines or any(each.kind in asked for each in (*orders, *offered))
     # With a yes, what he writes out is matched against what it accepts.
@@ -68,6 +76,25 @@ def as_continuation(match: Match, mail: Submission, reading: Reading) -> Reading
     )
     unread = (replace(line, adds=True) for line in reading.unread)
     return replace(reading, understood=tuple(understood), unread=tuple(unread))
+
+
+def _takes_up_the_receipt(match: Match, mail: Submission, commands: Sequence[Command]) -> bool:
+    """Whether a reply's words carry on from his list, or mend what its receipt could not take."""
+    gist = gist_of(match, mail.seat, "\n".join(each.text for each in mail.lines).strip())
+    if gist.opens_with("AND"):
+        return True
+    listed = [each for each in commands if isinstance(each, Order) and each.listed]
+    spelt = {keys(each.text) for each in mail.lines}
+    if not listed or gist.has("ANEW", "RATHER", "MISTAKE", "INSTEAD_OF", "DISOWN", "SUMMARY"):
+        return False
+    if any(match.refusal_of(mail.seat, each) for each in listed) or all(
+        keys(match.line_for(mail.seat, each)) in spelt for each in listed
+    ):
+        return False
+    question = mail.reply_context.question
+    mends = isinstance(question, Proposal) and not question.replaces
+    one_order = all(each == listed[0] for each in listed)
+    return one_order and (mends or gist.has("SPARE") or gist.opens_with("GOING_ON"))
 
 
 def with_afterwords(match: Match, mail: Submission, reading: Reading) -> Reading:

@@ -1,25 +1,32 @@
 """Reads a mail as the answer to a question: that of the mail it replies to, or an open one."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
-from pbem.games.contract import Command
+from pbem.games.contract import Command, Order
 from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.problems import UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.words import tidy
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, read
-from pbem.referee.read.missing_parts import amended, doubts_again, with_doubt_settled
+from pbem.referee.read.mail_text import gist_of, read, read_words
+from pbem.referee.read.missing_parts import amended, doubts_again, only_choice, with_doubt_settled
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
 from pbem.referee.read.repeats import completes
 from pbem.referee.read.second_thoughts import with_item_corrected
 from pbem.referee.read.suggestions import is_about_a_yes
+from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import AddCommands, Proposal
 from pbem.referee.submission import Submission
 
 # A longer mail says what it means by itself.
 _LONGEST = 200
+_MOST_SENTENCES = 8
+_SENTENCE = re.compile(r"[^.!?]+[.!?]*")
 
 
 def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[Submission, Reading]:
@@ -39,11 +46,74 @@ def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[S
         or with_item_corrected(match, mail, question, reading, gist)
     ):
         return mail, answer
+    if question is None and (given := _after_a_yes(match, mail, reading, gist)):
+        return mail, given
     if sent_on := redirected(match, mail, reading, gist):
         return sent_on
     if question is None:
         return _without_a_question(match, mail, reading, gist)
-    return mail, _answer(match, mail, reading, gist)
+    return mail, _answer(match, mail, _with_answer_among(match, mail, reading), gist)
+
+
+def _with_answer_among(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Take for the answer a sentence that gives no order, whatever else its mail says."""
+    word = _yes_or_no(reading)
+    if word and word.command not in (Yes(), No()):
+        return reading
+    rows = tuple(range(len(mail.lines)))
+    for sentence in _idle_sentences(mail, reading):
+        gist = gist_of(match, mail.seat, sentence.rstrip("."))
+        commands = _answer_in(match, mail, gist)
+        given = [Understood(command=c, rows=rows, typed=sentence, adds=True) for c in commands]
+        if not (given or word) and (settled := with_doubt_settled(match, mail, Reading(), gist)):
+            given += settled.understood
+        if given:
+            return Reading(
+                understood=(*given, *_without_yes_or_no(reading).understood),
+                unread=tuple(line for line in reading.unread if line.typed not in sentence),
+                chat=tuple(each for each in reading.chat if each not in sentence),
+            )
+    return reading
+
+
+def _idle_sentences(mail: Submission, reading: Reading) -> Iterator[str]:
+    """The first few short sentences that hold no command but a yes or a no, and no prose."""
+    items: list[Understood | Unread] = [*_without_yes_or_no(reading).understood]
+    items += [line for line in reading.unread if line.prose or not is_about_a_yes(line)]
+    prose = {line.row for each in items for line in each.prose}
+    used = [
+        each.typed
+        for each in items
+        if isinstance(each, Understood) or each.prose or each.proposed or each.choices
+    ]
+    rows = (line.text for row, line in enumerate(mail.lines) if row not in prose)
+    sentences = (each.strip() for row in rows for each in _SENTENCE.findall(tidy(row)))
+    for sentence in islice(sentences, _MOST_SENTENCES):
+        bare = sentence.rstrip(".!?")
+        if len(sentence) <= _LONGEST and not any(bare in each or each in bare for each in used):
+            yield sentence
+
+
+def _answer_in(match: Match, mail: Submission, gist: Gist) -> Sequence[Command]:
+    """The commands with which one sentence answers the question of a mail, if it does."""
+    match mail.reply_context.question:
+        case _ if gist.is_question:
+            return ()
+        case Proposal(passes_on=False) as proposal if gist.has("YES", "NOD"):
+            wanted = [n for n, agrees in gist.numbered_answers().items() if agrees]
+            if not wanted:
+                game = match.edition.name
+                commands = [load_command(game, item.command) for item in proposal.items]
+                places, plain = gist.picks(["", *(match.line_for(mail.seat, c) for c in commands)])
+                wanted = places if plain and not places[1:] else []
+            if wanted and set(wanted) <= set(proposal.left):
+                return (Yes(only=tuple(sorted(wanted))),)
+        case AddCommands(why="dropped") as question:
+            kept = gist.kept([match.line_for(mail.seat, each) for each in question.yes])
+            if len(kept) == len(question.yes) or gist.affirms("BOTH"):
+                return (Yes(),)
+            return [question.yes[place] for place in kept]
+    return ()
 
 
 def _said(mail: Submission) -> str:
@@ -74,6 +144,17 @@ def _in_doubt(reading: Reading, word: Understood, meaning: Command) -> Reading:
         prose=word.prose,
     )
     return replace(_without_yes_or_no(reading), unread=(line, *reading.unread))
+
+
+def _after_a_yes(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Reading | None:
+    """An order whose one word the yes before it has turned into talk: "sip empate"."""
+    if reading.understood or reading.unread or not gist.opens_with("YES") or gist.is_question:
+        return None
+    found = read_words(match, mail.seat, [gist.after_its_answer])
+    rows = tuple(range(len(mail.lines)))
+    items = [replace(i, rows=rows) for i in found.understood if isinstance(i.command, Order)]
+    whole = len(items) == len(found.understood) and not (found.unread or found.chat)
+    return Reading(understood=tuple(items)) if items and whole else None
 
 
 def _the_rest(match: Match, mail: Submission, gist: Gist) -> tuple[Submission, Reading] | None:
@@ -132,9 +213,6 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
             return _plain_answer(match, mail, proposal, reading, gist)
         case AddCommands(why="asked") as question:
             return amended(match, mail, question.yes[0], reading, gist) or reading
-        case AddCommands(why="dropped") if gist.affirms("BOTH") and not gist.is_question:
-            if all(isinstance(item.command, YesOrNo) for item in reading.understood):
-                return _whole_mail_as(mail, Yes())
         case AddCommands(why="offer") as question:
             return _answer_to_an_offer(mail, question, reading, gist)
     return reading
@@ -159,6 +237,8 @@ def _plain_answer(
         return read(match, mail.seat, mail.lines, asked=True)
     word = _yes_or_no(reading)
     if word and not (proposal.items or proposal.held or isinstance(word.command, No)):
+        if reading == Reading(understood=(word,)) and (only := only_choice(match, mail, proposal)):
+            return Reading(understood=(replace(only, rows=word.rows, typed=word.typed),))
         again = () if reading.understood[1:] else doubts_again(match, proposal, word)
         return replace(_without_yes_or_no(reading), unread=(*again, *reading.unread))
     if word and reading == Reading(understood=(word,)) and word.command == Yes():

@@ -7,7 +7,8 @@ from pbem.games.contract import Command, Order, Seat
 from pbem.orders.commands import Cancel, YesOrNo
 from pbem.orders.problems import MaybeCancel, NotUnderstood, WhichOrder
 from pbem.orders.reading import Unread
-from pbem.referee.facts.receipt import MOST_SHOWN, Doubt
+from pbem.referee.command_kinds import is_listed
+from pbem.referee.facts.receipt import MOST_SHOWN, CommandOutcome, Doubt
 from pbem.referee.match import Match
 from pbem.referee.stored.commands import dump_command
 from pbem.referee.stored.reply_context import OpenDoubt
@@ -16,8 +17,13 @@ from pbem.referee.submission import Submission
 _MOST_OPEN = 5
 
 
-def renumber_cancels(match: Match, mail: Submission, line: Unread, before: Sequence[str]) -> Unread:
-    """Make a line's cancellations follow their orders from the list `before` to the present one."""
+def renumber_cancels(
+    match: Match, mail: Submission, line: Unread, before: Sequence[str]
+) -> Unread | None:
+    """Make a line's cancellations follow their orders from the list `before` to the present one.
+
+    None if all the orders that it may cancel have left the list already.
+    """
     if not any(isinstance(each, Cancel) for each in line.readings):
         return line
     # The reader numbers the present list, and the writer the one in the mail that he answers.
@@ -35,7 +41,7 @@ def renumber_cancels(match: Match, mail: Submission, line: Unread, before: Seque
                 yield Cancel(number=now.index(meant) + 1)
 
     proposed, choices = tuple(followed(line.proposed)), tuple(followed(line.choices))
-    return replace(line, proposed=proposed, choices=choices)
+    return replace(line, proposed=proposed, choices=choices) if proposed or choices else None
 
 
 def doubts_about(match: Match, mail: Submission, unread: Sequence[Unread]) -> tuple[Doubt, ...]:
@@ -59,6 +65,22 @@ def open_doubts(match: Match, seat: Seat, doubts: Sequence[Doubt]) -> tuple[Open
         )
         for doubt in doubts[:_MOST_OPEN]
         if not (isinstance(doubt.line.problem, NotUnderstood) or is_about_a_yes(doubt.line))
+    )
+
+
+def open_refusals(refused: Sequence[CommandOutcome]) -> tuple[OpenDoubt, ...]:
+    """The first few refused commands, each with the lines that its receipt shows in its place."""
+    return tuple(
+        OpenDoubt(
+            typed=each.understood.typed,
+            choices=tuple(map(dump_command, each.refusal.instead)),
+            tag=each.command.kind,
+            refused=True,
+            as_given=each.refusal.instead == (each.command,),
+            reason=each.understood.reason,
+        )
+        for each in refused[:_MOST_OPEN]
+        if each.refusal and (each.refusal.instead or is_listed(each.understood))
     )
 
 

@@ -42,6 +42,12 @@ class OpenDoubt(Value):
     form: str = ""
     # A battle report came with it, and has gone out.
     told: bool = False
+    # The words were understood and refused, and the choices are what would work instead.
+    refused: bool = False
+    # Its one choice is his own command, which only has to be given again.
+    as_given: bool = False
+    # What the master wrote after "because".
+    reason: str = ""
 
 
 class Proposal(Named, tag="Proposal"):

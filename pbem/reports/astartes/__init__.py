@@ -13,7 +13,7 @@ from pbem.reports.astartes.gazette import epilogue_of, gazette_of, revelations
 from pbem.reports.astartes.news import news_of, topic_of
 from pbem.reports.astartes.planning import has_ordered, ideas_of, task_of, warnings_of, without_ally
 from pbem.reports.astartes.report import report_of
-from pbem.reports.astartes.sheet import sheet_of
+from pbem.reports.astartes.sheet import sheet_of, suggested_orders
 from pbem.reports.astartes.standing import draft_of, index_of, is_vast, legions_of, sample_orders
 from pbem.reports.astartes.throne import throne_threats
 
@@ -37,6 +37,7 @@ __all__ = [
     "revelations",
     "sample_orders",
     "sheet_of",
+    "suggested_orders",
     "task_of",
     "throne_threats",
     "topic_of",

@@ -4,8 +4,9 @@ from pbem.games.astartes import orders
 from pbem.games.astartes.cautions import WillNotPay
 from pbem.games.astartes.rules import AstartesRules
 from pbem.games.astartes.state import Resources
-from pbem.games.astartes.view import OwnLegion
+from pbem.games.astartes.view import AstartesView, OwnLegion
 from pbem.games.contract import Order
+from pbem.reports.astartes.standing import sample_orders
 
 # A link of more than about 2,000 characters fails in some programs.
 MOST_GARRISONS = 20
@@ -33,6 +34,16 @@ def sheet_of(own: OwnLegion, rules: AstartesRules) -> list[Order]:
         actions = _likely_actions(own, left, rules)
     shown = sorted(posts, key=lambda planet: planet not in advised)[:MOST_GARRISONS]
     return [*(orders.Garrison(planet=name, chapters=posts[name]) for name in shown), *actions]
+
+
+def suggested_orders(view: AstartesView, rules: AstartesRules) -> list[Order]:
+    """List the examples for what his legion lacks, or his sheet if he has no actions yet."""
+    if view.creating:
+        samples, lacking = sample_orders(view.creating, rules), view.creating.missing
+        return [order for part, order in samples.items() if part in (*lacking, "garrisons")]
+    if not view.own or any(line.order.listed and not line.standing for line in view.own.plan):
+        return []
+    return sheet_of(view.own, rules)
 
 
 def _advised_garrisons(own: OwnLegion) -> dict[str, int]:

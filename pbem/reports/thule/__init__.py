@@ -12,7 +12,7 @@ from pbem.reports.thule.news import news_of, report_of
 from pbem.reports.thule.options import leftovers_of, options_of, plan_of
 from pbem.reports.thule.receipts import counted_as, moment_of, story_use
 from pbem.reports.thule.rulings import rulings_for
-from pbem.reports.thule.sheet import sheet_of
+from pbem.reports.thule.sheet import sheet_of, suggested_orders
 from pbem.reports.thule.status import free_land, status_of
 from pbem.reports.thule.subject import subject_of
 from pbem.reports.thule.todo import todo_of
@@ -21,5 +21,6 @@ __all__ = [
     "colour_of", "commands", "counted_as", "deeds_of", "default_of", "epilogue_of", "free_land",
     "lay_out", "leftovers_of", "master", "moment_of", "news_of", "options_of", "orders",
     "outcome_of", "own_battle", "plan_of", "race_of", "recap_of", "report_of", "rulings_for",
-    "sheet_of", "side_of", "status_of", "story_use", "subject_of", "tied_leaders", "todo_of",
+    "sheet_of", "side_of", "status_of", "story_use", "subject_of", "suggested_orders",
+    "tied_leaders", "todo_of",
 ]  # fmt: skip

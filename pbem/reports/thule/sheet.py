@@ -62,6 +62,11 @@ def sheet_of(view: ThuleView, rules: ThuleRules) -> OrderSheet | None:
     return _lists(view, own, view.seat)
 
 
+def suggested_orders(view: ThuleView, rules: ThuleRules) -> Sequence[Order]:
+    sheet = sheet_of(view, rules)
+    return sheet.orders if sheet and sheet.likely else ()
+
+
 def _lists(view: ThuleView, own: OwnEmpire, seat: Seat) -> OrderSheet | None:
     likely: list[Order] = []
     if own.open_events:
