@@ -1,5 +1,6 @@
 """The server's bots and the autopilot: what they may know, and what they may do."""
 
+import dataclasses
 from collections import Counter
 from functools import cache
 
@@ -47,6 +48,14 @@ def test_no_secret_of_another_legion_changes_what_a_bot_orders():
         for rival in state.legions.keys() - {"raider"}:
             masked = disguised(masked, rival)
         assert ordered(masked, "raider") == ordered(state, "raider")
+
+
+def test_the_bots_dice_stay_the_same_in_a_turn_that_the_master_has_seen():
+    for state in positions():
+        first, again = context_of(rules_with(), 0), context_of(rules_with(), 0)
+        GAME.close(state, True, first)
+        GAME.close(state, True, dataclasses.replace(again, revision=1))
+        assert first.dice.rolls == again.dice.rolls != []
 
 
 def test_no_view_shows_a_bots_strategy():

@@ -1,5 +1,6 @@
 """When the server plays a seat. Its orders go through `plan.give`, as anybody's do."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -61,6 +62,8 @@ def answer_offers(state: AstartesState, context: Context[AstartesRules]) -> Step
 
 def give_orders(state: AstartesState, context: Context[AstartesRules]) -> Step[AstartesState]:
     """Play the turn of each bot and each autopilot, as it closes."""
+    # A bot has seen no dice, so a turn that closes again keeps its rolls.
+    context = dataclasses.replace(context, revision=0)
     news: list[Event] = []
     for seat in state.automatic:
         strategy = STRATEGIES[state.bots[seat]] if seat in state.bots else AUTOPILOT
