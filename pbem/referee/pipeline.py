@@ -115,9 +115,8 @@ def _apply(match: Match, decision: Decision, result: Result) -> Result:
     """Carry out a mail's commands kind by kind, and add what came of them to `result`."""
     mail, items = decision.mail, decision.commands
     before = [match.line(order) for order in match.plan(mail.seat)] if result.unread else []
-    result += apply_turn_commands(
-        match, mail, [item for item in items if isinstance(item.command, TurnCommand)]
-    )
+    of_the_turn = [item for item in items if isinstance(item.command, TurnCommand)]
+    result += apply_turn_commands(match, mail, of_the_turn, result.unread)
     renumbered = (renumber_cancels(match, mail, line, before) for line in result.unread)
     unread = tuple(filter(None, renumbered))
     result = replace(result, unread=unread)

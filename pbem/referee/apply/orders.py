@@ -7,7 +7,7 @@ from datetime import datetime
 from pbem.games.contract import MASTER, Order, Refusal, Seat
 from pbem.games.moves import Give, Withdraw
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
-from pbem.orders.reading import Understood
+from pbem.orders.reading import Understood, Unread
 from pbem.referee.command_kinds import is_listed
 from pbem.referee.facts.notices import OrdersCameLate
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
@@ -18,6 +18,7 @@ from pbem.referee.facts.refusals import (
     NoLongerPlanned,
     NoSuchNumber,
     NothingToCancel,
+    NotReadyYet,
     OnlyForPlayers,
     OrderIsLate,
 )
@@ -28,7 +29,9 @@ from pbem.referee.stored.reply_context import AddCommands
 from pbem.referee.submission import Submission
 
 
-def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:
+def apply_turn_commands(
+    match: Match, mail: Submission, items: Sequence[Understood], unread: Sequence[Unread]
+) -> Result:
     """Apply a mail's cancellations, then its orders, then whether its writer is ready."""
     mail = _carried_over(match, mail, items)
     if not items:
@@ -42,8 +45,12 @@ def apply_turn_commands(match: Match, mail: Submission, items: Sequence[Understo
     if result.accepted:
         match.seat(mail.seat).note_orders(mail.arrived)
         note_obeyed(match, mail, ORDERS)
+    failed = len(result.accepted) < len(result.outcomes) or any(not e.prose for e in unread)
     for item in items:
-        if isinstance(item.command, Ready | Wait):
+        if isinstance(item.command, Ready) and failed and match.stage.sealed:
+            # The stage could close before he reads what went wrong.
+            result += refused(item, NotReadyYet(instead=(item.command,)))
+        elif isinstance(item.command, Ready | Wait):
             result += _note_readiness(match, mail, item)
     match.seat(mail.seat).mark_active()
     return result + Result(shows_plan=True)

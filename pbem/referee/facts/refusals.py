@@ -226,6 +226,10 @@ class OverAllowance(Refusal, tag="OverAllowance"):
     until: datetime
 
 
+class NotReadyYet(Refusal, tag="NotReadyYet"):
+    """He says that he is ready in a mail of which a line failed."""
+
+
 class NewerMailStands(Refusal, tag="NewerMailStands"):
     pass
 

@@ -1,6 +1,6 @@
 """Correcting a whole stage: its dice under review, publishing it, and taking it back."""
 
-from pbem.games.contract import EVERYONE, Order, Refusal
+from pbem.games.contract import EVERYONE, MASTER, Order, Refusal
 from pbem.games.dice import Roll
 from pbem.games.moves import CreditStory, Give, Join, Leave, Reopen, Restore, SetBot, revive_move
 from pbem.orders import master as typed
@@ -169,3 +169,5 @@ def _reopen(match: Match) -> None:
     match.referee.reopen(match.now)
     waiting.withdraw_reopened(match)
     match.play(Reopen(opening=Snapshot.model_validate_json(opened.snapshot).after))
+    # Otherwise the lists that were complete would close it again in half an hour.
+    match.seat(MASTER).set_ready(False)

@@ -19,7 +19,9 @@ def can_wait(match: Match, event: Event, reader: Seat) -> bool:
 def _notice_can_wait(match: Match, notice: notices.Notice, reader: Seat) -> bool:
     match notice:
         case notices.ClosingEarly() | notices.NotClosingEarly():
-            return reader not in match.silent
+            # A complete list may count as ready, though its owner has not said so.
+            presumed = reader in match.stage.playing and not match.seat(reader).ready
+            return reader not in match.silent and not (presumed and match.plan(reader))
         case notices.DeadlineMoved():
             in_calendar = match.deadline_of(reader) in (None, match.seat(reader).calendar)
             return in_calendar and not (match.stage.sealed or reader in match.stage.awaited)

@@ -58,6 +58,33 @@ def test_purchases_wait_for_a_list_that_leaves_points_unspent(buying, finish):
     assert buying.deadline == buying.now + HALF_AN_HOUR
 
 
+@pytest.mark.parametrize("orders", ["Reclamar E5", "Construir", "Anula 7"])
+def test_a_listo_beside_a_line_that_failed_closes_nothing(buying, orders):
+    buying.write("Caos", "Incursión (2)")
+    assert "Otra línea de tu correo ha fallado" in buying.write("Enanos", f"{orders}\nListo").text
+    assert buying.deadline == madrid("2027-01-31 12:00")
+    buying.write("Enanos", "Listo")
+    assert buying.deadline == buying.now + HALF_AN_HOUR
+
+
+@pytest.mark.parametrize(("word", "told"), [("", True), ("Listo", False)])
+def test_whoever_has_not_said_listo_is_told_at_once_of_an_early_close(buying, word, told):
+    buying.write("Caos", f"Incursión (2)\n{word}")
+    mails = buying.reply(buying.last("Enanos"), "Incursión (10)")
+    assert any("adelanto el cierre" in mail.subject for mail in to(mails, "Caos")) == told
+
+
+def test_purchases_that_are_reopened_stay_open_until_somebody_says_listo(buying):
+    buying.write("Enanos", "Incursión (10)")
+    buying.write("Caos", "Incursión (2)")
+    buying.pass_deadline()
+    buying.write("master", "Reabre turno")
+    buying.write("master", "Confirmo")
+    assert buying.deadline == madrid("2027-01-31 12:00")
+    buying.write("Caos", "Listo")
+    assert buying.deadline == buying.now + HALF_AN_HOUR
+
+
 def test_points_that_come_after_the_last_list_keep_purchases_open(buying):
     buying.write("Enanos", "Incursión (10)")
     buying.write("Caos", "Incursión (2)")
