@@ -176,6 +176,12 @@ def test_the_throne_comes_first_in_every_report_and_can_be_attacked_at_once(club
     assert club.plan("Lobos") == [line[1]]
 
 
+def test_bombs_are_said_to_come_after_an_invasion_of_the_same_planet(club):
+    crusade(club)
+    assert "después de tu invasión" not in club.write("Lobos", "Bombardeo (1) Discordia").text
+    assert "después de tu invasión" in club.write("Lobos", "Añade Invasión (3) Discordia").text
+
+
 def test_a_renamed_planet_is_told_in_the_gazette_and_answers_to_both_names(club):
     crusade(club)
     club.write("Cuervos", "Renombra Aurora como Nido Negro\nGuerra a Lobos")

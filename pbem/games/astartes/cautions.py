@@ -9,7 +9,15 @@ from pbem.games.astartes import garrison_advice, refusals
 from pbem.games.astartes.actions import RULES, produce
 from pbem.games.astartes.budget import may_produce
 from pbem.games.astartes.invitations import joins
-from pbem.games.astartes.orders import AcceptReinforcement, Invade, Offer, Produce, Reinforce
+from pbem.games.astartes.orders import (
+    AcceptReinforcement,
+    Bombard,
+    Invade,
+    Offer,
+    Produce,
+    Reinforce,
+    Sabotage,
+)
 from pbem.games.astartes.position import Position
 from pbem.games.astartes.state import AttackInvitation
 from pbem.games.astartes.throws import D6
@@ -34,6 +42,13 @@ class LoneInvader(Caution, tag="LoneInvader"):
 
     number: int
     order: Invade
+
+
+class ComesAfterTheBattle(Caution, tag="ComesAfterTheBattle"):
+    """Bombs or a sabotage on a planet that he also invades, as if they could prepare the way."""
+
+    number: int
+    order: SerializeAsAny[Order]
 
 
 class WillNotPay(Caution, tag="WillNotPay"):
@@ -155,6 +170,10 @@ def _about_order(index: int, position: Position, budget: TurnBudget) -> Iterator
         saved = position.talents.attacking(position.galaxy.planets[order.planet]).saved
         if order.chapters <= position.rules.battle.winner_losses - saved:
             yield LoneInvader(number=number, order=order)
+    elif isinstance(order, Bombard | Sabotage):
+        given = (line.order for line in budget.lines if not line.skipped)
+        if any(isinstance(each, Invade) and each.planet == order.planet for each in given):
+            yield ComesAfterTheBattle(number=number, order=order)
 
 
 def _about_welcomes(plan: Sequence[AstartesPlanLine], position: Position) -> Iterator[Caution]:

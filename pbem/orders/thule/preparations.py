@@ -10,7 +10,7 @@ from pbem.orders import problems
 from pbem.orders.blocks import Block, BlockSource
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
 from pbem.orders.reading import BLANK, Problem
-from pbem.orders.thule import island, lists
+from pbem.orders.thule import island, lists, wanted_epithets
 
 
 class NoScenarioNumbered(Problem):
@@ -20,11 +20,11 @@ class NoScenarioNumbered(Problem):
 def find_blocks(source: BlockSource) -> Iterator[Block]:
     """The grids and lists in a mail, if its writer may prepare the campaign."""
     if source.situation.writer == MASTER or source.situation.is_deputy:
-        charted = list(island.find(source))
-        rows = {row for block in charted for row in block.rows}
-        yield from charted
-        rest = [line for line in source.lines if rows.isdisjoint(line.rows)]
-        yield from lists.find(replace(source, lines=rest))
+        for find in (island.find, lists.find, wanted_epithets.find):
+            found = list(find(source))
+            yield from found
+            rows = {row for block in found for row in block.rows}
+            source = replace(source, lines=[e for e in source.lines if rows.isdisjoint(e.rows)])
 
 
 def _removals(frame: Frame) -> list[Command]:

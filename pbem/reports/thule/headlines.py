@@ -30,6 +30,8 @@ class ThuleHeadline:
     amount: int = 0
     # How his battle went, as "win_decisive", "loss_forfeit", "win" or "draw".
     result: str = ""
+    # Those who have as many hexes as he has.
+    level: Sequence[Seat] = ()
     # The points of his army, and of his rival's.
     armies: tuple[int, int] = (0, 0)
 
@@ -91,9 +93,9 @@ def _place(made: events.PurchasesMade, seat: Seat) -> Iterator[ThuleHeadline]:
     if (mine := sizes.pop(seat, None)) is not None and sizes:
         rival = max(sizes, key=sizes.__getitem__)
         gap = mine - sizes[rival]
-        yield ThuleHeadline(
-            "leading" if gap > 0 else "behind" if gap else "level", rival, amount=abs(gap)
-        )
+        kind: ThuleHeadlineKind = "leading" if gap > 0 else "behind" if gap else "level"
+        level = [other for other, size in sizes.items() if size == mine]
+        yield ThuleHeadline(kind, rival, amount=abs(gap), level=level)
 
 
 def _battle(battle: Battle, seat: Seat) -> Iterator[ThuleHeadline]:

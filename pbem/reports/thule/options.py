@@ -31,6 +31,8 @@ class ThulePlan:
     entries: Sequence[PlanEntry]
     # How much of his points it spends, while he has some.
     spending: Literal["all", "some", "none"] | None
+    # How many of the starting hexes that he is due his list leaves unchosen.
+    hexes_short: int = 0
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ def plan_of(own: OwnEmpire, page: Page) -> ThulePlan:
 
     entries = [entry(line) for line in own.plan]
     if not own.budget:
-        return ThulePlan(entries, None)
+        lists = (e.order.hexes for e in own.plan if isinstance(e.order, orders.ChooseTerritory))
+        short = max((own.entitlement - len(hexes) for hexes in lists), default=0)
+        return ThulePlan(entries, None, hexes_short=max(short, 0))
     left = own.points_left
     return ThulePlan(entries, "none" if left == own.budget else "some" if left else "all")
 

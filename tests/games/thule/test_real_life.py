@@ -192,6 +192,41 @@ def test_a_scenario_that_asks_something_is_no_question_to_the_referee(played):
     assert "El reglamento dice" not in receipt.text
 
 
+THREE = "el Machacacráneos (+1 F), el Duro de Pelar (+1 R) y el Gritón (causa miedo, o terror)."
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [
+        (f"Para los orcos de Caos pon estos: {THREE}", True),
+        (f"los de Caos: {THREE}", True),
+        (f"los de Enanos: {THREE}", False),
+        (f"no me gustan para Caos: {THREE}", False),
+        (f"Mensaje a Caos: {THREE}", False),
+        ("Caos: pinta (ya), trae dados (muchos)", False),
+    ],
+)
+def test_three_names_with_effects_are_the_epithets_of_an_army_that_lacks_them(played, text, given):
+    club = played(opened)
+    club.write("Caos", "Ejército: Orcos")
+    club.write("master", text)
+    players = club.look(lambda match: match.view(None).players)
+    found = [(e.name, e.effect) for seat in ("Caos", "Enanos") for e in players[seat].epithets]
+    assert (("el Duro de Pelar", "+1 R") in found) == given
+    assert (("el Gritón", "causa miedo, o terror") in found) == given
+
+
+def test_a_short_list_of_starting_hexes_is_warned_of(played):
+    club = played(opened)
+    for seat in PLAYERS:
+        club.write(seat, STORY)
+    run_until(club, "territory", 0)
+    hexes = club.look(lambda match: match.view("Caos").own.territory.hexes)
+    short = club.write("Caos", f"Territorio {hexes[0]}").text
+    assert "Te tocan 3 casillas, y a tu lista le faltan 2" in short
+    assert "a tu lista le" not in club.write("Caos", f"Territorio {', '.join(hexes[:3])}").text
+
+
 def test_a_players_grid_or_list_changes_nothing(played):
     club = played(opened)
     before = club.look(lambda match: match.state)

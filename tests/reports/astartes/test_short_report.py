@@ -75,7 +75,7 @@ def test_threats_come_before_the_deadline():
     table.close()
     table.do(GAME.override, SetPlanetOwner(planet="Terra", seat="Cuervos"))
     top = told(table, "Lobos").partition("Responde con tus órdenes")[0]
-    assert "Cuervos domina Terra" in top and "La Herejía llega" in top
+    assert "Cuervos domina Terra" in top and "La Herejía llega al cerrarse el turno" in top
     assert "Alguien ha explorado Fenrak" in top and "Toros" not in top
     assert "gana si lo conserva" not in told(table, "Cuervos")
 
