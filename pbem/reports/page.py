@@ -110,6 +110,9 @@ class Page:
     def line(self, command: Command) -> str:
         return self.edition.language.line(command, self.zone)
 
+    def lines(self, commands: Iterable[Command]) -> list[str]:
+        return list(map(self.line, commands))
+
     def restated(self, lines: Iterable[str]) -> list[str]:
         return list(map(self.restate, lines))
 

@@ -35,7 +35,7 @@ class Gazette:
     # The rest of the news, and how many more did not fit.
     lesser: Sequence[Event]
     unlisted: int
-    # The same in short: the changes of owner but colonies, then names alone.
+    # The same in short: the changes of owner but colonies and his conquests, then names alone.
     clashes: Sequence[events.WorldChanged]
     announcements: Sequence[Event]
     colonised: Sequence[str]
@@ -65,7 +65,10 @@ def gazette_of(happened: Sequence[Event], turn: int, reader: Seat | None = None)
     said = [each for each in news if isinstance(each, _ANNOUNCED)]
     told_apart = _GREAT | _ANNOUNCED | events.WorldChanged | events.TurnEnded | events.GameEnded
     lesser = [*changes, *said, *(each for each in news if not isinstance(each, told_apart))]
-    clashes = [each for each in changes if each.how != "colonised"][:MOST_CLASHES]
+    fought = [each for each in changes if each.how != "colonised"]
+    # His report has told him of those already.
+    his = [e for e in fought if reader and e.how == "conquered" and reader in (e.before, e.after)]
+    clashes = [each for each in fought if each not in his][:MOST_CLASHES]
     colonised = [each.planet for each in changes if each.how == "colonised"][:MOST_NAMES]
     found = [each.planet.name for each in news if isinstance(each, events.WorldFound)][:MOST_NAMES]
     ending = next((each for each in news if isinstance(each, events.GameEnded)), None)
@@ -81,7 +84,8 @@ def gazette_of(happened: Sequence[Event], turn: int, reader: Seat | None = None)
         announcements=said[:MOST_ANNOUNCEMENTS],
         colonised=colonised,
         found=found,
-        unmentioned=len(lesser) - len([*clashes, *said[:MOST_ANNOUNCEMENTS], *colonised, *found]),
+        unmentioned=len(lesser)
+        - len([*his, *clashes, *said[:MOST_ANNOUNCEMENTS], *colonised, *found]),
         standings=None if ending else ranked,
         leaders=[each for place, each in places if place < MOST_STANDINGS or each.seat == reader],
         crowded=ranked is not None and len(ranked.standings) > MOST_RANKED,

@@ -57,7 +57,7 @@ def sheet_of(view: ThuleView, rules: ThuleRules) -> OrderSheet | None:
         return OrderSheet("crowns", spent or [SpendCrowns(amount=0)], likely=not spent)
     if own.budget:
         listed = [line.order for line in own.plan if line.order.listed]
-        purchases = listed or _likely_purchases(view, own, rules)
+        purchases = _with_raids_joined(listed) or _likely_purchases(view, own, rules)
         return OrderSheet("purchases", purchases, likely=not listed) if purchases else None
     return _lists(view, own, view.seat)
 
@@ -65,6 +65,17 @@ def sheet_of(view: ThuleView, rules: ThuleRules) -> OrderSheet | None:
 def suggested_orders(view: ThuleView, rules: ThuleRules) -> Sequence[Order]:
     sheet = sheet_of(view, rules)
     return sheet.orders if sheet and sheet.likely else ()
+
+
+def _with_raids_joined(purchases: Sequence[Order]) -> list[Order]:
+    """Raids in a row become one line, which is read the same if its line breaks are lost."""
+    joined: list[Order] = []
+    for each in purchases:
+        if isinstance(each, Raid) and joined and isinstance(joined[-1], Raid):
+            joined[-1] = Raid(times=joined[-1].times + each.times)
+        else:
+            joined.append(each)
+    return joined
 
 
 def _lists(view: ThuleView, own: OwnEmpire, seat: Seat) -> OrderSheet | None:

@@ -16,7 +16,7 @@ from pbem.games.astartes.orders import (
     Spy,
 )
 from pbem.games.contract import Refusal
-from pbem.reports.astartes import sheet_of
+from pbem.reports.astartes import gazette_of, sheet_of
 from tests.games.astartes.table import Table, rules_with
 from tests.games.astartes.wild import wild_turns
 from tests.reports.gallery import bots_play, save
@@ -64,6 +64,13 @@ def test_both_sides_read_the_same_sentence_of_colour():
     for seat in "Lobos", "Cuervos":
         assert any(each in told(table, seat) for each in ("cierra la brecha", "la rendición"))
     assert "No has hecho ninguna acción" in told(table, "Cuervos")
+
+
+def test_the_short_gazette_leaves_out_the_conquests_that_he_was_in():
+    news = invasion(6, 1).events
+    shown = {seat: gazette_of(news, 2, seat) for seat in ("Lobos", "Cuervos", "Toros")}
+    assert [len(each.clashes) for each in shown.values()] == [0, 0, 1]
+    assert len({each.unmentioned for each in shown.values()}) == 1
 
 
 def test_threats_come_before_the_deadline():

@@ -188,10 +188,9 @@ def test_the_button_holds_his_purchases_and_replaces_them(played):
 def test_the_button_of_his_purchases_survives_lost_line_breaks(played, gap):
     club = bots_play(played(island_at_its_first_events), 1, "conquest")
     receipt = club.write("Enanos", "Incursión\nIncursión")
-    plan = club.plan("Enanos")
     club.write("Enanos", "Anula todo")
     club.deliver(press(receipt, lambda body: body.replace("\r\n", gap)))
-    assert (len(plan), club.plan("Enanos")) == (2, plan)
+    assert club.plan("Enanos") == ["Incursión (2)"]
 
 
 @pytest.mark.slow
