@@ -7,7 +7,8 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from pbem.games.contract import MASTER, Seat
-from pbem.orders.reader.lexer import PUNCTUATION, Text, Token
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.tokens import PUNCTUATION, Token
 from pbem.orders.words import keys
 
 _SLIGHT = {"ARTICLE", "COURTESY", "FILLER", "LINK", "LAUGH", "AND", "BUT", "PRONOUN", *PUNCTUATION}

@@ -25,7 +25,7 @@ _PROSE = re.compile(
 # Details that a canonical line may leave out, or that differ only in spelling.
 _OPTIONAL = re.compile(
     r"[«»“”]|\.$|, \+0 (dinero|capitulos|money|chapters)|(?<=oferta)( \d+)?( de halcones)?$"
-    r"|(?<=offer)( \d+)?( from hawks)?$"
+    r"|(?<=offer)( \d+)?( from hawks)?$| (contra lagartos|against lizards)(?=:| hasta| until|$)"
 )
 # With one planet, a production is one point.
 _ONE_PLANET = {
@@ -66,6 +66,9 @@ def _comparable(lines):
     for line in (_OPTIONAL.sub("", _PROSE.sub(r"\1", fold(each))) for each in lines):
         # The server tells the sides of a score by the outcome.
         line = re.sub(r", (\d+) (?:a|to) (\d+)$", lambda score: f", {sorted(score.groups())}", line)
+        # The order of a list of skills or hexes means nothing.
+        if listed := re.fullmatch(r"(habilidades:|skills:|territorio|territory) (.*)", line):
+            line = f"{listed[1]} {sorted(listed[2].split(', '))}"
         raids = re.fullmatch(r"(incursion|raid) \((\d+)\)", line)
         found.update([raids[1]] * int(raids[2]) if raids else [_ONE_PLANET.get(line, line)])
     return found

@@ -10,7 +10,7 @@ from tests.support.pages import page_of, to_text
 
 FACTS = {"typed": "auroa", "meant": "Aurora", "nearest": ("Aurora", "Marte"), "words": "a lo bruto"}
 FACTS |= {"least": 1, "most": 8, "limit": 500}
-FACTS |= {"graded": True, "seat": "Cuervos"}
+FACTS |= {"graded": True, "seat": "Cuervos", "count": 3}
 
 
 def worded(problem):

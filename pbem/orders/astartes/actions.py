@@ -33,7 +33,8 @@ def _explore(frame: Frame) -> list[Command]:
         region = recalled.value if recalled else BLANK
     if name in frame.situation.players or (name and name.islower() and frame.clause.free):
         frame.doubt(problems.UnsureName(typed=str(name)))
-    if is_own(frame, region) and frame.has("weak"):
+    owned = frame.text.names.owner_of(region) or frame.get("region", kind="PLAYER")
+    if (is_own(frame, region) and frame.has("weak")) or (frame.clause.implied and owned):
         raise Misfit
     order: Command
     if region in frame.situation.view.planets:
@@ -107,6 +108,8 @@ def _invade(frame: Frame) -> list[Command]:
     odd = frame.text.names.owner_of(planet) in (*named, frame.situation.writer)
     if odd and not frame.is_formal:
         frame.doubt(problems.MaybeTalk())
+    if frame.clause.implied and (is_own(frame, planet) or frame.has("everything")):
+        raise Misfit
     count = chapters(frame)
     if count is not BLANK and count < 1:
         raise Unclear(problems.BadAmount(least=1))

@@ -104,7 +104,8 @@ def _declaring(stance: Literal["pact", "end_pact", "war", "end_war"]) -> Builder
         # What reaches others is not guessed. Terms beside it may also mean that it is private.
         terms = frame.clause.free or frame.text.starts(frame.clause.end, ("COLON",))
         private = stance == "pact" and frame.mentions("ALLIANCE") and not frame.has("PUBLIC")
-        if terms or private or not seats or any(token.mood is Mood.FUTURE for token in heads):
+        unnamed = not (seats or frame.clause.has_pronoun)
+        if terms or private or unnamed or any(token.mood is Mood.FUTURE for token in heads):
             frame.doubt(problems.MaybeTalk())
         allow_in_prose(frame)
         seats = seats or [player(frame, "party")]

@@ -42,7 +42,7 @@ def _is_heading(frame: Frame, name: str | None, field: str) -> bool:
 
 def _legion(frame: Frame) -> Command:
     name, marked = frame.new_name("name"), frame.has("COLON") or frame.has("CALLED")
-    if (not _in_setup(frame) and not marked) or not name:
+    if not name or not (_in_setup(frame) or (marked and not frame.clause.free)):
         raise Misfit
     frame.background = _is_heading(frame, name, "legion")
     if name.islower() and not marked:
@@ -94,7 +94,7 @@ def _skills(frame: Frame) -> Command:
 
 
 def _homeworld(frame: Frame) -> Command:
-    name, sector = frame.new_name("name"), frame.get("sector")
+    name, sector = frame.new_name("name") or frame.new_name("called"), frame.get("sector")
     # Alone after the label, a segmentum's name is where the world is.
     segmenta = {fold(each): each for each in frame.situation.view.segmenta}
     if name and not sector and not frame.is_quoted("name") and fold(name) in segmenta:

@@ -49,12 +49,17 @@ def _fortify(frame: Frame) -> list[Command]:
     planet = own_planet(frame)
     told = frame.has("erect") or frame.has("LIGHT")
     repeated = frame.clause.missing and frame.fills("nouns")[1:]
-    if frame.has("nouns") and not told and (planet is BLANK or repeated):
+    titled = frame.clause.missing and frame.has("THING")
+    if frame.has("nouns") and not told and (planet is BLANK or repeated or titled):
+        raise Misfit
+    if frame.clause.missing and not told and frame.has("WITH"):
         raise Misfit
     return [frame.make(orders.Fortify, planet=planet)] * frame.times("count")
 
 
 def _garrison(frame: Frame) -> list[Command]:
+    if frame.clause.implied and not (frame.has("CHAPTERS") and is_own(frame, own_planet(frame))):
+        raise Misfit
     if frame.has("least") and not (frame.has("troops") or frame.has("planet")):
         frame.infer()
         return _minimum_everywhere(frame)
@@ -66,7 +71,7 @@ def _garrison(frame: Frame) -> list[Command]:
         raise Misfit
     order = frame.make(orders.Garrison, planet=planet, chapters=chapters(frame))
     # Without "a", the number may be the new size or the change.
-    resized = frame.has("RESIZE") and frame.fills("troops")[0].tokens[0].kind != "TO"
+    resized = frame.has("RESIZE") and frame.fills("troops")[0].tokens[0].kind not in ("TO", "UP_TO")
     # "Defensa Fenrak 2" may be two defences.
     terse = frame.has("DEFENCES") and not (frame.has("CHAPTERS") or frame.has("guarding"))
     if (

@@ -8,7 +8,8 @@ from pbem.games.contract import Command
 from pbem.orders import problems
 from pbem.orders.astartes.slots import allow_in_prose
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Cue, Text
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION, Cue
 
 _LINE_ENDS = ("NEWLINE", "PARAGRAPH")
 # How many words apart two things may be, and still bear on each other.

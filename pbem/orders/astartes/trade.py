@@ -28,6 +28,8 @@ def _goods(frame: Frame, fills: Sequence[Fill], bare: str) -> orders.Goods:
         counted = fill.slot in ("money", "chapters", "number")
         default = 1 if counted else home_of(frame)
         found[bare if fill.slot == "number" else fill.slot].append((default, *fill.values)[-1])
+    # An amount may be said twice: "two bucks, that is $2".
+    found = {slot: list(dict.fromkeys(values)) for slot, values in found.items()}
     if found["money"][1:] or found["chapters"][1:] or None in found["location"]:
         raise Unclear(problems.UnclearAmount())
     return orders.Goods(
@@ -65,6 +67,12 @@ def _deal(frame: Frame, bare: str) -> Command:
 def _trade(frame: Frame) -> Command:
     if not frame.clause.slots - {"party", "exchange"} and not frame.has("verbs"):
         raise Misfit
+    if frame.clause.slots == {"number"} and not (
+        frame.has("verbs") or frame.names_before("PLAYER")
+    ):
+        raise Misfit
+    if frame.has("nouns") and frame.is_scattered:
+        raise Misfit
     # "If they send me two" says only what he gets.
     if frame.clause.fills[0].slot == "exchange" and not any(f.is_head for f in frame.clause.fills):
         raise Misfit
@@ -89,10 +97,18 @@ def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
         meant = (
             frame.mentions("DEAL") or (frame.has("verbs") and not frame.mentions("HELP")) or sender
         )
-        meant = meant or (frame.clause.has_pronoun and frame.names_before("PLAYER") & senders)
+        meant = meant or frame.names_before("PLAYER") & senders
         if not (frame.clause.head and frame.clause.head.is_head):
             raise Misfit
         if not frame.has("deal") and (frame.clause.free or frame.clause.unexplained or not meant):
+            raise Misfit
+        # "I accept that…" is about something else, and so are amounts that no offer has.
+        deals = [offer.deal for offer in own.offers] if own else []
+        sums = ({d.gives.money, d.gives.chapters, d.asks.money, d.asks.chapters} for d in deals)
+        terms = set(frame.all("terms"))
+        if terms and not any(terms <= each for each in sums):
+            raise Misfit
+        if not frame.clause.given and frame.text.starts(frame.clause.end, ("THAT",)):
             raise Misfit
         if kind is orders.AcceptOffer and own and not (senders or sender or frame.has("deal")):
             ask_chapters_if_invited(frame)

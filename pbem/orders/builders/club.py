@@ -11,7 +11,8 @@ from dataclasses import replace
 from pbem.games.contract import Command
 from pbem.orders.club import Guest, ListMatches, OpenMatch, Rematch
 from pbem.orders.reader.frames import Builder, Frame, Misfit, always
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Cue, Text
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION, Cue
 from pbem.orders.reading import Reading
 from pbem.resources import RULES
 

@@ -7,7 +7,7 @@ from pbem.games.contract import MASTER, Command, Seat
 from pbem.orders import commands, problems
 from pbem.orders.builders.dates import day_of, has_day, span_of, today
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
-from pbem.orders.reader.lexer import PUNCTUATION
+from pbem.orders.reader.tokens import PUNCTUATION
 from pbem.orders.reading import BLANK
 
 _LONGEST_RANGE = 30
@@ -34,6 +34,7 @@ def _cancel(frame: Frame) -> list[Command]:
             raise Unclear(problems.WhichOrder())
         numbers += range(first, last + 1)
     wordy = frame.clause.unexplained or frame.clause.free or frame.has("THING")
+    wordy = wordy or (frame.is_scattered and not frame.has("ORDINAL"))
     if not numbers or (wordy and not frame.has("ORDER")):
         raise Misfit
     if wordy:
@@ -66,6 +67,13 @@ def _no(frame: Frame) -> Command:
     return commands.No()
 
 
+def _confirm(frame: Frame) -> Command:
+    # With two players in it, it tells what they have confirmed.
+    if frame.clause.unexplained[1:]:
+        raise Misfit
+    return commands.Confirm()
+
+
 def _ready(frame: Frame) -> Command:
     # Before a comma and more words it is an "OK".
     opens = frame.clause.start == 0 and frame.text.starts(frame.clause.end, ("COMMA",))
@@ -91,7 +99,10 @@ def _story(frame: Frame) -> Command:
         frame.text.starts(fill.tokens[-1].start, ("PENDING",)) for fill in frame.fills("title")
     )
     another |= frame.has("OF") and frame.has("title") and frame.clause.has_pronoun
-    if frame.clause.free or frame.clause.unexplained or another or not ends:
+    another |= frame.clause.has_pronoun
+    # "Here is my story, and don't laugh:"
+    wordy = frame.clause.free and not (frame.has("here") and "COMMA" in frame.clause.kinds)
+    if wordy or frame.clause.unexplained or another or not ends:
         raise Misfit
     return commands.Story(title=frame.get("title", "").removesuffix(":"))
 
@@ -216,7 +227,7 @@ BUILDERS: dict[str, Builder] = {
     "yes": _yes,
     "fine": _if_asked(_yes),
     "no": _no,
-    "confirm": always(commands.Confirm),
+    "confirm": _confirm,
     "story": _story,
     "message": _message,
     "letter": _letter,

@@ -58,6 +58,9 @@ def _calendar(frame: Frame) -> tuple[int | None, int | None, int | None]:
     """The day, month and year, as far as they were given."""
     if figures := frame.all("date"):
         year_first = len(figures) == 3 and figures[0] in _YEARS
+        # "1/15" can only have its month first.
+        if figures[1] > 12 >= figures[0]:
+            figures[:2] = figures[1], figures[0]
         day, month, year = figures[::-1] if year_first else (*figures, None)[:3]
         return day, month, year + 2000 if year is not None and year < 100 else year
     tokens = [t for slot in ("weekday", "day") for fill in frame.fills(slot) for t in fill.tokens]

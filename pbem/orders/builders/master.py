@@ -83,6 +83,14 @@ def _request_orders(frame: Frame) -> Command:
     return master.RevealOrders()
 
 
+def _cancel_for(frame: Frame) -> Command:
+    # A bare number may count something that is taken from him.
+    counts = frame.has("THING") or frame.clause.free or frame.has("DEDUCT")
+    if counts and [t.kind for fill in frame.fills("number") for t in fill.tokens] == ["NUMBER"]:
+        raise Misfit
+    return frame.make(master.CancelFor, seat=player(frame, "seat"), number=frame.get("number"))
+
+
 def _admit_orders(frame: Frame) -> Command:
     if not frame.has("what") and (
         frame.mentions("STORY") or not (frame.has("verbs") or frame.clause.has_pronoun)
@@ -157,9 +165,7 @@ BUILDERS: dict[str, Builder] = {
     "undo_turn": always(master.UndoTurn),
     "reopen_turn": always(master.ReopenTurn),
     "on_behalf": lambda _: (),
-    "cancel_for": lambda frame: frame.make(
-        master.CancelFor, seat=player(frame, "seat"), number=frame.get("number")
-    ),
+    "cancel_for": _cancel_for,
     "admit_orders": _admit_orders,
     "reveal_orders": always(master.RevealOrders),
     "request_orders": _request_orders,

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from pbem.orders.questions.grammar import QuestionGrammar
-from pbem.orders.reader.lexer import Text, Token
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.tokens import Token
 from pbem.orders.words import MARKS, fold, keys
 
 # A number that is followed by a plus is a die's target, and one that follows a plus is a bonus.

@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pbem.orders.reader.grammar import OrderDeclaration
-from pbem.orders.reader.lexer import PUNCTUATION, Cue, Token
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import PUNCTUATION, Cue, Token
 
 CORRECTING = frozenset({"RATHER", "SORRY", "MISTAKE", "UNDOING", "DISOWN", "JOKE"})
 CONDITIONS = frozenset({"IF", "ONLY_IF", "ELSE"})
@@ -58,6 +58,8 @@ class Clause:
     end: int
     fills: tuple[Fill, ...] = ()
     extra: tuple[Cue, ...] = ()
+    # No word names its order, here or earlier: its slots were only found among other words.
+    implied: bool = False
 
     def __add__(self, more: "Clause") -> "Clause":
         span = min(self.start, more.start), max(self.end, more.end)

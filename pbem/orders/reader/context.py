@@ -7,11 +7,11 @@ from pbem.orders.reader.clauses import CONDITIONS, DENYING, OWN_VERB, Clause
 from pbem.orders.reader.corrections import Corrector
 from pbem.orders.reader.drafts import Drafts, OrderDraft
 from pbem.orders.reader.free_text import FREE
-from pbem.orders.reader.lexer import ENDS
 from pbem.orders.reader.scope import NOT_NOW, Scope, scopes
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.splitter import Splitter
 from pbem.orders.reader.stance import STATED, Stance, doubtful, judge, weakest
+from pbem.orders.reader.tokens import ENDS
 from pbem.orders.reading import Problem
 
 _JOINING = frozenset({"AND", "OR", "THEN", "ADD", "SAME", "AGAIN", "ITEM", "BULLET", "BAR"})
@@ -85,6 +85,9 @@ class Linker:
         clause, scope = self._with_what_precedes(clause), self._for_a_player(clause, scope)
         if self._falls_back(clause, scope):
             return
+        if "RATHER" in clause.opening and clause.missing and clause.start - 1 in self._text.asked:
+            # It corrects the question before it.
+            scope = replace(scope, hedges=scope.hedges | {"ASKING"})
         draft = OrderDraft(clause, judge(clause, scope, self._text), scope)
         # Talk that puts off or forbids an order casts doubt on it.
         idle = draft.judgement.stance is Stance.TALK
@@ -278,9 +281,12 @@ class Linker:
             )
         tells = any(cue.mood in OWN_VERB for cue in clause.free)
         sorry = self.corrector.marks and not (clause.free[2:] or "TO_ME" in kinds or tells)
-        reason = kinds & _EXPLAINING or "THAT" in drafts.since
+        restates = "COPULA" in kinds and clause.values <= last.clause.values
+        reason = kinds & _EXPLAINING or "THAT" in drafts.since or restates
         if left and (self.corrector.is_insistent or sorry) and not (kinds & NOT_NOW or reason):
             self.corrector.doubt_all()
+        if plain and self._contradicts(clause, last):
+            last.doubt(problems.UnsureCorrection())
         if last is not drafts.all[-1] or last.order.past:
             return
         laughed = "LAUGH" in kinds and not (drafts.all[1:] or clause.free[1:] or last.order.final)
@@ -294,6 +300,17 @@ class Linker:
         runs_on = text.starts(clause.end, ("THAT",)) and "DEFINITE" in kinds
         if left and plain and not runs_on:
             last.doubt(problems.Leftover(words=text.typed(left[0].start, clause.end)))
+
+    def _contradicts(self, remark: Clause, draft: OrderDraft) -> bool:
+        """Whether a remark is little but another figure for an order that has one."""
+        figures = {value for value in draft.clause.values if isinstance(value, int)}
+        said = [cue.content for cue in remark.unexplained if cue.content]
+        bare = len(said) == 1 and not (remark.free or remark.kinds & {"THING", "COLON", "BAR"})
+        between = range(draft.clause.end, remark.end)
+        apart = any(self._text.starts(at, ("NEWLINE", "PARAGRAPH", "AND")) for at in between)
+        if not (figures and bare) or apart or len(between) > _ANSWER_REACH:
+            return False
+        return said[0].kind == "NUMBER" and said[0].value not in figures
 
     def _add_detail(self, clause: Clause, scope: Scope) -> bool:
         """Give an earlier order the slots that a later clause adds to it."""
@@ -309,6 +326,8 @@ class Linker:
                 or (conditional and not detail)
                 or not splitter.fits(old, more)
             ):
+                continue
+            if clause.opening & {"THAT", "BECAUSE"} and more.slots <= old.slots:
                 continue
             awaited = old.missing and not (old.has_pronoun or "PARAGRAPH" in drafts.since)
             named = any(token.kind in FREE for fill in more.fills for token in fill.tokens)
@@ -398,7 +417,11 @@ class Linker:
             if usable and any(self._splitter.fills(order, at) for at in words):
                 more = self._splitter.fragment(order, clause.start)
                 past = any(cue.mood is Mood.PAST for cue in more.extra)
-                if more.given and not (more.missing or more.free or more.unexplained or past):
+                # "The F1 is not…" goes on to say something of it.
+                goes_on = self._text.starts(more.end, ("NOT",))
+                if more.given and not (
+                    more.missing or more.free or more.unexplained or past or goes_on
+                ):
                     self._take_order(more, scope)
                     return True
         return False

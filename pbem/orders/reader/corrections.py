@@ -6,9 +6,10 @@ from dataclasses import replace
 from pbem.orders.problems import UnsureCorrection
 from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause
 from pbem.orders.reader.drafts import Drafts, OrderDraft
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.splitter import Splitter
 from pbem.orders.reader.stance import INFERRED, STATED, Stance, doubtful
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION
 
 _WITHDRAWING = frozenset({"NO", "UNDOING", "JOKE"})
 
@@ -27,6 +28,8 @@ class Corrector:
         self._sentences = 0
         # The order that a correction has named, before saying what changes in it.
         self._topic: OrderDraft | None = None
+        # The order from whose list a name was last taken, so that the next one is added.
+        self._struck: OrderDraft | None = None
         # Denials that fit no order, and the earlier orders cancelled in so many words.
         self.unplaced: list[Clause] = []
         self.cancelled: set[OrderDraft] = set()
@@ -41,6 +44,9 @@ class Corrector:
         if self._sentences > 1 + (not clause.free) and clause.opening & ENDS:
             self.settle()
         marks = set(clause.kinds & CORRECTING) | (clause.opening & {"INSTEAD_OF"})
+        # "The invasion is with three" says anew what an order has.
+        restated = clause.is_noun and clause.given and clause.kinds >= {"DEFINITE", "BEING"}
+        marks |= {"RATHER"} if restated and clause.missing and self.matching(clause) else set()
         after = self._splitter.cut(None, clause.end) if clause.order else clause
         if clause.order and after.kinds == {"RATHER"} and not (after.free or after.unexplained):
             # "With four instead" closes the order that it marks.
@@ -74,7 +80,11 @@ class Corrector:
             and not labelled
         ):
             marks |= clause.kinds & {"NO"}
-        explains = clause.opening & {"BECAUSE", "THAT"} and "JOKE" not in marks
+        explains = bool(clause.opening & {"BECAUSE", "THAT"}) and "JOKE" not in marks
+        aside = "THAT" in self._drafts.since and not clause.opening & PUNCTUATION
+        explains = explains or (marks == {"MISTAKE"} and aside)
+        # What he would think of in some case is no second thought now.
+        explains = explains or (marks == {"UNDOING"} and "IF" in self._drafts.since)
         if marks and self._drafts.all and not explains:
             self.marks, self._sentences = self.marks | marks, 0
 
@@ -161,6 +171,8 @@ class Corrector:
         if not matching:
             return False
         draft, replaced = matching[-1], "INSTEAD_OF" in clause.kinds
+        if self._strike_out(draft, clause):
+            return True
         alike = all(each.clause.names == draft.clause.names for each in matching)
         if draft.number and alike and clause.kinds & {"CANCEL", "INSTEAD_OF", "UNDOING"}:
             self.cancelled.add(draft)
@@ -172,12 +184,28 @@ class Corrector:
         self.marks, self._sentences = {"SORRY"}, 0
         return True
 
+    def _strike_out(self, draft: OrderDraft, clause: Clause) -> bool:
+        """Take one name off an order's list, which the words that follow may add to."""
+        listed = [f for f in draft.clause.given if f.slot in draft.order.many and f.values]
+        named = [fill for fill in listed if clause.names.intersection(fill.values)]
+        if not (draft.order.gathers and 0 < len(named) < len(listed)) or draft.number:
+            return False
+        self._drafts.corrected(replace(draft.clause, fills=tuple(named)) + clause)
+        self._drafts.replaced.update(range(clause.start, clause.end))
+        kept = tuple(fill for fill in draft.clause.fills if fill not in named)
+        draft.clause, self.marks = replace(draft.clause, fills=kept, end=clause.end), set()
+        self._struck = draft
+        return True
+
     def replace_order(self, draft: OrderDraft) -> bool:
         """Put an order in the place of the one that it corrects. False if it stands by itself."""
         drafts, clause = self._drafts, draft.clause
         same = [d for d in drafts.recent if d.order is draft.order and (d.stands or d.taken_back)]
         about = [each for each in same if each.taken_back or clause.names & each.clause.names]
         same = about or [each for each in same if not each.number or clause.missing]
+        if "MISTAKE" in self.marks and not same and "AND" in clause.opening:
+            # What was to be corrected came before the "and", and was not understood.
+            self.settle()
         if "ADD" in drafts.since | clause.kinds or (not same and "AND" in drafts.since):
             self.marks -= {"SORRY", "RATHER", "MISTAKE"}
         if not (self.marks and same) or "DISOWN" in self.marks:
@@ -233,7 +261,9 @@ class Corrector:
         swaps, edits = [*self._swaps(clause)], [*self._edits(clause)]
         if self._topic:
             swaps, edits = ([e for e in each if e[0] is self._topic] for each in (swaps, edits))
-        edits = (edits or swaps) if clause.names else (swaps or edits)
+        # A name takes the place of one that was given, sooner than a slot that was empty.
+        refills = [(d, m) for d, m in edits if m.slots <= d.clause.slots]
+        edits = (refills or swaps or edits) if clause.names else (swaps or edits)
         edits = [
             (d, m) for d, m in edits if not d.stands or m.values - d.clause.values or not m.values
         ]
@@ -250,6 +280,7 @@ class Corrector:
         listed = sum(fill.slot in more.slots for fill in draft.clause.given) > len(more.given)
         # Only in his own mail is the last order the likeliest.
         last = draft is drafts.all[-1] and not draft.number
+        listed &= draft is not self._struck
         if not any(likeness(best)[:2]) and (listed or (twins[1:] and not last)):
             draft.doubt(UnsureCorrection())
         self._edit(draft, more, said - more.values)
@@ -279,7 +310,7 @@ class Corrector:
         said = [cue.content for cue in clause.unexplained if cue.content]
         if len(said) != 1 or clause.order or not all(cue.is_a("BEING") for cue in clause.free):
             return
-        for draft in reversed([each for each in self._drafts.recent if each.stands]):
+        for draft in reversed([d for d in self._drafts.recent if d.stands or d.taken_back]):
             tokens = [(fill, token) for fill in draft.clause.given for token in fill.tokens]
             alike = [(f, t) for f, t in tokens if self._text.starts(said[0].start, (t.kind,))]
             alike = [(f, t) for f, t in alike if self._text.is_content(t)]
@@ -299,9 +330,16 @@ class Corrector:
     def _edit(self, draft: OrderDraft, more: Clause, gone: set[object]) -> None:
         marks, self.marks, self._topic = self.marks, set(), None
         self._drafts.corrected(draft.clause + more)
+        if draft is self._struck:
+            draft.clause, self._struck = draft.clause + replace(more, extra=()), None
+            return
         if "INSTEAD_OF" in more.kinds and more.given[1:]:
             gone, more = set(more.given[0].values), replace(more, fills=more.given[1:])
         elif more.kinds & {"NOT", "INSTEAD_OF"} and not more.kinds & CORRECTING:
+            if more.slots <= draft.clause.slots & set(draft.order.details):
+                # "Without the +1."
+                draft.clause = draft.clause.without(more.slots)
+                return
             # It names what is not meant. With no comma, "with 3 not with 4" may deny either.
             if marks or more.opening & PUNCTUATION or draft.number:
                 self.marks = {"SORRY"} if marks else set()

@@ -41,7 +41,10 @@ class OrderDraft:
     def edit(self, more: Clause, gone: set[object]) -> None:
         """Put a later clause's slots in place of its own, first of those with a `gone` value."""
         ways = [need - set(self.order.many) for need in self.order.ways if not self.order.gathers]
-        others = {slot for each in ways if each & more.slots for slot in each}
+        changed = more.slots - set(self.order.details)
+        others = {slot for each in ways if each & changed for slot in each} - set(
+            self.order.details
+        )
         fills = list(self.clause.without(others - more.slots).fills)
         for new in reversed(more.given):
             same = [n for n, old in enumerate(fills) if old.slot == new.slot and old.end < more.end]

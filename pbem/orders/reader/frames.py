@@ -7,8 +7,9 @@ from pbem.games.contract import Command
 from pbem.orders import problems
 from pbem.orders.reader.clauses import Clause, Fill
 from pbem.orders.reader.free_text import FREE
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text, Token
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.stance import INFERRED, STATED, Judgement, doubtful, weakest
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION, Token
 from pbem.orders.reading import BLANK, Problem, Situation
 
 C = TypeVar("C", bound=Command)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text, Token
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION, Token
 
 # NAME is a new proper name, and UNKNOWN_NAME one with a capital and no meaning yet. PHRASE
 # runs to the next mark, CLAUSE to a reason, and TEXT to the line's end.
@@ -20,7 +21,8 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
         quoted = any(left == text.words[start].start for left, _ in text.quoted)
         new = not text.words[start].text.islower() and not text.cues[start].kinds
         # A capital in mid-sentence makes a name of an ordinary word.
-        ordinary = text.cues[start].kinds <= {"FILLER", "OURS"} and not text.starts(start - 1, ENDS)
+        slight = {"FILLER", "OURS"} | ({"COURTESY"} if _is_titled(text, start + 1) else set())
+        ordinary = text.cues[start].kinds <= slight and not text.starts(start - 1, ENDS)
         heads_a_name = text.starts(start + 1, text.names.kinds)
         new |= (
             bool(start)
@@ -40,7 +42,8 @@ def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
             and len(text.words[start].key) > 3
             and not text.tokens[start]
         ):
-            yield Token(kind, start, start + 1, text.words[start].text, weak=True)
+            listed = text.starts(start + 1, ("COMMA",)) and text.starts(start + 2, ("TRAIT",))
+            yield Token(kind, start, start + 1, text.words[start].text, weak=not listed)
         # A word that starts a line and has a colon is a label.
         label = text.starts(start - 1, ENDS) and text.starts(start + 1, ("COLON",))
         for token in _name(text, start) if not label else ():
@@ -74,6 +77,9 @@ def _as_typed(text: Text, start: int, end: int, *, wide: bool) -> str:
 
 def _name(text: Text, start: int) -> Iterator[Token]:
     labelled = text.starts(start - 1, ("COLON",))
+    if not labelled and _only_leads(text, start):
+        yield from (token._replace(start=start) for token in _name(text, text.cues[start].end))
+        return
     opens, quoted = text.words[start].start, None
     for left, right in text.quoted:
         if left <= opens < right and (not start or text.words[start - 1].end <= left):
@@ -93,6 +99,18 @@ def _name(text: Text, start: int) -> Iterator[Token]:
         traits = any(text.starts(cue.start, ("TRAIT",)) for cue in lower)
         unsure = hedged or traits or "." in name or any(cue.is_a("OR") for cue in lower)
         yield Token("NAME", start, end, name, weak=unsure)
+
+
+def _only_leads(text: Text, at: int) -> bool:
+    """Whether a known word in lower case comes before a capital, and so is no part of the name."""
+    cue = text.cues[at]
+    quoted = any(left <= text.words[at].start < right for left, right in text.quoted)
+    small = cue.is_a("ARTICLE", "FILLER", "NOW", "OURS") and text.words[at].text.islower()
+    return small and not quoted and _is_titled(text, cue.end)
+
+
+def _is_titled(text: Text, at: int) -> bool:
+    return at < len(text) and text.words[at].text.istitle()
 
 
 def _labelled_end(text: Text, start: int) -> int:
@@ -132,11 +150,13 @@ def _unlabelled_end(text: Text, start: int) -> int:
 
 
 def is_new(text: Text, at: int) -> bool:
-    return at < len(text) and text.words[at].text.istitle() and not text.cues[at].kinds
+    return _is_titled(text, at) and not text.cues[at].kinds
 
 
 def _ends_name(text: Text, at: int, start: int) -> bool:
     cue = text.cues[at]
     heads = any(kind in text.grammar.heads for kind in cue.kinds) and cue.mood is not None
-    trait = at > start and (bool(cue.content) or text.starts(at, ("TRAIT",)))
+    trait = at > start and (
+        bool(cue.content and not cue.is_a("SELF")) or text.starts(at, ("TRAIT",))
+    )
     return heads or trait or cue.mood is Mood.PAST or cue.is_a(*_ENDS_NAME, "LINK", "COURTESY")

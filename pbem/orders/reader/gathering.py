@@ -12,16 +12,17 @@ from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause, 
 from pbem.orders.reader.drafts import Drafts, OrderDraft
 from pbem.orders.reader.free_text import FREE
 from pbem.orders.reader.grammar import OrderDeclaration
-from pbem.orders.reader.lexer import ENDS, NUMBERS
 from pbem.orders.reader.scope import NOT_NOW, Scope
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.splitter import Splitter
 from pbem.orders.reader.stance import INFERRED, MAYBE, Stance, judge, weakest
+from pbem.orders.reader.tokens import ENDS, NUMBERS
 
 _ELSEWHERE = frozenset({"LATER", "EARLIER", "MUSING", "ASKING", "JOKE"})
 _HEDGING = (
     _ELSEWHERE | CONDITIONS | DENYING | CORRECTING | {"SAYING", "MAYBE", "REMARK", "NO", "OR"}
 )
+_NO_INTENT = NOT_NOW | DENYING | CONDITIONS | {"BECAUSE", "COPULA", "ASIDE", "NO", "NEVER", "THEY"}
 # How many words from an order its slots are looked for.
 _REACH = 45
 # How many words from a detail a hint is taken to be about it.
@@ -52,6 +53,10 @@ class Gatherer:
         for start, end in self._text.sentences():
             if not any(at in self._used for at in range(start, end)):
                 self._find_order(start, end)
+        # A name that no other slot is left for is more likely an unfinished order's.
+        if not any(each.stands and each.clause.missing for each in self._drafts.all):
+            for start, end in self._text.sentences():
+                self._find_implied(start, end)
         drafts = self._drafts.all
         drafts.sort(key=lambda draft: draft.clause.start)
         standing = [each for each in drafts if each.stands and not each.order.query]
@@ -86,20 +91,13 @@ class Gatherer:
             return
         found = []
         named = {each for at in range(start, end) for each in self._splitter.orders_at(at)}
-        # In its own phase, any verb of his with the slots of what is awaited may be that order.
-        acts = any(cue.mood is Mood.FIRST for cue in self._text.cues[start:end])
-        awaited = {o for o in self._text.grammar.bare if o.phases and acts}
-        for order in sorted(
-            named | (set() if self._drafts.all else awaited), key=lambda each: each.name
-        ):
+        for order in sorted(named, key=lambda each: each.name):
             if order.alone or order.query or not order.needs or not self._splitter.may_give(order):
                 continue
             fills = self._loose(order, range(start, end), {*order.slots, *order.heads.values()})
             kept = {fill.start if fill.slot in order.many else fill.slot: fill for fill in fills}
             clause = Clause(order, start, end, tuple(kept.values()))
-            head = clause.head or (
-                clause.fills[0] if order in awaited and clause.is_keyed else None
-            )
+            head = clause.head
             misspelt = head and any(token.meant for token in head.tokens)
             if head and not (clause.missing or misspelt) and self._splitter.builds(clause):
                 around, scope = next((r for r in remarks if r[0].end > head.start), remarks[-1])
@@ -110,9 +108,51 @@ class Gatherer:
         if found:
             *_, clause, scope, judgement = max(found, key=lambda each: each[:2])
             self._use(clause.fills)
-            sure = clause.head and not found[1:] and self._is_plain(clause)
+            sure = not found[1:] and self._is_plain(clause)
             judgement = weakest(judgement, INFERRED if sure else MAYBE)
             self._drafts.all.append(OrderDraft(clause, judgement, Scope(seat=scope.seat)))
+
+    def _find_implied(self, start: int, end: int) -> None:
+        """Propose the order whose slots a remark has, when nothing says that it is talk."""
+        drafts, splitter = self._drafts, self._splitter
+        remarks = [each for each in drafts.remarks if start < each[0].end <= end]
+        for remark, scope in remarks:
+            span = range(remark.start, remark.end)
+            if not (remark.unexplained or remark.kinds & CORRECTING):
+                continue
+            # The names that follow talk in its sentence are more of that talk.
+            if not self._may_intend(remark, scope):
+                return
+            if not self._used.isdisjoint(span):
+                continue
+            for order in splitter.implied:
+                fills = tuple(self._loose(order, span, order.slots))
+                clause = Clause(order, remark.start, remark.end, fills, implied=True)
+                named = {cue.content.value for cue in remark.unexplained if cue.content}
+                given = [each for each in drafts.all if each.stands and each.order is order]
+                gathered = next((each for each in given if order.gathers), None)
+                if gathered and not clause.missing:
+                    gathered.clause += clause
+                    self._use(fills)
+                    gathered.doubt(problems.Gathered())
+                    break
+                again = any(order.single or named <= each.clause.values for each in given)
+                whole = fills and not clause.missing and named <= clause.values
+                if whole and not again and splitter.builds(clause):
+                    self._use(fills)
+                    drafts.all.append(OrderDraft(clause, MAYBE, Scope(seat=scope.seat)))
+                    break
+
+    def _may_intend(self, remark: Clause, scope: Scope) -> bool:
+        """Whether a remark is no question, denial, memory or statement of fact."""
+        kinds = remark.kinds | scope.hedges
+        if kinds & (_NO_INTENT | CORRECTING) or remark.end - 1 in self._text.asked:
+            return False
+        relative = "THAT" in remark.opening and remark.opening.isdisjoint(ENDS | {"AND"})
+        # A name before the verb is its subject.
+        verb = next((cue for cue in remark.extra if cue.mood or cue in remark.free), None)
+        theirs = verb and remark.unexplained[0].end <= verb.start and "LINK" not in remark.opening
+        return not (relative or theirs or any(cue.mood is Mood.PAST for cue in remark.extra))
 
     def _is_plain(self, clause: Clause) -> bool:
         """Whether the rest of an order's sentence has no hedge, name or number."""

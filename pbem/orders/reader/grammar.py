@@ -64,6 +64,7 @@ class OrderDeclaration:
     details: Sequence[str] = ()
     recalls: Sequence[str] = ()
     phases: Sequence[str] = ()
+    implied: Sequence[str] = ()
     bare: bool = False
     master: bool = False
     final: bool = False

@@ -84,6 +84,8 @@ def is_plain_order(decision: ClauseDecision) -> bool:
         )
     if not isinstance(item, Understood) or item.inferred or decision.spare_words > 1:
         return False
+    if decision.in_passing:
+        return False
     return not (isinstance(item.command, Query | Yes | No | Confirm) or opened(item))
 
 

@@ -4,55 +4,18 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from pbem.orders.reader.grammar import Grammar
+from pbem.orders.reader.senses import Senses
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import ENDS, NUMBERS, PUNCTUATION, Cue, Token
 from pbem.orders.reader.vocabulary import Key, Names, Trie
 from pbem.orders.words import MARKS, Word, quotations, split
 
-# These end a sentence.
-ENDS = frozenset({"STOP", "NEWLINE", "PARAGRAPH", "BULLET"})
-PUNCTUATION = frozenset(MARKS.values()) - {"PLUS", "MINUS"}
-# NTH is a number that points instead of counting, as in a date. DECIMAL fills no slot.
-NUMBERS = frozenset({"NUMBER", "NTH", "DECIMAL"})
 _DECIMAL = re.compile(r"\d+([.,]\d|k)")
 _CELL = re.compile(r"[a-z]\d+")
 _MOST_DIGITS = 7
 _YEARS = range(2000, 2200)
-_BEFORE_A_NOUN = ("NUMERAL", "ONE", "DETERMINER", "LINK", "FILLER")
-# With nothing after them, "if" and "not" are the words that are spelt like them.
-_BARE = {"IF": "YES", "NOT": "NO"}
-
-
-class Token(NamedTuple):
-    """A run of words taken as one terminal. `start` and `end` count words."""
-
-    kind: str
-    start: int
-    end: int
-    value: object = None
-    mood: Mood | None = None
-    weak: bool = False
-    # For a typo or a part of a name, how it is written in full.
-    meant: str = ""
-    partial: bool = False
-    pronoun: bool = False
-
-
-class Cue(NamedTuple):
-    """All that the longest phrase at a place is, outside any slot. No kinds: just a word."""
-
-    start: int
-    end: int
-    kinds: frozenset[str]
-    mood: Mood | None
-    # The name or number that it is, if it is surely one.
-    content: Token | None
-    pronoun: bool
-
-    def is_a(self, *kinds: str) -> bool:
-        return not self.kinds.isdisjoint(kinds)
 
 
 class Text:
@@ -68,6 +31,9 @@ class Text:
         self.words = [word for at, word in enumerate(words) if not self._abbreviates(words, at)]
         self.start = sum(word.start < self.offset for word in self.words)
         self._keys = list(map(self._keys_of, self.words, [*self.words[1:], *self.words[-1:]]))
+        root = grammar.vocabulary.phrases
+        self._known = [list(self._phrases(root, at, at, Key(""))) for at in range(len(self.words))]
+        self._senses = Senses(self.words, self._keys, self._known, names.phrases, self.asked)
         self.tokens = [list(self._found(at)) for at in range(len(self.words))]
         self._read_numbers()
         self._keep_names_whole()
@@ -119,7 +85,9 @@ class Text:
 
     @cached_property
     def asked(self) -> set[int]:
-        """The words inside a question. With no opening mark, it starts at a comma or colon."""
+        """The words inside a question. With no opening mark, it starts at a word that asks,
+        or else at the last comma or colon.
+        """
         found: set[int] = set()
         start, opened = 0, False
         for at, word in enumerate(self.words):
@@ -127,6 +95,7 @@ class Text:
                 found.update(range(start, at))
             if MARKS.get(word.key) in ENDS or (word.key in ",:" and not opened):
                 start, opened = at + 1, word.key == "¿"
+            opened |= at == start and any(each.kind == "QUESTION" for each in self._known[at])
         return found
 
     def _abbreviates(self, words: list[Word], at: int) -> bool:
@@ -171,70 +140,8 @@ class Text:
         if accented and lower in vocabulary.phrases.branches:
             senses = vocabulary.phrases.branches[lower].senses
             yield from (Token(sense.kind, at, at + 1, sense.value) for sense in senses)
-        for token in self._phrases(vocabulary.phrases, at, at, Key("")):
-            if not (accented and token.end == at + 1):
-                yield from self._in_its_place(token)
-
-    def _in_its_place(self, token: Token) -> Iterator[Token]:
-        """A phrase as its form and the mark after it make it, if it is anything there."""
-        following = MARKS.get(self.words[token.end].key) if token.end < len(self.words) else "STOP"
-        if token.kind == "NOTE" and following not in ("COLON", "DASH", "BAR", "OPEN"):
-            return
-        if token.kind == "NOTE" and token.start and self.words[token.start - 1].key not in MARKS:
-            return
-        # One that is spelt like an article is a pronoun only before a verb.
-        alike = token.kind == "PRONOUN" and self._is_a(token.start, "ARTICLE")
-        alike &= token.end == token.start + 1
-        if alike and (following or not any(key.mood for key in self._keys[token.end])):
-            return
-        if token.mood is Mood.PAST and token.start and self._is_a(token.start - 1, "WILL_BE"):
-            token = token._replace(mood=Mood.FORETOLD)
-        if token.mood is Mood.SECOND:
-            asks = self._is_for_me(token) or (token.start and self._is_a(token.start - 1, "CLITIC"))
-            token = token._replace(mood=Mood.IMPERATIVE if asks else Mood.SUBJUNCTIVE)
-        if token.kind == "COLON" and token.start and self._is_a(token.start - 1, "ARTICLE", "OWN"):
-            return
-        if token.kind == "SPOKEN_STOP":
-            counted = not token.start or self._is_a(token.start - 1, *_BEFORE_A_NOUN)
-            counted = counted or self.words[token.start - 1].key.isdigit()
-            if following or counted or self._is_a(token.end, "OF"):
-                return
-            token = token._replace(kind="STOP")
-        if token.kind == "ANYWAY":
-            # Before its verb it says "perhaps", and after it "all the same".
-            opens = not token.start or self.words[token.start - 1].key in MARKS
-            opens = opens or self._is_a(token.start - 1, "AND", "BUT", "THAT", "OR", "FILLER", "SO")
-            token = token._replace(kind="MUSING" if opens else "FILLER")
-        first = token.start == 0 or MARKS.get(self.words[token.start - 1].key) in ENDS
-        if token.kind == "WHAT_IS" and first:
-            token = token._replace(kind="ASKING")
-        if token.kind == "CAN":
-            # "Can I" asks, and "so we can" does not.
-            token = token._replace(kind="ASKING" if first or token.start in self.asked else "LIGHT")
-        if (
-            token.kind == "ELSE"
-            and token.end < len(self.words)
-            and self._is_a(token.end, "COPULA", "TO_ME")
-        ):
-            token = token._replace(kind="IF")
-        if token.kind == "CANCEL" and (token.meant or (token.mood or 0) > Mood.FUTURE):
-            return
-        bare = following and token.end == token.start + 1
-        yield token._replace(kind=_BARE.get(token.kind, token.kind)) if bare else token
-
-    def _is_for_me(self, verb: Token) -> bool:
-        """Whether a verb follows the two pronouns of "you do it for me"."""
-        return verb.start > 1 and any(
-            each.kind == "FOR_ME" and each.end == verb.start
-            for each in self._phrases(
-                self.grammar.vocabulary.phrases, verb.start - 2, verb.start - 2, Key("")
-            )
-        )
-
-    def _is_a(self, at: int, *kinds: str) -> bool:
-        return any(
-            t.kind in kinds for t in self._phrases(self.grammar.vocabulary.phrases, at, at, Key(""))
-        )
+        phrases = (t for t in self._known[at] if not (accented and t.end == at + 1))
+        yield from filter(None, map(self._senses.in_its_place, phrases))
 
     def _phrases(self, node: Trie, start: int, at: int, so_far: Key) -> Iterator[Token]:
         """The phrases that go on from a node. `so_far` has what their earlier words showed."""
@@ -257,7 +164,8 @@ class Text:
             if numeral := self._numeral(at):
                 self.tokens[at].append(numeral)
             number = next((each for each in self.tokens[at] if each.kind == "NUMBER"), None)
-            if number and self._is_pointed_at(at):
+            spans = number and self.starts(at - 1, ("TURN",)) and self.starts(number.end, ("UNIT",))
+            if number and self._is_pointed_at(at) and not spans:
                 self.tokens[at].remove(number)
                 self.tokens[at].append(number._replace(kind="NTH"))
                 if self.starts(at - 1, ("TURN",)):
@@ -283,7 +191,7 @@ class Text:
             part = max(numerals, key=lambda each: each.end, default=None)
             if part is None or not isinstance(value := part.value, int):
                 break
-            if value == 1000 and 1 < total < 100:
+            if value in (100, 1000) and 1 < total < 100:
                 total, room = total * value, value
             elif value < room and (value or at == start):
                 total += value

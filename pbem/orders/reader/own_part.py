@@ -18,16 +18,17 @@ from pbem.orders.reader.items import (
     takes_prose,
     with_prose,
 )
-from pbem.orders.reader.lexer import PUNCTUATION
 from pbem.orders.reader.policy import ClauseDecision, Policy
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import PUNCTUATION
 from pbem.orders.reading import Situation, TypedLine, Understood, Unread
 from pbem.orders.words import keys, undecorated
 
 # Unmarked prose may be a story from this many characters on, or from half if it tells the past.
 _LONG_PROSE = 400
-# A bullet or a label starts its own line, however long the one before.
-_NEW_LINE = re.compile(r"•|[A-Z]\w+( \w+)?:")
+# A bullet or a label starts its own line, however long the one before. One short word after
+# the colon is the end of a broken order.
+_NEW_LINE = re.compile(r"•|[A-Z]\w+( \w+)?:(?! *[^\W\d]{2,3}\W*$)")
 _SIGNED = re.compile(r"-\d")
 
 

@@ -221,6 +221,9 @@ class MailReader:
             yield ProseLine(row, line, self._grammar.starts_like_an_order(text[:60]))
             return
         found = [each for each in policy.decisions if is_plain_order(each) or is_letter(each)]
+        # A dash starts what a character says, unless the line is nothing but an order.
+        if text.startswith("—") and found and keys(text[found[-1].end :]):
+            found = []
         found = [each for each in found if not skip_first or text[: each.start].count(" ") > 2]
         if not found:
             yield ProseLine(row, line)

@@ -15,11 +15,12 @@ from pbem.orders.reader.drafts import OrderDraft
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
 from pbem.orders.reader.free_text import free_tokens
 from pbem.orders.reader.gathering import Gatherer
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.scope import HEDGES
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.splitter import Splitter
 from pbem.orders.reader.stance import INFERRED, STATED, Judgement, Stance, doubtful, weakest
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION
 from pbem.orders.reading import Correction, Problem, Situation, Understood, Unread
 
 _NO_ATTEMPT = (HEDGES - {"PURPOSE", "MAYBE"} - CONDITIONS) | DENYING
@@ -38,6 +39,8 @@ class ClauseDecision:
     background: bool = False
     # Its order is also how one says it to the other player.
     spoken: bool = False
+    # It has no verb, and follows other words of its sentence, as anything in a tale may.
+    in_passing: bool = False
 
 
 class Policy:
@@ -151,8 +154,15 @@ class Policy:
         else:
             given |= {"inferred": judgement != STATED, "corrections": self._corrections(clause)}
             decisions = [self._understood(clause, command, **given) for command in commands]
+        verbless = not any(token.mood for fill in clause.fills for token in fill.tokens)
+        opens = not clause.start or clause.opening & (ENDS | {"COLON"})
         for each in decisions:
-            yield replace(each, background=frame.background, spoken=order.spoken and not problem)
+            yield replace(
+                each,
+                background=frame.background,
+                spoken=order.spoken and not problem,
+                in_passing=verbless and clause.is_noun and not opens,
+            )
 
     def _check_exceptions(self, clause: Clause) -> None:
         """What follows "anybody but" is what he does not mean, so it is never offered."""
@@ -236,7 +246,7 @@ class Policy:
             which = [
                 fill for fill in clause.given if fill.slot == "which" and nth not in fill.values
             ]
-            fills = (fill for fill in clause.fills if not which or fill.start < which[0].start)
+            fills = (f for f in clause.fills if not which or f.role or f.start < which[0].start)
             frame.clause = replace(clause, fills=tuple(fills))
             built = self._builders[clause.order.name](frame)
             commands += [built] if isinstance(built, Command) else built
@@ -254,18 +264,17 @@ class Policy:
             and any([each] == last for each in quoted)
         ):
             return True
-        if commands[0] not in self._commands or draft.clause.kinds & {
-            "AGAIN",
-            "SAME",
-            "ITEM",
-            "BULLET",
-        }:
+        listed = draft.clause.kinds & {"AGAIN", "SAME", "ITEM", "BULLET"}
+        if commands[0] not in self._commands or listed:
             return False
         repeatable = draft.clause.order and "times" in draft.clause.order.slots
         before = self._drafts.all[: self._drafts.all.index(draft)]
         alike = [each for each in before if each.clause.order is draft.clause.order and each.stands]
         told = judgement != STATED or any(each.judgement != STATED for each in alike[-1:])
-        return told or not (repeatable or "NEWLINE" in draft.clause.kinds)
+        # A mail program may have turned a line's end into a semicolon.
+        broken = draft.order.corrects and self.text.words[draft.clause.start].key == ";"
+        apart = "NEWLINE" in draft.clause.kinds or broken
+        return told or not (repeatable or apart)
 
     def _by_spelling(self, clause: Clause) -> Judgement:
         assert clause.order

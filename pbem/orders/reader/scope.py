@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from pbem.games.contract import Seat
 from pbem.orders.reader.clauses import CONDITIONS, Clause
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Text
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION
 
 HEDGES = CONDITIONS | {"LATER", "EARLIER", "MUSING", "SAYING", "ASKING", "JOKE", "MAYBE"}
 HEDGES |= {"BECAUSE", "PURPOSE", "RECENT"}
@@ -157,6 +158,8 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
     if opens & PUNCTUATION and not clause.order and following.head:
         # A question inside a remark ends with it.
         hedges -= {"ASKING"} if finite else set()
+    if "AND" in opens and "MUSING" in own and _is_resolved(following):
+        hedges -= {"MUSING"}
     if opens & {"BUT", "SO", "SUMMARY", "ITEM"}:
         hedges &= {"NOTE"}
     elif adverbial or introduces or not opens & (PUNCTUATION | {"AND", "THEN"}):
@@ -165,6 +168,8 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
     elif clause.order and not _is_past(clause):
         hedges -= {"BECAUSE", "PURPOSE", "ASIDE", "EARLIER"} if finite else set()
         hedges -= {"BECAUSE", "PURPOSE", "ASIDE"} if opens & PUNCTUATION else set()
+        # When a master will be away is not when his command is for.
+        hedges -= {"LATER"} if following.order and following.order.master else set()
     else:
         far = {"MAYBE"} if hedges & {"LATER", "MUSING"} and "AND" not in opens else set()
         long_ago = "EARLIER" in hedges and "RECENT" not in clause.kinds
@@ -176,7 +181,7 @@ def _passed_on(clause: Clause, scope: Scope, following: Clause, opens: frozenset
     bidden = ours and ("THAT" in clause.opening or clause.kinds & {"LIGHT"} or _is_foretold(clause))
     if opens == {"AND"} and (bidden or "OURS_BIDDEN" in scope.hedges) and not _is_past(clause):
         hedges |= {"OURS_BIDDEN"}
-    if "THAT" in opens and clause.order and "OPEN" not in opens:
+    if "THAT" in opens and clause.order and opens.isdisjoint({"OPEN", "AND"}):
         hedges |= {"ASIDE"}
     adds = scope.adds or (adverbial and "ADD" in clause.kinds)
     return replace(scope, hedges=frozenset(hedges), adds=adds)
@@ -196,7 +201,7 @@ def _of_a_remark(
         found.add("NOT")
     if introduces and _is_past(clause) and "THAT" not in opens and clause.unexplained:
         found.add("EARLIER")
-    if "THAT" in opens and introduces and not adverbial:
+    if "THAT" in opens and introduces and not (adverbial or "BIDDING" in clause.kinds):
         found.add("REPORTED")
     named = [cue for cue in clause.unexplained if cue.is_a("PLAYER")]
     listed = "BULLET" in clause.opening and "COLON" in opens
@@ -209,6 +214,11 @@ def _of_a_remark(
     ):
         found.add("ADDRESSED")
     return found
+
+
+def _is_resolved(clause: Clause) -> bool:
+    """Whether a clause says what its writer is going to do, with a verb for that."""
+    return bool(clause.head) and any(cue.is_a("LIGHT") and not cue.mood for cue in clause.extra)
 
 
 def _is_foretold(clause: Clause) -> bool:

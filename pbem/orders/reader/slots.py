@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pbem.orders.reader.clauses import STRENGTH, Fill
 from pbem.orders.reader.free_text import FREE, free_tokens
 from pbem.orders.reader.grammar import OrderDeclaration, ParserState
-from pbem.orders.reader.lexer import Text, Token
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import Token
 
 _SKIPPED = frozenset({"FILLER", "ARTICLE", "PRONOUN", "OWN", "ADD", "AGAIN"})
 _SKIPPED |= {"COLON", "OPEN", "CLOSE", "DASH"}
@@ -23,7 +24,7 @@ def fills_at(text: Text, order: OrderDeclaration, at: int) -> list[Fill]:
         Fill(slot, tokens, _role(text, order, tokens))
         for slot, parser in order.parsers
         if not kinds.isdisjoint(parser.wanted)
-        for tokens in _parses(text, parser, at, (), 0)
+        for tokens in _parses(text, order, parser, at, (), 0)
     ]
     # Of two fills that end together the first is taken, so the fuller one goes first.
     fills.sort(key=_rank)
@@ -54,7 +55,12 @@ def _role(text: Text, order: OrderDeclaration, tokens: tuple[Token, ...]) -> str
 
 
 def _parses(
-    text: Text, parser: ParserState, at: int, so_far: tuple[Token, ...], skipped: int
+    text: Text,
+    order: OrderDeclaration,
+    parser: ParserState,
+    at: int,
+    so_far: tuple[Token, ...],
+    skipped: int,
 ) -> Iterator[tuple[Token, ...]]:
     """Every way in which the words from `at` on complete a slot."""
     if at == len(text):
@@ -65,16 +71,17 @@ def _parses(
         after = parser.after(token.kind)
         if after.complete:
             yield (*so_far, token)
-        yield from _parses(text, after, token.end, (*so_far, token), 0)
+        yield from _parses(text, order, after, token.end, (*so_far, token), 0)
     cue = text.cues[at]
     unknown = not (cue.kinds or cue.mood) and text.words[at].key.isalpha()
     unknown &= not (text.words[at].text.istitle() or text.starts(at, ("TRAIT",)))
     named = any(token.kind in FREE for token in tokens)
     if so_far and not named and skipped < 2 * _MOST_SKIPPED and parser.wanted != {"$END"}:
-        if cue.kinds & _SKIPPED:
-            yield from _parses(text, parser, cue.end, so_far, skipped + 1)
+        # A description has verbs between its figures and what they are for.
+        if cue.kinds & _SKIPPED or (order.gathers and cue.is_a("LIGHT", "ASSIGNING")):
+            yield from _parses(text, order, parser, cue.end, so_far, skipped + 1)
         elif unknown and so_far[-1].kind not in FREE:
-            yield from _parses(text, parser, cue.end, so_far, skipped + 2)
+            yield from _parses(text, order, parser, cue.end, so_far, skipped + 2)
 
 
 def _rank(fill: Fill) -> tuple[int, ...]:

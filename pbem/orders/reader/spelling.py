@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from enum import IntEnum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
 
 from pbem.orders.words import fold
 
@@ -103,6 +104,8 @@ class Spelling:
         if same := [word for word, _, _ in near if self.sounds_alike(word, key)]:
             return same
         slips = [(word, distance) for word, distance, _ in near if _is_slip(key, word, distance)]
+        if slips and key in _words_of(self._tables["dictionary"]):
+            return []
         return [word for word, distance in slips if distance == slips[0][1]]
 
     def sounds_alike(self, one: str, other: str) -> bool:
@@ -112,6 +115,12 @@ class Spelling:
         for written, heard in self._tables["sounds"].items():
             key = key.replace(written, heard)
         return _DOUBLED.sub(r"\1", key)
+
+
+@cache
+def _words_of(dictionary: str) -> frozenset[str]:
+    """The words of a language, which are loaded only when a mail first seems to have a typo."""
+    return frozenset(map(fold.__wrapped__, SpellChecker(language=dictionary)))
 
 
 def _joined(stem: str, suffix: str, before_e: Mapping[str, str]) -> str:

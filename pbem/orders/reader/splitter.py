@@ -18,9 +18,10 @@ from pbem.orders.reader.clauses import (
 )
 from pbem.orders.reader.free_text import FREE, is_new
 from pbem.orders.reader.grammar import OrderDeclaration
-from pbem.orders.reader.lexer import ENDS, PUNCTUATION, Cue, Text
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.slots import fills_at
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import ENDS, PUNCTUATION, Cue
 from pbem.orders.reading import Situation
 
 _APART = CORRECTING | CONDITIONS | DENYING | {"OR", "ITEM", "NO", "LATER", "NOTE"}
@@ -49,6 +50,7 @@ class Splitter:
                 found.append(plain)
                 continue
             clause = next(filter(self.builds, ranked), ranked[0])
+            clause = next((each for each in ranked if self._precedes(each, clause)), clause)
             if clause.head and clause.head.role == "weak" and not self.builds(clause):
                 # An everyday verb that means no order must not swallow what may be one.
                 clause = plain
@@ -58,12 +60,26 @@ class Splitter:
             found.append(clause)
         return found
 
+    def _precedes(self, first: Clause, best: Clause) -> bool:
+        """Whether a whole order lies among the loose words before another."""
+        named = first.head and first.head.role != "weak" and first.given and not first.missing
+        before = first.end <= best.fills[0].start and first.start >= best.start
+        return bool(named) and before and self.builds(first)
+
     def may_give(self, order: OrderDeclaration) -> bool:
         """Whether loose words may be taken for this order, from this writer and in this phase."""
         situation = self._situation
         presides = situation.writer == MASTER or situation.is_deputy
         in_phase = not order.phases or situation.phase in order.phases
         return in_phase and (presides or not order.master)
+
+    @property
+    def implied(self) -> list[OrderDeclaration]:
+        """The orders that their slots alone may imply, from this writer and in this phase."""
+        orders = self.text.grammar.orders.values()
+        return [
+            o for o in orders if self._situation.phase in o.implied and o.master == self.by_master
+        ]
 
     def _candidates(self, plain: Clause) -> Iterator[tuple[float, Clause]]:
         text, tried = self.text, set()
@@ -120,7 +136,12 @@ class Splitter:
             return
         foreign = order.master and not self.may_give(order)
         inside = clause.start and not clause.opening & (ENDS | {"COMMA", "COLON", "AND"})
-        if foreign and (inside or clause.free or clause.kinds & (CONNECTORS - {"AND"})):
+        # From a player, a master's command is one only if its sentence says nothing else.
+        wordy = clause.free or clause.kinds & (CONNECTORS - {"AND"} | {"TO_ME", "ONE"})
+        goes_on = clause.end < len(self.text) and not self.text.starts(clause.end, {*ENDS, "COLON"})
+        if foreign and (inside or wordy or goes_on):
+            return
+        if order.opens and misspelt and any(cue.kinds - PUNCTUATION for cue in clause.extra[:1]):
             return
         if (
             clause.must_stand_alone and (clause.free[1:] or clause.unexplained)
@@ -133,7 +154,7 @@ class Splitter:
         score -= 3 * len(clause.unexplained) + sum(map(self.names_an_order, clause.extra))
         score -= 3 * (foreign + clause.must_stand_alone * len(clause.free))
         # "For the Wolves:" is the master's way in to an order, and no part of it.
-        score += 9 * (order.name == "on_behalf" and self.by_master and not clause.missing)
+        score += 20 * (order.name == "on_behalf" and self.by_master and not clause.missing)
         if order.phases:
             score += 1 if self._situation.phase in order.phases else -2
         # A deputy gives the master's commands in the imperative, and his own in the first person.
@@ -218,12 +239,7 @@ class Splitter:
             return more.end > more.start
         if heading and not more.slots.isdisjoint(order.trailing):
             return not more.kinds & ENDS
-        another = {"AND", "ONE"} <= more.kinds and not order.gathers and not more.head
-        if (
-            not self.fits(clause, more)
-            or more.kinds & _APART
-            or (another and more.slots <= set(order.recalls))
-        ):
+        if not self.fits(clause, more) or more.kinds & _APART or _is_next_item(clause, more):
             return False
         if not clause.head and more.head:
             return not more.kinds & ENDS and not clause.clashes(self.cut(order, more.start))
@@ -406,7 +422,9 @@ class Splitter:
             return None
         cue, begun = self.text.cues[clause.end], clause.head or before
         # The writer's own name before a verb is its subject.
-        if cue.is_a("SELF") and not (begun or order.about_others or order.master or order.gathers):
+        ends = (fill.tokens[-1].start for fill in self.fills(order, cue.start))
+        own = cue.is_a("SELF") or any(self.text.starts(at, ("SELF",)) for at in ends)
+        if own and not (begun or order.about_others or order.master or order.gathers):
             return None
         taken = clause.slots | before.slots if before else clause.slots
         reach = cue.start if cue.kinds <= {"LIGHT", "THING", "OURS"} else cue.end
@@ -439,6 +457,21 @@ class Splitter:
         following = self.fills(order, fill.end) if fill.end < len(self.text) else []
         ends = (f.end for f in following if f.slot != fill.slot and f.tokens[-1].kind not in FREE)
         return max(ends, default=fill.end)
+
+
+def _is_next_item(clause: Clause, more: Clause) -> bool:
+    """Whether the words after an "and" are one more thing, and no part of the order before."""
+    assert clause.order
+    if "AND" not in more.kinds:
+        return False
+    # "Take out this and put that."
+    if "CANCEL" in clause.kinds and any(cue.mood for cue in more.extra):
+        return True
+    if clause.order.gathers or more.head:
+        return False
+    another = "ONE" in more.kinds and more.slots <= set(clause.order.recalls)
+    bare = clause.is_noun and clause.given and more.slots & clause.lacks and not more.is_keyed
+    return another or bool(bare)
 
 
 def _up_to_last_fill(clause: Clause) -> Clause:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from pbem.orders import problems
 from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause
-from pbem.orders.reader.lexer import PUNCTUATION, Cue, Text
+from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.scope import HEDGES, Scope
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tokens import PUNCTUATION, Cue
 from pbem.orders.reading import Problem
 
 _OWN_VERB = (Mood.FIRST, Mood.FUTURE)
+_NO_SUBJECT = (*_OWN_VERB, Mood.INFINITIVE, Mood.NOUN)
 _MOST_WORDS_AFTER_A_NOUN = 3
+_EXPLAINED = CONDITIONS | {"BECAUSE", "ASIDE", "ADDRESSED", "LONG_AGO", "REMARK", "MUSING"}
 
 
 class Stance(IntEnum):
@@ -56,6 +59,8 @@ class _Wording:
         self.head = clause.head or clause.fills[0]
         self.all_lead = self.lead = [cue for cue in clause.extra if cue.end <= self.head.start]
         self.tail = [cue for cue in clause.extra if cue.start >= self.head.end]
+        # A participle before a colon is part of a label: "Crowns spent: 100".
+        self.tail = [c for c in self.tail if not (c.mood and text.starts(c.end, ("COLON",)))]
         self.mood, self.verb_at = self._mood()
         if self.mood in _OWN_VERB:
             # With no punctuation, what precedes another verb is that verb's business.
@@ -75,6 +80,9 @@ class _Wording:
     def _mood(self) -> tuple[Mood, int]:
         """The mood of the verb that carries the order, and where that verb is."""
         own = self.head.tokens[0]
+        # After a preposition, a first person is the noun that is spelt like it.
+        if own.mood is Mood.FIRST and self.text.starts(own.start - 1, ("OF",)):
+            return Mood.NOUN, own.start
         if self.head.role == "verbs" and own.mood is not Mood.INFINITIVE:
             return own.mood or Mood.FIRST, own.start
         said = [t for fill in self.clause.fills if fill.role for t in fill.tokens if t.mood]
@@ -105,17 +113,51 @@ class _Wording:
         if self.order.query:
             reported = "THAT" in self.kinds and self.scope.hedges & {"REPORTED", "ASIDE"}
             idle = self.kinds & {"NOT", "LATER"} or self._free(self.lead)[1:]
-            return TALK if idle or reported else STATED
+            told = any(cue.mood is Mood.PAST for cue in self.lead)
+            return TALK if idle or reported or told else STATED
         if self._is_talk():
             return TALK
         after = self.text.words[self.clause.fills[-1].start].end
         if self.order.opens and any(0 < left - after < 3 for left, _ in self.text.quoted):
             # A quotation that is set out for somebody is at least proposed.
             return min(self._as_worded(), MAYBE, key=lambda each: each.stance)
-        return self._as_worded()
+        judgement = self._as_worded()
+        # What is left as talk is lost to its writer, so it takes firm evidence.
+        return MAYBE if judgement == TALK and self._is_only_odd() else judgement
 
     def _as_worded(self) -> Judgement:
         return weakest(self._denial(), self._by_mood(), self._by_hedges(), self._by_leftovers())
+
+    def _is_only_odd(self) -> bool:
+        """Whether an order has all its slots, and no word that says it is not his, or not now."""
+        clause, cues = self.clause, self.all_lead + self.tail
+        if (
+            clause.missing
+            or self.order.alone
+            or self.order.past
+            or self.head.start in self.text.asked
+        ):
+            return False
+        if self.hedges & _EXPLAINED or self._denial() != STATED or self._rival_is_subject():
+            return False
+        if self.mood is Mood.PAST or any(c.mood is Mood.PAST or _is_another(c) for c in cues):
+            return False
+        done_to_him = "TO_ME" in self.kinds and self.mood not in _NO_SUBJECT
+        if done_to_him and (self.order.hostile or self.order.final):
+            return False
+        return "COPULA" not in self.kinds and bool(
+            (clause.given and clause.given != (self.head,))
+            or self._is_one_more()
+            or not clause.free[1:]
+        )
+
+    def _is_one_more(self) -> bool:
+        """Whether an order with no slots is named as the next item of a turn."""
+        return bool(self.clause.opening & {"ITEM", "BULLET"}) or "LIGHT" in self.kinds
+
+    @property
+    def _is_whole(self) -> bool:
+        return bool(self.clause.given) and not self.clause.missing
 
     def _free(self, cues: list[Cue]) -> list[Cue]:
         return [cue for cue in self.clause.free if cue in cues and not cue.kinds & HEDGES]
@@ -180,12 +222,16 @@ class _Wording:
         if any(c.is_a("BEING") and c.mood and c.start == self.head.end for c in self.tail):
             # It may be a correction: "my invasion was with four".
             return MAYBE if self.clause.given else TALK
+        if mood is Mood.PAST and self._is_requested():
+            return STATED
         if mood is Mood.PAST:
             lone = not (self.clause.free or self.clause.missing or self.clause.unexplained)
             mistyped = self.head.role == "verbs" and not self.lead and not self.scope.hedges
             return (
                 MAYBE if lone and mistyped and self.text.mistyped_present(self.head.start) else TALK
             )
+        if self.order.standing and "COLON" in self.kinds and not self.clause.missing:
+            return STATED
         if mood in (Mood.INFINITIVE, Mood.NOUN):
             return self._without_a_verb()
         if self.head.role != "verbs" and any(cue.mood is Mood.PAST for cue in self.tail):
@@ -196,12 +242,18 @@ class _Wording:
             # An unknown verb may do anything to the noun.
             return weakest(MAYBE, STATED if mood in _OWN_VERB else self._by_subject())
         if mood is Mood.FIRST:
-            if any(cue.is_a("THEY") for cue in self.lead) and self.head.role != "verbs":
+            if any(map(_is_another, self.lead)) and self.head.role != "verbs":
                 return TALK
             if self.head.role != "verbs" and [c for c in free if c.start > self.verb_at][2:]:
                 return MAYBE
             return STATED
         return INFERRED if mood is Mood.FUTURE else self._by_subject()
+
+    def _is_requested(self) -> bool:
+        """After "I want that", a form that is otherwise no order is what he asks for."""
+        verbs = [cue for cue in self.lead if not cue.is_a("TO_ME", "PRONOUN", "FILLER")]
+        asks = verbs and verbs[-1].is_a("LIGHT") and self.text.starts(verbs[-1].end - 1, ("THAT",))
+        return bool(asks) and self._is_whole
 
     def _without_a_verb(self) -> Judgement:
         """An infinitive or a noun is an order when it stands alone, as on a list."""
@@ -234,7 +286,8 @@ class _Wording:
             return STATED
         if before:
             stated = noun and any(cue.is_a("COPULA") for cue in before)
-            return MAYBE if whole and not (definite or stated) else TALK
+            bidden = any(cue.mood is Mood.IMPERATIVE for cue in before)
+            return MAYBE if bidden or (whole and not (definite or stated)) else TALK
         if any(cue.is_a("COPULA") for cue in after) and (after[1:] or definite):
             said_of = [cue for cue in after if not self.text.starts(cue.start, ("IS",))]
             return STATED if not said_of else MAYBE if whole and not after[1:] else TALK
@@ -248,27 +301,23 @@ class _Wording:
         lead = {kind for cue in self.lead for kind in cue.kinds}
         free = self._free([cue for cue in self.lead if cue.end <= self.verb_at])
         if self.order.about_others or self.order.master:
-            others = (
-                any(not self.text.starts(c.start, ("YOU",)) for c in free)
-                and self.mood is not Mood.IMPERATIVE
-            )
-            if self.mood in (Mood.THIRD, Mood.IMPERATIVE, Mood.SUBJUNCTIVE) and not others:
-                return STATED
-            decreed = self.text.starts(self.verb_at - 1, ("WILL_BE",)) or self.order.gathers
-            listed = "COLON" in self.clause.kinds and not self.clause.free
-            if listed or (self.mood is Mood.FORETOLD and decreed and not free[1:]):
-                return STATED
-            if "SELF" in lead or "OURS" in lead:
-                return INFERRED
-            return MAYBE if self.clause.given else TALK
+            return self._about_others(lead, free)
         # "Me anota un espionaje" is a polite request.
         request = self.head.role != "verbs" and self.text.starts(self.verb_at, ("NOTING",))
         request |= self.mood is Mood.IMPERATIVE
-        others = any(c.is_a("THEY") and not c.is_a("PRONOUN") for c in self.lead + self.tail)
+        # What harms nobody is done "to me" only as a favour.
+        favour = "TO_ME" in lead and not (self.order.hostile or self.order.final)
+        request |= favour and self.mood in (Mood.THIRD, Mood.SUBJUNCTIVE) and self._is_whole
+        others = any(map(_is_another, self.lead + self.tail))
         others &= not (request and self.clause.has_pronoun)
         pleads = any(self.text.starts(cue.start, ("PLEASE",)) for cue in self.lead + self.tail)
-        if self._rival_is_subject() or others or ("TO_ME" in lead and not (request or pleads)):
+        if self._rival_is_subject() or others:
             return TALK
+        if lead & {"SELF", "OURS"} == {"SELF"} and self._is_whole and not free:
+            return INFERRED
+        if "TO_ME" in lead and not (request or pleads):
+            ours = "SELF" in lead or any(self.text.starts(c.start, ("TO_YOU",)) for c in self.lead)
+            return MAYBE if ours else TALK
         if "ADDRESSED" in self.hedges or (
             self.hedges & {"MAYBE", "REPORTED"} and self.mood is Mood.PLURAL and not self.scope.seat
         ):
@@ -298,6 +347,22 @@ class _Wording:
             return TALK if lacking else INFERRED if counted else MAYBE
         return TALK if self.clause.missing and not self.clause.given and free else INFERRED
 
+    def _about_others(self, lead: set[str], free: list[Cue]) -> Judgement:
+        """For an order that may have anybody as its subject."""
+        others = (
+            any(not self.text.starts(c.start, ("YOU",)) for c in free)
+            and self.mood is not Mood.IMPERATIVE
+        )
+        if self.mood in (Mood.THIRD, Mood.IMPERATIVE, Mood.SUBJUNCTIVE) and not others:
+            return STATED
+        decreed = self.text.starts(self.verb_at - 1, ("WILL_BE",)) or self.order.gathers
+        listed = "COLON" in self.clause.kinds and not self.clause.free
+        if listed or (self.mood is Mood.FORETOLD and decreed and not free[1:]):
+            return STATED
+        if "SELF" in lead or "OURS" in lead:
+            return INFERRED
+        return MAYBE if self.clause.given else TALK
+
     def _rival_is_subject(self) -> bool:
         if self.order.master or self.order.about_others or self.scope.seat:
             return False
@@ -310,6 +375,7 @@ class _Wording:
 
     def _by_hedges(self) -> Judgement:
         conditions = [cue for cue in self.all_lead if cue.is_a("IF", "ONLY_IF")]
+        conditions = [cue for cue in conditions if not cue.is_a("YES")]
         if conditions and not any(c.start > conditions[-1].start for c in self._verbs_before()):
             # It is the condition itself, unless its "if" is a "yes" with no accent.
             ends = self.clause.end == len(self.text)
@@ -324,6 +390,9 @@ class _Wording:
         # "Como se muevan, ataco" is a threat, with no "if".
         opens = next((cue for cue in self.lead if cue.kinds.isdisjoint(PUNCTUATION)), None)
         if opens and self.text.starts(opens.start, ("AS",)) and opens.end == opens.start + 1:
+            if self.order.past and self.order.final:
+                # "As I lost, I get two" gives a reason.
+                return TALK
             conditional = conditional or bool(self._free(self.lead)) or "TO_ME" in self.kinds
         # A pick is only ever had if it is still free.
         if (
@@ -339,7 +408,8 @@ class _Wording:
             return TALK if asks else doubtful(problems.Questioning())
         speaks_for_him = "ADDRESSED" in self.hedges and not self.order.master
         reported = "REPORTED" in self.hedges and self.mood not in _OWN_VERB
-        reported &= not (self.mood is Mood.SUBJUNCTIVE and "OURS" in self.kinds)
+        reported &= not (self.mood is Mood.SUBJUNCTIVE and self.kinds & {"OURS", "TO_ME"})
+        reported &= "SELF" not in self.kinds
         reported &= not (self.scope.seat or self.order.master or self.order.past)
         return (
             MAYBE
@@ -356,7 +426,7 @@ class _Wording:
     def _verbs_before(self) -> list[Cue]:
         """The words of a condition that runs into its order with no comma."""
         lead = [cue for cue in self.all_lead if cue.end <= self.verb_at]
-        return [cue for cue in lead if cue in self.clause.free or cue.is_a("ELSE") or cue.mood]
+        return [c for c in lead if c in self.clause.free or c.is_a("ELSE", "COLON") or c.mood]
 
     def _by_leftovers(self) -> Judgement:
         hint = self.order.terminal("hints")
@@ -371,10 +441,16 @@ class _Wording:
             or any(t.kind == hint for t in self.text.tokens[cue.start])
         ]
         if self.clause.must_stand_alone and self.clause.free:
-            return MAYBE if self.clause.given else TALK
+            # With one more word on a line of its own, that word may be only a greeting.
+            short = not self.clause.free[1:] and "NEWLINE" in self.clause.opening
+            return MAYBE if self.clause.given or short else TALK
         if not left:
             return STATED
         return doubtful(problems.Leftover(words=self.text.typed(left[0].start, left[0].end)))
+
+
+def _is_another(cue: Cue) -> bool:
+    return cue.is_a("THEY") and not cue.is_a("PRONOUN")
 
 
 def _is_other_verb(cue: Cue) -> bool:

@@ -60,8 +60,9 @@ def _crowns(frame: Frame) -> Command:
         raise Misfit
     own = view.players.get(frame.situation.writer)
     frame.infer()
-    everything = getattr(own, "crowns", BLANK) if frame.has("everything") else BLANK
-    return frame.make(orders.SpendCrowns, amount=everything)
+    held = getattr(own, "crowns", None) if frame.has("everything") else None
+    amount = BLANK if held is None else held // frame.get("everything", 1)
+    return frame.make(orders.SpendCrowns, amount=amount)
 
 
 def _outcomes(frame: Frame) -> set[BattleOutcome]:
@@ -112,8 +113,13 @@ def _result(frame: Frame) -> Command:
         if ruling:
             return ruling
     scored = any(cue.is_a("NUMBER") for cue in frame.clause.unexplained)
-    told = frame.has("nouns") or frame.has("score") or bool((grades or scored) and outcomes)
-    if frame.clause.missing and frame.clause.free and not frame.has("COLON"):
+    told = any(map(frame.has, ("nouns", "score", "played", "CRUSHED", "WAS_CRUSHED")))
+    told |= bool((grades or scored) and outcomes)
+    if (
+        frame.clause.missing
+        and (frame.clause.free or frame.has("DEFINITE"))
+        and not frame.has("COLON")
+    ):
         raise Misfit
     lost_track = "TO_ME" in frame.clause.kinds and not (told or frame.has("rival"))
     if (
@@ -193,7 +199,7 @@ def _epithet(frame: Frame) -> list[Command]:
     ):
         character = None
     character = character or frame.last_new_name() or BLANK
-    equipment = frame.get("equipment", frame.get("kit", "").partition(")")[0]).rstrip(".)")
+    equipment = _first_sentence(frame.get("equipment", frame.get("kit", "").partition(")")[0]))
     apart = _equipment_of_another_line(frame)
     if apart and fold(apart.character) == fold(character):
         equipment, apart = apart.equipment, None
@@ -210,6 +216,11 @@ def _epithet(frame: Frame) -> list[Command]:
         equipment=equipment or next(iter(held), ""),
     )
     return [given, apart] if apart else [given]
+
+
+def _first_sentence(equipment: str) -> str:
+    """Everybody is told of it, and what follows on its line may be for the referee alone."""
+    return equipment.partition(". ")[0].rstrip(".)")
 
 
 def _equipment_of_another_line(frame: Frame) -> orders.SetEquipment | None:
@@ -231,7 +242,7 @@ def _equipment(frame: Frame) -> Command:
     if not frame.has("nouns"):
         # "Brokk lleva tres días sin dormir" is only a tale.
         frame.doubt(problems.MaybeTalk())
-    equipment = frame.get("equipment", kind="TEXT").rstrip(".")
+    equipment = _first_sentence(frame.get("equipment", kind="TEXT"))
     character = known or frame.new_name("character") or BLANK
     return frame.make(orders.SetEquipment, character=character, equipment=equipment)
 

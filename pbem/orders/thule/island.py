@@ -14,7 +14,8 @@ from pbem.games.thule.island import hex_name
 from pbem.games.thule.terms import Hex, Terrain
 from pbem.games.values import Value
 from pbem.orders.blocks import Block, BlockSource, WholeLine, understood
-from pbem.orders.reader.lexer import PUNCTUATION, Text
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.tokens import PUNCTUATION
 from pbem.orders.reading import Problem, Unread
 from pbem.orders.thule import grid
 

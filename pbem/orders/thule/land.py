@@ -15,8 +15,13 @@ def hex_of(frame: Frame, *, building: bool = False) -> Any:
     if name := frame.get("hex", kind="HEX") or frame.get("building", kind="HEX"):
         return name
     own = frame.situation.view.players.get(frame.situation.writer)
-    if frame.has("CAPITAL"):
+    if frame.has("CAPITAL") and not frame.has("their_capital"):
         return getattr(own, "capital", None) or BLANK
+    if frame.has("their_capital"):
+        frame.infer()
+        return (
+            getattr(frame.situation.view.players.get(frame.get("owner")), "capital", None) or BLANK
+        )
     relative = "THAT" in frame.clause.opening
     recalled = frame.recall("HEX") if building or relative or frame.clause.has_pronoun else None
     return recalled.value if recalled else BLANK
@@ -28,7 +33,8 @@ def _take(frame: Frame) -> Command:
     conquers = bool(frame.clause.order and frame.clause.order.name == "conquer")
     owner = frame.text.names.owner_of(hexes[0])
     if not (frame.has("verbs") or frame.has("nouns")):
-        if frame.situation.phase == "setup" or hexes[0] is BLANK:
+        own = frame.clause.implied and owner == frame.situation.writer
+        if frame.situation.phase == "setup" or hexes[0] is BLANK or own:
             raise Misfit
         if frame.has("LANDING") and not owner:
             frame.doubt(problems.Ambiguous())
@@ -52,6 +58,11 @@ def _territory(frame: Frame) -> Command:
 def _build(frame: Frame) -> list[Command]:
     building = frame.get("building") or frame.get("count", kind="BUILDING")
     places = [hex_of(frame, building=True)]
+    # "In it and in F2."
+    head = frame.clause.head or frame.clause.fills[0]
+    after = {kind for cue in frame.clause.extra if cue.start > head.start for kind in cue.kinds}
+    if frame.has("hex") and after >= {"PRONOUN", "AND"} and (recalled := frame.recall("HEX")):
+        places.insert(0, recalled.value)
     if frame.has("each"):
         taken = (c for c in frame.earlier if isinstance(c, orders.ClaimHex | orders.ConquerHex))
         places = [each.hexes[0] for each in taken] or places

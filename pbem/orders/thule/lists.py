@@ -10,7 +10,8 @@ from pbem.orders import problems
 from pbem.orders.blocks import Block, BlockSource, WholeLine, understood
 from pbem.orders.commands import Message, Story
 from pbem.orders.master import MasterCommand
-from pbem.orders.reader.lexer import PUNCTUATION, Text
+from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.tokens import PUNCTUATION
 from pbem.orders.reading import Unread
 from pbem.orders.words import fold
 

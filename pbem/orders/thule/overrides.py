@@ -88,8 +88,11 @@ def _hex(frame: Frame) -> str:
     return str(place)
 
 
-def _set_owner(frame: Frame) -> Command:
-    return orders.SetHexOwner(hex=_hex(frame), owner=frame.get("owner") or frame.get("seat"))
+def _set_owner(frame: Frame) -> list[Command]:
+    owner = frame.get("owner") or frame.get("seat")
+    if not (frame.has("owner") or owner) and (owner := player(frame, "seat")) is BLANK:
+        raise Misfit
+    return [orders.SetHexOwner(hex=each, owner=owner) for each in frame.all("hex") or [_hex(frame)]]
 
 
 def _set_terrain(frame: Frame) -> Command:

@@ -18,7 +18,9 @@ def _army(frame: Frame) -> Command:
     frame.background = frame.situation.view.phase != "setup"
     loose = not frame.has("nouns")
     another = loose and own and own.army not in ("", typed)
-    if not typed or (another and (frame.background or frame.is_scattered)):
+    if not typed or (frame.background and frame.is_scattered):
+        raise Misfit
+    if another and (frame.background or frame.is_scattered):
         raise Misfit
     if loose and (own is None or frame.clause.free or not frame.get("name", kind="KNOWN_ARMY")):
         raise Misfit
@@ -87,7 +89,7 @@ def _event(frame: Frame) -> Command:
     ):
         raise Misfit
     alternatives = frame.alternatives
-    choices = tuple(map(_choice, alternatives))
+    choices = tuple(dict.fromkeys(map(_choice, alternatives)))
     frame.absorb(alternatives)
     if any(choice.target is BLANK for choice in choices):
         raise Unclear(frame.missing_name(), form=orders.PickEvent(choices=choices))
@@ -96,15 +98,20 @@ def _event(frame: Frame) -> Command:
 
 def _challenge(frame: Frame) -> Command:
     rivals = tuple(dict.fromkeys(player(each, "rival") for each in frame.alternatives))
-    if frame.situation.writer in rivals and not (frame.has("verbs") or frame.has("nouns")):
+    named = frame.has("verbs") or frame.has("nouns")
+    if frame.situation.writer in rivals and (frame.is_scattered or not named):
         raise Misfit
-    if frame.situation.view.phase == "battles" and not (frame.has("verbs") or frame.has("nouns")):
+    if frame.situation.view.phase == "battles" and not named:
         raise Misfit
     if BLANK in rivals:
         raise Unclear(frame.missing_name(), form=orders.Challenge(rivals=rivals))
-    if not frame.clause.head:
+    if frame.clause.order and frame.clause.order.bare:
         # A rival's bare name is a challenge only when it is all that a sentence says.
-        if not (frame.is_a_line or frame.clause.is_keyed):
+        ranked = frame.text.starts(
+            frame.clause.end + frame.text.starts(frame.clause.end, ("COMMA",)),
+            ("IF", "ONLY_IF", "ELSE"),
+        )
+        if not (frame.is_a_line or frame.clause.is_keyed or ranked):
             raise Misfit
         frame.infer()
     return orders.Challenge(rivals=rivals)

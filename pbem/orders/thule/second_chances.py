@@ -76,7 +76,8 @@ def _postpone_for(frame: Frame) -> Command:
 
 
 def _withdraw(frame: Frame) -> Command:
-    if frame.situation.writer == MASTER:
+    recalled = frame.clause.has_pronoun and frame.mentions("RESULT")
+    if frame.situation.writer == MASTER or not (_names_a_battle(frame) or recalled):
         raise Misfit
     return orders.WithdrawResult(**as_typed(frame, frame.situation.writer))
 
@@ -94,6 +95,8 @@ def _dispute(frame: Frame) -> Command:
 
 def _annul(frame: Frame) -> Command:
     _check_not_on_behalf(frame)
+    if not (frame.has("verbs") or frame.mentions("RESULT")):
+        raise Misfit
     if frame.situation.writer != MASTER and not frame.has("seat"):
         return _withdraw(frame)
     seat = player(frame, "seat")
