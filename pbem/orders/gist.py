@@ -56,6 +56,20 @@ class Gist:
         return signed and len(said) == len(self._text) and not self.is_question
 
     @property
+    def only_agrees(self) -> bool:
+        """Whether it opens with a yes, and has a few words more that could change nothing."""
+        opening = self._covered({"YES", "NOD"})
+        others = set(range(len(self._text))) - opening - self._covered(_SLIGHT)
+        hedges = self._covered({*_HEDGES, *_NUMBERS, "EXCEPT", "MAYBE", "RATHER"}) - opening
+        plain = not (hedges or self.is_question or self.has_names or self.has("MUSING"))
+        return (
+            plain
+            and bool(opening)
+            and len(others) <= 2
+            and min(opening) < min(others, default=len(self._text))
+        )
+
+    @property
     def after_its_answer(self) -> str:
         """Its words after an opening yes or no."""
         opening = self._covered({"YES", "NO", "NOD", "BUT", *PUNCTUATION})

@@ -183,3 +183,11 @@ class MaybeSetting(Aside):
 
 class Suggested(Problem):
     """It is one of the orders that a mail of ours suggested, and he seems to want it."""
+
+
+class FitsNow(Aside):
+    """An order of his last mail was refused, and this one has made room for it."""
+
+
+class SettingNeedsValue(Aside):
+    pass

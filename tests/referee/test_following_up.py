@@ -179,3 +179,62 @@ def test_a_short_tale_is_offered_as_the_story_that_he_owes(at):
     assert "Enviar tu historia a todos" in asked.text
     club.reply(asked, "sí")
     assert "Manda tu historia" not in club.next_mail("Caos").text
+
+
+@pytest.mark.parametrize(
+    ("reply", "plan"),
+    [
+        ("que sí pesado", [SOLAR]),
+        ("lo has entendido bien", [SOLAR]),
+        (f"sii dale. y {GARRISON}", [SOLAR, GARRISON]),
+        ("no lo has entendido bien", []),
+        ("sí hombre, y qué más", []),
+    ],
+)
+def test_a_loose_yes_takes_orders_that_he_can_still_change(astartes, reply, plan):
+    assert plan_after(astartes, "¿exploro solar?", reply) == plan
+
+
+def test_a_loose_yes_gives_nothing_away(astartes):
+    astartes.write("Lobos", "¿doy 2$ a toros?")
+    assert "Sigo esperando" in astartes.write("Lobos", "que sí pesado").text
+
+
+@pytest.mark.parametrize(
+    ("replies", "plan"),
+    [
+        (["pues quita la de solar"], [ULTIMA, DEFENCE]),
+        (["en vez de la primera"], [ULTIMA, DEFENCE]),
+        (["Anula 1"], [ULTIMA]),
+        (["Anula 1", "sí"], [ULTIMA, DEFENCE]),
+    ],
+)
+def test_cancelling_makes_room_for_the_order_that_was_refused(astartes, replies, plan):
+    assert plan_after(astartes, f"{SOLAR}\n{ULTIMA}", "y fortifico fenrak", *replies) == plan
+
+
+def test_he_takes_the_garrison_that_a_receipt_advised(astartes):
+    plan = plan_after(astartes, SOLAR, "vale ponme la guarnicion esa")
+    assert plan == [SOLAR, "Guarnición (2) Fenrak"]
+
+
+def test_his_other_action_is_added_whichever_mail_he_answers(astartes):
+    report = astartes.last("Lobos")
+    astartes.reply(report, SOLAR)
+    astartes.reply(report, "con la otra acción produzco dinero")
+    assert astartes.plan("Lobos") == [SOLAR, MONEY]
+
+
+def test_a_refusal_leaves_the_games_own_question_open(at):
+    club = at("battles")
+    club.write("Enanos", "Resultado: empate")
+    assert "No vale" in club.write("Lagartos", "Construir Castillo en E8").text
+    assert "Resultado: empate" in club.write("Lagartos", "Confirmo").text
+
+
+def test_a_refusal_leaves_a_proposal_open(astartes):
+    report = astartes.last("Lobos")
+    astartes.reply(report, "¿exploro solar?")
+    assert "No vale" in only(astartes.reply(report, "Doy a Toros 99$"), "Lobos").text
+    astartes.reply(report, "sí")
+    assert astartes.plan("Lobos") == [SOLAR]

@@ -285,6 +285,7 @@ def test_an_offer_is_accepted_in_everyday_words(astartes):
         ("Que los turnos sean de 4 días, que se hace eterno.", "Regla duración del turno: 4 días"),
         ("Que el último turno sea el 10.", "Regla último turno: 10"),
         ("La partida la dejamos en 10 turnos", "Regla último turno: 10"),
+        ("que las guarniciones no sean permanentes", "Regla guarniciones permanentes: no"),
         ("Este finde estoy fuera, alarga el plazo 2 días.", "Prórroga 2 días"),
     ],
 )
@@ -308,3 +309,16 @@ def test_a_player_who_says_that_he_joins_is_not_refused(astartes):
     receipt = astartes.write("Lobos", "hola! me apunto")
     assert "Ya estás en la partida" in receipt.text
     assert "Atención" not in receipt.subject
+
+
+def test_the_master_is_asked_for_the_value_of_a_setting(astartes):
+    asked = astartes.write("master", "quiero que los turnos sean más cortos")
+    assert "Regla duración del turno: …" in asked.text
+    assert "Ahora: 3 días" in astartes.write("master", "pues 3 días").text
+
+
+def test_assent_to_an_offer_among_orders_is_proposed(astartes):
+    offer = only(send(astartes, "Toros", "Ofrezco a Lobos 2$ por 1 Capítulo"), "Lobos")
+    asked = only(astartes.reply(offer, "me parece bien. y exploro solar"), "Lobos")
+    assert "1. «Acepto oferta 1»" in asked.text
+    assert "Trato cerrado" in only(astartes.reply(asked, "sí"), "Lobos").text

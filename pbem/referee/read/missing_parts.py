@@ -61,7 +61,8 @@ def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understoo
     if len(choices) != 1 or proposal.doubts[1:]:
         return None
     doubt = proposal.doubts[0]
-    if not (doubt.as_given or (doubt.refused and stays_pending(match, mail.seat, choices[0]))):
+    his_own = doubt.choices == (doubt.refused,)
+    if not (his_own or (doubt.refused and stays_pending(match, mail.seat, choices[0]))):
         return None
     return SettledDoubt(
         command=choices[0], rows=(), typed="", adds=True, reason=doubt.reason, doubt=doubt.typed
@@ -70,7 +71,7 @@ def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understoo
 
 def doubts_again(match: Match, proposal: Proposal, word: Understood) -> Iterator[Unread]:
     """The doubts that a yes could not settle. One with a single reading is now proposed."""
-    for doubt in proposal.doubts:
+    for doubt in (each for each in proposal.doubts if not each.refused):
         choices = _choices(match, doubt)
         line = Unread(rows=word.rows, typed=doubt.typed or word.typed, problem=Incomplete())
         if len(choices) == 1:

@@ -59,6 +59,8 @@ def open_questions(match: Match, seat: Seat) -> list[StoredQuestion]:
     found, replaced = [], False
     for stored in _stored(match, seat):
         question = stored.question
+        if isinstance(question, Proposal) and question.only_refuses:
+            continue
         waits = not isinstance(question, Proposal) or not replaced or holds_something(question)
         if waits and _is_current(match, seat, stored):
             found.append(stored)

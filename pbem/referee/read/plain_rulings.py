@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
-from pbem.games.contract import MASTER, Command
+from pbem.games.contract import MASTER
 from pbem.orders.gist import Gist
 from pbem.orders.master import SetRule
-from pbem.orders.problems import MaybeSetting, MaybeTalk, NotUnderstood
-from pbem.orders.reading import Problem, Reading, Unread
+from pbem.orders.problems import MaybeSetting, MaybeTalk, NotUnderstood, SettingNeedsValue
+from pbem.orders.reading import BLANK, Reading, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import is_master_command
 from pbem.referee.facts.receipt import MOST_SHOWN
@@ -25,15 +26,13 @@ def with_plain_rulings(match: Match, mail: Submission, reading: Reading) -> Read
     if mail.seat != MASTER or mail.reply_context.thread:
         return reading
     lost = [each.typed for each in reading.unread if isinstance(each.problem, NotUnderstood)]
-    offers = []
+    offers: list[Unread] = []
     for sentence in (*reading.chat, *lost)[:MOST_SHOWN]:
         line = as_typed(mail, [sentence])[0]
         gist = gist_of(match, MASTER, line.text)
-        if not gist.is_question and (found := next(_rulings_in(match, gist), None)):
-            problem, commands = found
-            offers.append(
-                Unread(rows=(line.row,), typed=sentence, problem=problem, proposed=commands)
-            )
+        said = Unread(rows=(line.row,), typed=sentence, problem=MaybeSetting())
+        if not gist.is_question:
+            offers += islice(_readings_of(match, said, gist), 1)
     taken = {each.typed for each in offers}
     return replace(
         reading,
@@ -42,27 +41,33 @@ def with_plain_rulings(match: Match, mail: Submission, reading: Reading) -> Read
     )
 
 
-def _rulings_in(match: Match, gist: Gist) -> Iterator[tuple[Problem, tuple[Command, ...]]]:
-    for clause in gist.clauses:
-        if change := _setting_in(match, gist_of(match, MASTER, clause)):
-            yield MaybeSetting(), (change,)
-        elif gist.clauses[1:]:
-            items = read_words(match, MASTER, [clause]).understood
-            if items and all(is_master_command(i) and not (i.inferred or i.prose) for i in items):
-                yield MaybeTalk(), tuple(item.command for item in items)
+def _readings_of(match: Match, said: Unread, gist: Gist) -> Iterator[Unread]:
+    """What a sentence may be, the likeliest first."""
+    settings, names = dict(match.rules.settings), match.setting_names
+    for clause in (gist_of(match, MASTER, each) for each in gist.clauses):
+        if (amount := clause.amount) is not None:
+            for key in _settings_in(match, clause, "SETTING", "SETTING_WITH_AMOUNT"):
+                if type(settings[key]) is type(amount):
+                    yield replace(said, proposed=(SetRule(name=names[key], value=amount),))
+        items = read_words(match, MASTER, [clause.typed]).understood if gist.clauses[1:] else ()
+        if items and all(is_master_command(i) and not (i.inferred or i.prose) for i in items):
+            yield replace(said, problem=MaybeTalk(), proposed=tuple(i.command for i in items))
+    for key in _settings_in(match, gist, "SETTING"):
+        if isinstance(settings[key], bool):
+            yield replace(said, proposed=(SetRule(name=names[key], value=not settings[key]),))
+        else:
+            form = SetRule(name=names[key], value=BLANK)
+            yield replace(said, problem=SettingNeedsValue(), form=form)
 
 
-def _setting_in(match: Match, gist: Gist) -> SetRule | None:
-    """The setting that a clause names or speaks of, with the amount that it gives."""
-    settings, names, said = match.rules.settings, match.setting_names, set(keys(gist.typed))
-    if (amount := gist.amount) is None:
-        return None
+def _settings_in(match: Match, gist: Gist, *kinds: str) -> list[str]:
+    """The keys of the settings that some words name, or speak of with phrases of some kinds."""
+    settings, said = match.rules.settings, set(keys(gist.typed))
     translated = match.edition_for(MASTER).language.terms.translated
-    named = (
+    named = [
         key
-        for key, name in names.items()
+        for key, name in match.setting_names.items()
         if said >= {word for word in keys(translated(name)) if len(word) >= _SHORTEST_WORD}
-    )
-    fitting = {key for key, value in settings if type(value) is type(amount)} - settings.fixed
-    key = next((each for each in (*named, *gist.values_of("SETTING")) if each in fitting), None)
-    return SetRule(name=names[str(key)], value=amount) if key else None
+    ]
+    named += [str(key) for kind in kinds for key in gist.values_of(kind)]
+    return [key for key in named if key in dict(settings).keys() - settings.fixed]

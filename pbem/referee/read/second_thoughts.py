@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Command, Order
+from pbem.games.contract import Command, Order, Refusal
+from pbem.games.moves import Give, Withdraw, play
 from pbem.orders.commands import Cancel, No, YesOrNo
 from pbem.orders.gist import Gist
-from pbem.orders.reading import Reading, Understood
+from pbem.orders.problems import FitsNow
+from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of, read_words
@@ -60,7 +62,9 @@ def as_continuation(match: Match, mail: Submission, reading: Reading) -> Reading
     # Who speaks of taking one order back is correcting his list.
     goes_on = any(isinstance(each, Cancel) for line in reading.unread for each in line.readings)
     goes_on = goes_on and not any(match.refusal_of(mail.seat, each) for each in orders)
-    goes_on |= bool(context.listing) and _takes_up_the_receipt(match, mail, [*orders, *offered])
+    goes_on |= bool(match.plan(mail.seat)) and _takes_up_the_receipt(
+        match, mail, [*orders, *offered]
+    )
     if isinstance(proposal := context.question, Proposal) and not proposal.replaces:
         asked = {str(item.command["kind"]) for item in proposal.items}
         asked |= {doubt.tag for doubt in proposal.doubts if not doubt.refused}
@@ -91,10 +95,41 @@ def _takes_up_the_receipt(match: Match, mail: Submission, commands: Sequence[Com
         keys(match.line_for(mail.seat, each)) in spelt for each in listed
     ):
         return False
-    question = mail.reply_context.question
+    context, question = mail.reply_context, mail.reply_context.question
     mends = isinstance(question, Proposal) and not question.replaces
+    receipt = bool(context.listing or context.left_over)
     one_order = all(each == listed[0] for each in listed)
-    return one_order and (mends or gist.has("SPARE") or gist.opens_with("GOING_ON"))
+    return one_order and (mends or gist.has("SPARE") or (receipt and gist.opens_with("GOING_ON")))
+
+
+def with_room_made(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Give the order that was refused for want of room, if his reply only cancels to make it."""
+    proposal, items = mail.reply_context.question, reading.understood
+    if not isinstance(proposal, Proposal) or reading.unread or len(items) != 1:
+        return reading
+    cancel, doubts = items[0].command, [each for each in proposal.doubts if each.refused]
+    listing = tuple(map(match.line, match.plan(mail.seat)))
+    if not isinstance(cancel, Cancel) or len(doubts) != 1 or listing != mail.reply_context.listing:
+        return reading
+    order = load_command(match.edition.name, doubts[0].refused or {})
+    if not (isinstance(order, Order) and order.listed and 1 <= cancel.number <= len(listing)):
+        return reading
+    state = match.state
+    for move in (
+        Withdraw(seat=mail.seat, index=cancel.number - 1),
+        Give(seat=mail.seat, order=order),
+    ):
+        step = play(match.game, state, move, match.context(match.dice()))
+        if isinstance(step, Refusal):
+            return reading
+        state = step.state
+    rows, typed = items[0].rows, doubts[0].typed
+    if keys(items[0].typed) == keys(match.line_for(mail.seat, cancel)):
+        # A canonical line does what it says, and no more.
+        offer = Unread(rows=rows, typed=typed, problem=FitsNow(), proposed=(order,), adds=True)
+        return replace(reading, unread=(offer,))
+    given = Understood(command=order, rows=rows, typed=typed, adds=True, inferred=True)
+    return replace(reading, understood=(*items, given))
 
 
 def with_afterwords(match: Match, mail: Submission, reading: Reading) -> Reading:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from pbem.games import values
 from pbem.games.contract import Command, Order
 from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
-from pbem.orders.problems import UnsureAnswer
+from pbem.orders.problems import Irreversible, UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.match import Match
@@ -46,6 +47,12 @@ def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[S
         or with_item_corrected(match, mail, question, reading, gist)
     ):
         return mail, answer
+    if isinstance(question, Proposal) and question.only_refuses and (word := _yes_or_no(reading)):
+        agrees = reading == Reading(understood=(word,)) and word.command == Yes()
+        if agrees and (only := only_choice(match, mail, question)):
+            return mail, Reading(understood=(replace(only, rows=word.rows, typed=word.typed),))
+        question = None
+        mail = replace(mail, reply_context=values.replace(mail.reply_context, question=None))
     if question is None and (given := _after_a_yes(match, mail, reading, gist)):
         return mail, given
     if sent_on := redirected(match, mail, reading, gist):
@@ -63,7 +70,7 @@ def _with_answer_among(match: Match, mail: Submission, reading: Reading) -> Read
     rows = tuple(range(len(mail.lines)))
     for sentence in _idle_sentences(mail, reading):
         gist = gist_of(match, mail.seat, sentence.rstrip("."))
-        commands = _answer_in(match, mail, gist)
+        commands = _answer_in(match, mail, gist, answered=word is not None)
         given = [Understood(command=c, rows=rows, typed=sentence, adds=True) for c in commands]
         if not (given or word) and (settled := with_doubt_settled(match, mail, Reading(), gist)):
             given += settled.understood
@@ -94,7 +101,7 @@ def _idle_sentences(mail: Submission, reading: Reading) -> Iterator[str]:
             yield sentence
 
 
-def _answer_in(match: Match, mail: Submission, gist: Gist) -> Sequence[Command]:
+def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) -> Sequence[Command]:
     """The commands with which one sentence answers the question of a mail, if it does."""
     match mail.reply_context.question:
         case _ if gist.is_question:
@@ -108,6 +115,9 @@ def _answer_in(match: Match, mail: Submission, gist: Gist) -> Sequence[Command]:
                 wanted = places if plain and not places[1:] else []
             if wanted and set(wanted) <= set(proposal.left):
                 return (Yes(only=tuple(sorted(wanted))),)
+            loose = mail.reply_context.expects_a_yes and can_be_undone(match, mail.seat, proposal)
+            if loose and gist.only_agrees and not answered:
+                return (Yes(),)
         case AddCommands(why="dropped") as question:
             kept = gist.kept([match.line_for(mail.seat, each) for each in question.yes])
             if len(kept) == len(question.yes) or gist.affirms("BOTH"):
@@ -214,7 +224,8 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
         case AddCommands(why="asked") as question:
             return amended(match, mail, question.yes[0], reading, gist) or reading
         case AddCommands(why="offer") as question:
-            return _answer_to_an_offer(mail, question, reading, gist)
+            answer = _answer_to_an_offer(mail, question, reading, gist)
+            return _with_assent_proposed(match, mail, question, answer)
     return reading
 
 
@@ -237,8 +248,6 @@ def _plain_answer(
         return read(match, mail.seat, mail.lines, asked=True)
     word = _yes_or_no(reading)
     if word and not (proposal.items or proposal.held or isinstance(word.command, No)):
-        if reading == Reading(understood=(word,)) and (only := only_choice(match, mail, proposal)):
-            return Reading(understood=(replace(only, rows=word.rows, typed=word.typed),))
         again = () if reading.understood[1:] else doubts_again(match, proposal, word)
         return replace(_without_yes_or_no(reading), unread=(*again, *reading.unread))
     if word and reading == Reading(understood=(word,)) and word.command == Yes():
@@ -269,4 +278,22 @@ def _answer_to_an_offer(
                 )
                 others = tuple(each for each in reading.unread if each is not line)
                 return replace(reading, understood=(item, *reading.understood), unread=others)
+    return reading
+
+
+def _with_assent_proposed(
+    match: Match, mail: Submission, question: AddCommands, reading: Reading
+) -> Reading:
+    """Propose to close a deal to which one sentence among others agrees."""
+    if _yes_or_no(reading) or any(
+        item.command.kind == question.yes[0].kind for item in reading.understood
+    ):
+        return reading
+    for sentence in reading.chat[:_MOST_SENTENCES]:
+        if gist_of(match, mail.seat, sentence).affirms("AGREEING"):
+            line = Unread(
+                rows=(0,), typed=sentence, problem=Irreversible(), proposed=(*question.yes,)
+            )
+            chat = tuple(each for each in reading.chat if each != sentence)
+            return replace(reading, unread=(line, *reading.unread), chat=chat)
     return reading

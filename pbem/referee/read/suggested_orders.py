@@ -51,7 +51,8 @@ def _wanted(
             yield clause, suggested
     lines = ["", *(match.line_for(mail.seat, each) for each in suggested)]
     refused = (item.typed for item in reading.understood if _is_refused(match, mail, item))
-    for words in (*reading.chat, *refused):
+    unfinished = (line.typed for line in reading.unread if line.form)
+    for words in (*reading.chat, *refused, *unfinished):
         gist = gist_of(match, mail.seat, words)
         places, plain = gist.picks(lines)
         if plain and len(places) == 1 and not gist.is_hedged:

@@ -75,8 +75,7 @@ def open_refusals(refused: Sequence[CommandOutcome]) -> tuple[OpenDoubt, ...]:
             typed=each.understood.typed,
             choices=tuple(map(dump_command, each.refusal.instead)),
             tag=each.command.kind,
-            refused=True,
-            as_given=each.refusal.instead == (each.command,),
+            refused=dump_command(each.command),
             reason=each.understood.reason,
         )
         for each in refused[:_MOST_OPEN]

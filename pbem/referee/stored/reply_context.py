@@ -42,10 +42,8 @@ class OpenDoubt(Value):
     form: str = ""
     # A battle report came with it, and has gone out.
     told: bool = False
-    # The words were understood and refused, and the choices are what would work instead.
-    refused: bool = False
-    # Its one choice is his own command, which only has to be given again.
-    as_given: bool = False
+    # The command that the words gave, if it was refused. The choices are what would work instead.
+    refused: StoredCommand | None = None
     # What the master wrote after "because".
     reason: str = ""
 
@@ -72,6 +70,11 @@ class Proposal(Named, tag="Proposal"):
     def left(self) -> dict[int, ProposalItem]:
         """The items that he has not taken, by number."""
         return {n: item for n, item in enumerate(self.items, 1) if n not in self.taken}
+
+    @property
+    def only_refuses(self) -> bool:
+        """Whether it asks nothing, and only keeps what was refused in case he takes that up."""
+        return not (self.items or self.held) and all(each.refused for each in self.doubts)
 
     @property
     def has_texts(self) -> bool:

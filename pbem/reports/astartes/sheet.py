@@ -37,12 +37,15 @@ def sheet_of(own: OwnLegion, rules: AstartesRules) -> list[Order]:
 
 
 def suggested_orders(view: AstartesView, rules: AstartesRules) -> list[Order]:
-    """List the examples for what his legion lacks, or his sheet if he has no actions yet."""
+    """List the examples for what his legion lacks, or else what his orders still lack."""
     if view.creating:
         samples, lacking = sample_orders(view.creating, rules), view.creating.missing
         return [order for part, order in samples.items() if part in (*lacking, "garrisons")]
-    if not view.own or any(line.order.listed and not line.standing for line in view.own.plan):
+    if not view.own:
         return []
+    if any(line.order.listed and not line.standing for line in view.own.plan):
+        advised = _advised_garrisons(view.own).items()
+        return [orders.Garrison(planet=name, chapters=count) for name, count in advised]
     return sheet_of(view.own, rules)
 
 
