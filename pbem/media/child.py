@@ -21,6 +21,10 @@ def main(kind: str) -> None:
         from pbem.media.winmail import files_in
 
         pickle.dump(files_in(data), sys.stdout.buffer)
+    elif kind == "sheet":
+        from pbem.media.spreadsheets import first_sheet
+
+        pickle.dump(first_sheet(data), sys.stdout.buffer)
     else:
         from pbem.media.documents import text_of
 

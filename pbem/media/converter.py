@@ -34,6 +34,9 @@ class Converter:
     def document(self, suffix: str, data: bytes) -> DocumentHtml | ConversionFailure:
         return cast(DocumentHtml | ConversionFailure, self._run(suffix, data))
 
+    def sheet(self, data: bytes) -> bytes | ConversionFailure:
+        return cast(bytes | ConversionFailure, self._run("sheet", data))
+
     def winmail(self, data: bytes) -> list[PackedFile] | ConversionFailure:
         return cast(list[PackedFile] | ConversionFailure, self._run("winmail", data))
 

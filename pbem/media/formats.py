@@ -35,6 +35,10 @@ def document_format(filename: str, content_type: str) -> str | None:
     return named if named in _DOCUMENTS else next(claimed, None)
 
 
+def is_spreadsheet(filename: str) -> bool:
+    return PurePosixPath(filename).suffix.lower() in (".xlsx", ".xls", ".ods")
+
+
 def is_winmail(beginning: bytes) -> bool:
     """Whether a file is TNEF, which Outlook sends as `winmail.dat`."""
     return beginning.startswith(b"\x78\x9f\x3e\x22")

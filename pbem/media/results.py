@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 # A phone's "64 megapixels" are a little more than that.
 MOST_PIXELS = 70_000_000
 MOST_PDF_PAGES = 50
+MOST_SHEET_ROWS = MOST_SHEET_COLUMNS = 100
 MOST_PACKED_FILES = 200
 MOST_HTML_CHARACTERS = 400_000
 MOST_MEMORY_BYTES = 1024**3

@@ -41,6 +41,7 @@ from pbem.referee.read.question_lookup import AskedQuestion
 from pbem.referee.read.questions import set_questions_apart
 from pbem.referee.read.second_thoughts import as_continuation, with_afterwords, with_room_made
 from pbem.referee.read.short_replies import in_conversation
+from pbem.referee.read.spreadsheets import with_spreadsheets_read
 from pbem.referee.read.suggested_orders import with_suggested_orders
 from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.read.swaps import with_swap
@@ -103,7 +104,8 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
 
 def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[AskedQuestion]]:
     """What a mail says, by itself and as a turn in a conversation."""
-    mail = in_the_seat_meant(match, with_its_question(match, with_files_unpacked(mail)))
+    mail = with_spreadsheets_read(match, with_files_unpacked(mail))
+    mail = in_the_seat_meant(match, with_its_question(match, mail))
     mail, reading = with_other_text(match, *read_mail(match, mail))
     mail, reading = in_conversation(match, mail, with_swap(match, mail, reading))
     reading, questions = set_questions_apart(match, mail, reading)

@@ -3,6 +3,7 @@
 import random
 import zipfile
 from io import BytesIO
+from string import ascii_uppercase
 
 from PIL import Image
 from pillow_heif import register_heif_opener
@@ -55,6 +56,46 @@ def docx(runs, address="https://example.org/"):
 
 def run(text, style=""):
     return f'<w:r><w:rPr>{style}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def xlsx(rows):
+    """A workbook of one sheet. A cell is text or a number, and an empty one is left out."""
+
+    def cell(name, value):
+        if isinstance(value, str):
+            return f'<c r="{name}" t="inlineStr"><is><t>{value}</t></is></c>' if value else ""
+        return f'<c r="{name}"><v>{value}</v></c>'
+
+    def relation(kind, target):
+        link = f'<Relationship Id="a" Type="{_RELATION}/{kind}" Target="{target}"/>'
+        return f"<Relationships>{link}</Relationships>"
+
+    cells = (
+        "".join(cell(f"{ascii_uppercase[x]}{y}", value) for x, value in enumerate(row))
+        for y, row in enumerate(rows, 1)
+    )
+    data = "".join(f"<row>{each}</row>" for each in cells)
+    sheet = f'<sheet name="Hoja1" sheetId="1" r:id="a" xmlns:r="{_RELATION}"/>'
+    parts = {
+        "_rels/.rels": relation("officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f"<workbook><sheets>{sheet}</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": relation("worksheet", "worksheets/sheet1.xml"),
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{data}</sheetData></worksheet>",
+    }
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, xml)
+    return buffer.getvalue()
+
+
+def ods(rows):
+    from odfdo import Document
+
+    document, buffer = Document("spreadsheet"), BytesIO()
+    document.body.get_table(0).set_values([[cell or None for cell in row] for row in rows])
+    document.save(buffer)
+    return buffer.getvalue()
 
 
 def pdf(*pages):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.games.thule.campaign import madrid
+from tests.support.files import ods, xlsx
 from tests.support.table import Club, only, to
 
 pytestmark = pytest.mark.slow
@@ -15,6 +16,10 @@ D B M C D
 L C R P L
 L L B M L
 D L L L D"""
+CELLS = [line.replace("~", "").split(" ") for line in GRID.splitlines()]
+RULED_CELLS = [["", *"ABCDE"], *([number, *row] for number, row in enumerate(CELLS, 1))]
+PLACE = ["B2 se llama Bosque Viejo"]
+BINARY = "application/octet-stream"
 
 
 def run_until(club, step, turn):
@@ -149,8 +154,10 @@ def test_an_epithet_counts_wherever_it_stands_in_a_battle_report(played, report)
             "text": "Te adjunto la isla.\nB2 se llama Bosque Viejo",
             "files": [("isla.csv", "text/csv", GRID.replace(" ", ";").replace("~", "").encode())],
         },
+        {"text": "Ahí va.", "files": [("Isla.XLSX", BINARY, xlsx([*RULED_CELLS, PLACE]))]},
+        {"text": "", "files": [("isla.ods", BINARY, ods([*CELLS, [], PLACE]))]},
     ],
-    ids=["typed", "attached"],
+    ids=["typed", "csv", "xlsx", "ods"],
 )
 def test_the_masters_island_is_answered_with_its_map_and_can_be_undone(played, mail):
     club = played(opened)
@@ -162,6 +169,19 @@ def test_the_masters_island_is_answered_with_its_map_and_can_be_undone(played, m
     assert "Bosque Viejo (B2)" in club.write("Caos", "Mapa").text
     club.write("master", "Deshaz")
     assert club.status()["map"] == before
+
+
+def test_a_spreadsheet_that_cannot_be_opened_is_named(played):
+    receipt = played(opened).write("master", "", files=[("isla.xlsx", BINARY, b"PK")])
+    assert "No he hecho nada con el adjunto isla.xlsx" in receipt.text
+
+
+def test_a_master_who_plays_can_send_an_island_and_his_army_list_is_no_order(played):
+    club = played(opened_by_enanos)
+    army = [("lista.xlsx", BINARY, xlsx([["Ejército: Orcos"], ["Guerreros", 20]]))]
+    assert "Ejército: Orcos" not in club.write("Enanos", "", files=army).text
+    island = [("isla.xlsx", BINARY, xlsx(CELLS))]
+    assert "23 casillas" in club.write("Enanos", "", files=island).text
 
 
 def test_a_hex_that_becomes_sea_leaves_the_map_until_that_is_undone(played):
