@@ -14,11 +14,14 @@ from pbem.demo.servers import LOOPBACK, free_port
 from pbem.server import pace
 from pbem.server.config import Smtp, parse_config
 from pbem.server.home import create_home, open_home, real_clock
+from pbem.store import matches
+from pbem.store.database import Database
 from tests.support.postgresql import postgresql_server
 
 _RUSH, _RECEIPTS = 100, 5
 _SHARED_RUSH = 200
 _WARM_UP = 6
+_GLANCE_SECONDS = 0.1
 # Six reports and the master's digest.
 _MAILS_EACH = 7
 _OUTBOXES, _PICKS = (1000, 10_000), 300
@@ -66,17 +69,18 @@ def two_servers(folder: Path) -> Iterator[Row]:
     try:
         with postgresql_server(fsync="on") as postgresql:
             one, two = (
-                _closing_time(folder / str(count), postgresql.new_database(), count, model)
+                _closing_times(folder / str(count), postgresql.new_database(), count, model)
                 for count in (1, 2)
             )
     except pytest.skip.Exception as missing:
         yield what, f"not measured: {missing}"
     else:
-        yield what, f"{two:.1f} s, {one / two:.2f} times as fast as one's {one:.1f}"
+        for name, alone, both in zip((what, "and sending their mail"), one, two, strict=True):
+            yield name, f"{both:.1f} s, {alone / both:.2f} times as fast as one's {alone:.1f}"
 
 
-def _closing_time(folder: Path, url: str, servers: int, model: worlds.Columns) -> float:
-    """From the moment when the matches are due until the last of their mail has arrived."""
+def _closing_times(folder: Path, url: str, servers: int, model: worlds.Columns) -> list[float]:
+    """From when the matches are due until the last has closed, and until its mail has arrived."""
     with rig.collecting() as answers, ExitStack() as running:
         for number in range(servers):
             port, path = free_port(), folder / str(number)
@@ -91,5 +95,13 @@ def _closing_time(folder: Path, url: str, servers: int, model: worlds.Columns) -
         answers.await_others(_WARM_UP * _MAILS_EACH)
         start = time.perf_counter()
         worlds.copy_match(database, model, "due", _SHARED_RUSH)
+        while _any_due(database):
+            time.sleep(_GLANCE_SECONDS)
+        closed = time.perf_counter()
         answers.await_others(_SHARED_RUSH * _MAILS_EACH)
-        return time.perf_counter() - start
+        return [closed - start, time.perf_counter() - start]
+
+
+def _any_due(database: Database) -> bool:
+    with database.reading() as session:
+        return bool(matches.due(session, real_clock()))

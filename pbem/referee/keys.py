@@ -1,10 +1,13 @@
 """Stores the key of each outgoing mail, with what a reply that carries it is answering."""
 
+from collections.abc import Sequence
+
 from pbem.games.values import replace
 from pbem.referee.facts.receipt import Receipt
 from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.stored.reply_context import KEY, DidYouWrite, OpenQuestion, ReplyContext, new_key
+from pbem.store import matches
 from pbem.store.tables import KeyRow
 
 
@@ -53,6 +56,11 @@ def context_of(row: KeyRow) -> ReplyContext:
 def context_under(match: Match, key: str | None) -> ReplyContext | None:
     row = match.session.get(KeyRow, key) if key else None
     return context_of(row) if row else None
+
+
+def contexts_under(match: Match, keys: Sequence[str]) -> dict[str, ReplyContext]:
+    rows = matches.keys_among(match.session, keys) if keys else ()
+    return {row.key: context_of(row) for row in rows}
 
 
 def change_question(match: Match, key: str | None, question: OpenQuestion) -> None:

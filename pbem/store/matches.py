@@ -11,6 +11,7 @@ from pbem.store.tables import (
     EnclosureRow,
     FileRow,
     JournalRow,
+    KeyRow,
     MatchRow,
     RelayedTextRow,
     SnapshotRow,
@@ -22,6 +23,7 @@ _NEXT_TO_WAKE = (
     .order_by(col(MatchRow.wake_at))
     .limit(1)
 )
+_KEYS = select(KeyRow).where(col(KeyRow.key).in_(bindparam("keys", expanding=True)))
 _SEATS = select(AddressRow).where(AddressRow.address == bindparam("address"))
 
 
@@ -37,6 +39,10 @@ def names(session: Session, *, running: bool = False, limit: int | None = None) 
 
 def seats_of(session: Session, address: str) -> Sequence[AddressRow]:
     return session.exec(_SEATS, params={"address": address}).all()
+
+
+def keys_among(session: Session, keys: Sequence[str]) -> Sequence[KeyRow]:
+    return session.exec(_KEYS, params={"keys": keys}).all()
 
 
 def seats_at(session: Session, domain: str) -> Sequence[AddressRow]:

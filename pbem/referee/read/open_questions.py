@@ -7,7 +7,7 @@ from pbem.games import values
 from pbem.games.contract import Command, Order, Refusal, Seat
 from pbem.games.moves import Give, play
 from pbem.orders.commands import Cancel
-from pbem.referee.keys import context_under
+from pbem.referee.keys import context_under, contexts_under
 from pbem.referee.match import Match
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import (
@@ -117,8 +117,9 @@ def _is_used_up(proposal: Proposal) -> bool:
 
 def _stored(match: Match, seat: Seat) -> Iterator[StoredQuestion]:
     seat_state = match.seat(seat)
+    contexts = contexts_under(match, [asked.key for asked in seat_state.questions])
     for asked in reversed(seat_state.questions):
-        context = context_under(match, asked.key)
+        context = contexts.get(asked.key)
         if context and context.question and context.generation == seat_state.generation:
             yield StoredQuestion(asked, context.question, context)
 
