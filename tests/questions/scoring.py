@@ -1,7 +1,7 @@
-"""Answers a set of questions: `python -m tests.questions.scoring [-v] FILE`.
+"""Prints the replies to a set of questions, to be judged: `python -m tests.questions.scoring FILE`.
 
-A row has the mail, what a right answer must say, the setting and, once somebody has judged it,
-phrases that the answer must hold, joined by ` & `. Rows without them are printed to be judged.
+A row has the mail, what a right answer must say and the setting. Once it has been judged, it also
+has the topics that say so, joined by `&`.
 """
 
 import sys
@@ -13,6 +13,8 @@ from pbem.mail.reading import read_typed
 from pbem.referee.answer.receipt import receipt_mails
 from pbem.referee.commit.rendering import page_for
 from pbem.referee.pipeline import act_on
+from pbem.referee.read.mail_text import read_mail
+from pbem.referee.read.questions import set_questions_apart
 from pbem.referee.submission import from_console
 from pbem.reports.text_part import to_text
 from tests.questions.settings import SETTINGS
@@ -25,10 +27,7 @@ class Row(NamedTuple):
     mail: str
     label: str
     setting: str
-    phrases: str = ""
-
-    def missing_from(self, answer):
-        return [phrase for phrase in self.phrases.split(" & ") if phrase not in answer]
+    topics: str = ""
 
 
 def rows_of(path):
@@ -52,18 +51,25 @@ def reply_in(stages, setting, text):
     return reply_of(stages.original(*steps), seat, text)
 
 
-def main(path, verbose):
+def topics_in(stages, setting, text):
+    """The topics on which a mail is given a sure answer."""
+    seat, steps = SETTINGS[setting]
+
+    def answered(match):
+        mail, reading = read_mail(match, from_console(match, seat, read_typed(text)))
+        _, questions = set_questions_apart(match, mail, reading)
+        return {f"{t.kind}.{t.name}" for each in questions if each.answered for t in each.topics}
+
+    return stages.original(*steps).look(answered)
+
+
+def main(path):
     with tempfile.TemporaryDirectory() as folder:
         stages = Stages(lambda name: Path(tempfile.mkdtemp(dir=folder)))
-        rows, right = rows_of(path), 0
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(rows_of(path), 1):
             reply = reply_in(stages, row.setting, row.mail)
-            passed = bool(row.phrases) and not row.missing_from(reply)
-            right += passed
-            if verbose or not passed:
-                print(f"{number} [{row.setting}] {row.mail!r}\n  WANTED {row.label}\n  {reply}")
-    print(f"{right} of {sum(bool(row.phrases) for row in rows)} judged rows hold their phrases")
+            print(f"{number} [{row.setting}] {row.mail!r}\n  WANTED {row.label}\n  {reply}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[-1]), "-v" in sys.argv)
+    main(Path(sys.argv[1]))

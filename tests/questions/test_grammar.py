@@ -1,6 +1,7 @@
 """Each language declares every topic, and each topic has its answer."""
 
 import re
+from collections import Counter
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -16,6 +17,7 @@ from pbem.reports.rulebook import topics_of
 from pbem.resources import DEFAULT_LOCALE, grammar_in, locales_of, read_toml
 
 EDITIONS = [(game, locale) for game in shipped_games() for locale in locales_of(game)]
+LISTS = ("cues", "senses", "terms", "subjects")
 each_edition = pytest.mark.parametrize(("game", "locale"), EDITIONS)
 
 
@@ -38,7 +40,7 @@ def test_every_topic_has_its_answer(game, locale):
     rules = load_rules(edition.game.rules, [edition.rules])
     for topic in topics(game, locale):
         if topic.kind in ("howto", "faq"):
-            assert say(f"{topic.kind}.{topic.name}", rules=rules)
+            assert say(f"{topic.kind}.{topic.name}", rules=rules, segmenta="")
         assert topic.rule or topic.kind != "rules"
     facts = {topic.name for topic in topics(game, locale) if topic.kind == "facts"}
     assert facts == TABLE_ANSWERS.keys() | answerers_of(game).keys()
@@ -46,11 +48,12 @@ def test_every_topic_has_its_answer(game, locale):
 
 @pytest.mark.parametrize("locale", locales_of(shipped_games()[0]))
 def test_every_list_that_a_phrase_names_is_declared(locale):
-    tables = [read_toml(path) for path in (grammar_in(locale) / "questions").glob("*.toml")]
+    tables = list(map(read_toml, (grammar_in(locale) / "questions").glob("words/*.toml")))
     declared = {NUMBER, TARGET, BONUS, "ANY_SUBJECT"}
     for table in tables:
-        declared |= {*table["names"].split(), *table["cues"], *table["terms"], *table["subjects"]}
-    worded = re.sub(r"'rule': (['\"]).*?\1", "", str(tables)).replace("\\n", " ")
+        declared |= set(table["names"].split())
+        declared |= {name for group in LISTS for name in table.get(group, ())}
+    worded = str(tables).replace("\\n", " ")
     assert set(re.findall(r"\b[A-Z][A-Z_]+\b", worded)) - declared == set()
 
 
@@ -62,9 +65,15 @@ def test_the_words_of_each_rule_are_those_of_a_passage(game, locale):
     book = topics_of(edition, load_rules(edition.game.rules, [edition.rules]))
     index, strays = RuleIndex(book, grammar), {}
     for topic in (each for each in grammar.topics if each.rule):
-        html = index.passage(topic.rule, Words(grammar, [])).passages[0]
+        html = index.located(topic.rule)
         passage = LexborHTMLParser(html).text(separator=" ")
         wanted = set(Words.plain(grammar, topic.rule).words) - grammar.small
         if 3 * len(wanted - set(Words.plain(grammar, passage).words)) > len(wanted):
             strays[topic.name] = passage
     assert strays == {}
+
+
+@each_edition
+def test_no_example_is_given_for_two_topics(game, locale):
+    counts = Counter(example for topic in topics(game, locale) for example in set(topic.examples))
+    assert [example for example, count in counts.items() if count > 1] == []

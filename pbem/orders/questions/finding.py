@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -20,7 +20,7 @@ _LONGEST = 600
 # In words. A longer question may run on into an order.
 SHORT_QUESTION = 9
 # A sentence of up to this many words with no final mark may be a question that lacks its own.
-_BARE = 14
+_BARE = 28
 # How many sentences back a question looks for what it is about.
 _REACH = 2
 
@@ -35,7 +35,7 @@ class Asking(IntEnum):
     """How sure it is that some words ask."""
 
     NO = 0
-    # They are short and have no mark, or hold a word that questions share with much else.
+    # They have no mark at all, or a question's words and a statement's mark.
     PERHAPS = 1
     WORDED = 2
     # They have a question mark, or say that they are a question.
@@ -45,6 +45,8 @@ class Asking(IntEnum):
 @dataclass(frozen=True)
 class Question:
     typed: str
+    # The sentence that it is in, after any in its line that it asks advice on.
+    sentence: str
     asking: Asking
     words: Words
     # The sentences before it, or else the one after it.
@@ -53,8 +55,8 @@ class Question:
     refers_back: bool
     # It has a verb in a form that could give an order.
     acts: bool
-    # Just the clause that asks, if it has others.
-    core: "Question | None" = None
+    # It asks for advice on what its sentence says, or only supposes that.
+    weighs: bool
 
     @property
     def marked(self) -> bool:
@@ -64,7 +66,7 @@ class Question:
     def borrowed(self) -> frozenset[str]:
         """The subjects and kinds of name that it may take from its context."""
         names, own = frozenset(self.words.grammar.names), self.words.subjects
-        if not (self.marked or (self.asking is Asking.WORDED and self.refers_back)):
+        if self.asking is Asking.PERHAPS:
             return frozenset()
         if not own - names:
             return self.context.subjects - (names if own else frozenset())
@@ -79,7 +81,7 @@ class Question:
     def has(self, *phrases: str) -> bool:
         lent = {at for each in self.borrowed for span in self.context.spans(each) for at in span}
         there = (span for phrase in phrases for span in self.context.spans(phrase))
-        return self.words.has(*phrases) or any(lent.issuperset(span) for span in lent and there)
+        return self.words.has(*phrases) or any(map(lent.issuperset, there))
 
     def values(self, kind: str) -> list[Any]:
         return list(dict.fromkeys(each.value for each in self.mentions if each.kind == kind))
@@ -88,10 +90,11 @@ class Question:
 @dataclass(frozen=True)
 class _Piece:
     text: str
+    sentence: str
     asking: Asking = Asking.NO
-    core: str = ""
     # It goes on from another question in its sentence.
     follows: bool = False
+    weighs: bool = False
 
 
 def find_questions(
@@ -107,27 +110,38 @@ def find_questions(
         doubtful = "," in lead and any(each in lead for each in proposed) and _acts(lex(lead))
         return doubtful or any(each in lead for each in orders)
 
-    def question(typed: str, piece: _Piece, context: Words, core: Question | None) -> Question:
-        lexed = lex(typed)
-        words = Words.lexed(grammar, lexed)
-        refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT")
-        refers_back |= piece.follows and not words.has("MY")
-        return Question(typed, piece.asking, words, context, refers_back, _acts(lexed), core)
-
     pieces = [
         piece
         for sentence in _SENTENCE.findall(text)
         if sentence.strip() and len(sentence) <= _LONGEST
-        for piece in _pieces(sentence.strip(), gives_an_order, grammar)
+        for piece in _pieces(sentence.strip(), gives_an_order, lex, grammar)
     ]
     for place, piece in enumerate(pieces):
         if piece.asking:
             near = pieces[max(place - _REACH, 0) : place]
             context = Words.lexed(grammar, lex(". ".join(each.text for each in near[::-1])))
+            advises = Words.plain(grammar, piece.text).has("WEIGHS")
+            if advises and near and f"{near[-1].sentence} {piece.sentence}" in text:
+                piece = replace(piece, sentence=f"{near[-1].sentence} {piece.sentence}")
             if not context.subjects and (after := pieces[place + 1 : place + 2]):
                 context = Words.lexed(grammar, lex(after[0].text))
-            core = question(piece.core, piece, context, None) if piece.core else None
-            yield question(piece.text, piece, context, core)
+            yield _question(piece, lex(piece.text), context)
+
+
+def _question(piece: _Piece, lexed: Text, context: Words) -> Question:
+    words = Words.lexed(context.grammar, lexed)
+    refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT", "WEIGHS")
+    refers_back |= piece.follows and not words.has("MY")
+    return Question(
+        typed=piece.text,
+        sentence=piece.sentence,
+        asking=piece.asking,
+        words=words,
+        context=context,
+        refers_back=refers_back,
+        acts=_acts(lexed),
+        weighs=piece.weighs,
+    )
 
 
 def _acts(text: Text) -> bool:
@@ -135,7 +149,10 @@ def _acts(text: Text) -> bool:
 
 
 def _pieces(
-    sentence: str, gives_an_order: Callable[[str], bool], grammar: QuestionGrammar
+    sentence: str,
+    gives_an_order: Callable[[str], bool],
+    lex: Callable[[str], Text],
+    grammar: QuestionGrammar,
 ) -> Iterator[_Piece]:
     """A sentence as its questions, after any order that it gives first."""
     typed = [word for word in split(sentence) if word.key not in MARKS]
@@ -143,21 +160,19 @@ def _pieces(
     words = Words(grammar, [grammar.spelt_out(word.key) for word in typed])
     asking, opening = _opening(sentence, starts, words)
     if not asking:
-        yield _Piece(sentence)
+        yield _Piece(sentence, sentence)
         return
     lead, first = sentence[:opening], 0
-    supposes = Words.plain(grammar, lead).has("IF")
+    supposes = words.has("SUPPOSING") or (words.has("GIVEN") and not _acts(lex(lead)))
+    weighs = asking is not Asking.PERHAPS and (supposes or words.has("WEIGHS"))
     names_it = words.has("ONLY_ASKS") and "," not in lead and len(typed) <= SHORT_QUESTION
-    if not (supposes or names_it) and gives_an_order(lead):
-        yield _Piece(lead)
+    if not (weighs or names_it or Words.plain(grammar, lead).has("IF")) and gives_an_order(lead):
+        yield _Piece(lead, sentence)
         first = opening
     further = (starts[span.start] for span in words.spans("ANOTHER"))
     cuts = [first, *(at for at in further if sentence.count(" ", opening, at) > 1), len(sentence)]
     for start, end in pairwise(cuts):
-        text = sentence[start:end].strip(" ,")
-        clause = sentence[max(start, lead.rfind(",") + 1 or opening) : end]
-        core = clause.partition(",")[0].strip()
-        yield _Piece(text, asking, "" if supposes or core == text else core, start > first)
+        yield _Piece(sentence[start:end].strip(" ,"), sentence, asking, start > first, weighs)
 
 
 def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking, int]:
@@ -170,7 +185,8 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking
     found = places("ASKING")
     for clause in re.finditer("[^,:]+", sentence):
         opening = Words.plain(words.grammar, clause[0])
-        if opening.has("OPENS") and not opening.has("^+NOT_ASKING"):
+        spelt_to_ask = words.grammar.is_interrogative(clause[0]) and "!" not in sentence
+        if (spelt_to_ask or opening.has("OPENS")) and not opening.has("^ NOT_ASKING"):
             found.append(clause.start())
     found += [0] * words.has("STARTS")
     if "¿" in sentence or "?" in sentence:
@@ -179,7 +195,10 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking
         return Asking.PERHAPS if is_tag else Asking.MARKED, at
     bare = len(starts) <= _BARE and sentence[-1] not in ".!;" and ":" not in sentence
     found += places("ASKING_WHEN_BARE") if bare else []
-    if found:
-        return Asking.MARKED if words.has("ASKS") else Asking.WORDED, min(found)
-    found = places("MAY_ASK")
+    if found and words.has("ASKS"):
+        return Asking.MARKED, min(found)
+    # Whoever ends a sentence with a full stop would have ended a question with its own mark.
+    if found and sentence[-1] not in ".!" and ":" not in sentence:
+        return Asking.WORDED, min(found)
+    found += places("MAY_ASK")
     return Asking.PERHAPS if found or (bare and starts[2:]) else Asking.NO, min(found, default=0)

@@ -5,40 +5,38 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pbem.orders.language import Language
 from pbem.orders.reader.spelling import Spelling
 from pbem.orders.words import fold
 from pbem.resources import DEFAULT_LOCALE, grammar_in, read_toml
 
-AnswerKind = Literal["facts", "howto", "faq", "rules"]
-_KINDS: tuple[AnswerKind, ...] = ("facts", "howto", "faq", "rules")
+AnswerKind = Literal["facts", "howto", "faq", "rules", "other"]
+_KINDS: tuple[AnswerKind, ...] = get_args(AnswerKind)
 _Tables = Sequence[Mapping[str, Any]]
-# The keys of a topic that hold words of its language.
-_WORDED = ("when", "unless", "rule")
+# Two words are taken for one if they start with the same letters, this many.
+STEM = 5
+# How many words open a clause.
+_OPENING = 3
+_PARTS = ("words", "topics")
 _LONG_WORD = r"[a-z]{7,}(?![a-z-])"
 _MARKS = {"...": r"(?:\S+ ){0,4}?", "^": r"(?<=^ )", "$": "$"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Trigger:
-    """One way to ask about a topic."""
-
-    # The question must hold one phrase of each of these, and none of `vetoes`.
-    needs: tuple[tuple[str, ...], ...]
-    vetoes: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class QuestionTopic:
     name: str
     kind: AnswerKind
-    triggers: Sequence[Trigger]
-    # Other subjects that its answer deals with.
-    also: frozenset[str]
+    examples: Sequence[str]
+    # Its answer is about a name of one of these kinds.
+    needs: Sequence[str] = ()
     # Words that find the passage of the rulebook which goes with it.
     rule: str = ""
+    # Its answer is all of that passage's section, unless the question names an item there.
+    whole: bool = False
+    # Its examples ask nothing.
+    statements: bool = False
     # Only the master, or only a player, means this by these words.
     asker: Literal["master", "player", ""] = ""
     # It is answered from one player's view. A secret one may be asked about anybody.
@@ -47,7 +45,7 @@ class QuestionTopic:
 
 
 class QuestionGrammar:
-    """Several files read as one. Lists, and the triggers of topics, add up by name.
+    """Several files read as one. Lists, and the examples of topics, add up by name.
 
     The topics of `base`, in another language, give all of their own but their words.
     """
@@ -58,22 +56,26 @@ class QuestionGrammar:
         tables = [read_toml(file) for file in files]
         self._lists: dict[str, list[str]] = {}
         for table in tables:
-            for group in ("cues", "terms", "subjects"):
+            for group in ("cues", "senses", "terms", "subjects"):
                 for name, phrases in table.get(group, {}).items():
                     self._lists.setdefault(name, []).extend(_items(phrases, ","))
+        self.senses = tuple({name: 0 for table in tables for name in table.get("senses", ())})
         self.terms = tuple({name: 0 for table in tables for name in table.get("terms", ())})
         self.subjects = tuple({name: 0 for table in tables for name in table.get("subjects", ())})
         self._lists["ANY_SUBJECT"] = list(self.subjects)
-        self.names = tuple(kind for table in tables for kind in table["names"].split())
-        self.broad = frozenset(" ".join(each.get("broad", "") for each in tables).split())
-        self.small = frozenset(fold(" ".join(each.get("small", "") for each in tables)).split())
+        self.names = tuple(_words(tables, "names"))
+        self.broad = frozenset(_words(tables, "broad"))
+        self.small = frozenset(map(fold, _words(tables, "small")))
+        self.numerals = frozenset(_words(tables, "numerals"))
+        self._interrogatives = frozenset(_words(tables, "interrogatives"))
         self._short = spelling.short | {k: v for t in tables for k, v in t.get("short", {}).items()}
         self._respelt = [pair for table in tables for pair in table.get("respelt", {}).items()]
         # Long words of the subjects, in which a typo is forgiven.
         written = fold(" ".join(each for name in self.subjects for each in self._lists[name]))
         self._spelling, self._long = spelling, sorted(set(re.findall(_LONG_WORD, written)))
-        self._known = set(re.findall("[a-z]+", fold(" ".join(map(" ".join, self._lists.values())))))
         self.topics = list(_topics(tables, [read_toml(file) for file in base]))
+        spelt_right = (*self._lists.values(), *(topic.examples for topic in self.topics))
+        self._known = set(re.findall("[a-z]+", fold(" ".join(map(" ".join, spelt_right)))))
         self.pattern = cache(self._pattern)
 
     def spelt_out(self, key: str) -> str:
@@ -82,13 +84,20 @@ class QuestionGrammar:
             key = re.sub(pattern, plain, key)
         return key
 
+    def is_interrogative(self, clause: str) -> bool:
+        """Whether one of a clause's first words has the accent that it takes only in questions."""
+        return not self._interrogatives.isdisjoint(clause.lower().split()[:_OPENING])
+
+    def knows(self, key: str) -> bool:
+        return key in self._known or key in self.small
+
     def corrected(self, key: str) -> str:
         """The word of a subject that a long one is a typo for, or else that one."""
-        return key if key in self._known else next(iter(self._spelling.alike(key, self._long)), key)
+        return next(iter(self._spelling.alike(key, self._long)), key)
 
     def _pattern(self, phrase: str) -> re.Pattern[str]:
         """What finds a phrase or a list among words that each have a space on both sides."""
-        return re.compile(f"(?<= ){self._phrase(phrase.replace('+', ' '))}")
+        return re.compile(f"(?<= ){self._phrase(phrase)}")
 
     def _phrase(self, phrase: str) -> str:
         return "".join(map(self._place, phrase.split()))
@@ -113,10 +122,15 @@ class QuestionGrammar:
 def question_grammar(language: Language) -> QuestionGrammar:
     def files(locale: str) -> list[Path]:
         folder = grammar_in(locale) / "questions"
-        return [p for name in ("common", language.game) if (p := folder / f"{name}.toml").exists()]
+        names = [f"{part}/{of}.toml" for of in ("common", language.game) for part in _PARTS]
+        return [folder / name for name in names if (folder / name).exists()]
 
     spelling = language.grammar.vocabulary.spelling
     return QuestionGrammar(files(language.locale), spelling, files(DEFAULT_LOCALE))
+
+
+def _words(tables: _Tables, key: str) -> list[str]:
+    return [word for table in tables for word in table.get(key, "").split()]
 
 
 def _items(text: str, separator: str) -> list[str]:
@@ -126,29 +140,17 @@ def _items(text: str, separator: str) -> list[str]:
 def _topics(tables: _Tables, base: _Tables) -> Iterator[QuestionTopic]:
     inherited = _merged(base)
     for (kind, name), own in _merged(tables).items():
-        shared = inherited.get((kind, name), {})
-        declared = {key: value for key, value in shared.items() if key not in _WORDED} | own
-        unless = declared.pop("unless", "").split()
-        triggers = [_trigger(each, unless) for each in _items(declared.pop("when"), ";")]
-        also = frozenset(f"{shared.get('also', '')} {declared.pop('also')}".split())
-        yield QuestionTopic(name=name, kind=kind, triggers=triggers, also=also, **declared)
+        declared = inherited.get((kind, name), {}) | own
+        examples = _items(declared.pop("asked"), ";")
+        yield QuestionTopic(name=name, kind=kind, examples=examples, **declared)
 
 
 def _merged(tables: _Tables) -> dict[tuple[AnswerKind, str], dict[str, Any]]:
     merged: dict[tuple[AnswerKind, str], dict[str, Any]] = {}
-    # A game's own topics come first, and so win a tie.
-    for table in reversed(tables):
+    for table in tables:
         for kind in _KINDS:
             for name, declared in table.get(kind, {}).items():
                 known = merged.get((kind, name), {})
-                added = {k: f"{known.get(k, '')}\n{declared.get(k, '')}" for k in ("when", "also")}
-                merged[kind, name] = declared | known | added
+                asked = f"{known.get('asked', '')}\n{declared['asked']}"
+                merged[kind, name] = known | declared | {"asked": asked}
     return merged
-
-
-def _trigger(text: str, unless: Sequence[str]) -> Trigger:
-    parts = text.split()
-    return Trigger(
-        needs=tuple(tuple(part.split("|")) for part in parts if not part.startswith("!")),
-        vetoes=(*(part[1:] for part in parts if part.startswith("!")), *unless),
-    )

@@ -1,46 +1,89 @@
-"""Chooses the declared topic that a question is about."""
+"""Ranks the topics that a question may be about, by how like their examples it is."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
+from pbem.orders.questions.classifier import Classifier, Features
 from pbem.orders.questions.finding import Question
-from pbem.orders.questions.grammar import QuestionTopic, Trigger
+from pbem.orders.questions.grammar import STEM, QuestionGrammar, QuestionTopic
+from pbem.orders.questions.wording import Words
 
-# A need that the question meets in its own words counts 1, and each word that meets one a little.
-_WORD, _BORROWED, _ALSO, _LEFT_OVER = 0.2, 0.1, 0.25, -0.75
+# What each counts for beside one word: a subject or a name, a term or a sense, two words in a
+# row, and a subject together with another list.
+_SUBJECT, _LISTED, _IN_A_ROW, _TOGETHER = 2.0, 1.5, 0.4, 0.5
+# What its context counts for, if a question has a subject of its own and if it has none.
+_BESIDE, _INSTEAD = 0.25, 0.55
 
 
-@dataclass(frozen=True)
-class TopicFit:
+class Guess(NamedTuple):
     topic: QuestionTopic
-    score: float
-    # The question's subjects that the topic does not deal with.
-    left_over: frozenset[str]
+    chance: float
 
 
-def best_topic(question: Question, roles: Collection[str]) -> TopicFit | None:
-    """The topic that explains most of a question. Of equal ones, the first declared."""
-    fits = (
-        _fit(question, topic, trigger)
-        for topic in question.words.grammar.topics
-        if topic.asker in ("", *roles)
-        for trigger in topic.triggers
+def guesses(question: Question, roles: Collection[str]) -> list[Guess]:
+    """Every topic that a question could be about, the likeliest first."""
+    grammar = question.words.grammar
+    open_to = [n for n, topic in enumerate(grammar.topics) if _is_open(topic, question, roles)]
+    share = _BESIDE if question.words.subjects.intersection(grammar.subjects) else _INSTEAD
+    around = {name: share * value for name, value in _single(question.context).items()}
+    chances = _classifier(grammar).chances(around | dict(_features(question.words)), open_to)
+    ranked = sorted(open_to, key=lambda place: -chances[place])
+    return [Guess(grammar.topics[place], chances[place]) for place in ranked]
+
+
+def _is_open(topic: QuestionTopic, question: Question, roles: Collection[str]) -> bool:
+    if topic.kind == "other":
+        return not topic.statements or not question.marked
+    grammar = question.words.grammar
+    # A name of the rulebook's, such as a skill's, is for the topics whose examples have its kind.
+    subjects = question.words.subjects.union(question.borrowed if question.refers_back else ())
+    defined = subjects.intersection(grammar.names) - grammar.broad
+    return (
+        topic.asker in ("", *roles)
+        and (not topic.needs or question.has(*topic.needs))
+        and (not defined or any(kind in each for kind in defined for each in topic.examples))
     )
-    return max(filter(None, fits), key=lambda fit: fit.score, default=None)
 
 
-def _fit(question: Question, topic: QuestionTopic, trigger: Trigger) -> TopicFit | None:
-    words = question.words
-    if not all(question.has(*need) for need in trigger.needs) or words.has(*trigger.vetoes):
-        return None
-    own = [need for need in trigger.needs if words.has(*need)]
-    phrases = [phrase for need in own for phrase in need]
-    taken = {at for phrase in phrases for span in words.spans(phrase) for at in span}
-    others = {s for s in words.subjects if any(set(span) - taken for span in words.spans(s))}
-    left_over = frozenset(others - topic.also)
-    # A figure of the match is a wrong answer to a question that is also about something else.
-    if not own or (left_over and topic.kind == "facts") or len(left_over) >= len(own):
-        return None
-    score = len(own) + _WORD * len(taken) + _BORROWED * (len(trigger.needs) - len(own))
-    score += _ALSO * len(others & topic.also) + _LEFT_OVER * len(left_over)
-    return TopicFit(topic, score, left_over)
+@cache
+def _classifier(grammar: QuestionGrammar) -> Classifier:
+    return Classifier(
+        [
+            (_features(Words.example(grammar, each)), place)
+            for place, topic in enumerate(grammar.topics)
+            for each in topic.examples
+        ]
+    )
+
+
+def _single(words: Words) -> dict[str, float]:
+    """The stems of some words, and the lists and kinds of name that they hold."""
+    return (
+        dict.fromkeys(_stems(words).values(), 1.0)
+        | dict.fromkeys(words.listed, _LISTED)
+        | dict.fromkeys(sorted(words.subjects), _SUBJECT)
+    )
+
+
+def _features(words: Words) -> Features:
+    meanings = _stems(words)
+    for name in (each for each in words.listed if each not in words.grammar.senses):
+        meanings |= {at: name for span in words.spans(name) for at in span if at in meanings}
+    pairs = combinations(sorted({*words.listed, *words.subjects}), 2)
+    return (
+        _single(words)
+        | {f"{one} {other}": _IN_A_ROW for one, other in pairwise(["^", *meanings.values()])}
+        | {"&".join(pair): _TOGETHER for pair in pairs if words.subjects.intersection(pair)}
+    )
+
+
+def _stems(words: Words) -> dict[int, str]:
+    """The stem of each word by its place, less those that only introduce a question."""
+    idle = {at for span in words.spans("PREAMBLE") for at in span}
+    return {
+        at: word[:STEM] if word.islower() else word
+        for at, word in enumerate(words.words)
+        if at not in idle
+    }

@@ -20,8 +20,8 @@ class Mention(NamedTuple):
     value: Any
     # Its place among the words.
     place: int = -1
-    # How a name is written in full, and the player whose thing it names.
-    label: str = ""
+    # The ways to write a name in full, and the player whose thing it names.
+    labels: tuple[str, ...] = ()
     owner: str | None = None
 
 
@@ -47,14 +47,26 @@ class Words:
             if token:
                 kind = _kind_of(text, token)
                 named = (n for n in text.names.all if (n.kind, n.value) == (kind, token.value))
-                label = next((name.text for name in named), "")
+                labels = tuple(name.text for name in named)
                 owner = text.names.owner_of(token.value)
-                mentions.append(Mention(kind, token.value, len(words), label, owner))
+                mentions.append(Mention(kind, token.value, len(words), labels, owner))
                 words.append(kind)
             elif key not in MARKS:
                 words.append(_corrected(grammar, text, at))
             at = token.end if token else at + 1
-        return cls(grammar, words, mentions)
+        return cls(grammar, _whether_marked(grammar, words), mentions)
+
+    @classmethod
+    def example(cls, grammar: QuestionGrammar, text: str) -> "Words":
+        """A topic's example, which has the kind of each name in its place."""
+        words: list[str] = []
+        for word in text.split():
+            if word.isupper() and word in (*grammar.names, TARGET, BONUS):
+                words.append(word)
+            else:
+                plain = cls.plain(grammar, word).words
+                words += [NUMBER if w.isdigit() or w in grammar.numerals else w for w in plain]
+        return cls(grammar, _whether_marked(grammar, words))
 
     def has(self, *phrases: str) -> bool:
         return any(self.grammar.pattern(each).search(self._line) for each in phrases)
@@ -76,9 +88,22 @@ class Words:
         return [word for word in plain if word not in self.grammar.small]
 
     @cached_property
+    def listed(self) -> list[str]:
+        """The senses, terms and subjects that it holds."""
+        grammar = self.grammar
+        return list(filter(self.has, (*grammar.senses, *grammar.terms, *grammar.subjects)))
+
+    @cached_property
     def subjects(self) -> frozenset[str]:
         """The things of the game that it speaks of, and the kinds of its names."""
-        return frozenset(filter(self.has, (*self.grammar.subjects, *self.grammar.names)))
+        grammar = self.grammar
+        return frozenset((*self.listed, *self.words)) & {*grammar.subjects, *grammar.names}
+
+
+def _whether_marked(grammar: QuestionGrammar, words: Sequence[str]) -> list[str]:
+    """The words without the "if" of "tell me if", which sets no condition."""
+    idle = {span[-1] for span in Words(grammar, words).spans("WHETHER")}
+    return ["?" if at in idle else word for at, word in enumerate(words)]
 
 
 def _name_at(grammar: QuestionGrammar, text: Text, at: int) -> Token | None:
@@ -110,7 +135,7 @@ def _corrected(grammar: QuestionGrammar, text: Text, at: int) -> str:
     """A word as it should be spelt. Only an unknown one is a typo, and only for a subject."""
     key = grammar.spelt_out(text.words[at].key)
     meant = (t.meant for t in text.tokens[at] if t.end == at + 1 and not text.is_content(t))
-    listed = key != text.words[at].key or key in grammar.small
+    listed = key != text.words[at].key or grammar.knows(key)
     if listed or Words(grammar, [key]).has(*grammar.terms, *grammar.subjects):
         return key
     typo = fold(next(filter(None, meant), ""))

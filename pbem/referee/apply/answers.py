@@ -1,6 +1,6 @@
 """Answers a mail's questions, from its writer's view, the state of the table and the rulebook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +19,7 @@ from pbem.referee.facts.answers import (
     HowTo,
     NoSureAnswer,
     NotInPlay,
+    OrPerhaps,
     RuleExplained,
     SectionShown,
     ThatIsSecret,
@@ -42,8 +43,7 @@ def answer_questions(
     for asked in questions:
         typed = asked.question.typed
         item = Understood(command=AskQuestion(text=typed), rows=(), typed=typed)
-        facts = [fact for fact in _facts(match, mail.seat, asked) if fact not in said]
-        said += [fact for fact in facts if not isinstance(fact, NoSureAnswer)]
+        facts = _facts(match, mail.seat, asked, said)
         queries = [replace(item, command=fact) for fact in facts if isinstance(fact, Query)]
         if shown := [fact for fact in facts if not isinstance(fact, Query)]:
             result += Result(answers=(Answer(typed, shown),))
@@ -52,16 +52,37 @@ def answer_questions(
     return result
 
 
-def _facts(match: Match, seat: Seat, asked: AskedQuestion) -> Iterator[object]:
-    topic = asked.topic
-    if not asked.answered:
-        yield NoSureAnswer(near=bool(asked.rules.excerpts))
-    elif topic and topic.kind == "facts":
-        yield from _about_the_match(match, seat, asked.question, topic)
-    elif topic and topic.kind != "rules":
-        yield HowTo(topic.name) if topic.kind == "howto" else RuleExplained(topic.name)
-    for excerpt in asked.rules.excerpts:
-        yield FromTheRulebook(excerpt, ShowRules(topic=excerpt.title) if excerpt.cut else None)
+def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -> list[object]:
+    """What answers a question, less what is `said` already, to which it is added."""
+    # The topics' excerpts are in their order, and two topics of one section share the first.
+    rulebook = [
+        FromTheRulebook(each, ShowRules(topic=each.title) if each.cut else None)
+        for each in asked.excerpts
+    ]
+    answers = [
+        _on_topic(match, seat, asked.question, topic)
+        + ([rulebook.pop(0)] if topic.rule and rulebook else [])
+        for topic in asked.topics
+    ]
+    facts: list[object] = []
+    for place, answer in enumerate(answers or [list[object](rulebook)]):
+        # A guess sends no whole report or map.
+        guess = place or not asked.answered
+        new = [f for f in answer if f not in said and not (guess and isinstance(f, Query))]
+        said += new
+        facts += [OrPerhaps(new)] if facts and new else new
+    return facts if asked.answered else [NoSureAnswer(near=bool(facts)), *facts]
+
+
+def _on_topic(match: Match, seat: Seat, question: Question, topic: QuestionTopic) -> list[object]:
+    match topic.kind:
+        case "facts":
+            return list(_about_the_match(match, seat, question, topic))
+        case "howto":
+            return [HowTo(topic.name)]
+        case "faq":
+            return [RuleExplained(topic.name)]
+    return []
 
 
 def _about_the_match(
@@ -74,7 +95,7 @@ def _about_the_match(
     if known := [each.seat for each in secrecy.dossiers(match, seat, match.state)]:
         owners = [each.owner for each in question.mentions if each.owner]
         seats = [each for each in named or owners or known if each in known]
-    elif topic.secret and (set(named) - {referee.reader_of(seat)} or question.has("OTHERS")):
+    elif topic.secret and _is_about_others(question, referee.reader_of(seat)):
         return [ThatIsSecret(master=seat == MASTER)]
     else:
         seats = [referee.reader_of(seat)]
@@ -84,6 +105,12 @@ def _about_the_match(
     return [
         AsSeenBy(each, match.view(each), _through(match, each, question, topic)) for each in seats
     ] or [NotInPlay()]
+
+
+def _is_about_others(question: Question, reader: Seat) -> bool:
+    if question.words.has("OTHERS"):
+        return True
+    return bool(set(question.values("PLAYER")) - {reader}) and not question.words.has("OWN")
 
 
 def _through(match: Match, seat: Seat, question: Question, topic: QuestionTopic) -> list[object]:

@@ -17,8 +17,15 @@ class Answer:
 
 @dataclass(frozen=True)
 class NoSureAnswer:
-    # The nearest passage of the rulebook follows.
+    # What comes nearest follows.
     near: bool
+
+
+@dataclass(frozen=True)
+class OrPerhaps:
+    """The answer to another likely reading of the question."""
+
+    facts: Sequence[object]
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,37 @@
 """Finds what answers one question, or leaves its words to the order reader."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
-from pbem.games.contract import MASTER, Order, Query, Seat
-from pbem.orders.commands import Help, ShowChronicle, ShowMap, ShowReport, ShowRules
+from pbem.games.contract import MASTER, Command, Order, Query, Seat
+from pbem.orders.commands import Help, ShowChronicle, ShowMap, ShowReport, ShowRules, ShowStatus
 from pbem.orders.questions.finding import SHORT_QUESTION, Asking, Question
 from pbem.orders.questions.grammar import QuestionTopic, question_grammar
-from pbem.orders.questions.topics import TopicFit, best_topic
+from pbem.orders.questions.topics import Guess, guesses
 from pbem.orders.questions.wording import Words
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys
+from pbem.referee.command_kinds import ProseCommand
 from pbem.referee.match import Match
-from pbem.reports.passages import Lookup, RuleIndex, rule_index
+from pbem.reports.passages import Excerpt, RuleIndex, rule_index
 from pbem.reports.rulebook import topics_of
 
-# What a topic must score to answer one clause of a question, or words that may not be asking.
-_CLAUSE_FIT, _PERHAPS_FIT = 1.6, 2.4
+# How likely the topics of an answer must be together: to be given as sure, to be given for words
+# that may not be asking, and to be shown as the nearest thing.
+_SURE, _SURE_UNASKED, _NEAR = 0.45, 0.65, 0.15
+# How likely a second topic must be to be answered too, by itself and beside the first.
+_ALSO, _ALSO_BESIDE = 0.1, 0.22
 
 
 @dataclass(frozen=True)
 class AskedQuestion:
     question: Question
-    topic: QuestionTopic | None = None
-    rules: Lookup = field(default_factory=Lookup)
-
-    @property
-    def answered(self) -> bool:
-        return bool(self.topic or (self.rules.sure and self.rules.excerpts))
+    # The likeliest first.
+    topics: Sequence[QuestionTopic] = ()
+    excerpts: Sequence[Excerpt] = ()
+    # If not, the topics and the excerpts are only what comes nearest.
+    answered: bool = False
 
 
 class QuestionLookup:
@@ -42,54 +45,41 @@ class QuestionLookup:
 
     def look_up(self, question: Question) -> AskedQuestion | None:
         items = [each for each in self._reading.understood if _overlap(each, question)]
+        items = [each for each in items if not is_weighed(each, question)]
         commands = [each.command for each in items if not is_misread(each, question)]
         doubts = [each for each in self._reading.unread if _overlap(each, question)]
         gives_orders = any(not isinstance(each, Query) for each in commands)
-        sends = any(isinstance(each, ShowChronicle | ShowMap | ShowReport) for each in commands)
+        sends = any(_sends_what_is_asked(each, question) for each in commands)
         if sends or (gives_orders and not question.marked) or question.words.has("COURTESY"):
             return None
         if _is_an_order(question, doubts):
             return None
-        fit = best_topic(question, self._roles)
-        if _is_clear(fit, _PERHAPS_FIT if question.asking is Asking.PERHAPS else 0):
-            return self._on_topic(question, fit)
+        first, second = guesses(question, self._roles)[:2]
+        likely = [first, second] if _is_a_rival(second, first) else [first]
+        likely = [each for each in likely if "other" not in (first.topic.kind, each.topic.kind)]
         if question.asking is Asking.PERHAPS:
+            sure = likely and first.chance >= _SURE_UNASKED and not self._reading.understood
+            return self._on(question, likely, answered=True) if sure else None
+        if sum(each.chance for each in likely) >= _SURE:
+            return self._on(question, likely, answered=True)
+        if any(not isinstance(each, Help | ShowRules) for each in commands):
             return None
-        if (core := question.core) and not (fit and fit.topic.kind != "rules"):
-            narrower = best_topic(core, self._roles)
-            if _is_clear(narrower, _CLAUSE_FIT):
-                return self._on_topic(core, narrower)
-        if (
-            doubts
-            and question.acts
-            and not (question.marked or question.words.has("HOW", "IF", "CAN"))
-        ):
-            return None
-        if not all(isinstance(each, Help | ShowRules) for each in commands):
-            return None
-        topic = fit.topic if fit and fit.topic.kind != "rules" else None
-        found = self._search(question)
-        asked = AskedQuestion(question, topic, Lookup() if topic and not found.sure else found)
-        plainly = question.marked or (found.excerpts and not doubts)
-        return asked if asked.answered or (plainly and not commands) else None
+        if likely and first.chance >= _NEAR:
+            asked = self._on(question, [first], answered=False)
+        else:
+            near = self._index.nearest(question.words) if likely else []
+            asked = AskedQuestion(question, excerpts=near)
+        alone = not (doubts or self._reading.understood)
+        plainly = question.marked or (alone and (asked.topics or asked.excerpts))
+        return asked if plainly and not commands else None
 
-    def _on_topic(self, question: Question, fit: TopicFit | None) -> AskedQuestion:
-        assert fit
-        rule = [self._index.passage(fit.topic.rule, question.words)] if fit.topic.rule else []
-        return AskedQuestion(question, fit.topic, Lookup(rule))
-
-    def _search(self, question: Question) -> Lookup:
-        words = question.words
-        # Its context says what it is about only if it has something of its own to look for.
-        looks_back = question.marked and (words.has(*words.grammar.terms) or question.refers_back)
-        mentions = question.mentions if looks_back else words.mentions
-        names = [each.label for each in mentions if each.label and each.kind != "PLAYER"]
-        found = self._index.search(words, sorted(question.borrowed) if looks_back else [], names)
-        of_somebody = words.has("PLAYER") and not (names or words.has("CAN", "HOW", "SECRET"))
-        of_his = words.has("OWN") and not (names or words.has("CAN", "HOW", "SECRET"))
-        # No rule says how this match stands.
-        of_now = (of_somebody or of_his or words.has("ABOUT_NOW")) and not words.has("IF")
-        return Lookup(found.excerpts[:1], sure=False) if of_now else found
+    def _on(self, question: Question, likely: Sequence[Guess], *, answered: bool) -> AskedQuestion:
+        topics, broad = [each.topic for each in likely], question.words.grammar.broad
+        names = [
+            name for each in question.mentions if each.kind not in broad for name in each.labels
+        ]
+        excerpts = self._index.quoted(topics, question.words, names)
+        return AskedQuestion(question, topics, excerpts, answered)
 
     @cached_property
     def _index(self) -> RuleIndex:
@@ -104,8 +94,14 @@ class QuestionLookup:
         return rule_index(sections, grammar)
 
 
-def _is_clear(fit: TopicFit | None, least: float) -> bool:
-    return fit is not None and not fit.left_over and fit.score >= least
+def _sends_what_is_asked(command: Command, question: Question) -> bool:
+    if isinstance(command, ShowMap | ShowStatus):
+        return question.words.has("REQUEST", "SEND")
+    return isinstance(command, ShowChronicle | ShowReport)
+
+
+def _is_a_rival(second: Guess, first: Guess) -> bool:
+    return second.chance >= max(_ALSO, _ALSO_BESIDE * first.chance)
 
 
 def _is_an_order(question: Question, doubts: Sequence[Unread]) -> bool:
@@ -113,7 +109,8 @@ def _is_an_order(question: Question, doubts: Sequence[Unread]) -> bool:
     words = question.words
     inside = [each for each in doubts if is_within(each.typed, question.typed)]
     if question.asking is Asking.PERHAPS:
-        return bool(doubts)
+        either = words.has("OR") and not any(each.proposed or each.choices for each in doubts)
+        return bool(doubts) and not either
     if not any(each.readings for each in inside):
         return False
     if words.has("REQUEST") and not words.has("ASKS"):
@@ -126,8 +123,19 @@ def is_misread(item: Understood, question: Question) -> bool:
     """Whether an order is only the name of what is asked about, as in "what is a raid"."""
     words = question.words
     short = len(words.words) <= SHORT_QUESTION and words.has("ONLY_ASKS")
-    short &= not question.acts or words.has("^+HOW")
+    short &= not question.acts or words.has("^ HOW")
+    short |= words.has("COMPARES")
     return short and isinstance(item.command, Order) and is_within(item.typed, question.typed)
+
+
+def is_weighed(item: Understood, question: Question) -> bool:
+    """Whether a command is only what he asks advice about, as in "he is away, what do I do"."""
+    if item.prose or isinstance(item.command, Query | ProseCommand):
+        return False
+    if question.weighs:
+        return is_within(item.typed, question.sentence)
+    asks_only = question.asking is not Asking.PERHAPS and not question.acts
+    return asks_only and is_within(item.typed, question.typed)
 
 
 def is_within(part: str, whole: str) -> bool:

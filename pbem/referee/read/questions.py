@@ -7,25 +7,32 @@ from itertools import islice
 from pbem.games.contract import Command, Query
 from pbem.orders.commands import (
     Help,
+    ShowMap,
     ShowOrders,
     ShowRules,
     ShowStatus,
 )
-from pbem.orders.problems import MaybeStory, TooLong
+from pbem.orders.problems import MaybeStory, Questioning, TooLong
 from pbem.orders.questions.finding import Question, find_questions
 from pbem.orders.questions.grammar import question_grammar
-from pbem.orders.reading import Reading, Unread
+from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy, undecorated
 from pbem.referee.command_kinds import ProseCommand
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import situation_of
-from pbem.referee.read.question_lookup import AskedQuestion, QuestionLookup, is_misread, is_within
+from pbem.referee.read.question_lookup import (
+    AskedQuestion,
+    QuestionLookup,
+    is_misread,
+    is_weighed,
+    is_within,
+)
 from pbem.referee.submission import Submission
 
 # A short mail must not draw a huge one.
 MOST_QUESTIONS = 8
 # What the order reader makes of a question that has a closer answer here.
-_BROAD_QUERIES = Help | ShowOrders | ShowRules | ShowStatus
+_BROAD_QUERIES = Help | ShowMap | ShowOrders | ShowRules | ShowStatus
 
 
 def set_questions_apart(
@@ -51,7 +58,8 @@ def set_questions_apart(
     if any(not _only_adds_a_word(each) for each in answered):
         answered += filter(_only_adds_a_word, asked)
         asked = [each for each in asked if not _only_adds_a_word(each)]
-    return _without(reading, [each.question for each in answered]), asked
+    questions = [each.question for each in answered]
+    return _with_weighed_orders_proposed(_without(reading, questions), questions), asked
 
 
 def _is_order(command: Command) -> bool:
@@ -61,7 +69,8 @@ def _is_order(command: Command) -> bool:
 def _only_adds_a_word(asked: AskedQuestion) -> bool:
     """Whether it has no matter of its own, as "who is right?" after another question."""
     words = asked.question.words
-    return not (asked.topic or words.subjects or words.has(*words.grammar.terms))
+    has_matter = asked.question.marked and (words.subjects or words.has(*words.grammar.terms))
+    return not (asked.answered or has_matter)
 
 
 def _own_text(mail: Submission, reading: Reading) -> str:
@@ -105,4 +114,24 @@ def _without(reading: Reading, questions: Sequence[Question]) -> Reading:
         ),
         unread=tuple(filter(stays, reading.unread)),
         chat=tuple(sentence for sentence in reading.chat if not is_asked(sentence)),
+    )
+
+
+def _with_weighed_orders_proposed(reading: Reading, questions: Sequence[Question]) -> Reading:
+    weighed = [i for i in reading.understood if any(is_weighed(i, each) for each in questions)]
+    return replace(
+        reading,
+        understood=tuple(item for item in reading.understood if item not in weighed),
+        unread=(*reading.unread, *map(_as_a_proposal, weighed)),
+    )
+
+
+def _as_a_proposal(item: Understood) -> Unread:
+    return Unread(
+        rows=item.rows,
+        typed=item.typed,
+        problem=Questioning(),
+        proposed=(item.command,),
+        adds=item.adds,
+        reason=item.reason,
     )

@@ -129,6 +129,7 @@ ANSWERS: Mapping[str, Answerer] = {
     "next_step": sections("own_actions", "options"),
     "calendar": sections("campaign_length"),
     "stage": sections("campaign_length"),
+    "prices": sections("price_list"),
     "holdings": _holdings,
     "planet": _planets,
     "legions": _legions,
@@ -136,6 +137,6 @@ ANSWERS: Mapping[str, Answerer] = {
     "colonies": lambda inquiry: _in_reach(inquiry, hostile=False),
     "census": _census,
     "standings": _standings,
-    "quote": quotes,
+    "quote": lambda inquiry: quotes(inquiry) or [*_planets(inquiry), GameSection("price_list")],
     "odds": battle_odds,
 }

@@ -17,7 +17,7 @@ from pbem.games.astartes.throws import D6
 from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import Refusal
 from pbem.orders.questions.finding import Question
-from pbem.reports.answering import GameSection, Inquiry
+from pbem.reports.answering import Inquiry
 
 AstartesInquiry = Inquiry[AstartesView, AstartesRules]
 
@@ -78,10 +78,8 @@ def planets_meant(inquiry: AstartesInquiry) -> list[Planet]:
 
 def quotes(inquiry: AstartesInquiry) -> Sequence[object]:
     position = position_of(inquiry)
-    found = list(_actions(inquiry))[:_MOST_QUOTES] if position else []
-    if not (position and found):
-        return [GameSection("price_list")]
-    return [_quote(inquiry, order, position) for order in found]
+    found = list(_actions(inquiry))[:_MOST_QUOTES]
+    return [_quote(inquiry, order, position) for order in found] if position else []
 
 
 def _quote(inquiry: AstartesInquiry, order: orders.Action, position: Position) -> ActionQuote:
@@ -156,8 +154,8 @@ def battle_odds(inquiry: AstartesInquiry) -> Sequence[object]:
         attacker = position.talents.attacking(target)
     if target.troops and target.natives:
         defender, defenders = Fighter.of(rules.natives[target.natives]), target.troops
-    elif planet and not planet.owner:
-        return quotes(inquiry)
+    elif planet and not planet.owner and (quoted := quotes(inquiry)):
+        return quoted
     attacks = (
         [attackers] if attackers else [n * max(1, target.troops // 2) for n in _LIKELY_ATTACKS]
     )

@@ -152,7 +152,9 @@ def _battle_of(inquiry: ThuleInquiry, seat: Seat, battle: Battle | None) -> Batt
 
 
 def _army_with_crowns(inquiry: ThuleInquiry) -> Sequence[object]:
-    view, rules, crowns = inquiry.view, inquiry.rules.battle, inquiry.question.values("NUMBER")[-1]
+    view, rules = inquiry.view, inquiry.rules.battle
+    treasury = view.players[view.seat].crowns if view.own and view.seat else 0
+    crowns = min(inquiry.question.values("NUMBER"), default=treasury)
     battle = view.own.battle if view.own and view.turn else None
     base = rules.army_points + (battle.sides[view.seat].bonus if battle and view.seat else 0)
     return [ArmyWithCrowns(crowns, base + crowns * rules.points_per_crown)]
@@ -236,11 +238,13 @@ ANSWERS: Mapping[str, Answerer] = {
     "awaited": _queue,
     "rivals": _rivals,
     "deadline": _dates,
-    "calendar": _dates,
+    "calendar": lambda inquiry: [GameSection("campaign_length"), *_dates(inquiry)],
     "dates": _dates_named,
     "crowns_declared": _crowns_declared,
     "stage": sections("campaign_length"),
     "next_step": sections("options"),
+    "prices": sections("price_list"),
+    "players": sections("armies"),
     "hex": hex_facts,
     "quote": purchase_quotes,
     "claims": claimable,

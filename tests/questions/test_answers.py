@@ -1,0 +1,105 @@
+"""What answers say, and what becomes of the orders beside a question."""
+
+import pytest
+
+from tests.questions.scoring import reply_in
+from tests.questions.settings import SETTINGS
+
+
+@pytest.mark.parametrize(
+    ("setting", "question", "wanted"),
+    [
+        ("astartes", "cuanta pasta me queda", ["5 Capítulos y 5$"]),
+        ("astartes", "¿por qué no cobro por Fenrak?", ["guarnición es de 1 y la mínima, de 2"]),
+        (
+            "astartes",
+            "¿cuánto cuesta invadir Aurora con 3?",
+            ["3 Capítulos y 2$", "no has explorado"],
+        ),
+        ("astartes", "¿de quién es Cadia 4?", ["Cadia 4 es de Víboras"]),
+        ("astartes", "¿qué hace Apoyo Pesado?", ["«Habilidades»: Apoyo Pesado: 1 baja menos"]),
+        ("astartes", "¿cuánto dinero y cuántas acciones tengo?", ["5$", "2 acciones"]),
+        ("astartes", "no sé si te llegaron mis órdenes", ["no me ha llegado ninguna orden"]),
+        ("astartes-master", "¿cómo alargo el plazo?", ["Prórroga 3 días"]),
+        ("thule", "contra quien me toca", ["Tu rival es Lagartos", "2000 puntos"]),
+        ("thule", "si pongo todo el oro en tropas a cuánto llego", ["2120 puntos"]),
+        ("thule", "¿cuántos meses dura la campaña?", ["6 turnos"]),
+        ("thule-conquest", "H2 está libre? cuánto sale", ["no es de nadie", "2 Puntos de Imperio"]),
+        ("en:astartes", "what does Heavy Support do?", ["“Skills”: Heavy Support: 1 loss fewer"]),
+        ("en:astartes", "how much cash have Ravens got", ["That is secret"]),
+        ("en:thule-conquest", "who's got H5", ["belongs to Lizards"]),
+    ],
+)
+def test_an_answer_says_what_was_asked(stages, setting, question, wanted):
+    reply = reply_in(stages, setting, question)
+    assert [each for each in wanted if each not in reply] == []
+    assert "No estoy seguro" not in reply and "not sure" not in reply
+
+
+@pytest.mark.parametrize(
+    "question", ["¿Quién ganó el mundial de Sudáfrica?", "¿Alguien trae cervezas el jueves?"]
+)
+def test_what_no_topic_is_like_is_offered_to_the_master(stages, question):
+    reply = reply_in(stages, "thule", question)
+    assert "No estoy seguro" in reply
+    assert "¿Se lo paso" in reply
+
+
+def test_a_list_is_quoted_under_one_heading(stages):
+    reply = reply_in(stages, "thule-events", "¿qué eventos hay y qué hace cada uno?")
+    assert "Desastre." in reply and "Ejército de Elite." in reply
+    assert reply.count("La letra pequeña") <= 1
+
+
+@pytest.mark.parametrize(
+    ("setting", "text", "order"),
+    [
+        ("thule-conquest", "Quiero quitarle I4 al lagarto, cuánto me costaría?", "Conquistar I4"),
+        ("astartes", "Dejando 3 en Fenrak, ¿aguanto si vienen con 4?", "Guarnición (3) Fenrak"),
+        ("astartes", "Con una Defensa en Fenrak, ¿qué opciones tengo contra 4?", "Defensa Fenrak"),
+    ],
+)
+def test_an_order_that_is_only_weighed_waits_for_a_yes(played, setting, text, order):
+    seat, steps = SETTINGS[setting]
+    club = played(*steps)
+    club.write(seat, text)
+    assert club.plan(seat) == []
+    club.write(seat, "sí")
+    assert club.plan(seat) == [order]
+
+
+@pytest.mark.parametrize(
+    ("setting", "text"),
+    [
+        ("thule-master", "Caos no se ha presentado a su partida, qué hago"),
+        ("en:thule-master", "Chaos didn't turn up for his game. How do I record that?"),
+        ("en:astartes", "I can't work out the difference between a garrison and a Defence."),
+        ("en:astartes", "ok so can I hit New Bristol this turn or nah"),
+        ("astartes-setup", "me explicas porfa la de inquebrantables"),
+    ],
+)
+def test_nothing_is_done_for_a_question(stages, setting, text):
+    reply = reply_in(stages, setting, text)
+    assert [word for word in ("Apuntado:", "Hecho:", "Noted:", "Done:") if word in reply] == []
+    assert text[-12:] in reply
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Defensa Fenrak\n¿cuánto dinero me queda?",
+        "Pongo una defensa en Fenrak, ¿cuánto dinero me queda?",
+        "¿Cuánto dinero me queda? Defensa Fenrak",
+    ],
+)
+def test_an_order_beside_a_question_is_obeyed_and_counted_in_the_answer(played, text):
+    club = played(*SETTINGS["astartes"][1])
+    receipt = club.write("Lobos", text)
+    assert club.plan("Lobos") == ["Defensa Fenrak"]
+    assert "puedes gastar todavía 4 Capítulos y 4$" in receipt.text
+
+
+def test_a_mail_gets_at_most_eight_answers(stages):
+    hexes = [f"E{row}" for row in range(1, 10)] + ["A1"]
+    reply = reply_in(stages, "thule", "\n".join(f"¿De quién es {each}?" for each in hexes))
+    assert reply.count(", y toca ") == 8
