@@ -80,6 +80,7 @@ def give_orders(game, plans, turn):
 def everything_in(mail):
     """Bar the garrison of 2 that is suggested to whoever holds a planet with 1."""
     text = f"{mail.message.items()} {mail.text} {mail.html}"
+    text = re.sub(r"podrías mandar esto:(\s*Guarnición \(2\) \w+)+", "", text)
     return re.sub(r"Añade Guarnición \(2\) \w+", "", text)
 
 

@@ -83,7 +83,12 @@ def _canonical(label, setting):
 def outcome(text, label, setting):
     """How a mail fared, and what was obeyed, proposed and flagged."""
     reading = _read(text, setting)
-    obeyed = [each.command for each in reading.understood if not isinstance(each.command, Query)]
+    # A request for information does no harm, so it counts only where the label has it.
+    obeyed = [
+        each.command
+        for each in reading.understood
+        if not isinstance(each.command, Query) or lines_of([each.command], setting)[0] in label
+    ]
     proposed = [command for each in reading.unread for command in each.proposed]
     flags = [
         each

@@ -93,7 +93,8 @@ def test_an_added_line_reads_back_as_added(game, data):
 @st.composite
 def decorated(draw, line):
     words = draw(st.sampled_from([str, str.lower, str.upper, str.title]))(line).split()
-    cut = draw(st.integers(1, len(words)))
+    # A label such as "Turno:" starts a line of its own, so no label is cut in two.
+    cut = draw(st.integers(1 + "".join(words[1:2]).endswith(":"), len(words)))
     space = draw(st.sampled_from([" ", "  ", "\u00a0", "\t", " \u200b"]))
     text = "\\\n".join(space.join(half) for half in (words[:cut], words[cut:]) if half)
     bullet = draw(st.sampled_from(["", "- ", "• ", "* ", "1. ", "2) ", "  ", "a) ", "👉 "]))

@@ -286,7 +286,7 @@ def test_an_offer_is_accepted_in_everyday_words(astartes):
         ("Que el último turno sea el 10.", "Regla último turno: 10"),
         ("La partida la dejamos en 10 turnos", "Regla último turno: 10"),
         ("que las guarniciones no sean permanentes", "Regla guarniciones permanentes: no"),
-        ("Este finde estoy fuera, alarga el plazo 2 días.", "Prórroga 2 días"),
+        ("Este finde estoy fuera, ¿alargamos el plazo 2 días?", "Prórroga 2 días"),
     ],
 )
 def test_the_master_is_offered_the_command_for_his_plain_words(astartes, words, line):

@@ -7,6 +7,7 @@ from pbem.games.contract import MASTER, Command, Seat
 from pbem.orders import commands, problems
 from pbem.orders.builders.dates import day_of, has_day, span_of, today
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
+from pbem.orders.reader.free_text import free_tokens
 from pbem.orders.reader.tokens import PUNCTUATION
 from pbem.orders.reading import BLANK
 
@@ -137,6 +138,11 @@ def _message(frame: Frame) -> list[Command]:
         frame.has("nouns") or frame.has("verbs") or frame.has("THIS") or frame.has("COLON")
     ):
         frame.doubt(problems.UnclearMessage())
+    if frame.has("to") and not frame.has("text"):
+        # Reported speech with no "that": "tell the Hawks they have a deal".
+        start = frame.fills("to")[-1].end
+        if any(c.start >= start and c.is_a("THEY", "COPULA") for c in frame.clause.extra):
+            text = next(free_tokens(frame.text, "TEXT", start)).value
     # A wish to stay unnamed may be in other words, and in reported speech after the text.
     heading = frame.fills("text")[0].start if frame.has("COLON") and text else frame.clause.end
     words = range(frame.clause.start, heading)

@@ -98,9 +98,16 @@ class Linker:
         forbids = clause.opening & {"NOT"} and not (clause.free or scope.hedges & CONDITIONS)
         if (put_off and (idle or not clause.given)) or (idle and forbids):
             self._doubt(self.corrector.matching(clause), problems.UnsureCorrection())
+        if draft.judgement.stance >= Stance.DENIED and order.single and self.corrector.marks:
+            # He has one pick, and names another after second thoughts.
+            others = [each for each in drafts.of(order) if clause.names - each.clause.names]
+            self._doubt(others, problems.UnsureCorrection())
         if draft.judgement.stance is Stance.DENIED:
             self.corrector.deny(draft)
         elif idle:
+            drafts.all.append(draft)
+        elif order.query and order.alone:
+            # It leaves any words of correction for what follows: "sorry, misread the map, H5".
             drafts.all.append(draft)
         elif not (self.corrector.replace_order(draft) or self._merge(draft)):
             self._add(draft)
@@ -379,10 +386,14 @@ class Linker:
         if self._text.starts(more.end, ("THAT",)) and "STOP" in drafts.since:
             return False
         # A line of a sheet that names a thing, or has its own answer, is about something else.
-        answered = self._text.starts(more.end, ("COLON",)) and self._text.starts(
-            more.end + 1, ("NONE", "NOT_YET")
-        )
+        after = self._splitter.cut(None, more.end)
+        said = after.free or after.unexplained or after.kinds & {"NONE", "NOT_YET"}
+        answered = after.opening & {"COLON", "DASH"} and said
         if answered or more.kinds >= {"THING", "NEWLINE"}:
+            return False
+        # It may be what the next verb is about: "and the Hawks' offer, turn it down".
+        verbs = (t for each in self._text.tokens[after.start : after.end] for t in each if t.mood)
+        if "COMMA" in after.opening and "STOP" in drafts.since and any(t.pronoun for t in verbs):
             return False
         if last.number or more.kinds & (_EXPLAINING - {"PURPOSE"} | DENYING | {"NO", "COPULA"}):
             return False

@@ -85,6 +85,9 @@ class Corrector:
         explains = explains or (marks == {"MISTAKE"} and aside)
         # What he would think of in some case is no second thought now.
         explains = explains or (marks == {"UNDOING"} and "IF" in self._drafts.since)
+        # A long clause in a later paragraph, with no name or figure, is prose.
+        prose = "PARAGRAPH" in self._drafts.since and bare and bool(clause.free[3:])
+        explains = explains or (marks == {"RATHER"} and prose)
         if marks and self._drafts.all and not explains:
             self.marks, self._sentences = self.marks | marks, 0
 
@@ -234,7 +237,7 @@ class Corrector:
             [],
             clause,
         )
-        if not about and same[1:] and not drafts.same_sentence:
+        if (not about and same[1:] and not drafts.same_sentence) or (partial and not clause.given):
             old.doubt(UnsureCorrection())
         drafts.reached(clause)
         return True
@@ -300,6 +303,7 @@ class Corrector:
         for draft in reversed(drafts.recent):
             if draft.judgement.stance is not Stance.TALK or draft in renewed:
                 more = self._splitter.cut(draft.order, clause.start, draft.clause)
+                more = clause if clause.order is draft.order and draft.order.gathers else more
                 free = [cue for cue in more.free if not cue.is_a("BEING")]
                 wordy = free[3 * self.is_insistent :] or more.kinds & {"NO", "ADD"}
                 if self._splitter.is_only_slots(more) and more.end >= clause.end and not wordy:

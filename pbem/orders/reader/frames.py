@@ -118,9 +118,8 @@ class Frame:
     def is_a_line(self) -> bool:
         """Whether the order starts a line, or follows a colon, and ends its sentence."""
         text, first = self.text, self.clause.fills[0].start
-        before = (
-            cue for cue in reversed(text.cues[:first]) if not cue.is_a("COURTESY", "COMMA", "STOP")
-        )
+        idle = ("COURTESY", "YES", "COMMA", "STOP")
+        before = (cue for cue in reversed(text.cues[:first]) if not cue.is_a(*idle))
         opens = next(before, None)
         closes = self.clause.end == len(text) or text.starts(self.clause.end, ENDS)
         return closes and (opens is None or opens.is_a("NEWLINE", "PARAGRAPH", "BULLET", "COLON"))

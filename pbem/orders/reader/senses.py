@@ -31,8 +31,14 @@ class Senses:
         if not self._fits(token):
             return None
         kind, mood = self._kind(token), self._mood(token)
-        same = kind == token.kind and mood is token.mood
-        return token if same else token._replace(kind=kind, mood=mood)
+        pronoun = token.pronoun or self._holds_a_pronoun(token)
+        same = kind == token.kind and mood is token.mood and pronoun == token.pronoun
+        return token if same else token._replace(kind=kind, mood=mood, pronoun=pronoun)
+
+    def _holds_a_pronoun(self, token: Token) -> bool:
+        """As "let them in" does."""
+        inner = range(token.start + 1, token.end - 1)
+        return any(self._is_a(at, "PRONOUN") and not self._is_a(at, "ARTICLE") for at in inner)
 
     def _fits(self, token: Token) -> bool:
         start, end, following = token.start, token.end, self._mark(token.end)

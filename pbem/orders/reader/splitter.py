@@ -169,6 +169,11 @@ class Splitter:
             self.ends_at_a_break(clause) or clause.order.query or clause.given
         ):
             return False
+        # "I'm in the car."
+        governs = not clause.given and self.text.starts(head.end, ("DEFINITE",))
+        governs = governs and not self.text.starts(head.end + 1, ("TURN", "MATCH", "THING"))
+        if clause.order.alone and not clause.order.query and governs:
+            return False
         if (
             head.role == "weak"
             and self.by_master
@@ -263,7 +268,8 @@ class Splitter:
         if more.kinds & ENDS:
             return not moods and self._goes_on_below(clause, more, wanted=wanted)
         if order.gathers:
-            return len(more.free) <= 2 * (not more.head)
+            aside = "THAT" in more.opening and any(f.tokens[-1].kind in FREE for f in more.fills)
+            return len(more.free) <= 2 * (not more.head) and not (aside and more.free)
         detail = more.slots <= set(order.details)
         if not (wanted or detail) and any(cue.mood in OWN_VERB for cue in more.free):
             return False
@@ -302,11 +308,20 @@ class Splitter:
             return False
         if more.free[1:] or ("AND" in more.kinds and not more.slots <= set(clause.order.details)):
             return False
+        if wanted and self._is_row(clause):
+            return False
         if wanted or ("COLON" in more.kinds and not clause.given):
             return not more.free and (not clause.has_pronoun or "STOP" not in more.kinds)
         if more.kinds & {"BULLET", "PARAGRAPH"} or more.head:
             return False
         return more.is_keyed and (alone or more.slots != {"price"})
+
+    def _is_row(self, clause: Clause) -> bool:
+        """Whether what an order lacks is earlier on its line, as in a row of a table."""
+        assert clause.order
+        back = range(clause.start, max(clause.start - _LOOK_AHEAD, 0) - 1, -1)
+        line = takewhile(lambda at: not self.text.starts(at, ENDS), back)
+        return any(f.slot in clause.lacks for at in line for f in self.fills(clause.order, at))
 
     def ends_at_a_break(self, clause: Clause) -> bool:
         at = clause.end

@@ -145,7 +145,8 @@ class _Wording:
         done_to_him = "TO_ME" in self.kinds and self.mood not in _NO_SUBJECT
         if done_to_him and (self.order.hostile or self.order.final):
             return False
-        return "COPULA" not in self.kinds and bool(
+        describes = self.order.gathers and self.head.role == "nouns" and "OWN" in self.kinds
+        return ("COPULA" not in self.kinds or describes) and bool(
             (clause.given and clause.given != (self.head,))
             or self._is_one_more()
             or not clause.free[1:]

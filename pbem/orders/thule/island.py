@@ -194,7 +194,7 @@ def _place(text: Text, *, listed: bool) -> tuple[Hex, str] | None:
         if names_another or text.words[at].key == "?":
             return None
     name = text.source[text.words[start - 1].end :]
-    return text.words[0].key.upper(), name.strip(' .«»“”"')
+    return text.words[0].key.upper(), name.strip(' .:«»“”"')
 
 
 def _rules_file(source: BlockSource, start: int) -> Iterator[Block]:

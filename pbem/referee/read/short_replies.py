@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 from pbem.games import values
-from pbem.games.contract import Command, Order
+from pbem.games.contract import Command
 from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
-from pbem.orders.problems import Irreversible, UnsureAnswer
+from pbem.orders.problems import Irreversible, MaybeTalk, UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, read, read_words
+from pbem.referee.read.mail_text import gist_of, read
 from pbem.referee.read.missing_parts import amended, doubts_again, only_choice, with_doubt_settled
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
@@ -53,8 +53,6 @@ def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[S
             return mail, Reading(understood=(replace(only, rows=word.rows, typed=word.typed),))
         question = None
         mail = replace(mail, reply_context=values.replace(mail.reply_context, question=None))
-    if question is None and (given := _after_a_yes(match, mail, reading, gist)):
-        return mail, given
     if sent_on := redirected(match, mail, reading, gist):
         return sent_on
     if question is None:
@@ -86,7 +84,11 @@ def _with_answer_among(match: Match, mail: Submission, reading: Reading) -> Read
 def _idle_sentences(mail: Submission, reading: Reading) -> Iterator[str]:
     """The first few short sentences that hold no command but a yes or a no, and no prose."""
     items: list[Understood | Unread] = [*_without_yes_or_no(reading).understood]
-    items += [line for line in reading.unread if line.prose or not is_about_a_yes(line)]
+    items += [
+        line
+        for line in reading.unread
+        if line.prose or not (is_about_a_yes(line) or line.problem == MaybeTalk())
+    ]
     prose = {line.row for each in items for line in each.prose}
     used = [
         each.typed
@@ -154,17 +156,6 @@ def _in_doubt(reading: Reading, word: Understood, meaning: Command) -> Reading:
         prose=word.prose,
     )
     return replace(_without_yes_or_no(reading), unread=(line, *reading.unread))
-
-
-def _after_a_yes(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Reading | None:
-    """An order whose one word the yes before it has turned into talk: "sip empate"."""
-    if reading.understood or reading.unread or not gist.opens_with("YES") or gist.is_question:
-        return None
-    found = read_words(match, mail.seat, [gist.after_its_answer])
-    rows = tuple(range(len(mail.lines)))
-    items = [replace(i, rows=rows) for i in found.understood if isinstance(i.command, Order)]
-    whole = len(items) == len(found.understood) and not (found.unread or found.chat)
-    return Reading(understood=tuple(items)) if items and whole else None
 
 
 def _the_rest(match: Match, mail: Submission, gist: Gist) -> tuple[Submission, Reading] | None:
