@@ -256,6 +256,8 @@ def test_a_phase_taken_back_gives_the_same_dice_and_keeps_later_stories(at):
 @pytest.mark.slow
 def test_purchases_close_half_an_hour_after_the_last_list(at):
     club = at("conquest")
+    # By day, since no wait ends at night.
+    club.tick(hours=12)
     for seat in PLAYERS:
         club.write(seat, "Incursión (2)")
     assert club.deadline == club.now + timedelta(minutes=30)
@@ -432,7 +434,8 @@ def test_a_campaign_played_by_tapping_and_ticked_daily_keeps_its_calendar(
             club.write(seat, STORY)
         for seat in club.status()["waiting_on"]:
             lines = offered(club.last(seat))
-            if lines and rng.random() < 0.5:
+            # Somebody's challenge may just have paired him.
+            if lines and rng.random() < 0.5 and seat in club.status()["waiting_on"]:
                 line = rng.choice(lines)
                 assert "Atención" not in club.write(seat, line).subject, line
         club.tick(club.now.replace(minute=1, second=0) + timedelta(days=1))

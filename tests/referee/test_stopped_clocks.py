@@ -61,7 +61,8 @@ def test_a_rival_still_has_48_hours_to_answer_a_report(played, taken_back, comma
     club = played(stories_told, report_before_the_crowns)
     mails = pause_and_end(club, taken_back, commands)
     assert club.status()["waiting_on"] == ["Caos"]
-    assert abs(club.deadline - club.now - timedelta(hours=48)) < timedelta(minutes=2)
+    # They end just after midnight, so the wait runs on to 10:00.
+    assert abs(club.deadline - club.now - timedelta(hours=48 + 10)) < timedelta(minutes=2)
     assert "Confirma el resultado" in only(mails, "Caos").text
 
 

@@ -119,6 +119,9 @@ def _recipients(frame: Frame, slot: str) -> list[Seat | None]:
 def _message(frame: Frame) -> list[Command]:
     manner, text = frame.all("manner"), frame.get("text", "")
     recipients: list[Any] = _recipients(frame, "to") or [None] * ("public" in manner)
+    if not recipients and frame.has("TO_ME") and not frame.has("text"):
+        # "Remind me" is said to the referee.
+        raise Misfit
     if not recipients and (frame.has("verbs") or frame.clause.has_pronoun) and not frame.unknown:
         recipients = [player(frame, "to")]
     marked = frame.has("text") or frame.has("nouns") or frame.has("verbs") or frame.has("THIS")

@@ -74,6 +74,12 @@ class Question:
         return self.context.subjects & names if lacks_name else frozenset()
 
     @property
+    def strays(self) -> bool:
+        """Whether it names nothing of the game, and has a word that no example has."""
+        unseen = not all(map(self.words.grammar.knows, self.words.unknown))
+        return unseen and not (self.words.subjects or self.borrowed)
+
+    @property
     def mentions(self) -> list[Mention]:
         lent = [each for each in self.context.mentions if each.kind in self.borrowed]
         return [*self.words.mentions, *lent]

@@ -20,6 +20,8 @@ from pbem.reports.rulebook import topics_of
 # How likely the topics of an answer must be together: to be given as sure, to be given for words
 # that may not be asking, and to be shown as the nearest thing.
 _SURE, _SURE_UNASKED, _NEAR = 0.45, 0.65, 0.15
+# The same, for a question that may be about something else than the game.
+_SURE_ASTRAY = 0.8
 # How likely a second topic must be to be answered too, by itself and beside the first.
 _ALSO, _ALSO_BESIDE = 0.1, 0.22
 
@@ -60,7 +62,7 @@ class QuestionLookup:
         if question.asking is Asking.PERHAPS:
             sure = likely and first.chance >= _SURE_UNASKED and not self._reading.understood
             return self._on(question, likely, answered=True) if sure else None
-        if sum(each.chance for each in likely) >= _SURE:
+        if sum(each.chance for each in likely) >= (_SURE_ASTRAY if question.strays else _SURE):
             return self._on(question, likely, answered=True)
         if any(not isinstance(each, Help | ShowRules) for each in commands):
             return None
