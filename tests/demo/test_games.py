@@ -49,11 +49,10 @@ def test_the_bots_use_every_action_of_astartes(demo):
 
 def test_thule_is_played_from_december_to_the_finale(demo):
     mails = sorted(inbox(demo, "thule", "enanos"), key=lambda mail: mail.date)
-    reports = re.findall(
-        r"Informe del turno \d, (\w+)", "\n".join(m.header("Subject") for m in mails)
-    )
+    found = ((re.search(r"Informe del turno (\d)", m.header("Subject")), m) for m in mails)
+    reports = [(int(turn[1]), mail.date.month) for turn, mail in found if turn]
     assert mails[0].date.month == 12
-    assert reports == ["enero", "febrero", "marzo", "abril", "mayo", "junio"]
+    assert reports == [(month, month) for month in range(1, 7)]
     assert "EndFinale" in record(demo, "thule").decode()
 
 

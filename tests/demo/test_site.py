@@ -125,8 +125,9 @@ def test_a_desktop_shows_orders_beside_their_receipt_and_beside_their_report(dem
             page.click(f".list >> text={subject}")
             letter = page.locator(".letter:visible", has_text=subject)
             note, mail = letter.locator(".note"), letter.locator(".paper")
-            left, right = note.bounding_box(), mail.bounding_box()
+            left, right = note.first.bounding_box(), mail.bounding_box()
             assert left["x"] + left["width"] <= right["x"]
             assert left["y"] == pytest.approx(right["y"], abs=2)
-            typed.append(note.inner_text())
-        assert typed[0] == typed[1]
+            typed.append(note.all_inner_texts())
+        (answered,), in_the_turn = typed
+        assert answered in in_the_turn

@@ -1,6 +1,7 @@
 """The referee with a game of public picks, owed stories and several deadlines a turn."""
 
 import random
+import re
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
@@ -434,10 +435,12 @@ def test_a_campaign_played_by_tapping_and_ticked_daily_keeps_its_calendar(
             club.write(seat, STORY)
         for seat in club.status()["waiting_on"]:
             lines = offered(club.last(seat))
-            # Somebody's challenge may just have paired him.
-            if lines and rng.random() < 0.5 and seat in club.status()["waiting_on"]:
+            if lines and rng.random() < 0.5:
                 line = rng.choice(lines)
-                assert "Atención" not in club.write(seat, line).subject, line
+                receipt = club.write(seat, line)
+                # A button is refused only if somebody has picked since it was sent.
+                overtaken = re.search("Desde mi último correo.*(elige|desafía)", receipt.text)
+                assert "Atención" not in receipt.subject or overtaken, line
         club.tick(club.now.replace(minute=1, second=0) + timedelta(days=1))
     assert club.now < datetime(2027, 7, 2, tzinfo=UTC)
     endings = [line for line in offered(club.last("master")) if line.startswith("Batalla final")]

@@ -1,6 +1,6 @@
-"""Stores a match of each game in mid-turn: `python -m tests.stored.make tests/stored/FORMAT`.
+"""Stores a match of each game in mid-turn: `python -m tests.stored.make tests/stored/NAME`.
 
-Run it once for each new format, and never again for one that was released.
+Run it once for each release that stores something new, and never again for that release.
 """
 
 import shutil
@@ -32,6 +32,11 @@ def play(club, out):
     club.write("master", "Resuelve")
     club.write("master", "Suma 2$ a Toros porque pintó su legión")
     club.write("Toros", "Ofrezco a Lobos 2$ por 1 Capítulo")
+    club.write("Cuervos", "Idioma: inglés")
+    club.write("Cuervos", "Autopilot: yes\nEvery turn: Produce Money")
+    (out / "proposal.eml").write_bytes(club.write("Cuervos", "If I can, I'll explore Ultima").raw)
+    club.write("Toros", "Pacto con Cuervos")
+    club.write("master", "Añade bot Osos")
     club.write("Lobos", "Defensa Fenrak")
     (out / "cruzada.eml").write_bytes(club.last("Lobos").raw)
 

@@ -12,7 +12,7 @@ from tests.support.command import Command
 from tests.support.slow import slow_but
 from tests.support.table import Mail, address_of, reply_to
 
-FORMATS = sorted(Path(__file__).parent.glob("[0-9]"))
+FIRST, SECOND = FORMATS = [Path(__file__).parent / name for name in ("1", "1-schema-0003")]
 
 
 class Stored:
@@ -66,10 +66,6 @@ def stored(request, folder, tmp_path):
     return Stored(folder, pbem)
 
 
-def test_the_first_format_is_kept():
-    assert FORMATS[0].name == "1"
-
-
 def test_astartes_goes_on_with_its_pending_orders_offers_and_keys(stored):
     stored.answer_the_old_mail("cruzada", "Lobos", "Añade Producción\nAcepto la oferta 1")
     stored.pass_deadline("cruzada")
@@ -91,7 +87,16 @@ def test_thule_goes_on_with_its_reported_result_and_its_stories(stored):
     assert any(name.endswith(".png") for name in chronicle.namelist())
 
 
+@pytest.mark.parametrize("folder", [SECOND])
+def test_a_seats_language_a_proposal_a_standing_order_and_a_bot_are_kept(stored):
+    stored.answer_the_old_mail("proposal", "Cuervos", "yes")
+    stored.pass_deadline("cruzada")
+    report = stored.mail("Cuervos", "Turn 2 report").text
+    assert all(words in report for words in ("Explore Ultima", "Produce Money", "Osos"))
+
+
 @pytest.mark.slow
+@pytest.mark.parametrize("folder", [FIRST])
 def test_thule_keeps_its_own_rules_and_its_master_can_postpone(stored):
     def say(seat, text):
         return " ".join(stored.run("say", "isla", "--as", seat, text).out.split())
