@@ -26,6 +26,7 @@ _PROSE = re.compile(
 _OPTIONAL = re.compile(
     r"[«»“”]|\.$|, \+0 (dinero|capitulos|money|chapters)|(?<=oferta)( \d+)?( de halcones)?$"
     r"|(?<=offer)( \d+)?( from hawks)?$| (contra lagartos|against lizards)(?=:| hasta| until|$)"
+    r"|(?<=resultado) del turno 1|(?<=result) of turn 1"
 )
 # With one planet, a production is one point.
 _ONE_PLANET = {

@@ -50,6 +50,8 @@ def _set_rule(frame: Frame) -> Command:
     if not frame.has("setting") or (frame.clause.head and frame.clause.head.tokens[0].meant):
         raise Misfit
     name, last = frame.get("setting", kind="PHRASE"), frame.fills("setting")[0].tokens[-1]
+    if name in frame.situation.players:
+        raise Misfit
     value: bool | int | timedelta | str = frame.get("setting")
     if last.kind == "UNIT":
         value = span_of(frame, "setting")
@@ -137,7 +139,7 @@ def _substitute(frame: Frame) -> Command:
 def _expel(frame: Frame) -> Command:
     seat = player(frame, "seat")
     if not frame.has("verbs") and not frame.has("of"):
-        if seat is BLANK or frame.has("LATE"):
+        if seat is BLANK or frame.has("LATE") or frame.has("THING") or frame.clause.unexplained:
             raise Misfit
         frame.infer()
     return frame.make(master.Expel, seat=seat)

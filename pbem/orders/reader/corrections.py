@@ -45,8 +45,10 @@ class Corrector:
             self.settle()
         marks = set(clause.kinds & CORRECTING) | (clause.opening & {"INSTEAD_OF"})
         # "The invasion is with three" says anew what an order has.
-        restated = clause.is_noun and clause.given and clause.kinds >= {"DEFINITE", "BEING"}
-        marks |= {"RATHER"} if restated and clause.missing and self.matching(clause) else set()
+        said = any(self._text.starts(cue.start, ("IS", "BEING")) for cue in clause.extra)
+        restated = clause.is_noun and clause.given and "DEFINITE" in clause.kinds and said
+        anew = clause.missing or "THAT" in clause.opening
+        marks |= {"RATHER"} if restated and anew and self.matching(clause) else set()
         after = self._splitter.cut(None, clause.end) if clause.order else clause
         if clause.order and after.kinds == {"RATHER"} and not (after.free or after.unexplained):
             # "With four instead" closes the order that it marks.
@@ -81,6 +83,7 @@ class Corrector:
         ):
             marks |= clause.kinds & {"NO"}
         explains = bool(clause.opening & {"BECAUSE", "THAT"}) and "JOKE" not in marks
+        explains = explains and not (restated and clause.opening & ENDS)
         aside = "THAT" in self._drafts.since and not clause.opening & PUNCTUATION
         explains = explains or (marks == {"MISTAKE"} and aside)
         # What he would think of in some case is no second thought now.

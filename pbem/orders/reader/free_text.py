@@ -97,6 +97,8 @@ def _name(text: Text, start: int) -> Iterator[Token]:
         lower = [cue for cue in inner if text.words[cue.start].text.islower()]
         hedged = name[0].islower() and any(cue.is_a(*_HEDGES, "THAT") for cue in lower)
         traits = any(text.starts(cue.start, ("TRAIT",)) for cue in lower)
+        # Plain words that run into a known name are a sentence about it.
+        traits |= name[0].islower() and bool(inner[0].mood) and any(c.content for c in inner)
         unsure = hedged or traits or "." in name or any(cue.is_a("OR") for cue in lower)
         yield Token("NAME", start, end, name, weak=unsure)
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pbem.orders.reader.grammar import Grammar
 from pbem.orders.reader.senses import Senses
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.tables import copied_prices
 from pbem.orders.reader.tokens import ENDS, NUMBERS, PUNCTUATION, Cue, Token
 from pbem.orders.reader.vocabulary import Key, Names, Trie
 from pbem.orders.words import MARKS, Word, quotations, split
@@ -37,6 +38,8 @@ class Text:
         self.tokens = [list(self._found(at)) for at in range(len(self.words))]
         self._read_numbers()
         self._keep_names_whole()
+        for at in copied_prices([frozenset(t.kind for t in each) for each in self.tokens]):
+            self.tokens[at] = [Token("FILLER", at, at + 1)]
         self._find_subjects()
         self.cues = [self._cue(at) for at in range(len(self.words))]
 
@@ -188,7 +191,8 @@ class Text:
             joined = total % 100 >= 30 and room == 10 and self.starts(at, ("AND",))
             tokens = self.tokens[at + joined] if at + joined < len(self.tokens) else []
             numerals = (each for each in tokens if each.kind == "NUMERAL")
-            part = max(numerals, key=lambda each: each.end, default=None)
+            # After a ten, "one hundred" is its unit and then a hundred.
+            part = (min if room == 10 else max)(numerals, key=lambda each: each.end, default=None)
             if part is None or not isinstance(value := part.value, int):
                 break
             if value in (100, 1000) and 1 < total < 100:

@@ -48,6 +48,8 @@ class Senses:
             case "PRONOUN" if end == start + 1 and self._is_a(start, "ARTICLE"):
                 # One that is spelt like an article is a pronoun only before a verb.
                 return not following and any(key.mood for key in self._keys[end])
+            case "HOME":
+                return not self._is_a(start - 1, "THEIRS")
             case "COLON":
                 return not self._is_a(start - 1, "ARTICLE", "OWN")
             case "SPOKEN_STOP":

@@ -172,7 +172,9 @@ class Splitter:
         # "I'm in the car."
         governs = not clause.given and self.text.starts(head.end, ("DEFINITE",))
         governs = governs and not self.text.starts(head.end + 1, ("TURN", "MATCH", "THING"))
-        if clause.order.alone and not clause.order.query and governs:
+        # "It takes away all the defences" is about those.
+        about = head.role == "weak" and any(map(self.names_an_order, clause.extra))
+        if clause.order.alone and not clause.order.query and (governs or about):
             return False
         if (
             head.role == "weak"
@@ -245,6 +247,8 @@ class Splitter:
         if heading and not more.slots.isdisjoint(order.trailing):
             return not more.kinds & ENDS
         if not self.fits(clause, more) or more.kinds & _APART or _is_next_item(clause, more):
+            return False
+        if "NEWLINE" in more.kinds and more.end - 1 in self.text.asked:
             return False
         if not clause.head and more.head:
             return not more.kinds & ENDS and not clause.clashes(self.cut(order, more.start))
