@@ -45,6 +45,8 @@ class Order(Command):
     narrated: ClassVar[bool] = False
     # Sent in reply to a mail from between two turns, it can only be meant for the second.
     looks_ahead: ClassVar[bool] = False
+    # It takes an earlier order back, and so also one whose mail has yet to arrive.
+    withdraws: ClassVar[bool] = False
 
     def with_prose(self) -> "Order":
         """This order, knowing that prose or attachments came with it."""

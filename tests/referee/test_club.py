@@ -62,6 +62,14 @@ def test_a_request_that_the_mail_host_vouches_for_opens_on_the_hosts_yes(club):
     assert names(club) == ["primos"]
 
 
+def test_a_request_can_fill_seats_with_bots(club):
+    text = "Nueva partida: astartes solo\nYo juego como Lobos\nAñade bot Toros\nAñade bot Osos"
+    (asked,) = club.deliver(vouched(letter(PEPE, text)))
+    club.reply(asked, "sí")
+    club.match = "solo"
+    assert sorted(club.status()["players"]) == ["Lobos", "Osos", "Toros"]
+
+
 def test_the_subject_can_be_the_request(club):
     raw = letter(PEPE, "Ana <ana@example.com>", subject="Nueva partida: thule primos")
     assert "ana@example.com" in at(club.deliver(raw), HOST).text

@@ -58,6 +58,16 @@ def test_an_older_cancellation_cancels_nothing(astartes):
     assert astartes.plan("Lobos") == [MONEY]
 
 
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [(SOLAR, "Anula todo"), (SOLAR, "Anula 1"), (f"Cada turno: {MONEY}", "Cada turno: nada")],
+)
+def test_a_cancellation_stops_the_older_mail_that_it_came_before(astartes, older, newer):
+    question = only(moved_in(astartes, "Lobos", older, newer), "Lobos")
+    assert astartes.plan("Lobos") == []
+    assert "valen las más recientes" in question.text
+
+
 def test_an_older_ready_does_not_undo_a_wait_but_its_orders_count(astartes):
     moved_in(astartes, "Lobos", f"{SOLAR}\nListo", "Espera")
     assert astartes.plan("Lobos") == [SOLAR]

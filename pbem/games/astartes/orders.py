@@ -277,6 +277,8 @@ class EveryTurn(Order, tag="EveryTurn"):
 class EndEveryTurn(Order, tag="EndEveryTurn"):
     """Cada turno: nada"""
 
+    withdraws = True
+
 
 class AskOdds(Query, tag="AskOdds"):
     """Probabilidades 4 contra 2 [con 1 Defensa] [rival 3+]"""

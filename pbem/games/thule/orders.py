@@ -96,6 +96,7 @@ class ReportResult(AboutBattle, Order, tag="ReportResult"):
 class WithdrawResult(AboutBattle, Order, tag="WithdrawResult"):
     """`Retira resultado`."""
 
+    withdraws = True
     secret = False
 
 

@@ -151,7 +151,10 @@ def _message(frame: Frame) -> list[Command]:
     words = range(frame.clause.start, heading)
     if "anonymous" not in manner:
         manner += ["anonymous"] * any(frame.text.starts(at, ("UNNAMED",)) for at in words)
-        if "anonymous" in manner:
+        # A denial after the recipient may be one more way to ask for it.
+        after = frame.fills("to")[-1].end if frame.has("to") else heading
+        denies = any(c.is_a("NOT") and after <= c.start < heading for c in frame.clause.extra)
+        if "anonymous" in manner or denies:
             frame.doubt(problems.UnclearMessage())
     return [
         frame.make(commands.Message, to=to, anonymous="anonymous" in manner, text=text)

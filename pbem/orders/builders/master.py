@@ -7,6 +7,7 @@ from pbem.orders import master, problems
 from pbem.orders.builders.common import player
 from pbem.orders.builders.dates import day_of, has_day, moments_of, span_of, today
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
+from pbem.orders.reader.spelling import Mood
 from pbem.orders.reading import BLANK
 from pbem.orders.words import fold
 
@@ -17,6 +18,10 @@ def _with_object(command: type[Command]) -> Builder:
     def build(frame: Frame) -> Command:
         if not (frame.has("verbs") or frame.has("nouns") or frame.has("what")):
             raise Misfit
+        head = frame.clause.head
+        loose = head and head.role == "weak" and head.tokens[0].mood is Mood.INFINITIVE
+        if loose and not frame.is_a_line:
+            frame.infer()
         return command()
 
     return build

@@ -98,7 +98,8 @@ class Linker:
         forbids = clause.opening & {"NOT"} and not (clause.free or scope.hedges & CONDITIONS)
         if (put_off and (idle or not clause.given)) or (idle and forbids):
             self._doubt(self.corrector.matching(clause), problems.UnsureCorrection())
-        if draft.judgement.stance >= Stance.DENIED and order.single and self.corrector.marks:
+        wavers = self.corrector.marks or any(each.changed_by for each in drafts.of(order))
+        if draft.judgement.stance >= Stance.DENIED and order.single and wavers:
             # He has one pick, and names another after second thoughts.
             others = [each for each in drafts.of(order) if clause.names - each.clause.names]
             self._doubt(others, problems.UnsureCorrection())
@@ -430,6 +431,8 @@ class Linker:
                 past = any(cue.mood is Mood.PAST for cue in more.extra)
                 # "The F1 is not…" goes on to say something of it.
                 goes_on = self._text.starts(more.end, ("NOT",))
+                # "Do it to him" is no yes.
+                goes_on |= not order.corrects and more.has_pronoun and "LINK" in more.kinds
                 if more.given and not (
                     more.missing or more.free or more.unexplained or past or goes_on
                 ):

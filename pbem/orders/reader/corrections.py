@@ -230,7 +230,7 @@ class Corrector:
             if f.slot in set(draft.order.details) & set(draft.order.many)
         ]
         anew = sum(fill.slot in {each.slot for each in listed} for fill in clause.given)
-        stay = tuple(listed[: -anew or None]) if anew else ()
+        stay = tuple(listed[: None if old is self._struck else -anew]) if anew else ()
         old.clause = replace(
             clause + kept, fills=(*stay, *clause.fills, *kept.given), extra=clause.extra
         )
@@ -257,6 +257,9 @@ class Corrector:
             return False
         states = [c for c in clause.free if c.is_a("COPULA") and not c.is_a("BEING")]
         if states or clause.opening & {"BECAUSE", "THAT"} or drafts.since & CONDITIONS:
+            return False
+        # In "make it three for the invasion", the next clause has the order that is meant.
+        if clause.extra and clause.extra[-1].is_a("ARTICLE") and clause.extra[-1].end == clause.end:
             return False
         partial = clause.missing or refused or self._topic or "INSTEAD_OF" in clause.kinds
         if clause.order and not partial:

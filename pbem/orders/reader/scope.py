@@ -195,7 +195,7 @@ def _of_a_remark(
     if "NOTE" in clause.opening and opens & {"COLON", "DASH", "BAR"}:
         found.add("NOTE")
     if introduces and (
-        "CANCEL" in clause.kinds
+        clause.kinds & {"CANCEL", "UNDOING"} == {"CANCEL"}
         or (adverbial and "NOT" in clause.kinds and "LINK" not in clause.kinds)
     ):
         found.add("NOT")

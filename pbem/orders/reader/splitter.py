@@ -316,7 +316,9 @@ class Splitter:
             return False
         if wanted or ("COLON" in more.kinds and not clause.given):
             return not more.free and (not clause.has_pronoun or "STOP" not in more.kinds)
-        if more.kinds & {"BULLET", "PARAGRAPH"} or more.head:
+        # Words before a colon are their own line's label.
+        label = more.given[1:] and self.text.starts(more.end, ("COLON",))
+        if more.kinds & {"BULLET", "PARAGRAPH"} or more.head or label:
             return False
         return more.is_keyed and (alone or more.slots != {"price"})
 

@@ -128,8 +128,8 @@ def _result(frame: Frame) -> Command:
         or (not told and (frame.clause.free or frame.clause.kinds & {"OURS", "NOT"}))
     ):
         raise Misfit
-    pending = any(battle.verdict is None for battle in battles_of(frame, writer))
-    frame.background = frame.situation.view.phase == "conquest" and not pending
+    known = all(each.basis and each.basis.played for each in battles_of(frame, writer))
+    frame.background = frame.situation.view.phase == "conquest" and known
     verb = any(token.mood for fill in frame.fills("outcome") for token in fill.tokens)
     marked = verb or any(map(frame.has, ("nouns", "score", "winner", "rival", "played", "LIGHT")))
     marked = marked or frame.has("battle")
@@ -156,7 +156,9 @@ def _result(frame: Frame) -> Command:
     if named - rivals and hearsay and not name["rival"]:
         frame.doubt(UnclearResult(graded=graded))
     if (earlier := recalls_another(frame, writer)) is not None and not name["rival"]:
-        turns = (earlier, frame.situation.view.turn)
+        # If that battle is closed, he is told so, and not led to record it as this month's.
+        closed = any(each.turn == earlier and each.verdict for each in battles_of(frame, writer))
+        turns = (earlier,) if closed else (earlier, frame.situation.view.turn)
         raise Unclear(WhichMonth(), [replace(results[0], turn=turn) for turn in turns])
     return results[0]
 

@@ -58,7 +58,7 @@ def turn_in(view: ThuleView, month: int) -> int:
 
 
 def recalls_another(frame: Frame, seat: Seat) -> int | None:
-    """The turn of an earlier battle that the words before an order speak of, outside its slots."""
+    """The turn of an earlier battle that an order's mail speaks of, outside its slots."""
     view: ThuleView = frame.situation.view
     text, own = frame.text, battles_of(frame, seat)
     if frame.has("battle") or not own or view.turn <= 1:
@@ -66,7 +66,15 @@ def recalls_another(frame: Frame, seat: Seat) -> int | None:
     # The older rules keep no record of a battle that was left unplayed.
     if frame.situation.rules.calendar.postponements and own[0].turn == view.turn:
         return None
-    for at in range(text.start, frame.clause.end):
+    present = {each.rival(seat) for each in own if each.turn == view.turn}
+    earlier = {each.rival(seat): each.turn for each in own if each.rival(seat) not in present}
+    for at in range(text.start, len(text)):
+        for token in (each for each in text.tokens[at] if each.kind == "PLAYER" and not each.weak):
+            if token.value in earlier:
+                return earlier[str(token.value)]
+        # A report may look back on other battles, but not on one that was never played.
+        if at >= frame.clause.end and not earlier:
+            break
         last = text.starts(at, ("THE_BATTLE",)) and text.starts(at + 1, ("LAST_MONTH",))
         if last or text.starts(at, ("LEFT_OVER",)):
             return view.turn - 1

@@ -44,6 +44,9 @@ def apply_turn_commands(
     result = _change_list(match, mail, cancels, orders)
     if result.accepted:
         match.seat(mail.seat).note_orders(mail.arrived)
+    # With nothing to take back yet, he may mean a mail that is still on its way.
+    withdraws = any(isinstance(each.command, Order) and each.command.withdraws for each in orders)
+    if result.accepted or cancels or withdraws:
         note_obeyed(match, mail, ORDERS)
     failed = len(result.accepted) < len(result.outcomes) or any(not e.prose for e in unread)
     for item in items:

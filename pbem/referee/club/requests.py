@@ -7,6 +7,7 @@ from pbem.games.contract import MASTER
 from pbem.games.values import replace
 from pbem.orders.club import Guest, OpenMatch
 from pbem.orders.language import shared_language
+from pbem.orders.master import AddBot
 from pbem.referee import allowances
 from pbem.referee.club.desk import Desk
 from pbem.referee.facts.club import (
@@ -155,7 +156,7 @@ def _new_match(desk: Desk, request: MatchRequest) -> NewMatch:
         name=request.name,
         master=request.master,
         players=request.seats,
-        bots=last.referee.bots if last else (),
+        bots=last.referee.bots if last else request.bots,
         settings=settings,
         earlier_rules=last.rules if last else None,
         # The master's own welcome counts, so that he cannot open and end matches without end.
@@ -165,5 +166,9 @@ def _new_match(desk: Desk, request: MatchRequest) -> NewMatch:
 
 def _lines_of(request: MatchRequest) -> list[str]:
     """A request as it can be sent back. Each player has a line, which no wrapping then splits."""
-    head = shared_language(request.locale).line(OpenMatch(game=request.game, name=request.name))
-    return [head, *(f"{guest.name} <{guest.address}>" for guest in request.players)]
+    line = shared_language(request.locale).line
+    return [
+        line(OpenMatch(game=request.game, name=request.name)),
+        *(f"{guest.name} <{guest.address}>" for guest in request.players),
+        *(line(AddBot(name=name)) for name in request.bots),
+    ]

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
+from pbem.games import values
 from pbem.games.contract import Command, Query
 from pbem.mail.addresses import mailbox_of, valid_address
 from pbem.mail.reading import Letter, Line
 from pbem.orders.club import ListMatches, OpenMatch
 from pbem.orders.commands import AskToJoin, No, YesOrNo
 from pbem.orders.language import shared_language
+from pbem.orders.master import AddBot
 from pbem.orders.reading import Reading, Situation
 from pbem.referee import allowances
 from pbem.referee.club import answers, requests
@@ -81,7 +83,8 @@ def _request(
     stated = any(item.command == command for item in reading.understood)
     words = "".join(c if c.isalnum() else " " for c in letter.sender_name[:_LONGEST_NAME]).split()
     request = requests.request_for(desk, command, to, " ".join(words))
-    request = request.model_copy(update={"proven": proven and stated, "approved": approved})
+    bots = tuple(each.name for each in _commands(reading) if isinstance(each, AddBot))
+    request = values.replace(request, bots=bots, proven=proven and stated, approved=approved)
     requests.tell_writer(desk, to, request, requests.advance(desk, request))
     return Fate.HANDLED if desk.server.operator or not stranger else Fate.STRANGER
 

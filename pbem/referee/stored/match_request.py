@@ -15,6 +15,7 @@ class MatchRequest(Value):
     game: str
     name: str
     players: tuple[Guest, ...] = ()
+    bots: tuple[Seat, ...] = ()
     # The finished match whose rules it takes.
     rematch_of: str = ""
     # It is known to be its master's, and to say what he meant.

@@ -100,6 +100,28 @@ def test_a_campaign_survives_an_absence_a_postponement_and_a_wrong_report(played
     assert not any(row.sender == "master@example.org" for row in club.inbox())
 
 
+@pytest.mark.parametrize(
+    "report",
+    [
+        "Al fin jugué contra Caos.\nResultado: victoria marginal",
+        "Resultado: victoria marginal\nCayeron al atardecer, en la batalla atrasada.",
+        "Por fin jugamos la batalla de enero. Resultado: victoria marginal",
+    ],
+)
+def test_an_unplayed_battles_result_is_not_taken_for_the_next_rivals(played, report):
+    club = played(opened, january, february)
+    receipt = club.write("Enanos", report)
+    assert "se cerró como no jugada" in receipt.text
+    assert "Resultado del turno 2" not in receipt.text
+    assert "Enanos" in club.status()["waiting_on"]
+
+
+def test_a_late_result_is_refused_in_so_many_words_beside_another_order(played):
+    club = played(opened, january, purchases)
+    receipt = club.write("Enanos", "Resultado: victoria marginal\nIncursión")
+    assert "se cerró como no jugada" in receipt.text
+
+
 def test_a_postponed_battle_closes_by_itself_without_closing_the_purchases(played):
     club = played(opened, january)
     club.write("master", "Aplaza batalla de Caos hasta el 28 de enero")
