@@ -98,7 +98,7 @@ class QuestionLookup:
 
 def _sends_what_is_asked(command: Command, question: Question) -> bool:
     if isinstance(command, ShowMap | ShowStatus):
-        return question.words.has("REQUEST", "SEND")
+        return question.words.has("REQUEST", "SEND") and not question.words.has("IF")
     return isinstance(command, ShowChronicle | ShowReport)
 
 
