@@ -15,7 +15,8 @@ from pbem.resources import UserError
 from tests.support.certificates import make_certificate
 from tests.support.dovecot import imap_server, needs_dovecot, pymap_with_junk
 from tests.support.ports import free_port, silent_port
-from tests.support.slow import slow_but
+
+pytestmark = pytest.mark.slow
 
 INIT = datetime(2024, 3, 1, 12, tzinfo=UTC)
 PATIENCE = 20
@@ -270,7 +271,7 @@ def test_mail_that_came_just_before_the_wait_ends_it(server):
         assert not waiter.is_alive()
 
 
-@pytest.mark.parametrize("start", slow_but([imap_server], [imap_server, pymap_with_junk]))
+@pytest.mark.parametrize("start", [imap_server, pymap_with_junk])
 def test_a_running_poller_notices_mail_and_rests_when_there_is_none(start):
     with start() as server, (inbox := Inbox(server)).running():
         with pytest.raises(queue.Empty):

@@ -12,6 +12,8 @@ from pbem.orders.language import language_of
 from tests.orders import samples
 from tests.orders.tables import MADRID, lines_of, read
 
+pytestmark = pytest.mark.slow
+
 GAMES = ["astartes", "thule"]
 LOCALES = ["es", "en"]
 
@@ -74,7 +76,6 @@ def test_every_canonical_line_reads_back(game, locale):
     check_round_trip(game, locale, 10)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("locale", LOCALES)
 @pytest.mark.parametrize("game", GAMES)
 def test_many_more_canonical_lines_read_back(game, locale):

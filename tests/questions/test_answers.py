@@ -5,6 +5,8 @@ import pytest
 from tests.questions.scoring import reply_in
 from tests.questions.settings import SETTINGS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("setting", "question", "wanted"),

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.table import LEGIONS, crusade, legion, only, to
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_invitations_example_makes_the_homeworld_pay_from_turn_one(club):
     club.open("astartes", LEGIONS)
@@ -152,7 +154,6 @@ def test_a_new_list_leaves_the_standing_orders_and_anula_todo_does_not(club):
     assert club.plan("Lobos") == []
 
 
-@pytest.mark.slow
 def test_a_legion_prospers_through_an_absence_on_its_standing_orders(club):
     crusade(club)
     club.write("Lobos", "Guarnición mínima\nCada turno: Producción Dinero\nAusente 3 semanas")

@@ -6,6 +6,8 @@ from pbem.resources import UserError
 from tests.referee.promises import Watch
 from tests.support.table import Club, address_of, crusade, legion, only, to
 
+pytestmark = pytest.mark.slow
+
 BOTS = ["Toros", "Halcones"]
 
 
@@ -155,7 +157,6 @@ def test_a_missed_turn_brings_the_offer_and_any_old_mail_takes_its_answer(club):
     assert {mail.seat for mail in mails} == {"Toros"}
 
 
-@pytest.mark.slow
 def test_a_campaign_survives_an_absence_with_no_help_from_the_host(club, tmp_path):
     crusade(club, bots=["Halcones"], last_turn=6)
     watch = Watch(club, Club(tmp_path / "spare"))

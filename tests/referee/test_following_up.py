@@ -6,6 +6,8 @@ from tests.referee.test_open_questions import DEFENCE, GARRISON, SOLAR, THREE_DO
 from tests.support.stages import thule_landed
 from tests.support.table import LEGIONS, only
 
+pytestmark = pytest.mark.slow
+
 MONEY = "Producción Dinero"
 
 

@@ -11,6 +11,8 @@ from pbem.resources import UserError
 from tests.support.command import Command
 from tests.support.table import LEGIONS, Club, crusade, only, to
 
+pytestmark = pytest.mark.slow
+
 WOLVES = (
     "Legion: Lobos de Ceniza\n"
     "Attributes: Exploration 4+, Expansion 4+, Extermination 4+\n"

@@ -6,6 +6,8 @@ from pbem.referee.keys import context_under
 from tests.referee.test_relays import PHOTO, SAGA, send
 from tests.support.table import address_of, letter, only, to
 
+pytestmark = pytest.mark.slow
+
 SOLAR, ULTIMA, DEFENCE = "Explorar Solar", "Explorar Ultima", "Defensa Fenrak"
 GARRISON = "Guarnición (3) Fenrak"
 THREE_DOUBTS = "¿exploro solar?\n¿fortifico fenrak?\n¿guarnición 3 en fenrak?"

@@ -7,6 +7,8 @@ from tests.referee.test_relays import SAGA, send
 from tests.support.stages import astartes_begun_with_a_master_who_plays
 from tests.support.table import letter, only, to
 
+pytestmark = pytest.mark.slow
+
 PLEA = "tengo al niño malo y esta semana voy fatal"
 APPEAL = "pero si yo puse 4 defendiendo!! esto esta mal. Ana arreglalo porfa"
 
