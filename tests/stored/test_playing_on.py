@@ -12,7 +12,7 @@ from tests.support.command import Command
 from tests.support.slow import slow_but
 from tests.support.table import Mail, address_of, reply_to
 
-FIRST, SECOND = FORMATS = [Path(__file__).parent / name for name in ("1", "1-schema-0003")]
+FIRST, SECOND = FORMATS = [Path(__file__).parent / name for name in ("1", "1-schema-0006")]
 
 
 class Stored:
