@@ -105,3 +105,9 @@ def test_a_mail_gets_at_most_eight_answers(stages):
     hexes = [f"E{row}" for row in range(1, 10)] + ["A1"]
     reply = reply_in(stages, "thule", "\n".join(f"¿De quién es {each}?" for each in hexes))
     assert reply.count(", y toca ") == 8
+
+
+def test_silence_before_the_first_turn_is_no_missed_turn(club):
+    club.open("astartes", ["Lobos", "Cuervos"])
+    club.write("master", "Empieza")
+    assert "sin noticias tuyas" not in club.write("Lobos", "¿qué me he perdido?").text

@@ -208,3 +208,10 @@ def test_check_prints_the_seats_language_and_its_json_the_stored_one(tmp_path):
     assert "Skills: Shock Troops, Unbreakable" in pbem(*check).out
     (order,) = json.loads(pbem(*check, "--json").out)["orders"]
     assert order == {"text": "Habilidades: Tropas de Choque, Inquebrantables", "refused": None}
+
+
+def test_done_is_no_yes_to_a_proposal(astartes):
+    astartes.write("Lobos", "Language: English")
+    assert "Explore Solar" in astartes.write("Lobos", "If I can, I'll explore Solar").text
+    astartes.write("Lobos", "done thx")
+    assert astartes.plan("Lobos") == []

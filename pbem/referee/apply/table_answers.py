@@ -47,9 +47,10 @@ def _orders(match: Match, seat: Seat) -> Sequence[object]:
 
 
 def _missed(match: Match, seat: Seat) -> Sequence[object]:
-    missed = 0 if seat == MASTER else match.seat(seat).missed
-    turns = sorted(matches.reported_turns(match.session, match.name))[-missed - 1 :]
-    reports = [ShowReport(turn=turn) for turn in turns]
+    turns = sorted(matches.reported_turns(match.session, match.name))
+    # Silence during the set-up is no missed turn.
+    missed = 0 if seat == MASTER else min(match.seat(seat).missed, sum(map(bool, turns)))
+    reports = [ShowReport(turn=turn) for turn in turns[-missed - 1 :]]
     return [CatchUp(missed, reports), SectionShown("status"), *reports[-1:]]
 
 
