@@ -172,6 +172,8 @@ def test_the_121st_mail_in_an_hour_is_refused_and_forged_ones_do_not_count(site)
 def test_the_21st_message_in_a_day_is_refused(site):
     mails = [site.send(site.letter("Lobos", "Mensaje a Cuervos: eco")) for _ in range(21)]
     assert "20" in words(site.answer(mails[-1])).partition("Tus órdenes")[0]
+    # Each recipient has a queue of his own.
+    wait_until(lambda: not site.outbox(), what="an empty outbox")
     assert sum(b"\neco\r" in mail.raw for mail in site.mail_to("cuervos@example.org")) == 20
 
 
