@@ -275,7 +275,9 @@ class Splitter:
             aside = "THAT" in more.opening and any(f.tokens[-1].kind in FREE for f in more.fills)
             return len(more.free) <= 2 * (not more.head) and not (aside and more.free)
         detail = more.slots <= set(order.details)
-        if not (wanted or detail) and any(cue.mood in OWN_VERB for cue in more.free):
+        # A bare everyday verb takes nothing from another verb: "voy en el bus, dejo 2 en casa".
+        idle = clause.head and clause.head.role == "weak" and not clause.given
+        if (idle or not (wanted or detail)) and any(cue.mood in OWN_VERB for cue in more.free):
             return False
         if more.kinds & {"BECAUSE", "THAT", "PURPOSE"}:
             return len(more.free) <= wanted and (wanted or "LINK" not in more.kinds)
