@@ -13,7 +13,7 @@ FROM python:3.11-slim
 RUN useradd --uid 10001 --home-dir /var/lib/pbem --no-create-home pbem \
     && install -d -o pbem -g pbem -m 700 /var/lib/pbem
 COPY --from=build /opt/pbem /opt/pbem
-ENV PATH=/opt/pbem/bin:$PATH PBEM_HOME=/var/lib/pbem
+ENV PATH=/opt/pbem/bin:$PATH PBEM_HOME=/var/lib/pbem MALLOC_ARENA_MAX=1
 USER 10001
 VOLUME /var/lib/pbem
 HEALTHCHECK --interval=5m CMD pbem status >/dev/null || exit 1

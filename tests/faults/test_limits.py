@@ -3,7 +3,7 @@
 import resource
 import smtplib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -22,16 +22,30 @@ MEMORY_CAP = 512 * 2**20
 MB = 10**6
 
 
-@pytest.fixture(scope="module")
-def capped(past_match, tmp_path_factory):
+@contextmanager
+def capped_server(match, folder, **environment):
     with smtp_sink() as sink, imap_server() as imap:
-        site = Site(past_match, tmp_path_factory.mktemp("capped") / "home", sink, imap, listen=True)
+        site = Site(match, folder / "home", sink, imap, listen=True)
+        site.pbem.environment |= environment
         site.pbem.limits[resource.RLIMIT_DATA] = MEMORY_CAP
         with closing(site.home.database), site.pbem.serving() as server:
             site.pid = server.process.pid
             yield site
             assert server.running
         assert "MemoryError" not in server.log
+
+
+@pytest.fixture(scope="module")
+def capped(past_match, tmp_path_factory):
+    with capped_server(past_match, tmp_path_factory.mktemp("capped")) as site:
+        yield site
+
+
+@pytest.fixture
+def deployed(past_match, tmp_path):
+    """With the C library's memory set as in `deploy/`."""
+    with capped_server(past_match, tmp_path, MALLOC_ARENA_MAX="1") as site:
+        yield site
 
 
 @pytest.fixture
@@ -141,7 +155,9 @@ def test_a_run_of_20_mb_mails_is_answered_by_either_way_in(site):
         assert SOLAR in words(wait_until(lambda raw=raw: site.answers(raw), 120)[0])
 
 
-def test_large_mails_fit_in_memory_while_they_come_by_both_ways_and_are_relayed(site):
+def test_large_mails_fit_in_memory_while_they_come_by_both_ways_and_are_relayed(deployed):
+    site = deployed
+
     def post(number):
         is_story = number in (1, 5)
         files = photo((15 if is_story else 14 + number % 5) * MB)
