@@ -79,8 +79,6 @@ class Understood:
     reason: str = ""
     # The body of a story, message, announcement or battle report.
     prose: Prose = ()
-    # The price that the writer put beside it, by the name of each resource.
-    price: tuple[tuple[str, int], ...] = ()
 
 
 class Problem(Named):

@@ -99,7 +99,6 @@ def _story(frame: Frame) -> Command:
     another |= any(
         frame.text.starts(fill.tokens[-1].start, ("PENDING",)) for fill in frame.fills("title")
     )
-    another |= frame.has("OF") and frame.has("title") and frame.clause.has_pronoun
     another |= frame.clause.has_pronoun
     # "Here is my story, and don't laugh:"
     wordy = frame.clause.free and not (frame.has("here") and "COMMA" in frame.clause.kinds)

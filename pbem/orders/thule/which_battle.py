@@ -72,7 +72,7 @@ def recalls_another(frame: Frame, seat: Seat) -> int | None:
         for token in (each for each in text.tokens[at] if each.kind == "PLAYER" and not each.weak):
             if token.value in earlier:
                 return earlier[str(token.value)]
-        # A report may look back on other battles, but not on one that was never played.
+        # With no earlier battle left over, what follows the result is only its report.
         if at >= frame.clause.end and not earlier:
             break
         last = text.starts(at, ("THE_BATTLE",)) and text.starts(at + 1, ("LAST_MONTH",))
