@@ -1,5 +1,7 @@
 """What answers say, and what becomes of the orders beside a question."""
 
+import re
+
 import pytest
 
 from tests.questions.scoring import reply_in
@@ -45,6 +47,35 @@ def test_what_no_topic_is_like_is_offered_to_the_master(stages, question):
     reply = reply_in(stages, "thule", question)
     assert "No estoy seguro" in reply
     assert "¿Se lo paso" in reply
+
+
+@pytest.mark.parametrize(
+    ("setting", "question", "walls", "armies"),
+    [
+        ("en:astartes", "what are my odds with 4 against 2 behind one defence?", 1, "4 against 2"),
+        ("en:astartes", "my chances with 5 on Aurora if it has 2 defences?", 2, "5 against 1"),
+        (
+            "en:astartes",
+            "my odds with 3 against one defender, fortified?",
+            1,
+            "3 against 1",
+        ),
+        ("astartes", "¿qué opciones tengo con 4 contra 2 tras una defensa?", 1, "4 contra 2"),
+        (
+            "astartes",
+            "¿qué opciones tengo con 5 en Aurora si tiene 2 defensas?",
+            2,
+            "5 contra 1",
+        ),
+        ("astartes", "¿aguanta Fenrak un ataque de 4 si pongo otra defensa?", 1, "4 contra 1"),
+        ("astartes", "¿qué probabilidad tengo con 3 contra uno sin defensas?", 0, "3 contra 1"),
+    ],
+)
+def test_the_odds_count_the_defences_that_a_question_supposes(
+    stages, setting, question, walls, armies
+):
+    reply = reply_in(stages, setting, question)
+    assert re.search(rf"4\+ (y|and) {walls} Defen.*{armies} \d+ ?%", reply)
 
 
 def test_a_list_is_quoted_under_one_heading(stages):

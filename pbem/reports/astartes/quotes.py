@@ -16,6 +16,7 @@ from pbem.games.astartes.state import AstartesState, Planet, Resources
 from pbem.games.astartes.throws import D6
 from pbem.games.astartes.view import AstartesView
 from pbem.games.contract import Refusal
+from pbem.games.values import replace
 from pbem.orders.questions.finding import Question
 from pbem.reports.answering import Inquiry
 
@@ -143,7 +144,7 @@ def battle_odds(inquiry: AstartesInquiry) -> Sequence[object]:
         own = [each for each in view.planets_of(view.seat or "") if each.name == view.homeworld]
     planet = next(iter(own if defending else [each for each in planets if each not in own]), None)
     attackers, defenders = _armies(question)
-    target = planet or Planet(name="", segmentum="", terrain="", built_defences=_walls(question))
+    target = _as_supposed(planet or Planet(name="", segmentum="", terrain=""), question)
     rival = Fighter(next(iter(question.values("TARGET")), rules.legion.attribute))
     attacker, defender = Fighter(rival.attribute, defences=target.defences), rival
     if position and defending:
@@ -168,25 +169,35 @@ def battle_odds(inquiry: AstartesInquiry) -> Sequence[object]:
     return [odds, _quote(inquiry, invasion, position)] if attackers else [odds]
 
 
-def _numbers(question: Question, term: str) -> list[int]:
-    """The numbers that a term's phrases hold."""
+def _numbers(question: Question, term: str, but: str = "") -> list[int]:
+    """The numbers that a term's phrases hold, and those of another do not."""
     places = {at for span in question.words.spans(term) for at in span}
+    places -= {at for span in question.words.spans(but) for at in span} if but else set()
     numbers = (each for each in question.words.mentions if each.kind == "NUMBER")
     return [min(each.value, MOST_CHAPTERS) for each in numbers if each.place in places]
 
 
-def _walls(question: Question) -> int:
-    return next(iter(_numbers(question, "WALLS")), int(question.has("WALLS")))
+def _as_supposed(planet: Planet, question: Question) -> Planet:
+    """A planet with the Defences that a question gives it, adds to it or takes from it."""
+    walls = next(iter(_numbers(question, "WALLS")), 1)
+    if question.has("NO_WALLS"):
+        walls = 0
+    elif question.has("MORE_WALLS"):
+        walls += planet.defences
+    elif not question.has("WALLS"):
+        walls = max(planet.defences, int(question.has("SOME_WALLS")))
+    return replace(planet, built_defences=walls, siege_defences=0)
 
 
 def _armies(question: Question) -> tuple[int | None, int | None]:
     """How many attack and how many defend, as far as the question says."""
     numbers = _numbers(question, "NUMBER")
-    guards = _numbers(question, "DEFENDERS")[-1:]
+    guards = _numbers(question, "DEFENDERS", but="WALLS")[-1:]
     for each in (*guards, *_numbers(question, "WALLS")):
         if each in numbers:
             numbers.remove(each)
-    return next(iter(numbers), None), next(iter(guards or numbers[1:]), None)
+    unnumbered = (n for cue, n in (("UNGUARDED", 0), ("ONE_DEFENDER", 1)) if question.has(cue))
+    return next(iter(numbers), None), next(iter(guards or numbers[1:] or unnumbered), None)
 
 
 def _row(
