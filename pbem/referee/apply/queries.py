@@ -135,9 +135,10 @@ def _send_report(match: Match, mail: Submission, turn: int | None, item: Underst
     snapshot = Snapshot.model_validate_json(row.snapshot)
     events = (revive(match.game.events, event) for event in snapshot.events)
     seen = [event for event in events if event.seen_by(mail.seat)]
+    looks = secrecy.looks_in_report(match, turn)
     copy = OutgoingMail(
         mail.seat,
-        Update(seen, secrecy.looks_in_report(match, turn), snapshot.digest, copy=True),
+        Update(seen, looks, snapshot.digest, copy=True, outdated=turn < max(reported)),
         address=mail.sender,
         parents=mail.parents,
         state=match.game.state.model_validate(snapshot.after),

@@ -42,6 +42,8 @@ class Update:
     copy: bool = False
     # What a bare yes from the master stands for.
     shortcut: object = None
+    # It is a copy, and a later report has gone out since.
+    outdated: bool = False
 
 
 @dataclass(frozen=True)
