@@ -106,6 +106,10 @@ class Event(Named):
         """The order that its reader gives by a yes to this event, and any that he gives by a no."""
         return ()
 
+    def player_draft(self, reader: Seat) -> tuple[Order, str] | None:
+        """The order that a yes to this event starts, and the field whose amount he has to give."""
+        return None
+
 
 class Settings(Value):
     """The part of the rules that can be set for each match."""

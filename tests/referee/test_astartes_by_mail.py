@@ -43,6 +43,53 @@ def test_an_ally_who_only_agrees_is_asked_for_his_chapters(club, answer):
 
 
 @pytest.mark.parametrize(
+    ("language", "answers"),
+    [
+        ("español", ["Sí", "con 3"]),
+        ("español", ["vale", "3"]),
+        ("español", ["sí, con 3 capítulos"]),
+        ("inglés", ["Yes", "with 3"]),
+        ("inglés", ["yes, 3 chapters"]),
+    ],
+)
+def test_a_yes_to_an_invitation_to_invade_waits_for_his_chapters(club, language, answers):
+    crusade(club)
+    club.write("Toros", f"Idioma: {language}\nProducción")
+    club.write("Lobos", "Invasión (4) Discordia con Toros\nInvito a Toros a invadir Discordia")
+    for answer in answers[:-1]:
+        assert re.search(r"\(…\) Discordia|Discordia with …", club.write("Toros", answer).text)
+        assert club.plan("Toros") == ["Producción"]
+    club.write("Toros", answers[-1])
+    assert club.plan("Toros") == ["Producción", "Invasión (3) Discordia con Lobos solo si viene"]
+
+
+@pytest.mark.parametrize("answer", ["no", "no, solo tengo 3", "te contesto en 2 días", "¿con 3?"])
+def test_no_invasion_is_ordered_by_another_reply_to_an_invitation(club, answer):
+    crusade(club)
+    club.write("Lobos", "Invasión (4) Discordia con Toros\nInvito a Toros a invadir Discordia")
+    club.write("Toros", answer)
+    assert club.plan("Toros") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "request_", "earlier", "latest"),
+    [
+        ("español", "Informe", "informe anterior", "el último informe"),
+        ("inglés", "Report", "earlier report", "the latest report"),
+    ],
+)
+def test_only_an_earlier_report_says_that_it_is_one(club, language, request_, earlier, latest):
+    crusade(club)
+    club.write("Toros", f"Idioma: {language}")
+    for _ in range(2):
+        club.write("Lobos", "Producción")
+        club.pass_deadline()
+    newest, first = (club.write("Toros", f"{request_} {turn}").text for turn in ("", 1))
+    assert latest in newest and earlier not in newest
+    assert earlier in first and latest not in first
+
+
+@pytest.mark.parametrize(
     "answer",
     [
         "sí",

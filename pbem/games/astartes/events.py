@@ -13,6 +13,7 @@ from pbem.games.astartes.orders import (
     Colonise,
     Declare,
     Explore,
+    Invade,
     Reinforce,
     RejectOffer,
     Rename,
@@ -368,6 +369,12 @@ class ReinforcementInvited(AstartesEvent, tag="ReinforcementInvited"):
 
 class InvitedToInvade(AstartesEvent, tag="InvitedToInvade"):
     invitation: AttackInvitation
+
+    def player_draft(self, reader: Seat) -> tuple[Order, str] | None:
+        if reader != self.invitation.receiver:
+            return None
+        planet, allies = self.invitation.planet, self.invitation.allies
+        return Invade(planet=planet, chapters=1, allies=allies, only_together=True), "chapters"
 
 
 class PactOffered(AstartesEvent, tag="PactOffered"):

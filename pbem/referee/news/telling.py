@@ -13,7 +13,8 @@ from pbem.referee.news import waiting
 from pbem.referee.news.digest import ask_master, digest_of
 from pbem.referee.news.urgency import can_wait
 from pbem.referee.outgoing import OutgoingMail
-from pbem.referee.stored.reply_context import AddCommands
+from pbem.referee.stored.commands import dump_command
+from pbem.referee.stored.reply_context import AddCommands, OpenDoubt, OpenQuestion, Proposal
 
 
 def send_news(match: Match, replies: Sequence[OutgoingMail], *, put_off: bool = False) -> None:
@@ -152,15 +153,20 @@ def _tell_player(match: Match, seat: Seat, events: Sequence[Event]) -> None:
     match.send(update)
 
 
-def _question_for(match: Match, seat: Seat, events: Sequence[Event]) -> AddCommands | None:
-    """What a yes to a player's news agrees to: what the game asks him, or its only offer."""
+def _question_for(match: Match, seat: Seat, events: Sequence[Event]) -> OpenQuestion | None:
+    """What a yes to his news agrees to: what the game asks him, or its only offer or invitation."""
     view = match.view(seat)
     if asked := match.game.question(view):
         objections = filter(None, [match.game.objection(view)])
         return AddCommands.of(match.edition.name, "asked", [asked], objections)
     offers = [answers for event in events if (answers := event.player_answers())]
-    if len(offers) != 1 or match.unsaved.stage_change:
+    drafts = [draft for event in events if (draft := event.player_draft(seat))]
+    if len(offers or drafts) != 1 or match.unsaved.stage_change:
         return None
+    if not offers:
+        order, amount = drafts[0]
+        doubt = OpenDoubt(typed="", tag=order.kind, draft=(dump_command(order), amount))
+        return Proposal(items=(), at=match.now, doubts=(doubt,))
     return AddCommands.of(match.edition.name, "offer", offers[0][:1], offers[0][1:])
 
 

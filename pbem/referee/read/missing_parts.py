@@ -6,16 +6,26 @@ from dataclasses import replace
 from pbem.games.contract import Command, Order, Seat
 from pbem.orders.commands import No, YesOrNo
 from pbem.orders.gist import Gist
-from pbem.orders.problems import Incomplete, Irreversible, MaybeTalk, UnsureAnswer, WhichReading
+from pbem.orders.problems import (
+    Incomplete,
+    Irreversible,
+    MaybeTalk,
+    MissingAmount,
+    UnsureAnswer,
+    WhichReading,
+)
 from pbem.orders.reading import BLANK, Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import SettledDoubt, changes_something
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read_words
 from pbem.referee.read.open_questions import stays_pending
-from pbem.referee.stored.commands import load_command
+from pbem.referee.stored.commands import StoredCommand, load_command
 from pbem.referee.stored.reply_context import OpenDoubt, Proposal
 from pbem.referee.submission import Submission
+
+# An amount and its unit. With more words, a number may count something else.
+_AMOUNT_WORDS = 2
 
 
 def with_doubt_settled(
@@ -33,6 +43,7 @@ def with_doubt_settled(
         for doubt in proposal.doubts
         if (
             meant := _chosen(match, mail.seat, doubt, gist, by_place=by_place)
+            or _with_amount(match, doubt, gist)
             or _joined(match, mail, doubt, gist)
             or _shown_whole(match, doubt, reading, gist)
         )
@@ -74,7 +85,10 @@ def doubts_again(match: Match, proposal: Proposal, word: Understood) -> Iterator
     for doubt in (each for each in proposal.doubts if not each.refused):
         choices = _choices(match, doubt)
         line = Unread(rows=word.rows, typed=doubt.typed or word.typed, problem=Incomplete())
-        if len(choices) == 1:
+        if doubt.draft:
+            form = _drafted(match, doubt.draft, BLANK)
+            yield replace(line, problem=MissingAmount(), form=form, adds=True)
+        elif len(choices) == 1:
             yield replace(line, problem=UnsureAnswer(), proposed=choices, adds=True)
         else:
             yield replace(line, problem=WhichReading(), choices=choices) if choices else line
@@ -133,6 +147,23 @@ def _chosen(
     line = Unread(rows=(), typed=gist.typed, problem=WhichReading(), choices=picked)
     if not picked[1:]:
         line = replace(line, problem=MaybeTalk(), proposed=picked, choices=())
+    return Reading(unread=(line,))
+
+
+def _drafted(match: Match, draft: tuple[StoredCommand, str], amount: int | str) -> Command:
+    command, field = draft
+    return load_command(match.edition.name, command).model_copy(update={field: amount})
+
+
+def _with_amount(match: Match, doubt: OpenDoubt, gist: Gist) -> Reading | None:
+    """The order that he was invited to give, with the number in his reply: "sí, con 3"."""
+    amount = gist.amount
+    if not (doubt.draft and isinstance(amount, int)) or gist.is_hedged or gist.has_names:
+        return None
+    command = _drafted(match, doubt.draft, amount)
+    if len(keys(gist.essence)) <= _AMOUNT_WORDS:
+        return Reading(understood=(Understood(command=command, rows=(), typed=gist.typed),))
+    line = Unread(rows=(), typed=gist.typed, problem=MaybeTalk(), proposed=(command,))
     return Reading(unread=(line,))
 
 

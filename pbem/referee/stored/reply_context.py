@@ -44,6 +44,8 @@ class OpenDoubt(Value):
     told: bool = False
     # The command that the words gave, if it was refused. The choices are what would work instead.
     refused: StoredCommand | None = None
+    # The order that another player's invitation stands for, and the field whose amount it lacks.
+    draft: tuple[StoredCommand, str] | None = None
     # What the master wrote after "because".
     reason: str = ""
 
