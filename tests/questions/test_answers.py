@@ -31,6 +31,15 @@ pytestmark = pytest.mark.slow
         ("thule-conquest", "H2 está libre? cuánto sale", ["no es de nadie", "2 Puntos de Imperio"]),
         ("en:astartes", "what does Heavy Support do?", ["“Skills”: Heavy Support: 1 loss fewer"]),
         ("en:astartes", "how much cash have Ravens got", ["That is secret"]),
+        ("astartes", "me echan?", ["No se echa a nadie por no escribir"]),
+        ("thule", "si no escribo en dos meses me expulsan?", ["No se echa a nadie"]),
+        ("en:astartes", "will I get kicked out?", ["Nobody is thrown out for not writing"]),
+        ("astartes", "¿qué probabilidad tengo de pasar la tirada de expansión?", ["50 %"]),
+        ("en:astartes", "what are the odds of a 5+ with a +1?", ["50% of the time", "75%"]),
+        ("en:astartes", "what are the odds of a 2+ with a +3?", ["83% of the time"]),
+        ("thule-master", "¿está activado lo de eventos únicos?", ["eventos únicos: no"]),
+        ("en:astartes", "is the standing garrisons option on?", ["standing garrisons: yes"]),
+        ("astartes", "hasta cuándo hay para mandar el turno?", ["10 de enero"]),
         ("en:thule-conquest", "who's got H5", ["belongs to Lizards"]),
     ],
 )
@@ -78,6 +87,30 @@ def test_the_odds_count_the_defences_that_a_question_supposes(
     assert re.search(rf"4\+ (y|and) {walls} Defen.*{armies} \d+ ?%", reply)
 
 
+@pytest.mark.parametrize(
+    ("setting", "question", "topic", "way_on"),
+    [
+        ("astartes", "el dinero que no gasto se guarda", "sobre lo que no se gasta", "al máster"),
+        ("astartes", "¿cuánto dinero tiene Cuervos?", "es sobre el dinero", "Mensaje al máster"),
+        ("en:thule", "unspent gold carries over", "about whether Crowns carry", "Message to GM"),
+        ("astartes-master", "los tratos son vinculantes", "sobre si los tratos", "«Ayuda»"),
+    ],
+)
+def test_a_guess_or_a_refusal_names_its_topic_and_a_way_on(
+    stages, setting, question, topic, way_on
+):
+    assert re.search(f"{topic}.*{way_on}", reply_in(stages, setting, question))
+
+
+def test_a_greeting_does_not_take_the_answer_to_the_question_after_it(stages):
+    text = "Dear Sir or Madam,\n\nI should be grateful to learn the cost of invading."
+    assert reply_in(stages, "en:astartes", text).startswith("“I should be grateful")
+
+
+def test_a_certain_answer_names_no_topic(stages):
+    assert "es sobre" not in reply_in(stages, "astartes", "¿cuánto dinero tengo?")
+
+
 def test_a_list_is_quoted_under_one_heading(stages):
     reply = reply_in(stages, "thule-events", "¿qué eventos hay y qué hace cada uno?")
     assert "Desastre." in reply and "Ejército de Elite." in reply
@@ -108,6 +141,11 @@ def test_an_order_that_is_only_weighed_waits_for_a_yes(played, setting, text, or
         ("en:thule-master", "Chaos didn't turn up for his game. How do I record that?"),
         ("en:astartes", "I can't work out the difference between a garrison and a Defence."),
         ("en:astartes", "ok so can I hit New Bristol this turn or nah"),
+        ("thule-master", "como cierro la fase sin esperar a los que faltan"),
+        ("thule-challenges", "Quiero desafiar a los lagartos, ¿cómo se pone en el correo?"),
+        ("thule-conquest", "que escribo para conquistar I4"),
+        ("en:thule-conquest", "is conquering I4 legal"),
+        ("en:thule-events", "elite army, whats that one do"),
         ("astartes-setup", "me explicas porfa la de inquebrantables"),
     ],
 )

@@ -34,6 +34,13 @@ def test_a_language_has_every_topic_and_finds_the_same_rules(game, locale):
 
 
 @each_edition
+def test_every_topic_says_what_it_is_about_in_its_own_language(game, locale):
+    others = {each.about for each in topics(game, DEFAULT_LOCALE) if locale != DEFAULT_LOCALE}
+    answered = [each for each in topics(game, locale) if each.kind != "other"]
+    assert [each.name for each in answered if each.about in {"", *others}] == []
+
+
+@each_edition
 def test_every_topic_has_its_answer(game, locale):
     edition = shipped_edition(game, locale)
     say = edition.wording.environment.globals["_"]

@@ -21,6 +21,8 @@ _LONGEST = 600
 SHORT_QUESTION = 9
 # A sentence of up to this many words with no final mark may be a question that lacks its own.
 _BARE = 28
+# With more words than this, a sentence with no comma may still be several clauses.
+_ONE_CLAUSE = 14
 # How many sentences back a question looks for what it is about.
 _REACH = 2
 
@@ -57,6 +59,8 @@ class Question:
     acts: bool
     # It asks for advice on what its sentence says, or only supposes that.
     weighs: bool
+    # Its words that state something, as in "I am away, when is the deadline".
+    stated: str
 
     @property
     def marked(self) -> bool:
@@ -101,6 +105,7 @@ class _Piece:
     # It goes on from another question in its sentence.
     follows: bool = False
     weighs: bool = False
+    stated: str = ""
 
 
 def find_questions(
@@ -147,6 +152,7 @@ def _question(piece: _Piece, lexed: Text, context: Words) -> Question:
         refers_back=refers_back,
         acts=_acts(lexed),
         weighs=piece.weighs,
+        stated=piece.stated,
     )
 
 
@@ -171,6 +177,7 @@ def _pieces(
     lead, first = sentence[:opening], 0
     supposes = words.has("SUPPOSING") or (words.has("GIVEN") and not _acts(lex(lead)))
     weighs = asking is not Asking.PERHAPS and (supposes or words.has("WEIGHS"))
+    weighs |= asking is not Asking.PERHAPS and _gives_no_order(sentence, words)
     names_it = words.has("ONLY_ASKS") and "," not in lead and len(typed) <= SHORT_QUESTION
     if not (weighs or names_it or Words.plain(grammar, lead).has("IF")) and gives_an_order(lead):
         yield _Piece(lead, sentence)
@@ -178,7 +185,25 @@ def _pieces(
     further = (starts[span.start] for span in words.spans("ANOTHER"))
     cuts = [first, *(at for at in further if sentence.count(" ", opening, at) > 1), len(sentence)]
     for start, end in pairwise(cuts):
-        yield _Piece(sentence[start:end].strip(" ,"), sentence, asking, start > first, weighs)
+        text = sentence[start:end].strip(" ,")
+        stated = "" if supposes else _stated(sentence[start:end], opening - start, asking)
+        yield _Piece(text, sentence, asking, start > first, weighs, stated)
+
+
+def _gives_no_order(sentence: str, words: Words) -> bool:
+    """Whether it is one clause that only a question could be, as "how do I close the turn"."""
+    one_clause = "," not in sentence and len(words.words) <= _ONE_CLAUSE
+    return one_clause and words.has("NO_ORDER") and not words.has("MAY_ORDER")
+
+
+def _stated(text: str, opening: int, asking: Asking) -> str:
+    """The clauses before the one that asks, and those after it unless a mark closes them in."""
+    if asking is Asking.PERHAPS:
+        return text
+    opening = max(opening, 0)
+    before = text[:opening] if text[opening:].startswith("¿") else text[:opening].rpartition(",")[0]
+    after = "" if "¿" in text else text[opening:].partition(",")[2]
+    return ", ".join(filter(None, (before.strip(" ,"), after.strip(" ,?"))))
 
 
 def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking, int]:

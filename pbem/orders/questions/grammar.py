@@ -29,6 +29,8 @@ class QuestionTopic:
     name: str
     kind: AnswerKind
     examples: Sequence[str]
+    # What it is about, in words that follow "a question about".
+    about: str = ""
     # Its answer is about a name of one of these kinds.
     needs: Sequence[str] = ()
     # Words that find the passage of the rulebook which goes with it.

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from pbem.orders.questions.classifier import Classifier, Features
-from pbem.orders.questions.finding import Question
+from pbem.orders.questions.finding import Asking, Question
 from pbem.orders.questions.grammar import STEM, QuestionGrammar, QuestionTopic
 from pbem.orders.questions.wording import Words
 
@@ -15,11 +15,15 @@ from pbem.orders.questions.wording import Words
 _SUBJECT, _LISTED, _IN_A_ROW, _TOGETHER = 2.0, 1.5, 0.4, 0.5
 # What its context counts for, if a question has a subject of its own and if it has none.
 _BESIDE, _INSTEAD = 0.25, 0.55
+# What is left of a topic's chance for each subject of a question that none of its examples has.
+_FOREIGN = 0.4
 
 
 class Guess(NamedTuple):
     topic: QuestionTopic
     chance: float
+    # The question has a subject that none of the topic's examples has.
+    foreign: bool
 
 
 def guesses(question: Question, roles: Collection[str]) -> list[Guess]:
@@ -28,9 +32,18 @@ def guesses(question: Question, roles: Collection[str]) -> list[Guess]:
     open_to = [n for n, topic in enumerate(grammar.topics) if _is_open(topic, question, roles)]
     share = _BESIDE if question.words.subjects.intersection(grammar.subjects) else _INSTEAD
     around = {name: share * value for name, value in _single(question.context).items()}
-    chances = _classifier(grammar).chances(around | dict(_features(question.words)), open_to)
-    ranked = sorted(open_to, key=lambda place: -chances[place])
-    return [Guess(grammar.topics[place], chances[place]) for place in ranked]
+    # Words that may not ask, such as a greeting, would take the topic of the next sentence.
+    around = {} if question.asking is Asking.PERHAPS else around
+    classifier, subjects = _learnt(grammar)
+    chances = classifier.chances(around | dict(_features(question.words)), open_to)
+    telling = question.words.subjects - grammar.broad
+    foreign = {place: len(telling - subjects[place]) for place in open_to}
+    odds = {place: chances[place] * _FOREIGN ** foreign[place] for place in open_to}
+    total = sum(odds.values())
+    return [
+        Guess(grammar.topics[place], odds[place] / total, bool(foreign[place]))
+        for place in sorted(open_to, key=lambda place: -odds[place])
+    ]
 
 
 def _is_open(topic: QuestionTopic, question: Question, roles: Collection[str]) -> bool:
@@ -48,14 +61,15 @@ def _is_open(topic: QuestionTopic, question: Question, roles: Collection[str]) -
 
 
 @cache
-def _classifier(grammar: QuestionGrammar) -> Classifier:
-    return Classifier(
-        [
-            (_features(Words.example(grammar, each)), place)
-            for place, topic in enumerate(grammar.topics)
-            for each in topic.examples
-        ]
-    )
+def _learnt(grammar: QuestionGrammar) -> tuple[Classifier, list[set[str]]]:
+    """The classifier of a grammar's topics, and the subjects that each topic's examples have."""
+    examples: list[tuple[Features, int]] = []
+    subjects: list[set[str]] = [set() for _ in grammar.topics]
+    for place, topic in enumerate(grammar.topics):
+        for words in (Words.example(grammar, each) for each in topic.examples):
+            examples.append((_features(words), place))
+            subjects[place] |= words.subjects
+    return Classifier(examples), subjects
 
 
 def _single(words: Words) -> dict[str, float]:

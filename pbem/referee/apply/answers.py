@@ -14,6 +14,7 @@ from pbem.referee.apply.queries import answer_queries
 from pbem.referee.apply.table_answers import TABLE_ANSWERS
 from pbem.referee.facts.answers import (
     Answer,
+    AskOtherwise,
     AsSeenBy,
     FromTheRulebook,
     HowTo,
@@ -22,10 +23,12 @@ from pbem.referee.facts.answers import (
     OrPerhaps,
     RuleExplained,
     SectionShown,
+    TakenToAsk,
     ThatIsSecret,
 )
 from pbem.referee.facts.receipt import Result, accepted
 from pbem.referee.match import Match
+from pbem.referee.read.appeals import is_the_master
 from pbem.referee.read.question_lookup import AskedQuestion
 from pbem.referee.submission import Submission
 from pbem.reports.answering import GameSection, Inquiry, answerers_of
@@ -64,14 +67,25 @@ def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -
         + ([rulebook.pop(0)] if topic.rule and rulebook else [])
         for topic in asked.topics
     ]
+    if not answers:
+        near = [each for each in rulebook if each not in said]
+        said += near
+        return [NoSureAnswer(near=bool(near)), *near]
+    # A refusal always names its topic, since it shows nothing by which to notice a mistake.
+    certain = asked.certain and not any(isinstance(each, ThatIsSecret) for each in answers[0])
     facts: list[object] = []
-    for place, answer in enumerate(answers or [list[object](rulebook)]):
+    for place, (topic, answer) in enumerate(zip(asked.topics, answers, strict=True)):
         # A guess sends no whole report or map.
         guess = place or not asked.answered
         new = [f for f in answer if f not in said and not (guess and isinstance(f, Query))]
         said += new
-        facts += [OrPerhaps(new)] if facts and new else new
-    return facts if asked.answered else [NoSureAnswer(near=bool(facts)), *facts]
+        if new and facts:
+            facts.append(OrPerhaps(topic.about, new))
+        elif new:
+            facts += new if certain else [TakenToAsk(topic.about), *new]
+    if not asked.answered:
+        return [NoSureAnswer(near=bool(facts)), *facts]
+    return facts if certain or not facts else [*facts, AskOtherwise(is_the_master(match, seat))]
 
 
 def _on_topic(match: Match, seat: Seat, question: Question, topic: QuestionTopic) -> list[object]:

@@ -10,6 +10,7 @@ from pbem.referee.facts.answers import (
     OrdersHeld,
     SectionShown,
     TheDeadline,
+    TheSettings,
     WhoIsAwaited,
     WhoPlays,
 )
@@ -60,6 +61,11 @@ def _players(match: Match, seat: Seat) -> Sequence[object]:
     return [WhoPlays(referee.players, plays_as, referee.deputy)]
 
 
+def _settings(match: Match, seat: Seat) -> Sequence[object]:
+    names = match.setting_names
+    return [TheSettings([(names.get(key, key), value) for key, value in match.rules.settings])]
+
+
 TABLE_ANSWERS: Mapping[str, Callable[[Match, Seat], Sequence[object]]] = {
     "deadline": _deadline,
     "stage": _deadline,
@@ -67,6 +73,7 @@ TABLE_ANSWERS: Mapping[str, Callable[[Match, Seat], Sequence[object]]] = {
     "orders": _orders,
     "missed": _missed,
     "players": _players,
+    "settings": _settings,
     "next_step": lambda match, seat: [SectionShown("todo")],
     "status": lambda match, seat: [ShowStatus()],
     "guide": lambda match, seat: [Help()],

@@ -25,7 +25,23 @@ class NoSureAnswer:
 class OrPerhaps:
     """The answer to another likely reading of the question."""
 
+    about: str
     facts: Sequence[object]
+
+
+@dataclass(frozen=True)
+class TakenToAsk:
+    """What the answer that follows takes its question to be about."""
+
+    about: str
+
+
+@dataclass(frozen=True)
+class AskOtherwise:
+    """The way on for a writer whose question may have been mistaken."""
+
+    # He has nobody above him to ask.
+    master: bool
 
 
 @dataclass(frozen=True)
@@ -107,3 +123,9 @@ class WhoPlays:
     players: Sequence[Seat]
     master_plays_as: Seat | None
     deputy: Seat | None
+
+
+@dataclass(frozen=True)
+class TheSettings:
+    # What the master calls each, and its value.
+    settings: Sequence[tuple[str, object]]

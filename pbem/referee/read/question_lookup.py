@@ -21,9 +21,12 @@ from pbem.reports.rulebook import topics_of
 # that may not be asking, and to be shown as the nearest thing.
 _SURE, _SURE_UNASKED, _NEAR = 0.45, 0.65, 0.15
 # The same, for a question that may be about something else than the game.
-_SURE_ASTRAY = 0.8
-# How likely a second topic must be to be answered too, by itself and beside the first.
-_ALSO, _ALSO_BESIDE = 0.1, 0.22
+_SURE_ASTRAY = 0.6
+# How likely one topic must be for its answer not to say how the question was taken.
+_CERTAIN = 0.85
+# How likely another topic must be to be answered too, by itself and beside the first.
+_ALSO, _ALSO_BESIDE = 0.08, 0.14
+_MOST_TOPICS = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class AskedQuestion:
     excerpts: Sequence[Excerpt] = ()
     # If not, the topics and the excerpts are only what comes nearest.
     answered: bool = False
+    # If not, the answer says what it took the question to be about.
+    certain: bool = False
 
 
 class QuestionLookup:
@@ -54,15 +59,16 @@ class QuestionLookup:
         sends = any(_sends_what_is_asked(each, question) for each in commands)
         if sends or (gives_orders and not question.marked) or question.words.has("COURTESY"):
             return None
-        if _is_an_order(question, doubts):
+        beside_commands = question.asking is Asking.PERHAPS and self._reading.understood
+        if beside_commands or _is_an_order(question, doubts):
             return None
-        first, second = guesses(question, self._roles)[:2]
-        likely = [first, second] if _is_a_rival(second, first) else [first]
-        likely = [each for each in likely if "other" not in (first.topic.kind, each.topic.kind)]
+        ranked = guesses(question, self._roles)
+        first, likely = ranked[0], _likely(ranked, question)
         if question.asking is Asking.PERHAPS:
-            sure = likely and first.chance >= _SURE_UNASKED and not self._reading.understood
+            least = _CERTAIN if doubts else _SURE_UNASKED
+            sure = likely and first.chance >= least
             return self._on(question, likely, answered=True) if sure else None
-        if sum(each.chance for each in likely) >= (_SURE_ASTRAY if question.strays else _SURE):
+        if sum(each.chance for each in likely[:2]) >= (_SURE_ASTRAY if question.strays else _SURE):
             return self._on(question, likely, answered=True)
         if any(not isinstance(each, Help | ShowRules) for each in commands):
             return None
@@ -81,7 +87,9 @@ class QuestionLookup:
             name for each in question.mentions if each.kind not in broad for name in each.labels
         ]
         excerpts = self._index.quoted(topics, question.words, names)
-        return AskedQuestion(question, topics, excerpts, answered)
+        certain = likely[0].chance >= _CERTAIN and not (likely[0].foreign or question.strays)
+        certain &= answered and question.asking is not Asking.PERHAPS
+        return AskedQuestion(question, topics, excerpts, answered, certain)
 
     @cached_property
     def _index(self) -> RuleIndex:
@@ -98,8 +106,22 @@ class QuestionLookup:
 
 def _sends_what_is_asked(command: Command, question: Question) -> bool:
     if isinstance(command, ShowMap | ShowStatus):
-        return question.words.has("REQUEST", "SEND") and not question.words.has("IF")
+        words = question.words
+        return words.has("REQUEST", "SEND") and not words.has("IF", "WHEN", "WHO", "WHY")
     return isinstance(command, ShowChronicle | ShowReport)
+
+
+def _likely(ranked: Sequence[Guess], question: Question) -> list[Guess]:
+    """The topics to answer. In doubt, they include the rule for a skill or such that it names."""
+    first, grammar = ranked[0], question.words.grammar
+    if first.topic.kind == "other":
+        return []
+    rivals = (each for each in ranked[1:_MOST_TOPICS] if _is_a_rival(each, first))
+    likely = [first, *(each for each in rivals if each.topic.kind != "other")]
+    names_an_item = question.words.subjects.intersection(grammar.names) - grammar.broad
+    if names_an_item and first.chance < _CERTAIN and not any(each.topic.rule for each in likely):
+        likely += [each for each in ranked if each.topic.rule][:1]
+    return likely
 
 
 def _is_a_rival(second: Guess, first: Guess) -> bool:
@@ -111,8 +133,9 @@ def _is_an_order(question: Question, doubts: Sequence[Unread]) -> bool:
     words = question.words
     inside = [each for each in doubts if is_within(each.typed, question.typed)]
     if question.asking is Asking.PERHAPS:
-        either = words.has("OR") and not any(each.proposed or each.choices for each in doubts)
-        return bool(doubts) and not either
+        return any(each.proposed or each.choices for each in doubts) or (
+            bool(doubts) and not words.has("INQUIRES")
+        )
     if not any(each.readings for each in inside):
         return False
     if words.has("REQUEST") and not words.has("ASKS"):
@@ -127,6 +150,7 @@ def is_misread(item: Understood, question: Question) -> bool:
     short = len(words.words) <= SHORT_QUESTION and words.has("ONLY_ASKS")
     short &= not question.acts or words.has("^ HOW")
     short |= words.has("COMPARES")
+    short &= not is_within(item.typed, question.stated)
     return short and isinstance(item.command, Order) and is_within(item.typed, question.typed)
 
 
@@ -136,7 +160,8 @@ def is_weighed(item: Understood, question: Question) -> bool:
         return False
     if question.weighs:
         return is_within(item.typed, question.sentence)
-    asks_only = question.asking is not Asking.PERHAPS and not question.acts
+    asks_only = not (question.acts or is_within(item.typed, question.stated))
+    asks_only &= question.asking is not Asking.PERHAPS
     return asks_only and is_within(item.typed, question.typed)
 
 

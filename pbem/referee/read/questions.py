@@ -13,13 +13,13 @@ from pbem.orders.commands import (
     ShowStatus,
 )
 from pbem.orders.problems import MaybeStory, Questioning, TooLong
-from pbem.orders.questions.finding import Question, find_questions
+from pbem.orders.questions.finding import Asking, Question, find_questions
 from pbem.orders.questions.grammar import question_grammar
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy, undecorated
 from pbem.referee.command_kinds import ProseCommand
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import situation_of
+from pbem.referee.read.mail_text import read_words, situation_of
 from pbem.referee.read.question_lookup import (
     AskedQuestion,
     QuestionLookup,
@@ -59,7 +59,22 @@ def set_questions_apart(
         answered += filter(_only_adds_a_word, asked)
         asked = [each for each in asked if not _only_adds_a_word(each)]
     questions = [each.question for each in answered]
-    return _with_weighed_orders_proposed(_without(reading, questions), questions), asked
+    weighing = [each.question for each in asked if each.answered or each.question.weighs]
+    rest = _without(reading, questions, _stated_kinds(match, mail, reading, questions))
+    return _with_weighed_orders_proposed(rest, weighing), asked
+
+
+def _stated_kinds(
+    match: Match, mail: Submission, reading: Reading, questions: Sequence[Question]
+) -> set[str]:
+    """The kinds of command that the statements inside some questions give by themselves."""
+    statements = [each.stated for each in questions if each.stated]
+    if not (statements and reading.unread):
+        return set()
+    alone = read_words(match, mail.seat, statements)
+    commands = [item.command for item in alone.understood]
+    commands += [command for line in alone.unread for command in line.readings]
+    return {each.kind for each in commands if _is_order(each)}
 
 
 def _is_order(command: Command) -> bool:
@@ -76,9 +91,8 @@ def _only_adds_a_word(asked: AskedQuestion) -> bool:
 def _own_text(mail: Submission, reading: Reading) -> str:
     """What he wrote to the referee, without what is or may be for other people."""
     prose = {line.row for each in reading.understood for line in each.prose}
-    prose |= {
-        n.row for each in reading.unread if not _is_mostly_questions(each) for n in each.prose
-    }
+    texts = (each for each in reading.unread if not _is_mostly_questions(each))
+    prose |= {n.row for each in texts if not _is_barely_a_text(each) for n in each.prose}
     prose |= {r for i in reading.understood if isinstance(i.command, ProseCommand) for r in i.rows}
     fresh = mail.letter and "[" not in mail.letter.subject and not mail.lines
     return "".join(
@@ -87,20 +101,34 @@ def _own_text(mail: Submission, reading: Reading) -> str:
     ) + (mail.subject if fresh else "")
 
 
+def _is_barely_a_text(line: Unread) -> bool:
+    """Whether the end of a sentence was taken for a message, with no reader and no colon."""
+    addressed = line.proposed or line.choices or ":" in line.typed
+    return bool(line.form) and len(line.prose) == 1 and not addressed
+
+
 def _is_mostly_questions(line: Unread) -> bool:
     """Whether a long text that was taken for a story is a list of questions."""
     text = " ".join(each.text for each in line.prose)
     return isinstance(line.problem, MaybeStory) and text.count("?") > text.count(".")
 
 
-def _without(reading: Reading, questions: Sequence[Question]) -> Reading:
+def _without(reading: Reading, questions: Sequence[Question], stated: set[str]) -> Reading:
+    """A reading without some questions' words. What they state, or may only state, stays."""
+
     def is_asked(typed: str) -> bool:
-        return is_within(typed, " ".join(each.typed for each in questions))
+        asking = (each.typed for each in questions if each.asking is not Asking.PERHAPS)
+        return is_within(typed, " ".join(asking))
+
+    def is_stated(line: Unread) -> bool:
+        commands = list(filter(_is_order, line.readings))
+        inside = any(is_within(line.typed, each.stated) for each in questions)
+        return any(inside or each.kind in stated for each in commands)
 
     def stays(line: Unread) -> bool:
         if line.prose:
             return not _is_mostly_questions(line)
-        return not is_asked(line.typed)
+        return is_stated(line) or not is_asked(line.typed)
 
     if not questions:
         return reading

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from pbem.games.astartes import orders
 from pbem.games.astartes.actions import RULES
 from pbem.games.astartes.actions.rule import check_enemy
-from pbem.games.astartes.state import Planet
+from pbem.games.astartes.state import LegionAttributes, Planet
+from pbem.games.astartes.throws import D6, Throw
 from pbem.games.astartes.view import Census, Holding
 from pbem.games.contract import Seat
 from pbem.reports.answering import Answerer, GameSection, sections
@@ -58,6 +60,41 @@ class LeadingLegions:
     # Empty until a turn has ended.
     seats: Sequence[Seat]
     own_rank: int | None
+
+
+@dataclass(frozen=True)
+class RollChances:
+    """How often a legion passes a roll of each attribute with no modifier, in percent."""
+
+    attributes: LegionAttributes
+    shares: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class RollChance:
+    needs: int
+    bonus: int
+    # In percent: with one die, and with the better of two.
+    once: int
+    twice: int
+
+
+def _chance(needs: int, bonus: int = 0, dice: int = 1) -> int:
+    rolls = list(product(range(1, D6 + 1), repeat=dice))
+    passes = sum(Throw(needs=needs, bought=bonus, dice=each).success for each in rolls)
+    return round(100 * passes / len(rolls))
+
+
+def _roll_chances(inquiry: AstartesInquiry) -> Sequence[object]:
+    """The chance of the roll that a question gives, or else of the reader's own."""
+    question, own = inquiry.question, inquiry.view.own
+    attributes = dict(own.legion.attributes) if own else {}
+    targets, bonus = question.values("TARGET"), next(iter(question.values("BONUS")), 0)
+    if own and not (targets or bonus):
+        shares = {name: _chance(needs) for name, needs in attributes.items()}
+        return [RollChances(own.legion.attributes, shares)]
+    needed = targets or sorted(set(attributes.values())) or [inquiry.rules.legion.attribute]
+    return [RollChance(n, bonus, _chance(n, bonus), _chance(n, bonus, 2)) for n in needed[:D6]]
 
 
 def _planets(inquiry: AstartesInquiry) -> Sequence[object]:
@@ -138,5 +175,7 @@ ANSWERS: Mapping[str, Answerer] = {
     "census": _census,
     "standings": _standings,
     "quote": lambda inquiry: quotes(inquiry) or [*_planets(inquiry), GameSection("price_list")],
+    "roll_chances": _roll_chances,
+    "settings": sections("settings_explained"),
     "odds": battle_odds,
 }

@@ -132,7 +132,7 @@ def _empires(inquiry: ThuleInquiry) -> Sequence[object]:
 def _battles(inquiry: ThuleInquiry) -> Sequence[object]:
     view, question = inquiry.view, inquiry.question
     seats = question.values("PLAYER") or ([view.seat] if view.own else [])
-    if not seats or question.has("OTHERS"):
+    if not seats or (question.has("OTHERS") and not question.has("RIVAL")):
         return [GameSection("all_battles")]
     battles = (*view.battles, *view.adjourned)
     found = {seat: next((each for each in battles if seat in each.pair), None) for seat in seats}
@@ -245,6 +245,7 @@ ANSWERS: Mapping[str, Answerer] = {
     "next_step": sections("options"),
     "prices": sections("price_list"),
     "players": sections("armies"),
+    "settings": sections("settings_explained"),
     "hex": hex_facts,
     "quote": purchase_quotes,
     "claims": claimable,
