@@ -144,6 +144,7 @@ def test_an_order_that_is_only_weighed_waits_for_a_yes(played, setting, text, or
         ("thule-master", "como cierro la fase sin esperar a los que faltan"),
         ("thule-challenges", "Quiero desafiar a los lagartos, ¿cómo se pone en el correo?"),
         ("thule-conquest", "que escribo para conquistar I4"),
+        ("en:thule-events", "Can you list all eight events for me?"),
         ("en:thule-conquest", "is conquering I4 legal"),
         ("en:thule-events", "elite army, whats that one do"),
         ("astartes-setup", "me explicas porfa la de inquebrantables"),

@@ -4,6 +4,7 @@ import pytest
 
 from pbem.games.astartes.orders import Fortify
 from pbem.mail.reading import read_typed
+from pbem.orders.commands import Confirm
 from pbem.orders.problems import MaybeTalk
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.read.questions import set_questions_apart
@@ -62,3 +63,16 @@ def test_words_that_may_not_ask_are_still_reported_as_no_order(stages, setting, 
     reading, questions = set_apart(stages, setting, text, Reading(chat=(text,)))
     assert reading.chat == (text,)
     assert [(each.answered, each.certain) for each in questions] == [(True, False)]
+
+
+@pytest.mark.parametrize(
+    ("setting", "typed", "rest"),
+    [
+        ("astartes", "Le escribo para confirmar", "si recibió mis órdenes."),
+        ("en:astartes", "Would you kindly confirm", "the date and time of the deadline?"),
+        ("en:astartes", "I want to confirm", "if my orders arrived?"),
+    ],
+)
+def test_asking_to_have_something_confirmed_confirms_nothing(stages, setting, typed, rest):
+    reading = Reading(understood=(Understood(command=Confirm(), rows=(0,), typed=typed),))
+    assert set_apart(stages, setting, f"{typed} {rest}", reading)[0] == Reading()

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pbem.games.contract import MASTER, Command, Order, Query, Seat
-from pbem.orders.commands import Help, ShowChronicle, ShowMap, ShowReport, ShowRules, ShowStatus
+from pbem.orders.commands import (
+    Confirm,
+    Help,
+    ShowChronicle,
+    ShowMap,
+    ShowReport,
+    ShowRules,
+    ShowStatus,
+)
 from pbem.orders.questions.finding import SHORT_QUESTION, Asking, Question
 from pbem.orders.questions.grammar import QuestionTopic, question_grammar
 from pbem.orders.questions.topics import Guess, guesses
@@ -147,6 +155,9 @@ def _is_an_order(question: Question, doubts: Sequence[Unread]) -> bool:
 def is_misread(item: Understood, question: Question) -> bool:
     """Whether an order is only the name of what is asked about, as in "what is a raid"."""
     words = question.words
+    if isinstance(item.command, Confirm) and words.has("ASKS_TO_CONFIRM"):
+        # A lone "confirm" beside such a question is an answer of its own.
+        return _overlap(item, question) and len(keys(item.typed)) > 1
     short = len(words.words) <= SHORT_QUESTION and words.has("ONLY_ASKS")
     short &= not question.acts or words.has("^ HOW")
     short |= words.has("COMPARES")
