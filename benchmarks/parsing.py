@@ -30,6 +30,12 @@ ORDERS = (
 # With no "p", no word is a postscript.
 LETTERS = "abcdefghijklmnoqrstuvwxyz"
 MAIL = ("Guarnición (3) Terra", "exploro solar", "produzco dinero")
+# It has words that the grammar has no use for, and so gets the second opinion.
+LETTER = (
+    "Hola a todos, perdonad el retraso, que he tenido a la niña con anginas.",
+    "Este turno exploro Solar, a ver si hay suerte, y con la otra acción produzco dinero.",
+    "Lo de los Cuervos ya lo hablaremos con calma el sábado. Un abrazo.",
+)
 PROSE = "El viento barría la llanura y los {} hermanos del capitán esperaban la señal. "
 # Each is a first line, and a text to repeat with a different number or word each time.
 SHAPES = {
@@ -114,6 +120,7 @@ def measure() -> list[tuple[str, float]]:
         ("load the grammar", 1000 * min(map(float, loads))),
         ("read a typical line", _milliseconds(reading(mails), 50) / len(mails)),
         ("read a mail of three orders", _milliseconds(reading([list(map(Line, MAIL))]), 50)),
+        ("read a chatty letter", _milliseconds(reading([list(map(Line, LETTER))]), 50)),
     ]
     for shape, (opening, repeated) in SHAPES.items():
         for label, size in (("0.5", MEGABYTE // 2), ("1", MEGABYTE)):

@@ -11,12 +11,13 @@ from pbem.games.contract import Command
 from pbem.orders.blocks import BlockFinder, BlockSource, WholeLine, read_with_blocks, whole_lines
 from pbem.orders.builders import club, common, master
 from pbem.orders.canonical import CanonicalLines
+from pbem.orders.learned.review import Reviewer
 from pbem.orders.reader.corrections import has_second_thoughts
 from pbem.orders.reader.frames import Builder
 from pbem.orders.reader.grammar import Grammar
 from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.parts import MailReader
-from pbem.orders.reader.policy import Policy
+from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reader.vocabulary import Name, Names
 from pbem.orders.reading import Reading, Situation, TypedLine
 from pbem.orders.terms import terms_of
@@ -74,8 +75,17 @@ class Language:
             for each in (first, *sorted(first.parent.glob(f"{first.stem}-*.toml")))
         ]
 
-    def read(self, lines: Sequence[TypedLine], situation: Situation, limit: int = 500) -> Reading:
-        """What a mail says. One with more than `limit` lines outside its prose says nothing."""
+    def read(
+        self,
+        lines: Sequence[TypedLine],
+        situation: Situation,
+        limit: int = 500,
+        review: SecondOpinion | None = None,
+    ) -> Reading:
+        """What a mail says. One with more than `limit` lines outside its prose says nothing.
+
+        `review` takes the place of the second opinion, for the sake of training it.
+        """
         situation, names = self._localised(situation), self._names(situation)
 
         def decide(source: str, openers: bool) -> Policy:
@@ -86,7 +96,9 @@ class Language:
             return Policy(text, situation, self.builders, openers=openers)
 
         def read(some: Sequence[TypedLine]) -> Reading:
-            return MailReader(decide, self.grammar, situation, limit).read(some)
+            return MailReader(decide, review or self._review, self.grammar, situation, limit).read(
+                some
+            )
 
         source = BlockSource(
             lines=list(whole_lines(lines)),
@@ -95,6 +107,18 @@ class Language:
             read=lambda line: read([WholeLine((), line)]),
         )
         return club.without_guest_lines(read_with_blocks(lines, read, lambda: self._blocks(source)))
+
+    def _review(self, policy: Policy) -> list[ClauseDecision]:
+        situation = policy.situation
+
+        def line(command: Command) -> str:
+            return self.line(command, situation.zone)
+
+        def reads_back(command: Command) -> bool:
+            again = Policy(self.lex(line(command), situation), situation, self.builders).decisions
+            return [getattr(each.item, "command", None) for each in again] == [command]
+
+        return Reviewer(self.game, self.locale, line, reads_back)(policy)
 
     def lex(self, source: str, situation: Situation) -> Text:
         """The words of a text, with all that each may be for this writer."""

@@ -83,6 +83,10 @@ class MaybeTalk(Problem):
     """Its wording may be an order for now, or a remark."""
 
 
+class UnsureReading(Problem):
+    """Mails worded like it have often meant something else."""
+
+
 class Irreversible(Problem):
     """It cannot be undone, and part of it was inferred."""
 

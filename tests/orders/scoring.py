@@ -42,23 +42,23 @@ def mails_in(path):
     return [row.split("\t") for row in rows if row and not row.startswith("#")]
 
 
-def _language(setting):
+def language_in(setting):
     """A setting that starts with "en:" is played in English."""
     locale, _, setting = setting.rpartition(":")
     return language_of(setting.partition("-")[0], locale or "es")
 
 
-def _situation(setting):
-    return situation_of(setting.rpartition(":")[2], _language(setting).locale)
+def situation_in(setting):
+    return situation_of(setting.rpartition(":")[2], language_in(setting).locale)
 
 
 def lines_of(commands, setting):
-    return [_language(setting).line(command, MADRID) for command in commands]
+    return [language_in(setting).line(command, MADRID) for command in commands]
 
 
 def _read(text, setting):
     lines = read_typed(text.replace("\\n", "\n")).lines
-    return _language(setting).read(lines, _situation(setting))
+    return language_in(setting).read(lines, situation_in(setting))
 
 
 def _comparable(lines):
@@ -73,6 +73,12 @@ def _comparable(lines):
         raids = re.fullmatch(r"(incursion|raid) \((\d+)\)", line)
         found.update([raids[1]] * int(raids[2]) if raids else [_ONE_PLANET.get(line, line)])
     return found
+
+
+def equivalent(one, other, setting):
+    if one == other or one.kind != other.kind:
+        return one == other
+    return _comparable(lines_of([one], setting)) == _comparable(lines_of([other], setting))
 
 
 def _canonical(label, setting):
@@ -97,7 +103,7 @@ def outcome(text, label, setting):
         if not all(isinstance(c, Query) for c in each.readings or [0])
     ]
     doubts = [each for each in flags if each.problem != TakenBack()]
-    if _situation(setting).writer == MASTER and doubts:
+    if situation_in(setting).writer == MASTER and doubts:
         # The master's commands apply all together or not at all.
         obeyed, proposed = [], obeyed + proposed
     shown = (

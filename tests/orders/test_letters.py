@@ -271,3 +271,13 @@ def test_the_end_of_a_very_long_story_is_read_like_that_of_a_short_one(closing):
 def test_the_limit_holds_as_many_different_orders():
     orders = [f"Invasión ({number}) Aurora" for number in range(1, 501)]
     assert said(read("\n".join(orders))) == orders
+
+
+@pytest.mark.parametrize(
+    "tail",
+    ["y luego para mi turno de verdad exploro solar", "si quieren y además quiero explorar solar"],
+)
+def test_an_order_dictated_after_a_message_does_not_go_out_with_it(tail):
+    reading = read(f"dile a los cuervos que les propongo una tregua larga {tail}")
+    assert any("solar" in each for each in suspects(reading.understood[0]))
+    assert lines_of(reading.unread[0].proposed) == ["Explorar Solar"]

@@ -110,3 +110,7 @@ def test_an_apology_or_an_addition_takes_nothing_back(more, lines):
 
 def test_cancelling_all_before_new_orders_keeps_them():
     assert meaning("anula todo\nexploro solar") == ["Anula todo", "Explorar Solar"]
+
+
+def test_an_order_is_taken_back_by_its_bare_name_and_a_no():
+    assert meaning("Bombardeo Cadia 4. Uy, bombardeo no, sabotaje") == ["Sabotaje (1) Cadia 4"]

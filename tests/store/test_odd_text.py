@@ -40,7 +40,7 @@ def test_a_body_in_two_charsets_is_answered_and_names_the_order_that_it_garbles(
     crusade(club)
     text = "Producción Dinero\nExplorar Solar\nHistoria: ODD\nÉrase ODD una vez."
     mails = club.deliver(reply_to(club.last("Lobos"), text).replace(b"ODD", NOT_UTF8))
-    assert "No he tomado como orden «Producci" in only(mails, "Lobos", answers=True).text
+    assert "«ProducciÃ³n Dinero»" in only(mails, "Lobos", answers=True).text
     assert club.plan("Lobos") == ["Explorar Solar"]
     assert "una vez" in only(mails, "Cuervos").text
 

@@ -6,6 +6,7 @@ from typing import Any
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.orders import commands, problems
 from pbem.orders.builders.dates import day_of, has_day, span_of, today
+from pbem.orders.reader.clauses import CORRECTING
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear, always
 from pbem.orders.reader.free_text import free_tokens
 from pbem.orders.reader.tokens import PUNCTUATION
@@ -108,8 +109,16 @@ def _story(frame: Frame) -> Command:
 
 
 def _recipients(frame: Frame, slot: str) -> list[Seat | None]:
+    """Those named after the last word of correction, which also puts them in doubt."""
     found: list[Seat | None] = []
-    for last in (t for fill in frame.fills(slot) for t in fill.tokens):
+    fills = frame.fills(slot)
+    for cue in (each for each in frame.clause.extra if each.kinds & (CORRECTING | {"NO", "NOT"})):
+        if fills and fills[0].end <= cue.start < fills[-1].start:
+            after = [fill for fill in fills if fill.start > cue.start]
+            # "To the Ravens, not to the Hawks."
+            fills = [f for f in fills if f not in after] if cue.is_a("NOT") else after
+            frame.doubt(problems.UnsureCorrection())
+    for last in (t for fill in fills for t in fill.tokens):
         if last.kind in ("PLAYER", "MASTER", "EVERYBODY"):
             found.append(MASTER if last.kind == "MASTER" else last.value)  # type: ignore[arg-type]
     return found

@@ -141,7 +141,7 @@ class Corrector:
     def deny(self, draft: OrderDraft) -> None:
         """Withdraw the order that a denied one repeats. What follows may take its place."""
         clause = draft.clause
-        pointed = bool(clause.given or not clause.free)
+        pointed = bool(clause.given) or all(cue.is_a("NO") for cue in clause.free)
         trailing = "NO" in clause.kinds and "NEVER" not in clause.kinds
         if not (pointed and self._withdraw(clause, self.matching(clause))):
             self.unplaced += [clause] if pointed and "CANCEL" in clause.kinds else []

@@ -185,6 +185,11 @@ class Grammar:
     def is_weak(self, kind: str) -> bool:
         return kind in self.heads and self.heads[kind][1] == "weak"
 
+    @cached_property
+    def lasting_names(self) -> dict[str, str]:
+        """The first phrase of each list in a pattern, since its terminal is only numbered."""
+        return {kind: re.split("[,\n]", words)[0] for words, kind in self._inline.items()}
+
     def phrases_of(self, kind: str) -> set[str]:
         return {fold(phrase.strip()) for phrase in self._words[kind].split(",")}
 

@@ -7,13 +7,14 @@ from pbem.games.contract import Command, Order, Query
 from pbem.orders import problems
 from pbem.orders.commands import Confirm, Message, No, Prose, ProseLine, Story, Yes
 from pbem.orders.master import Announce, OnBehalf
-from pbem.orders.reader.policy import ClauseDecision
+from pbem.orders.reader.policy import ClauseDecision, Policy
 from pbem.orders.reading import Understood, Unread
 
 ReadItem = Understood | Unread
 
 # More than this after "Historia:" is the story itself.
 _LONGEST_TITLE = 80
+_GOING_ON = "ADD", "THEN", "ITEM", "MY_MOVE"
 
 
 def with_prose(item: ReadItem, prose: Prose) -> ReadItem:
@@ -71,7 +72,8 @@ def is_narrated(item: ReadItem) -> bool:
 
 
 def has_reading(decision: ClauseDecision) -> bool:
-    return isinstance(decision.item, Understood) or bool(decision.item.proposed)
+    item = decision.item
+    return (isinstance(item, Understood) or bool(item.proposed)) and not decision.tentative
 
 
 def is_plain_order(decision: ClauseDecision) -> bool:
@@ -87,6 +89,14 @@ def is_plain_order(decision: ClauseDecision) -> bool:
     if decision.in_passing:
         return False
     return not (isinstance(item.command, Query | Yes | No | Confirm) or opened(item))
+
+
+def is_next_order(decision: ClauseDecision, policy: Policy) -> bool:
+    """Whether an order follows "and also" or "and then", as when a dictated message has ended."""
+    lead = policy.text.cues[max(decision.words.start - 2, 0) : decision.head]
+    goes_on = any(cue.is_a("AND") for cue in lead) and any(c.is_a(*_GOING_ON) for c in lead)
+    orders = any(isinstance(each, Order) for each in _commands(decision.item))
+    return goes_on and orders and has_reading(decision)
 
 
 def is_letter(decision: ClauseDecision) -> bool:

@@ -16,12 +16,13 @@ from pbem.orders.reader.items import (
     opened,
     proposed_inside,
     takes_prose,
+    text_of,
     with_prose,
 )
-from pbem.orders.reader.policy import ClauseDecision, Policy
+from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import PUNCTUATION
-from pbem.orders.reading import Situation, TypedLine, Understood, Unread
+from pbem.orders.reading import TypedLine, Understood, Unread
 from pbem.orders.words import keys, undecorated
 
 # Unmarked prose may be a story from this many characters on, or from half if it tells the past.
@@ -40,9 +41,9 @@ class OwnPart:
         own: Sequence[ProseLine],
         lines: Sequence[TypedLine],
         decide: Callable[[str, bool], Policy],
-        situation: Situation,
+        review: SecondOpinion,
     ) -> None:
-        self._own, self._situation = own, situation
+        self._own = own
         # After a wrapped line, a dash before a figure is its sign and no bullet.
         signed = {
             line.row
@@ -57,6 +58,7 @@ class OwnPart:
             for line, following in zip(own, [*texts[1:], ""], strict=False)
         ]
         self._policy = decide("".join(map(str.__add__, texts, ends)).rstrip(), False)
+        self._decisions = review(self._policy)
         lengths = (len(text) + 1 for text in texts)
         self._starts = list(accumulate(lengths, initial=self._policy.text.offset))
 
@@ -65,7 +67,7 @@ class OwnPart:
 
     def read(self, items: list[ReadItem]) -> list[str]:
         """Add its decisions to the mail's items, and give its chat."""
-        decisions = list(self._policy.decisions)
+        decisions = list(self._decisions)
         told = any(isinstance(opened(item), Story) for item in items)
         report = next((each for each in decisions if takes_prose(each.item)), None)
         span = self._report_span(report) if report else None if told else self._story_span()
@@ -77,6 +79,8 @@ class OwnPart:
         for each in decisions:
             first, last = self._index(each.start), self._index(each.end - 1)
             item = replace(each.item, rows=tuple(line.row for line in self._own[first : last + 1]))
+            if isinstance(item, Unread) and (opener := opened(item)):
+                item = replace(item, prose=(ProseLine(item.rows[0], text_of(opener)),))
             if span and not report and span[0] < each.start and each.end < span[1]:
                 inside = isinstance(item, Understood) and not item.inferred
                 item = (
@@ -115,7 +119,7 @@ class OwnPart:
             ClauseDecision(0, start, result.item),
             ClauseDecision(end, len(text.source), result.item),
         ]
-        said = list(chat_of(self._policy, [*others, *filter(has_reading, self._policy.decisions)]))
+        said = list(chat_of(self._policy, [*others, *filter(has_reading, self._decisions)]))
         if all(f"{each}?" in text.source for each in said):
             return None
         apart = self._index(end - 1) > self._index(result.end - 1)
@@ -123,7 +127,7 @@ class OwnPart:
 
     def _story_span(self) -> tuple[int, int] | None:
         """The long prose that has no keyword, if there is any."""
-        text, decided = self._policy.text, list(filter(has_reading, self._policy.decisions))
+        text, decided = self._policy.text, list(filter(has_reading, self._decisions))
         told, length = [], 0
         for start, end in self._policy.text.sentences():
             left, right = text.words[start].start, text.words[end - 1].end
@@ -132,7 +136,7 @@ class OwnPart:
                 if any(cue.mood is Mood.PAST for cue in text.cues[start:end]):
                     told.append((left, right))
         enough = _LONG_PROSE if decided or not told[2:] else _LONG_PROSE // 2
-        if length < enough or (decided and not told[3:]) or self._situation.writer == MASTER:
+        if length < enough or (decided and not told[3:]) or self._policy.situation.writer == MASTER:
             return None
         if not decided:
             return text.offset, len(text.source)

@@ -12,6 +12,7 @@ from pbem.orders.reader.grammar import Grammar
 from pbem.orders.reader.items import (
     ReadItem,
     is_letter,
+    is_next_order,
     is_plain_order,
     opened,
     proposed_inside,
@@ -19,7 +20,7 @@ from pbem.orders.reader.items import (
     with_prose,
 )
 from pbem.orders.reader.own_part import OwnPart, chat_of
-from pbem.orders.reader.policy import ClauseDecision, Policy
+from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reading import Reading, Situation, TypedLine, Understood, Unread
 from pbem.orders.words import keys, tidy, undecorated
 
@@ -40,11 +41,13 @@ class MailReader:
     def __init__(
         self,
         decide: Callable[[str, bool], Policy],
+        review: SecondOpinion,
         grammar: Grammar,
         situation: Situation,
         limit: int,
     ) -> None:
         self._decide, self._grammar, self._situation = decide, grammar, situation
+        self._review = review
         self._limit, self._allowance = limit, limit * _WORDS_PER_LINE
         self._alone = cache(self._read_alone)
         self._lines: list[str] = []
@@ -61,7 +64,7 @@ class MailReader:
                 row = self._take_line(
                     row, self._grammar.vocabulary.spelling.undictated(tidy(self._lines[row]))
                 )
-            chat = OwnPart(self._own, lines, self._decide, self._situation).read(self._items)
+            chat = OwnPart(self._own, lines, self._decide, self._review).read(self._items)
         except MailTooLong:
             problem = problems.TooLong(limit=self._limit)
             return Reading(
@@ -220,7 +223,13 @@ class MailReader:
         if (policy := self._alone(text)) is None:
             yield ProseLine(row, line, self._grammar.starts_like_an_order(text[:60]))
             return
-        found = [each for each in policy.decisions if is_plain_order(each) or is_letter(each)]
+        found = [
+            each
+            for each in policy.decisions
+            if is_plain_order(each)
+            or is_letter(each)
+            or (skip_first and is_next_order(each, policy))
+        ]
         # A dash starts what a character says, unless the line is nothing but an order.
         if text.startswith("—") and found and keys(text[found[-1].end :]):
             found = []

@@ -1,6 +1,7 @@
 """Decides for each order of a text whether it is obeyed, proposed, asked about or left."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,7 @@ from pbem.games.contract import MASTER, Command, Query
 from pbem.orders import problems
 from pbem.orders.commands import Cancel
 from pbem.orders.master import OnBehalf
-from pbem.orders.reader.clauses import CONDITIONS, DENYING, Clause
+from pbem.orders.reader.clauses import CONDITIONS, CORRECTING, DENYING, Clause
 from pbem.orders.reader.context import Linker
 from pbem.orders.reader.drafts import OrderDraft
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
@@ -25,6 +26,7 @@ from pbem.orders.reading import Correction, Problem, Situation, Understood, Unre
 
 _NO_ATTEMPT = (HEDGES - {"PURPOSE", "MAYBE"} - CONDITIONS) | DENYING
 _NO_ATTEMPT |= {"NOTE", "REMARK", "NEVER", "NO", "COPULA", "THEY", "TO_ME", "ADDRESSED", "LAUGH"}
+_HEDGING = (HEDGES - {"PURPOSE"}) | DENYING | CORRECTING | {"NO", "NEVER", "THEY", "REMARK", "OR"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,13 @@ class ClauseDecision:
     spoken: bool = False
     # It has no verb, and follows other words of its sentence, as anything in a tale may.
     in_passing: bool = False
+    # It is a guess that is more likely wrong than right, and so not worth a story's sentence.
+    tentative: bool = False
+    # Its order cannot be taken back.
+    final: bool = False
+    # Its clause, and the word that names its order, counted in words.
+    words: range = range(0)
+    head: int = 0
 
 
 class Policy:
@@ -54,16 +63,17 @@ class Policy:
         *,
         openers: bool = False,
     ) -> None:
-        self.text, self._situation, self._builders = text, situation, builders
-        self._splitter = Splitter(text, situation, self._builds, openers=openers)
-        self._linker = Linker(self._splitter)
+        self.text, self.situation, self._builders = text, situation, builders
+        self.splitter = Splitter(text, situation, self._builds, openers=openers)
+        self._linker = Linker(self.splitter)
         self._drafts, self._corrector = self._linker.drafts, self._linker.corrector
         self._commands: list[Command] = []
 
     @cached_property
     def decisions(self) -> list[ClauseDecision]:
+        """All else that it tells of the text holds only once these are made."""
         self._linker.link()
-        Gatherer(self._splitter, self._drafts).gather()
+        Gatherer(self.splitter, self._drafts).gather()
         found = [each for draft in self._drafts.all for each in self._decide(draft)]
         found += [self._unread(each, problems.WhichOrder()) for each in self._corrector.unplaced]
         if any(not each.background and (_changes(each) or _is_unfinished(each)) for each in found):
@@ -71,10 +81,54 @@ class Policy:
         found += self._attempts(found)
         return sorted(found, key=lambda each: each.start)
 
+    @property
+    def passed_over(self) -> Iterator[ClauseDecision]:
+        """What each order would be that was taken for talk, denied or withdrawn."""
+        for draft in (each for each in self._drafts.all if not each.stands and not each.number):
+            with suppress(Misfit, Unclear):
+                commands = tuple(self._build(draft)[0])
+                talk = draft.judgement.stance is Stance.TALK
+                problem = problems.MaybeTalk() if talk else problems.TakenBack()
+                yield self._unread(draft.clause, problem, proposed=commands)
+
+    @property
+    def amends(self) -> bool:
+        """Whether it changes an order of an earlier mail."""
+        return any(d.number and d.changed_by for d in self._drafts.all)
+
+    @property
+    def has_loose_words(self) -> bool:
+        """Whether any word is left that is no part of an order, no hedge and no courtesy."""
+        clauses = [clause for clause, _ in self._drafts.remarks]
+        clauses += [each.clause for each in self._drafts.all if not each.number]
+        loose = (cue for each in clauses for cue in each.free + each.unexplained)
+        return any(cue.kinds.isdisjoint(_HEDGING) for cue in loose)
+
+    @cached_property
+    def hedges(self) -> list[frozenset[str]]:
+        """For each word, all that keeps its clause from being a plain statement."""
+        found = [frozenset[str]()] * len(self.text)
+        clauses = [(clause, scope.hedges) for clause, scope in self._drafts.remarks]
+        for draft in self._drafts.all:
+            denied = draft.taken_back or draft.judgement.stance is Stance.DENIED
+            stance = {"DENIED"} if denied else set() if draft.stands else {"TALK"}
+            clauses.append((draft.clause, draft.scope.hedges | stance))
+        for clause, hedges in clauses:
+            hedges |= clause.kinds & _HEDGING
+            hedges |= {"PAST" for cue in clause.extra if cue.mood is Mood.PAST}
+            hedges |= {"ASKING"} if clause.end - 1 in self.text.asked else set()
+            for at in range(clause.start, clause.end):
+                found[at] |= hedges - {"PURPOSE", "BECAUSE", "OURS_BIDDEN"}
+        return found
+
+    def flag(self, words: range, problem: Problem) -> ClauseDecision:
+        """A question about some words, whatever was decided on them."""
+        return self._unread(Clause(None, words.start, words.stop), problem)
+
     def _builds(self, clause: Clause) -> bool:
         assert clause.order
         try:
-            self._builders[clause.order.name](Frame(clause, self.text, self._situation, ()))
+            self._builders[clause.order.name](Frame(clause, self.text, self.situation, ()))
         except Misfit:
             return False
         except Unclear:
@@ -89,9 +143,15 @@ class Policy:
         return left, right, " ".join(self.text.source[left:right].replace("•", "").split())
 
     def _unread(self, clause: Clause, problem: Problem, **more: Any) -> ClauseDecision:
-        left, right, typed = self._span(clause.start, clause.end)
-        item = Unread(rows=(), typed=typed, problem=problem, **more)
-        return ClauseDecision(left, right, item, len(clause.free))
+        typed = self._span(clause.start, clause.end)[2]
+        return self._decision(clause, Unread(rows=(), typed=typed, problem=problem, **more))
+
+    def _decision(self, clause: Clause, item: Understood | Unread) -> ClauseDecision:
+        left, right, _ = self._span(clause.start, clause.end)
+        named = clause.head or next(iter(clause.fills), None)
+        words, head = range(clause.start, clause.end), named.start if named else clause.end - 1
+        head = head if head in words else clause.end - 1
+        return ClauseDecision(left, right, item, len(clause.free), words=words, head=head)
 
     def _decide(self, draft: OrderDraft) -> Iterator[ClauseDecision]:
         if draft.number is None:
@@ -117,9 +177,8 @@ class Policy:
                 yield each
 
     def _understood(self, clause: Clause, command: Command, **more: Any) -> ClauseDecision:
-        left, right, typed = self._span(clause.start, clause.end)
-        item = Understood(command=command, rows=(), typed=typed, **more)
-        return ClauseDecision(left, right, item, len(clause.free))
+        typed = self._span(clause.start, clause.end)[2]
+        return self._decision(clause, Understood(command=command, rows=(), typed=typed, **more))
 
     def _decide_new(self, draft: OrderDraft) -> Iterator[ClauseDecision]:
         clause, order = draft.clause, draft.order
@@ -134,7 +193,7 @@ class Policy:
             self._check_names(draft)
             commands, frame = self._build(draft)
         except Misfit:
-            self._drafts.remarks.append((self._splitter.plain(clause), draft.scope))
+            self._drafts.remarks.append((self.splitter.plain(clause), draft.scope))
             return
         except Unclear as unclear:
             if self._only_mentions(draft) or self._corrects_a_question(draft):
@@ -161,6 +220,7 @@ class Policy:
                 each,
                 background=frame.background,
                 spoken=order.spoken and not problem,
+                final=order.final,
                 in_passing=verbless and clause.is_noun and not opens,
             )
 
@@ -235,7 +295,7 @@ class Policy:
         own = draft.order.master and "COLON" not in draft.clause.opening
         clause, seat = draft.clause, None if own else draft.scope.seat
         assert clause.order
-        situation = replace(self._situation, writer=seat, plan=()) if seat else self._situation
+        situation = replace(self.situation, writer=seat, plan=()) if seat else self.situation
         frame = Frame(clause, self.text, situation, self._commands, draft.fallbacks)
         commands: list[Command] = []
         # "With my two actions" repeats an order only if no other takes one of them.
@@ -256,7 +316,7 @@ class Policy:
         self, draft: OrderDraft, commands: list[Command], judgement: Judgement
     ) -> bool:
         """Whether an order only says again, in other words, what the mail has already given."""
-        plan, last = self._situation.plan, self._commands[-1:]
+        plan, last = self.situation.plan, self._commands[-1:]
         quoted = (Cancel(number=n) for n, each in enumerate(plan, 1) if each == commands[0])
         if (
             not draft.number
@@ -314,7 +374,7 @@ class Policy:
         named_anyway = {name for command in self._commands for name in _names_of(command)}
         covered = {at for each in decisions for at in range(each.start, each.end)}
         for draft in self._drafts.all:
-            clause = self._splitter.plain(draft.clause)
+            clause = self.splitter.plain(draft.clause)
             if draft.judgement.stance is Stance.TALK and self._commands_us(
                 clause, draft.scope.hedges
             ):
@@ -328,14 +388,14 @@ class Policy:
             told = "IF" in kinds or (left and left <= named_anyway)
             tries = not (idle or told or "THAT" in clause.opening) and self._acts(clause, ordering)
             # A master who gives somebody's address wants something done with it.
-            tries |= self._situation.writer == MASTER and "ADDRESS" in kinds and bool(clause.free)
+            tries |= self.situation.writer == MASTER and "ADDRESS" in kinds and bool(clause.free)
             if tries or self._commands_us(clause, scope.hedges):
                 yield self._unread(clause, problems.NotUnderstood())
 
     def _commands_us(self, clause: Clause, hedges: frozenset[str]) -> bool:
         """Whether a remark of the master's starts with a verb of his commands."""
         first = next((c for c in clause.extra if not c.is_a("COURTESY", *PUNCTUATION)), None)
-        if not first or not (self._situation.writer == MASTER or self._situation.is_deputy):
+        if not first or not (self.situation.writer == MASTER or self.situation.is_deputy):
             return False
         hedged = hedges - CONDITIONS or first.is_a("REMARK", "BECAUSE") or "COPULA" in clause.kinds
         return self.text.starts(first.start, ("COMMANDING",)) and not hedged
@@ -349,18 +409,22 @@ class Policy:
             return False
         first = next(cue for cue in clause.extra if cue.mood or cue in things)
         if (
-            self._situation.writer == MASTER
+            self.situation.writer == MASTER
             and first.is_a("PLAYER")
             and "LINK" not in clause.opening
         ):
             # He tells what a player does.
             return False
-        told = {Mood.THIRD, Mood.IMPERATIVE} if self._situation.writer == MASTER else set()
+        told = {Mood.THIRD, Mood.IMPERATIVE} if self.situation.writer == MASTER else set()
         if "LIGHT" in clause.kinds or moods & {Mood.FIRST, Mood.FUTURE, Mood.FORETOLD, *told}:
             return True
         listed = (ordering and "COLON" not in clause.kinds) or (things[1:] and not clause.free[1:])
         counted = clause.kinds >= {"NUMBER", "THING", "PLAYER"} and not clause.free
         return bool(listed) and (counted or any(cue.content for cue in telling))
+
+
+# Gives the decisions that stand, of those that a policy made.
+SecondOpinion = Callable[[Policy], list[ClauseDecision]]
 
 
 def _changes(decision: ClauseDecision) -> bool:

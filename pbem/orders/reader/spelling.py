@@ -104,7 +104,9 @@ class Spelling:
         if same := [word for word, _, _ in near if self.sounds_alike(word, key)]:
             return same
         slips = [(word, distance) for word, distance, _ in near if _is_slip(key, word, distance)]
-        if slips and key in _words_of(self._tables["dictionary"]):
+        # The dictionary has few plurals.
+        forms = (key.removesuffix(ending) for ending in ("", *self._tables["plurals"]))
+        if slips and any(form in _words_of(self._tables["dictionary"]) for form in forms):
             return []
         return [word for word, distance in slips if distance == slips[0][1]]
 

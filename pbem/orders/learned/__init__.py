@@ -1,0 +1,1 @@
+"""A second opinion on what the grammar read, learned from labelled mails."""

@@ -1,0 +1,178 @@
+"""Weighs the grammar's decisions against the second opinion."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from pbem.games import values
+from pbem.games.contract import Command, Query
+from pbem.orders import problems
+from pbem.orders.commands import Message, No, Yes, YesOrNo
+from pbem.orders.learned.opinion import LikelyCommand, Opinion
+from pbem.orders.learned.sites import Site, Sites
+from pbem.orders.learned.weights import Weights, weights_of
+from pbem.orders.master import Announce
+from pbem.orders.reader.policy import ClauseDecision, Policy
+from pbem.orders.reading import Problem, Understood, Unread
+from pbem.orders.words import keys
+
+# The chance from which the grammar's order is obeyed, and from which one that is in doubt is.
+_TRUSTED, _SURE = 0.5, 0.85
+# The chance from which a reading takes the place of the grammar's question, of its reading, and of
+# nothing.
+_SETTLING, _RIVALLING, _LIKELY = 0.7, 0.4, 0.15
+# The chance of being some order from which words with no reading are asked about.
+_SUSPECT = 0.4
+# Below this a reading is not proposed, and words are not asked about.
+_IDLE = 0.05
+# The grammar's doubts about a wording. Any other is about what the writer wants, and stays.
+_OF_WORDING = problems.MaybeTalk | problems.Gathered | problems.UnsureName
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    game: str
+    locale: str
+    # Writes a command's canonical line.
+    line: Callable[[Command], str]
+    # Whether the grammar would read that line as the command.
+    reads_back: Callable[[Command], bool]
+
+    @property
+    def weights(self) -> Weights:
+        return weights_of(self.locale)
+
+    def __call__(self, policy: Policy) -> list[ClauseDecision]:
+        """There is nothing to add to a text whose every word the grammar has a use for."""
+        decisions = policy.decisions
+        if policy.amends or not (policy.has_loose_words and self.weights.commands):
+            return decisions
+        sites = Sites(policy, self.game)
+        return _Review(self, sites).run() if sites.role in self.weights.commands else decisions
+
+
+class _Review:
+    def __init__(self, reviewer: Reviewer, sites: Sites) -> None:
+        self._reviewer, self._sites = reviewer, sites
+        self._decisions = list(sites.policy.decisions)
+        self._given = [site.command for site in sites.standing]
+        self._opinions = [Opinion(sites, site, reviewer.weights) for site in sites.all]
+
+    def run(self) -> list[ClauseDecision]:
+        sentences: dict[tuple[int, str], list[Opinion]] = defaultdict(list)
+        for opinion in self._opinions:
+            site = opinion.site
+            if site.stands:
+                self._review_reading(opinion)
+            elif opinion.order >= _IDLE:
+                sentence = self._sites.wording.sentence_at[site.words.stop - 1]
+                sentences[sentence, opinion.likeliest.tag].append(opinion)
+            elif site.question and site.question.spare_words > 1:
+                self._put(site.question, None)
+        for alike in sorted(sentences.values(), key=lambda each: -max(o.order for o in each)):
+            self._review_rest(alike)
+        return sorted(self._decisions, key=lambda each: each.start)
+
+    def _review_reading(self, opinion: Opinion) -> None:
+        """Keep what the grammar read, or doubt it, or put a likelier reading in its place."""
+        site, decision = opinion.site, opinion.site.decision
+        assert decision and site.command
+        if self._is_the_grammars_alone(site, decision, site.command):
+            return
+        problem = decision.item.problem if isinstance(decision.item, Unread) else None
+        read = opinion.as_read
+        if not problem and read.chance >= (_SURE if self._sites.wavers(site) else _TRUSTED):
+            return
+        best = opinion.likeliest
+        if best.chance > max(_RIVALLING, read.chance) and self._is_new(site, best):
+            self._put(decision, self._offered(site, decision, best))
+        elif isinstance(site.command, Query):
+            return
+        elif opinion.order < _IDLE and problem == problems.MaybeTalk() and decision.spare_words:
+            self._put(decision, None)
+        elif read.chance < _IDLE:
+            self._put(decision, _asked(decision, problems.UnsureReading(), choices=(site.command,)))
+        elif not problem or (isinstance(problem, _OF_WORDING) and self._may_obey(site, read)):
+            self._put(decision, self._offered(site, decision, read))
+
+    def _is_the_grammars_alone(self, site: Site, decision: ClauseDecision, read: Command) -> bool:
+        """So are an answer, the several commands of one clause, and a canonical line."""
+        others = (each.decision for each in self._sites.standing if each is not site)
+        answers = isinstance(read, YesOrNo if self._sites.policy.situation.asked else Yes | No)
+        if answers or any(d and d.words == decision.words for d in others):
+            return True
+        alone = self._sites.is_alone(site)
+        return alone and keys(decision.item.typed) == keys(self._reviewer.line(read))
+
+    def _review_rest(self, alike: list[Opinion]) -> None:
+        """Find an order where the grammar read none. A sentence's pieces may share its chance."""
+        alike.sort(key=lambda each: -each.likeliest.chance)
+        for opinion in alike:
+            site, best, asked = opinion.site, opinion.likeliest, opinion.site.question
+            same = [each for each in alike if each.likeliest.command == best.command]
+            # Where the grammar asks which, or for what is missing, he may well not have said.
+            needed = _SETTLING if asked and site.command else _LIKELY
+            likely = sum(each.likeliest.chance for each in same) >= needed
+            suspect = opinion is same[0] and sum(each.order for each in same) >= _SUSPECT
+            if asked and site.command and not asked.spare_words and self._sites.is_alone(site):
+                continue
+            if best.command in self._given:
+                self._put(asked if likely else None, None)
+            elif likely and self._is_new(site, best):
+                offered = self._offered(site, asked or self._flag(site, same), best)
+                self._put(asked, replace(offered, tentative=best.chance < _TRUSTED))
+            elif suspect and not (asked or "DENIED" in self._sites.hedges(site)):
+                self._put(None, self._flag(site, same))
+
+    def _flag(self, site: Site, same: list[Opinion]) -> ClauseDecision:
+        """A question about a site, with as much of its sentence as is no other order's."""
+        others = (o.site.words for o in self._opinions if o.order >= _LIKELY and o not in same)
+        taken = [*others, *(each.words for each in self._decisions)]
+        words = self._sites.wording.widened(site.piece, {at for each in taken for at in each})
+        return self._sites.policy.flag(words, problems.NotUnderstood())
+
+    def _is_new(self, site: Site, likely: LikelyCommand) -> bool:
+        """What its writer denied or took back is never offered. A message needs a quotation."""
+        command = likely.command
+        if command is None or command in self._given or isinstance(command, Announce | YesOrNo):
+            return False
+        if isinstance(command, Message):
+            return bool(self._sites.quotation_after(site))
+        return command not in self._sites.withdrawn and self._reviewer.reads_back(command)
+
+    def _may_obey(self, site: Site, likely: LikelyCommand) -> bool:
+        """It takes a place where the grammar saw an order too, and no hedge in its sentence."""
+        hedged = self._sites.hedges(site, sentence=True) or self._sites.wavers(site)
+        final = likely.tag in self._reviewer.weights.final
+        return likely.chance >= _SURE and site.command is not None and not (hedged or final)
+
+    def _offered(
+        self, site: Site, decision: ClauseDecision, likely: LikelyCommand
+    ) -> ClauseDecision:
+        """A reading is obeyed if it is sure, unhedged and can be undone, and otherwise proposed."""
+        command, item = likely.command, decision.item
+        assert command
+        self._given.append(command)
+        if isinstance(command, Message):
+            left, right = self._sites.quotation_after(site)
+            message = values.replace(command, text=self._sites.policy.text.source[left:right])
+            return _asked(replace(decision, end=right), problems.UnclearMessage(), (message,))
+        if isinstance(command, Query) or self._may_obey(site, likely):
+            said = Understood(command=command, rows=(), typed=item.typed, inferred=True)
+            return replace(decision, item=replace(said, adds=item.adds, reason=item.reason))
+        return _asked(decision, problems.UnsureReading(), proposed=(command,))
+
+    def _put(self, old: ClauseDecision | None, new: ClauseDecision | None) -> None:
+        self._decisions = [each for each in self._decisions if each is not old]
+        self._decisions += [new] if new else []
+
+
+def _asked(
+    decision: ClauseDecision,
+    problem: Problem,
+    proposed: tuple[Command, ...] = (),
+    choices: tuple[Command, ...] = (),
+) -> ClauseDecision:
+    item = decision.item
+    said = Unread(rows=(), typed=item.typed, problem=problem, proposed=proposed, choices=choices)
+    return replace(decision, item=replace(said, adds=item.adds, reason=item.reason))

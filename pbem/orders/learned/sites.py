@@ -1,0 +1,131 @@
+"""The places in a text where an order may be, each with what the grammar made of it."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+from pbem.games.contract import MASTER, Command
+from pbem.orders.learned.fields import fields_of, tag_of
+from pbem.orders.learned.mentions import ValueMention, mentions_in, only_thing
+from pbem.orders.learned.wording import PlainWording
+from pbem.orders.reader.clauses import CORRECTING
+from pbem.orders.reader.policy import ClauseDecision, Policy
+from pbem.orders.reader.tokens import Cue
+from pbem.orders.reading import Understood
+
+# Only so many of a text's first words have sites.
+_MOST_WORDS = 1000
+_CORRECTION_REACH, _QUOTATION_REACH = 40, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A piece of the text. One that gives several commands is a site for each."""
+
+    piece: int
+    words: range
+    decision: ClauseDecision | None = None
+    # What the grammar obeyed, proposed, asked about or passed over there.
+    command: Command | None = None
+    # Which of those it did, and why.
+    status: str = "none"
+
+    @property
+    def stands(self) -> bool:
+        return self.status.startswith(("obeyed", "proposed"))
+
+    @property
+    def question(self) -> ClauseDecision | None:
+        """The grammar's decision, if that was to ask with no reading to propose."""
+        asks = self.status.startswith("asked") and not self.status.endswith("TakenBack")
+        return self.decision if asks else None
+
+    @cached_property
+    def tag(self) -> str:
+        return tag_of(self.command) if self.command else ""
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        return fields_of(self.command) if self.command else {}
+
+
+class Sites:
+    """All those of one text, in order."""
+
+    def __init__(self, policy: Policy, game: str) -> None:
+        self.policy, self.game, writer = policy, game, policy.situation.writer
+        self.role = f"{game} master" if writer == MASTER else game
+        decided = [(each, True) for each in policy.decisions]
+        decided += [(each, False) for each in policy.passed_over]
+        starts = {each.words.start for each, _ in decided}
+        self.wording = wording = PlainWording(policy.text, writer, starts)
+        self.mentions = mentions_in(policy)
+        self.own_things = only_thing(policy, writer)
+        found: dict[int, list[Site]] = defaultdict(list)
+        for decision, told in decided:
+            piece = wording.piece_at[decision.head]
+            found[piece] += (
+                Site(piece, wording.pieces[piece], decision, command, status)
+                for command, status in _readings(decision, told=told)
+            )
+        self.all: list[Site] = []
+        for piece, words in enumerate(wording.pieces):
+            if 0 < words.stop - policy.text.start <= _MOST_WORDS:
+                others = sorted(found[piece], key=lambda site: site.command is None)
+                standing = [site for site in others if site.stands]
+                self.all += standing or others[:1] or [Site(piece, words)]
+        self.standing = [site for site in self.all if site.stands]
+        passed = (site for each in found.values() for site in each if not site.stands)
+        self.withdrawn = [s.command for s in passed if s.status == "passed over TakenBack"]
+
+    def mentions_in(self, words: range) -> list[ValueMention]:
+        first, last = (
+            bisect_left(self.mentions, at, key=lambda m: m.start)
+            for at in (words.start, words.stop)
+        )
+        return self.mentions[first:last]
+
+    def standing_in(self, words: range) -> list[Site]:
+        first, last = (
+            bisect_left(self.standing, at, key=lambda s: s.words.start)
+            for at in (words.start, words.stop)
+        )
+        return self.standing[first:last]
+
+    def hedges(self, site: Site, *, sentence: bool = False) -> frozenset[str]:
+        words = self.wording.sentence_of(site.words) if sentence else site.words
+        return frozenset().union(*self.policy.hedges[words.start : words.stop])
+
+    def is_alone(self, site: Site) -> bool:
+        """Whether a site's clause ends its line, but for a reason, and is not corrected later."""
+        rest = takewhile(lambda c: not c.is_a("NEWLINE", "PARAGRAPH", "MOTIVE"), self._after(site))
+        return all(cue.is_a("STOP") for cue in rest) and not self.wavers(site)
+
+    def wavers(self, site: Site) -> bool:
+        """Whether words of correction follow all that the grammar took for a site's order."""
+        return any(cue.kinds & CORRECTING or cue.is_a("NO") for cue in self._after(site))
+
+    def quotation_after(self, site: Site) -> tuple[int, ...]:
+        """Where the characters of one start and end, if it opens within a few words."""
+        text = self.policy.text
+        words = text.words[site.words.start : site.words.stop + _QUOTATION_REACH]
+        return next((each for each in text.quoted if words[0].end < each[0] <= words[-1].start), ())
+
+    def _after(self, site: Site) -> list[Cue]:
+        end = (site.decision or site).words.stop
+        return self.policy.text.cues[end : end + _CORRECTION_REACH]
+
+
+def _readings(decision: ClauseDecision, *, told: bool) -> Iterator[tuple[Command | None, str]]:
+    item = decision.item
+    if isinstance(item, Understood):
+        yield item.command, "obeyed inferred" if item.inferred else "obeyed"
+    elif item.proposed:
+        verb = "proposed" if told else "passed over"
+        yield from ((command, f"{verb} {item.problem.kind}") for command in item.proposed)
+    else:
+        yield next(iter(item.readings), None), f"asked {item.problem.kind}"
