@@ -87,6 +87,10 @@ class UnsureReading(Problem):
     """Mails worded like it have often meant something else."""
 
 
+class Guessed(Problem):
+    """The grammar had no reading of it, so any other sense that it has comes first."""
+
+
 class Irreversible(Problem):
     """It cannot be undone, and part of it was inferred."""
 

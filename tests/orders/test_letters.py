@@ -281,3 +281,38 @@ def test_an_order_dictated_after_a_message_does_not_go_out_with_it(tail):
     reading = read(f"dile a los cuervos que les propongo una tregua larga {tail}")
     assert any("solar" in each for each in suspects(reading.understood[0]))
     assert lines_of(reading.unread[0].proposed) == ["Explorar Solar"]
+
+
+@pytest.mark.parametrize("heading", ["La historia de este mes:", "Mi historia es que"])
+def test_a_story_may_be_headed_in_plain_words(heading):
+    text = "los elfos celebran la victoria con una fiesta de tres días"
+    (story,) = read(f"{heading} {text}", "thule").understood
+    assert prose_of(story) == [text]
+
+
+def test_a_yes_that_only_grants_a_point_accepts_nothing():
+    text = "Fui vencido, sí, pero no hubo masacre"
+    assert "Sí" not in meaning(text, "thule", asked=True)
+    assert meaning("hola, sí, pero menos la 2", "thule", asked=True) != []
+
+
+def test_a_legions_name_may_start_with_its_players():
+    reading = read("legion Lobos de Fenris", phase="setup", view=in_setup())
+    assert said(reading) == ["Legión: Lobos de Fenris"]
+
+
+def in_setup():
+    return situation_in("astartes").view.model_copy(update={"phase": "setup"})
+
+
+def test_one_by_one_is_no_score_of_a_victory():
+    reading = read("victoria decisiva, cayeron uno a uno", "thule")
+    read_as = [each.command for each in reading.understood]
+    read_as += [command for each in reading.unread for command in each.readings]
+    assert [each.score for each in read_as] == [None]
+
+
+def test_a_message_waits_if_a_later_line_corrects_its_reader():
+    reading = read("Mensaje a Víboras: ¿nos repartimos Solar?\n\nUy, era para los Cuervos.")
+    assert reading.understood == ()
+    assert [each.problem for each in reading.unread] == [problems.UnsureCorrection()]

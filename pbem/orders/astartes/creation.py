@@ -44,6 +44,10 @@ def _legion(frame: Frame) -> Command:
     name, marked = frame.new_name("name"), frame.has("COLON") or frame.has("CALLED")
     if not name or not (_in_setup(frame) or (marked and not frame.clause.free)):
         raise Misfit
+    for given in frame.fills("name"):
+        # His own name may start it, as in "Lobos de Ceniza".
+        own = (cue for cue in frame.clause.extra if cue.is_a("SELF") and cue.end == given.start)
+        name = next((frame.text.typed(cue.start, given.end) for cue in own), name)
     frame.background = _is_heading(frame, name, "legion")
     if name.islower() and not marked:
         frame.doubt(problems.UnsureName(typed=name))

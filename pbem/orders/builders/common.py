@@ -51,6 +51,12 @@ def _as_before(_: Frame) -> Command:
 def _yes(frame: Frame) -> Command:
     if not frame.situation.asked and len(frame.text) > frame.clause.end + _LONGEST_AFTERWORD:
         raise Misfit
+    # "I lost, yes, but…" only grants a point.
+    inside = "COMMA" in frame.clause.opening and any(
+        not cue.kinds for cue in frame.text.cues[frame.text.start : frame.clause.start]
+    )
+    if inside and frame.text.starts(frame.clause.end + 1, ("BUT",)):
+        raise Misfit
     frame.background = not frame.situation.asked
     return commands.Yes(only=tuple(frame.all("only")), but=tuple(frame.all("but")))
 
@@ -100,7 +106,7 @@ def _story(frame: Frame) -> Command:
     another |= any(
         frame.text.starts(fill.tokens[-1].start, ("PENDING",)) for fill in frame.fills("title")
     )
-    another |= frame.clause.has_pronoun
+    another |= any(cue.pronoun for cue in frame.clause.extra)
     # "Here is my story, and don't laugh:"
     wordy = frame.clause.free and not (frame.has("here") and "COMMA" in frame.clause.kinds)
     if wordy or frame.clause.unexplained or another or not ends:

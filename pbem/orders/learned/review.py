@@ -84,9 +84,12 @@ class _Review:
         if not problem and read.chance >= (_SURE if self._sites.wavers(site) else _TRUSTED):
             return
         best = opinion.likeliest
-        if best.chance > max(_RIVALLING, read.chance) and self._is_new(site, best):
+        # A line that says nothing but its order yields only to details on other lines.
+        plain = not (problem or decision.spare_words) and self._sites.is_a_line(site)
+        rivals = best.chance > max(_RIVALLING, read.chance) and (best.tag == read.tag or not plain)
+        if rivals and self._is_new(site, best):
             self._put(decision, self._offered(site, decision, best))
-        elif isinstance(site.command, Query):
+        elif plain or isinstance(site.command, Query):
             return
         elif opinion.order < _IDLE and problem == problems.MaybeTalk() and decision.spare_words:
             self._put(decision, None)
@@ -160,7 +163,8 @@ class _Review:
         if isinstance(command, Query) or self._may_obey(site, likely):
             said = Understood(command=command, rows=(), typed=item.typed, inferred=True)
             return replace(decision, item=replace(said, adds=item.adds, reason=item.reason))
-        return _asked(decision, problems.UnsureReading(), proposed=(command,))
+        problem = problems.UnsureReading() if site.stands else problems.Guessed()
+        return _asked(decision, problem, proposed=(command,))
 
     def _put(self, old: ClauseDecision | None, new: ClauseDecision | None) -> None:
         self._decisions = [each for each in self._decisions if each is not old]

@@ -105,6 +105,12 @@ class Sites:
         rest = takewhile(lambda c: not c.is_a("NEWLINE", "PARAGRAPH", "MOTIVE"), self._after(site))
         return all(cue.is_a("STOP") for cue in rest) and not self.wavers(site)
 
+    def is_a_line(self, site: Site) -> bool:
+        """Whether it also starts its line."""
+        text, start = self.policy.text, (site.decision or site).words.start
+        opens = start == text.start or text.starts(start, ("NEWLINE", "PARAGRAPH"))
+        return (opens or text.starts(start + 1, ("NEWLINE", "PARAGRAPH"))) and self.is_alone(site)
+
     def wavers(self, site: Site) -> bool:
         """Whether words of correction follow all that the grammar took for a site's order."""
         return any(cue.kinds & CORRECTING or cue.is_a("NO") for cue in self._after(site))

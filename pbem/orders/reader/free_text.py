@@ -17,6 +17,10 @@ _LONGEST_NAME, _LONGEST_LOWER_CASE = 24, 4
 
 def free_tokens(text: Text, kind: str, start: int) -> Iterator[Token]:
     """The token of a free kind that starts at a word. A weak name may be talk instead."""
+    before = text.cues[start - 1] if start else None
+    if before and before.end > start and before.is_a("FILLER") and text.words[start].text.islower():
+        # It is the end of a set phrase, such as "por favor".
+        return
     if kind in ("NAME", "UNKNOWN_NAME"):
         quoted = any(left == text.words[start].start for left, _ in text.quoted)
         new = not text.words[start].text.islower() and not text.cues[start].kinds

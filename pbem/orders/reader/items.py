@@ -112,3 +112,10 @@ def proposed_inside(item: ReadItem, row: int) -> Unread:
         rows=(row,), typed=item.typed, problem=problem, adds=item.adds, reason=item.reason
     )
     return replace(said, proposed=proposed, prose=prose)
+
+
+def proposed_as_corrected(item: ReadItem) -> Unread:
+    if isinstance(item, Unread):
+        return item
+    said = Unread(rows=item.rows, typed=item.typed, problem=problems.UnsureCorrection())
+    return replace(said, proposed=(item.command,), prose=item.prose)

@@ -8,6 +8,7 @@ from pbem.games.contract import Command
 from pbem.orders import problems
 from pbem.orders.commands import Message, Prose, ProseLine, Story
 from pbem.orders.master import Announce
+from pbem.orders.reader.clauses import CORRECTING
 from pbem.orders.reader.grammar import Grammar
 from pbem.orders.reader.items import (
     ReadItem,
@@ -15,6 +16,7 @@ from pbem.orders.reader.items import (
     is_next_order,
     is_plain_order,
     opened,
+    proposed_as_corrected,
     proposed_inside,
     text_of,
     with_prose,
@@ -29,6 +31,8 @@ from pbem.orders.words import keys, tidy, undecorated
 _WORDS_PER_LINE = 16
 _LONGEST_LINE = 4000
 _MOST_BLANKS = 3
+# Room for "PS:" and a word of correction.
+_CORRECTION_LEAD = 3
 
 
 class MailTooLong(Exception):
@@ -137,8 +141,17 @@ class MailReader:
         policy = self._alone(line)
         for each in policy.decisions if policy else ():
             if each.start == found.start:
-                self._items.append(with_prose(replace(each.item, rows=(row,)), prose))
+                item = with_prose(replace(each.item, rows=(row,)), prose)
+                readdressed = isinstance(opener, Message) and any(map(self._readdresses, prose[1:]))
+                self._items.append(proposed_as_corrected(item) if readdressed else item)
         return following
+
+    def _readdresses(self, line: ProseLine) -> bool:
+        """Whether a later line of a message starts with a correction and names a player."""
+        policy = self._alone(tidy(line.text)) if line.text else None
+        cues = policy.text.cues if policy else []
+        corrects = any(cue.kinds & CORRECTING for cue in cues[:_CORRECTION_LEAD])
+        return corrects and any(cue.is_a("PLAYER") and not cue.is_a("SELF") for cue in cues)
 
     def _check_length(self, *, last: bool) -> None:
         if last:

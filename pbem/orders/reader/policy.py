@@ -251,6 +251,10 @@ class Policy:
     def _only_mentions(self, draft: OrderDraft) -> bool:
         """Whether an unfinished order is just a word of the game in a sentence on other things."""
         clause, head = draft.clause, draft.clause.head
+        # "I am away, so extend it" gives the master's reason.
+        own = self.situation.writer == MASTER and not (draft.order.master or draft.scope.seat)
+        if own and not clause.given and any(d.stands and d.order.master for d in self._drafts.all):
+            return True
         if (
             head is None
             or draft.fallbacks

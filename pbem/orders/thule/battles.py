@@ -140,7 +140,9 @@ def _result(frame: Frame) -> Command:
     graded = frame.situation.turn != 0
     possible: list[Grade | None] = list(Grade) if graded else [None]
     points = frame.all("score", "NUMBER") or frame.all("side", "NUMBER")
-    points = points if len(points) == 2 else []
+    # "Uno a uno" in the tale of a victory is no score.
+    level = len(set(points)) == 1 and BattleOutcome.DRAW not in outcomes
+    points = points if len(points) == 2 and not level else []
     name = _name_of_battle(frame, named, rivals)
     results = [
         orders.ReportResult(outcome=outcome, grade=grade, score=tuple(points) or None, **name)

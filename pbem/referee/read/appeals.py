@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pbem.games.contract import MASTER, Seat
 from pbem.orders.commands import Message, Prose, ProseLine
-from pbem.orders.problems import Appeal, Conditional, MaybeStory, MaybeTalk, NotUnderstood
+from pbem.orders.problems import Appeal, Conditional, Guessed, MaybeStory, MaybeTalk, NotUnderstood
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy
 from pbem.referee.facts.receipt import MOST_SHOWN
@@ -17,7 +17,7 @@ from pbem.referee.read.talk_replies import whole_text
 from pbem.referee.submission import Submission
 
 # What the reader makes of somebody who tells what he did, or what should have happened.
-_ARGUING = NotUnderstood | Conditional | MaybeTalk | MaybeStory
+_ARGUING = NotUnderstood | Guessed | Conditional | MaybeTalk | MaybeStory
 
 
 def with_appeal(match: Match, mail: Submission, reading: Reading) -> Reading:

@@ -7,7 +7,7 @@ from itertools import islice
 from pbem.games.contract import MASTER
 from pbem.orders.gist import Gist
 from pbem.orders.master import SetRule
-from pbem.orders.problems import MaybeSetting, MaybeTalk, NotUnderstood, SettingNeedsValue
+from pbem.orders.problems import Guessed, MaybeSetting, MaybeTalk, NotUnderstood, SettingNeedsValue
 from pbem.orders.reading import BLANK, Reading, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import is_master_command
@@ -25,7 +25,7 @@ def with_plain_rulings(match: Match, mail: Submission, reading: Reading) -> Read
     """Propose the command that a clause holds, in a sentence that came to nothing."""
     if mail.seat != MASTER or mail.reply_context.thread:
         return reading
-    lost = [each.typed for each in reading.unread if isinstance(each.problem, NotUnderstood)]
+    lost = [e.typed for e in reading.unread if isinstance(e.problem, NotUnderstood | Guessed)]
     offers: list[Unread] = []
     for sentence in (*reading.chat, *lost)[:MOST_SHOWN]:
         line = as_typed(mail, [sentence])[0]

@@ -12,7 +12,7 @@ from pbem.orders.commands import (
     ShowRules,
     ShowStatus,
 )
-from pbem.orders.problems import MaybeStory, Questioning, TooLong
+from pbem.orders.problems import Guessed, MaybeStory, Questioning, TooLong
 from pbem.orders.questions.finding import Asking, Question, find_questions
 from pbem.orders.questions.grammar import question_grammar
 from pbem.orders.reading import Reading, Understood, Unread
@@ -42,7 +42,8 @@ def set_questions_apart(
     if any(isinstance(line.problem, TooLong) for line in reading.unread):
         return reading, []
     orders = [item.typed for item in reading.understood if _is_order(item.command)]
-    proposed = [line.typed for line in reading.unread if any(map(_is_order, line.proposed))]
+    read = (line for line in reading.unread if not isinstance(line.problem, Guessed))
+    proposed = [line.typed for line in read if any(map(_is_order, line.proposed))]
     language, situation = match.edition_for(mail.seat).language, situation_of(match, mail.seat)
     found = find_questions(
         _own_text(mail, reading),
