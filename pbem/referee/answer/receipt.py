@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pbem.games.contract import Order
 from pbem.referee import allowances
 from pbem.referee.answer.left_out import left_over
 from pbem.referee.answer.question import choose_questions
@@ -19,7 +20,10 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
     question, others = choose_questions(result)
     if match.seat(mail.seat).gone or not (question or _has_news(result)):
         return []
-    if not result.outcomes:
+    if result.outcomes:
+        # Somebody is there, so his earlier failures were no loop.
+        match.seat(mail.seat).renew("empty")
+    elif not _attempts_an_order(result):
         # Mail that says nothing gets few answers, so that a loop with another robot dies out.
         left = allowances.spend(match, mail.seat, "empty", mail.arrived)
         if left < 0:
@@ -39,6 +43,10 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
     )
     extra = (replace(receipt, mail=ExtraQuestion(q), question=q, listing=()) for q in others)
     return [*extra, receipt]
+
+
+def _attempts_an_order(result: Result) -> bool:
+    return any(isinstance(each, Order) for line in result.unread for each in line.readings)
 
 
 def _has_news(result: Result) -> bool:
