@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from pbem.games.contract import MASTER
+from pbem.games.contract import MASTER, Order
 from pbem.orders import problems
-from pbem.orders.commands import Prose, ProseLine, Story
+from pbem.orders.commands import Confirm, Prose, ProseLine, Story, Yes
 from pbem.orders.reader.items import (
     ReadItem,
     has_reading,
@@ -27,6 +27,8 @@ from pbem.orders.words import keys, undecorated
 
 # Unmarked prose may be a story from this many characters on, or from half if it tells the past.
 _LONG_PROSE = 400
+# Up to this many characters beside a confirmation are a remark to the referee, and may be secret.
+_LONGEST_REMARK = 160
 # A bullet or a label starts its own line, however long the one before. One short word after
 # the colon is the end of a broken order.
 _NEW_LINE = re.compile(r"•|[A-Z]\w+( \w+)?:(?! *[^\W\d]{2,3}\W*$)")
@@ -123,7 +125,16 @@ class OwnPart:
         if all(f"{each}?" in text.source for each in said):
             return None
         apart = self._index(end - 1) > self._index(result.end - 1)
-        return (start, end) if sum(map(len, said)) > (12 if apart else 60) else None
+        too_short = _LONGEST_REMARK if self._only_confirms() else 12 if apart else 60
+        return (start, end) if sum(map(len, said)) > too_short else None
+
+    def _only_confirms(self) -> bool:
+        """Whether he agrees to a result, and does not ask for his words to count as a story."""
+        items = [each.item for each in self._decisions]
+        commands = [item.command for item in items if isinstance(item, Understood)]
+        commands += [each for item in items if isinstance(item, Unread) for each in item.proposed]
+        claims = any(isinstance(each, Order) and each.claims_story for each in commands)
+        return not claims and any(isinstance(each, Confirm | Yes) for each in commands)
 
     def _story_span(self) -> tuple[int, int] | None:
         """The long prose that has no keyword, if there is any."""
