@@ -1,10 +1,11 @@
 """Settles a doubt with the few words that it lacked: "con 4", "decisiva", "la segunda"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pbem.games.contract import Command, Order, Seat
-from pbem.orders.commands import No, YesOrNo
+from pbem.mail.reading import Line
+from pbem.orders.commands import Message, No, Prose, ProseLine, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.problems import (
     Incomplete,
@@ -44,6 +45,7 @@ def with_doubt_settled(
         if (
             meant := _chosen(match, mail.seat, doubt, gist, by_place=by_place)
             or _with_amount(match, doubt, gist)
+            or _addressed(match, mail, doubt, gist)
             or _joined(match, mail, doubt, gist)
             or _shown_whole(match, doubt, reading, gist)
         )
@@ -167,6 +169,44 @@ def _with_amount(match: Match, doubt: OpenDoubt, gist: Gist) -> Reading | None:
     return Reading(unread=(line,))
 
 
+def _addressed(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Reading | None:
+    """The message that lacked a reader, if all that he says is who that is."""
+    heading, _, text = doubt.form.partition("\n")
+    if not text or gist.is_hedged or gist.readers[1:]:
+        return None
+    # Once the reader is known, any name will do to read the rest of the heading.
+    name = match.referee.players[0] if gist.readers else gist.essence
+    match read_words(match, mail.seat, [heading.replace(BLANK, name, 1)]):
+        case Reading(
+            understood=(Understood(command=Message(text="") as sent),), unread=(), chat=()
+        ):
+            to = gist.readers[0] if gist.readers else sent.to
+            command = Message(to=to, anonymous=sent.anonymous, text=text)
+            return Reading(understood=(Understood(command=command, rows=(), typed=gist.typed),))
+    return None
+
+
+def with_earlier_texts(mail: Submission, reading: Reading) -> tuple[Submission, Reading]:
+    """The mail as if he had typed in it again the text of each message that it completes."""
+    lines = [*mail.lines]
+
+    def typed_again(commands: Sequence[Command]) -> Prose:
+        first = len(lines)
+        texts = (each.text for each in commands if isinstance(each, Message))
+        lines.extend(Line(row) for text in texts for row in text.splitlines())
+        return tuple(ProseLine(row, line.text) for row, line in enumerate(lines[first:], first))
+
+    understood = tuple(
+        replace(item, prose=typed_again([item.command])) if isinstance(item, SettledDoubt) else item
+        for item in reading.understood
+    )
+    unread = tuple(
+        replace(line, prose=line.prose or typed_again(line.readings[:1])) if line.adds else line
+        for line in reading.unread
+    )
+    return replace(mail, lines=lines), replace(reading, understood=understood, unread=unread)
+
+
 def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Reading | None:
     """The order that his earlier words and these make together."""
     if gist.is_hedged or doubt.refused or not (doubt.typed and gist.essence):
@@ -177,6 +217,9 @@ def _joined(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Rea
         items: list[Understood | Unread] = [*found.understood, *found.unread]
         commands = [item.command for item in found.understood]
         commands += [command for line in found.unread for command in line.proposed]
+        if any(isinstance(each, Message) and each.text for each in commands):
+            # Words for the referee must not become part of a text for other people.
+            continue
         whole = len(items) == 1 and {keys(text)[0], keys(gist.essence)[-1]} <= set(
             keys(items[0].typed)
         )

@@ -7,14 +7,21 @@ from itertools import islice
 
 from pbem.games import values
 from pbem.games.contract import Command
+from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.problems import Irreversible, MaybeTalk, UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, read
-from pbem.referee.read.missing_parts import amended, doubts_again, only_choice, with_doubt_settled
+from pbem.referee.read.mail_text import gist_of, read, read_mail
+from pbem.referee.read.missing_parts import (
+    amended,
+    doubts_again,
+    only_choice,
+    with_doubt_settled,
+    with_earlier_texts,
+)
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
 from pbem.referee.read.repeats import completes
@@ -34,6 +41,24 @@ def in_conversation(match: Match, mail: Submission, reading: Reading) -> tuple[S
     """The mail with the question that it answers, and what it means as that answer."""
     if mail.reply_context.thread:
         return mail, reading
+    return with_earlier_texts(*_as_an_answer(match, *_with_opening_yes(match, mail, reading)))
+
+
+def _with_opening_yes(
+    match: Match, mail: Submission, reading: Reading
+) -> tuple[Submission, Reading]:
+    """Set apart a yes that is spelt like an "if". No condition goes on with "and": "si y listo"."""
+    if not (mail.reply_context.question and mail.lines) or _yes_or_no(reading):
+        return mail, reading
+    first, _, rest = mail.lines[0].text.partition(" ")
+    opening, after = (gist_of(match, mail.seat, each) for each in (first, rest))
+    if not (opening.says_only("YES") and after.opens_with("AND")) or after.is_hedged:
+        return mail, reading
+    lines = [Line(f"{first}, {rest}", wrapped=mail.lines[0].wrapped), *mail.lines[1:]]
+    return read_mail(match, replace(mail, lines=lines))
+
+
+def _as_an_answer(match: Match, mail: Submission, reading: Reading) -> tuple[Submission, Reading]:
     said = _said(mail)
     gist = gist_of(match, mail.seat, said if len(said) <= _LONGEST else "")
     if mail.keyed and (rest := _the_rest(match, mail, gist)):
@@ -109,7 +134,7 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
         case _ if gist.is_question:
             return ()
         case Proposal(passes_on=False) as proposal if gist.has("YES", "NOD"):
-            wanted = [n for n, agrees in gist.numbered_answers().items() if agrees]
+            wanted = [n for n, agrees in _numbered(gist, proposal).items() if agrees]
             if not wanted:
                 game = match.edition.name
                 commands = [load_command(game, item.command) for item in proposal.items]
@@ -220,9 +245,28 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
     return reading
 
 
+def _counts_items(gist: Gist) -> bool:
+    """Whether its one number says how many items, and not which: "sí a las dos"."""
+    in_words = not (gist.has("ORDINAL") or any(map(str.isdigit, gist.typed)))
+    return in_words and gist.has("BOTH") and len(gist.numbered_answers()) == 1
+
+
+def _numbered(gist: Gist, proposal: Proposal) -> dict[int, bool]:
+    """The yes or no that some words give to each item of a list."""
+    answers = gist.numbered_answers()
+    if not _counts_items(gist):
+        return answers
+    ((count, agrees),) = answers.items()
+    return dict.fromkeys(proposal.left, agrees) if count == len(proposal.left) else {}
+
+
 def _by_numbers(mail: Submission, proposal: Proposal, gist: Gist) -> Reading | None:
     """He goes through the list: "la 1 sí, la 2 no", "la segunda"."""
-    answers, numbers = gist.numbered_answers(), range(1, len(proposal.items) + 1)
+    answers, numbers = _numbered(gist, proposal), range(1, len(proposal.items) + 1)
+    if not answers and _counts_items(gist) and not (proposal.doubts or proposal.passes_on):
+        # He speaks of two out of more, and does not say which.
+        whole = _whole_mail_as(mail, Yes())
+        return _in_doubt(whole, whole.understood[0], Yes())
     # Where an amount is missing, a number by itself is that amount.
     counts = proposal.doubts and not (gist.has("ARTICLE") or gist.has("YES", "NO", "NOT"))
     if not answers or counts or proposal.passes_on or not set(answers) <= set(numbers):

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pbem.games import values
 from pbem.games.contract import Command, Order, Seat
-from pbem.orders.commands import Cancel, YesOrNo
+from pbem.orders.commands import Cancel, Message, YesOrNo
 from pbem.orders.problems import MaybeCancel, NotUnderstood, WhichOrder
-from pbem.orders.reading import Unread
+from pbem.orders.reading import BLANK, Unread
 from pbem.referee.command_kinds import is_listed
 from pbem.referee.facts.receipt import MOST_SHOWN, CommandOutcome, Doubt
 from pbem.referee.match import Match
@@ -58,14 +59,30 @@ def open_doubts(match: Match, seat: Seat, doubts: Sequence[Doubt]) -> tuple[Open
     return tuple(
         OpenDoubt(
             typed=doubt.line.typed,
-            choices=tuple(map(dump_command, doubt.taps)),
+            choices=tuple(dump_command(_with_text(each, doubt.line)) for each in doubt.taps),
             tag=next((each.kind for each in doubt.line.readings), ""),
-            form=match.line_for(seat, doubt.line.form) if doubt.line.form else "",
+            form=_form_of(match, seat, doubt.line),
             told=bool(doubt.line.prose),
         )
         for doubt in doubts[:_MOST_OPEN]
         if not (isinstance(doubt.line.problem, NotUnderstood) or is_about_a_yes(doubt.line))
     )
+
+
+def _with_text(command: Command, line: Unread) -> Command:
+    """A message with all its text. One that may hold an order keeps none, and is written again."""
+    if not isinstance(command, Message):
+        return command
+    prose = () if any(each.suspect for each in line.prose) else line.prose
+    return values.replace(command, text="\n".join(each.text for each in prose))
+
+
+def _form_of(match: Match, seat: Seat, line: Unread) -> str:
+    """The line with a blank. A message that lacks its reader has its text in the lines below."""
+    form = line.form and _with_text(line.form, line)
+    if isinstance(form, Message) and form.to == BLANK and form.text:
+        return f"{match.line_for(seat, values.replace(form, text=''))}\n{form.text}"
+    return match.line_for(seat, line.form) if line.form else ""
 
 
 def open_refusals(refused: Sequence[CommandOutcome]) -> tuple[OpenDoubt, ...]:
