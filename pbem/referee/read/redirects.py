@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbem.games.contract import MASTER, Command
+from pbem.games.contract import MASTER, Command, Order
 from pbem.mail.reading import Line
 from pbem.orders.commands import AddPhotos, Confirm, Message, No, ProseLine, Story, Yes, YesOrNo
 from pbem.orders.gist import Gist
@@ -12,6 +12,7 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee import later_photos, relays
 from pbem.referee.command_kinds import AcceptedItem, ProseCommand
 from pbem.referee.match import Match
+from pbem.referee.read.mail_text import gist_of
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import Proposal, ProposalItem
 from pbem.referee.submission import Submission
@@ -31,7 +32,8 @@ def redirected(
     bare = next((k for k in keywords if waiting and not (k.prose or mail.attachments)), None)
     others = [i for i in reading.understood if i is not bare and not isinstance(i.command, YesOrNo)]
     meant = bare.command if bare else _kind_of_text(match, mail, gist)
-    rest = Reading(understood=tuple(others), unread=reading.unread)
+    unread = (line for line in reading.unread if not _is_the_answer(match, mail, line))
+    rest = Reading(understood=tuple(others), unread=tuple(unread))
     if meant is None and gist.only_passes_on and not (others or gist.readers[1:]):
         meant, rest = Message(to=gist.readers[0]) if gist.readers else proposed, Reading()
     agrees = any(isinstance(i.command, YesOrNo) and i.command != No() for i in reading.understood)
@@ -58,6 +60,13 @@ def redirected(
     doubted = isinstance(context.question, Proposal) and context.question.doubts
     seen = not doubted and sum(map(len, context.left_over)) <= _LONGEST_SEEN
     return _with_words(mail, rest, meant, context.left_over, sure=seen and not unsure)
+
+
+def _is_the_answer(match: Match, mail: Submission, line: Unread) -> bool:
+    """Whether words in doubt only say what the earlier text is."""
+    claims = all(isinstance(each, Order) and each.claims_story for each in line.readings)
+    says = _kind_of_text(match, mail, gist_of(match, mail.seat, line.typed))
+    return claims and says is not None and not line.prose
 
 
 def _asks_more(mail: Submission, waiting: ProposalItem | None) -> bool:
