@@ -39,7 +39,12 @@ from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
 from pbem.referee.read.plain_rulings import with_plain_rulings
 from pbem.referee.read.question_lookup import AskedQuestion
 from pbem.referee.read.questions import set_questions_apart
-from pbem.referee.read.second_thoughts import as_continuation, with_afterwords, with_room_made
+from pbem.referee.read.second_thoughts import (
+    as_continuation,
+    with_afterwords,
+    with_order_changed,
+    with_room_made,
+)
 from pbem.referee.read.short_replies import in_conversation
 from pbem.referee.read.spreadsheets import with_spreadsheets_read
 from pbem.referee.read.suggested_orders import with_suggested_orders
@@ -55,6 +60,7 @@ _CLOSER_READINGS = (
     with_suggested_orders,
     as_continuation,
     with_room_made,
+    with_order_changed,
     with_afterwords,
     with_plain_rulings,
     with_rulings_proven,

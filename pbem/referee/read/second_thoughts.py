@@ -11,6 +11,7 @@ from pbem.orders.gist import Gist
 from pbem.orders.problems import FitsNow
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys
+from pbem.referee.command_kinds import SettledDoubt
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of, read_words
 from pbem.referee.stored.commands import load_command
@@ -130,6 +131,28 @@ def with_room_made(match: Match, mail: Submission, reading: Reading) -> Reading:
         return replace(reading, unread=(offer,))
     given = Understood(command=order, rows=rows, typed=typed, adds=True, inferred=True)
     return replace(reading, understood=(*items, given))
+
+
+def with_order_changed(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Put an order that he completes in the place of his only one of that kind and target."""
+    match reading.understood:
+        case (SettledDoubt(command=Order(listed=True) as new, inferred=True) as item,):
+            plan, target = match.plan(mail.seat), _target_of(new)
+        case _:
+            return reading
+    alike = [n for n, old in enumerate(plan) if old.kind == new.kind and _target_of(old) == target]
+    if not target or len(alike) != 1 or new in plan:
+        return reading
+    cancel = Cancel(number=alike[0] + 1)
+    cancelling = Understood(command=cancel, rows=item.rows, typed=item.typed, inferred=True)
+    return replace(reading, understood=(cancelling, item))
+
+
+def _target_of(order: Order) -> list[object]:
+    """What an order cannot go without, but for its amounts."""
+    fields = type(order).model_fields
+    needed = (getattr(order, name) for name, field in fields.items() if field.is_required())
+    return [each for each in needed if not isinstance(each, int)]
 
 
 def with_afterwords(match: Match, mail: Submission, reading: Reading) -> Reading:
