@@ -27,6 +27,7 @@ class BattleStory:
     # The class of its box.
     tone: Literal["card", "good", "bad"]
     verdict: PlanetVerdict
+    attackers_left: bool
     # Which of the rulebook's outcomes applied.
     ruling: BattleRuling
     mood: BattleMood
@@ -53,6 +54,7 @@ def battle_story(event: BattleFought, reader: Seat | None) -> BattleStory:
         mood=_mood(battle),
         # Both sides, and a later copy of the report, read the same sentence.
         variant=(crc32(event.planet.encode()) + event.number + battle.attacker.bet) % VARIANTS,
+        attackers_left=battle.attacker.losses < battle.attacker.bet,
         capped=capped,
         itemised=capped or any(side.by_margin or side.by_shock or side.saved for side in sides),
     )

@@ -259,3 +259,18 @@ def test_every_topic_of_the_rulebook_reads_cleanly():
 def test_an_attribute_brings_up_the_action_that_rolls_it(attribute, action):
     topics = topics_of(shipped_edition("astartes"), rules_with())
     assert action in [topic.title for topic in look_up(topics, attribute)]
+
+
+@pytest.mark.parametrize(
+    ("chapters", "said"), [(4, "solo una victoria da el planeta"), (1, "No sobrevive nadie")]
+)
+def test_an_emptied_planet_is_not_said_to_have_no_survivors_if_attackers_are_left(chapters, said):
+    dice = ScriptedDice()
+    table = Table(dice=dice, stalemate_empties=True)
+    table.give("Lobos", Invade(planet="Aurora", chapters=chapters))
+    table.give("Cuervos", Garrison(planet="Aurora", chapters=1))
+    dice.load("Lobos", "attack", [1])
+    dice.load("Cuervos", "defence", [1])
+    table.close()
+    seen = [event for event in table.events if event.seen_by("Lobos")]
+    assert said in to_line(page(table.state, "Lobos", table.rules, report=1).game("update", seen))
