@@ -230,9 +230,15 @@ class Receipt(Result):
 
     @property
     def chat_not_shown(self) -> list[str]:
-        """The chat that is not in the words which it offers to pass on."""
+        """The chat that is neither answered nor in the words which it offers to pass on."""
         shown = " ".join(" ".join(self.to_pass_on.kept).split()) if self.to_pass_on else ""
-        return [each for each in self.chat if " ".join(each.split()) not in shown]
+        left = (each for each in self.chat if each not in self.chat_answered)
+        return [each for each in left if " ".join(each.split()) not in shown]
+
+    @property
+    def chat_answered(self) -> list[str]:
+        """The chat that was answered as a question, though it may not have been one."""
+        return [each for each in self.chat if any(each in a.question for a in self.answers)]
 
     @property
     def fault_count(self) -> int:

@@ -110,7 +110,9 @@ def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[object, ...]
 
 def completes(asked: Command, line: Unread) -> bool:
     """Whether the question holds the details that a line left out: "sí, perdí"."""
-    return isinstance(line.problem, UnclearReport | Incomplete) and any(
+    # There is only one result to report, so a doubtful mention of it is no second order.
+    retold = isinstance(asked, Order) and asked.takes_prose and len(line.proposed) == 1
+    return (retold or isinstance(line.problem, UnclearReport | Incomplete)) and any(
         type(guess) is type(asked)
         and values.replace(asked, **guess.model_dump(exclude_defaults=True, exclude={"kind"}))
         == asked
