@@ -34,6 +34,10 @@ def proposed(reading, game="astartes"):
         "no invado aurora con 4, caramba",
         "invado aurora con 4, caramba. olvida lo de aurora",
         "no exploro solar ni harto de vino",
+        "4 capítulos rumbo a Aurora. Olvídalo",
+        "4 capítulos rumbo a Aurora. No, mejor no",
+        "le zurro a Aurora con 4. Bueno no, olvídalo",
+        "iba a darme un garbeo por Solar pero paso",
     ],
 )
 def test_a_denied_order_is_never_offered(monkeypatch, text):
@@ -88,11 +92,29 @@ def test_a_quoted_message_in_odd_words_waits_with_its_text():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        'A los Toros ni una palabra. Pásale a mi aliado esto: "os cubro la espalda"',
+        'Vocea a los Ultramarines, para su oído: "los Toros engordan"',
+    ],
+)
+def test_a_message_is_never_offered_to_a_player_who_is_only_mentioned(monkeypatch, text):
+    biased(monkeypatch, 50)
+    assert not any(each.startswith("Mensaje") for each in proposed(read(text)))
+
+
+def test_a_quoted_message_that_is_taken_back_is_not_sent():
+    reading = read('Pásales a los Cuervos esto: "atacamos al alba". No, mejor no se lo mandes')
+    assert said(reading) == []
+
+
+@pytest.mark.parametrize(
     ("heading", "to"),
     [
         ("Mensaje para los Cuervos, digo, para todos", None),
         ("Mensaje a Toros, perdón, a Halcones", "Halcones"),
         ("Mensaje a Toros, no a Halcones", "Toros"),
+        ("Mensaje a los Cuervos, no, a los Toros", "Toros"),
     ],
 )
 def test_a_corrected_recipient_gets_nothing(heading, to):

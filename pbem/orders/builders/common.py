@@ -119,7 +119,8 @@ def _recipients(frame: Frame, slot: str) -> list[Seat | None]:
     found: list[Seat | None] = []
     fills = frame.fills(slot)
     for cue in (each for each in frame.clause.extra if each.kinds & (CORRECTING | {"NO", "NOT"})):
-        if fills and fills[0].end <= cue.start < fills[-1].start:
+        apart = cue.is_a("NOT") and all(fill.start != cue.end for fill in fills)
+        if fills and fills[0].end <= cue.start < fills[-1].start and not apart:
             after = [fill for fill in fills if fill.start > cue.start]
             # "To the Ravens, not to the Hawks."
             fills = [f for f in fills if f not in after] if cue.is_a("NOT") else after

@@ -103,7 +103,7 @@ def _hours(frame: Frame) -> list[timedelta]:
     hour, *minutes = (each for each in frame.all("clock") if isinstance(each, int))
     minute = sum(minutes) + frame.get("minutes_past", 0)
     part = frame.get("clock", frame.get("day_part"), kind="DAY_PART")
-    part = part or ("night" if frame.has("TONIGHT") else None)
+    part = part or ("night" if frame.has("TONIGHT") and hour > 5 else None)
     if part == "night" and hour == 12:
         hour = 24
     elif (part == "afternoon" and hour < 12) or (part == "night" and 5 < hour < 12):

@@ -19,6 +19,8 @@ _DATED = "extend"
 NAME, OWN_THING = "NAME", "OWN_THING"
 # The kind of an amount with a minus sign, which only the master gives.
 TAKEN_AWAY = "TAKEN_AWAY"
+# Before any other word, "a" is only an article.
+_COUNTED = "THING", "CHAPTERS", "MONEY", "POINTS", "DEFENCES"
 _OWN_NAME = "PLAYER", "SELF"
 _DATE_SLOTS = frozenset({"date", "day", "weekday", "days_ahead", "span"})
 
@@ -50,6 +52,8 @@ def only_thing(policy: Policy, owner: object) -> set[object]:
 
 def _of_token(policy: Policy, token: Token) -> Iterator[ValueMention]:
     span = token.start, token.end
+    if token.kind == "ONE" and not policy.text.starts(token.end, _COUNTED):
+        return
     if token.kind == "ONE":
         yield ValueMention(token.kind, 1, *span)
     elif token.value is not None and not _has_a_narrower_kind(policy, token):

@@ -83,6 +83,9 @@ class _Review:
         read = opinion.as_read
         if not problem and read.chance >= (_SURE if self._sites.wavers(site) else _TRUSTED):
             return
+        if problem == problems.MaybeTalk() and self._sites.is_undone(site):
+            self._put(decision, _asked(decision, problems.TakenBack()))
+            return
         best = opinion.likeliest
         # A line that says nothing but its order yields only to details on other lines.
         plain = not (problem or decision.spare_words) and self._sites.is_a_line(site)
@@ -113,8 +116,8 @@ class _Review:
         for opinion in alike:
             site, best, asked = opinion.site, opinion.likeliest, opinion.site.question
             same = [each for each in alike if each.likeliest.command == best.command]
-            # Where the grammar asks which, or for what is missing, he may well not have said.
-            needed = _SETTLING if asked and site.command else _LIKELY
+            # Where the grammar saw an order, it had a reason to ask or to pass it over.
+            needed = _LIKELY if not site.command else _SETTLING if asked else _RIVALLING
             likely = sum(each.likeliest.chance for each in same) >= needed
             suspect = opinion is same[0] and sum(each.order for each in same) >= _SUSPECT
             if asked and site.command and not asked.spare_words and self._sites.is_alone(site):
@@ -135,19 +138,25 @@ class _Review:
         return self._sites.policy.flag(words, problems.NotUnderstood())
 
     def _is_new(self, site: Site, likely: LikelyCommand) -> bool:
-        """What its writer denied or took back is never offered. A message needs a quotation."""
+        """What its writer denied or took back is never offered."""
         command = likely.command
         if command is None or command in self._given or isinstance(command, Announce | YesOrNo):
             return False
+        if command in self._sites.withdrawn or (not site.stands and self._is_given_up(site)):
+            return False
         if isinstance(command, Message):
-            return bool(self._sites.quotation_after(site))
-        return command not in self._sites.withdrawn and self._reviewer.reads_back(command)
+            return self._sites.addresses(site, command.to)
+        return self._reviewer.reads_back(command)
+
+    def _is_given_up(self, site: Site) -> bool:
+        """Whether it is only what he was going to do, or he takes it back."""
+        earlier = self._sites.hedges(site) & {"EARLIER", "RECENT"} == {"EARLIER"}
+        return earlier or self._sites.is_undone(site)
 
     def _may_obey(self, site: Site, likely: LikelyCommand) -> bool:
         """It takes a place where the grammar saw an order too, and no hedge in its sentence."""
-        hedged = self._sites.hedges(site, sentence=True) or self._sites.wavers(site)
-        final = likely.tag in self._reviewer.weights.final
-        return likely.chance >= _SURE and site.command is not None and not (hedged or final)
+        sure = likely.chance >= _SURE and site.command is not None and self._sites.is_plain(site)
+        return sure and likely.tag not in self._reviewer.weights.final
 
     def _offered(
         self, site: Site, decision: ClauseDecision, likely: LikelyCommand

@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-from pbem.games.contract import MASTER, Command
+from pbem.games.contract import MASTER, Command, Seat
+from pbem.orders.commands import YesOrNo
 from pbem.orders.learned.fields import fields_of, tag_of
 from pbem.orders.learned.mentions import ValueMention, mentions_in, only_thing
 from pbem.orders.learned.wording import PlainWording
@@ -19,6 +20,7 @@ from pbem.orders.reading import Understood
 
 # Only so many of a text's first words have sites.
 _MOST_WORDS = 1000
+_UNDOING = frozenset({"UNDOING", "DISOWN", "JOKE"})
 _CORRECTION_REACH, _QUOTATION_REACH = 40, 12
 
 
@@ -96,9 +98,16 @@ class Sites:
         )
         return self.standing[first:last]
 
-    def hedges(self, site: Site, *, sentence: bool = False) -> frozenset[str]:
-        words = self.wording.sentence_of(site.words) if sentence else site.words
-        return frozenset().union(*self.policy.hedges[words.start : words.stop])
+    def hedges(self, site: Site) -> frozenset[str]:
+        return frozenset().union(*self.policy.hedges[site.words.start : site.words.stop])
+
+    def is_plain(self, site: Site) -> bool:
+        """Whether it has no hedge or correction near it, and tells no state or outcome."""
+        cues, sentence = self.policy.text.cues, self.wording.sentence_of(site.words)
+        tells = any(cue.is_a("COPULA") for cue in cues[site.words.start : site.words.stop])
+        tells |= any(cue.is_a("OUTCOME") for cue in cues[sentence.start : sentence.stop])
+        hedged = any(self.policy.hedges[sentence.start : sentence.stop])
+        return not (tells or hedged or self.wavers(site))
 
     def is_alone(self, site: Site) -> bool:
         """Whether a site's clause ends its line, but for a reason, and is not corrected later."""
@@ -114,6 +123,29 @@ class Sites:
     def wavers(self, site: Site) -> bool:
         """Whether words of correction follow all that the grammar took for a site's order."""
         return any(cue.kinds & CORRECTING or cue.is_a("NO") for cue in self._after(site))
+
+    def is_undone(self, site: Site) -> bool:
+        """Whether he takes it back before his next order."""
+        near = range(site.words.stop, site.words.stop + _CORRECTION_REACH)
+        orders = (s for s in self.standing_in(near) if not isinstance(s.command, YesOrNo))
+        stop = next((each.words.start for each in orders), near.stop)
+        cues = self.policy.text.cues[site.words.start : stop]
+        # A "no" with a value after it only corrects.
+        last = [*takewhile(lambda cue: not cue.content, reversed(cues))]
+        return any(cue.kinds & _UNDOING for cue in cues) or any(
+            cue.is_a("NO") and cue.start in near for cue in last
+        )
+
+    def addresses(self, site: Site, reader: Seat | None) -> bool:
+        """Whether its sentence names a reader, with no denial, and then opens a quotation."""
+        text, quoted = self.policy.text, self.quotation_after(site)
+        kind = "EVERYBODY" if reader is None else "MASTER" if reader == MASTER else "PLAYER"
+        return any(
+            token.kind == kind and token.value in (reader, None)
+            for at in self.wording.sentence_of(site.words)
+            if quoted and text.words[at].end < quoted[0] and "NOT" not in self.policy.hedges[at]
+            for token in text.tokens[at]
+        )
 
     def quotation_after(self, site: Site) -> tuple[int, ...]:
         """Where the characters of one start and end, if it opens within a few words."""

@@ -23,6 +23,7 @@ from pbem.orders.reader.items import (
 )
 from pbem.orders.reader.own_part import OwnPart, chat_of
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
+from pbem.orders.reader.tokens import Cue
 from pbem.orders.reading import Reading, Situation, TypedLine, Understood, Unread
 from pbem.orders.words import keys, tidy, undecorated
 
@@ -142,16 +143,21 @@ class MailReader:
         for each in policy.decisions if policy else ():
             if each.start == found.start:
                 item = with_prose(replace(each.item, rows=(row,)), prose)
-                readdressed = isinstance(opener, Message) and any(map(self._readdresses, prose[1:]))
-                self._items.append(proposed_as_corrected(item) if readdressed else item)
+                corrected = isinstance(opener, Message) and self._corrects(prose, rest)
+                self._items.append(proposed_as_corrected(item) if corrected else item)
         return following
 
-    def _readdresses(self, line: ProseLine) -> bool:
-        """Whether a later line of a message starts with a correction and names a player."""
-        policy = self._alone(tidy(line.text)) if line.text else None
+    def _corrects(self, message: Prose, rest: str | None) -> bool:
+        """Whether a correction follows a message, or starts a later line that names a player."""
+        later = (self._as_correction(line.text) for line in message[1:])
+        named = any(cue.is_a("PLAYER") and not cue.is_a("SELF") for each in later for cue in each)
+        return named or bool(rest and self._as_correction(rest))
+
+    def _as_correction(self, line: str) -> Sequence[Cue]:
+        """The words of a line, if it starts with a correction."""
+        policy = self._alone(tidy(line)) if line else None
         cues = policy.text.cues if policy else []
-        corrects = any(cue.kinds & CORRECTING for cue in cues[:_CORRECTION_LEAD])
-        return corrects and any(cue.is_a("PLAYER") and not cue.is_a("SELF") for cue in cues)
+        return cues if any(cue.kinds & CORRECTING for cue in cues[:_CORRECTION_LEAD]) else ()
 
     def _check_length(self, *, last: bool) -> None:
         if last:

@@ -198,7 +198,9 @@ class _Wording:
             # An earlier "no" only says the same as the order's own.
             return STATED
         after = [cue for cue in self.lead if denials and cue.start >= denials[-1].end]
-        if self.kinds & {"NEVER", "NO"} or "NOT" in self.scope.hedges:
+        # In a message's heading, a "no" corrects its reader.
+        refusals = {"NEVER"} if self.order.opens and self.clause.given[2:] else {"NEVER", "NO"}
+        if self.kinds & refusals or "NOT" in self.scope.hedges:
             return DENIED
         if not denials or any(cue.kinds & CORRECTING for cue in after):
             return STATED
