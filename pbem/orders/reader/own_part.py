@@ -27,7 +27,7 @@ from pbem.orders.words import keys, undecorated
 
 # Unmarked prose may be a story from this many characters on, or from half if it tells the past.
 _LONG_PROSE = 400
-# Up to this many characters beside a confirmation are a remark to the referee, and may be secret.
+# Up to this many characters beside a confirmation may be secret, unless they tell the past.
 _LONGEST_REMARK = 160
 # A bullet or a label starts its own line, however long the one before. One short word after
 # the colon is the end of a broken order.
@@ -125,7 +125,11 @@ class OwnPart:
         if all(f"{each}?" in text.source for each in said):
             return None
         apart = self._index(end - 1) > self._index(result.end - 1)
-        too_short = _LONGEST_REMARK if self._only_confirms() else 12 if apart else 60
+        below = (cue for cue in text.cues if result.end < text.words[cue.start].start < end)
+        past = (cue for cue in below if cue.mood is Mood.PAST and not cue.is_a("COPULA"))
+        narrates = any(text.typed(cue.start, cue.end) in each for cue in past for each in said)
+        remarks = self._only_confirms() and not narrates
+        too_short = _LONGEST_REMARK if remarks else 12 if apart else 60
         return (start, end) if sum(map(len, said)) > too_short else None
 
     def _only_confirms(self) -> bool:
