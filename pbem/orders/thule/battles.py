@@ -141,7 +141,8 @@ def _result(frame: Frame) -> Command:
     possible: list[Grade | None] = list(Grade) if graded else [None]
     points = frame.all("score", "NUMBER") or frame.all("side", "NUMBER")
     # "Uno a uno" in the tale of a victory is no score.
-    level = len(set(points)) == 1 and BattleOutcome.DRAW not in outcomes
+    spelt = any(frame.text.words[fill.end - 1].key.isalpha() for fill in frame.fills("score"))
+    level = spelt and len(set(points)) == 1 and BattleOutcome.DRAW not in outcomes
     points = points if len(points) == 2 and not level else []
     name = _name_of_battle(frame, named, rivals)
     results = [

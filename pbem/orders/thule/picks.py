@@ -78,6 +78,10 @@ def _event(frame: Frame) -> Command:
         and (frame.clause.free or not (picking or frame.has("NTH") or frame.has("NUMBERED")))
     ):
         raise Misfit
+    # "The eight events" counts them.
+    counted = {fill.end for fill in frame.fills("number") if fill.tokens[-1].kind == "NUMBER"}
+    if any(fill.start in counted for fill in frame.fills("nouns")):
+        raise Misfit
     if not (picking or frame.clause.head or frame.has("target")):
         raise Misfit
     # "Un desastre, Caos" is a remark, though it has an event's name and a player's.

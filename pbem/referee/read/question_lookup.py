@@ -65,6 +65,8 @@ class QuestionLookup:
         doubts = [each for each in self._reading.unread if _overlap(each, question)]
         gives_orders = any(not isinstance(each, Query) for each in commands)
         sends = any(_sends_what_is_asked(each, question) for each in commands)
+        # A command of several lines, such as a list of scenarios, has it as its own text.
+        sends |= any("\n" in each.typed and is_within(question.typed, each.typed) for each in items)
         if sends or (gives_orders and not question.marked) or question.words.has("COURTESY"):
             return None
         beside_commands = question.asking is Asking.PERHAPS and self._reading.understood

@@ -12,7 +12,7 @@ from pbem.orders.commands import (
     ShowRules,
     ShowStatus,
 )
-from pbem.orders.problems import Guessed, MaybeStory, Questioning, TooLong
+from pbem.orders.problems import Guessed, MaybeStory, Questioning, TooLong, UnsureReading
 from pbem.orders.questions.finding import Asking, Question, find_questions
 from pbem.orders.questions.grammar import question_grammar
 from pbem.orders.reading import Reading, Understood, Unread
@@ -42,7 +42,8 @@ def set_questions_apart(
     if any(isinstance(line.problem, TooLong) for line in reading.unread):
         return reading, []
     orders = [item.typed for item in reading.understood if _is_order(item.command)]
-    read = (line for line in reading.unread if not isinstance(line.problem, Guessed))
+    orders += [line.typed for line in reading.unread if isinstance(line.problem, UnsureReading)]
+    read = (e for e in reading.unread if not isinstance(e.problem, Guessed | UnsureReading))
     proposed = [line.typed for line in read if any(map(_is_order, line.proposed))]
     language, situation = match.edition_for(mail.seat).language, situation_of(match, mail.seat)
     found = find_questions(
