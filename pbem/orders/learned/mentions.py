@@ -37,7 +37,12 @@ def mentions_in(policy: Policy) -> list[ValueMention]:
     text = policy.text
     found: list[ValueMention] = []
     for at in range(text.start, len(text)):
-        for token in text.tokens[at]:
+        # The numbers of a set phrase, as in "one by one", count nothing.
+        idle = any(
+            c.is_a("FILLER") and c.end > max(at, c.start + 1)
+            for c in text.cues[max(at - 2, 0) : at + 1]
+        )
+        for token in (each for each in text.tokens[at] if not (idle and each.kind == "NUMBER")):
             found += _of_token(policy, token)
         if not text.words[at].text.islower() or not (text.tokens[at] or text.cues[at].mood):
             found += (ValueMention(NAME, t.value, at, t.end) for t in free_tokens(text, "NAME", at))
