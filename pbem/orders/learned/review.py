@@ -115,13 +115,13 @@ class _Review:
         alike.sort(key=lambda each: -each.likeliest.chance)
         for opinion in alike:
             site, best, asked = opinion.site, opinion.likeliest, opinion.site.question
+            if asked and site.command and not asked.spare_words and self._sites.is_alone(site):
+                continue
             same = [each for each in alike if each.likeliest.command == best.command]
             # Where the grammar saw an order, it had a reason to ask or to pass it over.
             needed = _LIKELY if not site.command else _SETTLING if asked else _RIVALLING
             likely = sum(each.likeliest.chance for each in same) >= needed
             suspect = opinion is same[0] and sum(each.order for each in same) >= _SUSPECT
-            if asked and site.command and not asked.spare_words and self._sites.is_alone(site):
-                continue
             if best.command in self._given:
                 self._put(asked if likely else None, None)
             elif likely and self._is_new(site, best):

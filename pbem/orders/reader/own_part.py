@@ -127,8 +127,8 @@ class OwnPart:
         apart = self._index(end - 1) > self._index(result.end - 1)
         below = (cue for cue in text.cues if result.end < text.words[cue.start].start < end)
         past = (cue for cue in below if cue.mood is Mood.PAST and not cue.is_a("COPULA"))
-        narrates = any(text.typed(cue.start, cue.end) in each for cue in past for each in said)
-        remarks = self._only_confirms() and not narrates
+        narrated = (text.typed(cue.start, cue.end) in each for cue in past for each in said)
+        remarks = self._only_confirms() and not any(narrated)
         too_short = _LONGEST_REMARK if remarks else 12 if apart else 60
         return (start, end) if sum(map(len, said)) > too_short else None
 

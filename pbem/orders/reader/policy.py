@@ -143,11 +143,13 @@ class Policy:
         return left, right, " ".join(self.text.source[left:right].replace("•", "").split())
 
     def _unread(self, clause: Clause, problem: Problem, **more: Any) -> ClauseDecision:
-        typed = self._span(clause.start, clause.end)[2]
-        return self._decision(clause, Unread(rows=(), typed=typed, problem=problem, **more))
+        return self._decision(clause, Unread, problem=problem, **more)
 
-    def _decision(self, clause: Clause, item: Understood | Unread) -> ClauseDecision:
-        left, right, _ = self._span(clause.start, clause.end)
+    def _decision(
+        self, clause: Clause, kind: type[Understood | Unread], **fields: Any
+    ) -> ClauseDecision:
+        left, right, typed = self._span(clause.start, clause.end)
+        item = kind(rows=(), typed=typed, **fields)
         named = clause.head or next(iter(clause.fills), None)
         words, head = range(clause.start, clause.end), named.start if named else clause.end - 1
         head = head if head in words else clause.end - 1
@@ -177,8 +179,7 @@ class Policy:
                 yield each
 
     def _understood(self, clause: Clause, command: Command, **more: Any) -> ClauseDecision:
-        typed = self._span(clause.start, clause.end)[2]
-        return self._decision(clause, Understood(command=command, rows=(), typed=typed, **more))
+        return self._decision(clause, Understood, command=command, **more)
 
     def _decide_new(self, draft: OrderDraft) -> Iterator[ClauseDecision]:
         clause, order = draft.clause, draft.order
