@@ -1,47 +1,42 @@
-"""Writes `grammar/LANGUAGE/learned.json` anew: `python -m training es`."""
+"""Writes `grammar/learned.npz` and each language's `learned.json` anew: `python -m training`."""
 
 import gc
-import json
-import sys
-from pathlib import Path
+from collections.abc import Mapping
+from multiprocessing import Pool
 
-from pbem.orders.learned.weights import FILE, Weights
-from pbem.resources import DEFAULT_LOCALE, grammar_in
-from tests.orders.scoring import language_in, mails_in
-from training.examples import LabelledMail, mails_of, phrases_of, questions_of
+import numpy as np
+
+from pbem.orders.learned.network import NETWORK_FILE
+from pbem.orders.learned.schema import SCHEMA_FILE, LearnedSchema
+from pbem.resources import grammar_in
+from training.examples import Example, examples_of
+from training.labelled import labelled_in, locales
 from training.learner import Learner
+from training.network import TrainedNetwork
 
-_MAILS = Path(__file__).parent / "mails"
-_TESTS = Path(__file__).parent.parent / "tests" / "orders"
-
-
-def labelled_in(locale: str) -> list[LabelledMail]:
-    found = [
-        m for path in sorted((_MAILS / locale).glob("*.tsv")) for m in mails_of(path, tuned=False)
-    ]
-    for path in sorted((_TESTS / "letters").glob("*.tsv")):
-        if language_in(mails_in(path)[0][-1]).locale == locale:
-            found += mails_of(path, tuned=True)
-    for path in sorted((_TESTS.parent / "questions" / "sets").glob(f"{locale}-*.tsv")):
-        found += questions_of(path)
-    for path in sorted((_TESTS / "phrases").glob("*.tsv")) if locale == DEFAULT_LOCALE else ():
-        found += phrases_of(path)
-    return found
+_PASSES = 12
 
 
-def save(weights: Weights, locale: str) -> None:
-    text = json.dumps(vars(weights), ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-    (grammar_in(locale) / FILE).write_text(f"{text}\n", encoding="utf-8")
+def examples_in(locale: str) -> tuple[LearnedSchema, list[Example]]:
+    return examples_of(labelled_in(locale))
 
 
-def main(locale: str) -> None:
+def save(network: TrainedNetwork, schemas: Mapping[str, LearnedSchema]) -> None:
+    np.savez_compressed(NETWORK_FILE, **network.stored())
+    for locale, schema in schemas.items():
+        (grammar_in(locale) / SCHEMA_FILE).write_text(f"{schema.model_dump_json()}\n", "utf-8")
+
+
+def main() -> None:
     # Every mail stays in memory, and the collector would spend minutes walking through them.
     gc.disable()
-    mails = labelled_in(locale)
-    weights = Learner(mails).fit()
-    save(weights, locale)
-    print(f"{sum(map(len, weights.tables.values()))} weights from {len(mails)} mails")
+    with Pool(initializer=gc.disable) as pool:
+        found = dict(zip(locales(), pool.map(examples_in, locales()), strict=True))
+    learner = Learner([each for _, examples in found.values() for each in examples])
+    for number, loss in enumerate(learner.passes(_PASSES), 1):
+        print(f"Pass {number} of {_PASSES}: loss {loss:.3f}", flush=True)
+    save(learner.network, {locale: schema for locale, (schema, _) in found.items()})
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

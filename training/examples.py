@@ -1,113 +1,77 @@
-"""Turns labelled mails into sites, each with the commands that its writer meant."""
+"""Turns a labelled mail into what the network is told of it, and the answers that it should give."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
+from typing import Any, NamedTuple
 
-from pbem.games.contract import MASTER, Command
-from pbem.mail.reading import read_typed
-from pbem.orders.commands import Message, Story
-from pbem.orders.learned.fields import tag_of
-from pbem.orders.learned.sites import Sites
-from pbem.orders.master import Announce
-from pbem.orders.reader.policy import ClauseDecision, Policy
-from pbem.orders.reading import Reading, Situation, Understood
-from tests.orders import tables
-from tests.orders.scoring import equivalent, language_in, mails_in, situation_in
+from pbem.games.contract import Command
+from pbem.orders.learned.choices import RARE_ORDER, FieldChoice, SiteChoices
+from pbem.orders.learned.fields import ABSENT, UNKNOWN, fields_of, tag_of
+from pbem.orders.learned.schema import LearnedSchema
+from pbem.orders.learned.site_features import SiteDescription, SiteFeatures
+from pbem.orders.learned.sites import Site
+from pbem.orders.learned.word_features import word_features
+from training.labelled import LabelledMail
+from training.placing import Affinities, placed_by_the_grammar
+from training.schema import same, schema_in
 
-# A phrase of the tests counts this many times, since it must always be read as it says.
-_PHRASE_WEIGHT = 2
+# How many sites are tried for a command that the grammar did not find.
+_MOST_PLACES = 4
 
 
-@dataclass
-class LabelledMail:
-    sites: Sites
-    meant: list[Command]
-    # The tags of those that cannot be taken back.
-    final: set[str]
-    # The grammar was mended on this mail, so its verdict here says little of a new one.
+class Place(NamedTuple):
+    """A site where a command may be."""
+
+    site: int
+    # How well its words go with the command, as log odds.
+    affinity: float
+    # For each field, its choice and which of the options are right.
+    answers: Sequence[tuple[FieldChoice, Sequence[bool]]]
+
+
+class MeantCommand(NamedTuple):
+    tag: str
+    places: Sequence[Place]
+
+
+class Example(NamedTuple):
+    words: Sequence[Sequence[str]]
+    sites: Sequence[SiteDescription]
+    # Those that its writer may give.
+    tags: Sequence[str]
+    meant: Sequence[MeantCommand]
     tuned: bool
 
 
-def mails_of(path: Path, *, tuned: bool) -> Iterator[LabelledMail]:
-    for text, label, _, setting in mails_in(path):
-        yield from _labelled(text, label, setting, tuned=tuned)
+def examples_of(mails: Sequence[LabelledMail]) -> tuple[LearnedSchema, list[Example]]:
+    """The mails are all of one language."""
+    schema, affinities = schema_in(mails), Affinities(mails)
+    return schema, [_example(mail, schema, affinities) for mail in mails if mail.sites.all]
 
 
-def questions_of(path: Path) -> Iterator[LabelledMail]:
-    """A set of questions, none of which gives an order."""
-    for text, _, setting, *_ in mails_in(path):
-        yield from _labelled(text, "Q", setting, tuned=False)
+def _example(mail: LabelledMail, schema: LearnedSchema, affinities: Affinities) -> Example:
+    sites, known = mail.sites, schema.commands.get(mail.sites.role, ())
+    features = {site: SiteFeatures(sites, site) for site in sites.all}
+    choices = cache(lambda site: SiteChoices(features[site]))
 
+    def answers(site: Site, command: Command) -> Iterator[tuple[FieldChoice, list[bool]]]:
+        tag, meant = tag_of(command), fields_of(command)
+        chosen: dict[str, Any] = {}
+        for field in schema.fields[f"{sites.game} {tag}"] if tag in known else ():
+            choice, labelled = choices(site).of(tag, field, chosen), meant.get(field.path, ABSENT)
+            value = next((o.value for o in choice.options if same(o.value, labelled)), UNKNOWN)
+            yield choice, [each.value == value for each in choice.options]
+            chosen |= {} if value == ABSENT else {field.path: value}
 
-def phrases_of(path: Path) -> Iterator[LabelledMail]:
-    """A table of the tests, whose name says who writes in which game."""
-    setting = f"{path.stem.split('-')[0]}-{'master-' * ('master' in path.stem)}phrase"
-    for text, label in mails_in(path):
-        for mail in _labelled(text, "-" if label == "?" else label, setting, tuned=False):
-            mails = [mail] * _PHRASE_WEIGHT
-            if label == "?":
-                # It must be asked about, so it counts once as talk and once as an order.
-                read = [site.command for site in mail.sites.standing if site.command]
-                mails = [mail, replace(mail, meant=read)] if read else []
-            yield from mails if mail.sites.policy.has_loose_words else ()
+    def meant(command: Command, among: Sequence[Site]) -> MeantCommand:
+        fits = {site: affinities.of(mail, site, command) for site in among}
+        best = sorted(fits, key=lambda site: -fits[site])[:_MOST_PLACES]
+        places = [Place(sites.all.index(s), fits[s], list(answers(s, command))) for s in best]
+        return MeantCommand(tag_of(command) if tag_of(command) in known else RARE_ORDER, places)
 
-
-def _labelled(text: str, label: str, setting: str, *, tuned: bool) -> Iterator[LabelledMail]:
-    """Nothing unless its label is a list of canonical lines, or says that it gives no order."""
-    talk = label in ("-", ".", "Q")
-    lines = [] if talk else [_label(each, setting) for each in label.split(" | ")]
-    reading, policy = _read(text, setting)
-    if not (all(commands for commands, _ in lines) and len(policy.text)):
-        return
-    # Prose is set apart before the referee's part is read.
-    told = {each.command.kind for each in reading.understood}
-    told |= {command.kind for each in reading.unread for command in each.readings}
-    meant = [
-        command
-        for commands, _ in lines
-        for command in commands
-        if not isinstance(command, Story)
-        if not (isinstance(command, Message | Announce) and command.kind in told)
-    ]
-    sites = Sites(policy, language_in(setting).game)
-    # A label may spell out what the grammar rightly leaves unsaid, or list names in another order.
-    read = [site.command for site in sites.all if site.command and not site.question]
-    meant = [next((c for c in read if equivalent(c, each, setting)), each) for each in meant]
-    final = {tag for _, tags in lines for tag in tags}
-    yield LabelledMail(sites, meant, final, tuned)
-    labelled = [command for commands, _ in lines for command in commands]
-    if Message.tag in told and not any(isinstance(each, Story) for each in labelled):
-        # The few messages that the grammar misses are learned from the many that it finds.
-        language, situation = language_in(setting), policy.situation
-        whole = Policy(
-            language.lex(text.replace("\\n", "\n"), situation), situation, language.builders
-        )
-        yield LabelledMail(Sites(whole, language.game), labelled, final, tuned=True)
-
-
-@cache
-def _label(line: str, setting: str) -> tuple[list[Command], set[str]]:
-    reading, policy = _read(line, setting)
-    final = (each.item for each in policy.decisions if each.final)
-    tags = {tag_of(each.command) for each in final if isinstance(each, Understood)}
-    return [] if reading.unread else [each.command for each in reading.understood], tags
-
-
-def _read(text: str, setting: str) -> tuple[Reading, Policy]:
-    """The grammar's own reading, and its policy on the referee's part."""
-    seen: list[Policy] = []
-
-    def unreviewed(policy: Policy) -> list[ClauseDecision]:
-        seen.append(policy)
-        return policy.decisions
-
-    lines = read_typed(text.replace("\\n", "\n")).lines
-    return language_in(setting).read(lines, _situation(setting), review=unreviewed), seen[0]
-
-
-def _situation(setting: str) -> Situation:
-    game, *rest = setting.split("-")
-    situation: Situation = tables.situation_in(game) if "phrase" in rest else situation_in(setting)
-    return replace(situation, writer=MASTER) if "master" in rest else situation
+    placed, lost = placed_by_the_grammar(mail)
+    free = [site for site in sites.all if site not in placed]
+    commands = [meant(each, [site]) for site, each in placed.items()]
+    commands += [meant(each, free) for each in lost if free]
+    described = [each.description for each in features.values()]
+    return Example(word_features(sites), described, known, commands, mail.tuned)

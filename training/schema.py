@@ -6,10 +6,10 @@ from typing import Any
 
 from pbem.orders.learned.fields import ABSENT, fields_of, tag_of
 from pbem.orders.learned.mentions import NAME, OWN_THING
+from pbem.orders.learned.schema import CommandField, LearnedSchema
 from pbem.orders.learned.sites import Sites
-from pbem.orders.learned.weights import CommandField, Weights
 from pbem.orders.words import fold
-from training.examples import LabelledMail
+from training.labelled import LabelledMail
 
 # A command, a field or a value is learned once it has been seen this often.
 _FEWEST_COMMANDS, _FEWEST = 10, 3
@@ -25,7 +25,7 @@ def same(one: Any, other: Any) -> bool:
     )
 
 
-def untrained(mails: Sequence[LabelledMail]) -> Weights:
+def schema_in(mails: Sequence[LabelledMail]) -> LearnedSchema:
     roles: dict[str, Counter[str]] = defaultdict(Counter)
     given: dict[tuple[str, str], list[tuple[Sites, dict[str, Any]]]] = defaultdict(list)
     for mail in mails:
@@ -43,7 +43,8 @@ def untrained(mails: Sequence[LabelledMail]) -> Weights:
         )
         for role, tags in roles.items()
     }
-    return Weights(commands, fields, sorted({tag for mail in mails for tag in mail.final}))
+    final = sorted({tag for mail in mails for tag in mail.final})
+    return LearnedSchema(commands=commands, fields=fields, final=final)
 
 
 def _fields(uses: Sequence[tuple[Sites, dict[str, Any]]]) -> Iterator[CommandField]:
@@ -54,7 +55,7 @@ def _fields(uses: Sequence[tuple[Sites, dict[str, Any]]]) -> Iterator[CommandFie
         sources = [_sources(sites, value) for sites, value in seen]
         optional = len(seen) < len(uses)
         # An amount that an order needs is not guessed, unless people often leave it unsaid.
-        guessed = optional or sources.count(set()) > len(seen) / 4
+        guessed = optional or sources.count(set()) > len(seen) / 8
         unsaid = Counter(
             value for (_, value), kinds in zip(seen, sources, strict=True) if not kinds
         )
@@ -62,7 +63,8 @@ def _fields(uses: Sequence[tuple[Sites, dict[str, Any]]]) -> Iterator[CommandFie
         implied = [
             value
             for value, count in unsaid.items()
-            if count >= max(_FEWEST, values[value] / 10) and _is_implied(value, amounts=guessed)
+            if count >= max(_FEWEST, values[value] / 10 * isinstance(value, int))
+            if _is_implied(value, amounts=guessed)
         ]
         if len(seen) >= _FEWEST:
             constants = [ABSENT] * optional + sorted(implied, key=str)

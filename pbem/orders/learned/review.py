@@ -8,9 +8,9 @@ from pbem.games import values
 from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.commands import Message, No, Yes, YesOrNo
-from pbem.orders.learned.opinion import LikelyCommand, Opinion
+from pbem.orders.learned.opinion import LikelyCommand, Opinion, opinions_on
+from pbem.orders.learned.schema import LearnedSchema, schema_of
 from pbem.orders.learned.sites import Site, Sites
-from pbem.orders.learned.weights import Weights, weights_of
 from pbem.orders.master import Announce
 from pbem.orders.reader.policy import ClauseDecision, Policy
 from pbem.orders.reading import Problem, Understood, Unread
@@ -39,16 +39,16 @@ class Reviewer:
     reads_back: Callable[[Command], bool]
 
     @property
-    def weights(self) -> Weights:
-        return weights_of(self.locale)
+    def schema(self) -> LearnedSchema:
+        return schema_of(self.locale)
 
     def __call__(self, policy: Policy) -> list[ClauseDecision]:
         """There is nothing to add to a text whose every word the grammar has a use for."""
         decisions = policy.decisions
-        if policy.amends or not (policy.has_loose_words and self.weights.commands):
+        if policy.amends or not (policy.has_loose_words and self.schema.commands):
             return decisions
         sites = Sites(policy, self.game)
-        return _Review(self, sites).run() if sites.role in self.weights.commands else decisions
+        return _Review(self, sites).run() if sites.role in self.schema.commands else decisions
 
 
 class _Review:
@@ -56,7 +56,7 @@ class _Review:
         self._reviewer, self._sites = reviewer, sites
         self._decisions = list(sites.policy.decisions)
         self._given = [site.command for site in sites.standing]
-        self._opinions = [Opinion(sites, site, reviewer.weights) for site in sites.all]
+        self._opinions = opinions_on(sites, reviewer.schema)
 
     def run(self) -> list[ClauseDecision]:
         sentences: dict[tuple[int, str], list[Opinion]] = defaultdict(list)
@@ -79,8 +79,7 @@ class _Review:
         assert decision and site.command
         if self._is_the_grammars_alone(site, decision, site.command):
             return
-        problem = decision.item.problem if isinstance(decision.item, Unread) else None
-        read = opinion.as_read
+        problem, read = site.problem, opinion.as_read
         if not problem and read.chance >= (_SURE if self._sites.wavers(site) else _TRUSTED):
             return
         if problem == problems.MaybeTalk() and self._sites.is_undone(site):
@@ -156,7 +155,7 @@ class _Review:
     def _may_obey(self, site: Site, likely: LikelyCommand) -> bool:
         """It takes a place where the grammar saw an order too, and no hedge in its sentence."""
         sure = likely.chance >= _SURE and site.command is not None and self._sites.is_plain(site)
-        return sure and likely.tag not in self._reviewer.weights.final
+        return sure and likely.tag not in self._reviewer.schema.final
 
     def _offered(
         self, site: Site, decision: ClauseDecision, likely: LikelyCommand

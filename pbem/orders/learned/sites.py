@@ -4,11 +4,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
 from pbem.games.contract import MASTER, Command, Seat
+from pbem.orders import problems
 from pbem.orders.commands import YesOrNo
 from pbem.orders.learned.fields import fields_of, tag_of
 from pbem.orders.learned.mentions import ValueMention, mentions_in, only_thing
@@ -16,12 +18,22 @@ from pbem.orders.learned.wording import PlainWording
 from pbem.orders.reader.clauses import CORRECTING
 from pbem.orders.reader.policy import ClauseDecision, Policy
 from pbem.orders.reader.tokens import Cue
-from pbem.orders.reading import Understood
+from pbem.orders.reading import Problem, Understood, Unread
 
 # Only so many of a text's first words have sites.
-_MOST_WORDS = 1000
+MOST_WORDS = 1000
 _UNDOING = frozenset({"UNDOING", "DISOWN", "JOKE"})
 _CORRECTION_REACH, _QUOTATION_REACH = 40, 12
+
+
+class SiteVerdict(StrEnum):
+    """What the grammar did at a site."""
+
+    NOTHING = "nothing"
+    OBEYED = "obeyed"
+    PROPOSED = "proposed"
+    ASKED = "asked"
+    PASSED_OVER = "passed over"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +45,29 @@ class Site:
     decision: ClauseDecision | None = None
     # What the grammar obeyed, proposed, asked about or passed over there.
     command: Command | None = None
-    # Which of those it did, and why.
-    status: str = "none"
+    verdict: SiteVerdict = SiteVerdict.NOTHING
 
     @property
     def stands(self) -> bool:
-        return self.status.startswith(("obeyed", "proposed"))
+        return self.verdict in (SiteVerdict.OBEYED, SiteVerdict.PROPOSED)
+
+    @property
+    def problem(self) -> Problem | None:
+        item = self.decision and self.decision.item
+        return item.problem if isinstance(item, Unread) else None
 
     @property
     def question(self) -> ClauseDecision | None:
         """The grammar's decision, if that was to ask with no reading to propose."""
-        asks = self.status.startswith("asked") and not self.status.endswith("TakenBack")
+        asks = self.verdict is SiteVerdict.ASKED and self.problem != problems.TakenBack()
         return self.decision if asks else None
+
+    @property
+    def ground(self) -> str:
+        """Why the grammar gave its verdict."""
+        item = self.decision and self.decision.item
+        inferred = isinstance(item, Understood) and item.inferred
+        return self.problem.kind if self.problem else "inferred" if inferred else ""
 
     @cached_property
     def tag(self) -> str:
@@ -71,18 +94,18 @@ class Sites:
         for decision, told in decided:
             piece = wording.piece_at[decision.head]
             found[piece] += (
-                Site(piece, wording.pieces[piece], decision, command, status)
-                for command, status in _readings(decision, told=told)
+                Site(piece, wording.pieces[piece], decision, command, verdict)
+                for command, verdict in _readings(decision, told=told)
             )
         self.all: list[Site] = []
         for piece, words in enumerate(wording.pieces):
-            if 0 < words.stop - policy.text.start <= _MOST_WORDS:
+            if 0 < words.stop - policy.text.start <= MOST_WORDS:
                 others = sorted(found[piece], key=lambda site: site.command is None)
                 standing = [site for site in others if site.stands]
                 self.all += standing or others[:1] or [Site(piece, words)]
         self.standing = [site for site in self.all if site.stands]
-        passed = (site for each in found.values() for site in each if not site.stands)
-        self.withdrawn = [s.command for s in passed if s.status == "passed over TakenBack"]
+        passed = (s for each in found.values() for s in each if s.verdict is SiteVerdict.PASSED_OVER)
+        self.withdrawn = [s.command for s in passed if s.problem == problems.TakenBack()]
 
     def mentions_in(self, words: range) -> list[ValueMention]:
         first, last = (
@@ -158,12 +181,14 @@ class Sites:
         return self.policy.text.cues[end : end + _CORRECTION_REACH]
 
 
-def _readings(decision: ClauseDecision, *, told: bool) -> Iterator[tuple[Command | None, str]]:
+def _readings(
+    decision: ClauseDecision, *, told: bool
+) -> Iterator[tuple[Command | None, SiteVerdict]]:
     item = decision.item
     if isinstance(item, Understood):
-        yield item.command, "obeyed inferred" if item.inferred else "obeyed"
+        yield item.command, SiteVerdict.OBEYED
     elif item.proposed:
-        verb = "proposed" if told else "passed over"
-        yield from ((command, f"{verb} {item.problem.kind}") for command in item.proposed)
+        verdict = SiteVerdict.PROPOSED if told else SiteVerdict.PASSED_OVER
+        yield from ((command, verdict) for command in item.proposed)
     else:
-        yield next(iter(item.readings), None), f"asked {item.problem.kind}"
+        yield next(iter(item.readings), None), SiteVerdict.ASKED

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
-from pbem.orders.learned.mentions import NAME, OWN_THING, TAKEN_AWAY, ValueMention
+from pbem.orders.learned.mentions import NAME, OWN_THING, ValueMention
 from pbem.orders.learned.site_features import NEAR, SECOND_THOUGHTS, SiteFeatures
 
 
@@ -11,7 +11,7 @@ class ValueFeatures:
     def __init__(self, features: SiteFeatures) -> None:
         self._features, self._site, self._span = features, features.site, features.site.words
         self._wording = features.sites.wording
-        self.place, self.words = cache(self._place), cache(self._words)
+        self.place = cache(self._place)
 
     @cached_property
     def mentions(self) -> list[ValueMention]:
@@ -45,7 +45,9 @@ class ValueFeatures:
         pieces = max(-3, min(4, wording.piece_at[mention.start] - self._site.piece))
         sentences = wording.sentence_at[mention.start] - wording.sentence_at[span.stop - 1]
         found = [mention.kind, f"piece {pieces}", f"sentence {max(-2, min(2, sentences))}"]
-        found += wording.cues(range(span.stop, mention.start), "past ")
+        found += [f"past {kind}" for kind in wording.cues(range(span.stop, mention.start))]
+        if mention.kind == NAME:
+            return [*found, f"name of {min(mention.end - mention.start, 4)}"]
         rivals = [m for m in self.mentions if m.kind == mention.kind and m.value != mention.value]
         side = "before" if pieces < 0 else "after" if pieces else "inside"
         between = range(mention.end, span.start) if pieces < 0 else range(span.stop, mention.start)
@@ -66,20 +68,20 @@ class ValueFeatures:
         """Whether it corrects another of its kind, or is corrected by one."""
         wording, cues = self._wording, self._wording.text.cues
         later = [each.start for each in rivals if each.start > mention.start]
-        after = wording.cues(range(mention.end, mention.end + 2 * NEAR), "") if later else []
+        after = wording.cues(range(mention.end, mention.end + 2 * NEAR)) if later else []
         yield from (f"another after {kind}" for kind in after if kind in SECOND_THOUGHTS)
         twins = (m for m in self.mentions if m[:2] == mention[:2] and m.start > mention.start)
         for twin in twins:
-            beside = wording.cues(range(twin.start - 2, twin.end + 2), "")
+            beside = wording.cues(range(twin.start - 2, twin.end + 2))
             yield from ("again", *(f"again by {k}" for k in beside if k in SECOND_THOUGHTS))
         before = cues[self._span.start : mention.start]
         if turns := [cue.start for cue in before if cue.kinds & SECOND_THOUGHTS]:
             yield f"corrects {min(sum(turns[0] < m.start < mention.start for m in rivals), 2)}"
             yield f"corrects last {not later}"
             # It is worded as the value that it replaces was.
-            lead = wording.near(mention.start - 1, -1, 1)
+            lead = wording.words[mention.start - 1]
             first = (each for each in rivals if each.start < turns[-1])
-            yield from ("echoes" for each in first if wording.near(each.start - 1, -1, 1) == lead)
+            yield from ("echoes" for each in first if wording.words[each.start - 1] == lead)
 
     def _claims(self, mention: ValueMention) -> Iterator[str]:
         """Whether another order lies between, or has it already."""
@@ -91,22 +93,3 @@ class ValueFeatures:
                 yield "beyond an order"
             if mention.start in other.decision.words and mention.value in other.fields.values():
                 yield "another's"
-
-    def _words(self, mention: ValueMention) -> list[str]:
-        """The words beside it."""
-        wording, start, end = self._wording, mention.start, mention.end
-        if mention.kind == OWN_THING:
-            return wording.bag(self._span, "own ")
-        before, after = wording.near(start - 1, -1, 2), wording.near(end, 1, 2)
-        found = [f"{' '.join(before)} _", f"_ {' '.join(after)}", f"{before[0]} _ {after[0]}"]
-        found += wording.bag(range(start - 4, start), "<") + wording.bag(range(end, end + 2), ">")
-        found += wording.bag(range(start - 1, start), "-") + wording.bag(range(end, end + 1), "+")
-        found += [f"={kind}" for kind in wording.kinds[start]]
-        if mention.kind == TAKEN_AWAY:
-            found += wording.bag(range(start - NEAR, end), "away ")
-        if mention.kind == NAME:
-            shape = f"{min(end - start, 4)} {str(mention.value)[:1].isupper()}"
-            found += [f"name {shape}", f"name {wording.stems[start]}"]
-        elif isinstance(mention.value, int):
-            found.append(f"size {min(mention.value.bit_length(), 8)}")
-        return found

@@ -1,13 +1,13 @@
 """A text as the second opinion sees it: short pieces, whose names are replaced by their kinds."""
 
 from collections.abc import Collection, Iterator
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, takewhile
 
 from pbem.orders.reader.clauses import CONNECTORS, OWN_VERB
 from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.tokens import ENDS, PUNCTUATION
 
-_STEM, _LONGEST_PIECE, _NEIGHBOURS, _SENTENCE_REACH = 5, 14, 2, 20
+_LONGEST_PIECE, _NEIGHBOURS, _SENTENCE_REACH = 14, 2, 20
 
 
 class PlainWording:
@@ -24,9 +24,6 @@ class PlainWording:
                 if owner := text.names.owner_of(cue.content.value):
                     self.kinds[cue.start].append("HIS_OWN" if owner == writer else "A_RIVALS")
                 self.words[cue.start : cue.end] = [name] + [""] * (cue.end - cue.start - 1)
-        self.stems = [word[:_STEM] if word.islower() else word for word in self.words]
-        # The terminals that name a thing or an order, which a later pronoun may stand for.
-        self.telling = {*text.names.kinds, *text.grammar.heads, "HIS_OWN", "A_RIVALS"}
         self.pieces = list(self._pieces(starts))
         self.piece_at = [n for n, piece in enumerate(self.pieces) for _ in piece]
         self.sentence_at = list(accumulate(not ENDS.isdisjoint(each) for each in self.kinds))
@@ -64,25 +61,7 @@ class PlainWording:
         whole = [*reversed(before), self.pieces[piece], *after]
         return range(max(whole[0].start, self.text.start), whole[-1].stop)
 
-    def bag(self, span: range, mark: str, *, pairs: bool = False) -> list[str]:
-        """The stems, terminals and moods of some words, and with `pairs` their order too."""
-        span = range(max(span.start, self.text.start), min(span.stop, len(self.text)))
-        stems = [self.stems[at] for at in span if self.stems[at]]
-        found = stems + [kind for at in span for kind in self.kinds[at]]
-        found += [f"~{mood.name}" for at in span if (mood := self.text.cues[at].mood)]
-        if pairs:
-            found += [self.words[at] for at in span if self.words[at]]
-            found += map(" ".join, pairwise(["^", *stems, "$"]))
-        return [mark + each for each in dict.fromkeys(found)]
-
-    def cues(self, span: range, mark: str) -> list[str]:
+    def cues(self, span: range) -> list[str]:
         """Only the small words that shape a sentence."""
         cues = self.text.cues[max(span.start, self.text.start) : max(span.stop, 0)]
-        return [mark + kind for kind in sorted({kind for cue in cues for kind in cue.kinds})]
-
-    def near(self, at: int, step: int, count: int) -> list[str]:
-        """The stems from a word on, in one direction."""
-        places = range(at, at + step * 3 * count, step)
-        inside = range(self.text.start, len(self.text))
-        found = (self.stems[each] if each in inside else "|" for each in places)
-        return [*filter(None, found), "|"][:count]
+        return sorted({kind for cue in cues for kind in cue.kinds})

@@ -119,6 +119,9 @@ class Linker:
 
     def _add(self, draft: OrderDraft) -> None:
         drafts, clause = self.drafts, draft.clause
+        for last in drafts.of(draft.order)[-1:] if "ONE" in clause.kinds else ():
+            # "Two scouts, one to Solar and another to Ultima" counts them both.
+            last.clause = last.clause.without({"count"})
         if drafts.standing and (drafts.since | draft.scope.hedges) & {"ELSE", "OR"}:
             if "OR" in drafts.since and drafts.same_sentence:
                 drafts.standing[-1].doubt(problems.Ambiguous())

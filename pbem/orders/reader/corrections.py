@@ -65,10 +65,11 @@ class Corrector:
                 else marks
             )
         if clause.unexplained and not (clause.order or clause.free):
-            # "With three, sorry."
+            # "With three, sorry", or a name with an asterisk.
             apology = self._splitter.cut(None, clause.end)
             closes = not (apology.free or apology.unexplained or apology.opening & ENDS)
-            marks |= apology.kinds & {"SORRY"} if closes else set()
+            ends = apology.end == len(self._text) or self._text.starts(apology.end, ENDS)
+            marks |= apology.kinds & {"SORRY", *["RATHER"] * ends} if closes else set()
         signs = [cue for cue in clause.extra if cue.kinds & (CORRECTING | DENYING)]
         if "NOT" in clause.opening and marks and not signs[-1].is_a("NOT"):
             marks.add("NO")
@@ -351,8 +352,11 @@ class Corrector:
                 draft.clause = draft.clause.without(more.slots)
                 return
             # It names what is not meant. With no comma, "with 3 not with 4" may deny either.
-            if marks or more.opening & PUNCTUATION or draft.number:
+            if marks or self._text.starts(more.start, PUNCTUATION) or draft.number:
                 self.marks = {"SORRY"} if marks else set()
+                # A phone may have dropped the comma of "no, 3".
+                if draft.order.final and not marks:
+                    draft.doubt(UnsureCorrection())
                 return
             draft.doubt(UnsureCorrection())
         if draft.judgement.stance >= Stance.DENIED:

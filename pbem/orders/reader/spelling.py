@@ -75,6 +75,10 @@ class Spelling:
                 return
             yield key
 
+    def singulars(self, key: str) -> list[str]:
+        """What a word may be the plural of."""
+        return [key.removesuffix(each) for each in self._tables["plurals"] if key.endswith(each)]
+
     def tense(self, word: str) -> Mood | None:
         """What the ending of a verb that the grammar does not know says of it."""
         return next((mood for ending, mood in self._tenses if ending.search(word)), None)

@@ -201,6 +201,11 @@ class Names:
             for part in _parts(phrase, vocabulary) if name.parts else ():
                 weak = len(part) == 1 and part[0] != _telling(phrase, vocabulary)[0]
                 self.phrases.add(part, sense._replace(weak=weak, partial=True))
+            # "The Bull" is what the others call the player of the Bulls.
+            for one in self._spelling.singulars(phrase[0]) if name.parts and not phrase[1:] else ():
+                if not vocabulary.is_keyword(one):
+                    self.phrases.add([one], sense._replace(weak=True, partial=True))
+                    self._written.setdefault(one, one)
         self.typos = lru_cache(maxsize=4096)(self._typos)
 
     def knows(self, key: str) -> bool:
