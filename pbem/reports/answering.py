@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Generic, TypeVar
 
-from pbem.games.contract import Order, Refusal
+from pbem.games.contract import Event, Order, Refusal
 from pbem.orders.questions.finding import Question
 
 V = TypeVar("V")
@@ -23,6 +23,17 @@ class Inquiry(Generic[V, R]):
     rules: R
     # What a receipt would say against an order from that seat.
     refusal_of: Callable[[Order], Refusal | None]
+    # What that seat was told in this turn and the last one, the oldest first.
+    recent_news: Callable[[], Sequence[Event]]
+
+
+@dataclass(frozen=True)
+class WhatHappened:
+    """The recent events that a question asks about, told again."""
+
+    events: Sequence[Event]
+    # The game's `faq` messages with the rules behind them.
+    reasons: Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,8 @@ class Page:
     paused: bool = False
     reviewing: bool = False
     over: bool = False
+    # The reader has said that the stage may close.
+    ready: bool = False
     # The turn whose report this is, if it is one.
     report: int | None = None
     # Without it, lines are shown but not linked.

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.questions.scoring import reply_in
+from tests.questions.scoring import reply_in, topics_in
 from tests.questions.settings import SETTINGS
 
 pytestmark = pytest.mark.slow
@@ -41,6 +41,23 @@ pytestmark = pytest.mark.slow
         ("en:astartes", "is the standing garrisons option on?", ["standing garrisons: yes"]),
         ("astartes", "hasta cuándo hay para mandar el turno?", ["10 de enero"]),
         ("en:thule-conquest", "who's got H5", ["belongs to Lizards"]),
+        (
+            "astartes",
+            "hola una pregunta si mando cinco capítulos a invadir cuánto dinero tengo que pagar"
+            " signo de interrogación",
+            ["5 Capítulos cuesta 3$"],
+        ),
+        ("astartes", "con 4+ y pagando el doble, ¿qué probabilidad tengo de colonizar?", ["67 %"]),
+        ("en:astartes", "what are my odds of a 4+ if I pay double?", ["67% of the time"]),
+        ("en:astartes", "what are the odds of a 5+ with plus two", ["67% of the time"]),
+        ("astartes", "¿Te ha llegado mi contraoferta a Halcones?", ["ninguna oferta tuya"]),
+        ("astartes", "cuando acaba la partida y como se gana", ["turno 12", "conserva el Trono"]),
+        ("astartes", "¿nos podemos aliar?", ["Pacto con Cuervos"]),
+        ("astartes", "Quiero aliarme con los Cuervos contra los Toros.", ["Pacto con Cuervos"]),
+        ("en:astartes", "can we ally?", ["Pact with Ravens"]),
+        ("thule", "¿podemos aliarnos Caos y yo?", ["no hay comercio ni alianzas"]),
+        ("thule", "¿Qué es eso del despliegue oculto?", ["no lo define"]),
+        ("astartes", "Vi nombrado el Cáliz de Sangre. ¿Qué efecto tiene?", ["+1 Capítulo por"]),
     ],
 )
 def test_an_answer_says_what_was_asked(stages, setting, question, wanted):
@@ -109,6 +126,50 @@ def test_a_greeting_does_not_take_the_answer_to_the_question_after_it(stages):
 
 def test_a_certain_answer_names_no_topic(stages):
     assert "es sobre" not in reply_in(stages, "astartes", "¿cuánto dinero tengo?")
+
+
+@pytest.mark.parametrize(
+    ("setting", "question"),
+    [
+        ("thule", "¿Puedo llevar a Orion?"),
+        ("astartes", "¿Y no puedo colonizarla ya este mismo turno?"),
+        ("astartes", "Corren rumores de una Herejía. ¿Qué es y cuándo caerá sobre nosotros?"),
+        ("thule-conquest", "¿Qué puedo comprar con mis puntos y cuánto cuesta cada cosa?"),
+    ],
+)
+def test_a_likely_answer_comes_alone(stages, setting, question):
+    reply = reply_in(stages, setting, question)
+    assert reply.startswith(f"«{question[question.index('¿') :]}»")
+    assert [each for each in ("O si es", "otra cosa", "No estoy seguro") if each in reply] == []
+
+
+@pytest.mark.parametrize(
+    ("setting", "text"),
+    [
+        ("astartes", "explora solar q lo remato"),
+        ("astartes", "defensa en fenrak q me atacan"),
+        ("astartes", "q juegue el piloto"),
+        ("astartes", "me voy hasta el 20 q juegue el piloto"),
+        ("thule-events", "no quiero ningún evento y me da igual contra quién jugar"),
+        ("thule-challenges", "me da igual contra quién jugar"),
+        ("thule-challenges", "no me importa quien me toque"),
+        ("en:thule-challenges", "I don't mind who I play"),
+        ("en:astartes", "let the autopilot play"),
+    ],
+)
+def test_a_remark_gets_no_answer(stages, setting, text):
+    assert topics_in(stages, setting, text) == set()
+
+
+def test_what_a_question_supposes_is_not_offered_if_it_is_illegal(stages):
+    text = "Con Expansión a 4+ y pagando el doble, ¿qué probabilidad tengo de que salga la colonia?"
+    assert "Atributos" not in reply_in(stages, "astartes", text)
+
+
+def test_an_offer_that_was_made_is_said_to_wait(played):
+    club = played(*SETTINGS["astartes"][1])
+    club.write("Lobos", "Ofrezco a Cuervos 2$ por 1 Capítulo")
+    assert "falta que Cuervos acepte" in club.write("Lobos", "¿llegó mi oferta?").text
 
 
 def test_a_list_is_quoted_under_one_heading(stages):

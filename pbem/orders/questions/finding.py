@@ -61,6 +61,8 @@ class Question:
     weighs: bool
     # Its words that state something, as in "I am away, when is the deadline".
     stated: str
+    # It follows an order with no mark or word that only a question has, as a remark would.
+    trails: bool
 
     @property
     def marked(self) -> bool:
@@ -106,6 +108,7 @@ class _Piece:
     follows: bool = False
     weighs: bool = False
     stated: str = ""
+    after_an_order: bool = False
 
 
 def find_questions(
@@ -141,7 +144,7 @@ def find_questions(
 
 def _question(piece: _Piece, lexed: Text, context: Words) -> Question:
     words = Words.lexed(context.grammar, lexed)
-    refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT", "WEIGHS")
+    refers_back = any(cue.pronoun for cue in lexed.cues) or words.has("IT", "WEIGHS", "NO_SUBJECT")
     refers_back |= piece.follows and not words.has("MY")
     return Question(
         typed=piece.text,
@@ -153,6 +156,7 @@ def _question(piece: _Piece, lexed: Text, context: Words) -> Question:
         acts=_acts(lexed),
         weighs=piece.weighs,
         stated=piece.stated,
+        trails=piece.after_an_order and piece.asking < Asking.MARKED and not words.has("PLAIN_WH"),
     )
 
 
@@ -187,7 +191,9 @@ def _pieces(
     for start, end in pairwise(cuts):
         text = sentence[start:end].strip(" ,")
         stated = "" if supposes else _stated(sentence[start:end], opening - start, asking)
-        yield _Piece(text, sentence, asking, start > first, weighs, stated)
+        yield _Piece(
+            text, sentence, asking, start > first, weighs, stated, after_an_order=first > 0
+        )
 
 
 def _gives_no_order(sentence: str, words: Words) -> bool:
@@ -231,5 +237,7 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking
     # Whoever ends a sentence with a full stop would have ended a question with its own mark.
     if found and sentence[-1] not in ".!" and ":" not in sentence:
         return Asking.WORDED, min(found)
+    if words.has("STATES"):
+        return Asking.NO, 0
     found += places("MAY_ASK")
     return Asking.PERHAPS if found or (bare and starts[2:]) else Asking.NO, min(found, default=0)

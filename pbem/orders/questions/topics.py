@@ -47,12 +47,12 @@ def guesses(question: Question, roles: Collection[str]) -> list[Guess]:
 
 
 def _is_open(topic: QuestionTopic, question: Question, roles: Collection[str]) -> bool:
-    if topic.kind == "other":
-        return not topic.statements or not question.marked
     grammar = question.words.grammar
     # A name of the rulebook's, such as a skill's, is for the topics whose examples have its kind.
     subjects = question.words.subjects.union(question.borrowed if question.refers_back else ())
     defined = subjects.intersection(grammar.names) - grammar.broad
+    if topic.kind == "other":
+        return not (question.marked and (topic.statements or defined))
     return (
         topic.asker in ("", *roles)
         and (not topic.needs or question.has(*topic.needs))

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
-from pbem.games.contract import MASTER, Query, Seat
+from pbem.games.contract import MASTER, Event, Query, Seat
+from pbem.games.values import revive
 from pbem.orders.commands import ShowRules
 from pbem.orders.questions.finding import AskQuestion, Question
 from pbem.orders.questions.grammar import QuestionTopic
@@ -18,6 +20,7 @@ from pbem.referee.facts.answers import (
     AsSeenBy,
     FromTheRulebook,
     HowTo,
+    NewsRetold,
     NoSureAnswer,
     NotInPlay,
     OrPerhaps,
@@ -30,27 +33,34 @@ from pbem.referee.facts.receipt import Result, accepted
 from pbem.referee.match import Match
 from pbem.referee.read.appeals import is_the_master
 from pbem.referee.read.question_lookup import AskedQuestion
+from pbem.referee.stored.journal import Snapshot
 from pbem.referee.submission import Submission
-from pbem.reports.answering import GameSection, Inquiry, answerers_of
+from pbem.reports.answering import GameSection, Inquiry, WhatHappened, answerers_of
+from pbem.store import matches
 
 # With more, one question from the master would fill a mail.
 _MOST_SEATS = 12
+# Enough for two turns of any game.
+_RECENT_STAGES = 16
 
 
 def answer_questions(
     match: Match, mail: Submission, questions: Sequence[AskedQuestion], done: Result
 ) -> Result:
-    """Answer each question. Nothing is said twice, nor what the mail's own queries have `done`."""
+    """Answer each sentence that asks. Nothing is said twice, nor what its queries have `done`."""
     result = Result()
     said: list[object] = [outcome.command for outcome in done.outcomes]
-    for asked in questions:
-        typed = asked.question.typed
+    for _, parts in groupby(questions, lambda each: each.question.sentence):
+        asked = list(parts)
+        typed = " ".join(each.question.typed for each in asked)
         item = Understood(command=AskQuestion(text=typed), rows=(), typed=typed)
-        facts = _facts(match, mail.seat, asked, said)
+        facts = [fact for each in asked for fact in _facts(match, mail.seat, each, said)]
+        # The way on closes the answers to a sentence.
+        facts.sort(key=lambda fact: isinstance(fact, AskOtherwise))
         queries = [replace(item, command=fact) for fact in facts if isinstance(fact, Query)]
         if shown := [fact for fact in facts if not isinstance(fact, Query)]:
             result += Result(answers=(Answer(typed, shown),))
-            result += accepted(item) if asked.answered else Result()
+            result += accepted(item) if any(each.answered for each in asked) else Result()
         result += answer_queries(match, mail, queries)
     return result
 
@@ -72,7 +82,8 @@ def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -
         said += near
         return [NoSureAnswer(near=bool(near)), *near]
     # A refusal always names its topic, since it shows nothing by which to notice a mistake.
-    certain = asked.certain and not any(isinstance(each, ThatIsSecret) for each in answers[0])
+    refuses = any(isinstance(each, ThatIsSecret) for each in answers[0])
+    certain = asked.certain and not refuses
     facts: list[object] = []
     for place, (topic, answer) in enumerate(zip(asked.topics, answers, strict=True)):
         # A guess sends no whole report or map.
@@ -85,7 +96,11 @@ def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -
             facts += new if certain else [TakenToAsk(topic.about), *new]
     if not asked.answered:
         return [NoSureAnswer(near=bool(facts)), *facts]
-    return facts if certain or not facts else [*facts, AskOtherwise(is_the_master(match, seat))]
+    way_on = AskOtherwise(is_the_master(match, seat))
+    if facts and (asked.doubtful or refuses) and way_on not in said:
+        said.append(way_on)
+        facts.append(way_on)
+    return facts
 
 
 def _on_topic(match: Match, seat: Seat, question: Question, topic: QuestionTopic) -> list[object]:
@@ -133,6 +148,25 @@ def _through(match: Match, seat: Seat, question: Question, topic: QuestionTopic)
     if of_the_table := TABLE_ANSWERS.get(topic.name):
         facts += of_the_table(match, seat)
     if of_the_game := answerers_of(match.edition.name).get(topic.name):
-        inquiry = Inquiry(question, match.view(seat), match.rules, partial(match.refusal_of, seat))
-        facts += of_the_game(inquiry)
-    return [SectionShown(f.name) if isinstance(f, GameSection) else f for f in facts]
+        refusal_of, news = partial(match.refusal_of, seat), partial(_recent_news, match, seat)
+        facts += of_the_game(Inquiry(question, match.view(seat), match.rules, refusal_of, news))
+    return [shown for fact in facts for shown in _as_shown(fact)]
+
+
+def _as_shown(fact: object) -> Sequence[object]:
+    """The referee's facts for those that every game words alike."""
+    match fact:
+        case GameSection():
+            return [SectionShown(fact.name)]
+        case WhatHappened():
+            return [NewsRetold(fact.events), *map(RuleExplained, fact.reasons)]
+    return [fact]
+
+
+def _recent_news(match: Match, seat: Seat) -> list[Event]:
+    """What a seat was told as the stages of this turn and the last one closed."""
+    rows = matches.snapshots(match.session, match.name, last=_RECENT_STAGES)
+    snapshots = (Snapshot.model_validate_json(row.snapshot) for row in rows)
+    recent = (each for each in snapshots if each.turn >= match.stage.turn - 1)
+    events = (revive(match.game.events, event) for each in recent for event in each.events)
+    return [event for event in events if event.seen_by(seat)]

@@ -64,6 +64,7 @@ def page_for(
         zone=match.zone,
         view=view,
         reader=reader,
+        ready=bool(reader and match.seat(reader).ready),
         turn=stage.turn,
         phase=stage.phase,
         deadline=deadline,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from pbem.games.contract import Seat
+from pbem.games.contract import Event, Seat
 from pbem.orders.commands import ShowReport, ShowRules
 from pbem.reports.passages import Excerpt
 
@@ -59,6 +59,11 @@ class HowTo:
 @dataclass(frozen=True)
 class RuleExplained:
     topic: str
+
+
+@dataclass(frozen=True)
+class NewsRetold:
+    events: Sequence[Event]
 
 
 @dataclass(frozen=True)

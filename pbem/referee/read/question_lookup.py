@@ -33,8 +33,7 @@ _SURE_ASTRAY = 0.6
 # How likely one topic must be for its answer not to say how the question was taken.
 _CERTAIN = 0.85
 # How likely another topic must be to be answered too, by itself and beside the first.
-_ALSO, _ALSO_BESIDE = 0.08, 0.14
-_MOST_TOPICS = 3
+_ALSO, _ALSO_BESIDE = 0.15, 0.35
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,8 @@ class AskedQuestion:
     answered: bool = False
     # If not, the answer says what it took the question to be about.
     certain: bool = False
+    # It may well mean something else, so the answer shows another way to ask.
+    doubtful: bool = False
 
 
 class QuestionLookup:
@@ -78,7 +79,10 @@ class QuestionLookup:
             least = _CERTAIN if doubts else _SURE_UNASKED
             sure = likely and first.chance >= least
             return self._on(question, likely, answered=True) if sure else None
-        if sum(each.chance for each in likely[:2]) >= (_SURE_ASTRAY if question.strays else _SURE):
+        together = sum(each.chance for each in likely[:2])
+        if question.trails and together < _SURE_UNASKED:
+            return None
+        if together >= (_SURE_ASTRAY if question.strays else _SURE):
             return self._on(question, likely, answered=True)
         if any(not isinstance(each, Help | ShowRules) for each in commands):
             return None
@@ -97,9 +101,11 @@ class QuestionLookup:
             name for each in question.mentions if each.kind not in broad for name in each.labels
         ]
         excerpts = self._index.quoted(topics, question.words, names)
-        certain = likely[0].chance >= _CERTAIN and not (likely[0].foreign or question.strays)
-        certain &= answered and question.asking is not Asking.PERHAPS
-        return AskedQuestion(question, topics, excerpts, answered, certain)
+        first = likely[0]
+        doubtful = first.foreign or question.strays or question.asking is Asking.PERHAPS
+        doubtful |= not answered or first.chance < _SURE_UNASKED
+        certain = first.chance >= _CERTAIN and not doubtful
+        return AskedQuestion(question, topics, excerpts, answered, certain, doubtful)
 
     @cached_property
     def _index(self) -> RuleIndex:
@@ -117,7 +123,8 @@ class QuestionLookup:
 def _sends_what_is_asked(command: Command, question: Question) -> bool:
     if isinstance(command, ShowMap | ShowStatus):
         words = question.words
-        return words.has("REQUEST", "SEND") and not words.has("IF", "WHEN", "WHO", "WHY")
+        asks = words.has("IF", "WHEN", "WHO", "WHY", "HOW_MUCH", "COST")
+        return words.has("REQUEST", "SEND") and not asks
     return isinstance(command, ShowChronicle | ShowReport)
 
 
@@ -126,8 +133,8 @@ def _likely(ranked: Sequence[Guess], question: Question) -> list[Guess]:
     first, grammar = ranked[0], question.words.grammar
     if first.topic.kind == "other":
         return []
-    rivals = (each for each in ranked[1:_MOST_TOPICS] if _is_a_rival(each, first))
-    likely = [first, *(each for each in rivals if each.topic.kind != "other")]
+    others = [each for each in ranked[1:] if each.topic.kind != "other"]
+    likely = [first, *(each for each in others[:1] if _is_a_rival(each, first))]
     names_an_item = question.words.subjects.intersection(grammar.names) - grammar.broad
     if names_an_item and first.chance < _CERTAIN and not any(each.topic.rule for each in likely):
         likely += [each for each in ranked if each.topic.rule][:1]

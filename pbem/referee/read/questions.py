@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from pbem.games.contract import Command, Query
+from pbem.games.contract import Command, Order, Query
 from pbem.orders.commands import (
     Help,
     ShowMap,
@@ -63,7 +63,22 @@ def set_questions_apart(
     questions = [each.question for each in answered]
     weighing = [each.question for each in asked if each.answered or each.question.weighs]
     rest = _without(reading, questions, _stated_kinds(match, mail, reading, questions))
-    return _with_weighed_orders_proposed(rest, weighing), asked
+    rest = _with_weighed_orders_proposed(rest, weighing)
+    unread = (each for each in rest.unread if not _is_a_premise(match, mail, each, questions))
+    return replace(rest, unread=tuple(unread)), asked
+
+
+def _is_a_premise(
+    match: Match, mail: Submission, line: Unread, questions: Sequence[Question]
+) -> bool:
+    """Whether an order is only supposed by an answered question, and could not be given anyway."""
+    supposing = (each for each in questions if each.weighs and not each.stated)
+    return (
+        isinstance(line.problem, Questioning)
+        and any(is_within(line.typed, each.typed) for each in supposing)
+        and mail.seat in match.stage.playing
+        and all(isinstance(e, Order) and match.refusal_of(mail.seat, e) for e in line.proposed)
+    )
 
 
 def _stated_kinds(

@@ -12,9 +12,12 @@ from pbem.games.astartes.throws import D6, Throw
 from pbem.games.astartes.view import Census, Holding
 from pbem.games.contract import Seat
 from pbem.reports.answering import Answerer, GameSection, sections
+from pbem.reports.astartes.hindsight import what_happened
 from pbem.reports.astartes.quotes import (
     AstartesInquiry,
     battle_odds,
+    boost_of,
+    invasion_price,
     planets_meant,
     position_of,
     quotes,
@@ -23,6 +26,12 @@ from pbem.reports.astartes.standing import legions_of
 
 # More names than this are cut from a list.
 _MOST_LISTED = 20
+# The actions for which each attribute is rolled, as subjects of a question.
+_ROLLED_FOR = {
+    "exploration": ("EXPLORE", "SPY", "SABOTAGE"),
+    "expansion": ("COLONISE",),
+    "extermination": ("INVADE", "BOMBARD"),
+}
 
 
 @dataclass(frozen=True)
@@ -89,11 +98,13 @@ def _roll_chances(inquiry: AstartesInquiry) -> Sequence[object]:
     """The chance of the roll that a question gives, or else of the reader's own."""
     question, own = inquiry.question, inquiry.view.own
     attributes = dict(own.legion.attributes) if own else {}
-    targets, bonus = question.values("TARGET"), next(iter(question.values("BONUS")), 0)
+    targets, bonus = question.values("TARGET"), boost_of(question)
     if own and not (targets or bonus):
         shares = {name: _chance(needs) for name, needs in attributes.items()}
         return [RollChances(own.legion.attributes, shares)]
-    needed = targets or sorted(set(attributes.values())) or [inquiry.rules.legion.attribute]
+    named = [n for name, n in attributes.items() if question.has(*_ROLLED_FOR[name])]
+    needed = targets or sorted({*(named or attributes.values())})
+    needed = needed or [inquiry.rules.legion.attribute]
     return [RollChance(n, bonus, _chance(n, bonus), _chance(n, bonus, 2)) for n in needed[:D6]]
 
 
@@ -106,6 +117,11 @@ def _planets(inquiry: AstartesInquiry) -> Sequence[object]:
         )
         for each in planets_meant(inquiry)
     ]
+
+
+def _quotes(inquiry: AstartesInquiry) -> Sequence[object]:
+    found = quotes(inquiry) or invasion_price(inquiry)
+    return found or [*_planets(inquiry), GameSection("price_list")]
 
 
 def _holdings(inquiry: AstartesInquiry) -> Sequence[object]:
@@ -166,7 +182,7 @@ ANSWERS: Mapping[str, Answerer] = {
     "next_step": sections("own_actions", "options"),
     "calendar": sections("campaign_length"),
     "stage": sections("campaign_length"),
-    "prices": sections("price_list"),
+    "prices": lambda inquiry: invasion_price(inquiry) or [GameSection("price_list")],
     "holdings": _holdings,
     "planet": _planets,
     "legions": _legions,
@@ -174,8 +190,9 @@ ANSWERS: Mapping[str, Answerer] = {
     "colonies": lambda inquiry: _in_reach(inquiry, hostile=False),
     "census": _census,
     "standings": _standings,
-    "quote": lambda inquiry: quotes(inquiry) or [*_planets(inquiry), GameSection("price_list")],
+    "quote": _quotes,
     "roll_chances": _roll_chances,
     "settings": sections("settings_explained"),
     "odds": battle_odds,
+    "what_happened": what_happened,
 }

@@ -41,6 +41,11 @@ class ActionQuote:
 
 
 @dataclass(frozen=True)
+class InvasionPrice:
+    cost: Resources
+
+
+@dataclass(frozen=True)
 class OddsRow:
     attackers: int
     defenders: int
@@ -83,6 +88,24 @@ def quotes(inquiry: AstartesInquiry) -> Sequence[object]:
     return [_quote(inquiry, order, position) for order in found] if position else []
 
 
+def invasion_price(inquiry: AstartesInquiry) -> Sequence[object]:
+    """The price of an invasion of the size that a question gives, which any planet has."""
+    question, position = inquiry.question, position_of(inquiry)
+    if not (position and question.has("INVADE", "CHAPTERS") and question.values("NUMBER")):
+        return []
+    if question.has("EXPLORE", "COLONISE", "BOMBARD", "SABOTAGE", "SPY", "FORTIFY", "GARRISON"):
+        return []
+    order = orders.Invade(planet="", chapters=_within(question.values("NUMBER")[0], MOST_CHAPTERS))
+    return [InvasionPrice(RULES[type(order)].cost(order, position))]
+
+
+def boost_of(question: Question) -> int:
+    """The bonus to the die that a question gives, or says that it pays for."""
+    written = (*question.values("BONUS"), *_numbers(question, "BOOST"))
+    paid = (n for cue, n in (("PAYS_THRICE", 2), ("PAYS_TWICE", 1)) if question.has(cue))
+    return next(iter(written or paid), 0)
+
+
 def _quote(inquiry: AstartesInquiry, order: orders.Action, position: Position) -> ActionQuote:
     rule = RULES[type(order)]
     throw = rule.throw(order, position) if rule.throw else None
@@ -99,7 +122,7 @@ def _quote(inquiry: AstartesInquiry, order: orders.Action, position: Position) -
 def _actions(inquiry: AstartesInquiry) -> Iterator[orders.Action]:
     question, costs = inquiry.question, inquiry.rules.costs
     amount = next(iter(question.values("NUMBER")), None)
-    boost = min(next(iter(question.values("BONUS")), 0), MOST_BOOST)
+    boost = min(boost_of(question), MOST_BOOST)
     segmenta, planets = question.values("SEGMENTUM"), planets_meant(inquiry)
     if question.has("EXPLORE"):
         yield from (orders.Explore(segmentum=name, boost=boost) for name in segmenta)

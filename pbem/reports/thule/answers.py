@@ -11,6 +11,7 @@ from pbem.games.thule.terms import Awaiting, Card
 from pbem.games.thule.view import PlayerView
 from pbem.reports.answering import Answerer, GameSection, sections
 from pbem.reports.thule.battles import side_of
+from pbem.reports.thule.hindsight import what_happened
 from pbem.reports.thule.quotes import (
     ThuleInquiry,
     building_sites,
@@ -246,6 +247,7 @@ ANSWERS: Mapping[str, Answerer] = {
     "prices": sections("price_list"),
     "players": sections("armies"),
     "settings": sections("settings_explained"),
+    "what_happened": what_happened,
     "hex": hex_facts,
     "quote": purchase_quotes,
     "claims": claimable,

@@ -17,7 +17,7 @@ TaskKind = Literal[
     "army_story", "army_and_story", "army_name", "territory", "pick_event", "pick_rival",
     "catch_up", "crowns", "play", "confirm", "correct", "spend", "spend_more", "summary", "muster",
     "army_story_owed", "story_now", "story_later", "pick_event_first", "pick_rival_first",
-    "pick_event_late", "pick_rival_late", "play_postponed", "consent",
+    "pick_event_late", "pick_rival_late", "play_postponed", "consent", "say_ready",
     # What he may do ahead, or has done.
     "list_events", "list_rivals", "list_both", "list_kept", "lists_kept", "buy_early", "bought",
     # What the campaign waits for.
@@ -72,6 +72,8 @@ def todo_of(page: Page) -> Todo:
     own, me = view.own, view.players[view.seat]
     asked = _asked(page, own, me)
     tasks = [asked] if asked else [*_waiting(page), *_ahead(view, own)]
+    if asked and asked.kind == "spend_more" and not page.ready:
+        tasks.append(Task("say_ready"))
     aside = list(_postponements(view, own))
     if aside and not asked and view.wait in FIGHTING:
         # The date for the other battles would read as his own.
