@@ -74,3 +74,13 @@ def test_an_exhausted_mine_is_explained(stages):
 def test_a_pairing_is_explained(stages):
     reply = reply_of(stages.original(*SETTINGS["thule"][1]), "Enanos", "¿y mi desafío, qué pasó?")
     assert "Lagartos" in reply and "más pequeño" in reply
+
+
+def _turn_undone(club):
+    club.say("master", "Deshaz")
+
+
+def test_a_turn_that_was_undone_is_not_retold(stages):
+    club = stages.original(*FALLEN, _turn_undone)
+    assert club.status()["turn"] == 1
+    assert "Batalla" not in reply_of(club, "Lobos", "¿por qué he perdido Fenrak?")

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from pbem.games.contract import MASTER, Event, Query, Seat
-from pbem.games.values import revive
+from pbem.games.contract import MASTER, Query, Seat
 from pbem.orders.commands import ShowRules
 from pbem.orders.questions.finding import AskQuestion, Question
 from pbem.orders.questions.grammar import QuestionTopic
 from pbem.orders.reading import Understood
 from pbem.referee import secrecy
 from pbem.referee.apply.queries import answer_queries
+from pbem.referee.apply.recent_news import recent_news
 from pbem.referee.apply.table_answers import TABLE_ANSWERS
 from pbem.referee.facts.answers import (
     Answer,
@@ -33,15 +33,11 @@ from pbem.referee.facts.receipt import Result, accepted
 from pbem.referee.match import Match
 from pbem.referee.read.appeals import is_the_master
 from pbem.referee.read.question_lookup import AskedQuestion
-from pbem.referee.stored.journal import Snapshot
 from pbem.referee.submission import Submission
 from pbem.reports.answering import GameSection, Inquiry, WhatHappened, answerers_of
-from pbem.store import matches
 
 # With more, one question from the master would fill a mail.
 _MOST_SEATS = 12
-# Enough for two turns of any game.
-_RECENT_STAGES = 16
 
 
 def answer_questions(
@@ -148,7 +144,7 @@ def _through(match: Match, seat: Seat, question: Question, topic: QuestionTopic)
     if of_the_table := TABLE_ANSWERS.get(topic.name):
         facts += of_the_table(match, seat)
     if of_the_game := answerers_of(match.edition.name).get(topic.name):
-        refusal_of, news = partial(match.refusal_of, seat), partial(_recent_news, match, seat)
+        refusal_of, news = partial(match.refusal_of, seat), partial(recent_news, match, seat)
         facts += of_the_game(Inquiry(question, match.view(seat), match.rules, refusal_of, news))
     return [shown for fact in facts for shown in _as_shown(fact)]
 
@@ -161,12 +157,3 @@ def _as_shown(fact: object) -> Sequence[object]:
         case WhatHappened():
             return [NewsRetold(fact.events), *map(RuleExplained, fact.reasons)]
     return [fact]
-
-
-def _recent_news(match: Match, seat: Seat) -> list[Event]:
-    """What a seat was told as the stages of this turn and the last one closed."""
-    rows = matches.snapshots(match.session, match.name, last=_RECENT_STAGES)
-    snapshots = (Snapshot.model_validate_json(row.snapshot) for row in rows)
-    recent = (each for each in snapshots if each.turn >= match.stage.turn - 1)
-    events = (revive(match.game.events, event) for each in recent for event in each.events)
-    return [event for event in events if event.seen_by(seat)]

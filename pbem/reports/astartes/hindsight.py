@@ -22,6 +22,7 @@ _ACTIONS: dict[str, tuple[type, ...]] = {
     "ALLY": (orders.Reinforce, events.AwaitedReinforcement, events.WentWithout),
     "TRADE": (events.DealChanged,),
 }
+_ANY_ACTION = tuple(kind for kinds in _ACTIONS.values() for kind in kinds)
 # The same, for what a question speaks of when it names no action.
 _GOODS: dict[str, tuple[type, ...]] = {
     "MONEY": (events.Ledger,),
@@ -34,8 +35,7 @@ _GOODS: dict[str, tuple[type, ...]] = {
 
 def what_happened(inquiry: AstartesInquiry) -> Sequence[object]:
     question, news = inquiry.question, inquiry.recent_news()
-    private = (each for each in news if each.to is not EVERYONE)
-    own = [each for each in private if not isinstance(each, events.DefaultsGiven)]
+    own = [each for each in news if each.to is not EVERYONE]
     found = [each for each in own if _is_asked_about(each, question)]
     # A battle is why a planet changed hands, and so why an order on it came to nothing.
     cancelled = (each for each in found if isinstance(each, events.Cancelled))
@@ -51,9 +51,9 @@ def _is_asked_about(event: Event, question: Question) -> bool:
     kinds, planets = _kinds(question, _ACTIONS), question.values("PLANET")
     if isinstance(event, events.Ledger):
         return events.Ledger in _kinds(question, _GOODS) and (not kinds or question.has("MONEY"))
-    kinds = kinds or (() if planets else _kinds(question, _GOODS))
+    kinds = kinds or (() if planets else _kinds(question, _GOODS)) or _ANY_ACTION
     parts = (event, getattr(event, "order", None))
-    of_the_kind = not kinds or any(isinstance(each, kinds) for each in parts)
+    of_the_kind = any(isinstance(each, kinds) for each in parts)
     return of_the_kind and (not planets or _planet_of(event) in planets)
 
 
