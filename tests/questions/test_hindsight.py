@@ -77,7 +77,8 @@ def test_a_pairing_is_explained(stages):
 
 
 def _turn_undone(club):
-    club.say("master", "Deshaz")
+    club.write("master", "Deshaz turno")
+    club.write("master", "sí")
 
 
 def test_a_turn_that_was_undone_is_not_retold(stages):
