@@ -78,7 +78,7 @@ def test_a_pairing_is_explained(stages):
 
 def _turn_undone(club):
     club.write("master", "Deshaz turno")
-    club.write("master", "sí")
+    club.write("master", "Confirmo")
 
 
 def test_a_turn_that_was_undone_is_not_retold(stages):
