@@ -6,7 +6,7 @@ from pbem.games.thule.terms import Building
 from pbem.games.values import replace
 from tests.questions.scoring import reply_of
 from tests.questions.settings import SETTINGS, change_state
-from tests.support.stages import run_until
+from tests.support.stages import astartes_begun, run_until
 
 pytestmark = pytest.mark.slow
 
@@ -76,12 +76,11 @@ def test_a_pairing_is_explained(stages):
     assert "Lagartos" in reply and "más pequeño" in reply
 
 
-def _turn_undone(club):
+def test_a_turn_that_was_undone_is_not_retold(played):
+    club, question = played(astartes_begun), "¿qué pasó con mi exploración?"
+    club.write("Lobos", "Explorar Ultima")
+    club.pass_deadline()
+    assert "contra 4+" in reply_of(club, "Lobos", question)
     club.write("master", "Deshaz turno")
     club.write("master", "Confirmo")
-
-
-def test_a_turn_that_was_undone_is_not_retold(stages):
-    club = stages.original(*FALLEN, _turn_undone)
-    assert club.status()["turn"] == 1
-    assert "Batalla" not in reply_of(club, "Lobos", "¿por qué he perdido Fenrak?")
+    assert "no encuentro nada de eso" in reply_of(club, "Lobos", question)
