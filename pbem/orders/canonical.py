@@ -37,6 +37,9 @@ class CanonicalLines:
     def adding(self, line: str) -> str:
         return str(self._macros.adding(line))
 
+    def sentence(self, macro: str, *values: object) -> str:
+        return str(getattr(self._macros, macro)(*values))
+
     @cached_property
     def _macros(self) -> Any:
         # A line is plain text. Whoever puts it in a page escapes it there.

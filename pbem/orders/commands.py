@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 
 from pbem.games.contract import Command, Query, Seat
 
+# How a message came in reported speech: "tell him that…", "ask him if…".
+Reported = Literal["", "tell", "tell that", "ask"]
+
 
 class ProseLine(NamedTuple):
     # Its index among the lines that were read.
@@ -13,6 +16,7 @@ class ProseLine(NamedTuple):
     text: str
     # It also reads as an order or a private letter, so its author is asked before it goes out.
     suspect: bool = False
+    reported: Reported = ""
 
 
 Prose = tuple[ProseLine, ...]

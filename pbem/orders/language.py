@@ -132,6 +132,10 @@ class Language:
         """A line that adds to the writer's list instead of replacing it."""
         return self._lines.adding(line)
 
+    def sentence(self, macro: str, *values: object) -> str:
+        """Words of `lines.j2` that the referee puts in a person's message."""
+        return self._lines.sentence(macro, *values)
+
     def _localised(self, situation: Situation) -> Situation:
         return replace(situation, locale=self.locale, terms=self.terms)
 

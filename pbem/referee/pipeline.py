@@ -32,6 +32,7 @@ from pbem.referee.match import Match
 from pbem.referee.read.appeals import with_appeal
 from pbem.referee.read.deals import with_deals
 from pbem.referee.read.mail_text import read_mail
+from pbem.referee.read.nudges import with_nudges
 from pbem.referee.read.open_questions import with_its_question
 from pbem.referee.read.other_text import with_other_text
 from pbem.referee.read.owed_story import with_owed_story
@@ -64,6 +65,7 @@ _CLOSER_READINGS = (
     with_afterwords,
     with_plain_rulings,
     with_rulings_proven,
+    with_nudges,
     with_deals,
     with_appeal,
     with_owed_story,

@@ -99,6 +99,23 @@ def is_next_order(decision: ClauseDecision, policy: Policy) -> bool:
     return goes_on and orders and has_reading(decision)
 
 
+def gives_an_order(decision: ClauseDecision) -> bool:
+    """Whether it is, or may well be, an order that is more than a way of speaking to a player."""
+    orders = any(isinstance(each, Order) for each in _commands(decision.item))
+    item = decision.item
+    threat = isinstance(item, Unread) and isinstance(item.problem, problems.Conditional)
+    return orders and has_reading(decision) and not (threat or decision.spoken)
+
+
+def after_an_and(decision: ClauseDecision, policy: Policy) -> int:
+    """Where the "and" before an order is, or 0. "And that…" goes on with what is reported."""
+    text = policy.text
+    ands = [at for at in range(1, decision.head) if text.starts(at, ("AND",))]
+    if not ands or text.starts(ands[-1] + 1, ("THAT",)):
+        return 0
+    return text.words[ands[-1]].start
+
+
 def is_letter(decision: ClauseDecision) -> bool:
     opener = opened(decision.item)
     return isinstance(opener, Message) and opener.to is not None and has_reading(decision)
@@ -112,6 +129,13 @@ def proposed_inside(item: ReadItem, row: int) -> Unread:
         rows=(row,), typed=item.typed, problem=problem, adds=item.adds, reason=item.reason
     )
     return replace(said, proposed=proposed, prose=prose)
+
+
+def proposed_as_anonymous(item: ReadItem) -> ReadItem:
+    if not (isinstance(item, Understood) and isinstance(item.command, Message)):
+        return item
+    said = Unread(rows=item.rows, typed=item.typed, problem=problems.UnclearMessage())
+    return replace(said, proposed=(values.replace(item.command, anonymous=True),))
 
 
 def proposed_as_corrected(item: ReadItem) -> Unread:

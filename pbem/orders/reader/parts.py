@@ -1,21 +1,26 @@
 """Splits a mail into what is for the referee and what is for other people, and reads each."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from pbem.games.contract import Command
+from pbem.games.contract import MASTER, Command
 from pbem.orders import problems
-from pbem.orders.commands import Message, Prose, ProseLine, Story
+from pbem.orders.commands import Message, Prose, ProseLine, Reported, Story
 from pbem.orders.master import Announce
 from pbem.orders.reader.clauses import CORRECTING
 from pbem.orders.reader.grammar import Grammar
 from pbem.orders.reader.items import (
     ReadItem,
+    after_an_and,
+    gives_an_order,
+    takes_prose,
     is_letter,
     is_next_order,
     is_plain_order,
     opened,
+    proposed_as_anonymous,
     proposed_as_corrected,
     proposed_inside,
     text_of,
@@ -23,9 +28,13 @@ from pbem.orders.reader.items import (
 )
 from pbem.orders.reader.own_part import OwnPart, chat_of
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
+from pbem.orders.reader.headings import LeadInWords, Opening
+from pbem.orders.reader.message_lead_ins import MessageLeadIn, how_reported
+from pbem.orders.reader.story_lead_ins import StoryLeadIn, where_business_starts
+from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import Cue
 from pbem.orders.reading import Reading, Situation, TypedLine, Understood, Unread
-from pbem.orders.words import keys, tidy, undecorated
+from pbem.orders.words import keys, quotations, tidy, undecorated
 
 # The referee's part may have this many words for each line of its limit, and prose is read
 # closely for as many again.
@@ -34,6 +43,10 @@ _LONGEST_LINE = 4000
 _MOST_BLANKS = 3
 # Room for "PS:" and a word of correction.
 _CORRECTION_LEAD = 3
+# How far a lead-in looks for its text, and back for a battle's result.
+_LINES_AHEAD = 8
+_LONGEST_FAREWELL, _LONGEST_AFTERWORD = 40, 200
+_DOUBTS = problems.UnsureCorrection | problems.Conditional
 
 
 class MailTooLong(Exception):
@@ -55,6 +68,8 @@ class MailReader:
         self._review = review
         self._limit, self._allowance = limit, limit * _WORDS_PER_LINE
         self._alone = cache(self._read_alone)
+        # The policy on a text in which no prose may start.
+        self._plain = cache(lambda text: decide(text[:_LONGEST_LINE], False))
         self._lines: list[str] = []
         self._wrapped: list[bool] = []
         self._own: list[ProseLine] = []
@@ -91,34 +106,88 @@ class MailReader:
 
     def _story_by_subject(self) -> int:
         """Take the body for a story if the subject says so, and give the row after it."""
-        first = next((tidy(line) for line in self._lines if line), "")
-        found = self._opener(tidy(self._situation.subject))
-        headed = (opener := self._opener(first)) and isinstance(opened(opener.item), Story)
-        if not found or headed or not isinstance(found.item, Understood):
+        row = next((row for row, line in enumerate(self._lines) if line), 0)
+        first = tidy(self._lines[row]) if self._lines else ""
+        found = self._by_keyword(tidy(self._situation.subject))
+        if not found or not isinstance(item := found.items[0], Understood):
             return 0
-        if not isinstance(found.item.command, Story):
+        headed = (opening := self._opening(row, first)) and opened(opening.items[0])
+        if isinstance(headed, Story) or not isinstance(item.command, Story):
             return 0
-        prose, row = self._prose_under(0, found.item.command, [])
-        self._items.append(replace(found.item, prose=prose))
+        prose, row = self._prose_under(0, item.command, [])
+        self._items.append(replace(item, prose=prose))
         return row
 
-    def _opener(self, line: str) -> ClauseDecision | None:
+    def _words_of(self, line: str) -> LeadInWords:
+        spelling = self._grammar.vocabulary.spelling
+        return LeadInWords.of(line[:_LONGEST_LINE], self._situation.locale, spelling)
+
+    def _opening(self, row: int, line: str) -> Opening | None:
         """The words in a line that start a story, a message or an announcement."""
+        keyword = self._by_keyword(line)
+        if keyword is None:
+            return self._by_lead_in(row, line)
+        item = keyword.items[0]
+        if isinstance(item, Unread):
+            # A doubt about whom it is for, or whether it is meant, stays.
+            doubted = isinstance(item.problem, _DOUBTS)
+            return keyword if doubted else self._by_lead_in(row, line) or keyword
+        if isinstance(item.command, Story):
+            return self._by_lead_in(row, line, known=keyword.start) or keyword
+        if self._words_of(line[: keyword.start]).find(None, "UNSIGNED"):
+            return replace(keyword, items=list(map(proposed_as_anonymous, keyword.items)))
+        # What a player proclaims is a message to everybody.
+        foreign = isinstance(item.command, Announce) and self._situation.writer != MASTER
+        found = self._by_lead_in(row, line) if foreign or not keyword.text else None
+        return found if found and found.text and found.start <= keyword.start else keyword
+
+    def _by_keyword(self, line: str) -> Opening | None:
         policy = self._alone(line) if self._grammar.may_open(line[:_LONGEST_LINE]) else None
         if policy is None or not policy.text.may_open:
             return None
         found = next((each for each in policy.decisions if opened(each.item)), None)
+        if found is None or (opener := opened(found.item)) is None:
+            return None
         # "Tell them that I accept" is an order that reaches them by itself.
-        reported = found and isinstance(opened(found.item), Message) and ":" not in found.item.typed
-        if found and reported:
-            others = self._decide(line[:_LONGEST_LINE], False).decisions
-            return None if any(d.spoken and d.end > found.start for d in others) else found
-        return found
+        reported = isinstance(opener, Message) and ":" not in found.item.typed
+        if reported and any(d.spoken and d.end > found.start for d in self._plain(line).decisions):
+            return None
+        text = text_of(opener) or line[found.end :].lstrip(" .:,!?")
+        items = [each.item for each in policy.decisions if each.start == found.start]
+        return Opening(found.start, items, text, one_line=":" not in found.item.typed[:60])
+
+    def _by_lead_in(self, row: int, line: str, known: int | None = None) -> Opening | None:
+        """An opening in any other words. For a story that is `known`, it finds the true title."""
+        if self._allowance < 0 or len(line) > _LONGEST_LINE:
+            return None
+        words = self._words_of(line)
+        marked = ":" in line or quotations(line)
+        if not (marked or words.find(None, "TELL", "ASK", "PROCLAIM", "COLON", "STORY", "TALE")):
+            return None
+        if self._alone(line) is None:
+            return None
+        below = " ".join(filter(None, self._lines[row + 1 : row + _LINES_AHEAD]))
+        message = None if known is not None else MessageLeadIn(self._plain(line), self._review, words, below).find()
+        nouns = words.find(None, "STORY", "TALE")
+        if not nouns or self._situation.writer == MASTER:
+            return message
+        if known is not None and nouns[0].start == 0 and keys(line)[1:2] in ((), (":",)):
+            return None
+        # Under a result, a tale is its report.
+        kinds = ("STORY",) if known is None and self._has_a_result(line) else ("STORY", "TALE")
+        lead_in = StoryLeadIn(line, self._plain, words, below, wrapped=self._wrapped[row])
+        found = filter(None, (lead_in.find(*kinds, known=known), message))
+        return min(found, key=lambda each: each.start, default=None)
+
+    def _has_a_result(self, line: str) -> bool:
+        above = (each.text for each in self._own[-_LINES_AHEAD:])
+        decisions = self._plain("\n".join([*above, line.partition(":")[0]])).decisions
+        return any(takes_prose(each.item) for each in decisions)
 
     def _take_line(self, row: int, line: str) -> int:
         """Take a line of the referee's, with any prose that it starts, and give the next row."""
         broken = row and self._wrapped[row - 1] and self._lines[row - 1][-1:].isalpha()
-        found = None if broken and ":" not in line else self._opener(line)
+        found = None if broken and ":" not in line else self._opening(row, line)
         own = line[: found.start] if found else line
         if own or (self._own and self._own[-1].text):
             self._own.append(ProseLine(row, own))
@@ -127,31 +196,49 @@ class MailReader:
         if found is None:
             self._check_length(last=row == len(self._lines) - 1)
             return row + 1
-        opener = opened(found.item)
+        opener = opened(found.items[0])
         assert opener
-        start = text_of(opener) or line[found.end :].lstrip(" .:,!?")
-        start = start if start.strip(" .:,!?*_") else ""
-        lead, rest = self._first_line(row, start, opener, quoted=":" not in found.item.typed[:60])
-        prose, following = (tuple(lead), row + 1)
+        start, first = found.text if found.text.strip(" .:,!?*_") else "", row
+        reported: Reported = ""
+        if isinstance(opener, Message) and start and found.one_line and not _is_quotation(start):
+            heading = line[found.start : line.rfind(start)]
+            reported = how_reported(heading, self._words_of(heading))
+        if not start and not isinstance(opener, Story):
+            below = next((at for at in range(row + 1, len(self._lines)) if self._lines[at]), row)
+            if _is_quotation(tidy(self._lines[below])):
+                start, first = tidy(self._lines[below]), below
+        lead, rest = self._first_line(first, start, opener, one_line=found.one_line)
+        if reported and lead and not lead[0].suspect:
+            lead[0] = lead[0]._replace(reported=reported)
+        prose, following = (tuple(lead), first + 1)
         if rest is None:
-            prose, following = self._prose_under(row + 1, opener, lead)
+            prose, following = self._prose_under(first + 1, opener, lead)
         else:
-            self._own.append(ProseLine(row, rest))
+            self._own.append(ProseLine(first, rest))
         if isinstance(opener, Story) and not prose and len(opener.title.split()) > 5:
             prose = (ProseLine(row, opener.title),)
-        policy = self._alone(line)
-        for each in policy.decisions if policy else ():
-            if each.start == found.start:
-                item = with_prose(replace(each.item, rows=(row,)), prose)
-                corrected = isinstance(opener, Message) and self._corrects(prose, rest)
-                self._items.append(proposed_as_corrected(item) if corrected else item)
+        corrected = isinstance(opener, Message) and self._corrects(prose, rest)
+        for each in found.items:
+            item = with_prose(replace(each, rows=(row,)), prose)
+            self._items.append(proposed_as_corrected(item) if corrected else item)
         return following
 
     def _corrects(self, message: Prose, rest: str | None) -> bool:
         """Whether a correction follows a message, or starts a later line that names a player."""
         later = (self._as_correction(line.text) for line in message[1:])
         named = any(cue.is_a("PLAYER") and not cue.is_a("SELF") for each in later for cue in each)
-        return named or bool(rest and self._as_correction(rest))
+        spoken = message[0].text if message and rest is not None else ""
+        named |= any(self._readdresses(each) for each in re.split(r"(?<=[.;!]) ", spoken)[1:])
+        return named or bool(rest and self._as_correction(rest.lstrip(" .?!")))
+
+    def _readdresses(self, sentence: str) -> bool:
+        """Whether it corrects or denies, and says to whom: "Not to the Bulls, to the Hawks"."""
+        text = self._plain(sentence).text
+        names = sum(cue.is_a("PLAYER") and not cue.is_a("SELF") for cue in text.cues)
+        denies = any(cue.is_a("NO", "NOT") for cue in text.cues[:4])
+        sends = self._words_of(sentence).find(None, "SEND")
+        corrects = bool(self._as_correction(sentence)) or (denies and bool(sends))
+        return (corrects and bool(names or sends)) or (denies and names > 1)
 
     def _as_correction(self, line: str) -> Sequence[Cue]:
         """The words of a line, if it starts with a correction."""
@@ -167,7 +254,7 @@ class MailReader:
                 raise MailTooLong
 
     def _first_line(
-        self, row: int, text: str, opener: Command, *, quoted: bool
+        self, row: int, text: str, opener: Command, *, one_line: bool
     ) -> tuple[list[ProseLine], str | None]:
         """The prose on an opener's own line, and what follows it there if the prose ends there.
 
@@ -176,27 +263,48 @@ class MailReader:
         """
         if not text:
             return [], None
-        policy = self._alone(text)
-        if policy and isinstance(opener, Message | Announce):
-            spans = policy.text.quoted
-            if spans and spans[0][0] == 1 and text[spans[0][1] + 1 :][:1] != ":":
-                return [ProseLine(row, text[1 : spans[0][1]])], text[spans[0][1] + 1 :]
-            orders = [each for each in policy.decisions if is_plain_order(each) and each.start]
-            if orders and text[: orders[0].start].rstrip()[-1:] in ".;" and quoted:
-                return [ProseLine(row, text[: orders[0].start].strip())], text[orders[0].start :]
-            if quoted:
-                return list(self._with_suspects(row, text, skip_first=True)), ""
-        return list(self._with_suspects(row, text, skip_first=not isinstance(opener, Story))), None
+        if isinstance(opener, Story):
+            at = where_business_starts(self._words_of(text), text)
+            told = list(self._with_suspects(row, text[:at].strip(), skip_first=False))
+            return told, None if at is None else text[at:]
+        if self._alone(text):
+            if _is_quotation(text):
+                end = quotations(text)[0][1]
+                return [ProseLine(row, text[1:end])], text[end + 1 :]
+            if one_line:
+                return self._spoken(row, text)
+        return list(self._with_suspects(row, text, skip_first=True)), None
+
+    def _spoken(self, row: int, text: str) -> tuple[list[ProseLine], str]:
+        """Nothing marks where a dictated message ends, so any order in it may be past its end."""
+        if at := where_business_starts(self._words_of(text), text):
+            return self._spoken(row, text[:at].strip())[0], text[at:]
+        policy = self._plain(text)
+        orders = [each for each in self._review(policy) if each.start and gives_an_order(each)]
+        for each in orders:
+            stop = max(text.rfind(mark, 0, each.start + 1) for mark in ".;?!") + 1
+            if stop and is_plain_order(each):
+                return self._spoken(row, text[:stop])[0], text[stop:]
+            if at := stop or after_an_and(each, policy):
+                self._items += [proposed_inside(d.item, row) for d in orders if d.end > at]
+                said = ProseLine(row, text[:at].strip(" ,"))
+                return [said, ProseLine(row, text[at:].strip(), suspect=True)], ""
+        return list(self._with_suspects(row, text, skip_first=True)), ""
 
     def _prose_under(self, start: int, opener: Command, lead: list[ProseLine]) -> tuple[Prose, int]:
         """The prose from a row to its end, and the row that follows it."""
-        end, closed = len(self._lines), False
+        end, closed, business = len(self._lines), False, None
         for row in range(start, len(self._lines)):
             if line := self._lines[row]:
                 kind = self._grammar.marker(line[:60])
-                starts = not (kind or isinstance(opener, Story)) and self._opener(tidy(line))
-                if kind or (starts and not starts.start and isinstance(starts.item, Understood)):
+                if kind or self._starts_another(row, opener):
                     end, closed = row, kind == "THE_END"
+                    break
+                told = isinstance(opener, Story) and self._allowance >= 0
+                at = where_business_starts(self._words_of(line), line) if told else None
+                if at is not None:
+                    self._lines[row], end, closed = line[:at], row + 1, True
+                    business = ProseLine(row, tidy(line[at:]))
                     break
         if not closed:
             end = self._before_orders(start, end, begun=bool(lead))
@@ -208,6 +316,9 @@ class MailReader:
             if line and private:
                 prose.append(ProseLine(row, line, suspect=True))
                 self._items[-1] = with_prose(self._items[-1], (*self._items[-1].prose, prose[-1]))
+            elif line and (orders := self._orders_at_the_end(row, end) if prose else []):
+                prose.append(ProseLine(row, line, suspect=True))
+                self._items += [proposed_inside(each.item, row) for each in orders]
             elif line:
                 count = len(self._items)
                 prose += self._with_suspects(row, line, skip_first=False)
@@ -216,7 +327,30 @@ class MailReader:
                 prose.append(ProseLine(row, ""))
         while prose and not prose[-1].text:
             prose.pop()
-        return tuple(prose), end + closed
+        if business:
+            self._own.append(business)
+        return tuple(prose), end + (closed and not business)
+
+    def _orders_at_the_end(self, row: int, end: int) -> list[ClauseDecision]:
+        """The orders, in any words, of a short paragraph that tells nothing and ends a text."""
+        line = tidy(self._lines[row])
+        last = sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
+        if self._lines[row - 1] or not last or len(line) > _LONGEST_AFTERWORD or line[:1] in "—«":
+            return []
+        if not (alone := self._alone(line)) or any(opened(d.item) or is_plain_order(d) for d in alone.decisions):
+            return []
+        policy = self._plain(line)
+        if sum(cue.mood is Mood.PAST for cue in policy.text.cues) > 1:
+            return []
+        return list(filter(gives_an_order, self._review(policy)))
+
+    def _starts_another(self, row: int, opener: Command) -> bool:
+        """Whether a line under a message starts a text of its own."""
+        found = not isinstance(opener, Story) and self._opening(row, tidy(self._lines[row]))
+        if not found or found.start or not isinstance(found.items[0], Understood):
+            return False
+        # "Tell the Hawks that…" may be said to the message's reader.
+        return bool(self._by_keyword(tidy(self._lines[row]))) or not found.one_line
 
     def _before_orders(self, start: int, end: int, *, begun: bool) -> int:
         """Where prose ends if its last paragraphs are nothing but orders and farewells."""
@@ -267,3 +401,9 @@ class MailReader:
             if piece.strip():
                 yield ProseLine(row, piece.strip(), suspect)
         self._items += [proposed_inside(each.item, row) for each in found]
+
+
+def _is_quotation(text: str) -> bool:
+    """Whether a text starts with a quotation that is no label."""
+    spans = quotations(text[:_LONGEST_LINE])
+    return bool(spans) and spans[0][0] == 1 and text[spans[0][1] + 1 :][:1] != ":"

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from pbem.games.contract import Order
+from pbem.mail.reading import read_letter
+from pbem.orders.words import keys
 from pbem.referee import allowances
 from pbem.referee.answer.left_out import left_over
 from pbem.referee.answer.question import choose_questions
@@ -13,6 +15,11 @@ from pbem.referee.match import Match
 from pbem.referee.outgoing import OutgoingMail
 from pbem.referee.read.other_language import other_language_of
 from pbem.referee.submission import Submission
+from pbem.store import inbox
+
+# How many times the limit a seat may pass it by, while its mails differ.
+_PATIENCE = 4
+_REPEATS, _LARGEST_MAIL = 3, 500_000
 
 
 def receipt_mails(match: Match, mail: Submission, result: Result) -> list[OutgoingMail]:
@@ -26,6 +33,9 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
     elif not _attempts_an_order(result):
         # Mail that says nothing gets few answers, so that a loop with another robot dies out.
         left = allowances.spend(match, mail.seat, "empty", mail.arrived)
+        # A person tries other words, and is answered for much longer.
+        if left <= 0 and not _repeats_himself(match, mail):
+            left += _PATIENCE * allowances.limit_of(match, "empty")
         if left < 0:
             return []
         if left == 0:
@@ -43,6 +53,14 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
     )
     extra = (replace(receipt, mail=ExtraQuestion(q), question=q, listing=()) for q in others)
     return [*extra, receipt]
+
+
+def _repeats_himself(match: Match, mail: Submission) -> bool:
+    """Whether his last mails have the same words, whatever their figures, as a robot's do."""
+    rows = inbox.latest_of_seat(match.session, match.name, mail.seat, _REPEATS, _LARGEST_MAIL)
+    texts = [read_letter(row.raw, match.server.limits.reading).text for row in rows]
+    texts.append(mail.letter.text if mail.letter else "")
+    return len({tuple(filter(str.isalpha, keys(text))) for text in texts}) == 1
 
 
 def _attempts_an_order(result: Result) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbem.games.contract import MASTER, Order, Refusal
 from pbem.games.moves import CreditStory
 from pbem.games.values import replace
-from pbem.orders.commands import AddPhotos, Message, Prose, Story
+from pbem.orders.commands import AddPhotos, Message, Prose, Reported, Story
 from pbem.orders.master import Announce
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import allowances, later_photos, relays, talk
@@ -24,6 +24,7 @@ from pbem.referee.match import Match
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.topic import TextKind
 from pbem.referee.submission import Submission
+from pbem.reports.prose import RichLine
 
 _LONGEST_TITLE = 120
 
@@ -173,4 +174,21 @@ def _text(
             **fields,
         }
     )
+    if prose and prose[0].reported:
+        text = replace(text, lines=(_framed(match, text, prose[0].reported), *text.lines[1:]))
     return talk.with_topic(text, mail.reply_context.thread)
+
+
+def _framed(match: Match, text: RelayedText, how: Reported) -> RichLine:
+    """Reported speech makes sense only after its "tell him that", in its writer's language."""
+    line, author = text.lines[0], "" if text.anonymous else text.author
+    framed = match.edition_for(text.author).language.sentence(
+        "reported", how, author, author == MASTER, text.public, line.text
+    )
+    shift = framed.rfind(line.text)
+    return replace(
+        line,
+        text=framed,
+        emphasis=tuple((a + shift, b + shift, style) for a, b, style in line.emphasis),
+        links=tuple((a + shift, b + shift, address) for a, b, address in line.links),
+    )

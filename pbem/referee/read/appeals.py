@@ -63,18 +63,21 @@ def _without_pleas(match: Match, mail: Submission, reading: Reading) -> Reading:
 
 def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
     """Send the master a paragraph that is headed for him, and holds nothing for the referee."""
+    lost = [e for e in reading.unread if isinstance(e.problem, NotUnderstood) and not e.readings]
     items: list[Understood | Unread] = [*reading.understood, *reading.unread]
+    items = [each for each in items if each not in lost]
     used = {row for each in items for row in (*each.rows, *(line.row for line in each.prose))}
     for start, line in enumerate(mail.lines[:MOST_SHOWN]):
-        heading, colon, first = line.text.partition(":")
-        if start in used or not colon or gist_of(match, mail.seat, heading).readers != [MASTER]:
+        heading, first = _heading_for_the_master(match, mail.seat, line.text)
+        if start in used or not heading:
             continue
         below = (ProseLine(row, each.text) for row, each in enumerate(mail.lines) if row > start)
         paragraph = takewhile(lambda each: each.text and each.row not in used, below)
         prose = (ProseLine(start, first.strip()), *paragraph)
         whole = tidy(" ".join([line.text, *(each.text for each in prose[1:])]))
         chat = tuple(each for each in reading.chat if each not in whole)
-        if chat == reading.chat or not any(each.text for each in prose):
+        unread = tuple(e for e in reading.unread if e not in lost or e.typed not in whole)
+        if (chat, unread) == (reading.chat, reading.unread) or not any(e.text for e in prose):
             continue
         letter, rows = Message(to=MASTER), (start,)
         if match.referee.master_plays:
@@ -82,10 +85,21 @@ def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
             asked = Unread(
                 rows=rows, typed=heading, problem=Appeal(), proposed=(letter,), prose=prose
             )
-            return replace(reading, unread=(*reading.unread, asked), chat=chat)
+            return replace(reading, unread=(*unread, asked), chat=chat)
         sent = Understood(command=letter, rows=rows, typed=heading, prose=prose)
-        return replace(reading, understood=(*reading.understood, sent), chat=chat)
+        return replace(reading, understood=(*reading.understood, sent), unread=unread, chat=chat)
     return reading
+
+
+def _heading_for_the_master(match: Match, seat: Seat, line: str) -> tuple[str, str]:
+    """The words that head a line for him, if any do, and what he is to read of it."""
+    heading, colon, rest = line.partition(":")
+    if colon and gist_of(match, seat, heading).readers == [MASTER]:
+        return heading, rest
+    # Some call the referee so, and "Máster, ¿…?" has had its answer if there was one.
+    name, comma, rest = line.partition(",")
+    calls = comma and len(keys(name)) == 1 and gist_of(match, seat, name).has("MASTER")
+    return (name, line) if calls and "?" in rest else ("", "")
 
 
 def _appeals(match: Match, seat: Seat, sentence: str) -> bool:

@@ -27,7 +27,7 @@ def as_reply(
 ) -> Reading:
     """A reply to a relayed mail is for its author, unless it plainly is something else."""
     items = reading.understood
-    if any(_opens_prose(match, mail.seat, item) for item in items) or (
+    if any(_opens_prose(match, mail.seat, thread, item) for item in items) or (
         items
         and all(_is_for_the_referee(match, mail, thread, item) for item in items)
         and not (reading.chat or reading.unread)
@@ -136,10 +136,13 @@ def _found_inside(item: Understood) -> Unread:
     )
 
 
-def _opens_prose(match: Match, seat: Seat, item: Understood) -> bool:
+def _opens_prose(match: Match, seat: Seat, thread: Thread, item: Understood) -> bool:
     """Whether a line starts a story or message with its keyword, as a plain reply would not."""
     if not isinstance(item.command, ProseCommand):
         return False
+    # Under a text that everybody read, nobody asks its author to tell everybody something.
+    if thread.topic and getattr(item.command, "to", None) is None:
+        return True
     # "Anonymous message" has its keyword second.
     plain = Message(to=None) if isinstance(item.command, Message) else item.command
     keyword = re.findall(r"\w+", fold(match.line_for(seat, plain)))[0]
