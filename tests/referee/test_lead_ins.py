@@ -69,8 +69,13 @@ def test_talk_of_a_story_or_a_message_sends_none(astartes, typed):
         ("dile a toros que es un traidor", {"Toros"}, "«Dile que es un traidor»"),
         ("pregúntale a toros si le va bien el sábado", {"Toros"}, "«Pregúntale si le va bien"),
         ("dile a toros sin que sepa que soy yo que huele mal", {"Toros"}, "Alguien me ha dado"),
+        ("Deséale buen viaje a Toros de mi parte.", {"Toros"}, "«Deséale buen viaje a Toros de mi"),
         ("para el master: creo q me has contao mal el dinero", {"master"}, "creo q me has"),
-        ("Máster, ¿de verdad pierdo 14 capítulos por un dado? Es una barbaridad.", {"master"}, "14"),
+        (
+            "Máster, ¿de verdad pierdo 14 capítulos por un dado? Es una barbaridad.",
+            {"master"},
+            "14",
+        ),
     ],
 )
 def test_a_message_reaches_its_readers_at_once(astartes, typed, readers, words):
@@ -94,7 +99,9 @@ def test_no_text_takes_an_order_along(astartes, typed):
     mails = send(astartes, "Lobos", typed)
     assert "Explorar Solar" in only(mails, "Lobos").text
     mails += astartes.tick(days=1, seconds=1)
-    assert not any("solar" in mail.text.lower() for mail in others(mails) if "vía" in mail.message["From"])
+    assert not any(
+        "solar" in mail.text.lower() for mail in others(mails) if "vía" in mail.message["From"]
+    )
 
 
 def test_the_master_tells_everybody_in_reply_to_a_story(astartes):

@@ -8,7 +8,7 @@ from pbem.games.contract import MASTER, Command, Query, Seat
 from pbem.orders import problems
 from pbem.orders.commands import Message, Reported, YesOrNo
 from pbem.orders.master import Announce
-from pbem.orders.reader.clauses import CORRECTING
+from pbem.orders.reader.clauses import CONDITIONS, CORRECTING
 from pbem.orders.reader.headings import (
     Heading,
     LeadInWords,
@@ -34,99 +34,156 @@ _LONGEST_HEADING = 28
 class MessageLeadIn:
     """Reads one line. `orders` is the policy on it when no prose may start there."""
 
-    def __init__(self, orders: Policy, review: SecondOpinion, words: LeadInWords, below: str) -> None:
+    def __init__(
+        self, orders: Policy, review: SecondOpinion, words: LeadInWords, below: str
+    ) -> None:
         self._review = review
         self._orders, self._text, self._words, self._below = orders, orders.text, words, below
         self._writer = orders.situation.writer
 
     def find(self) -> Opening | None:
         for heading in headings(self._text, self._words):
-            reported = self._reported(heading.words)
-            for each in filter(None, (reported, heading if heading.mark != "stop" else None)):
+            if not (self._readers(heading.words) or self._words.find(heading.words, *_SENDING)):
+                continue
+            marked = heading if heading.mark != "stop" else None
+            for each in filter(None, (self._unmarked(heading.words), marked)):
                 if found := self._opening(each):
                     return found
+            if not marked and (found := self._greeting(heading.words)):
+                return found
         return None
 
-    def _reported(self, sentence: range) -> Heading | None:
-        """The heading of reported speech, which is a verb of saying and its readers."""
+    def _greeting(self, sentence: range) -> Opening | None:
+        """A sentence such as "wish the Elves luck", which is its own text."""
+        text, readers = self._text, self._readers(sentence)
+        verbs = self._words.find(sentence, "WISH")
+        if not verbs or self._odd_words(range(sentence.start, verbs[0].start)) or not readers:
+            return None
+        seats = list(dict.fromkeys(map(_seat_of, readers)))
+        if self._words.find(range(sentence.start, verbs[0].start), "DENIAL"):
+            return None
+        start = text.words[sentence.start].start
+        body = text.source[start:]
+        messages = [Message(to=seat, text=body) for seat in seats]
+        sure = not (self._is_unsigned(sentence) or is_hedged(text, self._words, sentence))
+        return Opening(start, list(_items(messages, body, sure=sure)), body, one_line=True)
+
+    def _unmarked(self, sentence: range) -> Heading | None:
+        """A heading that no mark ends: "tell the Hawks that", "message for the GM hi Martin"."""
         text, words = self._text, self._words
-        for verb in words.find(sentence, *_SAYING):
+        for verb in words.find(sentence, *_SENDING):
             if verb.mood not in (None, Mood.IMPERATIVE, Mood.THIRD, Mood.INFINITIVE):
                 continue
-            readers = self._readers(range(verb.start, sentence.stop))
-            named = {at for each in readers for at in range(each.start, each.end)}
-            at = last = verb.end
-            while at < sentence.stop:
-                past = at + 1 if at in named else words.after(at, "MANNER", "HIM")
-                if past > at:
-                    at = last = past
-                elif (past := words.after(at, "TO", "RANK")) > at:
-                    at = past
-                elif text.starts(at, ("AND", "COMMA")):
-                    at += 1
-                else:
-                    break
-            last += text.starts(last, ("COMMA",))
+            last = self._after_readers(range(verb.start, sentence.stop), verb.end)
             start = words.after(last, "THAT")
-            asks = verb.kind == "ASK" and words.after(last, "WHETHER") > last
-            bare = words.after(verb.start, "BARE") > verb.start and last > verb.start + 1
-            bare &= words.after(last, "THIS", "TEXT", "WHETHER") == last < sentence.stop - 1
-            direct = words.after(last, "COLON") > last or text.starts(last, PUNCTUATION)
-            if start < sentence.stop and (start > last or asks or bare) and not direct:
+            if start >= sentence.stop or words.after(last, "COLON") > last:
+                continue
+            if verb.kind == "TEXT":
+                follows = verb.start == 0 and words.after(last, "GREETING") > last
+            elif verb.kind in _SAYING or words.find(range(verb.end, last), "HEAR"):
+                bare = words.after(verb.start, "BARE") > verb.start and last > verb.start + 1
+                bare &= words.after(last, "THIS", "TEXT", "WHETHER") == last < sentence.stop - 1
+                asks = verb.kind == "ASK" and words.after(last, "WHETHER") > last
+                follows = start > last or asks or bare
+            else:
+                continue
+            if follows and not text.starts(last, PUNCTUATION) and not is_quoted(text, start):
                 return Heading(range(sentence.start, last), "stop", text.words[start].start)
         return None
 
+    def _after_readers(self, places: range, at: int) -> int:
+        """Where the words end that follow a verb and say to whom, and how."""
+        readers, last = self._readers(places), at
+        named = {place for each in readers for place in range(each.start, each.end)}
+        while at < places.stop:
+            past = max(self._words.after(at, "MANNER", "HIM"), at + (at in named))
+            if past > at:
+                at = last = past
+            elif (past := self._words.after(at, "TO", "RANK")) > at:
+                at = past
+            elif self._text.starts(at, ("AND", "COMMA")):
+                at += 1
+            else:
+                break
+        return last + self._text.starts(last, ("COMMA",))
+
     def _opening(self, heading: Heading) -> Opening | None:
-        text, words = self._text, self._words
+        text, places = self._text, self._own_words(heading.words)
         body = text.source[heading.text_at :].strip()
-        if not (self._readers(heading.words) or words.find(heading.words, *_SENDING)):
+        if not (0 < len(places) <= _LONGEST_HEADING and (body or self._below)):
             return None
-        places = self._own_words(heading.words)
-        if not places or len(places) > _LONGEST_HEADING or not (body or self._below):
-            return None
-        quoted = [span for span in quotations(body or self._below)[:1] if span[0] == 1]
+        quoted = any(left == 1 for left, _ in quotations(body or self._below))
         readers = self._readers(places)
-        kinds = {token.kind for token in words.find(places, *_SENDING, "THIS")}
-        if not self._may_introduce(places, readers) or (heading.mark == "quote" and not kinds - {"THIS"} and not readers):
+        kinds = {token.kind for token in self._words.find(places, *_SENDING, "THIS")}
+        if not self._may_introduce(places, readers):
             return None
         if heading.mark == "stop" and not self._is_plain_request(places):
             return None
         after = [each for each in self._readings() if each.head >= places.stop]
         says = bool(kinds & {*_SAYING, "TEXT"}) or ("HEAR" in kinds and not after)
-        says |= bool(quoted and kinds & {"SEND", "HEAR"})
-        if not says and not self._is_addressed(places, readers, kinds, after, quoted=bool(quoted)):
+        says |= quoted and bool(kinds & {"SEND", "HEAR"})
+        if not says and not self._is_addressed(places, readers, kinds, after, quoted=quoted):
             return None
         seats, sure = self._seats(places, readers, kinds)
         if not seats:
             return None
-        if not (says or quoted or kinds >= {"SEND", "THIS"}) and seats != [None]:
-            sure &= bool(words.find(range(places.stop, len(text)), "YOU"))
-        ends = heading.text_at + text.source[heading.text_at :].find(body) + quoted[0][1] if quoted and body else 0
-        trailing = range(next((at for at, w in enumerate(text.words) if ends and w.start >= ends), len(text)), len(text))
-        anonymous = self._is_unsigned(places) or self._is_unsigned(trailing)
-        if not anonymous and (self._is_unsigned(range(places.start)) or (heading.mark == "stop" and self._is_unsigned(range(places.stop, len(text))))):
-            anonymous, sure = True, False
-        sure &= anonymous or not words.find(places, "DENIAL")
-        sure &= not any(text.cues[at].kinds & (CORRECTING - {"SORRY"}) for at in places)
-        announces = self._writer == MASTER and seats == [None] and not anonymous and heading.mark != "stop"
+        if not (says or quoted or kinds >= {"SEND", "THIS"} or seats == [None]):
+            sure &= self._speaks_to_its_reader(range(places.stop, len(text)))
+        anonymous, plainly = self._anonymity(places, heading)
+        sure &= plainly and not self._wavers(range(heading.words.start, places.stop), places)
+        announces = self._writer == MASTER and seats == [None] and heading.mark != "stop"
         commands: list[Command] = [
-            Announce(text=body) if announces else Message(to=seat, anonymous=anonymous, text=body)
-            for seat in seats
+            Message(to=seat, anonymous=anonymous, text=body) for seat in seats
         ]
+        commands = [Announce(text=body)] if announces and not anonymous else commands
         start = text.words[places.start].start
         items = list(_items(commands, text.source[start:].strip(" ,"), sure=sure))
-        dictated = heading.mark != "colon" or text.source[heading.text_at - 1] != ":"
-        return Opening(start, items, body, one_line=dictated)
+        return Opening(start, items, body, one_line=self._is_dictated(heading))
+
+    def _is_dictated(self, heading: Heading) -> bool:
+        return heading.mark != "colon" or self._text.source[heading.text_at - 1] != ":"
+
+    def _speaks_to_its_reader(self, body: range) -> bool:
+        """After only "to the Bulls:", a writer may as well tell the referee his plans for them."""
+        addresses = self._words.find(body, "YOU", "GREETING")
+        return bool(addresses) and not self._words.find(body, "THEM")
+
+    def _wavers(self, sentence: range, heading: range) -> bool:
+        """Whether a condition comes before a heading, or a correction inside it."""
+        cues = self._text.cues
+        polite = self._words.covered(sentence, "POLITE")
+        conditional = any(cues[at].kinds & CONDITIONS for at in sentence if at not in polite)
+        return conditional or any(cues[at].kinds & (CORRECTING - {"SORRY"}) for at in heading)
+
+    def _anonymity(self, places: range, heading: Heading) -> tuple[bool, bool]:
+        """Whether it is to go unsigned, and whether that is plain."""
+        text = self._text
+        outside = [at for at in range(places.stop, len(text)) if not is_quoted(text, at)]
+        quoted = places.stop + 1 < len(text) and is_quoted(text, places.stop + 1)
+        after = range(next((at for at in outside if at > places.stop), len(text)), len(text))
+        if self._is_unsigned(places) or (quoted and self._is_unsigned(after)):
+            return True, True
+        if self._is_unsigned(range(places.start)):
+            return True, False
+        if self._is_dictated(heading) and self._is_unsigned(after):
+            return True, False
+        return False, not self._words.find(places, "DENIAL")
 
     def _is_plain_request(self, places: range) -> bool:
         """Whether reported speech is asked of the referee, and is not how an order is put."""
-        text, verbs = self._text, self._words.find(places, *_SAYING)
+        text, verbs = self._text, self._words.find(places, *_SENDING)
         if not verbs or self._odd_words(range(places.start, verbs[0].start)):
             return False
         ends = (at for at in range(places.stop + 1, len(text)) if text.starts(at, ("AND", "STOP")))
         said = range(places.start, next(ends, len(text)))
-        named = any(each.kind != "PLAYER" for each in self._readers(places))
-        return named or not any(each.head in said for each in self._readings())
+        readers = self._readers(places)
+        if any(each.kind != "PLAYER" for each in readers):
+            return True
+        # "Tell them no" only says again that he turns their offer down.
+        return not any(
+            each.head in said or (each.spoken and (each.head > places.start or not readers))
+            for each in self._readings()
+        )
 
     @cached_property
     def _decisions(self) -> list[ClauseDecision]:
@@ -134,7 +191,10 @@ class MessageLeadIn:
 
     def _readings(self) -> Iterator[ClauseDecision]:
         for each in filter(has_reading, self._decisions):
-            if not (opened(each.item) or isinstance(getattr(each.item, "command", None), Query | YesOrNo)):
+            if not (
+                opened(each.item)
+                or isinstance(getattr(each.item, "command", None), Query | YesOrNo)
+            ):
                 yield each
 
     def _own_words(self, sentence: range) -> range:
@@ -198,7 +258,10 @@ class MessageLeadIn:
         """The names that follow a "to", a verb of saying, or another reader and an "and"."""
         text, found = self._text, list[Token]()
         ranks = self._words.covered(places, "RANK")
-        leads = {token.end for token in self._words.find(places, "TO", "TELL", "ASK", "HEAR", "SEND")}
+        leads = {
+            token.end
+            for token in self._words.find(places, "TO", "TELL", "ASK", "HEAR", "SEND", "WISH")
+        }
         for name in self._names(places):
             at = name.start
             while at - 1 in ranks and at not in leads:
@@ -221,10 +284,6 @@ class MessageLeadIn:
         if others or words.find(places, "SOME"):
             return False
         sending = words.covered(places, *_SENDING)
-        for each in self._orders.decisions:
-            spoken = each.spoken and each.head >= places.start
-            if spoken and text.source[text.words[places.stop - 1].end :].lstrip()[:1] not in ':«"“':
-                return False
         return not any(
             each.head in places and (isinstance(each.item, Understood) or each.head not in sending)
             for each in self._readings()
@@ -296,7 +355,8 @@ def _items(commands: Sequence[Command], typed: str, *, sure: bool) -> Iterator[R
 
 def how_reported(heading: str, words: LeadInWords) -> Reported:
     """How the words of a heading report what follows, if they do not give it word for word."""
-    count = len(keys(heading))
+    if not (count := len(keys(heading))):
+        return "whole"
     if ":" in heading or not words.find(None, *_SAYING, "THAT"):
         return ""
     last = {t.kind for t in words.find(None, "THAT", "COLON", "THIS") if t.end == count}

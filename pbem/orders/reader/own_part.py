@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from pbem.games.contract import MASTER, Order
+from pbem.games.contract import MASTER, Command, Order
 from pbem.orders import problems
 from pbem.orders.commands import Confirm, Prose, ProseLine, Story, Yes
 from pbem.orders.reader.items import (
@@ -29,6 +29,8 @@ from pbem.orders.words import keys, undecorated
 _LONG_PROSE = 400
 # Up to this many characters beside a confirmation may be secret, unless they tell the past.
 _LONGEST_REMARK = 160
+# In words.
+_LONGEST_DETAIL = 10
 # A bullet or a label starts its own line, however long the one before. One short word after
 # the colon is the end of a broken order.
 _NEW_LINE = re.compile(r"•|[A-Z]\w+( \w+)?:(?! *[^\W\d]{2,3}\W*$)")
@@ -72,12 +74,15 @@ class OwnPart:
         decisions = list(self._decisions)
         told = any(isinstance(opened(item), Story) for item in items)
         report = next((each for each in decisions if takes_prose(each.item)), None)
-        span = self._report_span(report) if report else None if told else self._story_span()
+        result = report and self._without_its_tale(report)
+        span = self._report_span(result) if result else None if told else self._story_span()
         prose: Prose = ()
         if span:
             # Narrative looks like failed orders, and only a reading is worth a question there.
             decisions = [d for d in decisions if d is report or not _is_flag_in(d, span)]
-            prose = self._prose(span, [d for d in decisions if not is_narrated(d.item)])
+            decisions = [d for d in decisions if d is report or not self._is_only_told(d, span)]
+            apart = (result if result and d is report else d for d in decisions)
+            prose = self._prose(span, [d for d in apart if not is_narrated(d.item)])
         for each in decisions:
             first, last = self._index(each.start), self._index(each.end - 1)
             item = replace(each.item, rows=tuple(line.row for line in self._own[first : last + 1]))
@@ -100,6 +105,37 @@ class OwnPart:
         taken = [*decisions, *([ClauseDecision(*span, items[-1])] if span and prose else [])]
         return list(chat_of(self._policy, taken))
 
+    def _without_its_tale(self, result: ClauseDecision) -> ClauseDecision:
+        """A result up to its first later sentence that is a tale, even if that gave it a detail."""
+        text = self._policy.text
+        for start, end in text.sentences():
+            inside = result.start < text.words[start].start < result.end
+            if inside and end - start > _LONGEST_DETAIL and self._tells(range(start, end)):
+                return replace(result, end=text.words[start - 1].end)
+        return result
+
+    def _tells(self, words: range) -> bool:
+        cues = self._policy.text.cues[words.start : words.stop]
+        return any(cue.mood is Mood.PAST and not cue.is_a("COPULA") for cue in cues)
+
+    def _is_only_told(self, decision: ClauseDecision, span: tuple[int, int]) -> bool:
+        """Whether an order is a guess at words of a tale that are in the past tense."""
+        item = decision.item
+        guessed = isinstance(item, Unread) and isinstance(item.problem, problems.Guessed)
+        if not guessed or takes_prose(item) or is_narrated(item) or _claims_story(item):
+            return False
+        return span[0] <= decision.start < span[1] and self._tells(decision.words)
+
+    def _is_no_report(self, sentence: str) -> bool:
+        """Whether it is a compliment, or a plan that may be secret, and tells nothing."""
+        text = self._policy.text
+        left = text.source.find(sentence)
+        places = [at for at, w in enumerate(text.words) if left <= w.start < left + len(sentence)]
+        cues = [text.cues[at] for at in places]
+        plans = any(c.is_a("THING") for c in cues) and any(c.is_a("LIGHT") for c in cues)
+        idle = plans or any(cue.is_a("REMARK", "LATER") for cue in cues)
+        return idle and not any(cue.mood is Mood.PAST for cue in cues)
+
     def _is_own_line(self, decision: ClauseDecision) -> bool:
         return (
             decision.start in self._starts
@@ -121,7 +157,9 @@ class OwnPart:
             ClauseDecision(0, start, result.item),
             ClauseDecision(end, len(text.source), result.item),
         ]
-        said = list(chat_of(self._policy, [*others, *filter(has_reading, self._decisions)]))
+        taken = [d for d in self._decisions if has_reading(d) or d.start < start]
+        taken = [result if each.start == result.start else each for each in taken]
+        said = list(chat_of(self._policy, [*others, *taken]))
         if all(f"{each}?" in text.source for each in said):
             return None
         apart = self._index(end - 1) > self._index(result.end - 1)
@@ -130,15 +168,15 @@ class OwnPart:
         narrated = (text.typed(cue.start, cue.end) in each for cue in past for each in said)
         remarks = self._only_confirms() and not any(narrated)
         too_short = _LONGEST_REMARK if remarks else 12 if apart else 60
+        if sum(map(len, said)) <= _LONGEST_REMARK:
+            said = [each for each in said if not self._is_no_report(each)]
         return (start, end) if sum(map(len, said)) > too_short else None
 
     def _only_confirms(self) -> bool:
         """Whether he agrees to a result, and does not ask for his words to count as a story."""
         items = [each.item for each in self._decisions]
-        commands = [item.command for item in items if isinstance(item, Understood)]
-        commands += [each for item in items if isinstance(item, Unread) for each in item.proposed]
-        claims = any(isinstance(each, Order) and each.claims_story for each in commands)
-        return not claims and any(isinstance(each, Confirm | Yes) for each in commands)
+        agrees = any(isinstance(each, Confirm | Yes) for item in items for each in _meant(item))
+        return agrees and not any(map(_claims_story, items))
 
     def _story_span(self) -> tuple[int, int] | None:
         """The long prose that has no keyword, if there is any."""
@@ -180,6 +218,14 @@ class OwnPart:
                 prose.append(ProseLine(line.row, piece))
         rows = [index for index, line in enumerate(prose) if line.text]
         return tuple(prose[rows[0] : rows[-1] + 1]) if rows else ()
+
+
+def _meant(item: ReadItem) -> tuple[Command, ...]:
+    return (item.command,) if isinstance(item, Understood) else item.proposed
+
+
+def _claims_story(item: ReadItem) -> bool:
+    return any(isinstance(each, Order) and each.claims_story for each in _meant(item))
 
 
 def _is_flag_in(decision: ClauseDecision, span: tuple[int, int]) -> bool:

@@ -11,11 +11,11 @@ from pbem.orders.commands import Message, Prose, ProseLine, Reported, Story
 from pbem.orders.master import Announce
 from pbem.orders.reader.clauses import CORRECTING
 from pbem.orders.reader.grammar import Grammar
+from pbem.orders.reader.headings import LeadInWords, Opening
 from pbem.orders.reader.items import (
     ReadItem,
     after_an_and,
     gives_an_order,
-    takes_prose,
     is_letter,
     is_next_order,
     is_plain_order,
@@ -23,15 +23,15 @@ from pbem.orders.reader.items import (
     proposed_as_anonymous,
     proposed_as_corrected,
     proposed_inside,
+    takes_prose,
     text_of,
     with_prose,
 )
+from pbem.orders.reader.message_lead_ins import MessageLeadIn, how_reported
 from pbem.orders.reader.own_part import OwnPart, chat_of
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
-from pbem.orders.reader.headings import LeadInWords, Opening
-from pbem.orders.reader.message_lead_ins import MessageLeadIn, how_reported
-from pbem.orders.reader.story_lead_ins import StoryLeadIn, where_business_starts
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.story_lead_ins import StoryLeadIn, where_business_starts
 from pbem.orders.reader.tokens import Cue
 from pbem.orders.reading import Reading, Situation, TypedLine, Understood, Unread
 from pbem.orders.words import keys, quotations, tidy, undecorated
@@ -46,6 +46,7 @@ _CORRECTION_LEAD = 3
 # How far a lead-in looks for its text, and back for a battle's result.
 _LINES_AHEAD = 8
 _LONGEST_FAREWELL, _LONGEST_AFTERWORD = 40, 200
+_INTRODUCING = "TELL", "ASK", "WISH", "HEAR", "PROCLAIM", "TEXT", "COLON", "STORY", "TALE"
 _DOUBTS = problems.UnsureCorrection | problems.Conditional
 
 
@@ -162,12 +163,16 @@ class MailReader:
             return None
         words = self._words_of(line)
         marked = ":" in line or quotations(line)
-        if not (marked or words.find(None, "TELL", "ASK", "PROCLAIM", "COLON", "STORY", "TALE")):
+        if not (marked or words.find(None, *_INTRODUCING)):
             return None
         if self._alone(line) is None:
             return None
         below = " ".join(filter(None, self._lines[row + 1 : row + _LINES_AHEAD]))
-        message = None if known is not None else MessageLeadIn(self._plain(line), self._review, words, below).find()
+        message = (
+            None
+            if known is not None
+            else MessageLeadIn(self._plain(line), self._review, words, below).find()
+        )
         nouns = words.find(None, "STORY", "TALE")
         if not nouns or self._situation.writer == MASTER:
             return message
@@ -337,7 +342,9 @@ class MailReader:
         last = sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
         if self._lines[row - 1] or not last or len(line) > _LONGEST_AFTERWORD or line[:1] in "—«":
             return []
-        if not (alone := self._alone(line)) or any(opened(d.item) or is_plain_order(d) for d in alone.decisions):
+        if not (alone := self._alone(line)) or any(
+            opened(d.item) or is_plain_order(d) for d in alone.decisions
+        ):
             return []
         policy = self._plain(line)
         if sum(cue.mood is Mood.PAST for cue in policy.text.cues) > 1:
@@ -391,8 +398,10 @@ class MailReader:
             yield ProseLine(row, line)
             return
         left, right = found[0].start, found[-1].end
-        left = left if keys(undecorated(text[:left]))[3:] else 0
-        right = right if keys(text[right:])[3:] else len(text)
+        left = left if keys(undecorated(text[:left]).rstrip(", "))[3:] else 0
+        # What an "and" joins to an order may be one more.
+        joined = not left and self._words_of(text[right:]).after(0, "AND")
+        right = right if keys(text[right:])[3:] and not joined else len(text)
         for piece, suspect in (
             (text[:left], False),
             (text[left:right], True),

@@ -22,7 +22,15 @@ _LONGEST_HEADING = 24
 class StoryLeadIn:
     """Reads one line. `read` gives the policy on a text in which no prose may start."""
 
-    def __init__(self, line: str, read: Callable[[str], Policy], words: LeadInWords, below: str, *, wrapped: bool) -> None:
+    def __init__(
+        self,
+        line: str,
+        read: Callable[[str], Policy],
+        words: LeadInWords,
+        below: str,
+        *,
+        wrapped: bool,
+    ) -> None:
         self._read, orders = read, read(line)
         self._orders, self._text, self._words = orders, orders.text, words
         self._below, self._wrapped = below, wrapped
@@ -32,7 +40,11 @@ class StoryLeadIn:
         for heading in headings(self._text, self._words):
             named = self._words.find(heading.words, *nouns)
             # "As my story" is said of another text.
-            named = [n for n in named if not any(self._text.starts(n.start - i, ("AS",)) for i in (1, 2, 3))]
+            named = [
+                n
+                for n in named
+                if not any(self._text.starts(n.start - i, ("AS",)) for i in (1, 2, 3))
+            ]
             if not named or is_quoted(self._text, named[0].start):
                 continue
             titled = self._words.find(heading.words, "TITLED")
@@ -42,7 +54,9 @@ class StoryLeadIn:
                 continue
             heading = self._without_orders(heading, named[0].start)
             title, text = self._title_and_text(heading)
-            if (known is not None and heading.text_at > known) or (self._hands_over(heading) and self._is_a_tale(heading, text)):
+            if (known is not None and heading.text_at > known) or (
+                self._hands_over(heading) and self._is_a_tale(heading, text)
+            ):
                 start = self._text.words[heading.words.start].start
                 typed = self._text.source[start : heading.text_at].strip()
                 item = Understood(command=Story(title=title), rows=(), typed=typed)
@@ -55,7 +69,9 @@ class StoryLeadIn:
         verbs = self._words.find(range(noun_end, min(noun_end + 5, heading.words.stop)), "IT_GOES")
         if not verbs or not any(self._text.starts(at, ("OWN",)) for at in range(start, noun_end)):
             return heading
-        return Heading(range(start, verbs[0].start), "colon", self._text.words[verbs[0].end - 1].end)
+        return Heading(
+            range(start, verbs[0].start), "colon", self._text.words[verbs[0].end - 1].end
+        )
 
     def _without_orders(self, heading: Heading, noun: int) -> Heading:
         """Leave to the referee the clauses of its sentence that come before an "and" or an order."""

@@ -14,7 +14,9 @@ _MOST_LINES = 20
 def with_nudges(match: Match, mail: Submission, reading: Reading) -> Reading:
     if not match.referee.has_master_powers(mail.seat) or mail.reply_context.thread:
         return reading
-    used = {row for item in reading.understood for row in (*item.rows, *(n.row for n in item.prose))}
+    used = {
+        row for item in reading.understood for row in (*item.rows, *(n.row for n in item.prose))
+    }
     awaited = [seat for seat in match.silent if seat not in (mail.seat, *match.referee.bots)]
     for row, line in enumerate(mail.lines[:_MOST_LINES]):
         gist = gist_of(match, mail.seat, line.text)
@@ -25,8 +27,14 @@ def with_nudges(match: Match, mail: Submission, reading: Reading) -> Reading:
             return replace(
                 reading,
                 understood=(*reading.understood, *(_nudge(match, mail, row, s) for s in awaited)),
-                unread=tuple(each for each in reading.unread if each.rows != (row,) or each.proposed),
-                chat=tuple(each for each in reading.chat if not gist_of(match, mail.seat, each).has("NUDGE")),
+                unread=tuple(
+                    each for each in reading.unread if each.rows != (row,) or each.proposed
+                ),
+                chat=tuple(
+                    each
+                    for each in reading.chat
+                    if not gist_of(match, mail.seat, each).has("NUDGE")
+                ),
             )
     return reading
 
