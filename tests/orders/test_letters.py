@@ -10,6 +10,7 @@ from pbem.orders import problems
 from pbem.orders.commands import Cancel, Message, Story
 from pbem.orders.master import SetDeadline, SetRule
 from pbem.orders.reading import Correction
+from tests.orders.scoring import _read
 from tests.orders.tables import lines_of, meaning, read, said, situation_in
 
 PLAN = (Explore(segmentum="Solar"), Invade(planet="Aurora", chapters=4))
@@ -316,3 +317,21 @@ def test_a_message_waits_if_a_later_line_corrects_its_reader():
     reading = read("Mensaje a Víboras: ¿nos repartimos Solar?\n\nUy, era para los Cuervos.")
     assert reading.understood == ()
     assert [each.problem for each in reading.unread] == [problems.UnsureCorrection()]
+
+
+def test_a_sentence_of_a_report_is_not_lost_for_looking_like_a_score():
+    tale = "Vorgath derribó la puerta del molino y arrancó de allí a los artilleros uno a uno."
+    reading = _read(f"Resultado: victoria por masacre\n{tale} Nadie huyó.", "thule-battles")
+    assert prose_of(reading.understood[0]) == [f"{tale} Nadie huyó."]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Muchas gracias por organizarlo, qué partida más bonita.\nMarta",
+        "El mes que viene pienso ir a por el Caos con todo el oro.",
+    ],
+)
+def test_a_compliment_or_a_plan_under_a_result_is_no_report(remark):
+    reading = _read(f"Resultado: victoria marginal\n{remark}", "thule-battles")
+    assert not any(each.prose for each in (*reading.understood, *reading.unread))

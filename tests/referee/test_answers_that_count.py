@@ -34,7 +34,8 @@ def test_an_understood_mail_ends_the_silence(astartes, language, order):
 def test_an_attempt_at_an_order_never_meets_silence(astartes, language, attempt):
     fall_silent(speaking(astartes, "Lobos", language), "Lobos")
     assert to(reply(astartes, "Lobos", attempt), "Lobos")
-    assert not to(reply(astartes, "Lobos", "bla"), "Lobos")
+    answered = [bool(to(reply(astartes, "Lobos", "bla"), "Lobos")) for _ in range(4)]
+    assert answered == [True, True, True, False]
 
 
 def asked_to_confirm(at, language):

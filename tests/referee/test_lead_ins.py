@@ -38,7 +38,7 @@ def test_a_story_goes_out_without_its_lead_in(astartes, lead_in, title):
 @pytest.mark.parametrize(
     "typed",
     [
-        "Luego te mando la historia. Ayer estuve todo el día fuera y no pude ni sentarme a escribir.",
+        "Luego te mando la historia. Ayer estuve fuera y no pude ni sentarme a escribir.",
         "Una duda sobre la historia: no sé si tiene que ser muy larga o vale con unas pocas líneas",
         "Para la crónica: invado Discordia con 3 y luego me quedo tranquilo en casa todo el turno",
         "La historia es que ayer me quedé sin batería y no pude mandar nada de nada al final",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from pbem.games.contract import MASTER, Command, Query, Seat
 from pbem.orders import problems
@@ -29,6 +30,8 @@ _SENDING = (*_SAYING, "HEAR", "SEND", "TEXT")
 _OF_A_HEADING = (*_SENDING, "THIS", "HIM", "TO", "RANK", "MANNER", "UNSIGNED", "DENIAL", "SENDER")
 _SLIGHT = "ARTICLE", "LINK", "FILLER", "COURTESY", "AND", "THAT", "ADD", "THEN", "LIGHT", "TO_ME"
 _LONGEST_HEADING = 28
+# No more are tried in a line, and in a sentence.
+_MOST_HEADINGS, _MOST_VERBS = 24, 8
 
 
 class MessageLeadIn:
@@ -42,7 +45,7 @@ class MessageLeadIn:
         self._writer = orders.situation.writer
 
     def find(self) -> Opening | None:
-        for heading in headings(self._text, self._words):
+        for heading in islice(headings(self._text, self._words), _MOST_HEADINGS):
             if not (self._readers(heading.words) or self._words.find(heading.words, *_SENDING)):
                 continue
             marked = heading if heading.mark != "stop" else None
@@ -71,7 +74,7 @@ class MessageLeadIn:
     def _unmarked(self, sentence: range) -> Heading | None:
         """A heading that no mark ends: "tell the Hawks that", "message for the GM hi Martin"."""
         text, words = self._text, self._words
-        for verb in words.find(sentence, *_SENDING):
+        for verb in words.find(sentence, *_SENDING)[:_MOST_VERBS]:
             if verb.mood not in (None, Mood.IMPERATIVE, Mood.THIRD, Mood.INFINITIVE):
                 continue
             last = self._after_readers(range(verb.start, sentence.stop), verb.end)

@@ -158,7 +158,7 @@ class OwnPart:
             ClauseDecision(end, len(text.source), result.item),
         ]
         taken = [d for d in self._decisions if has_reading(d) or d.start < start]
-        taken = [result if each.start == result.start else each for each in taken]
+        taken = [result if each.item is result.item else each for each in taken]
         said = list(chat_of(self._policy, [*others, *taken]))
         if all(f"{each}?" in text.source for each in said):
             return None

@@ -45,6 +45,8 @@ _MOST_BLANKS = 3
 _CORRECTION_LEAD = 3
 # How far a lead-in looks for its text, and back for a battle's result.
 _LINES_AHEAD = 8
+# A story may turn to the referee in so many of a mail's last lines.
+_LAST_LINES = 40
 _LONGEST_FAREWELL, _LONGEST_AFTERWORD = 40, 200
 _INTRODUCING = "TELL", "ASK", "WISH", "HEAR", "PROCLAIM", "TEXT", "COLON", "STORY", "TALE"
 _DOUBTS = problems.UnsureCorrection | problems.Conditional
@@ -305,7 +307,7 @@ class MailReader:
                 if kind or self._starts_another(row, opener):
                     end, closed = row, kind == "THE_END"
                     break
-                told = isinstance(opener, Story) and self._allowance >= 0
+                told = isinstance(opener, Story) and len(self._lines) - row < _LAST_LINES
                 at = where_business_starts(self._words_of(line), line) if told else None
                 if at is not None:
                     self._lines[row], end, closed = line[:at], row + 1, True

@@ -74,7 +74,7 @@ class StoryLeadIn:
         )
 
     def _without_orders(self, heading: Heading, noun: int) -> Heading:
-        """Leave to the referee the clauses of its sentence that come before an "and" or an order."""
+        """A heading without what its sentence has before an "and", or up to an order."""
         text, start = self._text, heading.words.start
         ordered = any(start <= each.head < noun for each in self._orders.decisions)
         breaks = ("AND", "COMMA") if ordered else ("AND",)
