@@ -65,6 +65,8 @@ class MessageLeadIn:
         seats = list(dict.fromkeys(map(_seat_of, readers)))
         if self._words.find(range(sentence.start, verbs[0].start), "DENIAL"):
             return None
+        if any(text.starts(at, ("BUT",)) for at in sentence):
+            return None
         start = text.words[sentence.start].start
         body = text.source[start:]
         messages = [Message(to=seat, text=body) for seat in seats]
@@ -306,9 +308,11 @@ class MessageLeadIn:
         body = range(places.stop, len(text))
         if not quoted and any(isinstance(each.item, Understood) for each in after):
             return False
+        if not quoted and any(text.cues[at].is_a("NUMBER", "THING") for at in body[:4]):
+            # They are goods that he gives.
+            return False
         if kinds >= {"SEND", "THIS"}:
-            goods = any(text.cues[at].is_a("NUMBER", "THING") for at in body[:4])
-            return not goods
+            return True
         first = next((at for at in places if not text.starts(at, ("AND", *PUNCTUATION))), 0)
         if not readers or words.after(first, "TO") == first:
             return False
