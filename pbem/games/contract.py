@@ -106,6 +106,10 @@ class Event(Named):
         """The order that its reader gives by a yes to this event, and any that he gives by a no."""
         return ()
 
+    def player_counter(self) -> Order | None:
+        """The order with which its reader would make the same offer, for him to change."""
+        return None
+
     def player_draft(self, reader: Seat) -> tuple[Order, str] | None:
         """The order that a yes to this event starts, and the field whose amount he has to give."""
         return None

@@ -1,5 +1,6 @@
 """Reads a few words that give no order by themselves, and lean on the mail which they answer."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
@@ -11,10 +12,12 @@ from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.tokens import PUNCTUATION, Token
 from pbem.orders.words import keys
 
-_SLIGHT = {"ARTICLE", "COURTESY", "FILLER", "LINK", "LAUGH", "AND", "BUT", "PRONOUN", *PUNCTUATION}
+SLIGHT = {"ARTICLE", "COURTESY", "FILLER", "LINK", "LAUGH", "AND", "BUT", "PRONOUN", *PUNCTUATION}
 _DENIALS = {"NOT", "NO", "NEVER"}
 _HEDGES = {"IF", "ONLY_IF", "MUSING", "LATER", "ASKING", "UNDOING", "JOKE", "BUT", *_DENIALS}
 _NUMBERS = {"NUMBER", "NTH", "ORDINAL"}
+_DRAWN_OUT = re.compile(r"([^\W\d])\1\1")
+_SHORTEST_STEM = 6
 _THUMBS_UP = "👍👌✅"
 _READERS = {"PLAYER", "MASTER", "EVERYBODY"}
 
@@ -48,6 +51,89 @@ class Gist:
         first = next((at for at in range(len(self._text)) if at not in manners), 0)
         return any(self._text.starts(at, (kind,)) for at in range(first + 1))
 
+    def leads_with(self, *kinds: str) -> bool:
+        """Whether a phrase of some kinds comes before any name, number or word for an order."""
+        text = self._text
+        for places, own in self._cues():
+            cue = text.cues[places.start]
+            tokens = (t for t in text.tokens[places.start] if t.end >= cue.end)
+            if any(token.kind in kinds for token in tokens):
+                return True
+            names_one = any(k in text.grammar.heads and not text.grammar.is_weak(k) for k in own)
+            if cue.content or names_one:
+                break
+        return False
+
+    def clauses_with(self, *kinds: str) -> Iterator[str]:
+        """The words around each phrase of some kinds, up to a mark or a word between clauses."""
+        breaks = {*PUNCTUATION, "AND", "BUT", "BECAUSE", "SO"}
+        for inside, run in groupby(self._cues(), lambda cue: breaks.isdisjoint(cue[1])):
+            places = [at for each, _ in run for at in each]
+            if inside and any(self._text.starts(at, kinds) for at in places):
+                hedged = self._text.asked.intersection(places) or self._is_under_an_if(places[-1])
+                yield from () if hedged else (self._text.typed(places[0], places[-1] + 1),)
+
+    def up_to(self, kind: str) -> str:
+        """Its words as far as a phrase of some kind that is not denied, if it has one."""
+        tokens = (t for each in self._text.tokens for t in each if t.kind == kind)
+        found = next((t for t in tokens if not self._text.starts(t.start - 1, ("NOT",))), None)
+        return self._text.typed(0, found.end) if found else ""
+
+    @property
+    def sentences(self) -> list[str]:
+        """Those that ask nothing."""
+        text = self._text
+        return [text.typed(a, b) for a, b in text.sentences() if b - 1 not in text.asked]
+
+    def agrees_by(self, *kinds: str) -> bool:
+        """Whether it has a phrase of some kinds, and no hedge before that phrase's clause ends."""
+        own = self._covered(kinds)
+        for places, each in self._cues():
+            if own and places.start > min(own) and each & {"COMMA", "BECAUSE", "BUT"}:
+                break
+            if places.start not in own and each & _HEDGES:
+                return False
+        return bool(own)
+
+    def between(self, opening: str, left_out: str) -> str:
+        """Its words after a phrase of one kind and its subject, less those of another kind."""
+        lead = self._covered({opening, "PLAYER", "IS", "THAT", *PUNCTUATION})
+        start = min(self._covered({opening}), default=0)
+        start = next((at for at in range(start, len(self._text)) if at not in lead), start)
+        gone = self._covered({left_out})
+        runs = groupby(range(start, len(self._text)), gone.__contains__)
+        kept = (list(places) for out, places in runs if not out)
+        return " ".join(self._text.typed(e[0], e[-1] + 1) for e in kept).strip(" .,:")
+
+    def _is_under_an_if(self, end: int) -> bool:
+        start = max((a for a, _ in self._text.sentences() if a <= end), default=0)
+        return any(start <= p.start <= end and k & {"IF", "ONLY_IF"} for p, k in self._cues())
+
+    @property
+    def is_a_cry(self) -> bool:
+        """Whether it is an exclamation and at most one word more: "tomaaa", "menudo desastre"."""
+        words = self._text.words
+        cries = self._covered({"CRY"}) | {
+            n for n, w in enumerate(words) if _DRAWN_OUT.search(w.key)
+        }
+        others = set(range(len(words))) - cries - self._covered({*SLIGHT, "NO", "THAT"})
+        follows = len(others) == 1 and self._text.starts(min(others) - 1, ("REMARK",))
+        return bool(cries) and not self.has("NUMBER") and (follows or not others)
+
+    @property
+    def is_courtesy(self) -> bool:
+        """Whether it greets or thanks, with two words more at most and no verb among them."""
+        small = self._covered({*SLIGHT, "CRY", "THANKS", "REMARK", "NO", "THAT", "ALL", "SELF"})
+        others = [cue for cue in self._text.cues if cue.start not in small]
+        polite = self.has("THANKS") or not others
+        return polite and not (self.is_question or others[2:] or any(cue.mood for cue in others))
+
+    @property
+    def is_a_name(self) -> bool:
+        small = self._covered({"IN_NAME", "COURTESY", *PUNCTUATION})
+        words = [word.text for at, word in enumerate(self._text.words) if at not in small]
+        return all(map(str.istitle, words)) and not any(cue.mood for cue in self._text.cues[:1])
+
     @property
     def is_a_nod(self) -> bool:
         """Whether it is a thumb up or a lone "vale", without so much as a thanks."""
@@ -59,7 +145,7 @@ class Gist:
     def only_agrees(self) -> bool:
         """Whether it opens with a yes, and has a few words more that could change nothing."""
         opening = self._covered({"YES", "NOD"})
-        others = set(range(len(self._text))) - opening - self._covered(_SLIGHT)
+        others = set(range(len(self._text))) - opening - self._covered(SLIGHT)
         hedges = self._covered({*_HEDGES, *_NUMBERS, "EXCEPT", "MAYBE", "RATHER"}) - opening
         plain = not (hedges or self.is_question or self.has_names or self.has("MUSING"))
         return (
@@ -72,9 +158,15 @@ class Gist:
     @property
     def after_its_answer(self) -> str:
         """Its words after an opening yes or no."""
-        opening = self._covered({"YES", "NO", "NOD", "BUT", *PUNCTUATION})
+        opening = self._covered({"YES", "NO", "NOD", "BUT", "SORRY", *PUNCTUATION})
+        opening |= {
+            *takewhile((opening | self._covered({"RATHER"})).__contains__, range(len(self._text)))
+        }
         rest = [at for at in range(len(self._text)) if at not in opening]
-        return self._text.typed(rest[0], len(self._text)) if rest else ""
+        # "I meant" may as well come last.
+        closing = self._covered({"RATHER", "SORRY", *PUNCTUATION}) - self._covered({"CLOSE"})
+        last = max((at for at in rest if at not in closing), default=len(self._text) - 1)
+        return self._text.typed(rest[0], last + 1) if rest else ""
 
     @property
     def as_correction(self) -> str:
@@ -89,7 +181,7 @@ class Gist:
     @property
     def essence(self) -> str:
         """Its words without the slight ones at either end: "4" of "pues con 4, gracias"."""
-        slight = self._covered({*_SLIGHT, "YES", "PICKING"}) - self._covered(self._text.names.kinds)
+        slight = self._covered({*SLIGHT, "YES", "PICKING"}) - self._covered(self._text.names.kinds)
         places = [at for at in range(len(self._text)) if at not in slight]
         return self._text.typed(places[0], places[-1] + 1) if places else ""
 
@@ -119,7 +211,7 @@ class Gist:
     @property
     def called(self) -> Seat | None:
         """The player whom it opens by speaking to: "Chema, …", "hola Chema te cuento"."""
-        slight = self._covered(_SLIGHT)
+        slight = self._covered(SLIGHT)
         for at, tokens in enumerate(self._text.tokens):
             for name in (each for each in tokens if each.kind == "PLAYER" and not each.weak):
                 if self._text.starts(name.end, ("COMMA", "COLON", "TO_YOU")):
@@ -179,19 +271,19 @@ class Gist:
             MASTER if token.kind == "MASTER" else token.value  # type: ignore[misc]
             for token in self._made_of({"PASS_ON", "PICKING", "YES", *_DENIALS, *_READERS})
             if token.kind in _READERS and token.start in affirmed
-            if any(self._text.starts(token.start - n, ("TO", "MEANT_FOR")) for n in (1, 2))
+            if any(self._text.starts(token.start - n, ("TO", "MEANT_FOR", "AND")) for n in (1, 2))
         ]
 
     def picks(self, lines: Sequence[str]) -> tuple[list[int], bool]:
         """The indexes of the lines that its words point to, and whether it says nothing else."""
         counts = [Counter(keys(line)) for line in lines]
-        slight = self._covered(_SLIGHT - {"FILLER"})
+        slight = self._covered(SLIGHT - {"FILLER"})
         words = {at: self._text.words[at].key for at in self._affirmed() if at not in slight}
         fewest = {key: min(each[key] for each in counts) for key in words.values()}
         telling = [key for key in fewest if any(each[key] > fewest[key] for each in counts)]
         if not telling or self.is_question:
             return [], False
-        known = self._covered({*_SLIGHT, "PICKING", "YES"})
+        known = self._covered({*SLIGHT, "PICKING", "YES"})
         plain = all(at in known or any(key in c for c in counts) for at, key in words.items())
         fitting = (n for n, c in enumerate(counts) if all(c[key] > fewest[key] for key in telling))
         return list(fitting), plain
@@ -221,7 +313,7 @@ class Gist:
 
     def kept(self, lines: Sequence[str]) -> list[int]:
         """The indexes of the lines that it says to keep: those that it names, or else all."""
-        slight = self._covered({*_SLIGHT, "KEEPING"}) - self._covered(self._text.names.kinds)
+        slight = self._covered({*SLIGHT, "KEEPING"}) - self._covered(self._text.names.kinds)
         keeping, found = self._covered({"KEEPING"}), set()
         for inside, run in groupby(range(len(self._text)), self._is_word):
             clause = list(run)
@@ -237,7 +329,7 @@ class Gist:
     def _is_word(self, at: int) -> bool:
         return not self._text.starts(at, PUNCTUATION)
 
-    def swap_in(self, lines: Sequence[str]) -> Swap | None:
+    def swap_in(self, lines: Sequence["Gist"]) -> Swap | None:
         """What it changes in one of some lines: "cambia C6 por D5", "en vez de Aurora, Cadia"."""
         text = self._text
         hedges = self._covered(_HEDGES - {"NO", "BUT"}) | text.asked
@@ -251,20 +343,19 @@ class Gist:
                     return swap
         return None
 
-    def _swap_at(self, mark: Token, sentence: range, lines: Sequence[str]) -> Swap | None:
+    def _swap_at(self, mark: Token, sentence: range, lines: Sequence["Gist"]) -> Swap | None:
         text, after = self._text, range(mark.end, sentence.stop)
-        slight = self._covered({"ARTICLE", "PRONOUN", "OWN", "OF", "IN"})
-        written = [set(keys(line)) for line in lines]
-        known = set().union(*written)
+        slight = self._covered({"ARTICLE", "PRONOUN", "OWN", "OF", "IN", "ONE_OF"})
+        pointing = [self._words_for(line) for line in lines]
 
         def points(at: int) -> bool:
             stops = text.starts(at, ("BECOMING", *PUNCTUATION))
-            return not stops and (at in slight or text.words[at].key in known)
+            return not stops and (at in slight or any(at in each for each in pointing))
 
         run = list(takewhile(points, after))
         old = [at for at in run if at not in slight]
-        fitting = [n for n, each in enumerate(written) if {text.words[a].key for a in old} <= each]
-        if not old or len({lines[n] for n in fitting}) != 1:
+        fitting = [n for n, each in enumerate(pointing) if each.issuperset(old)]
+        if not old or len({lines[n].typed for n in fitting}) != 1:
             return None
         rest = range(old[-1] + 1, sentence.stop)
         if mark.kind == "CHANGING":
@@ -281,6 +372,16 @@ class Gist:
             old=text.typed(old[0], old[-1] + 1),
             new=text.typed(new[0][0], new[0][-1] + 1),
         )
+
+    def _words_for(self, line: "Gist") -> set[int]:
+        """The places of the words that a canonical line has too, or that name its order."""
+        heads, written = self._text.grammar.heads, set(keys(line.typed))
+        orders = [heads[kind][0] for kind in line._text.kinds[0] if kind in heads]
+        named = self._covered({o.terminal(role) for o in orders for role in ("verbs", "nouns")})
+        # A noun may have an ending that the grammar does not list.
+        nouns = tuple(e for o in orders for e in keys(o.nouns) if len(e) >= _SHORTEST_STEM)
+        words = enumerate(word.key for word in self._text.words)
+        return named | {at for at, key in words if key in written or key.startswith(nouns)}
 
     def _cues(self) -> Iterator[tuple[range, frozenset[str]]]:
         at = 0
@@ -306,7 +407,7 @@ class Gist:
 
     def _made_of(self, kinds: Collection[str]) -> list[Token]:
         """Its phrases of some kinds, if all its other words are slight ones."""
-        found, at, slight = [], 0, self._covered(_SLIGHT)
+        found, at, slight = [], 0, self._covered(SLIGHT)
         # One word that the grammar does not know, as an adverb or an oath, changes nothing.
         unknown = [
             cue.start for cue in self._text.cues if not (self._text.tokens[cue.start] or cue.mood)

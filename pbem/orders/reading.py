@@ -72,6 +72,8 @@ class Understood:
     typed: str
     # The writer said to add it to his list.
     adds: bool = False
+    # The pending order whose place it takes.
+    changes: Order | None = None
     # Part of it came from context or from an indirect wording, so the receipt shows the reading.
     inferred: bool = False
     corrections: tuple[Correction, ...] = ()
@@ -100,6 +102,7 @@ class Unread:
     form: Command | None = None
     # As in `Understood`, for when a yes accepts it.
     adds: bool = False
+    changes: Order | None = None
     reason: str = ""
     # The story, letter or battle report that comes with it.
     prose: Prose = ()

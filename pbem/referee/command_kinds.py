@@ -42,6 +42,8 @@ class AcceptedItem(Understood):
     text: int | None = None
     # That text was proposed as something else, or for other readers.
     readdressed: bool = False
+    # The order of his list that he wrote after it.
+    before: Order | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

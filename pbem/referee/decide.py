@@ -14,7 +14,7 @@ from pbem.referee.match import Match
 from pbem.referee.read.cut_text import orders_in_cut_text
 from pbem.referee.read.mail_text import read_stored
 from pbem.referee.read.repeats import spelt_out, with_objection, without_echoes
-from pbem.referee.stored.commands import load_command
+from pbem.referee.stored.commands import load_command, load_order
 from pbem.referee.stored.reply_context import (
     AddCommands,
     AddLines,
@@ -40,6 +40,11 @@ class Decision:
     confirmed: Command | None
     # What the receipt says of the rest of the mail.
     not_obeyed: Result
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether the mail asks for nothing but what its yes or no says."""
+        return not (self.commands or self.not_obeyed.unread)
 
 
 def decide(match: Match, mail: Submission, reading: Reading) -> Decision:
@@ -143,7 +148,16 @@ def _accepted(
 def _item(match: Match, proposal: Proposal, number: int) -> AcceptedItem:
     item = proposal.items[number - 1]
     command = load_command(match.edition.name, item.command)
-    return AcceptedItem(command=command, rows=(), typed="", reason=item.reason, text=item.text)
+    changes, before = (load_order(match.edition.name, each) for each in (item.changes, item.before))
+    return AcceptedItem(
+        command=command,
+        rows=(),
+        typed="",
+        reason=item.reason,
+        text=item.text,
+        changes=changes,
+        before=before,
+    )
 
 
 def _with_items_taken(

@@ -26,6 +26,7 @@ def issue_key(match: Match, outgoing: OutgoingMail) -> str:
         reminds=repeated is not None and repeated.in_passing,
         thread=outgoing.thread,
         listing=outgoing.listing,
+        earlier=outgoing.earlier,
         left_over=outgoing.left_over,
         sent=match.now,
         one_use=isinstance(question, DidYouWrite) and not asked_in,

@@ -32,6 +32,8 @@ class OutgoingMail:
     thread: Thread | None = None
     # The reader's orders as this mail numbers them.
     listing: tuple[str, ...] = ()
+    # His orders before the mail that this one answers, if that mail changed them.
+    earlier: tuple[str, ...] | None = None
     # The words of his mail that a receipt did not take for orders.
     left_over: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()

@@ -12,6 +12,7 @@ from pbem.orders.reading import Reading
 from pbem.referee.answer.left_out import left_out
 from pbem.referee.answer.receipt import receipt_mails
 from pbem.referee.apply.answers import answer_questions
+from pbem.referee.apply.asking_again import left_unanswered
 from pbem.referee.apply.follow_up import follow_up
 from pbem.referee.apply.orders import apply_turn_commands
 from pbem.referee.apply.proposal import offers_in, propose
@@ -29,20 +30,24 @@ from pbem.referee.identify.checks import Accepted, IncomingMail, identify
 from pbem.referee.identify.sender import with_known_sender
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
+from pbem.referee.read.add_or_replace import with_list_kept
+from pbem.referee.read.amendments import with_deadline_corrected, with_orders_amended
 from pbem.referee.read.appeals import with_appeal
+from pbem.referee.read.asides import with_asides_apart, without_manners
 from pbem.referee.read.deals import with_deals
 from pbem.referee.read.mail_text import read_mail
-from pbem.referee.read.open_questions import with_its_question
+from pbem.referee.read.once_more import with_orders_retried
+from pbem.referee.read.open_questions import open_questions, with_its_question
 from pbem.referee.read.other_text import with_other_text
 from pbem.referee.read.owed_story import with_owed_story
 from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
-from pbem.referee.read.plain_rulings import with_plain_rulings
+from pbem.referee.read.plain_rulings import with_orders_for_players, with_plain_rulings
 from pbem.referee.read.question_lookup import AskedQuestion
 from pbem.referee.read.questions import set_questions_apart
 from pbem.referee.read.second_thoughts import (
-    as_continuation,
     with_afterwords,
-    with_order_changed,
+    with_change_undone,
+    with_order_removed,
     with_room_made,
 )
 from pbem.referee.read.short_replies import in_conversation
@@ -56,17 +61,20 @@ from pbem.referee.submission import Submission
 from pbem.store.tables import Fate, InboxRow
 
 # Each takes a mail's reading, and gives it back with what the conversation adds to it.
+_CHANGES = (with_change_undone, with_order_removed, with_orders_amended, with_deadline_corrected)
 _CLOSER_READINGS = (
     with_suggested_orders,
-    as_continuation,
     with_room_made,
-    with_order_changed,
+    with_list_kept,
     with_afterwords,
     with_plain_rulings,
+    with_orders_for_players,
+    with_asides_apart,
     with_rulings_proven,
     with_deals,
     with_appeal,
     with_owed_story,
+    without_manners,
 )
 
 
@@ -95,13 +103,15 @@ def act_on(match: Match, mail: Submission) -> list[tuple[Submission, Result]]:
     mail, reading, questions = _read(match, mail)  # 2. Read
     decision = decide(match, mail, reading)  # 3. Decide
     use_up_question(match, mail, decision.reply, decision.taken, decision.commands)  # 4. Apply
-    settled, held_mail = settle_question(match, mail, decision.reply, decision.commands)
+    settled, held_mail = settle_question(match, mail, decision.reply, alone=decision.is_alone)
     earlier = act_on(match, held_mail) if held_mail else []
     result = decision.not_obeyed + settled
     if not match.seat(mail.seat).gone:
+        waiting = open_questions(match, mail.seat)
         result = _apply(match, decision, result)
         result += answer_questions(match, mail, questions, result)
         result += follow_up(match, mail, result)
+        result += left_unanswered(match, mail, waiting, result)
     return [
         *earlier,
         (mail, result + left_out(mail, result) + revoke_leaked_key(match, mail, result)),
@@ -113,7 +123,11 @@ def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[Ask
     mail = with_spreadsheets_read(match, with_files_unpacked(mail))
     mail = in_the_seat_meant(match, with_its_question(match, mail))
     mail, reading = with_other_text(match, *read_mail(match, mail))
-    mail, reading = in_conversation(match, mail, with_swap(match, mail, reading))
+    swapped = with_swap(match, mail, reading)
+    reading = with_orders_retried(match, mail, reading) if swapped is reading else swapped
+    mail, reading = in_conversation(match, mail, reading)
+    for step in _CHANGES:
+        reading = step(match, mail, reading)
     reading, questions = set_questions_apart(match, mail, reading)
     for step in _CLOSER_READINGS:
         reading = step(match, mail, reading)

@@ -14,6 +14,7 @@ from pbem.games.astartes.orders import (
     Declare,
     Explore,
     Invade,
+    Offer,
     Reinforce,
     RejectOffer,
     Rename,
@@ -346,6 +347,10 @@ class OfferMade(AstartesEvent, tag="OfferMade"):
 
     def player_answers(self) -> tuple[Order, ...]:
         return self.accept, self.reject
+
+    def player_counter(self) -> Order | None:
+        deal = self.deal
+        return None if deal.asks.empty else Offer(to=deal.sender, gives=deal.asks, asks=deal.gives)
 
 
 class DealChanged(AstartesEvent, tag="DealChanged"):

@@ -32,16 +32,22 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
             result += Result(warnings=(LastEmptyAnswer(),))
     only_asks = all(outcome.is_query for outcome in result.outcomes)
     other_language = other_language_of(match, mail) if only_asks else None
+    listing = tuple(map(match.line, match.plan(mail.seat))) if result.shows_plan else ()
+    context = mail.reply_context
+    # A mail that changes nothing leaves him the way back that he had.
+    unchanged = listing == context.listing and context.turn == match.stage.turn
     receipt = OutgoingMail(
         mail.seat,
         Receipt(**vars(result), question=question, other_language=other_language),
         address=mail.sender,
         parents=mail.parents,
         question=question,
-        listing=tuple(map(match.line, match.plan(mail.seat))) if result.shows_plan else (),
+        listing=listing,
+        earlier=context.earlier if unchanged and result.earlier is None else result.earlier,
         left_over=left_over(mail, result),
     )
-    extra = (replace(receipt, mail=ExtraQuestion(q), question=q, listing=()) for q in others)
+    apart = replace(receipt, listing=(), earlier=None)
+    extra = (replace(apart, mail=ExtraQuestion(q), question=q) for q in others)
     return [*extra, receipt]
 
 

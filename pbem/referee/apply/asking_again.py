@@ -1,7 +1,17 @@
 """Puts an open question in a receipt again, so that a reply to that receipt answers it."""
 
+from collections.abc import Sequence
+
+from pbem.games.contract import Order
+from pbem.orders.commands import Cancel
 from pbem.referee import relays
-from pbem.referee.facts.conversation import RepeatedQuestion, WaitingItem, WaitingList, WaitingMail
+from pbem.referee.facts.conversation import (
+    ProposalLeft,
+    RepeatedQuestion,
+    WaitingItem,
+    WaitingList,
+    WaitingMail,
+)
 from pbem.referee.facts.receipt import Result
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import read
@@ -34,6 +44,25 @@ def ask_again(match: Match, mail: Submission, result: Result, *, stuck: bool) ->
     return Result(questions=(stored.question,), repeated=repeated)
 
 
+def left_unanswered(
+    match: Match, mail: Submission, waiting: Sequence[StoredQuestion], result: Result
+) -> Result:
+    """Mention the orders that were `waiting` for a yes, if he goes on without a word of them."""
+    if result.repeated or not (result.offers or any(not o.is_query for o in result.outcomes)):
+        return Result()
+    said = [*(o.command for o in result.outcomes), *(c for e in result.unread for c in e.readings)]
+    proposals = [each.question for each in waiting if isinstance(each.question, Proposal)]
+    items = (item for each in proposals for item in each.left.values() if not item.text)
+    commands = (load_command(match.edition.name, item.command) for item in items)
+    left = [
+        each
+        for each in commands
+        if not isinstance(each, Cancel) and each.kind not in {other.kind for other in said}
+        if not (isinstance(each, Order) and match.refusal_of(mail.seat, each))
+    ]
+    return Result(remarks=(ProposalLeft(left),) if left else ())
+
+
 def _was_missed(stored: StoredQuestion, result: Result, *, stuck: bool) -> bool:
     """Whether the mail that replied to a question seems to have meant to answer it."""
     question = stored.question
@@ -45,7 +74,7 @@ def _was_missed(stored: StoredQuestion, result: Result, *, stuck: bool) -> bool:
         return False
     if isinstance(question, AddCommands) and question.why in ("asked", "ruling"):
         # These come in passing, in mails that are answered for many other reasons.
-        return False
+        return question.why == "ruling" and bool(result.doubts) and not result.outcomes
     asks_only = all(outcome.is_query for outcome in result.accepted)
     return asks_only and not (result.doubts or result.answered_apart or stuck)
 

@@ -63,8 +63,9 @@ def _count_failures(match: Match, mail: Submission, result: Result) -> int:
     doubts = [doubt for doubt in result.doubts if not is_about_a_yes(doubt.line)]
     if result.outcomes or not (doubts or result.offers or result.chat):
         return 0
-    seat_state.note_not_understood(match.stage.turn, proposed=bool(result.offers))
-    return 0 if result.offers else seat_state.failures.unread
+    proposed = bool(result.offers) or any(doubt.obstacle for doubt in doubts)
+    seat_state.note_not_understood(match.stage.turn, proposed=proposed)
+    return 0 if proposed else seat_state.failures.unread
 
 
 def _tell_master(match: Match, mail: Submission) -> Result:

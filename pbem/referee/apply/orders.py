@@ -1,14 +1,15 @@
 """Applies a player's orders: which are late, which replace his list and which add to it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from pbem.games.contract import MASTER, Order, Refusal, Seat
+from pbem.games.contract import MASTER, Event, Order, Refusal, Seat
 from pbem.games.moves import Give, Withdraw
 from pbem.orders.commands import Cancel, CancelAll, Ready, Wait
 from pbem.orders.reading import Understood, Unread
-from pbem.referee.command_kinds import is_listed
+from pbem.referee.command_kinds import AcceptedItem, is_listed
 from pbem.referee.facts.notices import OrdersCameLate
 from pbem.referee.facts.receipt import Result, accepted, combined, refused
 from pbem.referee.facts.refusals import (
@@ -25,6 +26,7 @@ from pbem.referee.facts.refusals import (
 from pbem.referee.facts.remarks import OrdersCancelled, OrdersSuperseded, ReadyNoted
 from pbem.referee.match import Match
 from pbem.referee.overtaking import LATE_ORDERS, ORDERS, READINESS, is_overtaken, note_obeyed
+from pbem.referee.read.add_or_replace import is_like
 from pbem.referee.stored.reply_context import AddCommands
 from pbem.referee.submission import Submission
 
@@ -41,7 +43,12 @@ def apply_turn_commands(
         refusals = combined(refused(item, obstacle) for item in items)
         return refusals + _offer_again(match, mail, orders, obstacle)
     cancels = [item for item in items if isinstance(item.command, Cancel | CancelAll)]
-    result = _change_list(match, mail, cancels, orders)
+    before = tuple(map(match.line, match.plan(mail.seat)))
+    result = _cancel(match, mail, cancels)
+    # Who cancels one line and writes another is correcting his list, not replacing it.
+    result += give_orders(match, mail.seat, orders, at=mail.arrived, adding=bool(cancels))
+    if before != tuple(map(match.line, match.plan(mail.seat))):
+        result += Result(earlier=before)
     if result.accepted:
         match.seat(mail.seat).note_orders(mail.arrived)
     # With nothing to take back yet, he may mean a mail that is still on its way.
@@ -57,30 +64,6 @@ def apply_turn_commands(
             result += _note_readiness(match, mail, item)
     match.seat(mail.seat).mark_active()
     return result + Result(shows_plan=True)
-
-
-def _change_list(
-    match: Match, mail: Submission, cancels: Sequence[Understood], orders: Sequence[Understood]
-) -> Result:
-    """Cancel and give orders. One that he changes in a way that is refused stays as it was."""
-
-    def apply(cancelling: Sequence[Understood], giving: Sequence[Understood]) -> Result:
-        # Who cancels one line and writes another is correcting his list, not replacing it.
-        return _cancel(match, mail, cancelling) + give_orders(
-            match, mail.seat, giving, at=mail.arrived, adding=bool(cancels)
-        )
-
-    savepoint = match.savepoint()
-    result = apply(cancels, orders)
-    changing = {item.typed for item in cancels if item.inferred}
-    changing -= {each.understood.typed for each in result.accepted if each.understood in orders}
-    failed = [each for each in result.refused if each.understood.typed in changing]
-    if not failed:
-        return result
-    match.rewind(savepoint)
-    words = {each.understood.typed for each in failed}
-    others = ([item for item in each if item.typed not in words] for each in (cancels, orders))
-    return Result(outcomes=tuple(failed)) + apply(*others)
 
 
 def _carried_over(match: Match, mail: Submission, items: Sequence[Understood]) -> Submission:
@@ -164,39 +147,70 @@ def give_orders(
     first = next((item for item in items if is_listed(item)), None)
     earlier = [order for order in match.plan(seat) if order.listed]
     if adding or first is None or first.adds or not earlier:
-        results = [_give(match, seat, item, at) for item in items]
-    else:
-        savepoint = match.savepoint()
-        for index in reversed(range(len(earlier))):
-            match.play(Withdraw(seat=seat, index=index), at=at)
-        results = [_give(match, seat, item, at) for item in items]
-        tried = list(zip(items, results, strict=True))
-        if not any(is_listed(item) and result.accepted for item, result in tried):
-            match.rewind(savepoint)
-            results = [
-                result if is_listed(item) else _give(match, seat, item, at)
-                for item, result in tried
-            ]
-    for order in match.plan(seat):
-        if order in earlier:
-            earlier.remove(order)
-    if earlier:
-        question = AddCommands.of(match.edition.name, "dropped", earlier)
-        results.append(Result(dropped=tuple(earlier), questions=(question,)))
-    return combined(results)
+        return combined(_give(match, seat, item, at) for item in items)
+    savepoint = match.savepoint()
+    for index in reversed(range(len(earlier))):
+        match.play(Withdraw(seat=seat, index=index), at=at)
+    tried = [(item, _give(match, seat, item, at)) for item in items]
+    if any(is_listed(item) and result.accepted for item, result in tried):
+        return combined(result for _, result in tried) + _dropped(match, seat, earlier)
+    match.rewind(savepoint)
+    return combined(
+        result if is_listed(item) else _give(match, seat, item, at) for item, result in tried
+    )
+
+
+def _dropped(match: Match, seat: Seat, earlier: Sequence[Order]) -> Result:
+    """Tell of the orders that a new list left out, and offer back those that it did not change."""
+    gone = list((Counter(earlier) - Counter(match.plan(seat))).elements())
+    if not gone:
+        return Result()
+    new = [each for each in match.plan(seat) if each not in earlier]
+    wanted = [old for old in gone if not any(is_like(old, each) for each in new)]
+    savepoint = match.savepoint()
+    refusals = [isinstance(match.play(Give(seat=seat, order=each)), Refusal) for each in wanted]
+    match.rewind(savepoint)
+    questions = (AddCommands.of(match.edition.name, "dropped", wanted),) if wanted else ()
+    fit = wanted == gone and not any(refusals)
+    return Result(dropped=tuple(gone), dropped_fit=fit, questions=questions)
 
 
 def _give(match: Match, seat: Seat, item: Understood, at: datetime) -> Result:
-    assert isinstance(item.command, Order)
-    alike = [each for each in match.plan(seat) if each.kind == item.command.kind]
-    events = match.play(Give(seat=seat, order=item.command), at=at)
+    order, plan = item.command, match.plan(seat)
+    assert isinstance(order, Order)
+    old = item.changes if item.changes in plan else None
+    if old == order:
+        return accepted(item)
+    follower = item.before if isinstance(item, AcceptedItem) and item.before in plan else None
+    if marker := old or follower:
+        events = _put_at(match, seat, order, plan.index(marker), at, replacing=old is not None)
+    else:
+        events = match.play(Give(seat=seat, order=order), at=at)
     if isinstance(events, Refusal):
         return refused(item, events)
-    gone = [match.line(each) for each in alike if each not in (item.command, *match.plan(seat))]
+    alike = (e for e in plan if e.kind == order.kind and e not in (order, *match.plan(seat)))
+    gone = [match.line(each) for each in dict.fromkeys(filter(None, (old, *alike)))]
     remarks = [OrdersSuperseded(gone)] if gone else []
     return accepted(item, *remarks) + Result(
         events=tuple(each for each in events if each.seen_by(seat))
     )
+
+
+def _put_at(
+    match: Match, seat: Seat, order: Order, place: int, at: datetime, *, replacing: bool
+) -> Sequence[Event] | Refusal:
+    """Give an order at an index of the plan, or else last. If it is refused, nothing changes."""
+    plan, savepoint = match.plan(seat), match.savepoint()
+    later = [n for n in range(place + replacing, len(plan)) if plan[n].listed and order.listed]
+    for moved in (later, []):
+        for index in reversed([place] * replacing + moved):
+            match.play(Withdraw(seat=seat, index=index), at=at)
+        orders = (order, *(plan[index] for index in moved))
+        steps = [match.play(Give(seat=seat, order=each), at=at) for each in orders]
+        if not any(isinstance(step, Refusal) for step in steps):
+            break
+        match.rewind(savepoint)
+    return steps[0]
 
 
 def _cancel(match: Match, mail: Submission, items: Sequence[Understood]) -> Result:

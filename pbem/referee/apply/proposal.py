@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pbem.games.contract import MASTER, Order
 from pbem.orders.commands import Cancel, CancelAll, YesOrNo
@@ -11,10 +12,11 @@ from pbem.referee import relays
 from pbem.referee.apply.orders import give_orders, obstacle_to_orders, withdraw_line
 from pbem.referee.apply.prose import store_waiting_text
 from pbem.referee.command_kinds import is_listed, is_master_command, voids_master_commands
-from pbem.referee.facts.receipt import ProposalEntry, Result
+from pbem.referee.facts.receipt import Doubt, ProposalEntry, Result
 from pbem.referee.match import Match
+from pbem.referee.read.mail_text import place_of
 from pbem.referee.read.suggestions import doubts_about, open_doubts
-from pbem.referee.stored.commands import dump_command
+from pbem.referee.stored.commands import StoredCommand, dump_command
 from pbem.referee.stored.reply_context import Proposal, ProposalItem
 from pbem.referee.submission import Submission
 
@@ -49,6 +51,7 @@ def _offers_for(line: Unread) -> list[ProposalEntry]:
             typed=line.typed,
             prose=prose,
             adds=line.adds,
+            changes=line.changes,
             reason=line.reason,
         )
         for c in line.proposed
@@ -64,19 +67,32 @@ def propose(
     with_files: Understood | None,
 ) -> Result:
     """Ask about the offers and the held texts, and account for the mail's other unread lines."""
+    replaces = _replaces_list(match, mail, result, offers)
+    offers = [replace(offer, cancels=_cancelled_by(match, mail, offer)) for offer in offers]
+    offers = _with_obstacles(match, mail, offers, replaces=replaces)
     offered = {id(offer.source) for offer in offers}
     left = [line for line in result.unread if id(line) not in offered]
     doubtful = [line for line in left if not isinstance(line.problem, TakenBack)]
+    invalid = [
+        offer
+        for offer in offers
+        if offer.item is not with_files and _cannot_work(match, mail, offer, offers, replaces)
+    ]
+    offers = [offer for offer in offers if offer not in invalid]
+    turned_down = (
+        Doubt(each.source, shown=each.source.proposed, obstacle=each.obstacle)
+        for each in invalid
+        if each.source
+    )
     rest = Result(
-        doubts=doubts_about(match, mail, doubtful),
+        doubts=(*doubts_about(match, mail, doubtful), *turned_down),
         withdrawn=tuple(line.typed for line in left if isinstance(line.problem, TakenBack)),
     )
     if not (offers or result.held):
         return rest
-    replaces = _replaces_list(match, mail, result, offers)
     items, shown = [], []
-    offers = [replace(offer, cancels=_cancelled_by(match, mail, offer)) for offer in offers]
-    for offer in _with_obstacles(match, mail, offers, replaces=replaces):
+    replaces &= any(is_listed(offer.item) for offer in offers)
+    for offer in offers:
         item, command = offer.item, offer.item.command
         if item is with_files and isinstance(command, Order):
             command = command.with_prose()
@@ -88,6 +104,8 @@ def propose(
                 reason=item.reason,
                 text=text,
                 inside=next(inside, None) if offer.is_inside_prose else None,
+                changes=dump_command(item.changes) if item.changes else None,
+                before=_written_after(mail, result, item),
             )
         )
         shown.append(replace(offer, text=relays.preview(match, text)) if text else offer)
@@ -99,14 +117,37 @@ def propose(
         at=mail.arrived,
         doubts=open_doubts(match, mail.seat, rest.doubts),
     )
-    cancels = any(isinstance(offer.item.command, Cancel) for offer in offers)
+    cancels = any(isinstance(offer.item.command, Cancel) or offer.cancels for offer in offers)
     dropping = replaces and any(order.listed for order in match.plan(mail.seat))
     return rest + Result(offers=tuple(shown), questions=(question,), shows_plan=cancels or dropping)
 
 
+def _cannot_work(
+    match: Match,
+    mail: Submission,
+    offer: ProposalEntry,
+    offers: Sequence[ProposalEntry],
+    replaces: bool,
+) -> bool:
+    """Whether an order would be refused whichever others he took, so that it is not to be asked."""
+    line = offer.source
+    if not (offer.obstacle and line) or line.prose or line.proposed[1:] or offer.is_inside_prose:
+        return False
+    alone = [*(each for each in offers if isinstance(each.item.command, Cancel)), offer]
+    return _with_obstacles(match, mail, alone, replaces=replaces)[-1].obstacle is not None
+
+
+def _written_after(mail: Submission, result: Result, item: Understood) -> StoredCommand | None:
+    """The first order of the list that its mail gave after this one."""
+    place = partial(place_of, mail)
+    given = (outcome.understood for outcome in result.accepted)
+    later = [e for e in given if is_listed(e) and not e.changes and place(e) > place(item)]
+    return dump_command(min(later, key=place).command) if later and is_listed(item) else None
+
+
 def _cancelled_by(match: Match, mail: Submission, offer: ProposalEntry) -> Order | None:
     command, plan = offer.item.command, dict(enumerate(match.plan(mail.seat), 1))
-    return plan.get(command.number) if isinstance(command, Cancel) else None
+    return plan.get(command.number) if isinstance(command, Cancel) else offer.item.changes
 
 
 def _replaces_list(

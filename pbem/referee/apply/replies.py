@@ -31,7 +31,7 @@ from pbem.store.tables import Fate
 
 
 def settle_question(
-    match: Match, mail: Submission, reply: Understood | None, commands: Sequence[Understood]
+    match: Match, mail: Submission, reply: Understood | None, *, alone: bool
 ) -> tuple[Result, Submission | None]:
     """Act on a reply, and return its result with the held mail that it confirms, if any."""
     question = mail.reply_context.question
@@ -40,7 +40,7 @@ def settle_question(
     if question is None:
         return refused(reply, NothingWasAsked()), None
     if isinstance(reply.command, No):
-        return _decline(match, mail, question, reply, alone=not commands), None
+        return _decline(match, mail, question, reply, alone=alone), None
     if isinstance(question, DidYouWrite) and (held := from_held(match, mail.seat, question)):
         held = replace(held, sender=mail.sender, parents=mail.parents)
         return accepted(reply) + Result(answered_apart=True), held

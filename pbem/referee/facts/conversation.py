@@ -52,6 +52,13 @@ class RepeatedQuestion:
 
 
 @dataclass(frozen=True)
+class ProposalLeft:
+    """What an earlier receipt proposed, and he has gone on without."""
+
+    commands: Sequence[Command]
+
+
+@dataclass(frozen=True)
 class PlayerStuck:
     """Tells the master of a player whose mails are not understood. A plain reply reaches him."""
 

@@ -135,6 +135,10 @@ class Result:
     chat: tuple[str, ...] = ()
     # Earlier orders that this mail replaced.
     dropped: tuple[Order, ...] = ()
+    # All of them would still fit in his list.
+    dropped_fit: bool = False
+    # The lines of his plan before this mail, if it changed them.
+    earlier: tuple[str, ...] | None = None
     # The game's events that his orders and stories caused.
     events: tuple[Event, ...] = ()
     remarks: tuple[object, ...] = ()
@@ -160,6 +164,8 @@ class Result:
             held=self.held + later.held,
             chat=self.chat + later.chat,
             dropped=self.dropped + later.dropped,
+            dropped_fit=self.dropped_fit or later.dropped_fit,
+            earlier=later.earlier if self.earlier is None else self.earlier,
             events=self.events + later.events,
             remarks=self.remarks + later.remarks,
             warnings=self.warnings + later.warnings,
@@ -249,7 +255,8 @@ class Receipt(Result):
 
     @property
     def asks_about_dropped(self) -> bool:
-        return isinstance(self.question, AddCommands) and self.question.why == "dropped"
+        asks = isinstance(self.question, AddCommands) and self.question.why == "dropped"
+        return asks and self.dropped_fit
 
     @property
     def offers_voided(self) -> bool:

@@ -159,7 +159,7 @@ def _question_for(match: Match, seat: Seat, events: Sequence[Event]) -> OpenQues
     if asked := match.game.question(view):
         objections = filter(None, [match.game.objection(view)])
         return AddCommands.of(match.edition.name, "asked", [asked], objections)
-    offers = [answers for event in events if (answers := event.player_answers())]
+    offers = [event for event in events if event.player_answers()]
     drafts = [draft for event in events if (draft := event.player_draft(seat))]
     if len(offers or drafts) != 1 or match.unsaved.stage_change:
         return None
@@ -167,7 +167,9 @@ def _question_for(match: Match, seat: Seat, events: Sequence[Event]) -> OpenQues
         order, amount = drafts[0]
         doubt = OpenDoubt(typed="", tag=order.kind, draft=(dump_command(order), amount))
         return Proposal(items=(), at=match.now, doubts=(doubt,))
-    return AddCommands.of(match.edition.name, "offer", offers[0][:1], offers[0][1:])
+    answers, counter = offers[0].player_answers(), offers[0].player_counter()
+    question = AddCommands.of(match.edition.name, "offer", answers[:1], answers[1:])
+    return question.model_copy(update={"counter": dump_command(counter) if counter else None})
 
 
 def _tell_master(match: Match, seat: Seat, events: Sequence[Event]) -> None:

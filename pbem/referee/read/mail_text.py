@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from pbem.games.contract import MASTER, Seat
+from pbem.games.contract import MASTER, Command, Seat
 from pbem.mail.reading import Line
 from pbem.orders.commands import AddPhotos, SetLanguage, Story
+from pbem.orders.edits import Wording
 from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeReportPhotos, MaybeStory
 from pbem.orders.reading import Reading, Situation, Understood, Unread
 from pbem.orders.translation import read_with_lines_of
 from pbem.orders.words import tidy
 from pbem.referee import later_photos
-from pbem.referee.command_kinds import carries_prose, changes_something, is_secret
+from pbem.referee.command_kinds import ProseCommand, carries_prose, changes_something, is_secret
 from pbem.referee.match import Match
 from pbem.referee.read.talk_replies import as_reply, whole_text
 from pbem.referee.submission import Submission
 
 _LONGEST_GIST = 600
+# A longer mail is a whole list, or prose.
+_MOST_LINES = 12
+_OPENING = 12
 
 
 def situation_of(match: Match, seat: Seat, subject: str = "", *, asked: bool = False) -> Situation:
@@ -147,5 +151,44 @@ def only_answers(reading: Reading) -> bool:
 
 
 def gist_of(match: Match, seat: Seat, text: str) -> Gist:
+    return wording_of(match, seat, text)
+
+
+def wording_of(match: Match, seat: Seat, text: str) -> Wording:
     language = match.edition_for(seat).language
-    return Gist(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
+    return Wording(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
+
+
+def line_of(match: Match, seat: Seat, command: Command) -> Wording:
+    return wording_of(match, seat, match.line_for(seat, command))
+
+
+def read_without(match: Match, mail: Submission, cut: Sequence[tuple[int, str]]) -> Reading:
+    """Read a mail again, less some words of some of its rows."""
+    lines = [*mail.lines]
+    for row, words in cut:
+        lines[row] = Line(tidy(lines[row].text).replace(words, "", 1))
+    return read(match, mail.seat, lines, asked=mail.reply_context.expects_a_yes)
+
+
+def place_of(mail: Submission, item: Understood) -> list[tuple[int, int]]:
+    """Where a command starts in its mail, as a key by which to sort."""
+    rows = (row for row in item.rows[:1] if row < len(mail.lines))
+    return [(row, tidy(mail.lines[row].text).find(item.typed[:_OPENING])) for row in rows]
+
+
+def rows_of(mail: Submission, words: str) -> tuple[int, ...]:
+    """The line of a mail that holds some words, or else all of its lines."""
+    rows = tuple(range(len(mail.lines)))
+    return next(((row,) for row in rows if words in tidy(mail.lines[row].text)), rows)
+
+
+def own_rows(match: Match, mail: Submission, reading: Reading) -> list[int]:
+    """The lines of a player's short mail that are for the referee alone."""
+    if mail.seat not in match.referee.players or mail.reply_context.thread:
+        return []
+    prose = {line.row for each in reading.understood for line in each.prose}
+    prose |= {line.row for each in reading.unread for line in each.prose}
+    prose |= {r for i in reading.understood if isinstance(i.command, ProseCommand) for r in i.rows}
+    rows = [row for row, line in enumerate(mail.lines) if line.text and row not in prose]
+    return rows if len(mail.lines) <= _MOST_LINES else []

@@ -170,9 +170,9 @@ def _with_amount(match: Match, doubt: OpenDoubt, gist: Gist) -> Reading | None:
 
 
 def _addressed(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> Reading | None:
-    """The message that lacked a reader, if all that he says is who that is."""
+    """The message that lacked its readers, if all that he says is who they are."""
     heading, _, text = doubt.form.partition("\n")
-    if not text or gist.is_hedged or gist.readers[1:]:
+    if not text or gist.is_hedged:
         return None
     # Once the reader is known, any name will do to read the rest of the heading.
     name = match.referee.players[0] if gist.readers else gist.essence
@@ -180,9 +180,10 @@ def _addressed(match: Match, mail: Submission, doubt: OpenDoubt, gist: Gist) -> 
         case Reading(
             understood=(Understood(command=Message(text="") as sent),), unread=(), chat=()
         ):
-            to = gist.readers[0] if gist.readers else sent.to
-            command = Message(to=to, anonymous=sent.anonymous, text=text)
-            return Reading(understood=(Understood(command=command, rows=(), typed=gist.typed),))
+            readers = dict.fromkeys(gist.readers or [sent.to])
+            messages = (Message(to=to, anonymous=sent.anonymous, text=text) for to in readers)
+            items = (Understood(command=each, rows=(), typed=gist.typed) for each in messages)
+            return Reading(understood=tuple(items))
     return None
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from pbem.games.contract import MASTER
+from pbem.games.contract import MASTER, Order, Seat
+from pbem.orders.commands import Ready
 from pbem.orders.gist import Gist
-from pbem.orders.master import SetRule
+from pbem.orders.master import OnBehalf, SetRule
 from pbem.orders.problems import Guessed, MaybeSetting, MaybeTalk, NotUnderstood, SettingNeedsValue
 from pbem.orders.reading import BLANK, Reading, Unread
 from pbem.orders.words import keys
@@ -38,6 +39,47 @@ def with_plain_rulings(match: Match, mail: Submission, reading: Reading) -> Read
         reading,
         unread=(*(each for each in reading.unread if each.typed not in taken), *offers),
         chat=tuple(each for each in reading.chat if each not in taken),
+    )
+
+
+def with_orders_for_players(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Read the master's words as an order that he gives for a player."""
+    if mail.seat != MASTER:
+        return reading
+    if thread := mail.reply_context.thread:
+        private = not (thread.topic or thread.hidden or mail.attachments)
+        return (_noted_for(match, mail, thread.seat) if private else None) or reading
+    # Who could give an order may be a secret from a master who plays.
+    orders = [] if match.referee.master_plays else reading.understood[:MOST_SHOWN]
+    for item in orders:
+        if isinstance(order := item.command, Order):
+            able = [seat for seat in match.stage.playing if not match.refusal_of(seat, order)]
+            if len(able) == 1:
+                meant = (OnBehalf(seat=able[0], command=order),)
+                line = Unread(rows=item.rows, typed=item.typed, problem=MaybeTalk(), proposed=meant)
+                others = tuple(each for each in reading.understood if each is not item)
+                reading = replace(reading, understood=others, unread=(*reading.unread, line))
+    return reading
+
+
+def _noted_for(match: Match, mail: Submission, seat: Seat) -> Reading | None:
+    """The orders in a reply about one player that ends with "apúntaselo"."""
+    gist = gist_of(match, MASTER, "\n".join(line.text for line in mail.lines).strip())
+    if not gist.affirms("FOR_HIM") or gist.is_question:
+        return None
+    heading = match.line_for(MASTER, OnBehalf(seat=seat, command=Ready())).partition(":")[0]
+    words = gist.between("HE_WANTS", "FOR_HIM")
+    found = read_words(match, MASTER, [f"{heading}: {words}"])
+    commands = [item.command for item in found.understood]
+    commands += [each for line in found.unread for each in line.proposed]
+    if not commands or not all(isinstance(each, OnBehalf) for each in commands):
+        return None
+    rows = tuple(range(len(mail.lines)))
+    return Reading(
+        understood=tuple(
+            replace(e, rows=rows, typed=words, inferred=True) for e in found.understood
+        ),
+        unread=tuple(replace(each, rows=rows, typed=words) for each in found.unread),
     )
 
 

@@ -1,19 +1,21 @@
-"""Reads a reply as a change to what a receipt showed, and not as a new list of orders."""
+"""Reads a reply that takes back what a receipt showed: an order, or all that a mail changed."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pbem.games.contract import Command, Order, Refusal
+from pbem.games.contract import Order, Refusal
 from pbem.games.moves import Give, Withdraw, play
-from pbem.orders.commands import Cancel, No, YesOrNo
+from pbem.orders.commands import Cancel, CancelAll, No, Yes
 from pbem.orders.gist import Gist
-from pbem.orders.problems import FitsNow
+from pbem.orders.master import Undo
+from pbem.orders.problems import FitsNow, MaybeCancel, TakenBack, WhichOrder
 from pbem.orders.reading import Reading, Understood, Unread
-from pbem.orders.words import keys
-from pbem.referee.command_kinds import SettledDoubt
+from pbem.orders.words import keys, tidy
+from pbem.referee.command_kinds import is_listed
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, read_words
+from pbem.referee.read.mail_text import gist_of, line_of, own_rows, read_stored, wording_of
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import Proposal
 from pbem.referee.submission import Submission
@@ -23,84 +25,102 @@ _SENTENCE = re.compile(r"[^.!?¡¿;\n]+")
 _LEAST_WORDS = 4
 
 
-def with_item_corrected(
-    match: Match, mail: Submission, proposal: Proposal, reading: Reading, gist: Gist
-) -> Reading | None:
-    """He corrects one order of a proposal: "sí, pero con 4", "no, mejor en Aurora"."""
-    words = [item for item in reading.understood if isinstance(item.command, YesOrNo)]
-    if len(words) < len(reading.understood) or not gist.essence or gist.is_question:
-        return None
-    sentences = (gist_of(match, mail.seat, each.strip()) for each in _SENTENCE.findall(gist.typed))
-    # What follows the correction's own sentence is about something else.
-    gist, *more = [each for each in sentences if each.as_correction and each.essence] or [gist]
-    changed = []
-    for item in proposal.left.values():
-        order = load_command(match.edition.name, item.command)
-        if isinstance(order, Order) and not item.text:
-            lines = [match.line_for(mail.seat, order), gist.as_correction]
-            found = read_words(match, mail.seat, lines)
-            given = [each.command for each in found.understood]
-            if not (found.unread or found.chat) and [each.kind for each in given] == [order.kind]:
-                changed += [each for each in given if each != order]
-    if len(changed) != 1:
-        return None
-    rows, adds = tuple(range(len(mail.lines))), not proposal.replaces
-    agreed = [word for word in words if not isinstance(word.command, No)]
-    corrected = Understood(
-        command=changed[0], rows=rows, typed=gist.typed, inferred=True, adds=adds and not agreed
-    )
-    return Reading(understood=(*agreed, corrected), chat=tuple(each.typed for each in more))
+def latest_order(match: Match, mail: Submission) -> Order | None:
+    """The one order that the receipt which he answers had just noted, or his only one."""
+    plan, earlier = match.plan(mail.seat), mail.reply_context.earlier
+    new = [each for each in plan if earlier is not None and match.line(each) not in earlier]
+    return next((each[0] for each in (new, [o for o in plan if o.listed]) if len(each) == 1), None)
 
 
-def as_continuation(match: Match, mail: Submission, reading: Reading) -> Reading:
-    """Make a mail's orders add to his list if it carries on from the receipt that it answers."""
-    orders = [item.command for item in reading.understood if isinstance(item.command, Order)]
-    offered = [command for line in reading.unread for command in line.proposed]
-    # One that repeats an order of his list is the whole list again.
-    if not (orders or offered) or any(each in match.plan(mail.seat) for each in orders):
+def with_change_undone(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Take back what his last mail did to his plan: "déjalo como estaba"."""
+    context, seat = mail.reply_context, mail.seat
+    rows = own_rows(match, mail, reading)
+    said = wording_of(match, seat, " ".join(mail.lines[row].text for row in rows))
+    if not said.affirms("AS_IT_WAS") or said.is_question or said.has("ONLY_IF", "MUSING"):
         return reading
-    context = mail.reply_context
-    # Who speaks of taking one order back is correcting his list.
-    goes_on = any(isinstance(each, Cancel) for line in reading.unread for each in line.readings)
-    goes_on = goes_on and not any(match.refusal_of(mail.seat, each) for each in orders)
-    goes_on |= bool(match.plan(mail.seat)) and _takes_up_the_receipt(
-        match, mail, [*orders, *offered]
-    )
-    if isinstance(proposal := context.question, Proposal) and not proposal.replaces:
-        asked = {str(item.command["kind"]) for item in proposal.items}
-        asked |= {doubt.tag for doubt in proposal.doubts if not doubt.refused}
-        declines = any(isinstance(item.command, No) for item in reading.understood)
-        goes_on |= declines or any(each.kind in asked for each in (*orders, *offered))
-    # With a yes, what he writes out is matched against what it accepts.
-    agrees = any(isinstance(i.command, YesOrNo) and i.command != No() for i in reading.understood)
-    if not goes_on or (agrees and context.question):
+    commands = [item.command for item in reading.understood]
+    if any(isinstance(each, Order) or each == Yes() for each in commands):
         return reading
-    understood = (
-        replace(item, adds=True) if isinstance(item.command, Order) else item
-        for item in reading.understood
+    proposes = isinstance(context.question, Proposal) and context.expects_a_yes
+    word = Understood(command=No(), rows=tuple(rows), typed=said.typed, inferred=True)
+    if context.earlier is None or context.turn != match.stage.turn:
+        return Reading(understood=(word,)) if proposes else reading
+    if Undo() in commands and match.referee.has_master_powers(seat):
+        return reading
+
+    def meant(lines: Counter[str]) -> list[str]:
+        about = (e for e in lines.elements() if said.names <= wording_of(match, seat, e).names)
+        return list(about)
+
+    now, earlier = Counter(context.listing), Counter(context.earlier)
+    new, plan = meant(now - earlier), [match.line(each) for each in match.plan(seat)]
+    old = [item.command for item in read_stored(match, seat, meant(earlier - now)).understood]
+    numbers = [
+        n
+        for n, line in enumerate(plan, 1)
+        if line in new and plan[n:].count(line) < new.count(line)
+    ]
+    items = [replace(word, command=Cancel(number=number)) for number in numbers]
+    items += [replace(word, command=each, adds=True) for each in old]
+    others = (
+        item for item in reading.understood if not isinstance(item.command, No | Undo | Cancel)
     )
-    unread = (replace(line, adds=True) for line in reading.unread)
-    return replace(reading, understood=tuple(understood), unread=tuple(unread))
+    lost = (line for line in reading.unread if line.prose or _gives_an_order(line))
+    return Reading(understood=(*items, *others), unread=tuple(lost)) if items else reading
 
 
-def _takes_up_the_receipt(match: Match, mail: Submission, commands: Sequence[Command]) -> bool:
-    """Whether a reply's words carry on from his list, or mend what its receipt could not take."""
-    gist = gist_of(match, mail.seat, "\n".join(each.text for each in mail.lines).strip())
-    if gist.opens_with("AND"):
-        return True
-    listed = [each for each in commands if isinstance(each, Order) and each.listed]
-    spelt = {keys(each.text) for each in mail.lines}
-    if not listed or gist.has("ANEW", "RATHER", "MISTAKE", "INSTEAD_OF", "DISOWN", "SUMMARY"):
-        return False
-    if any(match.refusal_of(mail.seat, each) for each in listed) or all(
-        keys(match.line_for(mail.seat, each)) in spelt for each in listed
+def _gives_an_order(line: Unread) -> bool:
+    return any(isinstance(each, Order) and each.listed for each in line.proposed)
+
+
+def with_order_removed(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Find the order that a pronoun cancels: "si el bombardeo no ayuda, quítalo"."""
+    plan, seat = match.plan(mail.seat), mail.seat
+    commands = [item.command for item in reading.understood]
+    commands += [each for line in reading.unread for each in line.readings]
+    if not plan or any(isinstance(each, Cancel | CancelAll) for each in commands):
+        return reading
+    taken_back = any(isinstance(line.problem, TakenBack) for line in reading.unread)
+    rows = () if taken_back else own_rows(match, mail, reading)
+    for row, sentence in (
+        (r, s) for r in rows for s in _SENTENCE.findall(tidy(mail.lines[r].text))
     ):
-        return False
-    context, question = mail.reply_context, mail.reply_context.question
-    mends = isinstance(question, Proposal) and not question.replaces
-    receipt = bool(context.listing or context.left_over)
-    one_order = all(each == listed[0] for each in listed)
-    return one_order and (mends or gist.has("SPARE") or (receipt and gist.opens_with("GOING_ON")))
+        words = gist_of(match, seat, sentence).up_to("REMOVE_IT")
+        if not words or f"{sentence}?" in mail.lines[row].text:
+            continue
+        said = wording_of(match, seat, words)
+        about = [e for e in plan if said.speaks_of(line_of(match, seat, e))]
+        if not (about or said.heads or said.names or mail.reply_context.expects_a_yes):
+            about = list(filter(None, [latest_order(match, mail)])) or list(plan)
+        if about:
+            return _removing(
+                reading, row, said, [plan.index(each) + 1 for each in set(about)], plan
+            )
+    return reading
+
+
+def _removing(
+    reading: Reading, row: int, said: Gist, numbers: Sequence[int], plan: Sequence[Order]
+) -> Reading:
+    """Cancel one of some orders, or have the mail's only new one take its place."""
+    words, cancels = said.typed, tuple(Cancel(number=number) for number in sorted(numbers))
+    unread = tuple(line for line in reading.unread if line.typed not in words)
+    rest = replace(reading, unread=unread, chat=tuple(e for e in reading.chat if e not in words))
+    line = Unread(rows=(row,), typed=words, problem=MaybeCancel(), proposed=cancels)
+    if cancels[1:]:
+        line = replace(line, problem=WhichOrder(), proposed=(), choices=cancels)
+        return replace(rest, unread=(line, *unread))
+    new, old = list(filter(is_listed, rest.understood)), plan[numbers[0] - 1]
+    if len(new) == 1 and old.listed:
+        changed = replace(new[0], adds=True, changes=old)
+        return replace(
+            rest, understood=tuple(changed if e is new[0] else e for e in rest.understood)
+        )
+    if said.has("IF", "ONLY_IF", "MUSING", "LATER") or not old.listed:
+        return replace(rest, unread=(line, *unread))
+    item = Understood(command=cancels[0], rows=(row,), typed=words, inferred=True)
+    return replace(rest, understood=(item, *rest.understood))
 
 
 def with_room_made(match: Match, mail: Submission, reading: Reading) -> Reading:
@@ -131,28 +151,6 @@ def with_room_made(match: Match, mail: Submission, reading: Reading) -> Reading:
         return replace(reading, unread=(offer,))
     given = Understood(command=order, rows=rows, typed=typed, adds=True, inferred=True)
     return replace(reading, understood=(*items, given))
-
-
-def with_order_changed(match: Match, mail: Submission, reading: Reading) -> Reading:
-    """Put an order that he completes in the place of his only one of that kind and target."""
-    match reading.understood:
-        case (SettledDoubt(command=Order(listed=True) as new, inferred=True) as item,):
-            plan, target = match.plan(mail.seat), _target_of(new)
-        case _:
-            return reading
-    alike = [n for n, old in enumerate(plan) if old.kind == new.kind and _target_of(old) == target]
-    if not target or len(alike) != 1 or new in plan:
-        return reading
-    cancel = Cancel(number=alike[0] + 1)
-    cancelling = Understood(command=cancel, rows=item.rows, typed=item.typed, inferred=True)
-    return replace(reading, understood=(cancelling, item))
-
-
-def _target_of(order: Order) -> list[object]:
-    """What an order cannot go without, but for its amounts."""
-    fields = type(order).model_fields
-    needed = (getattr(order, name) for name, field in fields.items() if field.is_required())
-    return [each for each in needed if not isinstance(each, int)]
 
 
 def with_afterwords(match: Match, mail: Submission, reading: Reading) -> Reading:

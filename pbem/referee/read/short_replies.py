@@ -10,10 +10,12 @@ from pbem.games.contract import Command
 from pbem.mail.reading import Line
 from pbem.orders.commands import Confirm, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
-from pbem.orders.problems import Irreversible, MaybeTalk, UnsureAnswer
+from pbem.orders.problems import MaybeTalk, UnsureAnswer
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.match import Match
+from pbem.referee.read.amendments import with_counter_offer, with_item_corrected
+from pbem.referee.read.assent import with_assent
 from pbem.referee.read.mail_text import gist_of, read, read_mail
 from pbem.referee.read.missing_parts import (
     amended,
@@ -25,7 +27,6 @@ from pbem.referee.read.missing_parts import (
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
 from pbem.referee.read.repeats import completes
-from pbem.referee.read.second_thoughts import with_item_corrected
 from pbem.referee.read.suggestions import is_about_a_yes
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import AddCommands, Proposal
@@ -238,10 +239,14 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
         case Proposal() as proposal:
             return _plain_answer(match, mail, proposal, reading, gist)
         case AddCommands(why="asked") as question:
-            return amended(match, mail, question.yes[0], reading, gist) or reading
+            answer = with_assent(match, mail, question, reading)
+            return amended(match, mail, question.yes[0], answer, gist) or answer
         case AddCommands(why="offer") as question:
-            answer = _answer_to_an_offer(mail, question, reading, gist)
-            return _with_assent_proposed(match, mail, question, answer)
+            answer = with_counter_offer(match, mail, question, reading, gist)
+            answer = answer or _answer_to_an_offer(mail, question, reading, gist)
+            return with_assent(match, mail, question, answer)
+        case AddCommands(why="ruling") as question:
+            return with_assent(match, mail, question, reading)
     return reading
 
 
@@ -313,22 +318,4 @@ def _answer_to_an_offer(
                 )
                 others = tuple(each for each in reading.unread if each is not line)
                 return replace(reading, understood=(item, *reading.understood), unread=others)
-    return reading
-
-
-def _with_assent_proposed(
-    match: Match, mail: Submission, question: AddCommands, reading: Reading
-) -> Reading:
-    """Propose to close a deal to which one sentence among others agrees."""
-    if _yes_or_no(reading) or any(
-        item.command.kind == question.yes[0].kind for item in reading.understood
-    ):
-        return reading
-    for sentence in reading.chat[:_MOST_SENTENCES]:
-        if gist_of(match, mail.seat, sentence).affirms("AGREEING"):
-            line = Unread(
-                rows=(0,), typed=sentence, problem=Irreversible(), proposed=(*question.yes,)
-            )
-            chat = tuple(each for each in reading.chat if each != sentence)
-            return replace(reading, unread=(line, *reading.unread), chat=chat)
     return reading

@@ -8,7 +8,7 @@ from pbem.games.contract import Command, Order, Seat
 from pbem.orders.commands import Cancel, Message, YesOrNo
 from pbem.orders.problems import MaybeCancel, NotUnderstood, WhichOrder
 from pbem.orders.reading import BLANK, Unread
-from pbem.referee.command_kinds import is_listed
+from pbem.referee.command_kinds import RulingCommand
 from pbem.referee.facts.receipt import MOST_SHOWN, CommandOutcome, Doubt
 from pbem.referee.match import Match
 from pbem.referee.stored.commands import dump_command
@@ -59,7 +59,8 @@ def open_doubts(match: Match, seat: Seat, doubts: Sequence[Doubt]) -> tuple[Open
     return tuple(
         OpenDoubt(
             typed=doubt.line.typed,
-            choices=tuple(dump_command(_with_text(each, doubt.line)) for each in doubt.taps),
+            choices=tuple(dump_command(_with_text(each, doubt.line)) for each in _shown_for(doubt)),
+            refused=dump_command(doubt.shown[0]) if _is_turned_down(doubt) else None,
             tag=next((each.kind for each in doubt.line.readings), ""),
             form=_form_of(match, seat, doubt.line),
             told=bool(doubt.line.prose),
@@ -67,6 +68,14 @@ def open_doubts(match: Match, seat: Seat, doubts: Sequence[Doubt]) -> tuple[Open
         for doubt in doubts[:_MOST_OPEN]
         if not (isinstance(doubt.line.problem, NotUnderstood) or is_about_a_yes(doubt.line))
     )
+
+
+def _is_turned_down(doubt: Doubt) -> bool:
+    return len(doubt.line.proposed) == 1 and doubt.shown == doubt.line.proposed
+
+
+def _shown_for(doubt: Doubt) -> Sequence[Command]:
+    return doubt.obstacle.instead if doubt.obstacle and _is_turned_down(doubt) else doubt.taps
 
 
 def _with_text(command: Command, line: Unread) -> Command:
@@ -96,7 +105,8 @@ def open_refusals(refused: Sequence[CommandOutcome]) -> tuple[OpenDoubt, ...]:
             reason=each.understood.reason,
         )
         for each in refused[:_MOST_OPEN]
-        if each.refusal and (each.refusal.instead or is_listed(each.understood))
+        if each.refusal
+        and (each.refusal.instead or isinstance(each.command, Order | RulingCommand))
     )
 
 

@@ -1,58 +1,40 @@
 """Reads a sentence that changes one order of its writer's list, and keeps the others."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from pbem.games.contract import Order
-from pbem.mail.reading import Line
-from pbem.orders.commands import Cancel
 from pbem.orders.gist import Swap
-from pbem.orders.reading import Reading, Understood
-from pbem.orders.words import keys, tidy
-from pbem.referee.command_kinds import ProseCommand
+from pbem.orders.reading import Reading
+from pbem.orders.words import keys
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, read, read_words
+from pbem.referee.read.mail_text import gist_of, line_of, own_rows, read_without, read_words
 from pbem.referee.submission import Submission
-
-# A longer mail is a whole list, or prose.
-_MOST_LINES = 12
 
 
 def with_swap(match: Match, mail: Submission, reading: Reading) -> Reading:
-    """Cancel the order that a sentence points to, and add what it puts in its place."""
+    """Put what a sentence gives in the place of the order that it points to."""
     plan = match.plan(mail.seat)
-    if not plan or mail.reply_context.thread or len(mail.lines) > _MOST_LINES:
-        return reading
-    listing = [match.line_for(mail.seat, order) for order in plan]
-    for row in _own_rows(mail, reading):
-        swap = gist_of(match, mail.seat, mail.lines[row].text).swap_in(listing)
+    rows = own_rows(match, mail, reading) if plan else []
+    gists = {row: gist_of(match, mail.seat, mail.lines[row].text) for row in rows}
+    for row in (each for each in rows if gists[each].has("CHANGING", "INSTEAD_OF")):
+        listing = [line_of(match, mail.seat, each) for each in plan]
+        swap = gists[row].swap_in(listing)
         if swap and (new := _new_orders(match, mail, swap, plan[swap.line])):
-            lines = [*mail.lines]
-            lines[row] = Line(tidy(lines[row].text).replace(swap.sentence, "", 1))
-            rest = read(match, mail.seat, lines, asked=mail.reply_context.expects_a_yes)
-            said = Understood(
-                command=Cancel(number=swap.line + 1),
-                rows=(row,),
-                typed=swap.sentence,
-                inferred=True,
-            )
-            given = (replace(said, command=i.command, adds=True) for i in new.understood)
+            rest = read_without(match, mail, [(row, swap.sentence)])
+            given = [
+                replace(item, rows=(row,), typed=swap.sentence, inferred=True, adds=True)
+                for item in new.understood
+            ]
+            first = next(n for n, item in enumerate(given) if isinstance(item.command, Order))
+            given[first] = replace(given[first], changes=plan[swap.line])
             offered = (replace(line, rows=(row,), adds=True) for line in new.unread)
             return Reading(
-                understood=(said, *given, *rest.understood),
+                understood=(*given, *rest.understood),
                 unread=(*offered, *rest.unread),
                 chat=(*new.chat, *rest.chat),
             )
     return reading
-
-
-def _own_rows(mail: Submission, reading: Reading) -> Iterator[int]:
-    """The lines that are for the referee alone."""
-    prose = {line.row for each in reading.understood for line in each.prose}
-    prose |= {line.row for each in reading.unread for line in each.prose}
-    prose |= {r for i in reading.understood if isinstance(i.command, ProseCommand) for r in i.rows}
-    return (row for row, line in enumerate(mail.lines) if line.text and row not in prose)
 
 
 def _new_orders(match: Match, mail: Submission, swap: Swap, old: Order) -> Reading | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
-from pbem.games.contract import Command
+from pbem.games.contract import Command, Order
 from pbem.games.values import members, revive
 from pbem.orders.master import OnBehalf, SetRule
 
@@ -36,3 +36,8 @@ def load_command(game: str, stored: StoredCommand) -> Command:
             fields["value"] = TypeAdapter(timedelta).validate_python(stored["value"])
     command: Command = revive(commands_of(game), fields)
     return command
+
+
+def load_order(game: str, stored: StoredCommand | None) -> Order | None:
+    command = load_command(game, stored) if stored else None
+    return command if isinstance(command, Order) else None

@@ -30,6 +30,9 @@ class ProposalItem(Value):
     text: int | None = None
     # The number of the held text in which it was found.
     inside: int | None = None
+    # The pending order whose place it takes, and the one of his list that he wrote after it.
+    changes: StoredCommand | None = None
+    before: StoredCommand | None = None
 
 
 class OpenDoubt(Value):
@@ -96,6 +99,8 @@ class AddCommands(Named, tag="AddCommands"):
     turn: int | None = None
     # What a no gives.
     otherwise: tuple[StoredCommand, ...] = ()
+    # The order with which he would make the same offer himself.
+    counter: StoredCommand | None = None
 
     @classmethod
     def of(
@@ -207,6 +212,8 @@ class ReplyContext(Value):
     thread: Thread | None = None
     # The plan as that mail numbered it.
     listing: tuple[str, ...] = ()
+    # The plan as it was before the mail which this receipt answers, if that mail changed it.
+    earlier: tuple[str, ...] | None = None
     # The words that this receipt did not take for orders, in case he says what they were.
     left_over: tuple[str, ...] = ()
     # It answers its question once, from any address, whatever else is wrong with the reply.
