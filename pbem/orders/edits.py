@@ -106,6 +106,10 @@ class Wording(Gist):
         return amounts == [True] and not (self.heads or self.is_hedged or self._others([]))
 
     @property
+    def corrects(self) -> bool:
+        return self.has("BEING", *_CORRECTING) or bool(self.denied)
+
+    @property
     def goes_by_steps(self) -> bool:
         """Whether it has an amount of so many more or fewer."""
         return any(each.is_amount and self._step(each.end) for each in self.mentions)
@@ -130,11 +134,15 @@ class Wording(Gist):
         if self.is_talk or not line.own_orders:
             return None
         affirmed = {order for token, order in self.heads if token.start not in self.denied}
+        roles = {order.master for order in line.own_orders}
+        affirmed = {order for order in affirmed if order.master in roles and not order.query}
         if affirmed and affirmed.isdisjoint(line.own_orders):
             return self._with_other_verb(line, affirmed)
         details = list(self._details(line))
         inside = {at for fill in details for at in range(fill.start, fill.end)}
-        loose = [each for each in self.mentions if each.start not in inside]
+        # What is found is named only if it is found, so the "if" before a name changes nothing.
+        named = any(token.kind in FREE for fill in details for token in fill.tokens)
+        loose = [m for m in self.mentions if m.start not in inside and not (named and m.value == 1)]
         changes = self._values(line, loose, expected=expected)
         if changes is None or not (changes or details):
             return None
@@ -156,8 +164,6 @@ class Wording(Gist):
         for fill in details:
             was = filled.get(fill.slot)
             spans[(was.start, was.end) if was else (-1, fill.start)] = self._words_of(fill)
-        # What is found is named only if it is found, so a name is no less sure for its "if".
-        named = any(token.kind in FREE for fill in details for token in fill.tokens)
         conditional = any(kinds & {"IF", "ONLY_IF", "MAYBE"} for _, kinds in self._cues())
         sure = meant and others <= _MOST_OTHER_WORDS and (named or not conditional)
         return Edit(line._with(spans), sure)
@@ -234,7 +240,8 @@ class Wording(Gist):
 
     def _others(self, details: list[Fill]) -> int:
         """How many of its words are neither small ones nor about an order."""
-        spans = (*self.mentions, *details, *(token for token, _ in self.heads))
+        spans: list[Mention | Fill | Token] = [*self.mentions, *details]
+        spans += [token for token, _ in self.heads]
         known = self._covered(_IDLE) | {at for e in spans for at in range(e.start, e.end)}
         return len(self._text) - len(known)
 

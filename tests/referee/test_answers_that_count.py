@@ -144,19 +144,17 @@ def test_saying_that_it_is_a_story_raises_no_doubt(at, stage, seat, language, an
 
 
 @pytest.mark.parametrize(
-    ("language", "change", "target", "plan"),
+    ("language", "change", "first"),
     [
-        ("es", "explora con +1", "solar", ["Producción Dinero", "Explorar Solar +1"]),
-        ("en", "explore +1", "solar", ["Producción Dinero", "Explorar Solar +1"]),
-        ("es", "explora con +1", "ultima", ["Explorar Solar", "Producción Dinero"]),
-        ("es", "explora con +9", "solar", ["Explorar Solar", "Producción Dinero"]),
+        ("es", "explora con +1", "Explorar Solar +1"),
+        ("en", "explore +1", "Explorar Solar +1"),
+        ("es", "explora con +9", "Explorar Solar"),
     ],
 )
-def test_a_completed_order_replaces_its_like(astartes, language, change, target, plan):
+def test_an_order_with_no_target_changes_its_like(astartes, language, change, first):
     astartes.write("Lobos", "Explorar Solar\nProducción Dinero")
     speaking(astartes, "Lobos", language).write("Lobos", change)
-    astartes.write("Lobos", target)
-    assert astartes.plan("Lobos") == plan
+    assert astartes.plan("Lobos") == [first, "Producción Dinero"]
 
 
 @pytest.mark.parametrize(

@@ -38,10 +38,11 @@ def _first_lists(club):
         (SOLAR, "pues solo produzco dinero", [MONEY]),
         (SOLAR, f"Vale.\n{MONEY}", [MONEY]),
         (SOLAR, "pues exploro ultima y produzco dinero", [ULTIMA, MONEY]),
-        (f"{SOLAR}\n{ULTIMA}", "pues produzco dinero", [MONEY]),
+        (f"{SOLAR}\n{ULTIMA}", "pues produzco dinero", [SOLAR, ULTIMA]),
+        (SOLAR, "produzco dinero", [SOLAR, MONEY]),
     ],
 )
-def test_one_order_that_fits_and_takes_up_the_receipt_is_added(astartes, first, then, plan):
+def test_loose_orders_join_the_list_and_a_whole_one_replaces_it(astartes, first, then, plan):
     assert plan_after(astartes, first, then) == plan
 
 
@@ -49,7 +50,7 @@ def test_one_order_that_fits_and_takes_up_the_receipt_is_added(astartes, first, 
     ("then", "plan"),
     [
         ("mejor en vez de ultima fortifico fenrak", [SOLAR, DEFENCE, GARRISON]),
-        ("produzco dinero en lugar de explorar solar", [ULTIMA, MONEY, GARRISON]),
+        ("produzco dinero en lugar de explorar solar", [MONEY, ULTIMA, GARRISON]),
         ("oye cambia ultima por pacificus", [SOLAR, "Explorar Pacificus", GARRISON]),
         ("no, cambia ultima por pacificus", [SOLAR, "Explorar Pacificus", GARRISON]),
         ("baja la guarnicion a 2", [SOLAR, ULTIMA, "Guarnición (2) Fenrak"]),
@@ -73,7 +74,7 @@ def test_one_hex_of_a_territory_is_swapped(played):
 
 def test_follow_ups_are_read_in_english(astartes):
     mails = "Language: English", "explore solar", "ok then fortify fenrak", "swap solar for ultima"
-    assert plan_after(astartes, *mails) == [DEFENCE, ULTIMA]
+    assert plan_after(astartes, *mails) == [ULTIMA, DEFENCE]
 
 
 def test_an_order_that_left_the_list_is_not_said_to_stand(at):

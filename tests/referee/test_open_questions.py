@@ -292,7 +292,7 @@ def test_a_proposed_order_is_corrected_by_its_amount_alone(astartes, reply, plan
         (f"{SOLAR}\nfortifico mordor", "las murallas, en Fenrak", [SOLAR, DEFENCE]),
         (f"{SOLAR}\nfortifico mordor", f"{SOLAR}\n{DEFENCE}", [SOLAR, DEFENCE]),
         (SOLAR, "y fortifico fenrak", [SOLAR, DEFENCE]),
-        (SOLAR, "fortifico fenrak", [DEFENCE]),
+        (SOLAR, "fortifico fenrak", [SOLAR, DEFENCE]),
     ],
 )
 def test_a_mail_that_carries_on_from_a_receipt_adds_to_the_list(astartes, first, then, plan):

@@ -53,7 +53,7 @@ def test_a_number_that_is_not_in_the_proposal_leaves_it_open(astartes):
 @pytest.mark.parametrize(
     ("typed", "plan"),
     [
-        ("¿exploro solar?", [SOLAR]),
+        ("¿exploro solar?", [DEFENCE, SOLAR]),
         ("Añade explorar solar?", [DEFENCE, SOLAR]),
         ("Explorar Ultima\n¿exploro solar?", ["Explorar Ultima", SOLAR]),
     ],

@@ -75,6 +75,9 @@ def _was_missed(stored: StoredQuestion, result: Result, *, stuck: bool) -> bool:
     if isinstance(question, AddCommands) and question.why in ("asked", "ruling"):
         # These come in passing, in mails that are answered for many other reasons.
         return question.why == "ruling" and bool(result.doubts) and not result.outcomes
+    if any(isinstance(outcome.command, Order) for outcome in result.refused):
+        # His next words are likelier to be about that order.
+        return False
     asks_only = all(outcome.is_query for outcome in result.accepted)
     return asks_only and not (result.doubts or result.answered_apart or stuck)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pbem.games import values
 from pbem.games.contract import Command, Order, Refusal, Seat
-from pbem.games.moves import Give, Withdraw, play
+from pbem.games.moves import Give, Move, Withdraw, play
 from pbem.orders.commands import Cancel, CancelAll, No, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.reading import Reading, Understood, Unread
@@ -40,9 +40,13 @@ def with_list_kept(match: Match, mail: Submission, reading: Reading) -> Reading:
     def joined(item: Item) -> Item:
         if not any(item is each for each in items):
             return item
-        return _changing(replace(item, adds=True), changes.get(id(item)))
+        return replace(item, adds=True, changes=changes.get(id(item), item.changes))
 
-    understood, unread = map(joined, reading.understood), map(joined, reading.unread)
+    understood = (
+        _with_details_kept(joined(item)) if id(item) in changes else joined(item)
+        for item in reading.understood
+    )
+    unread = (joined(line) for line in reading.unread)
     return replace(reading, understood=tuple(understood), unread=tuple(unread))
 
 
@@ -168,8 +172,9 @@ def _list_after(match: Match, seat: Seat, orders: Sequence[Order]) -> list[Order
     """What his list would be if he had given only these orders. Nothing changes."""
     state: Any = match.state
     listed = [index for index, order in enumerate(match.plan(seat)) if order.listed]
-    withdrawals = (Withdraw(seat=seat, index=index) for index in reversed(listed))
-    for move in (*withdrawals, *(Give(seat=seat, order=order) for order in orders)):
+    moves: list[Move] = [Withdraw(seat=seat, index=index) for index in reversed(listed)]
+    moves += [Give(seat=seat, order=order) for order in orders]
+    for move in moves:
         step = play(match.game, state, move, match.context(match.dice()))
         state = state if isinstance(step, Refusal) else step.state
     return [order for order in match.game.plan(state, seat) if order.listed]
@@ -217,15 +222,16 @@ def _likeliest(match: Match, mail: Submission, new: Order, plan: Sequence[Order]
     )
 
 
-def _changing(item: Item, old: Order | None) -> Item:
+def _with_details_kept(item: Understood) -> Understood:
     """An order that only has another amount keeps the details that he does not say again."""
-    if old is None:
+    old, new = item.changes, item.command
+    if not (old and isinstance(new, Order) and is_like(old, new)):
         return item
-    if isinstance(item, Understood) and is_like(old, new := _listed_in(item)[0]):
-        fields = type(old).model_fields
-        amounts = {name for name, value in vars(old).items() if type(value) is int}
-        unsaid = (n for n in fields.keys() - amounts if getattr(new, n) == fields[n].default)
-        if any(getattr(old, name) != getattr(new, name) for name in amounts):
-            whole = values.replace(new, **{name: getattr(old, name) for name in unsaid})
-            return replace(item, command=whole, changes=old)
-    return replace(item, changes=old)
+    fields = type(old).model_fields
+    amounts = {name for name, value in vars(old).items() if type(value) is int}
+    if all(getattr(old, name) == getattr(new, name) for name in amounts):
+        return item
+    unsaid = (
+        name for name in fields.keys() - amounts if getattr(new, name) == fields[name].default
+    )
+    return replace(item, command=values.replace(new, **{n: getattr(old, n) for n in unsaid}))

@@ -11,6 +11,7 @@ from pbem.orders.gist import Gist
 from pbem.orders.master import SetDeadline
 from pbem.orders.problems import Ambiguous, Irreversible, MaybeTalk, TakenBack, UnknownName
 from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.words import tidy
 from pbem.referee.command_kinds import AcceptedItem, ProseCommand, changes_something
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import (
@@ -112,30 +113,47 @@ def with_orders_amended(match: Match, mail: Submission, reading: Reading) -> Rea
         return reading
     lines = [e for e in reading.unread if not (e.prose or isinstance(e.problem, TakenBack))]
     plan = list(match.plan(mail.seat))
-    for words in [*reading.chat, *(line.typed for line in lines)][:_MOST_SENTENCES]:
-        line = next((each for each in reading.unread if each.typed == words), None)
-        if line is None and words not in reading.chat:
+    for words in [*reading.chat, *(_words_of(mail, reading, e) for e in lines)][:_MOST_SENTENCES]:
+        parts = [e for e in reading.unread if e in lines and _is_part(mail, e, words)]
+        if not parts and words not in reading.chat:
             continue
-        if given := _amending(match, mail, words, line, plan) or _amount_given(match, mail, words):
-            rest = _without(mail, reading, words)
-            reading = replace(
-                rest,
-                understood=(*rest.understood, *given.understood),
-                unread=(*rest.unread, *given.unread),
+        if given := _amending(match, mail, words, parts, plan) or _amount_given(match, mail, words):
+            reading = Reading(
+                understood=(*reading.understood, *given.understood),
+                unread=(*(each for each in reading.unread if each not in parts), *given.unread),
+                chat=tuple(each for each in reading.chat if each != words),
             )
     return reading
 
 
+def _words_of(mail: Submission, reading: Reading, line: Unread) -> str:
+    """A line's words, or the sentence around them if the reader saw a cancellation in it."""
+    sentences = (e.strip() for row in mail.lines for e in _SENTENCE.findall(tidy(row.text)))
+    sentence = next((each for each in sentences if line.typed in each), line.typed)
+    inside = (c for each in reading.unread if each.typed in sentence for c in each.readings)
+    obeyed = any(item.typed in sentence for item in reading.understood)
+    return sentence if any(isinstance(e, Cancel) for e in inside) and not obeyed else line.typed
+
+
+def _is_part(mail: Submission, line: Unread, words: str) -> bool:
+    """Whether a line is among some words, or is a lone verb that was cut off just before them."""
+    leads = " " not in line.typed and any(f"{line.typed} {words}" in e.text for e in mail.lines)
+    return leads or line.typed in words
+
+
 def _amending(
-    match: Match, mail: Submission, words: str, line: Unread | None, plan: Sequence[Order]
+    match: Match, mail: Submission, words: str, parts: Sequence[Unread], plan: Sequence[Order]
 ) -> Reading | None:
     said = wording_of(match, mail.seat, words)
-    whole = line and any(not isinstance(c, Cancel) for c in line.proposed + line.choices)
-    lacks = bool(line and line.form)
-    if not plan or ((whole or (lacks and said.has("ADD", "ANOTHER"))) and not said.goes_by_steps):
+    lacks = any(line.form for line in parts)
+    if not plan or (lacks and said.has("ADD", "ANOTHER") and not said.goes_by_steps):
         return None
     found = list(_amended(match, mail.seat, words, list(dict.fromkeys(plan)), expected=lacks))
     found = [e for e in found if said.speaks_of(line_of(match, mail.seat, e.old))] or found
+    whole = {c for e in parts for c in e.proposed + e.choices if not isinstance(c, Cancel)}
+    if whole and not said.goes_by_steps:
+        # The reader has found an order in them, and they may say which one it is to replace.
+        found = [each for each in found if {each.new} == whole and each.sure and said.corrects]
     if found[1:]:
         choices, rows = tuple(each.new for each in found), rows_of(mail, words)
         doubt = Unread(rows=rows, typed=words, problem=Ambiguous(), choices=choices)
@@ -143,9 +161,9 @@ def _amending(
     for old, new, sure in found:
         assert isinstance(old, Order)
         # A name that was not recognised may be another target.
-        sure &= not (line and isinstance(line.problem, UnknownName))
-        sure &= old.listed or (old.secret and stays_pending(match, mail.seat, new))
-        return _given(mail, words, Amendment(old, new, sure), old, adds=True)
+        known = not any(isinstance(line.problem, UnknownName) for line in parts)
+        private = old.listed or (old.secret and stays_pending(match, mail.seat, new))
+        return _given(mail, words, Amendment(old, new, sure and known and private), old, adds=True)
     return None
 
 
@@ -211,17 +229,3 @@ def _given(
         return Reading(understood=(replace(item, changes=changes),))
     line = Unread(rows=rows, typed=words, problem=MaybeTalk(), proposed=(new,), adds=adds)
     return Reading(unread=(replace(line, changes=changes),))
-
-
-def _without(mail: Submission, reading: Reading, words: str) -> Reading:
-    """A reading without some words, or a lone verb that was cut off just before them."""
-    text = "\n".join(line.text for line in mail.lines)
-
-    def is_part(line: Unread) -> bool:
-        return line.typed in words or (" " not in line.typed and f"{line.typed} {words}" in text)
-
-    return replace(
-        reading,
-        unread=tuple(line for line in reading.unread if line.prose or not is_part(line)),
-        chat=tuple(each for each in reading.chat if each != words),
-    )

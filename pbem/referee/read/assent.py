@@ -36,6 +36,8 @@ def with_assent(match: Match, mail: Submission, question: AddCommands, reading: 
         return reading
     line = line_of(match, mail.seat, asked)
     same = {each.value for each in words.mentions} <= {each.value for each in line.mentions}
+    if not (same or is_secret(asked)):
+        return reading
     plain = same and not words.has("BUT", "IF")
     rest, rows = _without_guesses(reading, words.typed), tuple(range(len(mail.lines)))
     if answered:

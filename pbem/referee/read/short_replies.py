@@ -242,8 +242,9 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
             answer = with_assent(match, mail, question, reading)
             return amended(match, mail, question.yes[0], answer, gist) or answer
         case AddCommands(why="offer") as question:
-            answer = with_counter_offer(match, mail, question, reading, gist)
-            answer = answer or _answer_to_an_offer(mail, question, reading, gist)
+            if counter := with_counter_offer(match, mail, question, reading, gist):
+                return counter
+            answer = _answer_to_an_offer(mail, question, reading, gist)
             return with_assent(match, mail, question, answer)
         case AddCommands(why="ruling") as question:
             return with_assent(match, mail, question, reading)
