@@ -158,7 +158,11 @@ class Wording(Gist):
             f for f in details if self._says_what_for(f) and (f.values or f.slot not in filled)
         ]
         meant = corrects or expected or (bool(worded) and not changes) or (points and not others)
-        if not (meant or points or (changes and not others)):
+        # After an article, a bare number points to an item of a list.
+        bare = bool(changes) and not (others or self.opens_with("ARTICLE") or self.has("ANEW"))
+        if not (meant or bare or (points and others <= 1)):
+            return None
+        if others > _MOST_OTHER_WORDS and not (expected or (corrects and points)):
             return None
         spans = {(each.start, each.end): words for each, words in changes.items()}
         for fill in details:
@@ -213,8 +217,12 @@ class Wording(Gist):
         for mention in new:
             places = [each for each in line.mentions if each.kinds & mention.kinds]
             places = [each for each in places if each.value in old] or places
-            counted = [each for each in places if line._unit(each) & self._unit(mention)]
-            places = counted or (places[:1] if expected and mention.is_amount else places)
+            if mention.is_amount and self._text.starts(mention.end, ("THING",)):
+                slots = self._slots_over(line, range(mention.start, mention.end + 1))
+                places = [
+                    e for e in places if slots & line._slots_over(line, range(e.start, e.end))
+                ]
+            places = places[:1] if expected and mention.is_amount else places
             if mention.start in self.denied or len(places) != 1 or places[0] in changes:
                 return None
             was, value = places[0].value, mention.value
@@ -234,9 +242,10 @@ class Wording(Gist):
                 return step
         return int(text.starts(at - 1, ("ANOTHER",)) and len(after) > 1)
 
-    def _unit(self, amount: Mention) -> frozenset[str]:
-        follows = self._text.kinds[amount.end : amount.end + 1] if amount.is_amount else []
-        return frozenset().union(*follows) - _IDLE - self._text.names.kinds
+    def _slots_over(self, line: "Wording", words: range) -> set[str]:
+        """The slots of a line's order that can be filled with some words."""
+        fills = (f for order in line.own_orders for f in fills_at(self._text, order, words.start))
+        return {fill.slot for fill in fills if fill.end >= words.stop}
 
     def _others(self, details: list[Fill]) -> int:
         """How many of its words are neither small ones nor about an order."""

@@ -49,6 +49,8 @@ def war(played):
         (["al ataque van 9 al final", "sí"], 9),
         (["al ataque van 9 al final", "la invasión de ayer me costó 3"], 7),
         (["tengo 3 exámenes esta semana"], 7),
+        (["Les propongo yo 1 capítulo por 4$", "sí"], 7),
+        (["la 2 también", "sí"], 7),
         (["sube el ataque a 90"], 7),
         (["sube el ataque a 90", "pues con 9"], 9),
         (["sube el ataque a 9", "nooo, dejalo como estaba"], 7),
@@ -75,6 +77,11 @@ def test_an_amount_changes_in_its_place(war, mails, chapters):
 )
 def test_a_detail_or_a_verb_changes_in_its_place(war, first, mails, line):
     assert plan_after(war, f"{first}\n{MONEY}", *mails) == [line, MONEY]
+
+
+def test_a_correction_of_its_own_mail_leaves_the_list_alone(war):
+    text = "Guarnición de 7 en Fenrak y produzco dinero.\n\nPD: donde pone 7 pon 2, que conté mal."
+    assert ATTACK in plan_after(war, ATTACK, text)
 
 
 def test_a_proposal_is_amended_before_a_pending_order_with_that_amount(war):

@@ -14,6 +14,7 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.command_kinds import AcceptedItem, ProseCommand, changes_something
 from pbem.referee.match import Match
+from pbem.referee.read.add_or_replace import is_like
 from pbem.referee.read.mail_text import (
     gist_of,
     line_of,
@@ -112,12 +113,16 @@ def with_orders_amended(match: Match, mail: Submission, reading: Reading) -> Rea
     if mail.seat not in match.referee.players or context.thread or context.turn != match.stage.turn:
         return reading
     lines = [e for e in reading.unread if not (e.prose or isinstance(e.problem, TakenBack))]
-    plan = list(match.plan(mail.seat))
+    obeyed = [item.command for item in reading.understood]
     for words in [*reading.chat, *(_words_of(mail, reading, e) for e in lines)][:_MOST_SENTENCES]:
         parts = [e for e in reading.unread if e in lines and _is_part(mail, e, words)]
         if not parts and words not in reading.chat:
             continue
-        if given := _amending(match, mail, words, parts, plan) or _amount_given(match, mail, words):
+        offered = (c for line in lines if line not in parts for c in line.proposed)
+        orders = [each for each in (*obeyed, *offered) if isinstance(each, Order)]
+        if given := _amending(match, mail, words, parts, orders) or _amount_given(
+            match, mail, words
+        ):
             reading = Reading(
                 understood=(*reading.understood, *given.understood),
                 unread=(*(each for each in reading.unread if each not in parts), *given.unread),
@@ -142,14 +147,22 @@ def _is_part(mail: Submission, line: Unread, words: str) -> bool:
 
 
 def _amending(
-    match: Match, mail: Submission, words: str, parts: Sequence[Unread], plan: Sequence[Order]
+    match: Match, mail: Submission, words: str, parts: Sequence[Unread], given: Sequence[Order]
 ) -> Reading | None:
     said = wording_of(match, mail.seat, words)
-    lacks = any(line.form for line in parts)
+    lacks, plan = any(line.form for line in parts), match.plan(mail.seat)
     if not plan or (lacks and said.has("ADD", "ANOTHER") and not said.goes_by_steps):
         return None
-    found = list(_amended(match, mail.seat, words, list(dict.fromkeys(plan)), expected=lacks))
-    found = [e for e in found if said.speaks_of(line_of(match, mail.seat, e.old))] or found
+    lines = {each: line_of(match, mail.seat, each) for each in plan}
+    begun = {o for e in parts if e.form for o in line_of(match, mail.seat, e.form).own_orders}
+    named = [each for each, line in lines.items() if said.speaks_of(line)]
+    # Words that name no order may be about one of their own mail.
+    meant = named if given else list(lines)
+    if lacks and not said.goes_by_steps:
+        meant = [each for each in meant if begun & lines[each].own_orders]
+    meant = [old for old in meant if not any(is_like(old, new) for new in given)]
+    found = list(_amended(match, mail.seat, words, meant, expected=lacks))
+    found = [each for each in found if each.old in named] or found
     whole = {c for e in parts for c in e.proposed + e.choices if not isinstance(c, Cancel)}
     if whole and not said.goes_by_steps:
         # The reader has found an order in them, and they may say which one it is to replace.
