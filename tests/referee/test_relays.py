@@ -99,7 +99,7 @@ def test_long_unmarked_prose_gets_a_question_and_no_line_inside_it_is_obeyed(ast
     assert astartes.plan("Lobos") == ["Producción Dinero"]
     assert "Enviar tu historia a todos" in receipt.text
     relay = only(astartes.reply(receipt, "sí"), "Toros")
-    assert astartes.plan("Lobos") == ["Producción Dinero", "Explorar Solar"]
+    assert astartes.plan("Lobos") == ["Explorar Solar", "Producción Dinero"]
     assert "ciudad dormida" in relay.text
     assert "Producción" not in relay.text
     assert "Explorar" not in relay.text
