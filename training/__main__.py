@@ -14,7 +14,7 @@ from training.labelled import labelled_in, locales
 from training.learner import Learner
 from training.network import TrainedNetwork
 
-_PASSES = 12
+_PASSES = 8
 
 
 def examples_in(locale: str) -> tuple[LearnedSchema, list[Example]]:

@@ -1,4 +1,4 @@
-"""Turns a labelled mail into what the network is told of it, and the answers that it should give."""
+"""Turns a labelled mail into what the network is told of it, and the answers to give."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -69,7 +69,9 @@ def _joined(paths: Iterable[Path]) -> Iterator[LabelledMail]:
         waiting[setting].append((text, label))
         if len(waiting[setting]) == _JOINED:
             # Two orders of one kind might be a correction, or a second choice.
-            kept = {label.split()[0]: (text, label) for text, label in waiting.pop(setting)}.values()
+            kept = {
+                label.split()[0]: (text, label) for text, label in waiting.pop(setting)
+            }.values()
             whole = "".join(text.rstrip(".") + dice.choice(_JOINTS) for text, _ in kept)
             labels = " | ".join(label for _, label in kept if label not in _NO_ORDER) or "-"
             yield from _labelled(whole, labels, setting, tuned=False)

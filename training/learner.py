@@ -1,4 +1,4 @@
-"""Fits the network. A label does not say where each command is, so each step takes the likeliest."""
+"""Fits the network. No label says where its command is, so each step takes the likeliest."""
 
 from collections.abc import Iterator, Sequence
 from random import Random

@@ -15,7 +15,7 @@ _WIDTH, _SPANS = 128, 5
 # The shares that are hidden at each step: of the features, of the words' whole spellings, of the
 # mails' verdicts, and of each layer's numbers.
 _FEATURES, _SPELLINGS, _VERDICTS, _NUMBERS = 0.15, 0.08, 0.35, 0.25
-_LARGEST_BYTE = 127
+_LARGEST_BYTE, _LARGEST_SCORE = 127, 300
 
 
 class TrainedNetwork(nn.Module):
@@ -45,7 +45,8 @@ class TrainedNetwork(nn.Module):
         fields = relu(self.field(sites)[batch.field_sites] + fields)
         options = options + self.place(self._thinned(_pooled(states, batch.option_spans)))
         options = relu(options + self.asks(fields)[batch.option_fields])
-        odds = (options * self.seeks(fields)[batch.option_fields]).sum(1).double().exp()
+        scores = (options * self.seeks(fields)[batch.option_fields]).sum(1).double()
+        odds = scores.clamp(-_LARGEST_SCORE, _LARGEST_SCORE).exp()
         every, right = (
             odds.new_zeros(len(fields)).index_add(0, batch.option_fields, each).log()
             for each in (odds, odds * batch.right)
@@ -54,7 +55,7 @@ class TrainedNetwork(nn.Module):
         return tags, values.float()
 
     def stored(self) -> dict[str, Any]:
-        """The arrays of its file. The features' vectors are most of it, so each number is a byte."""
+        """The arrays of its file. The features' vectors are most of it, so they are bytes."""
         weights = {name: each.numpy() for name, each in self.state_dict().items()}
         vectors = weights.pop("vectors")
         scale = np.abs(vectors).max() / _LARGEST_BYTE

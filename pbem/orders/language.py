@@ -115,8 +115,9 @@ class Language:
             return self.line(command, situation.zone)
 
         def reads_back(command: Command) -> bool:
-            again = Policy(self.lex(line(command), situation), situation, self.builders).decisions
-            return [getattr(each.item, "command", None) for each in again] == [command]
+            lines, alone = [WholeLine((), line(command))], replace(situation, plan=(), subject="")
+            again = self.read(lines, alone, review=lambda policy: policy.decisions)
+            return not again.unread and [each.command for each in again.understood] == [command]
 
         return Reviewer(self.game, self.locale, line, reads_back)(policy)
 

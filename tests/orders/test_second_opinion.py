@@ -1,7 +1,5 @@
 """Whatever its weights say, the second opinion keeps the reader's promises."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,17 +9,19 @@ from pbem.orders import problems
 from pbem.orders.commands import Message
 from pbem.orders.learned import review
 from pbem.orders.learned.fields import command_of, fields_of, tag_of
-from pbem.orders.learned.weights import Weights, weights_of
+from pbem.orders.learned.network import trained_network
+from pbem.orders.learned.schema import LearnedSchema, schema_of
 from pbem.resources import locales_of
 from tests.orders.samples import commands
 from tests.orders.tables import lines_of, read, said
 
 
 def biased(monkeypatch, bias):
-    """The Spanish weights, made to see an order everywhere or nowhere."""
-    weights = weights_of("es")
-    tables = weights.tables | {"order": {"": bias}, "no order": {"": -bias}}
-    monkeypatch.setattr(review, "weights_of", lambda locale: replace(weights, tables=tables))
+    """The network, made to see an order everywhere or nowhere."""
+    weights = trained_network()._weights
+    no_order_first = weights["tag.bias"].copy()
+    no_order_first[0] -= bias
+    monkeypatch.setitem(weights, "tag.bias", no_order_first)
 
 
 def proposed(reading, game="astartes"):
@@ -80,8 +80,8 @@ def test_an_order_that_it_disbelieves_is_still_asked_about(monkeypatch):
     assert lines_of(unread.readings) == ["Invasión (4) Aurora"]
 
 
-def test_a_language_with_no_weights_is_read_by_its_grammar(monkeypatch):
-    monkeypatch.setattr(review, "weights_of", lambda locale: Weights())
+def test_a_language_that_was_not_trained_is_read_by_its_grammar(monkeypatch):
+    monkeypatch.setattr(review, "schema_of", lambda locale: LearnedSchema())
     assert said(read("caramba con el clima. invado aurora con 4")) == ["Invasión (4) Aurora"]
 
 
@@ -128,7 +128,7 @@ def test_a_corrected_recipient_gets_nothing(heading, to):
 @given(data=st.data())
 def test_a_command_comes_back_from_its_fields(game, data):
     command = data.draw(st.one_of(*commands(game).values()))
-    known = weights_of("es").fields.get(f"{game} {tag_of(command)}", ())
+    known = schema_of("es").fields.get(f"{game} {tag_of(command)}", ())
     # A rule's value has several types, which JSON does not tell apart.
     if fields_of(command).keys() <= {field.path for field in known} and command.kind != "SetRule":
         assert command_of(game, tag_of(command), fields_of(command)) == command
@@ -136,7 +136,7 @@ def test_a_command_comes_back_from_its_fields(game, data):
 
 @pytest.mark.parametrize("locale", locales_of("astartes"))
 def test_no_name_is_ever_a_constant(locale):
-    fields = (field for each in weights_of(locale).fields.values() for field in each)
+    fields = (field for each in schema_of(locale).fields.values() for field in each)
     constants = {each for field in fields for each in field.constants if isinstance(each, str)}
     assert MASTER in constants
     assert [each for each in constants if each[0].isupper() or each[0].isdigit()] == []

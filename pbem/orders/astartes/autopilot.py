@@ -6,7 +6,11 @@ from pbem.orders.reader.frames import Builder, Frame
 
 
 def _autopilot(frame: Frame) -> Command:
-    off = frame.get("verbs") == "off" or (frame.has("off") and not frame.has("on"))
+    # After "turn it on", a "no" with more words after it is about something else.
+    denied = frame.has("off") and not (
+        frame.has("on") or (frame.get("verbs") and frame.clause.free)
+    )
+    off = frame.get("verbs") == "off" or denied
     return orders.Autopilot(on=not off)
 
 

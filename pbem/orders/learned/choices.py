@@ -54,7 +54,10 @@ class SiteChoices:
         agrees = [f"{VERDICT}read {given} {each}" for each in grounds]
         return FieldChoice(
             [*asked, f"{VERDICT}is read {given}"],
-            [o._replace(features=[*o.features, *agrees]) if o.value == read else o for o in options],
+            [
+                o._replace(features=[*o.features, *agrees]) if o.value == read else o
+                for o in options
+            ],
         )
 
     def _mentioned(self, field: CommandField, chosen: Mapping[str, Any]) -> Iterator[FieldOption]:

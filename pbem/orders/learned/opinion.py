@@ -11,7 +11,7 @@ from pbem.orders.learned.fields import ABSENT, command_of
 from pbem.orders.learned.network import Array, trained_network
 from pbem.orders.learned.schema import CommandField, LearnedSchema
 from pbem.orders.learned.site_features import SiteFeatures
-from pbem.orders.learned.sites import Site, Sites
+from pbem.orders.learned.sites import Sites
 from pbem.orders.learned.word_features import word_features
 
 

@@ -16,17 +16,22 @@ from pbem.orders.reader.policy import ClauseDecision, Policy
 from pbem.orders.reading import Problem, Understood, Unread
 from pbem.orders.words import keys
 
-# The chance from which the grammar's order is obeyed, and from which one that is in doubt is.
-_TRUSTED, _SURE = 0.5, 0.85
+# The chance from which the grammar's order is obeyed, from which one that it doubts is, and from
+# which that is so whatever else its sentence says.
+_TRUSTED, _SURE, _CERTAIN = 0.7, 0.85, 0.97
 # The chance from which a reading takes the place of the grammar's question, of its reading, and of
-# nothing.
+# nothing. Beside other orders the last takes as much as the second, since one yes accepts them all.
 _SETTLING, _RIVALLING, _LIKELY = 0.7, 0.4, 0.15
 # The chance of being some order from which words with no reading are asked about.
 _SUSPECT = 0.4
-# Below this a reading is not proposed, and words are not asked about.
+# Below this, words are not asked about.
 _IDLE = 0.05
-# The grammar's doubts about a wording. Any other is about what the writer wants, and stays.
+# So many pieces away, other words may give the same order.
+_ECHO_REACH = 8
+# The grammar's doubts about a wording, and about its own reading of it. Any other is about what
+# the writer wants, and stays.
 _OF_WORDING = problems.MaybeTalk | problems.Gathered | problems.UnsureName
+_OF_READING = problems.Leftover | problems.Ambiguous | problems.UnsureCorrection
 
 
 @dataclass(frozen=True)
@@ -57,18 +62,19 @@ class _Review:
         self._decisions = list(sites.policy.decisions)
         self._given = [site.command for site in sites.standing]
         self._opinions = opinions_on(sites, reviewer.schema)
+        self._guesses = [o for o in self._opinions if not o.site.stands and o.order >= _IDLE]
 
     def run(self) -> list[ClauseDecision]:
-        sentences: dict[tuple[int, str], list[Opinion]] = defaultdict(list)
         for opinion in self._opinions:
             site = opinion.site
             if site.stands:
                 self._review_reading(opinion)
-            elif opinion.order >= _IDLE:
-                sentence = self._sites.wording.sentence_at[site.words.stop - 1]
-                sentences[sentence, opinion.likeliest.tag].append(opinion)
-            elif site.question and site.question.spare_words > 1:
+            elif opinion.order < _IDLE and site.question and site.question.spare_words > 1:
                 self._put(site.question, None)
+        sentences: dict[tuple[int, str], list[Opinion]] = defaultdict(list)
+        for opinion in self._guesses:
+            sentence = self._sites.wording.sentence_at[opinion.site.words.stop - 1]
+            sentences[sentence, opinion.likeliest.tag].append(opinion)
         for alike in sorted(sentences.values(), key=lambda each: -max(o.order for o in each)):
             self._review_rest(alike)
         return sorted(self._decisions, key=lambda each: each.start)
@@ -79,7 +85,7 @@ class _Review:
         assert decision and site.command
         if self._is_the_grammars_alone(site, decision, site.command):
             return
-        problem, read = site.problem, opinion.as_read
+        problem, read = site.problem, self._with_echoes(site, opinion.as_read)
         if not problem and read.chance >= (_SURE if self._sites.wavers(site) else _TRUSTED):
             return
         if problem == problems.MaybeTalk() and self._sites.is_undone(site):
@@ -89,16 +95,24 @@ class _Review:
         # A line that says nothing but its order yields only to details on other lines.
         plain = not (problem or decision.spare_words) and self._sites.is_a_line(site)
         rivals = best.chance > max(_RIVALLING, read.chance) and (best.tag == read.tag or not plain)
+        settled = isinstance(problem, _OF_WORDING)
+        settled |= isinstance(problem, _OF_READING) and read.chance >= _CERTAIN
         if rivals and self._is_new(site, best):
             self._put(decision, self._offered(site, decision, best))
         elif plain or isinstance(site.command, Query):
             return
         elif opinion.order < _IDLE and problem == problems.MaybeTalk() and decision.spare_words:
             self._put(decision, None)
-        elif read.chance < _IDLE:
+        elif read.chance < (_LIKELY if self._given[1:] else _IDLE):
             self._put(decision, _asked(decision, problems.UnsureReading(), choices=(site.command,)))
-        elif not problem or (isinstance(problem, _OF_WORDING) and self._may_obey(site, read)):
+        elif not problem or (settled and self._may_obey(site, read)):
             self._put(decision, self._offered(site, decision, read))
+
+    def _with_echoes(self, site: Site, read: LikelyCommand) -> LikelyCommand:
+        """A reading, with the chance that it is other words near it that give it."""
+        near = (o for o in self._guesses if abs(o.site.piece - site.piece) <= _ECHO_REACH)
+        more = sum(o.likeliest.chance for o in near if o.likeliest.command == read.command)
+        return read._replace(chance=min(read.chance + more, 1))
 
     def _is_the_grammars_alone(self, site: Site, decision: ClauseDecision, read: Command) -> bool:
         """So are an answer, the several commands of one clause, and a canonical line."""
@@ -114,19 +128,22 @@ class _Review:
         alike.sort(key=lambda each: -each.likeliest.chance)
         for opinion in alike:
             site, best, asked = opinion.site, opinion.likeliest, opinion.site.question
-            if asked and site.command and not asked.spare_words and self._sites.is_alone(site):
+            tidy = asked and site.command and not asked.spare_words and self._sites.is_alone(site)
+            if tidy and (best.chance < _SURE or site.has_unknown_name):
                 continue
             same = [each for each in alike if each.likeliest.command == best.command]
             # Where the grammar saw an order, it had a reason to ask or to pass it over.
-            needed = _LIKELY if not site.command else _SETTLING if asked else _RIVALLING
+            needed = _RIVALLING if site.command or self._given else _LIKELY
+            needed = _SETTLING if site.command and asked else needed
             likely = sum(each.likeliest.chance for each in same) >= needed
             suspect = opinion is same[0] and sum(each.order for each in same) >= _SUSPECT
+            denied = "DENIED" in self._sites.hedges(site) and best.chance < _SURE
             if best.command in self._given:
                 self._put(asked if likely else None, None)
             elif likely and self._is_new(site, best):
                 offered = self._offered(site, asked or self._flag(site, same), best)
                 self._put(asked, replace(offered, tentative=best.chance < _TRUSTED))
-            elif suspect and not (asked or "DENIED" in self._sites.hedges(site)):
+            elif suspect and not (asked or denied):
                 self._put(None, self._flag(site, same))
 
     def _flag(self, site: Site, same: list[Opinion]) -> ClauseDecision:
@@ -141,21 +158,31 @@ class _Review:
         command = likely.command
         if command is None or command in self._given or isinstance(command, Announce | YesOrNo):
             return False
-        if command in self._sites.withdrawn or (not site.stands and self._is_given_up(site)):
+        if command in self._sites.withdrawn or (
+            not site.stands and self._is_given_up(site, command)
+        ):
             return False
         if isinstance(command, Message):
             return self._sites.addresses(site, command.to)
         return self._reviewer.reads_back(command)
 
-    def _is_given_up(self, site: Site) -> bool:
-        """Whether it is only what he was going to do, or he takes it back."""
-        earlier = self._sites.hedges(site) & {"EARLIER", "RECENT"} == {"EARLIER"}
-        return earlier or self._sites.is_undone(site)
+    def _is_given_up(self, site: Site, command: Command) -> bool:
+        return self._sites.was_only_a_plan(site, command) or self._sites.is_undone(site)
 
     def _may_obey(self, site: Site, likely: LikelyCommand) -> bool:
-        """It takes a place where the grammar saw an order too, and no hedge in its sentence."""
-        sure = likely.chance >= _SURE and site.command is not None and self._sites.is_plain(site)
-        return sure and likely.tag not in self._reviewer.schema.final
+        """It takes a place where the grammar saw an order too, and no hedge on it."""
+        sites, final = self._sites, likely.tag in self._reviewer.schema.final
+        if final or not (site.command and likely.command) or site.has_unknown_name:
+            return False
+        if not (site.stands and likely.command == site.command):
+            return (
+                likely.chance >= _SURE
+                and sites.is_plain(site)
+                and sites.names_plainly(likely.command)
+            )
+        return likely.chance >= (_SURE if sites.is_plain(site) else _CERTAIN) and not sites.hedges(
+            site
+        )
 
     def _offered(
         self, site: Site, decision: ClauseDecision, likely: LikelyCommand

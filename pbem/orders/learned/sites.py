@@ -13,7 +13,7 @@ from pbem.games.contract import MASTER, Command, Seat
 from pbem.orders import problems
 from pbem.orders.commands import YesOrNo
 from pbem.orders.learned.fields import fields_of, tag_of
-from pbem.orders.learned.mentions import ValueMention, mentions_in, only_thing
+from pbem.orders.learned.mentions import NAME, ValueMention, mentions_in, only_thing
 from pbem.orders.learned.wording import PlainWording
 from pbem.orders.reader.clauses import CORRECTING
 from pbem.orders.reader.policy import ClauseDecision, Policy
@@ -63,6 +63,10 @@ class Site:
         return self.decision if asks else None
 
     @property
+    def has_unknown_name(self) -> bool:
+        return isinstance(self.problem, problems.UnknownName)
+
+    @property
     def ground(self) -> str:
         """Why the grammar gave its verdict."""
         item = self.decision and self.decision.item
@@ -104,7 +108,9 @@ class Sites:
                 standing = [site for site in others if site.stands]
                 self.all += standing or others[:1] or [Site(piece, words)]
         self.standing = [site for site in self.all if site.stands]
-        passed = (s for each in found.values() for s in each if s.verdict is SiteVerdict.PASSED_OVER)
+        passed = (
+            s for each in found.values() for s in each if s.verdict is SiteVerdict.PASSED_OVER
+        )
         self.withdrawn = [s.command for s in passed if s.problem == problems.TakenBack()]
 
     def mentions_in(self, words: range) -> list[ValueMention]:
@@ -131,6 +137,25 @@ class Sites:
         tells |= any(cue.is_a("OUTCOME") for cue in cues[sentence.start : sentence.stop])
         hedged = any(self.policy.hedges[sentence.start : sentence.stop])
         return not (tells or hedged or self.wavers(site))
+
+    def names_plainly(self, command: Command) -> bool:
+        """Whether a command has no name twice, and no new one, whose ends would be a guess."""
+        known = {each.value for each in self.mentions if each.kind != NAME}
+        new = {each.value for each in self.mentions if each.kind == NAME} - known
+        given = [each for each in fields_of(command).values() if isinstance(each, str)]
+        return new.isdisjoint(given) and len(set(given)) == len(given)
+
+    def was_only_a_plan(self, site: Site, command: Command) -> bool:
+        """Whether a site is in the past, or takes all its values from its sentence's past."""
+
+        def is_past(words: range) -> bool:
+            hedges = frozenset().union(*self.policy.hedges[words.start : words.stop])
+            return hedges & {"EARLIER", "RECENT"} == {"EARLIER"}
+
+        near = self.mentions_in(self.wording.sentence_of(site.words))
+        given = fields_of(command).values()
+        places = [range(each.start, each.end) for each in near if each.value in given]
+        return is_past(site.words) or bool(places and all(map(is_past, places)))
 
     def is_alone(self, site: Site) -> bool:
         """Whether a site's clause ends its line, but for a reason, and is not corrected later."""
