@@ -102,7 +102,8 @@ class Policy:
         clauses = [clause for clause, _ in self._drafts.remarks]
         clauses += [each.clause for each in self._drafts.all if not each.number]
         loose = (cue for each in clauses for cue in each.free + each.unexplained)
-        return any(cue.kinds.isdisjoint(_HEDGING) for cue in loose)
+        things = any("THING" in clause.kinds for clause, _ in self._drafts.remarks)
+        return things or any(cue.kinds.isdisjoint(_HEDGING) for cue in loose)
 
     @cached_property
     def hedges(self) -> list[frozenset[str]]:

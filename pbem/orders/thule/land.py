@@ -36,6 +36,9 @@ def _take(frame: Frame) -> Command:
         own = frame.clause.implied and owner == frame.situation.writer
         if frame.situation.phase == "setup" or hexes[0] is BLANK or own:
             raise Misfit
+        # With no owner to take it from, to "take away" a hex is to strike it off a list.
+        if frame.has("CANCEL") and not (owner or frame.has("owner")):
+            raise Misfit
         if frame.has("LANDING") and not owner:
             frame.doubt(problems.Ambiguous())
         conquers |= owner not in (None, frame.situation.writer) or frame.has("owner")
