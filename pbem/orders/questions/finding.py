@@ -240,4 +240,5 @@ def _opening(sentence: str, starts: Sequence[int], words: Words) -> tuple[Asking
     if words.has("STATES"):
         return Asking.NO, 0
     found += places("MAY_ASK")
-    return Asking.PERHAPS if found or (bare and starts[2:]) else Asking.NO, min(found, default=0)
+    lacks_its_mark = bare and len(starts) > 2 and not words.has("TELLS")
+    return Asking.PERHAPS if found or lacks_its_mark else Asking.NO, min(found, default=0)

@@ -14,6 +14,7 @@ from pbem.orders.commands import (
     ShowRules,
     ShowStatus,
 )
+from pbem.orders.problems import MaybeStory
 from pbem.orders.questions.finding import SHORT_QUESTION, Asking, Question
 from pbem.orders.questions.grammar import QuestionTopic, question_grammar
 from pbem.orders.questions.topics import Guess, guesses
@@ -150,7 +151,8 @@ def _is_an_order(question: Question, doubts: Sequence[Unread]) -> bool:
     words = question.words
     inside = [each for each in doubts if is_within(each.typed, question.typed)]
     if question.asking is Asking.PERHAPS:
-        return any(each.proposed or each.choices for each in doubts) or (
+        stories = (isinstance(each.problem, MaybeStory) for each in doubts)
+        return any((*stories, *(each.proposed or each.choices for each in doubts))) or (
             bool(doubts) and not words.has("INQUIRES")
         )
     if not any(each.readings for each in inside):

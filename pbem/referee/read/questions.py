@@ -27,6 +27,7 @@ from pbem.referee.read.question_lookup import (
     is_weighed,
     is_within,
 )
+from pbem.referee.stored.reply_context import Proposal
 from pbem.referee.submission import Submission
 
 # A short mail must not draw a huge one.
@@ -53,6 +54,8 @@ def set_questions_apart(
         question_grammar(language),
         lambda text: language.lex(text, situation),
     )
+    if _replies_to_a_proposal(mail):
+        found = (each for each in found if each.asking is not Asking.PERHAPS)
     distinct = {keys(each.typed): each for each in islice(found, 4 * MOST_QUESTIONS)}.values()
     lookup = QuestionLookup(match, mail.seat, reading)
     asked = list(islice(filter(None, map(lookup.look_up, distinct)), MOST_QUESTIONS))
@@ -66,6 +69,12 @@ def set_questions_apart(
     rest = _with_weighed_orders_proposed(rest, weighing)
     unread = (each for each in rest.unread if not _is_a_premise(match, mail, each, questions))
     return replace(rest, unread=tuple(unread)), asked
+
+
+def _replies_to_a_proposal(mail: Submission) -> bool:
+    """Whether he was asked about his orders, so that words with no sign of asking answer that."""
+    question = mail.reply_context.question
+    return isinstance(question, Proposal) and not question.passes_on
 
 
 def _is_a_premise(
@@ -100,9 +109,9 @@ def _is_order(command: Command) -> bool:
 
 def _only_adds_a_word(asked: AskedQuestion) -> bool:
     """Whether it has no matter of its own, as "who is right?" after another question."""
-    words = asked.question.words
-    has_matter = asked.question.marked and (words.subjects or words.has(*words.grammar.terms))
-    return not (asked.answered or has_matter)
+    question, words = asked.question, asked.question.words
+    names_something = words.subjects or words.has(*words.grammar.terms, "HAVE")
+    return words.has("ECHO") or not (asked.answered or (question.marked and names_something))
 
 
 def _own_text(mail: Submission, reading: Reading) -> str:
