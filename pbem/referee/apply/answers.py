@@ -74,8 +74,7 @@ def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -
         for topic in asked.topics
     ]
     if not answers:
-        near = [each for each in rulebook if each not in said]
-        said += near
+        near = _unsaid(rulebook, said)
         return [NoSureAnswer(near=bool(near)), *near]
     # A refusal always names its topic, since it shows nothing by which to notice a mistake.
     refuses = any(isinstance(each, ThatIsSecret) for each in answers[0])
@@ -84,8 +83,7 @@ def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -
     for place, (topic, answer) in enumerate(zip(asked.topics, answers, strict=True)):
         # A guess sends no whole report or map.
         guess = place or not asked.answered
-        new = [f for f in answer if f not in said and not (guess and isinstance(f, Query))]
-        said += new
+        new = _unsaid([f for f in answer if not (guess and isinstance(f, Query))], said)
         if new and facts:
             facts.append(OrPerhaps(topic.about, new))
         elif new:
@@ -97,6 +95,21 @@ def _facts(match: Match, seat: Seat, asked: AskedQuestion, said: list[object]) -
         said.append(way_on)
         facts.append(way_on)
     return facts
+
+
+def _unsaid(facts: Sequence[object], said: list[object]) -> list[object]:
+    """The facts, and the passages of their excerpts, that are not yet in `said`. Adds them."""
+    new: list[object] = []
+    for fact in facts:
+        if isinstance(fact, FromTheRulebook):
+            passages = [each for each in fact.excerpt.passages if each not in said]
+            said += passages
+            if passages:
+                new.append(replace(fact, excerpt=replace(fact.excerpt, passages=passages)))
+        elif fact not in said:
+            said.append(fact)
+            new.append(fact)
+    return new
 
 
 def _on_topic(match: Match, seat: Seat, question: Question, topic: QuestionTopic) -> list[object]:

@@ -17,7 +17,7 @@ _AT_HOME = _BLOWS | events.SeenByScouts | events.AwaitedReinforcement
 _WAR = events.WentWithout | events.BattleFought | events.TookPrisoners
 _NOT_HIS_DOING = _AT_HOME | events.DealChanged | events.Ledger
 
-HeadlineKind = Literal["lost", "gained", "repelled", "held", "hit", "found", "reached"]
+HeadlineKind = Literal["lost", "gained", "emptied", "repelled", "held", "hit", "found", "reached"]
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,9 @@ def _headlines(happened: Sequence[Event], reader: Seat) -> list[Headline]:
     battles = [each for each in happened if isinstance(each, events.BattleFought)]
     gained = [each.planet for each in changes if each.after == reader]
     lost = [each.planet for each in changes if each.before == reader]
-    failed = (b for b in battles if fights_in(b.attackers, reader) and b.battle.fate != "taken")
+    attacked = [each for each in battles if fights_in(each.attackers, reader)]
+    emptied = [each.planet for each in attacked if each.battle.fate == "emptied"]
+    failed = (each.planet for each in attacked if each.battle.fate == "held")
     defended = [each for each in battles if fights_in(each.defenders, reader)]
     overrun = [each.planet for each in defended if each.battle.fate != "held"]
     blows = (each.planet for each in happened if isinstance(each, _BLOWS))
@@ -94,7 +96,8 @@ def _headlines(happened: Sequence[Event], reader: Seat) -> list[Headline]:
     headlines = [
         Headline("lost", _names(lost, but=gained)),
         Headline("gained", _names(gained, but=lost)),
-        Headline("repelled", _names((each.planet for each in failed), but=gained)),
+        Headline("emptied", _names(emptied, but=gained)),
+        Headline("repelled", _names(failed, but=gained + emptied)),
         Headline("held", _names((each.planet for each in defended), but=lost + overrun)),
         Headline("hit", _names([*blows, *overrun], but=lost)),
         Headline("found", [planet.name for planet in explored if planet]),

@@ -16,7 +16,7 @@ from pbem.reports.thule.battles import side_of
 ThuleHeadlineKind = Literal[
     "landed", "founded", "fooled", "barred", "struck", "spared", "facing", "rival_crowns", "income",
     "no_turn", "rested", "disputed", "postponed", "unplayed", "result", "gamble_won", "gamble_lost",
-    "gained", "lost", "unchanged", "leading", "level", "behind",
+    "gained", "lost", "unchanged", "leading", "level", "behind", "behind_several",
 ]  # fmt: skip
 
 
@@ -30,7 +30,7 @@ class ThuleHeadline:
     amount: int = 0
     # How his battle went, as "win_decisive", "loss_forfeit", "win" or "draw".
     result: str = ""
-    # Those who have as many hexes as he has.
+    # The other players with the most hexes.
     level: Sequence[Seat] = ()
     # The points of his army, and of his rival's.
     armies: tuple[int, int] = (0, 0)
@@ -94,7 +94,8 @@ def _place(made: events.PurchasesMade, seat: Seat) -> Iterator[ThuleHeadline]:
         rival = max(sizes, key=sizes.__getitem__)
         gap = mine - sizes[rival]
         kind: ThuleHeadlineKind = "leading" if gap > 0 else "behind" if gap else "level"
-        level = [other for other, size in sizes.items() if size == mine]
+        level = [other for other, size in sizes.items() if size == sizes[rival]]
+        kind = "behind_several" if gap < 0 and level[1:] else kind
         yield ThuleHeadline(kind, rival, amount=abs(gap), level=level)
 
 

@@ -31,7 +31,7 @@ class ThulePlan:
     entries: Sequence[PlanEntry]
     # How much of his points it spends, while he has some.
     spending: Literal["all", "some", "none"] | None
-    # How many of the starting hexes that he is due his list leaves unchosen.
+    # How many of the starting hexes that he is due his list leaves unchosen, once that is known.
     hexes_short: int = 0
 
 
@@ -79,7 +79,8 @@ def plan_of(own: OwnEmpire, page: Page) -> ThulePlan:
     if not own.budget:
         lists = (e.order.hexes for e in own.plan if isinstance(e.order, orders.ChooseTerritory))
         short = max((own.entitlement - len(hexes) for hexes in lists), default=0)
-        return ThulePlan(entries, None, hexes_short=max(short, 0))
+        undecided = own.battle and not own.battle.verdict
+        return ThulePlan(entries, None, hexes_short=0 if undecided else max(short, 0))
     left = own.points_left
     return ThulePlan(entries, "none" if left == own.budget else "some" if left else "all")
 

@@ -24,12 +24,16 @@ def story_use(turn: int, rules: ThuleRules) -> Literal["army", "turn", "summary"
     return "summary" if turn > rules.campaign.turns else "turn" if turn else "army"
 
 
-def moment_of(refusal: WrongMoment, turn: int) -> Literal["early", "bought", "finale", "other"]:
+def moment_of(
+    refusal: WrongMoment, turn: int
+) -> Literal["early", "bought", "unopened", "finale", "other"]:
     match refusal.needs:
         case Awaiting.PURCHASES if refusal.now in _BEFORE_PURCHASES:
             return "early"
         case Awaiting.PURCHASES if refusal.now is Awaiting.MONTH and turn:
             return "bought"
+        case Awaiting.PURCHASES if not turn:
+            return "unopened"
         case Awaiting.RESULTS if refusal.now in FINALE:
             return "finale"
     return "other"

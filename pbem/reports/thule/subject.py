@@ -198,7 +198,8 @@ def _campaign(event: Event, page: Page) -> Phrase | None:
         case events.CapitalsDrawn():
             return Phrase("left_out" if page.reader and not page.view.own else "capitals")
         case events.TerritoryOpened():
-            return Phrase("territory")
+            has_chosen = page.view.own and page.reader not in page.view.awaited
+            return Phrase("territory_chosen" if has_chosen else "territory")
         case events.TerritoryOwed():
             return Phrase("territory_owed")
         case events.EmpiresFounded():
