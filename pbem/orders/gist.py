@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pbem.games.contract import MASTER, Seat
 from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import PUNCTUATION, Token
 from pbem.orders.words import keys
 
@@ -198,6 +199,10 @@ class Gist:
     def is_hedged(self) -> bool:
         hedges = any(not _HEDGES.isdisjoint(kinds) for _, kinds in self._cues())
         return hedges or self.is_question or self.has("MUSING")
+
+    @property
+    def verbs_in_the_past(self) -> int:
+        return sum(cue.mood is Mood.PAST for cue in self._text.cues)
 
     @property
     def has_names(self) -> bool:

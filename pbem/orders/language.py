@@ -15,6 +15,7 @@ from pbem.orders.learned.review import Reviewer
 from pbem.orders.reader.corrections import has_second_thoughts
 from pbem.orders.reader.frames import Builder
 from pbem.orders.reader.grammar import Grammar
+from pbem.orders.reader.headings import LeadInWords
 from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.parts import MailReader
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
@@ -123,6 +124,10 @@ class Language:
     def lex(self, source: str, situation: Situation) -> Text:
         """The words of a text, with all that each may be for this writer."""
         return Text(source, self.grammar, self._names(situation), situation.turn)
+
+    def lead_ins(self, source: str) -> LeadInWords:
+        """The words of a text that say what it is, or whom it is for."""
+        return LeadInWords.of(source, self.locale, self.grammar.vocabulary.spelling)
 
     def line(self, command: Command, zone: ZoneInfo | None = None) -> str:
         """The canonical line, which reads back as the same command."""

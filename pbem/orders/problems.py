@@ -169,6 +169,10 @@ class FromEarlierMail(Aside):
     """It would send on words of an earlier mail, which their writer must see first."""
 
 
+class BesideOrders(Problem):
+    """Words beside the orders in a reply to a private message, which may be for its author."""
+
+
 class StoryInReply(MaybeStory):
     """A long reply to somebody's story, which has gone out as a message."""
 

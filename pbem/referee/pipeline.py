@@ -31,11 +31,11 @@ from pbem.referee.identify.sender import with_known_sender
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
 from pbem.referee.read.add_or_replace import with_list_kept
+from pbem.referee.read.addressee import read_for_its_addressee
 from pbem.referee.read.amendments import with_deadline_corrected, with_orders_amended
 from pbem.referee.read.appeals import with_appeal
 from pbem.referee.read.asides import with_asides_apart, without_manners
 from pbem.referee.read.deals import with_deals
-from pbem.referee.read.mail_text import read_mail
 from pbem.referee.read.nudges import with_nudges
 from pbem.referee.read.once_more import with_orders_retried
 from pbem.referee.read.open_questions import open_questions, with_its_question
@@ -124,7 +124,7 @@ def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[Ask
     """What a mail says, by itself and as a turn in a conversation."""
     mail = with_spreadsheets_read(match, with_files_unpacked(mail))
     mail = in_the_seat_meant(match, with_its_question(match, mail))
-    mail, reading = with_other_text(match, *read_mail(match, mail))
+    mail, reading = with_other_text(match, *read_for_its_addressee(match, mail))
     swapped = with_swap(match, mail, reading)
     reading = with_orders_retried(match, mail, reading) if swapped is reading else swapped
     mail, reading = in_conversation(match, mail, reading)

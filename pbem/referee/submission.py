@@ -46,6 +46,10 @@ class Submission:
     copied_to: Sequence[str] = ()
     # It is a reply to all, which has the table's address among its recipients.
     to_table: bool = False
+    # It answers a private message, and its author gets none of it.
+    kept_from_author: bool = False
+    # The held texts that its writer no longer wants sent as they were.
+    withdrawn_texts: tuple[int, ...] = ()
     # The mail itself, for what was cut from it.
     letter: Letter | None = None
 

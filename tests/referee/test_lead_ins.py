@@ -59,17 +59,17 @@ def test_talk_of_a_story_or_a_message_sends_none(astartes, typed):
         (
             "Diles a los otros dos que no se metan en Pacificus y yo no me meto con ellos.",
             {"Cuervos", "Toros", "master"},
-            "Lobos me ha dado este recado: «Diles que no se metan en Pacificus y yo no",
+            "Lobos me pide que os diga: no se metan en Pacificus y yo no",
         ),
         (
             "A todas las legiones, por canal abierto: nadie toca mi casa.",
             {"Cuervos", "Toros", "master"},
             "nadie toca mi casa.",
         ),
-        ("dile a toros que es un traidor", {"Toros"}, "«Dile que es un traidor»"),
-        ("pregúntale a toros si le va bien el sábado", {"Toros"}, "«Pregúntale si le va bien"),
-        ("dile a toros sin que sepa que soy yo que huele mal", {"Toros"}, "Alguien me ha dado"),
-        ("Deséale buen viaje a Toros de mi parte.", {"Toros"}, "«Deséale buen viaje a Toros de mi"),
+        ("dile a toros que es un traidor", {"Toros"}, "te diga, en privado: es un traidor"),
+        ("pregúntale a toros si le va bien el sábado", {"Toros"}, "pregunte, en privado: si le va"),
+        ("dile a toros sin que sepa que soy yo que huele mal", {"Toros"}, "su nombre me pide"),
+        ("Deséale buen viaje a Toros de mi parte.", {"Toros"}, "para ti: Deséale buen viaje a"),
         ("para el master: creo q me has contao mal el dinero", {"master"}, "creo q me has"),
         (
             "Máster, ¿de verdad pierdo 14 capítulos por un dado? Es una barbaridad.",

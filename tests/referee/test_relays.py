@@ -119,9 +119,9 @@ def test_a_plain_reply_to_a_message_reaches_its_sender(astartes):
     assert "Sí, dos turnos" in only(astartes.reply(relay, "Sí, dos turnos"), "Lobos").text
 
 
-def test_a_reply_to_a_message_is_never_obeyed_or_passed_on_by_surprise(astartes):
+def test_an_order_said_to_a_player_is_never_obeyed_or_passed_on_by_surprise(astartes):
     relay = only(send(astartes, "Lobos", "Mensaje a Toros: ¿qué harás?"), "Toros")
-    (question,) = astartes.reply(relay, "Explorar Solar")
+    (question,) = astartes.reply(relay, "Para tu información, exploro Solar")
     assert astartes.plan("Toros") == []
     assert not to(astartes.reply(question, "sí"), "Lobos")
     assert astartes.plan("Toros") == ["Explorar Solar"]

@@ -107,7 +107,6 @@ def test_a_doubtful_signature_or_footer_is_shown_first_and_left_out(astartes, te
 @pytest.mark.parametrize(
     "ending",
     [
-        "Un saludo,\nAna",
         "Fotos de la batalla\nhttps://example.com/album",
         "Mi móvil es el 600 000 000",
         "Bajas\n3 lanceros\n1 dragón",

@@ -76,6 +76,23 @@ class LeadInWords:
         """The end of the longest phrase of some kinds at a word, or that word if there is none."""
         return max((token.end for token in self.find(range(at, at + 1), *kinds)), default=at)
 
+    def has(self, *kinds: str) -> bool:
+        return bool(self.find(None, *kinds))
+
+    def opens(self, character: int, *kinds: str) -> bool:
+        """Whether a phrase of some kinds starts with the first word from a character on."""
+        at = sum(word.start < character for word in self._words)
+        return self.after(at, *kinds) > at
+
+    def closing(self, *kinds: str) -> int | None:
+        """The character from which the last sentences have only phrases of some kinds."""
+        covered = self.covered(range(len(self._words)), *kinds)
+        others = (n for n, w in enumerate(self._words) if n not in covered and w.key[:1].isalnum())
+        after = max(others, default=-1)
+        starts = (token.start for token in self.find(None, *kinds) if token.start > after)
+        opening = (at for at in starts if not at or self._words[at - 1].key in ".!?…»")
+        return next(map(self.offset, opening), None)
+
     def offset(self, at: int) -> int:
         return self._words[at].start
 

@@ -32,8 +32,10 @@ def _filled(command: Command, prose: Prose) -> Command:
             return values.replace(command, command=_filled(command.command, prose))
         case Message() | Announce():
             return values.replace(command, text="\n".join(line.text for line in prose))
-        case Story() if prose and prose[0].text.startswith(command.title[:_LONGEST_TITLE]):
-            return Story() if len(command.title.split()) > 5 else command
+        case Story() if prose:
+            title = command.title.lstrip(" :")
+            told = prose[0].text.startswith(title[:_LONGEST_TITLE]) and len(title.split()) > 5
+            return Story(title="" if told else title)
         case Order() if prose:
             return command.with_prose()
     return command
@@ -105,6 +107,12 @@ def gives_an_order(decision: ClauseDecision) -> bool:
     item = decision.item
     threat = isinstance(item, Unread) and isinstance(item.problem, problems.Conditional)
     return orders and has_reading(decision) and not (threat or decision.spoken)
+
+
+def may_give_an_order(decision: ClauseDecision) -> bool:
+    """Whether it has a likely reading as an order, however unsure."""
+    item = decision.item
+    return isinstance(item, Unread) and any(isinstance(each, Order) for each in item.proposed)
 
 
 def after_an_and(decision: ClauseDecision, policy: Policy) -> int:

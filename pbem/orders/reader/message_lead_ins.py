@@ -23,7 +23,7 @@ from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import PUNCTUATION, Token
 from pbem.orders.reading import Understood, Unread
-from pbem.orders.words import keys, quotations
+from pbem.orders.words import fold, keys, quotations
 
 _SAYING = "TELL", "ASK", "PROCLAIM"
 _SENDING = (*_SAYING, "HEAR", "SEND", "TEXT")
@@ -59,7 +59,8 @@ class MessageLeadIn:
     def _greeting(self, sentence: range) -> Opening | None:
         """A sentence such as "wish the Elves luck", which is its own text."""
         text, readers = self._text, self._readers(sentence)
-        verbs = self._words.find(sentence, "WISH")
+        to_the_master = [each.kind for each in readers] == ["MASTER"] and self._writer != MASTER
+        verbs = self._words.find(sentence, "WISH", *["ERRAND"] * to_the_master)
         if not verbs or self._odd_words(range(sentence.start, verbs[0].start)) or not readers:
             return None
         seats = list(dict.fromkeys(map(_seat_of, readers)))
@@ -172,7 +173,8 @@ class MessageLeadIn:
             return True, False
         if self._is_dictated(heading) and self._is_unsigned(after):
             return True, False
-        return False, not self._words.find(places, "DENIAL")
+        denials = self._words.covered(places, "DENIAL")
+        return False, denials <= self._words.covered(places, "PRIVATELY")
 
     def _is_plain_request(self, places: range) -> bool:
         """Whether reported speech is asked of the referee, and is not how an order is put."""
@@ -184,11 +186,18 @@ class MessageLeadIn:
         readers = self._readers(places)
         if any(each.kind != "PLAYER" for each in readers):
             return True
+        told = self._reports(places, readers)
         # "Tell them no" only says again that he turns their offer down.
         return not any(
-            each.head in said or (each.spoken and (each.head > places.start or not readers))
+            (each.head in said and not told)
+            or (each.spoken and (each.head > places.start + told or not readers))
             for each in self._readings()
         )
+
+    def _reports(self, places: range, readers: Sequence[Token]) -> bool:
+        """After "warn the Wolves that", what reads as an order is what they are to be told."""
+        follows = self._words.after(places.stop, "THAT") > places.stop
+        return follows and bool(readers) and bool(self._words.find(places, "TELL"))
 
     @cached_property
     def _decisions(self) -> list[ClauseDecision]:
@@ -237,7 +246,7 @@ class MessageLeadIn:
 
     def _odd_words(self, places: range) -> list[int]:
         """The words that a heading has no use for."""
-        known = self._words.covered(places, *_OF_A_HEADING, "ALL", "POLITE")
+        known = self._words.covered(places, *_OF_A_HEADING, "ALL", "POLITE", "PRIVATELY")
         for cue in (self._text.cues[at] for at in places):
             if cue.is_a(*_SLIGHT, *PUNCTUATION, "PLAYER", "SELF"):
                 known.update(range(cue.start, cue.end))
@@ -251,22 +260,26 @@ class MessageLeadIn:
         """The other players, the master and the table, wherever they are named."""
         end = 0
         for at in places:
+            end = max(end, self._words.after(at, "PRIVATELY"))
             own = self._text.starts(at, ("SELF",))
             tokens = [t for t in self._text.tokens[at] if t.kind in ("PLAYER", "MASTER")]
-            tokens = [t for t in tokens if not (t.weak or own)]
+            tokens = [t for t in tokens if not own and (not t.weak or self._is_singular(t))]
             tokens += self._words.find(range(at, at + 1), "ALL")
             if tokens and at >= end:
                 end = (name := max(tokens, key=lambda each: each.end)).end
                 yield name
 
+    def _is_singular(self, name: Token) -> bool:
+        """Whether a name only lacks its ending, and is told something: "warn the Wolf that"."""
+        typed, seat = fold(self._text.typed(name.start, name.end)), fold(str(name.value))
+        return typed in (seat[:-1], seat[:-2]) and self._words.after(name.end, "THAT") > name.end
+
     def _readers(self, places: range) -> list[Token]:
         """The names that follow a "to", a verb of saying, or another reader and an "and"."""
         text, found = self._text, list[Token]()
         ranks = self._words.covered(places, "RANK")
-        leads = {
-            token.end
-            for token in self._words.find(places, "TO", "TELL", "ASK", "HEAR", "SEND", "WISH")
-        }
+        leading = "TO", "TELL", "ASK", "HEAR", "SEND", "WISH", "ERRAND"
+        leads = {token.end for token in self._words.find(places, *leading)}
         for name in self._names(places):
             at = name.start
             while at - 1 in ranks and at not in leads:
@@ -288,9 +301,10 @@ class MessageLeadIn:
         others = [n for n in self._names(places) if n not in readers and n.kind == "PLAYER"]
         if others or words.find(places, "SOME"):
             return False
-        sending = words.covered(places, *_SENDING)
+        sending, told = words.covered(places, *_SENDING), self._reports(places, readers)
         return not any(
-            each.head in places and (isinstance(each.item, Understood) or each.head not in sending)
+            each.head in places
+            and ((isinstance(each.item, Understood) and not told) or each.head not in sending)
             for each in self._readings()
         )
 
@@ -336,7 +350,12 @@ class MessageLeadIn:
             return [None] * (not odd[2:] and self._writer == MASTER), True
         if not self._has_pronoun(places) or odd[1:]:
             return [], False
-        earlier = [_seat_of(n) for n in self._names(range(places.start)) if n.kind == "PLAYER"]
+        # In "pásale a mi aliado", the pronoun stands for somebody who is not named.
+        if any(token.end <= at for token in self._words.find(places, "TO") for at in odd):
+            return [], False
+        before = (range(a, min(b, places.start)) for a, b in self._text.sentences())
+        told = (each for each in before if not self._words.find(each, "KEPT_FROM"))
+        earlier = [_seat_of(n) for each in told for n in self._names(each) if n.kind == "PLAYER"]
         later = [_seat_of(n) for n in self._names(range(places.stop, len(self._text)))]
         only = len(set(earlier)) == 1 and earlier[0] not in later and self._writer != MASTER
         return earlier[-1:], only and not odd
@@ -369,4 +388,4 @@ def how_reported(heading: str, words: LeadInWords) -> Reported:
     last = {t.kind for t in words.find(None, "THAT", "COLON", "THIS") if t.end == count}
     if words.find(None, "ASK") and not last - {"THAT"}:
         return "ask"
-    return "tell that" if "THAT" in last else "" if last or words.find(None, "TEXT") else "tell"
+    return "" if "THAT" not in last and (last or words.find(None, "TEXT")) else "tell"

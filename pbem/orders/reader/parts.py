@@ -19,6 +19,7 @@ from pbem.orders.reader.items import (
     is_letter,
     is_next_order,
     is_plain_order,
+    may_give_an_order,
     opened,
     proposed_as_anonymous,
     proposed_as_corrected,
@@ -31,6 +32,7 @@ from pbem.orders.reader.message_lead_ins import MessageLeadIn, how_reported
 from pbem.orders.reader.own_part import OwnPart, chat_of
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reader.spelling import Mood
+from pbem.orders.reader.story_endings import without_closing, without_farewell
 from pbem.orders.reader.story_lead_ins import StoryLeadIn, where_business_starts
 from pbem.orders.reader.tokens import Cue
 from pbem.orders.reading import Reading, Situation, TypedLine, Understood, Unread
@@ -48,7 +50,10 @@ _LINES_AHEAD = 8
 # A story may turn to the referee in so many of a mail's last lines.
 _LAST_LINES = 40
 _LONGEST_FAREWELL, _LONGEST_AFTERWORD = 40, 200
-_INTRODUCING = "TELL", "ASK", "WISH", "HEAR", "PROCLAIM", "TEXT", "COLON", "STORY", "TALE"
+# In words.
+_SHORTEST_TALE = 15
+_SAYING = "TELL", "ASK", "WISH", "ERRAND", "HEAR", "PROCLAIM"
+_INTRODUCING = *_SAYING, "TEXT", "COLON", "STORY", "TALE"
 _DOUBTS = problems.UnsureCorrection | problems.Conditional
 
 
@@ -82,7 +87,7 @@ class MailReader:
         self._lines = [line.text.rstrip() for line in lines]
         self._wrapped = [line.wrapped for line in lines]
         try:
-            row = self._story_by_subject()
+            row = self._story_by_subject() or self._story_by_its_closing()
             while row < len(lines):
                 row = self._take_line(
                     row, self._grammar.vocabulary.spelling.undictated(tidy(self._lines[row]))
@@ -121,12 +126,40 @@ class MailReader:
         self._items.append(replace(item, prose=prose))
         return row
 
+    def _story_by_its_closing(self) -> int:
+        """Take the body for a story if its last words say so, and give the row after it."""
+        whole = tuple(ProseLine(row, line) for row, line in enumerate(self._lines))
+        signed = without_farewell(whole, self._words_of)
+        tale = without_closing(signed, self._words_of)
+        words = "\n".join(line.text for line in tale)
+        if tale == signed or len(words.split()) < _SHORTEST_TALE or tale[_LAST_LINES:]:
+            return 0
+        items = [each.item for each in self._plain(words).decisions]
+        if any(isinstance(each, Understood) and not each.inferred for each in items):
+            return 0
+        if any(self._opening(line.row, tidy(line.text)) for line in tale if line.text):
+            return 0
+        self._lines[tale[-1].row :] = [tale[-1].text, *[""] * (len(whole) - len(tale))]
+        greets = self._words_of(tale[0].text).closing("GREETING") == 0
+        prose, row = self._prose_under(int(greets), Story(), [])
+        typed = signed[-1].text.removeprefix(tale[-1].text).strip()
+        item = Understood(command=Story(), rows=(signed[-1].row,), typed=typed, prose=prose)
+        self._items.append(item)
+        return row
+
     def _words_of(self, line: str) -> LeadInWords:
         spelling = self._grammar.vocabulary.spelling
         return LeadInWords.of(line[:_LONGEST_LINE], self._situation.locale, spelling)
 
     def _opening(self, row: int, line: str) -> Opening | None:
         """The words in a line that start a story, a message or an announcement."""
+        found = self._by_any_words(row, line)
+        heading = line[found.start :].removesuffix(found.text) if found else ""
+        # "That is no letter for the dwarf: …" starts none.
+        disowned = found and isinstance(opened(found.items[0]), Message)
+        return None if disowned and self._words_of(heading).has("DISOWNING") else found
+
+    def _by_any_words(self, row: int, line: str) -> Opening | None:
         keyword = self._by_keyword(line)
         if keyword is None:
             return self._by_lead_in(row, line)
@@ -205,7 +238,7 @@ class MailReader:
             return row + 1
         opener = opened(found.items[0])
         assert opener
-        start, first = found.text if found.text.strip(" .:,!?*_") else "", row
+        start, first = found.text.lstrip(" :") if found.text.strip(" .:,!?*_") else "", row
         reported: Reported = ""
         if isinstance(opener, Message) and start and found.one_line and not _is_quotation(start):
             heading = line[found.start : line.rfind(start)]
@@ -224,6 +257,8 @@ class MailReader:
             self._own.append(ProseLine(first, rest))
         if isinstance(opener, Story) and not prose and len(opener.title.split()) > 5:
             prose = (ProseLine(row, opener.title),)
+        if isinstance(opener, Story) and prose:
+            prose = self._with_last_wish_apart(prose)
         corrected = isinstance(opener, Message) and self._corrects(prose, rest)
         for each in found.items:
             item = with_prose(replace(each, rows=(row,)), prose)
@@ -323,9 +358,8 @@ class MailReader:
             if line and private:
                 prose.append(ProseLine(row, line, suspect=True))
                 self._items[-1] = with_prose(self._items[-1], (*self._items[-1].prose, prose[-1]))
-            elif line and (orders := self._orders_at_the_end(row, end) if prose else []):
+            elif line and prose and self._ends_a_text(row, end) and self._holds(row, line, opener):
                 prose.append(ProseLine(row, line, suspect=True))
-                self._items += [proposed_inside(each.item, row) for each in orders]
             elif line:
                 count = len(self._items)
                 prose += self._with_suspects(row, line, skip_first=False)
@@ -338,20 +372,38 @@ class MailReader:
             self._own.append(business)
         return tuple(prose), end + (closed and not business)
 
-    def _orders_at_the_end(self, row: int, end: int) -> list[ClauseDecision]:
-        """The orders, in any words, of a short paragraph that tells nothing and ends a text."""
-        line = tidy(self._lines[row])
-        last = sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
-        if self._lines[row - 1] or not last or len(line) > _LONGEST_AFTERWORD or line[:1] in "—«":
-            return []
-        if not (alone := self._alone(line)) or any(
-            opened(d.item) or is_plain_order(d) for d in alone.decisions
-        ):
-            return []
+    def _ends_a_text(self, row: int, end: int) -> bool:
+        """Whether a line stands by itself, with at most a farewell under it."""
+        above = self._lines[row - 1]
+        apart = not above or (not self._wrapped[row - 1] and above[-1] in ".!?…»")
+        return apart and sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
+
+    def _holds(self, row: int, last_words: str, opener: Command) -> bool:
+        """Whether the last words of a text may be for the referee. Their orders are proposed."""
+        line = tidy(last_words)
+        if len(line) > _LONGEST_AFTERWORD or line[:1] in "—«" or not (alone := self._alone(line)):
+            return False
+        if any(opened(d.item) or is_plain_order(d) for d in alone.decisions):
+            return False
         policy = self._plain(line)
         if sum(cue.mood is Mood.PAST for cue in policy.text.cues) > 1:
-            return []
-        return list(filter(gives_an_order, self._review(policy)))
+            return False
+        decisions = self._review(policy)
+        intends = isinstance(opener, Story) and self._words_of(line).opens(0, "INTENT")
+        orders = [d for d in decisions if gives_an_order(d) or (intends and may_give_an_order(d))]
+        self._items += [proposed_inside(each.item, row) for each in orders]
+        of_the_game = any(cue.content or cue.is_a("THING") for cue in policy.text.cues)
+        return bool(orders) or (intends and (of_the_game or bool(decisions)))
+
+    def _with_last_wish_apart(self, story: Prose) -> Prose:
+        """A story whose last sentence is marked, if it says what he wants to do in the game."""
+        last = story[-1]
+        told, stop, wish = last.text.rpartition(". ")
+        if last.suspect or not stop or not self._words_of(wish).opens(0, "INTENT"):
+            return story
+        if not self._holds(last.row, wish, Story()):
+            return story
+        return *story[:-1], last._replace(text=f"{told}."), ProseLine(last.row, wish, suspect=True)
 
     def _starts_another(self, row: int, opener: Command) -> bool:
         """Whether a line under a message starts a text of its own."""

@@ -67,7 +67,9 @@ class StoryLeadIn:
         """In "my story is that…", the story starts in the same sentence."""
         start = heading.words.start
         verbs = self._words.find(range(noun_end, min(noun_end + 5, heading.words.stop)), "IT_GOES")
-        if not verbs or not any(self._text.starts(at, ("OWN",)) for at in range(start, noun_end)):
+        own = any(self._text.starts(at, ("OWN",)) for at in range(start, noun_end))
+        # With neither a "my" nor a month, "the story is that…" is a way of speaking.
+        if not verbs or not (own or verbs[0].start > noun_end):
             return heading
         return Heading(
             range(start, verbs[0].start), "colon", self._text.words[verbs[0].end - 1].end
@@ -104,7 +106,8 @@ class StoryLeadIn:
         own_words = [at for at in own if not is_quoted(text, at)]
         if len(own_words) > _LONGEST_HEADING or text.asked.intersection(own_words):
             return False
-        if words.covered(own, "ABOUT", "RECEIVED").intersection(own_words):
+        about = words.covered(own, "ABOUT", "RECEIVED") - words.covered(own, "HERE")
+        if about.intersection(own_words):
             return False
         cues = [text.cues[at] for at in own_words]
         if any(cue.is_a("PLAYER") and not cue.is_a("SELF") for cue in cues):
@@ -157,5 +160,5 @@ def where_business_starts(words: LeadInWords, line: str) -> int | None:
         if len(line[stop:at].split()) <= 2:
             return stop
         for joint in words.find(range(max(phrase.start - 1, 0), phrase.start), "AND"):
-            return words.offset(joint.start)
+            return stop if words.opens(stop, "INTENT") else words.offset(joint.start)
     return None

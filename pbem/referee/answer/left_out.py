@@ -7,6 +7,7 @@ from pbem.referee.facts.receipt import MOST_SHOWN, Result
 from pbem.referee.facts.remarks import (
     FilesNotOpened,
     FilesReadAsText,
+    ReplyNotPassedOn,
     SignatureLeftOut,
     TextInQuote,
 )
@@ -22,6 +23,8 @@ def left_out(mail: Submission, result: Result) -> Result:
     remarks: list[object] = [FilesNotOpened(mail.unopened)] if mail.unopened else []
     if mail.read_as_text:
         remarks.append(FilesReadAsText(mail.read_as_text))
+    if mail.kept_from_author and not all(each.is_query for each in result.outcomes):
+        remarks.append(ReplyNotPassedOn())
     if letter := mail.letter:
         items = (*(o.understood for o in result.accepted), *(o.item for o in result.offers))
         signature = next(filter(None, letter.signature), "")

@@ -1,12 +1,15 @@
 """Takes the stories, battle reports and messages in a seat's mail, and relays or holds them."""
 
 from collections.abc import Sequence
+from dataclasses import replace as copy_with
+from functools import partial
 
 from pbem.games.contract import MASTER, Order, Refusal
 from pbem.games.moves import CreditStory
 from pbem.games.values import replace
-from pbem.orders.commands import AddPhotos, Message, Prose, Reported, Story
+from pbem.orders.commands import AddPhotos, Message, Prose, Story
 from pbem.orders.master import Announce
+from pbem.orders.reader.story_endings import without_closing, without_farewell
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import allowances, later_photos, relays, talk
 from pbem.referee.apply.sign_offs import doubtful_lines, with_name_apart
@@ -21,10 +24,10 @@ from pbem.referee.facts.refusals import (
 )
 from pbem.referee.facts.remarks import FilesIgnored, TextHeld, TextRelayed
 from pbem.referee.match import Match
+from pbem.referee.read.mail_text import lead_ins_of
 from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.stored.topic import TextKind
 from pbem.referee.submission import Submission
-from pbem.reports.prose import RichLine
 
 _LONGEST_TITLE = 120
 
@@ -125,6 +128,10 @@ def _check(match: Match, mail: Submission, text: RelayedText) -> Refusal | None:
 
 
 def _text_of(match: Match, mail: Submission, item: Understood) -> RelayedText:
+    if isinstance(item.command, Story):
+        words_of = partial(lead_ins_of, match, mail.seat)
+        tale = without_closing(without_farewell(item.prose, words_of), words_of)
+        item = copy_with(item, prose=tale)
     text = _addressed_text(match, mail, item)
     if text.anonymous:
         item = with_name_apart(mail, item)
@@ -171,24 +178,8 @@ def _text(
             "suspects": [index for index, line in enumerate(prose) if line.suspect],
             "at": mail.arrived,
             "turn": match.stage.turn,
+            "errand": prose[0].reported if prose else "",
             **fields,
         }
     )
-    if prose and prose[0].reported:
-        text = replace(text, lines=(_framed(match, text, prose[0].reported), *text.lines[1:]))
     return talk.with_topic(text, mail.reply_context.thread)
-
-
-def _framed(match: Match, text: RelayedText, how: Reported) -> RichLine:
-    """Reported speech makes sense only after its "tell him that", in its writer's language."""
-    line, author = text.lines[0], "" if text.anonymous else text.author
-    framed = match.edition_for(text.author).language.sentence(
-        "reported", how, author, author == MASTER, text.public, line.text
-    )
-    shift = framed.rfind(line.text)
-    return replace(
-        line,
-        text=framed,
-        emphasis=tuple((a + shift, b + shift, style) for a, b, style in line.emphasis),
-        links=tuple((a + shift, b + shift, address) for a, b, address in line.links),
-    )

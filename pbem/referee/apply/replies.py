@@ -11,7 +11,7 @@ from pbem.referee.apply.prose import credit_story
 from pbem.referee.command_kinds import SettledDoubt
 from pbem.referee.facts.receipt import Result, accepted, refused
 from pbem.referee.facts.refusals import NothingWasAsked, QuestionExpired, TextAlreadySent
-from pbem.referee.facts.remarks import LeftAsItWas, TextHeld, TextRelayed
+from pbem.referee.facts.remarks import LeftAsItWas, TextHeld, TextRelayed, TextWithdrawn
 from pbem.referee.keys import change_question, close_question
 from pbem.referee.match import Match
 from pbem.referee.read.open_questions import question_key
@@ -34,6 +34,16 @@ def settle_question(
     match: Match, mail: Submission, reply: Understood | None, *, alone: bool
 ) -> tuple[Result, Submission | None]:
     """Act on a reply, and return its result with the held mail that it confirms, if any."""
+    for number in mail.withdrawn_texts:
+        match.referee.release_text(number)
+    withdrawn = Result(remarks=(TextWithdrawn(),) if mail.withdrawn_texts else ())
+    result, held = _settle(match, mail, reply, alone=alone)
+    return withdrawn + result, held
+
+
+def _settle(
+    match: Match, mail: Submission, reply: Understood | None, *, alone: bool
+) -> tuple[Result, Submission | None]:
     question = mail.reply_context.question
     if reply is None:
         return Result(), None

@@ -1,23 +1,18 @@
 """Finds the lines of a text that may be a signature or a footer, which its writer sees first."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, takewhile
 
-from pbem.mail.reading import read_letter
 from pbem.mail.reading.contact_card import CONTACT, RULE, is_label, names_in, signs
 from pbem.mail.reading.signatures import reads_as_notice
 from pbem.orders.reading import Understood
+from pbem.referee.earlier_mail import unrelayed_letters
 from pbem.referee.match import Match
-from pbem.referee.stored.relayed_text import RelayedText
 from pbem.referee.submission import Submission
-from pbem.store import inbox, matches
 
 _SENTENCE_END = re.compile(r"(?<=[.!?…]) +")
 _LEAST_CARD_LINES = 3
-_EARLIER_MAILS = 4
-_LARGEST_EARLIER_MAIL = 500_000
 _SHORTEST_FOOTER = 100
 
 
@@ -116,10 +111,10 @@ def _usual_ending(
         return []
     opening = written[min(written)]
     endings = [
-        _last_lines_in(earlier, written)
-        for earlier in _earlier_texts(match, mail)
+        _last_lines_in(earlier.text, written)
+        for earlier in unrelayed_letters(match, mail.seat)
         # One that opens the same way is another try at this text.
-        if opening not in earlier
+        if opening not in earlier.text
     ]
     ending = max(endings, key=len, default=[])
     words = " ".join(written[index] for index in ending)
@@ -128,15 +123,3 @@ def _usual_ending(
 
 def _last_lines_in(earlier: str, written: dict[int, str]) -> list[int]:
     return list(takewhile(lambda index: written[index] in earlier, reversed(written)))
-
-
-def _earlier_texts(match: Match, mail: Submission) -> Iterator[str]:
-    """The new text of his last mails, but for those that were passed on."""
-    rows = inbox.latest_of_seat(
-        match.session, match.name, mail.seat, _EARLIER_MAILS, _LARGEST_EARLIER_MAIL
-    )
-    relayed = matches.relayed_texts(match.session, match.name)
-    passed_on = {RelayedText.model_validate_json(row.tale).at for row in relayed}
-    for row in rows:
-        if row.arrived not in passed_on:
-            yield read_letter(row.raw, match.server.limits.reading).text

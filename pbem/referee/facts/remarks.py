@@ -95,6 +95,16 @@ class FilesReadAsText:
 
 
 @dataclass(frozen=True)
+class ReplyNotPassedOn:
+    """His reply to a private message was read as orders, and its author got none of it."""
+
+
+@dataclass(frozen=True)
+class TextWithdrawn:
+    """A text that was held will not go out."""
+
+
+@dataclass(frozen=True)
 class SignatureLeftOut:
     first_line: str
     logos: Sequence[str]

@@ -12,7 +12,7 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy
 from pbem.referee.facts.receipt import MOST_SHOWN
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of
+from pbem.referee.read.mail_text import gist_of, lead_ins_of
 from pbem.referee.read.talk_replies import whole_text
 from pbem.referee.submission import Submission
 
@@ -77,7 +77,10 @@ def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
         whole = tidy(" ".join([line.text, *(each.text for each in prose[1:])]))
         chat = tuple(each for each in reading.chat if each not in whole)
         unread = tuple(e for e in reading.unread if e not in lost or e.typed not in whole)
-        if (chat, unread) == (reading.chat, reading.unread) or not any(e.text for e in prose):
+        # No answer from the rulebook gives him a pause.
+        pleads = lead_ins_of(match, mail.seat, whole).has("FAVOUR")
+        answered = (chat, unread) == (reading.chat, reading.unread) and not pleads
+        if answered or not any(each.text for each in prose):
             continue
         letter, rows = Message(to=MASTER), (start,)
         if match.referee.master_plays:
@@ -99,7 +102,8 @@ def _heading_for_the_master(match: Match, seat: Seat, line: str) -> tuple[str, s
     # Some call the referee so, and "Máster, ¿…?" has had its answer if there was one.
     name, comma, rest = line.partition(",")
     calls = comma and len(keys(name)) == 1 and gist_of(match, seat, name).has("MASTER")
-    return (name, line) if calls and "?" in rest else ("", "")
+    asks = calls and ("?" in rest or lead_ins_of(match, seat, rest).has("FAVOUR"))
+    return (name, line) if asks else ("", "")
 
 
 def _appeals(match: Match, seat: Seat, sentence: str) -> bool:

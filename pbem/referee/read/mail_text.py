@@ -10,6 +10,7 @@ from pbem.orders.commands import AddPhotos, SetLanguage, Story
 from pbem.orders.edits import Wording
 from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeReportPhotos, MaybeStory
+from pbem.orders.reader.headings import LeadInWords
 from pbem.orders.reading import Reading, Situation, Understood, Unread
 from pbem.orders.translation import read_with_lines_of
 from pbem.orders.words import tidy
@@ -157,6 +158,10 @@ def gist_of(match: Match, seat: Seat, text: str) -> Gist:
 def wording_of(match: Match, seat: Seat, text: str) -> Wording:
     language = match.edition_for(seat).language
     return Wording(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
+
+
+def lead_ins_of(match: Match, seat: Seat, text: str) -> LeadInWords:
+    return match.edition_for(seat).language.lead_ins(text[:_LONGEST_GIST])
 
 
 def line_of(match: Match, seat: Seat, command: Command) -> Wording:

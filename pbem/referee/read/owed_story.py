@@ -1,5 +1,7 @@
 """Takes or offers as his story the short tale of a player from whom the game awaits one."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import dropwhile
 
 from pbem.games.contract import Refusal
@@ -7,35 +9,68 @@ from pbem.games.moves import CreditStory, play
 from pbem.orders.commands import Prose, ProseLine, Story
 from pbem.orders.problems import MaybeStory
 from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.words import tidy
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of
+from pbem.referee.read.mail_text import gist_of, lead_ins_of
 from pbem.referee.read.talk_replies import whole_text
 from pbem.referee.submission import Submission
 
 _LEAST_WORDS = 15
+_LEAST_VERBS = 2
+# A gist reads no further, in characters.
+_LONGEST_CHECKED = 600
 
 
 def with_owed_story(match: Match, mail: Submission, reading: Reading) -> Reading:
-    if reading.understood or mail.seat not in match.referee.players:
+    if mail.seat not in match.referee.players or mail.reply_context.thread:
         return reading
-    if (tale := _handed_over(match, mail, reading)) and _is_owed(match, mail):
-        story = Understood(command=Story(), rows=(tale[0].row,), typed=tale[0].text, prose=tale)
-        return Reading(understood=(story,))
-    if reading.unread or not reading.chat[1:] or len(" ".join(reading.chat).split()) < _LEAST_WORDS:
+    tale = () if reading.understood else _handed_over(match, mail, reading)
+    if tale and _is_owed(match, mail):
+        return Reading(understood=(_as_a_story(tale),))
+    if not (tale := owed_tale(match, mail, reading)):
         return reading
-    gist = gist_of(match, mail.seat, " ".join(line.text for line in mail.lines))
-    if gist.is_question or gist.called or gist.has("MEETING", "TO_YOU", "MASTER"):
-        return reading
-    if not _is_owed(match, mail):
-        return reading
+    words = tidy(" ".join(line.text for line in tale))
+    rest = replace(reading, chat=tuple(each for each in reading.chat if each not in words))
+    narrates = gist_of(match, mail.seat, words).verbs_in_the_past >= _LEAST_VERBS
+    of_himself = lead_ins_of(match, mail.seat, words).has("MYSELF", "INTENT")
+    # A line of the tale may have been taken for an order.
+    unsure = reading.unread or any(item.inferred for item in reading.understood)
+    if narrates and not (of_himself or unsure or len(words) > _LONGEST_CHECKED):
+        return replace(rest, understood=(*rest.understood, _as_a_story(tale)))
+    rows = tuple(line.row for line in tale)
     line = Unread(
-        rows=tuple(range(len(mail.lines))),
-        typed=reading.chat[0],
-        problem=MaybeStory(),
-        proposed=(Story(),),
-        prose=whole_text(mail),
+        rows=rows, typed=tale[0].text, problem=MaybeStory(), proposed=(Story(),), prose=tale
     )
-    return Reading(unread=(line,))
+    return replace(rest, unread=(*rest.unread, line))
+
+
+def owed_tale(match: Match, mail: Submission, reading: Reading) -> Prose:
+    """The lines of a mail that hold no command, if they may be the story that he owes."""
+    items: list[Understood | Unread] = [*reading.understood, *reading.unread]
+    if mail.seat not in match.referee.players or any(each.prose for each in items):
+        return ()
+    tale = lines_without(mail, items)
+    told = tidy(" ".join(line.text for line in tale))
+    chat = [each for each in reading.chat if each in told]
+    if not chat[1:] or len(" ".join(chat).split()) < _LEAST_WORDS:
+        return ()
+    gist, words = gist_of(match, mail.seat, told), lead_ins_of(match, mail.seat, told)
+    speaks = gist.called or gist.has("MEETING", "TO_YOU", "MASTER") or words.has("SMALL_TALK")
+    if speaks or gist.is_question or (items and gist.verbs_in_the_past < _LEAST_VERBS):
+        return ()
+    return tale if _is_owed(match, mail) else ()
+
+
+def lines_without(mail: Submission, items: Sequence[Understood | Unread]) -> Prose:
+    """A mail's text, from its first line to its last that is no part of some commands."""
+    used = {row for each in items for row in each.rows}
+    lines = [line for line in whole_text(mail) if line.row not in used]
+    written = [place for place, line in enumerate(lines) if line.text]
+    return tuple(lines[written[0] : written[-1] + 1]) if written else ()
+
+
+def _as_a_story(tale: Prose) -> Understood:
+    return Understood(command=Story(), rows=(tale[0].row,), typed=tale[0].text, prose=tale)
 
 
 def _is_owed(match: Match, mail: Submission) -> bool:

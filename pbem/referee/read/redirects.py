@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pbem.games.contract import MASTER, Command, Order
+from pbem.games import values
+from pbem.games.contract import MASTER, Command
 from pbem.mail.reading import Line
 from pbem.orders.commands import AddPhotos, Confirm, Message, No, ProseLine, Story, Yes, YesOrNo
 from pbem.orders.gist import Gist
@@ -11,21 +12,32 @@ from pbem.orders.problems import FromEarlierMail
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee import later_photos, relays
 from pbem.referee.command_kinds import AcceptedItem, ProseCommand
+from pbem.referee.earlier_mail import unrelayed_letters
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of
+from pbem.referee.read.mail_text import gist_of, lead_ins_of, read
+from pbem.referee.read.owed_story import lines_without
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import Proposal, ProposalItem
 from pbem.referee.submission import Submission
 
 # A receipt quotes about this much of what it left, so any more is shown to him before it goes.
 _LONGEST_SEEN = 160
+# In words.
+_SHORTEST_TALE = 15
 
 
 def redirected(
     match: Match, mail: Submission, reading: Reading, gist: Gist
 ) -> tuple[Submission, Reading] | None:
     """Send on, as he now says, the text that waits or else the words that a receipt left."""
-    context, waiting = mail.reply_context, _waiting_text(match, mail)
+    # With a text of its own, "es mi historia" speaks of that one.
+    if any(each.prose for each in reading.understood):
+        return None
+    if held := _held_text(match, mail):
+        return _with_held_text_moved(match, mail, reading, gist, held)
+    if any(each.prose and each.proposed for each in reading.unread):
+        return None
+    context, waiting = mail.reply_context, _waiting_text(match, mail, gist)
     proposed = load_command(match.edition.name, waiting.command) if waiting else None
     # A keyword with nothing under it can only mean a text that waits.
     keywords = [each for each in reading.understood if isinstance(each.command, Story | Message)]
@@ -54,7 +66,12 @@ def redirected(
             command=meant, rows=rows, typed=gist.typed, text=waiting.text, readdressed=moved
         )
         return mail, replace(rest, understood=(sent, *rest.understood))
-    if not context.left_over or mail.attachments:
+    if mail.attachments:
+        return None
+    if meant == Story() and len(" ".join(context.left_over).split()) < _SHORTEST_TALE:
+        if tale := _last_tale(match, mail):
+            return _with_words(mail, rest, meant, tale, sure=False)
+    if not context.left_over:
         return None
     # Lines that were in doubt may hold a secret order.
     doubted = isinstance(context.question, Proposal) and context.question.doubts
@@ -62,11 +79,65 @@ def redirected(
     return _with_words(mail, rest, meant, context.left_over, sure=seen and not unsure)
 
 
+def _held_text(match: Match, mail: Submission) -> int | None:
+    question = mail.reply_context.question
+    held = question.held if isinstance(question, Proposal) else ()
+    return held[0] if len(held) == 1 and held[0] in match.referee.held_texts else None
+
+
+def _with_held_text_moved(
+    match: Match, mail: Submission, reading: Reading, gist: Gist, number: int
+) -> tuple[Submission, Reading] | None:
+    """A held text would go out by itself, so it is moved or withdrawn as soon as he objects."""
+    text, question = relays.load(match, number)[1], mail.reply_context.question
+    said = " ".join(line.text for line in mail.lines)
+    meant = _kind_of_text(match, mail, gist)
+    if meant is None and gist.only_passes_on and len(gist.readers) == 1:
+        meant = Message(to=gist.readers[0])
+    as_it_is = Story() if text.kind == "story" else Message(to=text.to)
+    # That he names the author of an anonymous message must not show him to be right.
+    if meant == as_it_is and not text.to_hidden:
+        return None
+    if meant is None and not lead_ins_of(match, mail.seat, said).has("DISOWNING"):
+        return None
+    assert isinstance(question, Proposal)
+    context = values.replace(mail.reply_context, question=values.replace(question, held=()))
+    mail = replace(mail, reply_context=context)
+    # A no would send the text whole, and a yes is only left the orders in it to accept.
+    kept = (
+        item
+        for item in reading.understood
+        if not isinstance(item.command, YesOrNo) or (item.command != No() and question.left)
+    )
+    unread = (line for line in reading.unread if not _is_the_answer(match, mail, line))
+    rest = Reading(understood=tuple(kept), unread=tuple(unread))
+    if meant == Story():
+        rows = tuple(range(len(mail.lines)))
+        sent = AcceptedItem(command=meant, rows=rows, typed=said, text=number, readdressed=True)
+        return mail, replace(rest, understood=(sent, *rest.understood))
+    mail = replace(mail, withdrawn_texts=(number,))
+    if meant is None:
+        return mail, rest
+    return _with_words(mail, rest, meant, relays.preview(match, number).kept, sure=False)
+
+
+def _last_tale(match: Match, mail: Submission) -> list[str]:
+    """The lines that gave no order, in the last mail of his that may be a tale and did not go out."""
+    for letter in unrelayed_letters(match, mail.seat):
+        earlier = replace(mail, lines=letter.lines)
+        given = read(match, mail.seat, letter.lines).understood
+        tale = [line.text for line in lines_without(earlier, given)]
+        if len(" ".join(tale).split()) >= _SHORTEST_TALE and letter.lines != mail.lines:
+            return tale
+    return []
+
+
 def _is_the_answer(match: Match, mail: Submission, line: Unread) -> bool:
     """Whether words in doubt only say what the earlier text is."""
-    claims = all(isinstance(each, Order) and each.claims_story for each in line.readings)
+    if lead_ins_of(match, mail.seat, line.typed).has("DISOWNING"):
+        return True
     says = _kind_of_text(match, mail, gist_of(match, mail.seat, line.typed))
-    return claims and says is not None and not line.prose
+    return says is not None and not line.prose
 
 
 def _asks_more(mail: Submission, waiting: ProposalItem | None) -> bool:
@@ -91,8 +162,8 @@ def _yes_to_the_rest(
                 yield replace(item, command=Yes(but=but))
 
 
-def _waiting_text(match: Match, mail: Submission) -> ProposalItem | None:
-    """The one story or message that the question of a mail would send."""
+def _waiting_text(match: Match, mail: Submission, gist: Gist) -> ProposalItem | None:
+    """The one text that the question of a mail would send. Only a story takes a report's."""
     question = mail.reply_context.question
     items = question.left.values() if isinstance(question, Proposal) else ()
     texts = [
@@ -100,6 +171,7 @@ def _waiting_text(match: Match, mail: Submission) -> ProposalItem | None:
         for item in items
         if item.text and item.inside is None
         if isinstance(load_command(match.edition.name, item.command), ProseCommand)
+        or (gist.affirms("MY_STORY") and not gist.agrees_by("YES", "NOD"))
     ]
     return texts[0] if len(texts) == 1 else None
 

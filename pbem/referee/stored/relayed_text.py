@@ -56,6 +56,8 @@ class RelayedText(Value):
     is_addition: bool = False
     # The Message-ID of the mail in which a battle report came.
     source: str = ""
+    # Its words are what its author told the referee to say or ask, and are shown as such.
+    errand: Literal["", "whole", "tell", "ask"] = ""
 
     @property
     def has_words(self) -> bool:
