@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pbem.games.contract import Command, Query, Seat
 
 # How a message came in reported speech: "tell him that…", "ask him if…", or with its own verb.
-Reported = Literal["", "whole", "tell", "ask"]
+Reported = Literal["", "whole", "tell", "tell that", "ask"]
 
 
 class ProseLine(NamedTuple):

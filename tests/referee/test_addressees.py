@@ -206,3 +206,9 @@ def test_a_text_that_he_writes_again_is_published_once(at):
 def test_an_errand_reaches_its_reader_and_gives_no_order(astartes, text, reader, words):
     assert readers(words, send(astartes, "Lobos", text), "Lobos") == {reader}
     assert astartes.plan("Lobos") == []
+
+
+def test_an_errand_for_somebody_who_is_not_named_gives_no_order(astartes):
+    (asked,) = send(astartes, "Lobos", "Avisa a mi vecino de que invado Aurora con 4")
+    assert astartes.plan("Lobos") == []
+    assert readers("Aurora", astartes.reply(asked, "a Toros"), "Lobos") <= {"Toros"}

@@ -59,14 +59,14 @@ def test_talk_of_a_story_or_a_message_sends_none(astartes, typed):
         (
             "Diles a los otros dos que no se metan en Pacificus y yo no me meto con ellos.",
             {"Cuervos", "Toros", "master"},
-            "Lobos me pide que os diga: no se metan en Pacificus y yo no",
+            "Lobos me pide que os diga que… no se metan en Pacificus y yo no",
         ),
         (
             "A todas las legiones, por canal abierto: nadie toca mi casa.",
             {"Cuervos", "Toros", "master"},
             "nadie toca mi casa.",
         ),
-        ("dile a toros que es un traidor", {"Toros"}, "te diga, en privado: es un traidor"),
+        ("dile a toros que es un traidor", {"Toros"}, "te diga que… es un traidor"),
         ("pregúntale a toros si le va bien el sábado", {"Toros"}, "pregunte, en privado: si le va"),
         ("dile a toros sin que sepa que soy yo que huele mal", {"Toros"}, "su nombre me pide"),
         ("Deséale buen viaje a Toros de mi parte.", {"Toros"}, "para ti: Deséale buen viaje a"),
@@ -107,7 +107,7 @@ def test_no_text_takes_an_order_along(astartes, typed):
 def test_the_master_tells_everybody_in_reply_to_a_story(astartes):
     story = only(send(astartes, "Lobos", f"Historia\n{TALE}"), "master")
     mails = astartes.reply(story, "Buenas. Diles a todos que jugaremos los sábados.")
-    assert "«Diles que jugaremos los sábados.»" in only(mails, "Toros").text
+    assert "diga que… jugaremos los sábados." in only(mails, "Toros").text
 
 
 def test_the_master_reminds_those_who_are_awaited(astartes):

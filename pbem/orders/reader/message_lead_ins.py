@@ -22,14 +22,14 @@ from pbem.orders.reader.items import ReadItem, has_reading, opened
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import PUNCTUATION, Token
-from pbem.orders.reading import Understood, Unread
+from pbem.orders.reading import BLANK, Understood, Unread
 from pbem.orders.words import fold, keys, quotations
 
 _SAYING = "TELL", "ASK", "PROCLAIM"
 _SENDING = (*_SAYING, "HEAR", "SEND", "TEXT")
 _OF_A_HEADING = (*_SENDING, "THIS", "HIM", "TO", "RANK", "MANNER", "UNSIGNED", "DENIAL", "SENDER")
 _SLIGHT = "ARTICLE", "LINK", "FILLER", "COURTESY", "AND", "THAT", "ADD", "THEN", "LIGHT", "TO_ME"
-_LONGEST_HEADING = 28
+_LONGEST_HEADING, _LONGEST_NAME = 28, 3
 # No more are tried in a line, and in a sentence.
 _MOST_HEADINGS, _MOST_VERBS = 24, 8
 
@@ -54,7 +54,30 @@ class MessageLeadIn:
                     return found
             if not marked and (found := self._greeting(heading.words)):
                 return found
+            if not marked and (found := self._to_a_stranger(heading.words)):
+                return found
         return None
+
+    def _to_a_stranger(self, sentence: range) -> Opening | None:
+        """In "warn my neighbour that I attack", he gives no order, and is asked whom he means."""
+        text, words = self._text, self._words
+        verb = words.after(sentence.start, "TELL")
+        name = words.after(verb, "TO")
+        that = next(iter(words.find(range(name + 1, name + _LONGEST_NAME + 1), "THAT")), None)
+        if not (that and sentence.start < verb < name and that.end < sentence.stop):
+            return None
+        places = range(sentence.start, that.start)
+        orders = [each.head for each in self._readings()]
+        if (
+            self._readers(places)
+            or self._is_of_the_game(places)
+            or min(orders, default=0) < that.end
+        ):
+            return None
+        start, body = text.words[sentence.start].start, text.source[text.words[that.end].start :]
+        asked = Unread(rows=(), typed=text.source[start:], problem=problems.UnclearMessage())
+        form = Message(to=BLANK, text=body)
+        return Opening(start, [replace(asked, form=form)], body, one_line=True)
 
     def _greeting(self, sentence: range) -> Opening | None:
         """A sentence such as "wish the Elves luck", which is its own text."""
@@ -190,7 +213,7 @@ class MessageLeadIn:
         # "Tell them no" only says again that he turns their offer down.
         return not any(
             (each.head in said and not told)
-            or (each.spoken and (each.head > places.start + told or not readers))
+            or (each.spoken and (each.head > places.start or not readers))
             for each in self._readings()
         )
 
@@ -263,16 +286,19 @@ class MessageLeadIn:
             end = max(end, self._words.after(at, "PRIVATELY"))
             own = self._text.starts(at, ("SELF",))
             tokens = [t for t in self._text.tokens[at] if t.kind in ("PLAYER", "MASTER")]
-            tokens = [t for t in tokens if not own and (not t.weak or self._is_singular(t))]
+            tokens = [t for t in tokens if not (t.weak or own)] or list(self._singulars(at))
             tokens += self._words.find(range(at, at + 1), "ALL")
             if tokens and at >= end:
                 end = (name := max(tokens, key=lambda each: each.end)).end
                 yield name
 
-    def _is_singular(self, name: Token) -> bool:
-        """Whether a name only lacks its ending, and is told something: "warn the Wolf that"."""
-        typed, seat = fold(self._text.typed(name.start, name.end)), fold(str(name.value))
-        return typed in (seat[:-1], seat[:-2]) and self._words.after(name.end, "THAT") > name.end
+    def _singulars(self, at: int) -> Iterator[Token]:
+        """A player's name without its ending, if he is told something: "avisa al lobo de que"."""
+        if self._words.after(at + 1, "THAT") > at + 1 and self._words.find(range(at), "TELL"):
+            for seat in self._orders.situation.players:
+                forms = fold(seat)[:-1], fold(seat)[:-2]
+                if seat != self._writer and self._text.words[at].key in forms:
+                    yield Token("PLAYER", at, at + 1, value=seat)
 
     def _readers(self, places: range) -> list[Token]:
         """The names that follow a "to", a verb of saying, or another reader and an "and"."""
@@ -388,4 +414,4 @@ def how_reported(heading: str, words: LeadInWords) -> Reported:
     last = {t.kind for t in words.find(None, "THAT", "COLON", "THIS") if t.end == count}
     if words.find(None, "ASK") and not last - {"THAT"}:
         return "ask"
-    return "" if "THAT" not in last and (last or words.find(None, "TEXT")) else "tell"
+    return "tell that" if "THAT" in last else "" if last or words.find(None, "TEXT") else "tell"

@@ -30,7 +30,7 @@ from pbem.orders.reader.items import (
 )
 from pbem.orders.reader.message_lead_ins import MessageLeadIn, how_reported
 from pbem.orders.reader.own_part import OwnPart, chat_of
-from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
+from pbem.orders.reader.policy import Policy, SecondOpinion
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.story_endings import without_closing, without_farewell
 from pbem.orders.reader.story_lead_ins import StoryLeadIn, where_business_starts
@@ -376,7 +376,9 @@ class MailReader:
         """Whether a line stands by itself, with at most a farewell under it."""
         above = self._lines[row - 1]
         apart = not above or (not self._wrapped[row - 1] and above[-1] in ".!?…»")
-        return apart and sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
+        return (
+            apart and sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
+        )
 
     def _holds(self, row: int, last_words: str, opener: Command) -> bool:
         """Whether the last words of a text may be for the referee. Their orders are proposed."""

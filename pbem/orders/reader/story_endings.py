@@ -26,8 +26,8 @@ def without_closing(prose: Prose, words_of: Callable[[str], LeadInWords]) -> Pro
         return prose
     last = prose[-1]
     words = words_of(last.text)
-    at = words.closing("CLOSING", "OF_THE_TURN")
-    if at is None or not words.opens(at, "CLOSING"):
+    at = words.closing("CLOSING", "BESIDE_A_CLOSING")
+    if at is None or not words_of(last.text[at:]).has("CLOSING"):
         return prose
     return _trimmed((*prose[:-1], last._replace(text=last.text[:at].rstrip())))
 

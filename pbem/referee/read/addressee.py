@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pbem.games import values
 from pbem.games.contract import MASTER, Order, Query
-from pbem.orders.commands import Message, YesOrNo
+from pbem.orders.commands import Absent, Message, Wait, YesOrNo
 from pbem.orders.problems import BesideOrders, Conditional, Guessed, MaybeTalk
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.command_kinds import ProseCommand, RulingCommand, is_secret
@@ -17,7 +17,7 @@ from pbem.referee.match import Match
 from pbem.referee.read.appeals import as_typed
 from pbem.referee.read.mail_text import gist_of, lead_ins_of, read_mail
 from pbem.referee.read.open_questions import stays_pending
-from pbem.referee.read.owed_story import owed_tale
+from pbem.referee.read.owed_story import lines_without, owed_tale
 from pbem.referee.stored.reply_context import Thread
 from pbem.referee.submission import Submission
 
@@ -43,7 +43,9 @@ def _is_for_the_referee(match: Match, mail: Submission, thread: Thread, reading:
     if not items or any(isinstance(each.command, ProseCommand) for each in reading.understood):
         return False
     # Only the thread can take words to the table, or to and from a writer with no name.
-    if reading.chat and (mail.to_table or thread.hidden or thread.masked):
+    if reading.chat and (thread.hidden or thread.masked):
+        return False
+    if mail.to_table and (reading.chat or lines_without(mail, items)):
         return False
     if any(item.prose for item in items) and (thread.confirmable or not thread.topic):
         return False
@@ -66,7 +68,9 @@ def _business(thread: Thread, reading: Reading) -> Iterator[Understood | Unread]
     open_talk = thread.topic is not None or thread.seat == MASTER
     for item in reading.understood:
         asks = isinstance(item.command, Query)
-        if not isinstance(item.command, YesOrNo) and not (asks and reading.chat):
+        # "Espera" and "estoy de viaje" are what one says to a rival too.
+        said = isinstance(item.command, Wait | Absent) and thread.seat != MASTER
+        if not (isinstance(item.command, YesOrNo) or said or (asks and reading.chat)):
             yield item
     for line in reading.unread if open_talk else ():
         guessed = isinstance(line.problem, Guessed | MaybeTalk)

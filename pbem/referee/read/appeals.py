@@ -64,6 +64,11 @@ def _without_pleas(match: Match, mail: Submission, reading: Reading) -> Reading:
 def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
     """Send the master a paragraph that is headed for him, and holds nothing for the referee."""
     lost = [e for e in reading.unread if isinstance(e.problem, NotUnderstood) and not e.readings]
+    lost += [
+        e
+        for e in reading.unread[:MOST_SHOWN]
+        if not e.prose and _asks_a_favour(match, mail, e.rows)
+    ]
     items: list[Understood | Unread] = [*reading.understood, *reading.unread]
     items = [each for each in items if each not in lost]
     used = {row for each in items for row in (*each.rows, *(line.row for line in each.prose))}
@@ -78,7 +83,7 @@ def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
         chat = tuple(each for each in reading.chat if each not in whole)
         unread = tuple(e for e in reading.unread if e not in lost or e.typed not in whole)
         # No answer from the rulebook gives him a pause.
-        pleads = lead_ins_of(match, mail.seat, whole).has("FAVOUR")
+        pleads = _asks_a_favour(match, mail, [each.row for each in prose])
         answered = (chat, unread) == (reading.chat, reading.unread) and not pleads
         if answered or not any(each.text for each in prose):
             continue
@@ -92,6 +97,11 @@ def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
         sent = Understood(command=letter, rows=rows, typed=heading, prose=prose)
         return replace(reading, understood=(*reading.understood, sent), unread=unread, chat=chat)
     return reading
+
+
+def _asks_a_favour(match: Match, mail: Submission, rows: Sequence[int]) -> bool:
+    words = " ".join(line.text for row, line in enumerate(mail.lines) if row in rows)
+    return lead_ins_of(match, mail.seat, words).has("FAVOUR")
 
 
 def _heading_for_the_master(match: Match, seat: Seat, line: str) -> tuple[str, str]:

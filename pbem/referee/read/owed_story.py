@@ -55,7 +55,8 @@ def owed_tale(match: Match, mail: Submission, reading: Reading) -> Prose:
     if not chat[1:] or len(" ".join(chat).split()) < _LEAST_WORDS:
         return ()
     gist, words = gist_of(match, mail.seat, told), lead_ins_of(match, mail.seat, told)
-    speaks = gist.called or gist.has("MEETING", "TO_YOU", "MASTER") or words.has("SMALL_TALK")
+    speaks = gist.called or gist.has("MEETING", "TO_YOU", "MASTER", "LAUGH")
+    speaks = speaks or words.has("SMALL_TALK")
     if speaks or gist.is_question or (items and gist.verbs_in_the_past < _LEAST_VERBS):
         return ()
     return tale if _is_owed(match, mail) else ()

@@ -68,9 +68,9 @@ def redirected(
         return mail, replace(rest, understood=(sent, *rest.understood))
     if mail.attachments:
         return None
-    if meant == Story() and len(" ".join(context.left_over).split()) < _SHORTEST_TALE:
-        if tale := _last_tale(match, mail):
-            return _with_words(mail, rest, meant, tale, sure=False)
+    is_elsewhere = meant == Story() and len(" ".join(context.left_over).split()) < _SHORTEST_TALE
+    if is_elsewhere and (tale := _last_tale(match, mail)):
+        return _with_words(mail, rest, meant, tale, sure=False)
     if not context.left_over:
         return None
     # Lines that were in doubt may hold a secret order.
@@ -122,7 +122,7 @@ def _with_held_text_moved(
 
 
 def _last_tale(match: Match, mail: Submission) -> list[str]:
-    """The lines that gave no order, in the last mail of his that may be a tale and did not go out."""
+    """The lines that gave no order, in his last mail that may be a tale and did not go out."""
     for letter in unrelayed_letters(match, mail.seat):
         earlier = replace(mail, lines=letter.lines)
         given = read(match, mail.seat, letter.lines).understood

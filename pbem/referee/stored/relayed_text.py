@@ -57,7 +57,7 @@ class RelayedText(Value):
     # The Message-ID of the mail in which a battle report came.
     source: str = ""
     # Its words are what its author told the referee to say or ask, and are shown as such.
-    errand: Literal["", "whole", "tell", "ask"] = ""
+    errand: Literal["", "whole", "tell", "tell that", "ask"] = ""
 
     @property
     def has_words(self) -> bool:
