@@ -177,7 +177,7 @@ def test_a_yes_before_a_result_does_not_hide_it(at):
 
 def test_a_short_tale_is_offered_as_the_story_that_he_owes(at):
     club = at("conquest")
-    tale = "Vlado levantó a los ahogados de la playa. Esa misma noche marcharon hacia las ruinas."
+    tale = "Levanté a los ahogados de la playa. Esa misma noche mis muertos fueron a las ruinas."
     asked = club.write("Caos", tale)
     assert "Enviar tu historia a todos" in asked.text
     club.reply(asked, "sí")
