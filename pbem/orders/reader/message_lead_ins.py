@@ -22,14 +22,14 @@ from pbem.orders.reader.items import ReadItem, has_reading, opened
 from pbem.orders.reader.policy import ClauseDecision, Policy, SecondOpinion
 from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import PUNCTUATION, Token
-from pbem.orders.reading import Understood, Unread
-from pbem.orders.words import keys, quotations
+from pbem.orders.reading import BLANK, Understood, Unread
+from pbem.orders.words import fold, keys, quotations
 
 _SAYING = "TELL", "ASK", "PROCLAIM"
 _SENDING = (*_SAYING, "HEAR", "SEND", "TEXT")
 _OF_A_HEADING = (*_SENDING, "THIS", "HIM", "TO", "RANK", "MANNER", "UNSIGNED", "DENIAL", "SENDER")
 _SLIGHT = "ARTICLE", "LINK", "FILLER", "COURTESY", "AND", "THAT", "ADD", "THEN", "LIGHT", "TO_ME"
-_LONGEST_HEADING = 28
+_LONGEST_HEADING, _LONGEST_NAME = 28, 3
 # No more are tried in a line, and in a sentence.
 _MOST_HEADINGS, _MOST_VERBS = 24, 8
 
@@ -54,12 +54,36 @@ class MessageLeadIn:
                     return found
             if not marked and (found := self._greeting(heading.words)):
                 return found
+            if not marked and (found := self._to_a_stranger(heading.words)):
+                return found
         return None
+
+    def _to_a_stranger(self, sentence: range) -> Opening | None:
+        """In "warn my neighbour that I attack", he gives no order, and is asked whom he means."""
+        text, words = self._text, self._words
+        verb = words.after(sentence.start, "TELL")
+        name = words.after(verb, "TO")
+        that = next(iter(words.find(range(name + 1, name + _LONGEST_NAME + 1), "THAT")), None)
+        if not (that and sentence.start < verb < name and that.end < sentence.stop):
+            return None
+        places = range(sentence.start, that.start)
+        orders = [each.head for each in self._readings()]
+        if (
+            self._readers(places)
+            or self._is_of_the_game(places)
+            or min(orders, default=0) < that.end
+        ):
+            return None
+        start, body = text.words[sentence.start].start, text.source[text.words[that.end].start :]
+        asked = Unread(rows=(), typed=text.source[start:], problem=problems.UnclearMessage())
+        form = Message(to=BLANK, text=body)
+        return Opening(start, [replace(asked, form=form)], body, one_line=True)
 
     def _greeting(self, sentence: range) -> Opening | None:
         """A sentence such as "wish the Elves luck", which is its own text."""
         text, readers = self._text, self._readers(sentence)
-        verbs = self._words.find(sentence, "WISH")
+        to_the_master = [each.kind for each in readers] == ["MASTER"] and self._writer != MASTER
+        verbs = self._words.find(sentence, "WISH", *["ERRAND"] * to_the_master)
         if not verbs or self._odd_words(range(sentence.start, verbs[0].start)) or not readers:
             return None
         seats = list(dict.fromkeys(map(_seat_of, readers)))
@@ -172,7 +196,8 @@ class MessageLeadIn:
             return True, False
         if self._is_dictated(heading) and self._is_unsigned(after):
             return True, False
-        return False, not self._words.find(places, "DENIAL")
+        denials = self._words.covered(places, "DENIAL")
+        return False, denials <= self._words.covered(places, "PRIVATELY")
 
     def _is_plain_request(self, places: range) -> bool:
         """Whether reported speech is asked of the referee, and is not how an order is put."""
@@ -184,11 +209,18 @@ class MessageLeadIn:
         readers = self._readers(places)
         if any(each.kind != "PLAYER" for each in readers):
             return True
+        told = self._reports(places, readers)
         # "Tell them no" only says again that he turns their offer down.
         return not any(
-            each.head in said or (each.spoken and (each.head > places.start or not readers))
+            (each.head in said and not told)
+            or (each.spoken and (each.head > places.start or not readers))
             for each in self._readings()
         )
+
+    def _reports(self, places: range, readers: Sequence[Token]) -> bool:
+        """After "warn the Wolves that", what reads as an order is what they are to be told."""
+        follows = self._words.after(places.stop, "THAT") > places.stop
+        return follows and bool(readers) and bool(self._words.find(places, "TELL"))
 
     @cached_property
     def _decisions(self) -> list[ClauseDecision]:
@@ -237,7 +269,7 @@ class MessageLeadIn:
 
     def _odd_words(self, places: range) -> list[int]:
         """The words that a heading has no use for."""
-        known = self._words.covered(places, *_OF_A_HEADING, "ALL", "POLITE")
+        known = self._words.covered(places, *_OF_A_HEADING, "ALL", "POLITE", "PRIVATELY")
         for cue in (self._text.cues[at] for at in places):
             if cue.is_a(*_SLIGHT, *PUNCTUATION, "PLAYER", "SELF"):
                 known.update(range(cue.start, cue.end))
@@ -251,22 +283,29 @@ class MessageLeadIn:
         """The other players, the master and the table, wherever they are named."""
         end = 0
         for at in places:
+            end = max(end, self._words.after(at, "PRIVATELY"))
             own = self._text.starts(at, ("SELF",))
             tokens = [t for t in self._text.tokens[at] if t.kind in ("PLAYER", "MASTER")]
-            tokens = [t for t in tokens if not (t.weak or own)]
+            tokens = [t for t in tokens if not (t.weak or own)] or list(self._singulars(at))
             tokens += self._words.find(range(at, at + 1), "ALL")
             if tokens and at >= end:
                 end = (name := max(tokens, key=lambda each: each.end)).end
                 yield name
 
+    def _singulars(self, at: int) -> Iterator[Token]:
+        """A player's name without its ending, if he is told something: "avisa al lobo de que"."""
+        if self._words.after(at + 1, "THAT") > at + 1 and self._words.find(range(at), "TELL"):
+            for seat in self._orders.situation.players:
+                forms = fold(seat)[:-1], fold(seat)[:-2]
+                if seat != self._writer and self._text.words[at].key in forms:
+                    yield Token("PLAYER", at, at + 1, value=seat)
+
     def _readers(self, places: range) -> list[Token]:
         """The names that follow a "to", a verb of saying, or another reader and an "and"."""
         text, found = self._text, list[Token]()
         ranks = self._words.covered(places, "RANK")
-        leads = {
-            token.end
-            for token in self._words.find(places, "TO", "TELL", "ASK", "HEAR", "SEND", "WISH")
-        }
+        leading = "TO", "TELL", "ASK", "HEAR", "SEND", "WISH", "ERRAND"
+        leads = {token.end for token in self._words.find(places, *leading)}
         for name in self._names(places):
             at = name.start
             while at - 1 in ranks and at not in leads:
@@ -288,9 +327,10 @@ class MessageLeadIn:
         others = [n for n in self._names(places) if n not in readers and n.kind == "PLAYER"]
         if others or words.find(places, "SOME"):
             return False
-        sending = words.covered(places, *_SENDING)
+        sending, told = words.covered(places, *_SENDING), self._reports(places, readers)
         return not any(
-            each.head in places and (isinstance(each.item, Understood) or each.head not in sending)
+            each.head in places
+            and ((isinstance(each.item, Understood) and not told) or each.head not in sending)
             for each in self._readings()
         )
 
@@ -336,7 +376,12 @@ class MessageLeadIn:
             return [None] * (not odd[2:] and self._writer == MASTER), True
         if not self._has_pronoun(places) or odd[1:]:
             return [], False
-        earlier = [_seat_of(n) for n in self._names(range(places.start)) if n.kind == "PLAYER"]
+        # In "pásale a mi aliado", the pronoun stands for somebody who is not named.
+        if any(token.end <= at for token in self._words.find(places, "TO") for at in odd):
+            return [], False
+        before = (range(a, min(b, places.start)) for a, b in self._text.sentences())
+        told = (each for each in before if not self._words.find(each, "KEPT_FROM"))
+        earlier = [_seat_of(n) for each in told for n in self._names(each) if n.kind == "PLAYER"]
         later = [_seat_of(n) for n in self._names(range(places.stop, len(self._text)))]
         only = len(set(earlier)) == 1 and earlier[0] not in later and self._writer != MASTER
         return earlier[-1:], only and not odd
