@@ -22,7 +22,7 @@ _IDLE |= {"AGAIN", "RETRY"}
 _MOST_OTHER_WORDS = 4
 
 
-class Mention(NamedTuple):
+class NamedValue(NamedTuple):
     """A name or a number. `kinds` are all that it may be."""
 
     start: int
@@ -43,20 +43,20 @@ class Edit(NamedTuple):
     other_kind: bool = False
 
 
-class Wording(Gist):
+class Phrasing(Gist):
     """The orders, names and numbers that a text speaks of."""
 
     @cached_property
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[NamedValue]:
         text, found = self._text, []
         for places, _ in self._cues():
             token = text.cues[places.start].content
             if token and token.value is not None:
                 kinds = {t.kind for t in text.tokens[token.start] if text.is_content(t)}
                 family = NUMBERS if token.kind in NUMBERS else frozenset(kinds)
-                found.append(Mention(token.start, token.end, token.value, family))
+                found.append(NamedValue(token.start, token.end, token.value, family))
             elif text.starts(places.start, ("ONE",)) and self._step(places.stop):
-                found.append(Mention(places.start, places.stop, 1, NUMBERS))
+                found.append(NamedValue(places.start, places.stop, 1, NUMBERS))
         return found
 
     @property
@@ -121,12 +121,12 @@ class Wording(Gist):
         states = any("COPULA" in kinds for _, kinds in self._cues())
         return not (amounts or states or self.denied or self.is_talk) and self._others([]) <= 1
 
-    def speaks_of(self, line: "Wording") -> bool:
+    def speaks_of(self, line: "Phrasing") -> bool:
         """Whether it names the kind or the names of a line's order, and no others."""
         kind = self.orders & line.own_orders
         return bool(kind or (self.names and not self.heads)) and self.names <= line.names
 
-    def edit(self, line: "Wording", *, expected: bool = False) -> Edit | None:
+    def edit(self, line: "Phrasing", *, expected: bool = False) -> Edit | None:
         """The line with the values that these words give it.
 
         With `expected`, he is known to be speaking of an order, so he need not say that it changes.
@@ -172,7 +172,7 @@ class Wording(Gist):
         sure = meant and others <= _MOST_OTHER_WORDS and (named or not conditional)
         return Edit(line._with(spans), sure)
 
-    def _with_other_verb(self, line: "Wording", affirmed: set[OrderDeclaration]) -> Edit | None:
+    def _with_other_verb(self, line: "Phrasing", affirmed: set[OrderDeclaration]) -> Edit | None:
         """The line's target under the verb that he says he meant: "Aurora era explorar"."""
         denies = any(order in line.own_orders for _, order in self.heads)
         corrects = denies or self.has("BEING", *_CORRECTING)
@@ -186,7 +186,7 @@ class Wording(Gist):
         sure = not self.has("IF") and self._others([]) <= _MOST_OTHER_WORDS
         return Edit(" ".join(words), sure, other_kind=True)
 
-    def _details(self, line: "Wording") -> Iterator[Fill]:
+    def _details(self, line: "Phrasing") -> Iterator[Fill]:
         """The longest words that fill each slot which the line's order may be given later."""
         text, done, slots = self._text, 0, set()
         for at in (each for each in range(len(text)) if each not in self.denied):
@@ -207,13 +207,13 @@ class Wording(Gist):
         return any(at not in plain for each in tokens for at in range(each.start, each.end))
 
     def _values(
-        self, line: "Wording", said: list[Mention], *, expected: bool
-    ) -> dict[Mention, str] | None:
+        self, line: "Phrasing", said: list[NamedValue], *, expected: bool
+    ) -> dict[NamedValue, str] | None:
         """The new words for each of a line's values. None if one that he says has no place."""
         values = {each.value for each in line.mentions}
         new = [m for m in said if m.value not in values or (m.is_amount and self._step(m.end))]
         old = {each.value for each in said if each not in new}
-        changes: dict[Mention, str] = {}
+        changes: dict[NamedValue, str] = {}
         for mention in new:
             places = [each for each in line.mentions if each.kinds & mention.kinds]
             places = [each for each in places if each.value in old] or places
@@ -242,19 +242,19 @@ class Wording(Gist):
                 return step
         return int(text.starts(at - 1, ("ANOTHER",)) and len(after) > 1)
 
-    def _slots_over(self, line: "Wording", words: range) -> set[str]:
+    def _slots_over(self, line: "Phrasing", words: range) -> set[str]:
         """The slots of a line's order that can be filled with some words."""
         fills = (f for order in line.own_orders for f in fills_at(self._text, order, words.start))
         return {fill.slot for fill in fills if fill.end >= words.stop}
 
     def _others(self, details: list[Fill]) -> int:
         """How many of its words are neither small ones nor about an order."""
-        spans: list[Mention | Fill | Token] = [*self.mentions, *details]
+        spans: list[NamedValue | Fill | Token] = [*self.mentions, *details]
         spans += [token for token, _ in self.heads]
         known = self._covered(_IDLE) | {at for e in spans for at in range(e.start, e.end)}
         return len(self._text) - len(known)
 
-    def _words_of(self, span: Mention | Fill | Token) -> str:
+    def _words_of(self, span: NamedValue | Fill | Token) -> str:
         return self._text.typed(span.start, span.end)
 
     def _with(self, spans: dict[tuple[int, int], str]) -> str:

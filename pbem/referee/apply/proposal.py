@@ -138,11 +138,12 @@ def _cannot_work(
 
 
 def _written_after(mail: Submission, result: Result, item: Understood) -> StoredCommand | None:
-    """The first order of the list that its mail gave after this one."""
+    """The first order of the list that its mail gave after this one. Cut text comes last."""
     place = partial(place_of, mail)
     given = (outcome.understood for outcome in result.accepted)
     later = [e for e in given if is_listed(e) and not e.changes and place(e) > place(item)]
-    return dump_command(min(later, key=place).command) if later and is_listed(item) else None
+    placed = later and is_listed(item) and item.rows
+    return dump_command(min(later, key=place).command) if placed else None
 
 
 def _cancelled_by(match: Match, mail: Submission, offer: ProposalEntry) -> Order | None:

@@ -7,7 +7,7 @@ from functools import partial
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.mail.reading import Line
 from pbem.orders.commands import AddPhotos, SetLanguage, Story
-from pbem.orders.edits import Wording
+from pbem.orders.edits import Phrasing
 from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeReportPhotos, MaybeStory
 from pbem.orders.reading import Reading, Situation, Understood, Unread
@@ -154,12 +154,12 @@ def gist_of(match: Match, seat: Seat, text: str) -> Gist:
     return wording_of(match, seat, text)
 
 
-def wording_of(match: Match, seat: Seat, text: str) -> Wording:
+def wording_of(match: Match, seat: Seat, text: str) -> Phrasing:
     language = match.edition_for(seat).language
-    return Wording(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
+    return Phrasing(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
 
 
-def line_of(match: Match, seat: Seat, command: Command) -> Wording:
+def line_of(match: Match, seat: Seat, command: Command) -> Phrasing:
     return wording_of(match, seat, match.line_for(seat, command))
 
 
