@@ -63,6 +63,23 @@ class Phrasing(Gist):
     def names(self) -> set[object]:
         return {each.value for each in self.mentions if not each.is_amount}
 
+    @property
+    def values(self) -> set[object]:
+        return {each.value for each in self.mentions}
+
+    @property
+    def is_about_the_game(self) -> bool:
+        """Whether it has a name, a number, a thing or an order of the game, or bids something."""
+        heads = self._text.grammar.heads
+        cues = [self._text.cues[places.start] for places, _ in self._cues()]
+        acts = any(c.mood is Mood.IMPERATIVE or any(k in heads for k in c.kinds) for c in cues)
+        return acts or bool(self.mentions or self.heads) or self.has("THING", "CANCEL", "CHANGING")
+
+    @property
+    def has_other_words(self) -> bool:
+        """Whether it says more than orders, names and numbers."""
+        return self._others([]) > 0
+
     @cached_property
     def heads(self) -> list[tuple[Token, OrderDeclaration]]:
         """The words that name an order by themselves."""
@@ -120,6 +137,16 @@ class Phrasing(Gist):
         amounts = any(each.is_amount for each in self.mentions)
         states = any("COPULA" in kinds for _, kinds in self._cues())
         return not (amounts or states or self.denied or self.is_talk) and self._others([]) <= 1
+
+    @property
+    def only_drops(self) -> bool:
+        """Whether it denies or cancels an order or its target, and says nothing else of it."""
+        heads = {at for token, _ in self.heads for at in range(token.start, token.end)}
+        named = {at for each in self.mentions for at in range(each.start, each.end)}
+        small = self._covered({*_IDLE, "CANCEL", "REMOVE_IT", "AFTER_ALL"})
+        amounts = any(each.is_amount for each in self.mentions)
+        denies = bool(self.denied) != self.has("CANCEL", "REMOVE_IT")
+        return denies and not amounts and len(heads | named | small) == len(self._text)
 
     def speaks_of(self, line: "Phrasing") -> bool:
         """Whether it names the kind or the names of a line's order, and no others."""

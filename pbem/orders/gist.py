@@ -8,13 +8,18 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from pbem.games.contract import MASTER, Seat
+from pbem.orders.reader.clauses import Fill
+from pbem.orders.reader.grammar import OrderDeclaration
 from pbem.orders.reader.lexer import Text
+from pbem.orders.reader.slots import fills_at
 from pbem.orders.reader.tokens import PUNCTUATION, Token
 from pbem.orders.words import keys
 
 SLIGHT = {"ARTICLE", "COURTESY", "FILLER", "LINK", "LAUGH", "AND", "BUT", "PRONOUN", *PUNCTUATION}
 _DENIALS = {"NOT", "NO", "NEVER"}
 _HEDGES = {"IF", "ONLY_IF", "MUSING", "LATER", "ASKING", "UNDOING", "JOKE", "BUT", *_DENIALS}
+_TENTATIVE = {"IF", "ONLY_IF", "MUSING", "MAYBE", "LATER", "ASKING", "JOKE"}
+_BREAKS = {*PUNCTUATION, "AND", "BUT", "BECAUSE", "SO"}
 _NUMBERS = {"NUMBER", "NTH", "ORDINAL"}
 _DRAWN_OUT = re.compile(r"([^\W\d])\1\1")
 _SHORTEST_STEM = 6
@@ -66,10 +71,8 @@ class Gist:
 
     def clauses_with(self, *kinds: str) -> Iterator[str]:
         """The words around each phrase of some kinds, up to a mark or a word between clauses."""
-        breaks = {*PUNCTUATION, "AND", "BUT", "BECAUSE", "SO"}
-        for inside, run in groupby(self._cues(), lambda cue: breaks.isdisjoint(cue[1])):
-            places = [at for each, _ in run for at in each]
-            if inside and any(self._text.starts(at, kinds) for at in places):
+        for places in self._parts():
+            if any(self._text.starts(at, kinds) for at in places):
                 hedged = self._text.asked.intersection(places) or self._is_under_an_if(places[-1])
                 yield from () if hedged else (self._text.typed(places[0], places[-1] + 1),)
 
@@ -94,6 +97,36 @@ class Gist:
             if places.start not in own and each & _HEDGES:
                 return False
         return bool(own)
+
+    @property
+    def accepts(self) -> bool:
+        """Whether it takes a deal, with no denial and no terms of its own."""
+        own = self._covered({"AGREEING"})
+        denies = any(p.start not in own and kinds & _DENIALS for p, kinds in self._cues())
+        return self._settles_by("AGREEING") and not (denies or self.has("DECLINING"))
+
+    @property
+    def declines(self) -> bool:
+        """Whether it turns a deal down, with no terms of its own."""
+        own = self._covered({"DECLINING", "NEVER"})
+        agrees = self._covered({"AGREEING", "YES"}).intersection(self._affirmed()) - own
+        return self._settles_by("DECLINING", "NEVER") and not agrees
+
+    def _settles_by(self, *kinds: str) -> bool:
+        """Whether a clause is little more than a phrase of some kinds, and no "but" follows."""
+        own, cues = self._covered(kinds), self._text.cues
+        terms = any(c.content and c.content.kind != "PLAYER" and c.start not in own for c in cues)
+        if not own or terms or self.is_tentative:
+            return False
+        if any(at > min(own) for at in self._covered({"BUT"})):
+            return False
+        small = own | self._covered({*SLIGHT, "YES", "NOD", "NO", "THE_DEAL", "OWN"})
+        for places in (each for each in self._parts() if own.intersection(each)):
+            others = [at for at in places if at not in small]
+            leads = [at for at in others if not self._text.starts(at, ("THAT",)) or at > min(own)]
+            if len(leads) <= 1 and not any(cues[at].mood or at < min(own) for at in leads):
+                return True
+        return False
 
     def between(self, opening: str, left_out: str) -> str:
         """Its words after a phrase of one kind and its subject, less those of another kind."""
@@ -189,6 +222,24 @@ class Gist:
     def clauses(self) -> list[str]:
         """Those of its clauses that hold no denial or condition."""
         return [self._text.typed(places[0], places[-1] + 1) for places in self._clauses()]
+
+    @property
+    def parts(self) -> list[str]:
+        """Its words between marks and the words that join clauses."""
+        return [self._text.typed(places[0], places[-1] + 1) for places in self._parts()]
+
+    @property
+    def is_tentative(self) -> bool:
+        """Whether it asks, muses, or sets a condition or a later time."""
+        hedges = (kinds & _TENTATIVE for _, kinds in self._cues() if "YES" not in kinds)
+        return any(hedges) or self.is_question or self._has_a_condition
+
+    @property
+    def _has_a_condition(self) -> bool:
+        """An "if" may be spelt like a yes, but a yes has no clause of its own after it."""
+        after = (p.stop for p, kinds in self._cues() if kinds >= {"IF", "YES"})
+        ends = ("TO", "AS_WELL", "AND", *PUNCTUATION)
+        return any(at < len(self._text) and not self._text.starts(at, ends) for at in after)
 
     @property
     def is_question(self) -> bool:
@@ -361,6 +412,7 @@ class Gist:
         if mark.kind == "CHANGING":
             rest = rest[1:] if text.starts(rest.start, ("BECOMING",)) else rest[:0]
         idle = self._covered({"COURTESY", "RATHER", "SORRY", "AND", "NO", "BUT", *PUNCTUATION})
+        idle |= self._covered({"MISTAKE"})
         before = range(sentence.start, mark.start)
         sides = [[at for at in side if at not in idle] for side in (rest, before)]
         new = [side for side in sides if side]
@@ -381,7 +433,18 @@ class Gist:
         # A noun may have an ending that the grammar does not list.
         nouns = tuple(e for o in orders for e in keys(o.nouns) if len(e) >= _SHORTEST_STEM)
         words = enumerate(word.key for word in self._text.words)
-        return named | {at for at, key in words if key in written or key.startswith(nouns)}
+        named |= {at for at, key in words if key in written or key.startswith(nouns)}
+        given = [(f.slot, f.values) for order in orders for f in line._fills(order)]
+        fills = (f for order in orders for f in self._fills(order) if (f.slot, f.values) in given)
+        return named | {fill.start for fill in fills if fill.end == fill.start + 1}
+
+    def _fills(self, order: OrderDeclaration) -> Iterator[Fill]:
+        return (fill for at in range(len(self._text)) for fill in fills_at(self._text, order, at))
+
+    def _parts(self) -> Iterator[list[int]]:
+        for inside, run in groupby(self._cues(), lambda cue: _BREAKS.isdisjoint(cue[1])):
+            if inside:
+                yield [at for places, _ in run for at in places]
 
     def _cues(self) -> Iterator[tuple[range, frozenset[str]]]:
         at = 0

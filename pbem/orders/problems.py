@@ -193,6 +193,10 @@ class Suggested(Problem):
     """It is one of the orders that a mail of ours suggested, and he seems to want it."""
 
 
+class Dependent(Problem):
+    """It is plain, but cannot be obeyed before something else of its mail that is proposed."""
+
+
 class FitsNow(Aside):
     """An order of his last mail was refused, and this one has made room for it."""
 

@@ -15,7 +15,7 @@ from pbem.referee.apply.answers import answer_questions
 from pbem.referee.apply.asking_again import left_unanswered
 from pbem.referee.apply.follow_up import follow_up
 from pbem.referee.apply.orders import apply_turn_commands
-from pbem.referee.apply.proposal import offers_in, propose
+from pbem.referee.apply.proposal import offers_in, propose, with_dependents_proposed
 from pbem.referee.apply.prose import carrier_of_files, relay_prose, reports_without_result
 from pbem.referee.apply.queries import answer_queries
 from pbem.referee.apply.replies import settle_question, use_up_question
@@ -45,8 +45,10 @@ from pbem.referee.read.own_seat import in_the_seat_meant, with_rulings_proven
 from pbem.referee.read.plain_rulings import with_orders_for_players, with_plain_rulings
 from pbem.referee.read.question_lookup import AskedQuestion
 from pbem.referee.read.questions import set_questions_apart
+from pbem.referee.read.said_twice import with_doubts_lifted
 from pbem.referee.read.second_thoughts import (
     with_afterwords,
+    with_cancels_found,
     with_change_undone,
     with_order_removed,
     with_room_made,
@@ -57,14 +59,22 @@ from pbem.referee.read.suggested_orders import with_suggested_orders
 from pbem.referee.read.suggestions import renumber_cancels
 from pbem.referee.read.swaps import with_swap
 from pbem.referee.read.winmail import with_files_unpacked
+from pbem.referee.read.wrong_guesses import without_wrong_guesses
 from pbem.referee.server_settings import ServerSettings
 from pbem.referee.submission import Submission
 from pbem.store.tables import Fate, InboxRow
 
 # Each takes a mail's reading, and gives it back with what the conversation adds to it.
-_CHANGES = (with_change_undone, with_order_removed, with_orders_amended, with_deadline_corrected)
-_CLOSER_READINGS = (
+_CHANGES = (
+    with_change_undone,
+    with_order_removed,
+    with_orders_amended,
+    with_deadline_corrected,
+    without_wrong_guesses,
+    with_cancels_found,
     with_suggested_orders,
+)
+_CLOSER_READINGS = (
     with_room_made,
     with_list_kept,
     with_afterwords,
@@ -125,11 +135,12 @@ def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[Ask
     mail = with_spreadsheets_read(match, with_files_unpacked(mail))
     mail = in_the_seat_meant(match, with_its_question(match, mail))
     mail, reading = with_other_text(match, *read_mail(match, mail))
-    swapped = with_swap(match, mail, reading)
+    by_itself, swapped = reading, with_swap(match, mail, reading)
     reading = with_orders_retried(match, mail, reading) if swapped is reading else swapped
     mail, reading = in_conversation(match, mail, reading)
     for step in _CHANGES:
         reading = step(match, mail, reading)
+    reading = with_doubts_lifted(match, mail, reading, by_itself)
     reading, questions = set_questions_apart(match, mail, reading)
     for step in _CLOSER_READINGS:
         reading = step(match, mail, reading)
@@ -144,7 +155,7 @@ def _apply(match: Match, decision: Decision, result: Result) -> Result:
     result += apply_turn_commands(match, mail, of_the_turn, result.unread)
     renumbered = (renumber_cancels(match, mail, line, before) for line in result.unread)
     unread = tuple(filter(None, renumbered))
-    result = replace(result, unread=unread)
+    result = with_dependents_proposed(match, mail, replace(result, unread=unread))
     if any(map(is_master_command, items)):
         ruled, items = run_master_commands(match, mail, items, result, decision.confirmed)
         result += ruled

@@ -1,5 +1,6 @@
 """Tells a mail's writer what of it was neither obeyed nor passed on."""
 
+from dataclasses import replace
 from itertools import groupby
 
 from pbem.referee.command_kinds import carries_prose
@@ -10,12 +11,16 @@ from pbem.referee.facts.remarks import (
     SignatureLeftOut,
     TextInQuote,
 )
+from pbem.referee.match import Match
 from pbem.referee.read.appeals import as_typed
+from pbem.referee.read.mail_text import wording_of
 from pbem.referee.submission import Submission
 
 # Shorter rows may be a client's own, such as the words that stand for a picture.
 _LEAST_WORDS = 4
 _LONGEST_KEPT = 2000
+# More chat than this may be a tale or a letter, whatever it speaks of.
+_LONGEST_SMALL_TALK = 120
 
 
 def left_out(mail: Submission, result: Result) -> Result:
@@ -33,6 +38,18 @@ def left_out(mail: Submission, result: Result) -> Result:
         if row := next((r for r in rows if not any(t and t in r for t in asked)), None):
             remarks.append(TextInQuote(row))
     return Result(remarks=tuple(remarks))
+
+
+def without_small_talk(match: Match, mail: Submission, result: Result) -> Result:
+    """Leave unquoted the chat beside a command, unless it may be about the game."""
+    if not (result.outcomes or result.unread) or sum(map(len, result.chat)) > _LONGEST_SMALL_TALK:
+        return result
+
+    def matters(sentence: str) -> bool:
+        answered = any(sentence in each.question for each in result.answers)
+        return answered or wording_of(match, mail.seat, sentence).is_about_the_game
+
+    return replace(result, chat=tuple(filter(matters, result.chat)))
 
 
 def left_over(mail: Submission, result: Result) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from pbem.games.contract import Order
 from pbem.mail.reading import read_letter
 from pbem.orders.words import keys
 from pbem.referee import allowances
-from pbem.referee.answer.left_out import left_over
+from pbem.referee.answer.left_out import left_over, without_small_talk
 from pbem.referee.answer.question import choose_questions
 from pbem.referee.facts.mails import ExtraQuestion
 from pbem.referee.facts.receipt import Receipt, Result
@@ -48,7 +48,7 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
     unchanged = listing == context.listing and context.turn == match.stage.turn
     receipt = OutgoingMail(
         mail.seat,
-        Receipt(**vars(result), question=question, other_language=other_language),
+        Receipt(**vars(without_small_talk(match, mail, result)), question=question, other_language=other_language),
         address=mail.sender,
         parents=mail.parents,
         question=question,

@@ -14,7 +14,7 @@ from pbem.referee.facts.conversation import (
 )
 from pbem.referee.facts.receipt import Result
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import read
+from pbem.referee.read.mail_text import gist_of, read
 from pbem.referee.read.open_questions import (
     StoredQuestion,
     holds_something,
@@ -47,11 +47,17 @@ def ask_again(match: Match, mail: Submission, result: Result, *, stuck: bool) ->
 def left_unanswered(
     match: Match, mail: Submission, waiting: Sequence[StoredQuestion], result: Result
 ) -> Result:
-    """Mention the orders that were `waiting` for a yes, if he goes on without a word of them."""
+    """Mention once the orders that were `waiting` for a yes, if he says no word of them."""
     if result.repeated or not (result.offers or any(not o.is_query for o in result.outcomes)):
         return Result()
     said = [*(o.command for o in result.outcomes), *(c for e in result.unread for c in e.readings)]
-    proposals = [each.question for each in waiting if isinstance(each.question, Proposal)]
+    proposals = []
+    for stored in waiting:
+        if not isinstance(stored.question, Proposal) or stored.asked.mentioned:
+            continue
+        match.seat(mail.seat).note_question_mentioned(stored.asked.key)
+        if not (stored.asked.key == question_key(mail) and _passes_over(match, mail)):
+            proposals.append(stored.question)
     items = (item for each in proposals for item in each.left.values() if not item.text)
     commands = (load_command(match.edition.name, item.command) for item in items)
     left = [
@@ -59,8 +65,15 @@ def left_unanswered(
         for each in commands
         if not isinstance(each, Cancel) and each.kind not in {other.kind for other in said}
         if not (isinstance(each, Order) and match.refusal_of(mail.seat, each))
+        if each not in match.plan(mail.seat)
     ]
     return Result(remarks=(ProposalLeft(left),) if left else ())
+
+
+def _passes_over(match: Match, mail: Submission) -> bool:
+    """Whether a reply opens by saying that it wants something else, or only a part."""
+    gist = gist_of(match, mail.seat, next((line.text for line in mail.lines if line.text), ""))
+    return gist.leads_with("ANEW", "NO", "RATHER", "MISTAKE")
 
 
 def _was_missed(stored: StoredQuestion, result: Result, *, stuck: bool) -> bool:

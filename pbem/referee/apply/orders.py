@@ -90,6 +90,9 @@ def _orders_in(mail: Submission, items: Sequence[Understood]) -> list[Understood
                 orders.append(replace(item, command=order.with_prose()))
             case Order():
                 orders.append(item)
+    if any(isinstance(each.command, Order) and each.command.takes_prose for each in orders):
+        # A battle's result brings the points that his purchases spend.
+        orders.sort(key=is_listed)
     return orders + last
 
 

@@ -6,13 +6,14 @@ from functools import partial
 
 from pbem.games.contract import MASTER, Order
 from pbem.orders.commands import Cancel, CancelAll, YesOrNo
-from pbem.orders.problems import OrderInProse, TakenBack
+from pbem.orders.problems import Dependent, OrderInProse, TakenBack
 from pbem.orders.reading import Understood, Unread
 from pbem.referee import relays
 from pbem.referee.apply.orders import give_orders, obstacle_to_orders, withdraw_line
 from pbem.referee.apply.prose import store_waiting_text
 from pbem.referee.command_kinds import is_listed, is_master_command, voids_master_commands
-from pbem.referee.facts.receipt import Doubt, ProposalEntry, Result
+from pbem.referee.facts.receipt import MOST_SHOWN, Doubt, ProposalEntry, Result
+from pbem.referee.facts.refusals import NotReadyYet
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import place_of
 from pbem.referee.read.suggestions import doubts_about, open_doubts
@@ -34,7 +35,46 @@ def offers_in(mail: Submission, result: Result) -> list[ProposalEntry]:
         offers += [
             ProposalEntry(outcome.understood) for outcome in result.outcomes if outcome.voided
         ]
-    return sorted(offers, key=lambda offer: (not offer.item.rows, offer.item.rows[:1]))
+    return sorted(offers, key=lambda offer: (not offer.item.rows, place_of(mail, offer.item)))
+
+
+def with_dependents_proposed(match: Match, mail: Submission, result: Result) -> Result:
+    """Propose, in place of refusing, the commands that would work after a yes to the others."""
+    if not (result.refused and offers_in(mail, result)) or obstacle_to_orders(match, mail):
+        return result
+    items = [each.understood for each in result.refused[:MOST_SHOWN]]
+    orders = [item for item in items if isinstance(item.command, Order) and not item.prose]
+    tried = _tried(match, mail, _with_proposed(result, orders))
+    works = [(each.item.command, each.item.typed) for each in tried if not each.obstacle]
+    result = _with_proposed(result, [e for e in orders if (e.command, e.typed) in works])
+    ready = [each.understood for each in result.refused if isinstance(each.refusal, NotReadyYet)]
+    mended = all(line.proposed or line.prose for line in result.unread)
+    if ready and mended and len(ready) == len(result.refused):
+        fails = any(each.obstacle for each in _tried(match, mail, result))
+        return result if fails else _with_proposed(result, ready)
+    return result
+
+
+def _with_proposed(result: Result, items: Sequence[Understood]) -> Result:
+    lines = (
+        Unread(
+            rows=item.rows,
+            typed=item.typed,
+            problem=Dependent(),
+            proposed=(item.command,),
+            adds=item.adds,
+            changes=item.changes,
+        )
+        for item in items
+    )
+    outcomes = (e for e in result.outcomes if not any(e.understood is item for item in items))
+    return replace(result, outcomes=tuple(outcomes), unread=(*result.unread, *lines))
+
+
+def _tried(match: Match, mail: Submission, result: Result) -> list[ProposalEntry]:
+    offers = [replace(e, cancels=_cancelled_by(match, mail, e)) for e in offers_in(mail, result)]
+    replaces = _replaces_list(match, mail, result, offers)
+    return _with_obstacles(match, mail, offers, replaces=replaces)
 
 
 def _offers_for(line: Unread) -> list[ProposalEntry]:

@@ -33,7 +33,8 @@ from pbem.referee.match import Match
     reported_in_digest=True,
 )
 def begin(context: MasterContext, command: typed.Begin) -> Effect:
-    if not context.match.stage.gathering:
+    stage = context.match.stage
+    if not (stage.gathering or stage.between_turns):
         return AlreadyBegun()
     return _close_stage(context.match)
 

@@ -10,7 +10,7 @@ from pbem.orders.commands import Cancel, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.master import SetDeadline
 from pbem.orders.problems import Ambiguous, Irreversible, MaybeTalk, TakenBack, UnknownName
-from pbem.orders.reading import Reading, Understood, Unread
+from pbem.orders.reading import BLANK, Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.command_kinds import AcceptedItem, ProseCommand, changes_something
 from pbem.referee.match import Match
@@ -66,6 +66,8 @@ def with_item_corrected(
             line_of(match, mail.seat, each).names for each in (amendment.old, amendment.new)
         )
         amendment = amendment._replace(sure=amendment.sure and was == now)
+    if not _has_one_place(match, mail.seat, gist.typed, amendment):
+        amendment = amendment._replace(sure=False)
     number = next((n for n, command in items.items() if command == amendment.old), None)
     stored = proposal.items[number - 1] if number else ProposalItem(command={})
     old, before = (load_order(game, each) for each in (stored.changes, stored.before))
@@ -79,6 +81,15 @@ def with_item_corrected(
     return replace(given, understood=(*others, *placed), chat=chat)
 
 
+def _has_one_place(match: Match, seat: Seat, words: str, amendment: Amendment) -> bool:
+    """Whether a new amount cannot be meant for another part of a command that others will see."""
+    amounts = [each for each in line_of(match, seat, amendment.old).mentions if each.is_amount]
+    if not amounts[1:] or isinstance(amendment.old, SetDeadline):
+        return True
+    said = wording_of(match, seat, words)
+    return stays_pending(match, seat, amendment.new) or not (said.amount and said.has_other_words)
+
+
 def with_counter_offer(
     match: Match, mail: Submission, question: AddCommands, reading: Reading, gist: Gist
 ) -> Reading | None:
@@ -86,11 +97,19 @@ def with_counter_offer(
     if not question.counter or any(not isinstance(i.command, YesOrNo) for i in reading.understood):
         return None
     counter = load_command(match.edition.name, question.counter)
-    for each in _amended(match, mail.seat, gist.typed, [counter], expected=True):
+    forms = (line.form for line in reading.unread if line.form and line.form.kind == counter.kind)
+    whole = [_filled_from(form, counter) for form in forms]
+    amended = (e.new for e in _amended(match, mail.seat, gist.typed, [counter], expected=True))
+    for offer in (*amended, *(each for each in whole if BLANK not in match.line(each))):
         rows = tuple(range(len(mail.lines)))
-        line = Unread(rows=rows, typed=gist.typed, problem=Irreversible(), proposed=(each.new,))
+        line = Unread(rows=rows, typed=gist.typed, problem=Irreversible(), proposed=(offer,))
         return Reading(unread=(line,))
     return None
+
+
+def _filled_from(form: Command, other: Command) -> Command:
+    blanks = (name for name, value in vars(form).items() if value == BLANK)
+    return form.model_copy(update={name: getattr(other, name) for name in blanks})
 
 
 def with_deadline_corrected(match: Match, mail: Submission, reading: Reading) -> Reading:

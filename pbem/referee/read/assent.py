@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pbem.games.contract import Command, Order, Override
 from pbem.orders.commands import Confirm, No, YesOrNo
+from pbem.orders.gist import Gist
 from pbem.orders.problems import Guessed, Incomplete, Irreversible, NotUnderstood
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.command_kinds import is_secret
@@ -50,23 +51,52 @@ def with_assent(match: Match, mail: Submission, question: AddCommands, reading: 
     return replace(rest, unread=(offer, *rest.unread))
 
 
+def with_deal_settled(
+    match: Match, mail: Submission, offer: AddCommands, reading: Reading, gist: Gist
+) -> Reading | None:
+    """He takes or leaves an offer in his own words, and sets no terms: "ni de coña"."""
+    kinds = {each.kind for each in (*offer.yes, *offer.no)}
+    parts: list[Understood | Unread] = [*reading.understood, *reading.unread]
+    if any(e.command.kind in kinds for e in reading.understood) or any(e.prose for e in parts):
+        return None
+    if gist.accepts == gist.declines:
+        return None
+    answer = Confirm() if gist.accepts else No()
+    sentences = (gist_of(match, mail.seat, each) for each in gist.sentences)
+    words = next((e.typed for e in sentences if e.accepts or e.declines), gist.typed)
+    item = Understood(command=answer, rows=tuple(range(len(mail.lines))), typed=words)
+    others = (each for each in reading.understood if not isinstance(each.command, YesOrNo))
+    return replace(_without_guesses(reading, words), understood=(item, *others))
+
+
 def _with_report_retold(
     match: Match, mail: Submission, asked: Command, reading: Reading, said: str
 ) -> Reading:
     """Confirm a report that he vouches for or tells again, if nothing in his mail is against it."""
     gist = gist_of(match, mail.seat, said)
-    if gist.is_hedged or reading.unread[1:]:
+    apart = [each for each in reading.unread if _is_another_order(match, mail, asked, each)]
+    about = [each for each in reading.unread if each not in apart]
+    if gist.is_hedged or about[1:]:
         return reading
     vouches = gist.has("VOUCHING")
-    line = next(iter(reading.unread), Unread(rows=(0,), typed=said, problem=NotUnderstood()))
+    line = next(iter(about), Unread(rows=(0,), typed=said, problem=NotUnderstood()))
     tells_it = len(line.proposed) == 1 and completes(asked, line)
     fits = tells_it or completes(asked, replace(line, problem=Incomplete()))
-    silent = not (line.readings or gist.has("NUMBER"))
+    misread = isinstance(line.problem, Guessed) and asked.kind not in {
+        each.kind for each in line.readings
+    }
+    silent = (misread or not line.readings) and not gist.has("NUMBER")
     if not ((tells_it and line.problem == Irreversible()) or (vouches and (fits or silent))):
         return reading
     item = Understood(command=Confirm(), rows=line.rows, typed=line.typed, prose=line.prose)
     chat = tuple(e for e in reading.chat if not gist_of(match, mail.seat, e).has("VOUCHING"))
-    return Reading(understood=(item, *reading.understood), chat=chat)
+    return Reading(understood=(item, *reading.understood), unread=tuple(apart), chat=chat)
+
+
+def _is_another_order(match: Match, mail: Submission, asked: Command, line: Unread) -> bool:
+    kinds = {each.kind for each in line.readings}
+    vouches = gist_of(match, mail.seat, line.typed).has("VOUCHING")
+    return bool(kinds) and asked.kind not in kinds and not (vouches or line.prose)
 
 
 def _without_guesses(reading: Reading, words: str) -> Reading:

@@ -1,12 +1,13 @@
 """Reads a seat's mail in its setting: its attachments, and what it replies to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.mail.reading import Line
-from pbem.orders.commands import AddPhotos, SetLanguage, Story
+from pbem.orders.commands import AddPhotos, Ready, SetLanguage, Story
 from pbem.orders.edits import Phrasing
 from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeReportPhotos, MaybeStory
@@ -23,6 +24,7 @@ _LONGEST_GIST = 600
 # A longer mail is a whole list, or prose.
 _MOST_LINES = 12
 _OPENING = 12
+_SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
 
 
 def situation_of(match: Match, seat: Seat, subject: str = "", *, asked: bool = False) -> Situation:
@@ -86,6 +88,10 @@ def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
         files = [each for each in mail.attachments if each not in texts]
         mail = replace(mail, lines=lines, attachments=files)
         reading = read(match, mail.seat, lines, mail.subject, asked=asked)
+    if thread and thread.seat == MASTER and _only_says_ready(mail, reading):
+        # It is what the master's reminders ask for.
+        context = mail.reply_context.model_copy(update={"thread": None})
+        return replace(mail, reply_context=context), reading
     if thread:
         return mail, as_reply(match, mail, thread, reading, partial(gist_of, match, mail.seat))
     if mail.attachments and mail.seat != MASTER and not (reading.understood or reading.unread):
@@ -93,6 +99,11 @@ def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
     if mail.attachments and mail.seat != MASTER and _only_gives_orders(reading):
         return mail, replace(reading, unread=(_files_apart(match, mail),))
     return mail, reading
+
+
+def _only_says_ready(mail: Submission, reading: Reading) -> bool:
+    commands = [item.command for item in reading.understood]
+    return commands == [Ready()] and not (reading.unread or reading.chat or mail.attachments)
 
 
 def _as_report_photos(match: Match, mail: Submission) -> Reading | None:
@@ -159,6 +170,13 @@ def wording_of(match: Match, seat: Seat, text: str) -> Phrasing:
     return Phrasing(language.lex(tidy(text[:_LONGEST_GIST]), situation_of(match, seat)))
 
 
+def sentence_around(match: Match, mail: Submission, words: str) -> Phrasing:
+    """The sentence of a mail that holds some words, or else just those."""
+    rows = (tidy(line.text) for line in mail.lines)
+    sentences = (each.strip() for row in rows if words in row for each in _SENTENCE.findall(row))
+    return wording_of(match, mail.seat, next((e for e in sentences if words in e), words))
+
+
 def line_of(match: Match, seat: Seat, command: Command) -> Phrasing:
     return wording_of(match, seat, match.line_for(seat, command))
 
@@ -171,7 +189,7 @@ def read_without(match: Match, mail: Submission, cut: Sequence[tuple[int, str]])
     return read(match, mail.seat, lines, asked=mail.reply_context.expects_a_yes)
 
 
-def place_of(mail: Submission, item: Understood) -> list[tuple[int, int]]:
+def place_of(mail: Submission, item: Understood | Unread) -> list[tuple[int, int]]:
     """Where a command starts in its mail, as a key by which to sort."""
     rows = (row for row in item.rows[:1] if row < len(mail.lines))
     return [(row, tidy(mail.lines[row].text).find(item.typed[:_OPENING])) for row in rows]

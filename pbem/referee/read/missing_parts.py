@@ -19,7 +19,7 @@ from pbem.orders.reading import BLANK, Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import SettledDoubt, changes_something
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import read_words
+from pbem.referee.read.mail_text import gist_of, read_words, wording_of
 from pbem.referee.read.open_questions import stays_pending
 from pbem.referee.stored.commands import StoredCommand, load_command
 from pbem.referee.stored.reply_context import OpenDoubt, Proposal
@@ -68,6 +68,25 @@ def with_doubt_settled(
     return Reading(understood=tuple(items), unread=tuple(unread))
 
 
+def with_opening_words(
+    match: Match, mail: Submission, reading: Reading, gist: Gist
+) -> Reading | None:
+    """Settle a doubt with a first clause, if the rest only comments: "en H2, que es mi castillo"."""
+    first, comma, rest = gist.typed.partition(",")
+    comment = wording_of(match, mail.seat, rest)
+    if not comma or reading.understood or comment.mentions or "?" in gist.typed:
+        return None
+    if comment.has("NOT", "NO", "NEVER", "BUT", "IF", "MAYBE", "MUSING", "LATER", "AND", "JOKE"):
+        return None
+    if any(line.proposed and line.typed in rest for line in reading.unread):
+        return None
+    found = with_doubt_settled(match, mail, Reading(), gist_of(match, mail.seat, first))
+    if found is None:
+        return None
+    # The comment is part of the answer, and no question of its own.
+    return replace(found, understood=tuple(replace(e, typed=gist.typed) for e in found.understood))
+
+
 def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understood | None:
     """The one line shown in place of a refused one, if he can take it back or it is his own."""
     choices = [each for doubt in proposal.doubts for each in _choices(match, doubt)]
@@ -105,6 +124,9 @@ def amended(
     lines = [*reading.unread] or [
         line for clause in gist.clauses for line in read_words(match, mail.seat, [clause]).unread
     ]
+    if [line.proposed for line in lines] == [(asked,)] and gist.is_hedged and gist.clauses:
+        # He may name the report only to deny it, and end with his own.
+        lines = [*read_words(match, mail.seat, gist.clauses[-1:]).unread]
     if len(lines) != 1 or not (choices := [c for c in lines[0].choices if c.kind == asked.kind]):
         return None
     shared = [sum(vars(c)[name] == value for name, value in vars(asked).items()) for c in choices]
@@ -138,7 +160,10 @@ def _chosen(
     """The readings that he points to, by their place or by a word that the others lack."""
     if not (choices := _choices(match, doubt)):
         return None
-    places, plain = gist.picks([match.line_for(seat, each) for each in choices])
+    lines = [match.line_for(seat, each) for each in choices]
+    places, plain = gist.picks(lines)
+    if places and not (plain or gist.is_hedged or gist.is_tentative):
+        plain = any(gist_of(match, seat, e).picks(lines) == (places, True) for e in gist.parts)
     if by_place and gist.has("ORDINAL", "ARTICLE") and (answers := gist.numbered_answers()):
         places, plain = [n for n in range(len(choices)) if answers.get(n + 1)], True
     picked = tuple(choices[place] for place in places)

@@ -15,7 +15,15 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy
 from pbem.referee.command_kinds import is_listed
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, line_of, own_rows, read_stored, wording_of
+from pbem.referee.read.mail_text import (
+    gist_of,
+    line_of,
+    own_rows,
+    read_stored,
+    rows_of,
+    sentence_around,
+    wording_of,
+)
 from pbem.referee.stored.commands import load_command
 from pbem.referee.stored.reply_context import Proposal
 from pbem.referee.submission import Submission
@@ -23,6 +31,8 @@ from pbem.referee.submission import Submission
 _SENTENCE = re.compile(r"[^.!?¡¿;\n]+")
 # Fewer words beside a yes or a no are only its manners.
 _LEAST_WORDS = 4
+# With more sentences of chat, a mail is a tale.
+_MOST_CHAT = 8
 
 
 def latest_order(match: Match, mail: Submission) -> Order | None:
@@ -121,6 +131,62 @@ def _removing(
         return replace(rest, unread=(line, *unread))
     item = Understood(command=cancels[0], rows=(row,), typed=words, inferred=True)
     return replace(rest, understood=(item, *rest.understood))
+
+
+def with_cancels_found(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Cancel an order of the list that he answers, if he plainly denies it or says to drop it."""
+    context, plan = mail.reply_context, match.plan(mail.seat)
+    if not plan or context.thread or context.turn != match.stage.turn or reading.chat[_MOST_CHAT:]:
+        return reading
+    reading = _with_cancels_proposed(match, mail, reading)
+    sure = [line for line in reading.unread if _plainly_cancels(match, mail, line)]
+    items = (
+        Understood(command=line.proposed[0], rows=line.rows, typed=line.typed, inferred=True)
+        for line in sure
+    )
+    unread = tuple(line for line in reading.unread if line not in sure)
+    return replace(reading, understood=(*items, *reading.understood), unread=unread)
+
+
+def _with_cancels_proposed(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Look for a cancellation in chat, and in words that would be refused as another order."""
+    plan, commands = match.plan(mail.seat), [item.command for item in reading.understood]
+    commands += [each for line in reading.unread for each in line.readings]
+    if any(isinstance(each, Cancel | CancelAll) for each in commands):
+        return reading
+    misread = [
+        item.typed
+        for item in reading.understood
+        if isinstance(item.command, Order) and item.command not in plan and not item.prose
+        if gist_of(match, mail.seat, item.typed).has("CANCEL")
+        if match.refusal_of(mail.seat, item.command)
+    ]
+    for words in (*misread, *reading.chat):
+        said = wording_of(match, mail.seat, words)
+        if not said.affirms("CANCEL") or said.is_talk or said.is_hedged:
+            continue
+        lines = enumerate((line_of(match, mail.seat, each) for each in plan), 1)
+        named = [n for n, line in lines if said.speaks_of(line) and said.values <= line.values]
+        if len(named) == 1:
+            rows, cancel = rows_of(mail, words), Cancel(number=named[0])
+            line = Unread(rows=rows, typed=words, problem=MaybeCancel(), proposed=(cancel,))
+            return Reading(
+                understood=tuple(item for item in reading.understood if item.typed != words),
+                unread=(line, *reading.unread),
+                chat=tuple(each for each in reading.chat if each != words),
+            )
+    return reading
+
+
+def _plainly_cancels(match: Match, mail: Submission, line: Unread) -> bool:
+    """Whether words only point to an order that he has just been shown and can put back."""
+    match line:
+        case Unread(problem=MaybeCancel(), proposed=(Cancel(number=number),), prose=()):
+            order, said = match.plan(mail.seat)[number - 1], wording_of(match, mail.seat, line.typed)
+            shown = order.listed and match.line(order) in mail.reply_context.listing
+            points = said.speaks_of(line_of(match, mail.seat, order)) and said.only_drops
+            return shown and points and not sentence_around(match, mail, line.typed).is_tentative
+    return False
 
 
 def with_room_made(match: Match, mail: Submission, reading: Reading) -> Reading:

@@ -15,7 +15,7 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.match import Match
 from pbem.referee.read.amendments import with_counter_offer, with_item_corrected
-from pbem.referee.read.assent import with_assent
+from pbem.referee.read.assent import with_assent, with_deal_settled
 from pbem.referee.read.mail_text import gist_of, read, read_mail
 from pbem.referee.read.missing_parts import (
     amended,
@@ -23,6 +23,12 @@ from pbem.referee.read.missing_parts import (
     only_choice,
     with_doubt_settled,
     with_earlier_texts,
+    with_opening_words,
+)
+from pbem.referee.read.named_answers import (
+    with_confirmation_placed,
+    with_item_named,
+    with_offer_named,
 )
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
@@ -64,12 +70,17 @@ def _as_an_answer(match: Match, mail: Submission, reading: Reading) -> tuple[Sub
     gist = gist_of(match, mail.seat, said if len(said) <= _LONGEST else "")
     if mail.keyed and (rest := _the_rest(match, mail, gist)):
         return rest
+    mail = with_offer_named(match, mail, reading, gist)
     question = mail.reply_context.question
+    if isinstance(question, Proposal):
+        reading = with_confirmation_placed(match, mail, question, reading)
+        reading = with_item_named(match, mail, question, reading)
     if question and gist.is_a_nod and not mail.reply_context.reminds:
         reading = _whole_mail_as(mail, Yes())
     if isinstance(question, Proposal) and (
         answer := _by_numbers(mail, question, gist)
         or with_doubt_settled(match, mail, reading, gist)
+        or with_opening_words(match, mail, reading, gist)
         or with_item_corrected(match, mail, question, reading, gist)
     ):
         return mail, answer
@@ -134,6 +145,8 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
     match mail.reply_context.question:
         case _ if gist.is_question:
             return ()
+        case Proposal(passes_on=False) as proposal if _insists(proposal, gist):
+            return () if answered else (Yes(),)
         case Proposal(passes_on=False) as proposal if gist.has("YES", "NOD"):
             wanted = [n for n, agrees in _numbered(gist, proposal).items() if agrees]
             if not wanted:
@@ -152,6 +165,12 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
                 return (Yes(),)
             return [question.yes[place] for place in kept]
     return ()
+
+
+def _insists(proposal: Proposal, gist: Gist) -> bool:
+    """Whether all that he says is that he meant it: "es una orden"."""
+    plain = not (gist.is_tentative or gist.has_names or gist.has("NUMBER", "ORDINAL", "BUT"))
+    return bool(proposal.left) and not proposal.has_texts and plain and gist.affirms("IS_AN_ORDER")
 
 
 def _said(mail: Submission) -> str:
@@ -244,7 +263,7 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
         case AddCommands(why="offer") as question:
             if counter := with_counter_offer(match, mail, question, reading, gist):
                 return counter
-            answer = _answer_to_an_offer(mail, question, reading, gist)
+            answer = _answer_to_an_offer(match, mail, question, reading, gist)
             return with_assent(match, mail, question, answer)
         case AddCommands(why="ruling") as question:
             return with_assent(match, mail, question, reading)
@@ -300,12 +319,14 @@ def _plain_answer(
 
 
 def _answer_to_an_offer(
-    mail: Submission, question: AddCommands, reading: Reading, gist: Gist
+    match: Match, mail: Submission, question: AddCommands, reading: Reading, gist: Gist
 ) -> Reading:
     """The question has what his words leave out, such as which offer he accepts."""
     for kind, answer in (("AGREEING", Confirm()), ("DECLINING", No())):
         if gist.says_only(kind):
             return _whole_mail_as(mail, answer)
+    if in_his_words := with_deal_settled(match, mail, question, reading, gist):
+        return in_his_words
     word = _yes_or_no(reading)
     if word and not isinstance(word.command, No) and gist.is_hedged:
         return _in_doubt(reading, word, word.command)

@@ -8,7 +8,7 @@ from pbem.orders.commands import YesOrNo
 from pbem.orders.problems import Suggested
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of
+from pbem.referee.read.mail_text import gist_of, wording_of
 from pbem.referee.read.open_questions import stays_pending
 from pbem.referee.stored.reply_context import AddCommands
 from pbem.referee.submission import Submission
@@ -24,7 +24,7 @@ def with_suggested_orders(match: Match, mail: Submission, reading: Reading) -> R
     if mail.seat not in match.referee.players or context.thread or asked or len(said) > _LONGEST:
         return reading
     gist = gist_of(match, mail.seat, said)
-    if gist.is_question or not (gist.has("SUGGESTED") or gist.opens_with("NOD")):
+    if gist.is_question or not (gist.has("SUGGESTED", "YOU_DO_IT") or gist.opens_with("NOD")):
         return reading
     words, wanted = next(_wanted(match, mail, reading, said), ("", []))
     if not wanted or any(item.prose for item in reading.understood):
@@ -47,8 +47,13 @@ def _wanted(
     """Words that take all of the suggestions, or the one that they point to, and those orders."""
     suggested = list(match.edition.suggested_orders(match.view(mail.seat), match.rules))
     for clause in gist_of(match, mail.seat, said).clauses:
-        if gist_of(match, mail.seat, clause).has("SUGGESTED"):
+        words = wording_of(match, mail.seat, clause)
+        if words.has("SUGGESTED"):
             yield clause, suggested
+        elif words.has("YOU_DO_IT") and len(suggested) == 1 and not words.mentions:
+            given = any(not isinstance(item.command, YesOrNo) for item in reading.understood)
+            if not (given or words.is_tentative or suggested[0].listed):
+                yield clause, suggested
     lines = ["", *(match.line_for(mail.seat, each) for each in suggested)]
     refused = (item.typed for item in reading.understood if _is_refused(match, mail, item))
     unfinished = (line.typed for line in reading.unread if line.form)

@@ -42,6 +42,8 @@ class PutQuestion(Value):
     key: str
     # He has been asked it more than once.
     repeated: bool = False
+    # He has gone on to other things, and been told what it left undone.
+    mentioned: bool = False
 
 
 class Failures(Value):
@@ -127,6 +129,11 @@ class SeatState(Spender):
         others = tuple(each for each in self.questions if each.key != key)
         asked = PutQuestion(key=key, repeated=len(others) < len(self.questions))
         self.asked, self.questions = key, (*others, asked)[-_MOST_QUESTIONS:]
+
+    def note_question_mentioned(self, key: str) -> None:
+        self.questions = tuple(
+            replace(each, mentioned=True) if each.key == key else each for each in self.questions
+        )
 
     def note_understood(self) -> None:
         self.failures = replace(self.failures, count=0, unread=0)
