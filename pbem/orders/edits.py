@@ -70,10 +70,8 @@ class Phrasing(Gist):
     @property
     def is_about_the_game(self) -> bool:
         """Whether it has a name, a number, a thing or an order of the game, or bids something."""
-        heads = self._text.grammar.heads
-        cues = [self._text.cues[places.start] for places, _ in self._cues()]
-        acts = any(c.mood is Mood.IMPERATIVE or any(k in heads for k in c.kinds) for c in cues)
-        return acts or bool(self.mentions or self.heads) or self.has("THING", "CANCEL", "CHANGING")
+        bids = any(self._text.cues[at.start].mood is Mood.IMPERATIVE for at, _ in self._cues())
+        return bids or bool(self.mentions or self.heads) or self.has("THING", "CANCEL", "CHANGING")
 
     @property
     def has_other_words(self) -> bool:

@@ -8,10 +8,10 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from pbem.games.contract import MASTER, Seat
-from pbem.orders.reader.clauses import Fill
 from pbem.orders.reader.grammar import OrderDeclaration
 from pbem.orders.reader.lexer import Text
 from pbem.orders.reader.slots import fills_at
+from pbem.orders.reader.spelling import Mood
 from pbem.orders.reader.tokens import PUNCTUATION, Token
 from pbem.orders.words import keys
 
@@ -101,19 +101,21 @@ class Gist:
     @property
     def accepts(self) -> bool:
         """Whether it takes a deal, with no denial and no terms of its own."""
-        own = self._covered({"AGREEING"})
-        denies = any(p.start not in own and kinds & _DENIALS for p, kinds in self._cues())
-        return self._settles_by("AGREEING") and not (denies or self.has("DECLINING"))
+        denies = any(kinds & _DENIALS for _, kinds in self._cues()) or self.has("DECLINING")
+        return self._settles_by({"ACCEPTING"}, spare=0) and not denies
 
     @property
     def declines(self) -> bool:
         """Whether it turns a deal down, with no terms of its own."""
         own = self._covered({"DECLINING", "NEVER"})
         agrees = self._covered({"AGREEING", "YES"}).intersection(self._affirmed()) - own
-        return self._settles_by("DECLINING", "NEVER") and not agrees
+        both = self._covered({"NEVER"}), self._covered({"DECLINING"})
+        # "No way I reject it" may take it.
+        twice = any(all(each.intersection(part) for each in both) for part in self._parts())
+        return self._settles_by({"DECLINING", "NEVER"}, spare=1) and not (agrees or twice)
 
-    def _settles_by(self, *kinds: str) -> bool:
-        """Whether a clause is little more than a phrase of some kinds, and no "but" follows."""
+    def _settles_by(self, kinds: Collection[str], *, spare: int) -> bool:
+        """Whether a clause is such a phrase and `spare` words at most, and no "but" follows."""
         own, cues = self._covered(kinds), self._text.cues
         terms = any(c.content and c.content.kind != "PLAYER" and c.start not in own for c in cues)
         if not own or terms or self.is_tentative:
@@ -124,7 +126,7 @@ class Gist:
         for places in (each for each in self._parts() if own.intersection(each)):
             others = [at for at in places if at not in small]
             leads = [at for at in others if not self._text.starts(at, ("THAT",)) or at > min(own)]
-            if len(leads) <= 1 and not any(cues[at].mood or at < min(own) for at in leads):
+            if len(leads) <= spare and not any(cues[at].mood or at < min(own) for at in leads):
                 return True
         return False
 
@@ -383,7 +385,7 @@ class Gist:
     def swap_in(self, lines: Sequence["Gist"]) -> Swap | None:
         """What it changes in one of some lines: "cambia C6 por D5", "en vez de Aurora, Cadia"."""
         text = self._text
-        hedges = self._covered(_HEDGES - {"NO", "BUT"}) | text.asked
+        hedges = self._covered(_HEDGES - {"NO", "BUT"}) - self._covered({"MISTAKE"}) | text.asked
         for start, end in text.sentences():
             if hedges.intersection(range(start, end)):
                 continue
@@ -405,6 +407,8 @@ class Gist:
 
         run = list(takewhile(points, after))
         old = [at for at in run if at not in slight]
+        # With no comma between them, the new order starts at its own verb.
+        old[1:] = takewhile(lambda at: text.cues[at].mood is not Mood.FIRST, old[1:])
         fitting = [n for n, each in enumerate(pointing) if each.issuperset(old)]
         if not old or len({lines[n].typed for n in fitting}) != 1:
             return None
@@ -434,12 +438,14 @@ class Gist:
         nouns = tuple(e for o in orders for e in keys(o.nouns) if len(e) >= _SHORTEST_STEM)
         words = enumerate(word.key for word in self._text.words)
         named |= {at for at, key in words if key in written or key.startswith(nouns)}
-        given = [(f.slot, f.values) for order in orders for f in line._fills(order)]
-        fills = (f for order in orders for f in self._fills(order) if (f.slot, f.values) in given)
-        return named | {fill.start for fill in fills if fill.end == fill.start + 1}
+        given = [meaning for order in orders for _, meaning in line._slot_words(order)]
+        return named | {at for o in orders for at, each in self._slot_words(o) if each in given}
 
-    def _fills(self, order: OrderDeclaration) -> Iterator[Fill]:
-        return (fill for at in range(len(self._text)) for fill in fills_at(self._text, order, at))
+    def _slot_words(self, order: OrderDeclaration) -> Iterator[tuple[int, object]]:
+        """The place and meaning of each word that fills a slot of an order by itself."""
+        for at in range(len(self._text)):
+            for fill in (each for each in fills_at(self._text, order, at) if each.end == at + 1):
+                yield at, (fill.slot, [(token.kind, token.value) for token in fill.tokens])
 
     def _parts(self) -> Iterator[list[int]]:
         for inside, run in groupby(self._cues(), lambda cue: _BREAKS.isdisjoint(cue[1])):

@@ -36,6 +36,7 @@ from pbem.referee.read.appeals import with_appeal
 from pbem.referee.read.asides import with_asides_apart, without_manners
 from pbem.referee.read.deals import with_deals
 from pbem.referee.read.mail_text import read_mail
+from pbem.referee.read.missing_parts import only_settles
 from pbem.referee.read.nudges import with_nudges
 from pbem.referee.read.once_more import with_orders_retried
 from pbem.referee.read.open_questions import open_questions, with_its_question
@@ -141,7 +142,9 @@ def _read(match: Match, mail: Submission) -> tuple[Submission, Reading, list[Ask
     for step in _CHANGES:
         reading = step(match, mail, reading)
     reading = with_doubts_lifted(match, mail, reading, by_itself)
-    reading, questions = set_questions_apart(match, mail, reading)
+    questions: list[AskedQuestion] = []
+    if not only_settles(mail, reading):
+        reading, questions = set_questions_apart(match, mail, reading)
     for step in _CLOSER_READINGS:
         reading = step(match, mail, reading)
     return mail, reading, questions

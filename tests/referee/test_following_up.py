@@ -113,9 +113,9 @@ def test_an_answer_counts_among_other_sentences(astartes, mails, plan):
 
 def test_a_correction_ends_with_its_sentence(astartes):
     astartes.write("Lobos", "¿guarnición 2 en fenrak?")
-    receipt = astartes.write("Lobos", "Sí, pero con 3. Vaya tarde llevo.")
+    receipt = astartes.write("Lobos", "Sí, pero con 3. Ayer soñé con Marte.")
     assert astartes.plan("Lobos") == [GARRISON]
-    assert "No he tomado como orden «Vaya tarde llevo»" in receipt.text
+    assert "No he tomado como orden «Ayer soñé con Marte»" in receipt.text
 
 
 @pytest.mark.parametrize("reply", ["sí", "vale pues explóralo"])

@@ -63,7 +63,7 @@ def test_a_bad_line_is_explained_with_one_that_works_and_the_rest_count(astartes
 
 def test_a_yes_accepts_the_only_guess_once(astartes):
     astartes.write("Lobos", f"{SOLAR}\n{MONEY}")
-    receipt = astartes.write("Lobos", "al final no exploro solar")
+    receipt = astartes.write("Lobos", "al final no exploro solar si va Toros")
     assert astartes.plan("Lobos") == [SOLAR, MONEY]
     astartes.reply(receipt, "sí")
     assert astartes.plan("Lobos") == [MONEY]
@@ -131,7 +131,7 @@ def test_the_examples_in_a_quoted_mail_are_never_obeyed(astartes):
 
 
 def test_chat_is_mentioned_once(astartes):
-    chat = "qué semana llevo\nel sábado hay cena en mi casa\nllevo yo el postre"
+    chat = "ayer soñé con Marte\nel sábado hay cena en mi casa\nllevo yo el postre"
     receipt = astartes.write("Lobos", f"{chat}\n{SOLAR}")
     assert "Atención" not in receipt.subject
     assert receipt.text.count("No he tomado como orden") == 1

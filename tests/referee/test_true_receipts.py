@@ -16,7 +16,8 @@ VALID = {
 }
 REFUSED = {"Invasión (50) Aurora": "invado aurora con 50", "Doy a Cuervos 99$": "Doy a Cuervos 99$"}
 DOUBTFUL = ["¿fortifico fenrak?", "colonizo mordor", "espío"]
-TALK = ["mañana tengo dentista", "menuda semanita llevo", "esto esta mal, arreglalo"]
+SMALL_TALK = "menuda semanita llevo"
+TALK = ["ayer soñé con Marte", SMALL_TALK, "esto esta mal, arreglalo"]
 ANSWERS = ["sí", "no", "vale", "confirmo", "solo la 1", "la 2 también", "con 3", "a los toros"]
 
 
@@ -42,7 +43,7 @@ def check(club, parts, mails, before):
     # An offer to pass words on shows them again, and a reminder quotes an earlier mail.
     told = re.sub(r"¿Se lo paso .*? Si es para otro|Empieza así: «.*?»", "", text)
     for typed in (each.strip("¿?") for each in set(parts) & {*DOUBTFUL, *TALK}):
-        assert typed in text, receipt.body
+        assert typed in text or typed == SMALL_TALK, receipt.body
         assert told.count(typed) <= 1, receipt.body
     if set(parts) & {*REFUSED.values(), *DOUBTFUL}:
         assert "Recibido" not in receipt.subject

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
+from pbem.games.contract import Order
 from pbem.referee.command_kinds import carries_prose
 from pbem.referee.facts.receipt import MOST_SHOWN, Result
 from pbem.referee.facts.remarks import (
@@ -43,6 +44,9 @@ def left_out(mail: Submission, result: Result) -> Result:
 def without_small_talk(match: Match, mail: Submission, result: Result) -> Result:
     """Leave unquoted the chat beside a command, unless it may be about the game."""
     if not (result.outcomes or result.unread) or sum(map(len, result.chat)) > _LONGEST_SMALL_TALK:
+        return result
+    if any(isinstance(e.command, Order) and e.command.takes_prose for e in result.outcomes):
+        # A remark beside a battle's result may be meant for the others.
         return result
 
     def matters(sentence: str) -> bool:

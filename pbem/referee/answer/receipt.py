@@ -48,7 +48,11 @@ def receipt_mails(match: Match, mail: Submission, result: Result) -> list[Outgoi
     unchanged = listing == context.listing and context.turn == match.stage.turn
     receipt = OutgoingMail(
         mail.seat,
-        Receipt(**vars(without_small_talk(match, mail, result)), question=question, other_language=other_language),
+        Receipt(
+            **vars(without_small_talk(match, mail, result)),
+            question=question,
+            other_language=other_language,
+        ),
         address=mail.sender,
         parents=mail.parents,
         question=question,

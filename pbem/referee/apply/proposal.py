@@ -48,7 +48,8 @@ def with_dependents_proposed(match: Match, mail: Submission, result: Result) -> 
     works = [(each.item.command, each.item.typed) for each in tried if not each.obstacle]
     result = _with_proposed(result, [e for e in orders if (e.command, e.typed) in works])
     ready = [each.understood for each in result.refused if isinstance(each.refusal, NotReadyYet)]
-    mended = all(line.proposed or line.prose for line in result.unread)
+    # A yes for its sake must not also take an order from his signature or a quote.
+    mended = all((line.proposed and line.rows) or line.prose for line in result.unread)
     if ready and mended and len(ready) == len(result.refused):
         fails = any(each.obstacle for each in _tried(match, mail, result))
         return result if fails else _with_proposed(result, ready)

@@ -9,8 +9,15 @@ from pbem.games.contract import MASTER, Command, Order, Seat
 from pbem.orders.commands import Cancel, No, Yes, YesOrNo
 from pbem.orders.gist import Gist
 from pbem.orders.master import SetDeadline
-from pbem.orders.problems import Ambiguous, Irreversible, MaybeTalk, TakenBack, UnknownName
-from pbem.orders.reading import BLANK, Reading, Understood, Unread
+from pbem.orders.problems import (
+    Ambiguous,
+    Irreversible,
+    MaybeTalk,
+    TakenBack,
+    UnclearAmount,
+    UnknownName,
+)
+from pbem.orders.reading import BLANK, Problem, Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.command_kinds import AcceptedItem, ProseCommand, changes_something
 from pbem.referee.match import Match
@@ -36,6 +43,8 @@ class Amendment(NamedTuple):
     old: Command
     new: Command
     sure: bool
+    # Why it is not.
+    doubt: Problem = MaybeTalk()
 
 
 def with_item_corrected(
@@ -67,7 +76,7 @@ def with_item_corrected(
         )
         amendment = amendment._replace(sure=amendment.sure and was == now)
     if not _has_one_place(match, mail.seat, gist.typed, amendment):
-        amendment = amendment._replace(sure=False)
+        amendment = amendment._replace(sure=False, doubt=UnclearAmount())
     number = next((n for n, command in items.items() if command == amendment.old), None)
     stored = proposal.items[number - 1] if number else ProposalItem(command={})
     old, before = (load_order(game, each) for each in (stored.changes, stored.before))
@@ -83,7 +92,7 @@ def with_item_corrected(
 
 def _has_one_place(match: Match, seat: Seat, words: str, amendment: Amendment) -> bool:
     """Whether a new amount cannot be meant for another part of a command that others will see."""
-    amounts = [each for each in line_of(match, seat, amendment.old).mentions if each.is_amount]
+    amounts = [each for each in line_of(match, seat, amendment.new).mentions if each.is_amount]
     if not amounts[1:] or isinstance(amendment.old, SetDeadline):
         return True
     said = wording_of(match, seat, words)
@@ -190,7 +199,7 @@ def _amending(
         choices, rows = tuple(each.new for each in found), rows_of(mail, words)
         doubt = Unread(rows=rows, typed=words, problem=Ambiguous(), choices=choices)
         return Reading(unread=(doubt,)) if all(each.sure for each in found) else None
-    for old, new, sure in found:
+    for old, new, sure, _ in found:
         assert isinstance(old, Order)
         # A name that was not recognised may be another target.
         known = not any(isinstance(line.problem, UnknownName) for line in parts)
@@ -259,5 +268,5 @@ def _given(
     if amendment.sure:
         item = Understood(command=new, rows=rows, typed=words, inferred=True, adds=adds)
         return Reading(understood=(replace(item, changes=changes),))
-    line = Unread(rows=rows, typed=words, problem=MaybeTalk(), proposed=(new,), adds=adds)
+    line = Unread(rows=rows, typed=words, problem=amendment.doubt, proposed=(new,), adds=adds)
     return Reading(unread=(replace(line, changes=changes),))

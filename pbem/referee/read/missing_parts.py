@@ -57,7 +57,7 @@ def with_doubt_settled(
         SettledDoubt(
             command=_as_told(item.command, doubt),
             rows=rows,
-            typed=item.typed,
+            typed=gist.typed,
             adds=True,
             inferred=True,
             doubt=doubt.typed,
@@ -71,30 +71,35 @@ def with_doubt_settled(
 def with_opening_words(
     match: Match, mail: Submission, reading: Reading, gist: Gist
 ) -> Reading | None:
-    """Settle a doubt with a first clause, if the rest only comments: "en H2, que es mi castillo"."""
+    """Settle a doubt with a first clause, if the rest only comments: "en H2, que es mía"."""
     first, comma, rest = gist.typed.partition(",")
     comment = wording_of(match, mail.seat, rest)
-    if not comma or reading.understood or comment.mentions or "?" in gist.typed:
+    explains = comment.opens_with("THAT") or not comment.mentions
+    if not (comma and explains) or reading.understood or comment.amount or "?" in gist.typed:
         return None
     if comment.has("NOT", "NO", "NEVER", "BUT", "IF", "MAYBE", "MUSING", "LATER", "AND", "JOKE"):
         return None
     if any(line.proposed and line.typed in rest for line in reading.unread):
         return None
-    found = with_doubt_settled(match, mail, Reading(), gist_of(match, mail.seat, first))
-    if found is None:
-        return None
-    # The comment is part of the answer, and no question of its own.
-    return replace(found, understood=tuple(replace(e, typed=gist.typed) for e in found.understood))
+    return with_doubt_settled(match, mail, Reading(), gist_of(match, mail.seat, first))
+
+
+def only_settles(mail: Submission, reading: Reading) -> bool:
+    """Whether a mail of one sentence settles a doubt, so that no question is to be sought in it."""
+    said = " ".join(line.text for line in mail.lines).strip(" .!")
+    settles = any(isinstance(item, SettledDoubt) for item in reading.understood)
+    return settles and not any(mark in said for mark in ".?¿")
 
 
 def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understood | None:
-    """The one line shown in place of a refused one, if he can take it back or it is his own."""
+    """The one line that a receipt showed, if he can take it back or it is his own."""
     choices = [each for doubt in proposal.doubts for each in _choices(match, doubt)]
     if len(choices) != 1 or proposal.doubts[1:]:
         return None
     doubt = proposal.doubts[0]
-    his_own = doubt.choices == (doubt.refused,)
-    if not (his_own or (doubt.refused and stays_pending(match, mail.seat, choices[0]))):
+    read = isinstance(choices[0], Order) and not (doubt.refused or doubt.told)
+    his_own = read or doubt.choices == (doubt.refused,)
+    if not (his_own or stays_pending(match, mail.seat, choices[0])):
         return None
     return SettledDoubt(
         command=choices[0], rows=(), typed="", adds=True, reason=doubt.reason, doubt=doubt.typed
@@ -124,11 +129,11 @@ def amended(
     lines = [*reading.unread] or [
         line for clause in gist.clauses for line in read_words(match, mail.seat, [clause]).unread
     ]
-    if [line.proposed for line in lines] == [(asked,)] and gist.is_hedged and gist.clauses:
-        # He may name the report only to deny it, and end with his own.
-        lines = [*read_words(match, mail.seat, gist.clauses[-1:]).unread]
     if len(lines) != 1 or not (choices := [c for c in lines[0].choices if c.kind == asked.kind]):
         return None
+    if gist.is_hedged and choices[1:]:
+        # He may name the report only to deny it.
+        choices = [each for each in choices if each != asked]
     shared = [sum(vars(c)[name] == value for name, value in vars(asked).items()) for c in choices]
     if shared.count(max(shared)) > 1:
         return None
@@ -162,7 +167,7 @@ def _chosen(
         return None
     lines = [match.line_for(seat, each) for each in choices]
     places, plain = gist.picks(lines)
-    if places and not (plain or gist.is_hedged or gist.is_tentative):
+    if places and not (plain or gist.is_hedged):
         plain = any(gist_of(match, seat, e).picks(lines) == (places, True) for e in gist.parts)
     if by_place and gist.has("ORDINAL", "ARTICLE") and (answers := gist.numbered_answers()):
         places, plain = [n for n in range(len(choices)) if answers.get(n + 1)], True

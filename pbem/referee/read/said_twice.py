@@ -5,6 +5,7 @@ from dataclasses import replace
 from pbem.games.contract import Command, Order
 from pbem.orders.problems import Guessed, MaybeTalk, UnsureName, UnsureReading
 from pbem.orders.reading import Reading, Understood, Unread
+from pbem.referee import relays
 from pbem.referee.facts.receipt import MOST_SHOWN
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import line_of, sentence_around, wording_of
@@ -23,10 +24,11 @@ def with_doubts_lifted(
     context = mail.reply_context
     if context.thread or context.reminds or context.epoch != match.referee.epoch:
         return reading
+    own = [(line.typed, line.problem) for line in by_itself.unread]
     lines = [
         line
         for line in reading.unread[:MOST_SHOWN]
-        if line in by_itself.unread and _is_plain(match, mail, line)
+        if (line.typed, line.problem) in own and _is_plain(match, mail, line)
         if _was_asked(match, mail, line)
     ]
     given = (
@@ -48,7 +50,10 @@ def _is_plain(match: Match, mail: Submission, line: Unread) -> bool:
         return False
     if said.is_hedged or said.is_talk or sentence_around(match, mail, line.typed).is_tentative:
         return False
-    fits = said.values <= line_of(match, mail.seat, order).values
+    read = line_of(match, mail.seat, order)
+    meant = {each.value for each in said.mentions if each.start not in said.denied}
+    # Where the order takes no amount, "one" is a pronoun.
+    fits = meant <= read.values | (set() if read.amount else {1})
     return fits and not match.refusal_of(mail.seat, order)
 
 
@@ -64,12 +69,20 @@ def _was_asked(match: Match, mail: Submission, line: Unread) -> bool:
     kinds = {each.kind for each in shown} | {doubt.tag for doubt in proposal.doubts}
     if not stays_pending(match, mail.seat, order):
         return order.kind in kinds and isinstance(line.problem, MaybeTalk)
-    earlier = " ".join((*context.left_over, *(doubt.typed for doubt in proposal.doubts)))
+    earlier = " ".join((*_words_left(match, proposal), *context.left_over))
     before, now = wording_of(match, mail.seat, earlier), line_of(match, mail.seat, order)
     # A guess at the verb needs more than the name of a place.
     same_place = before.names & now.names and not isinstance(line.problem, Guessed)
     insists = bool(earlier or shown) and said.affirms("IS_AN_ORDER")
-    return order.kind in kinds or bool(same_place or before.orders & now.own_orders) or insists
+    verbs = before.orders.union(*(line_of(match, mail.seat, each).own_orders for each in shown))
+    return order.kind in kinds or bool(same_place or verbs & now.own_orders) or insists
+
+
+def _words_left(match: Match, proposal: Proposal) -> list[str]:
+    """His words that came to nothing."""
+    texts = (item.text for item in proposal.items if item.text and proposal.passes_on)
+    passed = [line for text in texts for line in relays.preview(match, text).kept]
+    return [*(doubt.typed for doubt in proposal.doubts), *passed]
 
 
 def _shown_in(match: Match, proposal: Proposal) -> list[Command]:

@@ -134,7 +134,7 @@ def _removing(
 
 
 def with_cancels_found(match: Match, mail: Submission, reading: Reading) -> Reading:
-    """Cancel an order of the list that he answers, if he plainly denies it or says to drop it."""
+    """Cancel an order of his list, if he plainly denies it or says to drop it."""
     context, plan = mail.reply_context, match.plan(mail.seat)
     if not plan or context.thread or context.turn != match.stage.turn or reading.chat[_MOST_CHAT:]:
         return reading
@@ -170,22 +170,26 @@ def _with_cancels_proposed(match: Match, mail: Submission, reading: Reading) -> 
         if len(named) == 1:
             rows, cancel = rows_of(mail, words), Cancel(number=named[0])
             line = Unread(rows=rows, typed=words, problem=MaybeCancel(), proposed=(cancel,))
+            after = sentence_around(match, mail, words).typed.partition(words)[2].strip(" .,")
+            parts: list[Understood | Unread] = [*reading.understood, *reading.unread]
+            lost = [after] if after and not any(e.typed in after for e in parts) else []
             return Reading(
                 understood=tuple(item for item in reading.understood if item.typed != words),
                 unread=(line, *reading.unread),
-                chat=tuple(each for each in reading.chat if each != words),
+                chat=(*(each for each in reading.chat if each != words), *lost),
             )
     return reading
 
 
 def _plainly_cancels(match: Match, mail: Submission, line: Unread) -> bool:
-    """Whether words only point to an order that he has just been shown and can put back."""
+    """Whether words only point to an order of his list, which he can put back."""
     match line:
         case Unread(problem=MaybeCancel(), proposed=(Cancel(number=number),), prose=()):
-            order, said = match.plan(mail.seat)[number - 1], wording_of(match, mail.seat, line.typed)
-            shown = order.listed and match.line(order) in mail.reply_context.listing
-            points = said.speaks_of(line_of(match, mail.seat, order)) and said.only_drops
-            return shown and points and not sentence_around(match, mail, line.typed).is_tentative
+            plan, said = match.plan(mail.seat), wording_of(match, mail.seat, line.typed)
+            named = [each for each in plan if said.speaks_of(line_of(match, mail.seat, each))]
+            points = named == [plan[number - 1]] and said.only_drops
+            tentative = sentence_around(match, mail, line.typed).is_tentative
+            return points and named[0].listed and not tentative
     return False
 
 

@@ -16,7 +16,7 @@ from pbem.orders.words import tidy
 from pbem.referee.match import Match
 from pbem.referee.read.amendments import with_counter_offer, with_item_corrected
 from pbem.referee.read.assent import with_assent, with_deal_settled
-from pbem.referee.read.mail_text import gist_of, read, read_mail
+from pbem.referee.read.mail_text import gist_of, line_of, read, read_mail, wording_of
 from pbem.referee.read.missing_parts import (
     amended,
     doubts_again,
@@ -84,12 +84,14 @@ def _as_an_answer(match: Match, mail: Submission, reading: Reading) -> tuple[Sub
         or with_item_corrected(match, mail, question, reading, gist)
     ):
         return mail, answer
-    if isinstance(question, Proposal) and question.only_refuses and (word := _yes_or_no(reading)):
+    asks_nothing = isinstance(question, Proposal) and not (question.items or question.held)
+    if isinstance(question, Proposal) and asks_nothing and (word := _yes_or_no(reading)):
         agrees = reading == Reading(understood=(word,)) and word.command == Yes()
         if agrees and (only := only_choice(match, mail, question)):
             return mail, Reading(understood=(replace(only, rows=word.rows, typed=word.typed),))
-        question = None
-        mail = replace(mail, reply_context=values.replace(mail.reply_context, question=None))
+        if question.only_refuses:
+            question = None
+            mail = replace(mail, reply_context=values.replace(mail.reply_context, question=None))
     if sent_on := redirected(match, mail, reading, gist):
         return sent_on
     if question is None:
@@ -145,7 +147,7 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
     match mail.reply_context.question:
         case _ if gist.is_question:
             return ()
-        case Proposal(passes_on=False) as proposal if _insists(proposal, gist):
+        case Proposal(passes_on=False) as proposal if _insists(match, mail, proposal, gist):
             return () if answered else (Yes(),)
         case Proposal(passes_on=False) as proposal if gist.has("YES", "NOD"):
             wanted = [n for n, agrees in _numbered(gist, proposal).items() if agrees]
@@ -167,10 +169,15 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
     return ()
 
 
-def _insists(proposal: Proposal, gist: Gist) -> bool:
+def _insists(match: Match, mail: Submission, proposal: Proposal, gist: Gist) -> bool:
     """Whether all that he says is that he meant it: "es una orden"."""
-    plain = not (gist.is_tentative or gist.has_names or gist.has("NUMBER", "ORDINAL", "BUT"))
-    return bool(proposal.left) and not proposal.has_texts and plain and gist.affirms("IS_AN_ORDER")
+    if not gist.affirms("IS_AN_ORDER") or proposal.has_texts or not proposal.left:
+        return False
+    commands = (load_command(match.edition.name, item.command) for item in proposal.left.values())
+    said = wording_of(match, mail.seat, gist.typed)
+    # Of several items, a name may pick one.
+    named = line_of(match, mail.seat, next(commands)).values if len(proposal.left) == 1 else set()
+    return said.values <= named and not (said.is_hedged or said.has("ORDINAL", "MAYBE"))
 
 
 def _said(mail: Submission) -> str:

@@ -34,7 +34,9 @@ def with_suggested_orders(match: Match, mail: Submission, reading: Reading) -> R
     wanted = [each for each in wanted if each.kind not in {order.kind for order in given}]
     # A sheet of an earlier stage was not this one.
     seen = context.epoch == match.referee.epoch and not any(each.listed for each in given)
-    if seen and all(stays_pending(match, mail.seat, each) for each in wanted):
+    # Until the match begins, he can change all that he has given.
+    left_to_us = match.stage.gathering and gist.has("YOU_DO_IT") and not wanted[1:]
+    if seen and (left_to_us or all(stays_pending(match, mail.seat, each) for each in wanted)):
         items = (Understood(command=c, rows=(0,), typed=words, inferred=True) for c in wanted)
         return replace(rest, understood=(*items, *rest.understood))
     offer = Unread(rows=(0,), typed=words, problem=Suggested(), proposed=tuple(wanted))

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from pbem.games.contract import Order
 from pbem.orders.gist import Swap
-from pbem.orders.reading import Reading
+from pbem.orders.problems import MaybeTalk
+from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.match import Match
 from pbem.referee.read.mail_text import gist_of, line_of, own_rows, read_without, read_words
@@ -50,6 +51,10 @@ def _new_orders(match: Match, mail: Submission, swap: Swap, old: Order) -> Readi
     if alike and not (found.unread or found.chat):
         return found
     found = read_words(match, mail.seat, [swap.new])
+    match found:
+        case Reading(understood=(), unread=(Unread(problem=MaybeTalk(), proposed=(order,)),)):
+            # What takes the place of an order is no remark.
+            found = Reading(understood=(Understood(command=order, rows=(), typed=swap.new),))
     return found if any(isinstance(i.command, Order) for i in found.understood) else None
 
 

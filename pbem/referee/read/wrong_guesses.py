@@ -17,7 +17,8 @@ def without_wrong_guesses(match: Match, mail: Submission, reading: Reading) -> R
         return reading
     answers = any(isinstance(item.command, YesOrNo) for item in reading.understood)
     idle = [line for line in reading.unread if answers and _is_idle(match, mail, line)]
-    lines = [_with_his_amount(match, mail, line) for line in reading.unread if line not in idle]
+    kept = [e for e in reading.unread if e not in idle and not _is_covered(match, mail, reading, e)]
+    lines = [_with_his_amount(match, mail, line) for line in kept]
     chat = (*reading.chat, *(line.typed for line in idle))
     return _without_orders_given_back(match, mail, replace(reading, unread=tuple(lines), chat=chat))
 
@@ -28,6 +29,21 @@ def _is_idle(match: Match, mail: Submission, line: Unread) -> bool:
         return False
     refused = (isinstance(e, Order) and match.refusal_of(mail.seat, e) for e in line.proposed)
     return all(refused) and not wording_of(match, mail.seat, line.typed).mentions
+
+
+def _is_covered(match: Match, mail: Submission, reading: Reading, line: Unread) -> bool:
+    """Whether a guess would be refused, and a sound one of its kind has all that it names."""
+    match line:
+        case Unread(problem=Guessed() | UnsureReading(), proposed=(Order() as guess,), prose=()):
+            named = wording_of(match, mail.seat, line.typed).values
+            others = (c for each in reading.unread for c in each.proposed if c != guess)
+            return bool(named and match.refusal_of(mail.seat, guess)) and any(
+                named <= line_of(match, mail.seat, each).values
+                and not match.refusal_of(mail.seat, each)
+                for each in others
+                if isinstance(each, Order) and each.kind == guess.kind and not each.listed
+            )
+    return False
 
 
 def _with_his_amount(match: Match, mail: Submission, line: Unread) -> Unread:
