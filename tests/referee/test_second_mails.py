@@ -16,7 +16,7 @@ ENGLISH = "Language: English"
     [
         (["¿exploro solar?", "Es una orden, árbitro. Que partan."], [SOLAR]),
         (["¿exploro solar?", "no era una orden"], []),
-        (["¿exploro solar?", "era una orden, que vayan a Ultima, digo"], []),
+        (["¿exploro solar?", "era una orden, que vayan a Ultima, digo"], [ULTIMA]),
         (["¿exploro solar?", "No, Solar no. Uno nuevo en Ultima."], [ULTIMA]),
         ([ENGLISH, "should I explore solar?", "That's an order."], [SOLAR]),
         (

@@ -49,12 +49,12 @@ def _wanted(
     """Words that take all of the suggestions, or the one that they point to, and those orders."""
     suggested = list(match.edition.suggested_orders(match.view(mail.seat), match.rules))
     for clause in gist_of(match, mail.seat, said).clauses:
-        words = wording_of(match, mail.seat, clause)
-        if words.has("SUGGESTED"):
+        part = wording_of(match, mail.seat, clause)
+        if part.has("SUGGESTED"):
             yield clause, suggested
-        elif words.has("YOU_DO_IT") and len(suggested) == 1 and not words.mentions:
+        elif part.has("YOU_DO_IT") and len(suggested) == 1 and not part.mentions:
             given = any(not isinstance(item.command, YesOrNo) for item in reading.understood)
-            if not (given or words.is_tentative or suggested[0].listed):
+            if not (given or part.is_tentative or suggested[0].listed):
                 yield clause, suggested
     lines = ["", *(match.line_for(mail.seat, each) for each in suggested)]
     refused = (item.typed for item in reading.understood if _is_refused(match, mail, item))
