@@ -137,7 +137,7 @@ def test_another_amount_is_a_counter_offer(war):
 
 
 def test_a_message_gets_several_readers(astartes):
-    asked = astartes.write("Lobos", "Diles a los otros dos que no se metan en Pacificus.")
+    asked = astartes.write("Lobos", "Dile que no se meta en Pacificus.")
     mails = astartes.reply(asked, "A los Toros y a los Cuervos.")
     assert to(mails, "Toros") and to(mails, "Cuervos")
 

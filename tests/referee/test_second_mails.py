@@ -18,7 +18,7 @@ ENGLISH = "Language: English"
         (["¿exploro solar?", "no era una orden"], []),
         (["¿exploro solar?", "era una orden, que vayan a Ultima, digo"], [ULTIMA]),
         (["¿exploro solar?", "No, Solar no. Uno nuevo en Ultima."], [ULTIMA]),
-        ([ENGLISH, "should I explore solar?", "That's an order."], [SOLAR]),
+        (["¿exploro solar?", "que va en serio"], [SOLAR]),
         (
             [
                 "Doblad la guardia de Fenrak.",
@@ -31,6 +31,7 @@ ENGLISH = "Language: English"
         ([f"{SOLAR}\n{MONEY}", "al final no exploro solar", "déjalo como estaba"], [MONEY, SOLAR]),
         ([f"{SOLAR}\n{MONEY}", "no quiero perder Solar"], [SOLAR, MONEY]),
         ([f"{SOLAR}\n{MONEY}", "no espera, en vez de la pasta exploro tb ultima"], [SOLAR, ULTIMA]),
+        ([ENGLISH, "explore solar?", "That's an order."], [SOLAR]),
         ([ENGLISH, f"{SOLAR}\n{MONEY}", "I won't explore Solar after all"], [MONEY]),
     ],
 )
