@@ -17,7 +17,7 @@ from pbem.referee.read.second_thoughts import latest_order
 from pbem.referee.stored.reply_context import AddCommands, Proposal
 from pbem.referee.submission import Submission
 
-ReadItem = TypeVar("ReadItem", Understood, Unread)
+Joining = TypeVar("Joining", Understood, Unread)
 
 
 def with_list_kept(match: Match, mail: Submission, reading: Reading) -> Reading:
@@ -37,7 +37,7 @@ def with_list_kept(match: Match, mail: Submission, reading: Reading) -> Reading:
     ):
         return reading
 
-    def joined(item: ReadItem) -> ReadItem:
+    def joined(item: Joining) -> Joining:
         if not any(item is each for each in items):
             return item
         return replace(item, adds=True, changes=changes.get(id(item), item.changes))

@@ -97,9 +97,9 @@ def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understoo
     if len(choices) != 1 or proposal.doubts[1:]:
         return None
     doubt = proposal.doubts[0]
-    read = isinstance(choices[0], Order) and not (doubt.refused or doubt.told)
+    read = doubt.lone and isinstance(choices[0], Order) and not (doubt.refused or doubt.told)
     his_own = read or doubt.choices == (doubt.refused,)
-    if not (his_own or stays_pending(match, mail.seat, choices[0])):
+    if not (his_own or (doubt.refused and stays_pending(match, mail.seat, choices[0]))):
         return None
     return SettledDoubt(
         command=choices[0], rows=(), typed="", adds=True, reason=doubt.reason, doubt=doubt.typed

@@ -63,6 +63,7 @@ def open_doubts(match: Match, seat: Seat, doubts: Sequence[Doubt]) -> tuple[Open
             refused=dump_command(doubt.shown[0]) if _is_turned_down(doubt) else None,
             tag=next((each.kind for each in doubt.line.readings), ""),
             form=_form_of(match, seat, doubt.line),
+            lone=len(doubt.line.readings) == 1,
             told=bool(doubt.line.prose),
         )
         for doubt in doubts[:_MOST_OPEN]

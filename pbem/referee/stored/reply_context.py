@@ -43,6 +43,8 @@ class OpenDoubt(Value):
     # The tag of the command that lacks something, and its line with a blank in that place.
     tag: str = ""
     form: str = ""
+    # The words had only this reading, before the rules ruled any out.
+    lone: bool = False
     # A battle report came with it, and has gone out.
     told: bool = False
     # The command that the words gave, if it was refused. The choices are what would work instead.
