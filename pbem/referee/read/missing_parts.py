@@ -19,7 +19,7 @@ from pbem.orders.reading import BLANK, Reading, Understood, Unread
 from pbem.orders.words import keys
 from pbem.referee.command_kinds import SettledDoubt, changes_something
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import read_words
+from pbem.referee.read.mail_text import gist_of, read_words, wording_of
 from pbem.referee.read.open_questions import stays_pending
 from pbem.referee.stored.commands import StoredCommand, load_command
 from pbem.referee.stored.reply_context import OpenDoubt, Proposal
@@ -57,7 +57,7 @@ def with_doubt_settled(
         SettledDoubt(
             command=_as_told(item.command, doubt),
             rows=rows,
-            typed=item.typed,
+            typed=gist.typed,
             adds=True,
             inferred=True,
             doubt=doubt.typed,
@@ -68,13 +68,37 @@ def with_doubt_settled(
     return Reading(understood=tuple(items), unread=tuple(unread))
 
 
+def with_opening_words(
+    match: Match, mail: Submission, reading: Reading, gist: Gist
+) -> Reading | None:
+    """Settle a doubt with a first clause, if the rest only comments: "en H2, que es mía"."""
+    first, comma, rest = gist.typed.partition(",")
+    comment = wording_of(match, mail.seat, rest)
+    explains = comment.opens_with("THAT") or not comment.mentions
+    if not (comma and explains) or reading.understood or comment.amount or "?" in gist.typed:
+        return None
+    if comment.has("NOT", "NO", "NEVER", "BUT", "IF", "MAYBE", "MUSING", "LATER", "AND", "JOKE"):
+        return None
+    if any(line.proposed and line.typed in rest for line in reading.unread):
+        return None
+    return with_doubt_settled(match, mail, Reading(), gist_of(match, mail.seat, first))
+
+
+def only_settles(mail: Submission, reading: Reading) -> bool:
+    """Whether a mail of one sentence settles a doubt, so that no question is to be sought in it."""
+    said = " ".join(line.text for line in mail.lines).strip(" .!")
+    settles = any(isinstance(item, SettledDoubt) for item in reading.understood)
+    return settles and not any(mark in said for mark in ".?¿")
+
+
 def only_choice(match: Match, mail: Submission, proposal: Proposal) -> Understood | None:
-    """The one line shown in place of a refused one, if he can take it back or it is his own."""
+    """The one line that a receipt showed, if he can take it back or it is his own."""
     choices = [each for doubt in proposal.doubts for each in _choices(match, doubt)]
     if len(choices) != 1 or proposal.doubts[1:]:
         return None
     doubt = proposal.doubts[0]
-    his_own = doubt.choices == (doubt.refused,)
+    read = doubt.lone and isinstance(choices[0], Order) and not (doubt.refused or doubt.told)
+    his_own = read or doubt.choices == (doubt.refused,)
     if not (his_own or (doubt.refused and stays_pending(match, mail.seat, choices[0]))):
         return None
     return SettledDoubt(
@@ -107,6 +131,9 @@ def amended(
     ]
     if len(lines) != 1 or not (choices := [c for c in lines[0].choices if c.kind == asked.kind]):
         return None
+    if gist.is_hedged and choices[1:]:
+        # He may name the report only to deny it.
+        choices = [each for each in choices if each != asked]
     shared = [sum(vars(c)[name] == value for name, value in vars(asked).items()) for c in choices]
     if shared.count(max(shared)) > 1:
         return None
@@ -138,7 +165,10 @@ def _chosen(
     """The readings that he points to, by their place or by a word that the others lack."""
     if not (choices := _choices(match, doubt)):
         return None
-    places, plain = gist.picks([match.line_for(seat, each) for each in choices])
+    lines = [match.line_for(seat, each) for each in choices]
+    places, plain = gist.picks(lines)
+    if places and not (plain or gist.is_hedged):
+        plain = any(gist_of(match, seat, e).picks(lines) == (places, True) for e in gist.parts)
     if by_place and gist.has("ORDINAL", "ARTICLE") and (answers := gist.numbered_answers()):
         places, plain = [n for n in range(len(choices)) if answers.get(n + 1)], True
     picked = tuple(choices[place] for place in places)

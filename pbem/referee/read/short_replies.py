@@ -15,14 +15,20 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
 from pbem.referee.match import Match
 from pbem.referee.read.amendments import with_counter_offer, with_item_corrected
-from pbem.referee.read.assent import with_assent
-from pbem.referee.read.mail_text import gist_of, read, read_mail
+from pbem.referee.read.assent import with_assent, with_deal_settled
+from pbem.referee.read.mail_text import gist_of, line_of, read, read_mail, wording_of
 from pbem.referee.read.missing_parts import (
     amended,
     doubts_again,
     only_choice,
     with_doubt_settled,
     with_earlier_texts,
+    with_opening_words,
+)
+from pbem.referee.read.named_answers import (
+    with_confirmation_placed,
+    with_item_named,
+    with_offer_named,
 )
 from pbem.referee.read.open_questions import answering, can_be_undone, last_proposal, open_questions
 from pbem.referee.read.redirects import redirected
@@ -64,21 +70,28 @@ def _as_an_answer(match: Match, mail: Submission, reading: Reading) -> tuple[Sub
     gist = gist_of(match, mail.seat, said if len(said) <= _LONGEST else "")
     if mail.keyed and (rest := _the_rest(match, mail, gist)):
         return rest
+    mail = with_offer_named(match, mail, reading, gist)
     question = mail.reply_context.question
+    if isinstance(question, Proposal):
+        reading = with_confirmation_placed(match, mail, question, reading)
+        reading = with_item_named(match, mail, question, reading)
     if question and gist.is_a_nod and not mail.reply_context.reminds:
         reading = _whole_mail_as(mail, Yes())
     if isinstance(question, Proposal) and (
         answer := _by_numbers(mail, question, gist)
         or with_doubt_settled(match, mail, reading, gist)
+        or with_opening_words(match, mail, reading, gist)
         or with_item_corrected(match, mail, question, reading, gist)
     ):
         return mail, answer
-    if isinstance(question, Proposal) and question.only_refuses and (word := _yes_or_no(reading)):
+    asks_nothing = isinstance(question, Proposal) and not (question.items or question.held)
+    if isinstance(question, Proposal) and asks_nothing and (word := _yes_or_no(reading)):
         agrees = reading == Reading(understood=(word,)) and word.command == Yes()
         if agrees and (only := only_choice(match, mail, question)):
             return mail, Reading(understood=(replace(only, rows=word.rows, typed=word.typed),))
-        question = None
-        mail = replace(mail, reply_context=values.replace(mail.reply_context, question=None))
+        if question.only_refuses:
+            question = None
+            mail = replace(mail, reply_context=values.replace(mail.reply_context, question=None))
     if sent_on := redirected(match, mail, reading, gist):
         return sent_on
     if question is None:
@@ -134,6 +147,8 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
     match mail.reply_context.question:
         case _ if gist.is_question:
             return ()
+        case Proposal(passes_on=False) as proposal if _insists(match, mail, proposal, gist):
+            return () if answered else (Yes(),)
         case Proposal(passes_on=False) as proposal if gist.has("YES", "NOD"):
             wanted = [n for n, agrees in _numbered(gist, proposal).items() if agrees]
             if not wanted:
@@ -152,6 +167,17 @@ def _answer_in(match: Match, mail: Submission, gist: Gist, *, answered: bool) ->
                 return (Yes(),)
             return [question.yes[place] for place in kept]
     return ()
+
+
+def _insists(match: Match, mail: Submission, proposal: Proposal, gist: Gist) -> bool:
+    """Whether all that he says is that he meant it: "es una orden"."""
+    if not gist.affirms("IS_AN_ORDER") or proposal.has_texts or not proposal.left:
+        return False
+    commands = (load_command(match.edition.name, item.command) for item in proposal.left.values())
+    said = wording_of(match, mail.seat, gist.typed)
+    # Of several items, a name may pick one.
+    named = line_of(match, mail.seat, next(commands)).values if len(proposal.left) == 1 else set()
+    return said.values <= named and not (said.is_hedged or said.has("ORDINAL", "MAYBE"))
 
 
 def _said(mail: Submission) -> str:
@@ -244,7 +270,7 @@ def _answer(match: Match, mail: Submission, reading: Reading, gist: Gist) -> Rea
         case AddCommands(why="offer") as question:
             if counter := with_counter_offer(match, mail, question, reading, gist):
                 return counter
-            answer = _answer_to_an_offer(mail, question, reading, gist)
+            answer = _answer_to_an_offer(match, mail, question, reading, gist)
             return with_assent(match, mail, question, answer)
         case AddCommands(why="ruling") as question:
             return with_assent(match, mail, question, reading)
@@ -300,12 +326,14 @@ def _plain_answer(
 
 
 def _answer_to_an_offer(
-    mail: Submission, question: AddCommands, reading: Reading, gist: Gist
+    match: Match, mail: Submission, question: AddCommands, reading: Reading, gist: Gist
 ) -> Reading:
     """The question has what his words leave out, such as which offer he accepts."""
     for kind, answer in (("AGREEING", Confirm()), ("DECLINING", No())):
         if gist.says_only(kind):
             return _whole_mail_as(mail, answer)
+    if in_his_words := with_deal_settled(match, mail, question, reading, gist):
+        return in_his_words
     word = _yes_or_no(reading)
     if word and not isinstance(word.command, No) and gist.is_hedged:
         return _in_doubt(reading, word, word.command)

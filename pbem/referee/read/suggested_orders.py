@@ -8,7 +8,7 @@ from pbem.orders.commands import YesOrNo
 from pbem.orders.problems import Suggested
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of
+from pbem.referee.read.mail_text import gist_of, wording_of
 from pbem.referee.read.open_questions import stays_pending
 from pbem.referee.stored.reply_context import AddCommands
 from pbem.referee.submission import Submission
@@ -24,7 +24,7 @@ def with_suggested_orders(match: Match, mail: Submission, reading: Reading) -> R
     if mail.seat not in match.referee.players or context.thread or asked or len(said) > _LONGEST:
         return reading
     gist = gist_of(match, mail.seat, said)
-    if gist.is_question or not (gist.has("SUGGESTED") or gist.opens_with("NOD")):
+    if gist.is_question or not (gist.has("SUGGESTED", "YOU_DO_IT") or gist.opens_with("NOD")):
         return reading
     words, wanted = next(_wanted(match, mail, reading, said), ("", []))
     if not wanted or any(item.prose for item in reading.understood):
@@ -34,7 +34,9 @@ def with_suggested_orders(match: Match, mail: Submission, reading: Reading) -> R
     wanted = [each for each in wanted if each.kind not in {order.kind for order in given}]
     # A sheet of an earlier stage was not this one.
     seen = context.epoch == match.referee.epoch and not any(each.listed for each in given)
-    if seen and all(stays_pending(match, mail.seat, each) for each in wanted):
+    # Until the match begins, he can change all that he has given.
+    left_to_us = match.stage.gathering and gist.has("YOU_DO_IT") and not wanted[1:]
+    if seen and (left_to_us or all(stays_pending(match, mail.seat, each) for each in wanted)):
         items = (Understood(command=c, rows=(0,), typed=words, inferred=True) for c in wanted)
         return replace(rest, understood=(*items, *rest.understood))
     offer = Unread(rows=(0,), typed=words, problem=Suggested(), proposed=tuple(wanted))
@@ -47,8 +49,13 @@ def _wanted(
     """Words that take all of the suggestions, or the one that they point to, and those orders."""
     suggested = list(match.edition.suggested_orders(match.view(mail.seat), match.rules))
     for clause in gist_of(match, mail.seat, said).clauses:
-        if gist_of(match, mail.seat, clause).has("SUGGESTED"):
+        part = wording_of(match, mail.seat, clause)
+        if part.has("SUGGESTED"):
             yield clause, suggested
+        elif part.has("YOU_DO_IT") and len(suggested) == 1 and not part.mentions:
+            given = any(not isinstance(item.command, YesOrNo) for item in reading.understood)
+            if not (given or part.is_tentative or suggested[0].listed):
+                yield clause, suggested
     lines = ["", *(match.line_for(mail.seat, each) for each in suggested)]
     refused = (item.typed for item in reading.understood if _is_refused(match, mail, item))
     unfinished = (line.typed for line in reading.unread if line.form)
