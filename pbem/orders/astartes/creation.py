@@ -103,9 +103,13 @@ def _homeworld(frame: Frame) -> Command:
     segmenta = {fold(each): each for each in frame.situation.view.segmenta}
     if name and not sector and not frame.is_quoted("name") and fold(name) in segmenta:
         name, sector = None, segmenta[fold(name)]
+    kind = terrain(frame)
+    # In "it is a Gloomy world", the capital is the terrain's.
+    if name and not kind and frame.has("COPULA") and frame.has("ONE") and _follows_world(frame):
+        name, kind = None, name
     order = orders.SetHomeworld(
         name=name,
-        terrain=terrain(frame),
+        terrain=kind,
         segmentum=sector,
         chapters=bonus(frame, "chapter_bonus"),
         money=bonus(frame, "money_bonus"),
@@ -118,6 +122,13 @@ def _homeworld(frame: Frame) -> Command:
     if name and name.islower() and name.split()[3:] and not frame.is_quoted("name"):
         frame.doubt(problems.UnsureName(typed=name))
     return order
+
+
+def _follows_world(frame: Frame) -> bool:
+    return any(
+        frame.text.starts(fill.start - 1, ("WORLD",)) and not fill.tokens[1:]
+        for fill in frame.fills("name")
+    )
 
 
 def _default_legion(frame: Frame) -> list[Command]:

@@ -90,6 +90,13 @@ def _trade(frame: Frame) -> Command:
     return _deal(frame, "money")
 
 
+def _asks_whether(frame: Frame) -> bool:
+    """A yes without its accent may be an "if", when a verb follows it."""
+    end = frame.clause.head.end if frame.clause.head else 0
+    verbs = (cue for cue in frame.text.cues[end : end + 1] if cue.mood or cue.is_a("LIGHT"))
+    return frame.text.starts(end - 1, ("IF",)) and any(verbs)
+
+
 def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
     def build(frame: Frame) -> Command | list[Command]:
         own, sender, number = frame.situation.view.own, frame.get("sender"), frame.get("deal")
@@ -98,7 +105,7 @@ def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
             frame.mentions("DEAL") or (frame.has("verbs") and not frame.mentions("HELP")) or sender
         )
         meant = meant or frame.names_before("PLAYER") & senders
-        if not (frame.clause.head and frame.clause.head.is_head):
+        if not (frame.clause.head and frame.clause.head.is_head) or _asks_whether(frame):
             raise Misfit
         if not frame.has("deal") and (frame.clause.free or frame.clause.unexplained or not meant):
             raise Misfit

@@ -16,8 +16,8 @@ from pbem.orders.reader.policy import ClauseDecision, Policy
 from pbem.orders.reading import Problem, Understood, Unread
 from pbem.orders.words import keys
 
-# The chance from which the grammar's order is obeyed, from which one that it doubts is, and from
-# which that is so whatever else its sentence says.
+# The chance from which the grammar's order is obeyed, from which it is so despite words of
+# correction, and from which one that the grammar doubts is.
 _TRUSTED, _SURE, _CERTAIN = 0.7, 0.85, 0.97
 # The chance from which a reading takes the place of the grammar's question, of its reading, and of
 # nothing. Beside other orders the last takes as much as the second, since one yes accepts them all.
@@ -28,10 +28,15 @@ _SUSPECT = 0.4
 _IDLE = 0.05
 # So many pieces away, other words may give the same order.
 _ECHO_REACH = 8
-# The grammar's doubts about a wording, and about its own reading of it. Any other is about what
-# the writer wants, and stays.
-_OF_WORDING = problems.MaybeTalk | problems.Gathered | problems.UnsureName
-_OF_READING = problems.Leftover | problems.Ambiguous | problems.UnsureCorrection
+# The grammar's doubts about its own reading. Any other is about what the writer wants, and stays.
+_OF_READING = (
+    problems.MaybeTalk
+    | problems.Gathered
+    | problems.UnsureName
+    | problems.Leftover
+    | problems.Ambiguous
+    | problems.UnsureCorrection
+)
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class _Review:
             site = opinion.site
             if site.stands:
                 self._review_reading(opinion)
-            elif opinion.order < _IDLE and site.question and site.question.spare_words > 1:
+            elif opinion.order < _IDLE and self._sites.is_idle_question(site):
                 self._put(site.question, None)
         sentences: dict[tuple[int, str], list[Opinion]] = defaultdict(list)
         for opinion in self._guesses:
@@ -95,8 +100,6 @@ class _Review:
         # A line that says nothing but its order yields only to details on other lines.
         plain = not (problem or decision.spare_words) and self._sites.is_a_line(site)
         rivals = best.chance > max(_RIVALLING, read.chance) and (best.tag == read.tag or not plain)
-        settled = isinstance(problem, _OF_WORDING)
-        settled |= isinstance(problem, _OF_READING) and read.chance >= _CERTAIN
         if rivals and self._is_new(site, best):
             self._put(decision, self._offered(site, decision, best))
         elif plain or isinstance(site.command, Query):
@@ -105,7 +108,7 @@ class _Review:
             self._put(decision, None)
         elif read.chance < (_LIKELY if self._given[1:] else _IDLE):
             self._put(decision, _asked(decision, problems.UnsureReading(), choices=(site.command,)))
-        elif not problem or (settled and self._may_obey(site, read)):
+        elif not problem or (isinstance(problem, _OF_READING) and self._may_obey(site, read)):
             self._put(decision, self._offered(site, decision, read))
 
     def _with_echoes(self, site: Site, read: LikelyCommand) -> LikelyCommand:
@@ -139,7 +142,7 @@ class _Review:
             suspect = opinion is same[0] and sum(each.order for each in same) >= _SUSPECT
             denied = "DENIED" in self._sites.hedges(site) and best.chance < _SURE
             if best.command in self._given:
-                self._put(asked if likely else None, None)
+                self._put(asked if likely and not site.has_unknown_name else None, None)
             elif likely and self._is_new(site, best):
                 offered = self._offered(site, asked or self._flag(site, same), best)
                 self._put(asked, replace(offered, tentative=best.chance < _TRUSTED))
@@ -170,19 +173,15 @@ class _Review:
         return self._sites.was_only_a_plan(site, command) or self._sites.is_undone(site)
 
     def _may_obey(self, site: Site, likely: LikelyCommand) -> bool:
-        """It takes a place where the grammar saw an order too, and no hedge on it."""
+        """It takes a place where the grammar saw the name of an order, and no hedge on it."""
         sites, final = self._sites, likely.tag in self._reviewer.schema.final
-        if final or not (site.command and likely.command) or site.has_unknown_name:
+        named = site.decision and not (site.decision.implied or site.has_unknown_name)
+        if final or likely.chance < _CERTAIN or not named:
             return False
-        if not (site.stands and likely.command == site.command):
-            return (
-                likely.chance >= _SURE
-                and sites.is_plain(site)
-                and sites.names_plainly(likely.command)
-            )
-        return likely.chance >= (_SURE if sites.is_plain(site) else _CERTAIN) and not sites.hedges(
-            site
-        )
+        if site.stands and likely.command == site.command:
+            return not sites.hedges(site)
+        seen = site.command is not None and sites.is_plain(site)
+        return seen and likely.command is not None and sites.names_plainly(likely.command)
 
     def _offered(
         self, site: Site, decision: ClauseDecision, likely: LikelyCommand

@@ -157,6 +157,14 @@ class Sites:
         places = [range(each.start, each.end) for each in near if each.value in given]
         return is_past(site.words) or bool(places and all(map(is_past, places)))
 
+    def is_idle_question(self, site: Site) -> bool:
+        """Whether the grammar asked about loose words, which do not start as a master's command."""
+        asked, situation = site.question, self.policy.situation
+        if asked is None or asked.spare_words < 2:
+            return False
+        starts = any(self.policy.text.starts(at, ("COMMANDING",)) for at in asked.words[:2])
+        return not (starts and (situation.writer == MASTER or situation.is_deputy))
+
     def is_alone(self, site: Site) -> bool:
         """Whether a site's clause ends its line, but for a reason, and is not corrected later."""
         rest = takewhile(lambda c: not c.is_a("NEWLINE", "PARAGRAPH", "MOTIVE"), self._after(site))

@@ -47,6 +47,8 @@ class ClauseDecision:
     tentative: bool = False
     # Its order cannot be taken back.
     final: bool = False
+    # No word names its order: only its slots were found.
+    implied: bool = False
     # Its clause, and the word that names its order, counted in words.
     words: range = range(0)
     head: int = 0
@@ -223,6 +225,7 @@ class Policy:
                 background=frame.background,
                 spoken=order.spoken and not problem,
                 final=order.final,
+                implied=clause.implied,
                 in_passing=verbless and clause.is_noun and not opens,
             )
 

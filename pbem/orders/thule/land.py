@@ -6,6 +6,7 @@ from pbem.games.contract import Command
 from pbem.games.thule import orders
 from pbem.games.thule.terms import Building
 from pbem.orders import problems
+from pbem.orders.reader.clauses import OWN_VERB
 from pbem.orders.reader.frames import Builder, Frame, Misfit, Unclear
 from pbem.orders.reading import BLANK
 
@@ -36,8 +37,9 @@ def _take(frame: Frame) -> Command:
         own = frame.clause.implied and owner == frame.situation.writer
         if frame.situation.phase == "setup" or hexes[0] is BLANK or own:
             raise Misfit
-        # With no owner to take it from, to "take away" a hex is to strike it off a list.
-        if frame.has("CANCEL") and not (owner or frame.has("owner")):
+        # To tell us to "take away" a hex that has no owner is to strike it off a list.
+        own_verb = any(t.mood in OWN_VERB for fill in frame.fills("weak") for t in fill.tokens)
+        if frame.has("CANCEL") and not (own_verb or owner or frame.has("owner")):
             raise Misfit
         if frame.has("LANDING") and not owner:
             frame.doubt(problems.Ambiguous())

@@ -7,7 +7,7 @@ from functools import partial
 
 from pbem.games.contract import MASTER, Command, Seat
 from pbem.mail.reading import Line
-from pbem.orders.commands import AddPhotos, Ready, SetLanguage, Story
+from pbem.orders.commands import AddPhotos, SetLanguage, Story
 from pbem.orders.edits import Phrasing
 from pbem.orders.gist import Gist
 from pbem.orders.problems import MaybeReportPhotos, MaybeStory
@@ -89,10 +89,6 @@ def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
         files = [each for each in mail.attachments if each not in texts]
         mail = replace(mail, lines=lines, attachments=files)
         reading = read(match, mail.seat, lines, mail.subject, asked=asked)
-    if thread and thread.seat == MASTER and _only_says_ready(mail, reading):
-        # It is what the master's reminders ask for.
-        context = mail.reply_context.model_copy(update={"thread": None})
-        return replace(mail, reply_context=context), reading
     if thread:
         return mail, as_reply(match, mail, thread, reading, partial(gist_of, match, mail.seat))
     if mail.attachments and mail.seat != MASTER and not (reading.understood or reading.unread):
@@ -100,11 +96,6 @@ def read_mail(match: Match, mail: Submission) -> tuple[Submission, Reading]:
     if mail.attachments and mail.seat != MASTER and _only_gives_orders(reading):
         return mail, replace(reading, unread=(_files_apart(match, mail),))
     return mail, reading
-
-
-def _only_says_ready(mail: Submission, reading: Reading) -> bool:
-    commands = [item.command for item in reading.understood]
-    return commands == [Ready()] and not (reading.unread or reading.chat or mail.attachments)
 
 
 def _as_report_photos(match: Match, mail: Submission) -> Reading | None:
