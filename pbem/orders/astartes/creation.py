@@ -88,7 +88,7 @@ def _attributes(frame: Frame) -> Command:
 
 
 def _skills(frame: Frame) -> Command:
-    skills = tuple(dict.fromkeys(frame.all("skill")))
+    skills = tuple(frame.kept("skill"))
     if not (_in_setup(frame) or (frame.has("nouns") and not frame.clause.free) or skills[1:]):
         raise Misfit
     frame.background = _is_settled(frame)

@@ -65,6 +65,9 @@ def _deal(frame: Frame, bare: str) -> Command:
 
 
 def _trade(frame: Frame) -> Command:
+    # Skills are not traded, so to "swap" them is to change his choice.
+    if any(cue.is_a("SKILL") for cue in frame.clause.unexplained):
+        raise Misfit
     if not frame.clause.slots - {"party", "exchange"} and not frame.has("verbs"):
         raise Misfit
     if frame.clause.slots == {"number"} and not (

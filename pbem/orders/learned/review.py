@@ -8,6 +8,8 @@ from pbem.games import values
 from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.commands import Message, No, Yes, YesOrNo
+from pbem.orders.learned.fields import fields_of, tag_of
+from pbem.orders.learned.mentions import NAME
 from pbem.orders.learned.opinion import LikelyCommand, Opinion, opinions_on
 from pbem.orders.learned.schema import LearnedSchema, schema_of
 from pbem.orders.learned.sites import Site, Sites
@@ -82,6 +84,11 @@ class _Review:
             sentences[sentence, opinion.likeliest.tag].append(opinion)
         for alike in sorted(sentences.values(), key=lambda each: -max(o.order for o in each)):
             self._review_rest(alike)
+        for site in self._sites.standing:
+            if site.decision in self._decisions and self._is_part_of_another(site):
+                assert site.decision and site.command
+                doubt = problems.UnsureReading()
+                self._put(site.decision, _asked(site.decision, doubt, choices=(site.command,)))
         return sorted(self._decisions, key=lambda each: each.start)
 
     def _review_reading(self, opinion: Opinion) -> None:
@@ -110,6 +117,13 @@ class _Review:
             self._put(decision, _asked(decision, problems.UnsureReading(), choices=(site.command,)))
         elif not problem or (isinstance(problem, _OF_READING) and self._may_obey(site, read)):
             self._put(decision, self._offered(site, decision, read))
+
+    def _is_part_of_another(self, site: Site) -> bool:
+        """Whether a new reading took all its values, as an event takes what it builds and where."""
+        own = set(site.fields.values())
+        once = any([m.value for m in self._sites.mentions if m.kind != NAME].count(v) == 1 for v in own)
+        new = (each for each in self._given[len(self._sites.standing) :] if each)
+        return len(own) > 1 and once and any(own < set(fields_of(e).values()) for e in new)
 
     def _with_echoes(self, site: Site, read: LikelyCommand) -> LikelyCommand:
         """A reading, with the chance that it is other words near it that give it."""
@@ -141,7 +155,7 @@ class _Review:
             likely = sum(each.likeliest.chance for each in same) >= needed
             suspect = opinion is same[0] and sum(each.order for each in same) >= _SUSPECT
             denied = "DENIED" in self._sites.hedges(site) and best.chance < _SURE
-            if best.command in self._given:
+            if self._is_given(best):
                 self._put(asked if likely and not site.has_unknown_name else None, None)
             elif likely and self._is_new(site, best):
                 offered = self._offered(site, asked or self._flag(site, same), best)
@@ -168,6 +182,12 @@ class _Review:
         if isinstance(command, Message):
             return self._sites.addresses(site, command.to)
         return self._reviewer.reads_back(command)
+
+    def _is_given(self, likely: LikelyCommand) -> bool:
+        """A guess at the same order as another, with a detail more or less, is that one."""
+        guessed = fields_of(likely.command).items() if likely.command else None
+        alike = (fields_of(e).items() for e in self._given if e and tag_of(e) == likely.tag)
+        return guessed is not None and any(guessed <= each or each <= guessed for each in alike)
 
     def _is_given_up(self, site: Site, command: Command) -> bool:
         return self._sites.was_only_a_plan(site, command) or self._sites.is_undone(site)

@@ -206,7 +206,7 @@ class Linker:
             return False
         clashes = old.clause.clashes(clause)
         unfinished = (old.clause.missing or clause.missing) and not (
-            clashes or "ITEM" in drafts.since
+            clashes or "ITEM" in drafts.since or ("BULLET" in drafts.since and old.clause.given)
         )
         # Unknown words may be the name of another target.
         unfinished = unfinished and not (clause.missing and clause.free and not old.clause.missing)

@@ -68,6 +68,13 @@ class Frame:
     def get(self, slot: str, default: Any = None, kind: str = "") -> Any:
         return next(reversed(self.all(slot, kind)), default)
 
+    def kept(self, slot: str) -> list[Any]:
+        """The values in a slot, each once, but for any that he goes on to swap for another."""
+        cues = self.text.cues[self.clause.start : self.clause.end]
+        after = (self.text.cues[cue.end :][:1] for cue in cues if cue.is_a("INSTEAD_OF"))
+        swapped = {cue.content.value for each in after for cue in each if cue.content}
+        return [value for value in dict.fromkeys(self.all(slot)) if value not in swapped]
+
     def new_name(self, slot: str) -> str | None:
         for token in (t for fill in self.fills(slot) for t in fill.tokens if t.kind in FREE):
             if token.weak:

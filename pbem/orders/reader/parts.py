@@ -185,7 +185,8 @@ class MailReader:
         if found is None or (opener := opened(found.item)) is None:
             return None
         # "Tell them that I accept" is an order that reaches them by itself.
-        reported = isinstance(opener, Message) and ":" not in found.item.typed
+        heading = found.item.typed.removesuffix(text_of(opener))
+        reported = isinstance(opener, Message) and ":" not in heading
         if reported and any(d.spoken and d.end > found.start for d in self._plain(line).decisions):
             return None
         text = text_of(opener) or line[found.end :].lstrip(" .:,!?")

@@ -25,6 +25,7 @@ from pbem.orders.reader.tokens import ENDS, PUNCTUATION, Cue
 from pbem.orders.reading import Situation
 
 _APART = CORRECTING | CONDITIONS | DENYING | {"OR", "ITEM", "NO", "LATER", "NOTE"}
+_LEADING = "AND", "SO"
 _LONGEST_CLAUSE, _LOOK_AHEAD = 40, 8
 
 
@@ -187,10 +188,9 @@ class Splitter:
         if clause.order.leads:
             if any(self.text.starts(t.start, ("SELF",)) for t in head.tokens):
                 return False
-            first = clause.start == 0 or self.text.starts(clause.start, (*ENDS, "COMMA", "AND"))
-            return (
-                first and not clause.missing and all(cue.is_a(*PUNCTUATION, "AND") for cue in lead)
-            )
+            first = clause.start == 0 or self.text.starts(clause.start, (*ENDS, "COMMA", *_LEADING))
+            small = all(cue.is_a(*PUNCTUATION, *_LEADING) for cue in lead)
+            return first and not clause.missing and small
         purpose = lead and lead[-1].is_a("PURPOSE") and "COMMA" in clause.kinds - clause.opening
         if head.role == "weak" and (purpose or (clause.unexplained and not clause.given)):
             return False
