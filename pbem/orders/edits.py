@@ -146,6 +146,10 @@ class Phrasing(Gist):
         denies = bool(self.denied) != self.has("CANCEL", "REMOVE_IT")
         return denies and not amounts and len(heads | named | small) == len(self._text)
 
+    @property
+    def asks_for_information(self) -> bool:
+        return any(order.query for order in self.orders)
+
     def speaks_of(self, line: "Phrasing") -> bool:
         """Whether it names the kind or the names of a line's order, and no others."""
         kind = self.orders & line.own_orders
@@ -194,7 +198,9 @@ class Phrasing(Gist):
             was = filled.get(fill.slot)
             spans[(was.start, was.end) if was else (-1, fill.start)] = self._words_of(fill)
         conditional = any(kinds & {"IF", "ONLY_IF", "MAYBE"} for _, kinds in self._cues())
-        sure = meant and others <= _MOST_OTHER_WORDS and (named or not conditional)
+        # With nothing that points to the order, one odd word may be what the number is about.
+        most = _MOST_OTHER_WORDS if points or expected or details else 0
+        sure = meant and others <= most and (named or not conditional)
         return Edit(line._with(spans), sure)
 
     def _with_other_verb(self, line: "Phrasing", affirmed: set[OrderDeclaration]) -> Edit | None:

@@ -56,6 +56,16 @@ class Gist:
         first = next((at for at in range(len(self._text)) if at not in manners), 0)
         return any(self._text.starts(at, (kind,)) for at in range(first + 1))
 
+    def closes_with(self, kind: str) -> bool:
+        """Whether a phrase of some kind comes last, but for manners."""
+        said = set(range(len(self._text))) - self._covered({"COURTESY", "LAUGH", *PUNCTUATION})
+        return bool(said) and max(said) in self._covered({kind})
+
+    def follows_a_request(self, kind: str) -> bool:
+        """Whether an "and" joins a phrase to other words, as in "one more and I accept"."""
+        first = min(self._covered({kind}), default=0)
+        return first > 1 and self._text.starts(first - 1, ("AND",))
+
     def leads_with(self, *kinds: str) -> bool:
         """Whether a phrase of some kinds comes before any name, number or word for an order."""
         text = self._text

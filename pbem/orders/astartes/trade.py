@@ -124,6 +124,10 @@ def _answer(kind: type[orders.AcceptOffer | orders.RejectOffer]) -> Builder:
             ask_chapters_if_invited(frame)
             if not frame.mentions("DEAL") and (pact := pact_accepted(frame)):
                 return pact
+        # In "lower the price and I accept", what comes first is a condition.
+        joined = frame.clause.start and frame.clause.opening - {"COMMA"} == {"AND"}
+        if kind is orders.AcceptOffer and joined and not (frame.earlier or frame.clause.given):
+            frame.doubt(problems.Conditional())
         if frame.has("ALL"):
             frame.infer()
             if not (own and own.offers):

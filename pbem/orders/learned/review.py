@@ -121,7 +121,9 @@ class _Review:
     def _is_part_of_another(self, site: Site) -> bool:
         """Whether a new reading took all its values, as an event takes what it builds and where."""
         own = set(site.fields.values())
-        once = any([m.value for m in self._sites.mentions if m.kind != NAME].count(v) == 1 for v in own)
+        once = any(
+            [m.value for m in self._sites.mentions if m.kind != NAME].count(v) == 1 for v in own
+        )
         new = (each for each in self._given[len(self._sites.standing) :] if each)
         return len(own) > 1 and once and any(own < set(fields_of(e).values()) for e in new)
 

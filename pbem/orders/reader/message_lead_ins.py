@@ -382,9 +382,8 @@ class MessageLeadIn:
         before = (range(a, min(b, places.start)) for a, b in self._text.sentences())
         told = (each for each in before if not self._words.find(each, "KEPT_FROM"))
         earlier = [_seat_of(n) for each in told for n in self._names(each) if n.kind == "PLAYER"]
-        later = [_seat_of(n) for n in self._names(range(places.stop, len(self._text)))]
-        only = len(set(earlier)) == 1 and earlier[0] not in later and self._writer != MASTER
-        return earlier[-1:], only and not odd
+        # The last player whom he named may as well be the one whom it is about.
+        return earlier[-1:], False
 
     def _is_unsigned(self, places: range) -> bool:
         denials = self._words.find(places, "DENIAL")

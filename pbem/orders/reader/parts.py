@@ -10,6 +10,7 @@ from pbem.orders import problems
 from pbem.orders.commands import Message, Prose, ProseLine, Reported, Story
 from pbem.orders.master import Announce
 from pbem.orders.reader.clauses import CORRECTING
+from pbem.orders.reader.errands import is_unsure_errand
 from pbem.orders.reader.grammar import Grammar
 from pbem.orders.reader.headings import LeadInWords, Opening
 from pbem.orders.reader.items import (
@@ -261,6 +262,14 @@ class MailReader:
         if isinstance(opener, Story) and prose:
             prose = self._with_last_wish_apart(prose)
         corrected = isinstance(opener, Message) and self._corrects(prose, rest)
+        if reported and not corrected:
+            heading, told = (
+                line[: line.rfind(start)],
+                "\n".join(e.text for e in lead if not e.suspect),
+            )
+            corrected = is_unsure_errand(self._words_of, self._plain, heading, told)
+        elif isinstance(opener, Story) and self._words_of(line).after(0, "ABOUT"):
+            corrected = self._words_of(line).has("DISOWNING")
         for each in found.items:
             item = with_prose(replace(each, rows=(row,)), prose)
             self._items.append(proposed_as_corrected(item) if corrected else item)
@@ -391,7 +400,7 @@ class MailReader:
         policy = self._plain(line)
         if sum(cue.mood is Mood.PAST for cue in policy.text.cues) > 1:
             return False
-        decisions = self._review(policy)
+        decisions = [each for each in self._review(policy) if not each.in_passing]
         intends = isinstance(opener, Story) and self._words_of(line).opens(0, "INTENT")
         orders = [d for d in decisions if gives_an_order(d) or (intends and may_give_an_order(d))]
         self._items += [proposed_inside(each.item, row) for each in orders]

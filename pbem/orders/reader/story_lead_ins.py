@@ -1,6 +1,7 @@
 """Finds the words with which a player introduces his story, and the title that he gives it."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from pbem.games.contract import Order
 from pbem.orders.commands import Story
@@ -121,6 +122,10 @@ class StoryLeadIn:
         if here or titled:
             return True
         idle = any(cue.is_a("NOT", "IF", "MUSING") for cue in cues)
+        # "My story is a mess:" says something of it.
+        idle |= any(
+            cue.is_a("COPULA") and after.is_a("ARTICLE", "ONE") for cue, after in pairwise(cues)
+        )
         idle |= any(cue.mood is Mood.PAST for cue in cues[:3])
         said = [at for at in own_words if not text.starts(at, PUNCTUATION)]
         return heading.mark == "colon" and not idle and len(said) <= _LONGEST_LABEL

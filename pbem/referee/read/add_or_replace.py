@@ -134,7 +134,7 @@ def _is_a_whole_list(
 ) -> bool:
     orders = [order for item in items for order in _listed_in(item)]
     plan = [order for order in match.plan(mail.seat) if order.listed]
-    if all(_is_canonical(match, mail, each) for each in items):
+    if all(is_canonical(match, mail, each) for each in items):
         return True
     if gist.leads_with("ANEW", "DISOWN", "SUMMARY") or (_says_instead(gist) and not changes):
         return True
@@ -157,7 +157,7 @@ def _is_a_whole_list(
     return full and (in_its_place or len(orders) > 1 or gist.leads_with("CANCEL"))
 
 
-def _is_canonical(match: Match, mail: Submission, item: Understood | Unread) -> bool:
+def is_canonical(match: Match, mail: Submission, item: Understood | Unread) -> bool:
     spelt = {keys(item.typed), *(keys(line.text) for line in mail.lines)}
     return isinstance(item, Understood) and not spelt.isdisjoint(
         map(keys, (match.line(item.command), match.line_for(mail.seat, item.command)))
@@ -193,7 +193,7 @@ def _changes(
     for item in items:
         new, *more = _listed_in(item)
         said = item.adds and gist.has("ADD")
-        if more or said or item.changes or not left or _is_canonical(match, mail, item):
+        if more or said or item.changes or not left or is_canonical(match, mail, item):
             continue
         own = gist_of(match, mail.seat, item.typed)
         again = own.has("AGAIN", "ANOTHER")

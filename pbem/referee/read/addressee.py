@@ -14,6 +14,7 @@ from pbem.orders.reading import Reading, Understood, Unread
 from pbem.referee.command_kinds import ProseCommand, RulingCommand, is_secret
 from pbem.referee.facts.receipt import MOST_SHOWN
 from pbem.referee.match import Match
+from pbem.referee.read.add_or_replace import is_canonical
 from pbem.referee.read.appeals import as_typed
 from pbem.referee.read.mail_text import gist_of, lead_ins_of, read_mail
 from pbem.referee.read.open_questions import stays_pending
@@ -56,11 +57,13 @@ def _is_for_the_referee(match: Match, mail: Submission, thread: Thread, reading:
     rows = {row for item in items for row in item.rows}
     if any(_speaks_to_him(match, mail, thread, mail.lines[row].text, items) for row in rows):
         return False
-    # What he says to a player of a gift or a deal may be no more than bargaining.
-    orders = (e.command for e in reading.understood if isinstance(e.command, Order))
-    return bool(thread.topic) or all(
-        stays_pending(match, mail.seat, each) or not is_secret(each) for each in orders
-    )
+    if thread.topic:
+        return True
+    # What he tells a player in private may be a bluff or a bargain, unless it is a bare order line.
+    commands = [each for each in reading.understood if isinstance(each.command, Order)]
+    orders = (each.command for each in commands if isinstance(each.command, Order))
+    undoable = all(stays_pending(match, mail.seat, e) or not is_secret(e) for e in orders)
+    return undoable and all(is_canonical(match, mail, each) for each in commands)
 
 
 def _business(thread: Thread, reading: Reading) -> Iterator[Understood | Unread]:
@@ -103,11 +106,10 @@ def _with_words_for_its_author(
         gist, words = gist_of(match, mail.seat, line.text), lead_ins_of(match, mail.seat, line.text)
         if gist.is_courtesy or gist.is_a_cry or gist.is_a_name:
             continue
-        social = gist.has("MEETING", "WEEKDAY") or words.has("SMALL_TALK")
         secret = gist.has("THING") or (gist.has_names and gist.called != thread.seat)
-        if (social or gist.called == thread.seat) and not secret:
+        if (words.has("SMALL_TALK") or gist.called == thread.seat) and not secret:
             sure.append(sentence)
-        elif thread.topic is None:
+        elif thread.topic is None or gist.has("MEETING"):
             doubtful.append(sentence)
     if thread.hidden or thread.masked or not (sure or doubtful):
         return reading

@@ -64,6 +64,8 @@ def with_deal_settled(
     answer = Confirm() if gist.accepts else No()
     sentences = (gist_of(match, mail.seat, each) for each in gist.sentences)
     words = next((e.typed for e in sentences if e.accepts or e.declines), gist.typed)
+    if gist.accepts and gist_of(match, mail.seat, words).follows_a_request("ACCEPTING"):
+        return None
     item = Understood(command=answer, rows=tuple(range(len(mail.lines))), typed=words)
     others = (each for each in reading.understood if not isinstance(each.command, YesOrNo))
     return replace(_without_guesses(reading, words), understood=(item, *others))
@@ -88,6 +90,14 @@ def _with_report_retold(
     silent = (misread or not line.readings) and not gist.has("NUMBER")
     if not ((tells_it and line.problem == Irreversible()) or (vouches and (fits or silent))):
         return reading
+    if (
+        not tells_it
+        and silent
+        and not any(gist_of(match, mail.seat, e).closes_with("VOUCHING") for e in gist.clauses)
+    ):
+        # "It is true that he cheated" vouches for something else.
+        offer = replace(line, problem=Irreversible(), proposed=(asked,))
+        return replace(reading, unread=(offer, *apart), chat=())
     item = Understood(command=Confirm(), rows=line.rows, typed=line.typed, prose=line.prose)
     chat = tuple(e for e in reading.chat if not gist_of(match, mail.seat, e).has("VOUCHING"))
     return Reading(understood=(item, *reading.understood), unread=tuple(apart), chat=chat)

@@ -1,4 +1,7 @@
-"""Takes or offers as his story the short tale of a player from whom the game awaits one."""
+"""Offers as his story the short tale of a player from whom the game awaits one.
+
+It is never sent unasked, since an excuse or a secret reads much like a tale.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,8 +20,6 @@ from pbem.referee.submission import Submission
 
 _LEAST_WORDS = 15
 _LEAST_VERBS = 2
-# A gist reads no further, in characters.
-_LONGEST_CHECKED = 600
 
 
 def with_owed_story(match: Match, mail: Submission, reading: Reading) -> Reading:
@@ -26,17 +27,11 @@ def with_owed_story(match: Match, mail: Submission, reading: Reading) -> Reading
         return reading
     tale = () if reading.understood else _handed_over(match, mail, reading)
     if tale and _is_owed(match, mail):
-        return Reading(understood=(_as_a_story(tale),))
-    if not (tale := owed_tale(match, mail, reading)):
+        reading = Reading()
+    elif not (tale := owed_tale(match, mail, reading)):
         return reading
     words = tidy(" ".join(line.text for line in tale))
     rest = replace(reading, chat=tuple(each for each in reading.chat if each not in words))
-    narrates = gist_of(match, mail.seat, words).verbs_in_the_past >= _LEAST_VERBS
-    of_himself = lead_ins_of(match, mail.seat, words).has("MYSELF", "INTENT")
-    # A line of the tale may have been taken for an order.
-    unsure = reading.unread or any(item.inferred for item in reading.understood)
-    if narrates and not (of_himself or unsure or len(words) > _LONGEST_CHECKED):
-        return replace(rest, understood=(*rest.understood, _as_a_story(tale)))
     rows = tuple(line.row for line in tale)
     line = Unread(
         rows=rows, typed=tale[0].text, problem=MaybeStory(), proposed=(Story(),), prose=tale
@@ -68,10 +63,6 @@ def lines_without(mail: Submission, items: Sequence[Understood | Unread]) -> Pro
     lines = [line for line in whole_text(mail) if line.row not in used]
     written = [place for place, line in enumerate(lines) if line.text]
     return tuple(lines[written[0] : written[-1] + 1]) if written else ()
-
-
-def _as_a_story(tale: Prose) -> Understood:
-    return Understood(command=Story(), rows=(tale[0].row,), typed=tale[0].text, prose=tale)
 
 
 def _is_owed(match: Match, mail: Submission) -> bool:

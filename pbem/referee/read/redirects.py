@@ -98,7 +98,8 @@ def _with_held_text_moved(
     # That he names the author of an anonymous message must not show him to be right.
     if meant == as_it_is and not text.to_hidden:
         return None
-    if meant is None and not lead_ins_of(match, mail.seat, said).has("DISOWNING"):
+    objects = lead_ins_of(match, mail.seat, said).has("DISOWNING", "KEPT_FROM")
+    if meant is None and not (objects or (gist.has("CANCEL") and not gist.has_names)):
         return None
     assert isinstance(question, Proposal)
     context = values.replace(mail.reply_context, question=values.replace(question, held=()))

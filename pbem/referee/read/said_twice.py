@@ -63,6 +63,9 @@ def _was_asked(match: Match, mail: Submission, line: Unread) -> bool:
     question = context.question
     proposal = question if isinstance(question, Proposal) else Proposal(items=(), at=match.now)
     shown, said = _shown_in(match, proposal), sentence_around(match, mail, line.typed)
+    objects = said.has("RATHER", "MISTAKE") or bool(said.denied)
+    if objects and not stays_pending(match, mail.seat, order):
+        return False
     if order in shown:
         # After a no, the same reading is the same mistake.
         return not wording_of(match, mail.seat, mail.lines[0].text).opens_with("NO")

@@ -47,7 +47,9 @@ def with_change_undone(match: Match, mail: Submission, reading: Reading) -> Read
     context, seat = mail.reply_context, mail.seat
     rows = own_rows(match, mail, reading)
     said = wording_of(match, seat, " ".join(mail.lines[row].text for row in rows))
-    if not said.affirms("AS_IT_WAS") or said.is_question or said.has("ONLY_IF", "MUSING"):
+    if not said.affirms("AS_IT_WAS") or said.is_question or said.asks_for_information:
+        return reading
+    if said.has("IF", "ELSE", "ONLY_IF", "MUSING"):
         return reading
     commands = [item.command for item in reading.understood]
     if any(isinstance(each, Order) or each == Yes() for each in commands):

@@ -7,7 +7,14 @@ from dataclasses import replace
 from pbem.games.contract import MASTER, Query, Seat
 from pbem.orders.commands import Cancel, Confirm, Message, Prose, ProseLine, Yes
 from pbem.orders.gist import Gist
-from pbem.orders.problems import MaybeStory, OnlySaid, OrderInProse, StoryInReply
+from pbem.orders.problems import (
+    MaybeStory,
+    OnlySaid,
+    OrderInProse,
+    StoryInReply,
+    UnsureCorrection,
+    WorkedOut,
+)
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import fold
 from pbem.referee.command_kinds import ProseCommand, changes_something, is_master_command, is_secret
@@ -15,7 +22,7 @@ from pbem.referee.match import Match
 from pbem.referee.stored.reply_context import Thread
 from pbem.referee.submission import Submission
 
-_OPENING_WORDS = 4
+_OPENING_WORDS, _OPENING_LINES = 4, 4
 
 
 def whole_text(mail: Submission, suspects: Collection[int] = ()) -> Prose:
@@ -44,14 +51,16 @@ def as_reply(
     inside += [line for line in reading.unread if isinstance(line.problem, OrderInProse)]
     # Words about an order that he has pending were meant for the referee.
     doubts = (line for line in reading.unread if line not in inside)
-    if any(isinstance(each, Cancel) for line in reading.unread for each in line.proposed):
-        inside += [
-            replace(line, problem=OrderInProse())
-            for line in doubts
-            if line.proposed and not line.prose
-        ]
+    cancels = any(isinstance(each, Cancel) for line in reading.unread for each in line.proposed)
+    inside += [
+        replace(line, problem=OrderInProse())
+        for line in doubts
+        if line.proposed and not line.prose and (cancels or _is_surely_an_order(line))
+    ]
     rows = {row for line in inside for row in (*line.rows, *(each.row for each in line.prose))}
-    if mail.to_table:
+    if mail.to_table or any(
+        gist_of(line.text).has("MY_ORDERS") for line in mail.lines[:_OPENING_LINES]
+    ):
         # An order that was not understood would tell the table as much as one that was.
         botched = (line for line in reading.unread if any(map(is_secret, line.readings)))
         rows |= {row for line in botched for row in line.rows}
@@ -71,6 +80,12 @@ def as_reply(
             *stories,
         ),
     )
+
+
+def _is_surely_an_order(line: Unread) -> bool:
+    """Whether the doubt is only about its details."""
+    detail = isinstance(line.problem, WorkedOut | UnsureCorrection)
+    return detail and any(map(is_secret, line.proposed))
 
 
 def _is_for_the_referee(match: Match, mail: Submission, thread: Thread, item: Understood) -> bool:

@@ -16,16 +16,19 @@ def without_wrong_guesses(match: Match, mail: Submission, reading: Reading) -> R
     if mail.seat not in match.referee.players or reading.unread[MOST_SHOWN:]:
         return reading
     answers = any(isinstance(item.command, YesOrNo) for item in reading.understood)
-    idle = [line for line in reading.unread if answers and _is_idle(match, mail, line)]
+    idle = [line for line in reading.unread if _is_idle(match, mail, line, answers=answers)]
     kept = [e for e in reading.unread if e not in idle and not _is_covered(match, mail, reading, e)]
     lines = [_with_his_amount(match, mail, line) for line in kept]
     chat = (*reading.chat, *(line.typed for line in idle))
     return _without_orders_given_back(match, mail, replace(reading, unread=tuple(lines), chat=chat))
 
 
-def _is_idle(match: Match, mail: Submission, line: Unread) -> bool:
+def _is_idle(match: Match, mail: Submission, line: Unread, *, answers: bool) -> bool:
     """Whether words that name nothing were guessed to be an order that he could not give."""
     if not isinstance(line.problem, Guessed) or line.prose or not line.proposed:
+        return False
+    # He is told why an order does not fit in his list, unless his mail is an answer.
+    if not answers and any(isinstance(each, Order) and each.listed for each in line.proposed):
         return False
     refused = (isinstance(e, Order) and match.refusal_of(mail.seat, e) for e in line.proposed)
     return all(refused) and not wording_of(match, mail.seat, line.typed).mentions
