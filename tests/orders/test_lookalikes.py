@@ -59,3 +59,30 @@ def test_only_what_is_meant_is_obeyed_or_proposed(setting, text, meant):
 def test_no_order_of_the_game_is_obeyed_on_a_likeness(setting, text):
     obeyed, _ = obeyed_and_proposed(text, setting)
     assert [line for line in obeyed if not line.startswith("Mensaje")] == []
+
+
+@pytest.mark.parametrize(
+    ("setting", "text", "meant"),
+    [
+        (
+            "astartes-master",
+            "1. Cuervos: sumar 2$\\n2. Toros: restar 1 Capítulo",
+            ["Suma 2$ a Cuervos", "Resta 1 Capítulo a Toros"],
+        ),
+        (
+            "en:astartes-master",
+            "the vipers phoned their orders in so for the vipers explore solar",
+            ["For Vipers: Explore Solar"],
+        ),
+        (
+            "en:astartes-setup",
+            "Skills: Diplomats and Fast Attack. Actually swap Diplomats for Tech Affinity.",
+            ["Skills: Fast Attack, Tech Affinity"],
+        ),
+        ("astartes", "Colonizad Umbral, y pagad el triple", ["Colonización Umbral +2"]),
+        ("astartes-master", "Pon la duración del turno en 4 días", []),
+    ],
+)
+def test_each_value_goes_to_its_own_order(setting, text, meant):
+    obeyed, proposed = obeyed_and_proposed(text, setting)
+    assert obeyed + proposed == meant

@@ -32,7 +32,9 @@ def relayed(club, author, text, reader):
     ],
 )
 def test_orders_in_reply_to_anybodys_text_are_obeyed_and_reach_nobody(astartes, author, text):
-    mails = astartes.reply(relayed(astartes, author, text, "Toros"), "Hola\nexploro Solar\nGracias")
+    mails = astartes.reply(
+        relayed(astartes, author, text, "Toros"), "Hola\nExplorar Solar\nGracias"
+    )
     assert astartes.plan("Toros") == ["Explorar Solar"]
     assert {mail.seat for mail in mails + astartes.tick(hours=25)} == {"Toros"}
     assert ("no le ha llegado nada" in mails[0].text) == text.startswith("Mensaje")
@@ -68,7 +70,7 @@ def test_small_talk_beside_orders_reaches_its_reader_without_them(astartes, text
 
 def test_other_words_beside_orders_reach_a_rival_only_after_a_yes(astartes):
     message = relayed(astartes, "Lobos", "Mensaje a Toros: hola", "Toros")
-    (receipt,) = astartes.reply(message, "Exploro Solar. Qué semana más larga llevamos en casa.")
+    (receipt,) = astartes.reply(message, "Explorar Solar\nQué semana más larga llevamos en casa.")
     assert astartes.tick(hours=25) == []
     assert readers("semana", astartes.reply(receipt, "sí"), "Toros") == {"Lobos"}
 
@@ -148,7 +150,6 @@ def test_a_wish_at_the_end_of_a_story_is_not_published(at, wish):
 @pytest.mark.parametrize(
     "text",
     [
-        TALE,
         f"{TALE} Ya está, esa es la historia",
         f"Hola:\n\n{TALE}\n\nQue lo lean todos.\n\nUn saludo,\nMarta",
         f"Historia\n{TALE}\n\nUn saludo, Marta",
@@ -166,6 +167,12 @@ def test_a_tale_that_he_owes_goes_out_with_nothing_else(at, text):
 def test_news_of_himself_is_not_published_as_the_story_that_he_owes(at):
     text = "Ayer estuve en el médico y salí muy tarde. Luego se rompió el coche y llegué a las mil."
     assert not to(send(at("landed"), "Caos", text), "Enanos")
+
+
+def test_a_tale_with_no_label_waits_for_a_yes(at):
+    club = at("landed")
+    (asked,) = send(club, "Caos", TALE)
+    assert readers("empalizada", club.reply(asked, "sí"), "Caos") >= {"Enanos"}
 
 
 def test_it_is_my_story_finds_a_tale_that_was_taken_for_a_result(at):

@@ -123,8 +123,9 @@ def test_a_player_who_tries_other_words_is_still_answered(astartes):
     assert to(astartes.reply(astartes.last("Lobos"), "es mucho y va que chuta"), "Lobos")
 
 
-def test_a_tale_that_is_owed_needs_only_to_be_handed_over(at):
+def test_a_tale_that_is_handed_over_is_offered_without_the_excuse(at):
     club = at("events")
     typed = f"Ostras, se me pasó. Ahí va: {TALE} El rey reúne a los forestales y sale de caza."
-    story = only(send(club, "Enanos", typed), "Caos")
+    (asked,) = send(club, "Enanos", typed)
+    story = only(club.reply(asked, "sí"), "Caos")
     assert story.preview.startswith("Los eslizones")

@@ -17,7 +17,7 @@ ENGLISH = "Language: English"
         (["¿exploro solar?", "Es una orden, árbitro. Que partan."], [SOLAR]),
         (["¿exploro solar?", "no era una orden"], []),
         (["¿exploro solar?", "era una orden, que vayan a Ultima, digo"], [ULTIMA]),
-        (["¿exploro solar?", "No, Solar no. Uno nuevo en Ultima."], [ULTIMA]),
+        (["¿exploro solar?", "No, Solar no. Un planeta nuevo en Ultima."], [ULTIMA]),
         (["¿exploro solar?", "que va en serio"], [SOLAR]),
         (
             [
@@ -103,7 +103,8 @@ def test_an_amount_with_no_sure_place_is_not_announced(astartes):
     asked = astartes.write("master", f"{planet} que dé +2 de dinero y con 4 orkos.")
     mails = astartes.reply(asked, "Sí, pero que los orkos tengan 4 tropas.")
     assert [mail.seat for mail in mails] == ["master"]
-    assert "Todavía no lo he hecho" in mails[0].text
+    assert "«Crea planeta Prospero" in mails[0].text
+    assert "Responde «Sí» para aceptarlo" in mails[0].text
 
 
 def test_an_unanswered_proposal_is_mentioned_once(astartes):

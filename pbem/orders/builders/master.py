@@ -35,6 +35,10 @@ def _pause(frame: Frame) -> Command:
 
 
 def _extend(frame: Frame) -> Command:
+    # "Make the turns four days long" is about a setting.
+    settings = any(not {"SETTING", "SETTING_WITH_AMOUNT"}.isdisjoint(e) for e in frame.text.kinds)
+    if settings and not (frame.has("verbs") or frame.is_formal):
+        raise Misfit
     if has_day(frame):
         return _set_deadline(frame)
     if not frame.has("span"):

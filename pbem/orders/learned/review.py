@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pbem.games import values
 from pbem.games.contract import Command, Query
 from pbem.orders import problems
-from pbem.orders.commands import Message, No, Yes, YesOrNo
+from pbem.orders.commands import Cancel, Message, No, Yes, YesOrNo
 from pbem.orders.learned.fields import fields_of, tag_of
 from pbem.orders.learned.mentions import NAME
 from pbem.orders.learned.opinion import LikelyCommand, Opinion, opinions_on
@@ -180,6 +180,8 @@ class _Review:
         if command in self._sites.withdrawn or (
             not site.stands and self._is_given_up(site, command)
         ):
+            return False
+        if isinstance(command, Cancel) and "ADD" in self._sites.wording.cues(site.words):
             return False
         if isinstance(command, Message):
             return self._sites.addresses(site, command.to)

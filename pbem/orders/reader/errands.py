@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pbem.games.contract import MASTER
 from pbem.orders.reader.headings import LeadInWords
 from pbem.orders.reader.items import gives_an_order
 from pbem.orders.reader.lexer import Text
@@ -27,6 +28,9 @@ def is_unsure_errand(
         cue.is_a("EXCEPT", "NO") for cue in cues
     )
     orders = any(gives_an_order(each) and each.head in rest for each in policy.decisions)
+    # In the master's, an amount of the game's things may be what he grants.
+    amounts = any(cue.is_a("NUMBER") for cue in cues) and any(cue.is_a("THING") for cue in cues)
+    orders |= amounts and policy.situation.writer == MASTER
     return leaves_out or orders or bool(words_of(told).find(rest, "DISOWNING", "KEPT_FROM"))
 
 

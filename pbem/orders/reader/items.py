@@ -59,6 +59,13 @@ def text_of(opener: Command) -> str:
     return ""
 
 
+def is_disbelieved(item: ReadItem) -> bool:
+    """Whether the second opinion found its reading too unlikely to propose."""
+    return (
+        isinstance(item, Unread) and item.problem == problems.UnsureReading() and not item.proposed
+    )
+
+
 def takes_prose(item: ReadItem) -> bool:
     return any(
         isinstance(each, Confirm) or (isinstance(each, Order) and each.takes_prose)

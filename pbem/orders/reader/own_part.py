@@ -12,6 +12,7 @@ from pbem.orders.commands import Confirm, Prose, ProseLine, Story, Yes
 from pbem.orders.reader.items import (
     ReadItem,
     has_reading,
+    is_disbelieved,
     is_narrated,
     opened,
     proposed_inside,
@@ -73,7 +74,9 @@ class OwnPart:
         """Add its decisions to the mail's items, and give its chat."""
         decisions = list(self._decisions)
         told = any(isinstance(opened(item), Story) for item in items)
-        report = next((each for each in decisions if takes_prose(each.item)), None)
+        report = next(
+            (d for d in decisions if takes_prose(d.item) and not is_disbelieved(d.item)), None
+        )
         result = report and self._without_its_tale(report)
         span = self._report_span(result) if result else None if told else self._story_span()
         prose: Prose = ()

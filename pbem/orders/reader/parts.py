@@ -43,6 +43,8 @@ from pbem.orders.words import keys, quotations, tidy, undecorated
 # closely for as many again.
 _WORDS_PER_LINE = 16
 _LONGEST_LINE = 4000
+_LONGEST_VERBLESS = 12
+_ORDERING = Mood.FIRST, Mood.FUTURE, Mood.IMPERATIVE
 _MOST_BLANKS = 3
 # Room for "PS:" and a word of correction.
 _CORRECTION_LEAD = 3
@@ -400,7 +402,11 @@ class MailReader:
         policy = self._plain(line)
         if sum(cue.mood is Mood.PAST for cue in policy.text.cues) > 1:
             return False
-        decisions = [each for each in self._review(policy) if not each.in_passing]
+        decisions = self._review(policy)
+        if isinstance(opener, Story) and len(policy.text) > _LONGEST_VERBLESS:
+            # A tale names things of the game too, and only his own verb makes an order of one.
+            verbs = {cue.start for cue in policy.text.cues if cue.mood in _ORDERING}
+            decisions = [each for each in decisions if verbs.intersection(each.words)]
         intends = isinstance(opener, Story) and self._words_of(line).opens(0, "INTENT")
         orders = [d for d in decisions if gives_an_order(d) or (intends and may_give_an_order(d))]
         self._items += [proposed_inside(each.item, row) for each in orders]

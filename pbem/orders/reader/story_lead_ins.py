@@ -51,7 +51,9 @@ class StoryLeadIn:
             titled = self._words.find(heading.words, "TITLED")
             if heading.mark == "quote" or (heading.mark == "stop" and not titled):
                 heading = self._up_to_its_verb(heading, named[0].end)
-            if heading.mark == "quote":
+            # A long sentence that nothing marks off is already part of the story.
+            runs_on = heading.mark == "stop" and not titled and heading.words[_LONGEST_HEADING:]
+            if heading.mark == "quote" or runs_on:
                 continue
             heading = self._without_orders(heading, named[0].start)
             title, text = self._title_and_text(heading)

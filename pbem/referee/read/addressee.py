@@ -109,7 +109,7 @@ def _with_words_for_its_author(
         secret = gist.has("THING") or (gist.has_names and gist.called != thread.seat)
         if (words.has("SMALL_TALK") or gist.called == thread.seat) and not secret:
             sure.append(sentence)
-        elif thread.topic is None or gist.has("MEETING"):
+        elif thread.topic is None or gist.has("MEETING", "WEEKDAY"):
             doubtful.append(sentence)
     if thread.hidden or thread.masked or not (sure or doubtful):
         return reading

@@ -7,7 +7,15 @@ from itertools import takewhile
 
 from pbem.games.contract import MASTER, Seat
 from pbem.orders.commands import Message, Prose, ProseLine
-from pbem.orders.problems import Appeal, Conditional, Guessed, MaybeStory, MaybeTalk, NotUnderstood
+from pbem.orders.problems import (
+    Appeal,
+    Conditional,
+    Guessed,
+    Irreversible,
+    MaybeStory,
+    MaybeTalk,
+    NotUnderstood,
+)
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import keys, tidy
 from pbem.referee.facts.receipt import MOST_SHOWN
@@ -67,7 +75,7 @@ def _with_letter(match: Match, mail: Submission, reading: Reading) -> Reading:
     lost += [
         e
         for e in reading.unread[:MOST_SHOWN]
-        if not e.prose and _asks_a_favour(match, mail, e.rows)
+        if not e.prose and (e.problem == Irreversible() or _asks_a_favour(match, mail, e.rows))
     ]
     items: list[Understood | Unread] = [*reading.understood, *reading.unread]
     items = [each for each in items if each not in lost]
