@@ -27,6 +27,7 @@ def obeyed_and_proposed(text, setting):
             ["Piloto automático: sí"],
         ),
         ("astartes", "ya no estoy de viaje", ["He vuelto"]),
+        ("astartes", "Quiero aliarme con los Cuervos contra los Toros.", ["Pacto con Cuervos"]),
         ("astartes-setup", "Y Deliverance es un mundo Sombrío.", ["Mundo natal: tipo Sombrío"]),
         ("thule-challenges", "no voy a gastar ninguna corona", ["Coronas 0"]),
         ("thule-challenges", "todo el oro a tropas", ["Coronas 120"]),

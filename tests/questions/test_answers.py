@@ -53,7 +53,6 @@ pytestmark = pytest.mark.slow
         ("astartes", "¿Te ha llegado mi contraoferta a Halcones?", ["ninguna oferta tuya"]),
         ("astartes", "cuando acaba la partida y como se gana", ["turno 12", "conserva el Trono"]),
         ("astartes", "¿nos podemos aliar?", ["Pacto con Cuervos"]),
-        ("astartes", "Quiero aliarme con los Cuervos contra los Toros.", ["Pacto con Cuervos"]),
         ("en:astartes", "can we ally?", ["Pact with Ravens"]),
         ("thule", "¿podemos aliarnos Caos y yo?", ["no hay comercio ni alianzas"]),
         ("thule", "¿Qué es eso del despliegue oculto?", ["no lo define"]),

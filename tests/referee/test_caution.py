@@ -147,3 +147,9 @@ def test_a_remark_leaves_a_pending_order_as_it_is(crusade, remark):
     crusade.write("Lobos", "Guarnición (3) Fenrak")
     crusade.write("Lobos", remark)
     assert "Guarnición (3) Fenrak" in crusade.plan("Lobos")
+
+
+def test_a_rejection_is_no_acceptance_for_the_words_of_another_order(crusade):
+    crusade.write(*OFFER)
+    receipt = crusade.write("Lobos", "Rechazo oferta 1\nAcepto refuerzo (1) de Cuervos en Fenrak")
+    assert "Acepto oferta" not in receipt.text

@@ -59,6 +59,12 @@ class AnsweredMail:
         """Each form with nothing between its words, since clients glue and break them."""
         return " ".join("".join(words_in(text)) for text in self._texts)
 
+    @cached_property
+    def previewed(self) -> str:
+        """Its preview, likewise."""
+        found = filter(None, map(OPENING.search, self._texts))
+        return " ".join("".join(words_in(each[0])) for each in found)
+
     def has(self, *rows: str) -> bool:
         """Whether these rows have words, and the mail says them one after another."""
         words = words_in("\n".join(rows))

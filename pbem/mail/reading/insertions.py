@@ -12,6 +12,7 @@ from pbem.mail.reading.markers import OPENING
 from pbem.mail.reading.signatures import without_notices
 
 _MOST_COPIES = 5
+_LONGEST_ORDER = 3
 
 
 class _Row(NamedTuple):
@@ -43,6 +44,8 @@ def insertions(reply: Letter, original: AnsweredMail) -> list[str]:
         if (
             row.text not in seen
             and not introduces(row.text)
+            # What is left of a preview that was typed into. A shorter row may be an order again.
+            and not (row.words[_LONGEST_ORDER:] and "".join(row.words) in original.previewed)
             and (
                 "".join(row.words) not in said
                 or all(surplus[word] for word in row.words)

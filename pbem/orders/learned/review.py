@@ -9,7 +9,6 @@ from pbem.games.contract import Command, Query
 from pbem.orders import problems
 from pbem.orders.commands import Cancel, Message, No, Yes, YesOrNo
 from pbem.orders.learned.fields import fields_of, tag_of
-from pbem.orders.learned.mentions import NAME
 from pbem.orders.learned.opinion import LikelyCommand, Opinion, opinions_on
 from pbem.orders.learned.schema import LearnedSchema, schema_of
 from pbem.orders.learned.sites import Site, Sites
@@ -121,11 +120,11 @@ class _Review:
     def _is_part_of_another(self, site: Site) -> bool:
         """Whether a new reading took all its values, as an event takes what it builds and where."""
         own = set(site.fields.values())
-        once = any(
-            [m.value for m in self._sites.mentions if m.kind != NAME].count(v) == 1 for v in own
-        )
         new = (each for each in self._given[len(self._sites.standing) :] if each)
-        return len(own) > 1 and once and any(own < set(fields_of(e).values()) for e in new)
+        wider = [each for each in new if own < set(fields_of(each).values())]
+        return any(tag_of(each) == site.tag for each in wider) or bool(
+            wider and self._sites.is_only_its_values(site)
+        )
 
     def _with_echoes(self, site: Site, read: LikelyCommand) -> LikelyCommand:
         """A reading, with the chance that it is other words near it that give it."""

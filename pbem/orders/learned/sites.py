@@ -165,6 +165,14 @@ class Sites:
         starts = any(self.policy.text.starts(at, ("COMMANDING",)) for at in asked.words[:2])
         return not (starts and (situation.writer == MASTER or situation.is_deputy))
 
+    def is_only_its_values(self, site: Site) -> bool:
+        """Whether a reading rests on names that the mail has once: several, or one with no verb."""
+        named = [each.value for each in self.mentions if each.kind != NAME]
+        once = any(named.count(value) == 1 for value in site.fields.values())
+        words = (site.decision or site).words
+        verbless = not any(cue.mood for cue in self.policy.text.cues[words.start : words.stop])
+        return once and (len(site.fields) > 1 or verbless)
+
     def is_alone(self, site: Site) -> bool:
         """Whether a site's clause ends its line, but for a reason, and is not corrected later."""
         rest = takewhile(lambda c: not c.is_a("NEWLINE", "PARAGRAPH", "MOTIVE"), self._after(site))

@@ -388,9 +388,8 @@ class MailReader:
         """Whether a line stands by itself, with at most a farewell under it."""
         above = self._lines[row - 1]
         apart = not above or (not self._wrapped[row - 1] and above[-1] in ".!?…»")
-        return (
-            apart and sum(map(len, self._lines[row + 1 : end][:_LINES_AHEAD])) < _LONGEST_FAREWELL
-        )
+        below = self._lines[row + 1 : min(end, row + 1 + _LINES_AHEAD)]
+        return apart and sum(map(len, below)) < _LONGEST_FAREWELL
 
     def _holds(self, row: int, last_words: str, opener: Command) -> bool:
         """Whether the last words of a text may be for the referee. Their orders are proposed."""

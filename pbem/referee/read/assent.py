@@ -21,7 +21,8 @@ def with_assent(match: Match, mail: Submission, question: AddCommands, reading: 
     """Take such words for a yes to an offer, a rival's wish or a ruling, or propose that."""
     asked, said = question.yes[0], "\n".join(line.text for line in mail.lines).strip()
     commands = [item.command for item in reading.understood]
-    if len(said) > _LONGEST or any(each == No() or each.kind == asked.kind for each in commands):
+    answers = {asked.kind, *(each.kind for each in question.no)}
+    if len(said) > _LONGEST or any(each == No() or each.kind in answers for each in commands):
         return reading
     answered = any(isinstance(each, YesOrNo) for each in commands)
     if isinstance(asked, Order) and asked.takes_prose:

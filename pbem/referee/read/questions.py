@@ -154,7 +154,9 @@ def _without(reading: Reading, questions: Sequence[Question], stated: set[str]) 
     def stays(line: Unread) -> bool:
         if line.prose:
             return not _is_mostly_questions(line)
-        return is_stated(line) or not is_asked(line.typed)
+        doubted = line.problem == UnsureReading() and bool(line.proposed)
+        weighed = doubted and any(e.weighs and is_within(line.typed, e.typed) for e in questions)
+        return weighed or is_stated(line) or not is_asked(line.typed)
 
     if not questions:
         return reading
