@@ -9,7 +9,7 @@ from pbem.orders.learned.choices import FieldChoice
 from pbem.orders.learned.site_features import SiteDescription
 from pbem.resources import GRAMMAR
 
-# The matrices are too small to share out, and each thread would reserve memory of its own.
+# NumPy loads OpenBLAS, which reserves 32 MiB for each thread that it may use.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
@@ -51,7 +51,7 @@ class Network:
         places = np.stack([_pooled(states, each.words) for each in choice.options])
         own = np.stack([self._sum(each.features) for each in choice.options])
         options = _positive(self._layer("place", places) + own + self._layer("asks", field))
-        return _chances(options @ self._layer("seeks", field))
+        return _chances(_times(options, self._layer("seeks", field)))
 
     def _sum(self, features: Sequence[str]) -> Array:
         rows = [self._rows[each] for each in features if each in self._rows]
@@ -59,7 +59,7 @@ class Network:
         return total * self._scale
 
     def _layer(self, name: str, given: Array) -> Array:
-        return given @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return _times(self._weights[f"{name}.weight"], given) + self._weights[f"{name}.bias"]
 
     def _both_ways(self, layer: str, given: Array) -> Array:
         forward = self._one_way(layer, given)
@@ -70,8 +70,8 @@ class Network:
         ingoing, recurrent, *biases = (self._weights[f"reader.{each}_{name}"] for each in names)
         states = np.zeros((len(given) + 1, recurrent.shape[1]), np.float32)
         cell = states[0]
-        for at, step in enumerate(given @ ingoing.T + sum(biases)):
-            gates = (step + recurrent @ states[at]).reshape(4, -1)
+        for at, step in enumerate(_times(ingoing, given) + sum(biases)):
+            gates = (step + _times(recurrent, states[at])).reshape(4, -1)
             taken, kept, _, shown = np.tanh(gates / 2) / 2 + 0.5
             cell = kept * cell + taken * np.tanh(gates[2])
             states[at + 1] = shown * np.tanh(cell)
@@ -82,6 +82,12 @@ class Network:
 def trained_network() -> Network:
     with np.load(NETWORK_FILE) as stored:
         return Network(stored)
+
+
+def _times(matrix: Array, vectors: Array) -> Array:
+    """Unlike `@`, this does not call OpenBLAS, which would reserve 32 MiB more."""
+    product: Array = np.einsum("oi,...i->...o", matrix, vectors)
+    return product
 
 
 def _pooled(states: Array, words: range) -> Array:

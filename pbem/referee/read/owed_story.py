@@ -10,11 +10,12 @@ from itertools import dropwhile
 from pbem.games.contract import Refusal
 from pbem.games.moves import CreditStory, play
 from pbem.orders.commands import Prose, ProseLine, Story
-from pbem.orders.problems import MaybeStory
+from pbem.orders.problems import Guessed, MaybeStory
 from pbem.orders.reading import Reading, Understood, Unread
 from pbem.orders.words import tidy
+from pbem.referee.facts.receipt import MOST_SHOWN
 from pbem.referee.match import Match
-from pbem.referee.read.mail_text import gist_of, lead_ins_of
+from pbem.referee.read.mail_text import gist_of, lead_ins_of, wording_of
 from pbem.referee.read.talk_replies import whole_text
 from pbem.referee.submission import Submission
 
@@ -25,11 +26,12 @@ _LEAST_VERBS = 2
 def with_owed_story(match: Match, mail: Submission, reading: Reading) -> Reading:
     if mail.seat not in match.referee.players or mail.reply_context.thread:
         return reading
+    as_it_was, reading = reading, _without_narrated_guesses(match, mail, reading)
     tale = () if reading.understood else _handed_over(match, mail, reading)
     if tale and _is_owed(match, mail):
         reading = Reading()
     elif not (tale := owed_tale(match, mail, reading)):
-        return reading
+        return as_it_was
     words = tidy(" ".join(line.text for line in tale))
     rest = replace(reading, chat=tuple(each for each in reading.chat if each not in words))
     rows = tuple(line.row for line in tale)
@@ -37,6 +39,16 @@ def with_owed_story(match: Match, mail: Submission, reading: Reading) -> Reading
         rows=rows, typed=tale[0].text, problem=MaybeStory(), proposed=(Story(),), prose=tale
     )
     return replace(rest, unread=(*rest.unread, line))
+
+
+def _without_narrated_guesses(match: Match, mail: Submission, reading: Reading) -> Reading:
+    """Among words in the past tense, a guess that names nothing may be part of the tale."""
+    if gist_of(match, mail.seat, ". ".join(reading.chat)).verbs_in_the_past < _LEAST_VERBS:
+        return reading
+    guesses = (e for e in reading.unread[:MOST_SHOWN] if e.problem == Guessed() and not e.prose)
+    told = [each for each in guesses if not wording_of(match, mail.seat, each.typed).mentions]
+    unread = tuple(each for each in reading.unread if each not in told)
+    return replace(reading, unread=unread, chat=(*reading.chat, *(each.typed for each in told)))
 
 
 def owed_tale(match: Match, mail: Submission, reading: Reading) -> Prose:

@@ -71,7 +71,7 @@ def test_a_listo_beside_a_line_that_failed_closes_nothing(buying, orders):
 def test_whoever_has_not_said_listo_is_told_at_once_of_an_early_close(buying, word, told):
     buying.write("Caos", f"Incursión (2)\n{word}")
     mails = buying.reply(buying.last("Enanos"), "Incursión (10)")
-    assert any("adelanto el cierre" in mail.subject for mail in to(mails, "Caos")) == told
+    assert any("Adelanto el cierre" in mail.subject for mail in to(mails, "Caos")) == told
 
 
 def test_purchases_that_are_reopened_stay_open_until_somebody_says_listo(buying):
