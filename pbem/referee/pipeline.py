@@ -28,13 +28,14 @@ from pbem.referee.decide import Decision, decide
 from pbem.referee.facts.receipt import Result
 from pbem.referee.identify.checks import Accepted, IncomingMail, identify
 from pbem.referee.identify.sender import with_known_sender
+from pbem.referee.master.asides import with_asides_apart
 from pbem.referee.master.batch import run_master_commands
 from pbem.referee.match import Match
 from pbem.referee.read.add_or_replace import with_list_kept
 from pbem.referee.read.addressee import read_for_its_addressee
 from pbem.referee.read.amendments import with_deadline_corrected, with_orders_amended
 from pbem.referee.read.appeals import with_appeal
-from pbem.referee.read.asides import with_asides_apart, without_manners
+from pbem.referee.read.asides import without_manners
 from pbem.referee.read.deals import with_deals
 from pbem.referee.read.missing_parts import only_settles
 from pbem.referee.read.nudges import with_nudges

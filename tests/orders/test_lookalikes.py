@@ -18,6 +18,16 @@ def obeyed_and_proposed(text, setting):
             "2 exploraciones, una en solar y otra en obscurus",
             ["Explorar Solar", "Explorar Obscurus"],
         ),
+        (
+            "astartes",
+            "dos exploraciones, Albufera y Umbral",
+            ["Explorar Albufera", "Explorar Umbral"],
+        ),
+        (
+            "astartes",
+            "dos exploraciones en solar y otra en ultima",
+            ["Explorar Solar", "Explorar Solar", "Explorar Ultima"],
+        ),
         ("astartes", "doy 2$ a cuervos, no 3", ["Doy a Cuervos 2$"]),
         ("astartes", "al halcón dile que no", ["Rechazo oferta de Halcones"]),
         ("en:astartes", "attack the bull with 3", ["Invade Planet X with 3"]),

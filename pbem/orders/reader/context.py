@@ -119,8 +119,7 @@ class Linker:
 
     def _add(self, draft: OrderDraft) -> None:
         drafts, clause = self.drafts, draft.clause
-        for last in drafts.of(draft.order)[-1:] if "ONE" in clause.kinds else ():
-            # "Two scouts, one to Solar and another to Ultima" counts them both.
+        for last in filter(self._counts_a_list, drafts.of(draft.order)[-1:]):
             last.clause = last.clause.without({"count"})
         if drafts.standing and (drafts.since | draft.scope.hedges) & {"ELSE", "OR"}:
             if "OR" in drafts.since and drafts.same_sentence:
@@ -156,6 +155,12 @@ class Linker:
             draft.scope = replace(draft.scope, adds=True)
         drafts.all.append(draft)
         drafts.reached(clause)
+
+    def _counts_a_list(self, draft: OrderDraft) -> bool:
+        """In "two scouts, one to Solar and another to Ultima", the two counts them both."""
+        ends = (fill.end for fill in draft.clause.fills if fill.slot == "count")
+        heads = any(self._text.starts(at, ("COMMA", "COLON", "ONE")) for at in ends)
+        return heads and self.drafts.same_sentence
 
     def _for_a_player(self, clause: Clause, scope: Scope) -> Scope:
         """A player's order in the master's mail is for the player whom he named last."""
