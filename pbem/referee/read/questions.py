@@ -83,7 +83,7 @@ def _is_a_premise(
     """Whether an order is only supposed by an answered question, and could not be given anyway."""
     supposing = (each for each in questions if each.weighs and not each.stated)
     return (
-        isinstance(line.problem, Questioning)
+        isinstance(line.problem, Questioning | UnsureReading)
         and any(is_within(line.typed, each.typed) for each in supposing)
         and mail.seat in match.stage.playing
         and all(isinstance(e, Order) and match.refusal_of(mail.seat, e) for e in line.proposed)
