@@ -128,7 +128,10 @@ class Sites:
         return self.standing[first:last]
 
     def hedges(self, site: Site) -> frozenset[str]:
-        return frozenset().union(*self.policy.hedges[site.words.start : site.words.stop])
+        return self._hedges_on(site.words)
+
+    def _hedges_on(self, words: range) -> frozenset[str]:
+        return frozenset().union(*self.policy.hedges[words.start : words.stop])
 
     def is_plain(self, site: Site) -> bool:
         """Whether it has no hedge or correction near it, and tells no state or outcome."""
@@ -149,8 +152,7 @@ class Sites:
         """Whether a site is in the past, or takes all its values from its sentence's past."""
 
         def is_past(words: range) -> bool:
-            hedges = frozenset().union(*self.policy.hedges[words.start : words.stop])
-            return hedges & {"EARLIER", "RECENT"} == {"EARLIER"}
+            return self._hedges_on(words) & {"EARLIER", "RECENT"} == {"EARLIER"}
 
         near = self.mentions_in(self.wording.sentence_of(site.words))
         given = fields_of(command).values()
